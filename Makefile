@@ -4,7 +4,7 @@ BIN := .venv/bin
 export MERGEOPS_LAB ?= $(HOME)/.cache/mergeops/lab
 export PATH := $(PATH):$(MERGEOPS_LAB)/tools/bin
 
-.PHONY: demo test test-quick test-lab lint programs lab-up lab-down
+.PHONY: demo test test-quick test-lab bench lint programs lab-up lab-down
 
 demo: .venv/installed
 	-@$(MAKE) -s programs
@@ -19,6 +19,9 @@ test-quick: .venv/installed-dev .cache/github-openapi programs
 
 test-lab: .venv/installed-dev .cache/github-openapi
 	tests/lab/run.sh -q -n 3 --dist loadgroup
+
+bench: .venv/installed-dev .cache/github-openapi programs
+	$(BIN)/python -m tests.benchmarks
 
 lab-up:
 	tests/lab/install.sh

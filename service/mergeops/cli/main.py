@@ -8,7 +8,21 @@ from contextlib import suppress
 
 import typer
 
-from mergeops.cli import ask, audit, guard, investigate, operators, plan, playbooks, review, serve
+from mergeops.cli import (
+    action,
+    ask,
+    audit,
+    doctor,
+    evaluate,
+    guard,
+    investigate,
+    operators,
+    plan,
+    playbooks,
+    review,
+    serve,
+    setup,
+)
 from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, warn
 from mergeops.core.errors import InputError, MergeopsError
 
@@ -25,7 +39,11 @@ app.command()(plan.apply)
 app.command()(investigate.investigate)
 app.command()(investigate.timeline)
 app.command()(guard.guard)
+app.command()(setup.setup)
+app.command()(doctor.doctor)
 app.command()(serve.serve)
+app.command()(action.action)
+app.command("eval")(evaluate.evaluate)
 app.command()(operators.operators)
 app.command()(operators.mcp)
 app.add_typer(playbooks.app, name="playbooks")

@@ -14,17 +14,20 @@ def serve(
     import uvicorn
 
     from mergeops.core.logs import configure_logging
+    from mergeops.core.pin import check_pin
     from mergeops.core.settings import load_settings
     from mergeops.flows.services import Services
     from mergeops.web.app import create_app
 
-    services = Services(load_settings())
+    settings = load_settings()
+    release = check_pin(is_development=settings.development)
+    services = Services(settings)
     configure_logging(services.redactor)
     app = create_app(services)
     # Reading the key now turns a mistake in it into an error here, not into jobs that fail later.
     _ = services.github
     log = structlog.get_logger(__name__)
-    log.info("serving", host=host, port=port, repos=sorted(services.settings.repos))
+    log.info("serving", host=host, port=port, release=release, repos=sorted(services.settings.repos))
     if not services.settings.repos:
         log.warning("MERGEOPS_REPOS is empty, so every request will be refused")
     uvicorn.run(app, host=host, port=port, log_config=None, access_log=False)

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AliasChoices,
@@ -73,6 +73,10 @@ class Settings(BaseSettings):
 
     plugins: dict[PluginName, PluginSettings] = {}
     commands: dict[RepoName, CommandSettings] = {}
+
+    role: Literal["all", "reader", "applier"] = "all"
+    development: bool = False
+    shutdown_seconds: NonNegativeFloat = 25
 
     data_dir: Path = Field(default_factory=_default_data_dir)
     database_url: SecretStr | None = None

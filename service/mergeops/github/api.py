@@ -1,9 +1,11 @@
 """One REST call through PyGithub, with its failures sorted into those worth retrying and the rest."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
+from urllib.parse import unquote
 
 from github import Auth, Github, GithubException, RateLimitExceededException
 
@@ -13,6 +15,7 @@ from mergeops.core.errors import MergeopsError, TransientError
 API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
+NEXT_CURSOR = re.compile(r'[?&]cursor=([^&>]+)[^>]*>; rel="next"')
 
 
 class GitHubError(MergeopsError):
@@ -37,8 +40,27 @@ class Api:
         ).requester
 
     def call(self, verb: str, path: str, body: object = None, **parameters: object) -> Any:
+        return self._request(verb, path, body, parameters)[1]
+
+    def pages(self, path: str, **parameters: str) -> Iterator[Any]:
+        for page in count(1):
+            items = self.call("GET", path, per_page=PAGE_SIZE, page=page, **parameters)
+            yield from items
+            if len(items) < PAGE_SIZE:
+                return
+
+    def cursor_pages(self, path: str) -> Iterator[Any]:
+        position: dict[str, str] = {}
+        while True:
+            headers, items = self._request("GET", path, None, {"per_page": PAGE_SIZE, **position})
+            yield from items
+            if not (following := NEXT_CURSOR.search(headers.get("link", ""))):
+                return
+            position = {"cursor": unquote(following[1])}
+
+    def _request(self, verb: str, path: str, body: object, parameters: dict[str, object]) -> tuple[dict[str, Any], Any]:
         try:
-            return self._requester.requestJsonAndCheck(verb, path, parameters or None, input=body)[1]
+            return self._requester.requestJsonAndCheck(verb, path, parameters or None, input=body)
         except GithubException as error:
             reason = error.data.get("message", "") if isinstance(error.data, dict) else ""
             message = f"GitHub answered {error.status} to {verb} {path}: {reason}"
@@ -50,13 +72,6 @@ class Api:
             raise GitHubError(message, error.status) from error
         except OSError as error:
             raise TransientError(f"GitHub is unreachable: {error}") from error
-
-    def pages(self, path: str, **parameters: str) -> Iterator[Any]:
-        for page in count(1):
-            items = self.call("GET", path, per_page=PAGE_SIZE, page=page, **parameters)
-            yield from items
-            if len(items) < PAGE_SIZE:
-                return
 
 
 def _rate_limit_wait(headers: Mapping[str, str]) -> float:

@@ -55,14 +55,18 @@ class GitHubApp:
             raise InputError(f"{settings.github_private_key_file} is not an RSA private key in PEM form.") from error
         self._tokens: dict[tuple[str, Purpose], Token] = {}
 
+    def api(self) -> Api:
+        """As the App itself, and not as one of its installations."""
+        return Api(self.api_url, self._auth)
+
     @cached_property
     def slug(self) -> str:
-        return str(Api(self.api_url, self._auth).call("GET", "/app")["slug"])
+        return str(self.api().call("GET", "/app")["slug"])
 
     def token(self, repo: str, purpose: Purpose, installation_id: int | None) -> str:
         token = self._tokens.get((repo, purpose))
         if not token or token.expires_at - time.time() < RENEW_SECONDS_EARLY:
-            api = Api(self.api_url, self._auth)
+            api = self.api()
             installation_id = installation_id or api.call("GET", f"/repos/{repo}/installation")["id"]
             wanted = {"repositories": [repo.split("/")[1]], "permissions": PERMISSIONS[purpose]}
             issued = api.call("POST", f"/app/installations/{installation_id}/access_tokens", wanted)

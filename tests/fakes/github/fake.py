@@ -4,6 +4,7 @@ import secrets
 from pathlib import Path
 
 from tests.fakes.github import app, rest, smart_http, webhooks
+from tests.fakes.github.deliveries import Hook
 from tests.fakes.github.description import REST, WEBHOOKS
 from tests.fakes.github.errors import ApiError, ContractError, not_found
 from tests.fakes.github.faults import Fault
@@ -23,6 +24,7 @@ class FakeGitHub(FakeServer):
         self.private_key = app.private_key()
         self.webhook_secret = secrets.token_hex(20)
         self.grants = app.Grants()
+        self.hook = Hook()
         self.repos = {}
         self.requests = []
         self.down = False

@@ -1,0 +1,5 @@
+"""`mergeops action`"""
+
+
+def action() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`mergeops doctor`"""
+
+
+def doctor() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`mergeops eval`"""
+
+
+def evaluate() -> None:
+    raise NotImplementedError

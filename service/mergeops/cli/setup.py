@@ -1,0 +1,5 @@
+"""`mergeops setup`"""
+
+
+def setup() -> None:
+    raise NotImplementedError
