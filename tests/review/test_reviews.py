@@ -218,10 +218,10 @@ class TestWhatCannotBeSeen:
         assert (gap.path, "plugin" in gap.reason) == ("x/main.conf", True)
 
     def test_with_no_helm_the_values_are_still_judged(self, reviewed, monkeypatch):
-        monkeypatch.setattr("shutil.which", lambda _: None)
+        monkeypatch.setattr("shutil.which", lambda name, path: None if name == "helm" else name)
         review = reviewed(chart(), {"charts/api/values.yaml": "hostPID: true\n"})
         assert found(review) == [("pods/host-namespace", "charts/api/values.yaml:1")]
-        assert "helm is not installed" in review.not_reviewed[0].reason
+        assert "helm is not installed, or not on the PATH. Get version 3.13" in review.not_reviewed[0].reason
 
     def test_yaml_that_is_no_manifest_is_never_a_broken_one(self, reviewed):
         change = {

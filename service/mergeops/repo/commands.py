@@ -4,11 +4,13 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
-
-from git import Git
+from typing import TYPE_CHECKING, BinaryIO
 
 from mergeops.core.errors import MergeopsError
+from mergeops.core.programs import find_program
+
+if TYPE_CHECKING:
+    from git import Git
 
 TIMEOUT_SECONDS = 60
 # Paths come from people and from the model: none may act as a pattern.
@@ -27,7 +29,7 @@ def git(
     timeout: float = TIMEOUT_SECONDS,
 ) -> str:
     with nullcontext() if stdin is None else _as_file(stdin) as istream:
-        status, output, errors = Git(directory).execute(
+        status, output, errors = _git_in(directory).execute(
             ["git", "-c", "color.ui=never", "-c", "log.showSignature=false", *arguments],
             env={**ENVIRONMENT, **(env or {})},
             istream=istream,
@@ -44,7 +46,7 @@ def git(
 def read_blobs(directory: Path, blobs: Sequence[str]) -> Iterator[bytes]:
     """Streams the blobs in order, holding one at a time."""
     with _as_file("".join(f"{blob}\n" for blob in blobs).encode()) as names:
-        process = Git(directory).execute(
+        process = _git_in(directory).execute(
             ["git", "cat-file", "--batch", "--buffer"], istream=names, as_process=True, env=ENVIRONMENT
         )
         for blob in blobs:
@@ -54,6 +56,14 @@ def read_blobs(directory: Path, blobs: Sequence[str]) -> Iterator[bytes]:
             yield process.stdout.read(int(header[2]))
             process.stdout.read(1)
         process.wait()
+
+
+def _git_in(directory: Path) -> "Git":
+    # With no git, importing GitPython fails, in words that are meant for programmers.
+    find_program("git")
+    from git import Git
+
+    return Git(directory)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import fcntl
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 import time
@@ -14,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.programs import find_program
 from mergeops.systems.cluster import Writer
 from mergeops.systems.helm_releases import COMMIT_LABEL, MARKER_LABEL
 
@@ -84,7 +84,7 @@ class Helm:
             _write(Path(folder), files)
             try:
                 status = subprocess.run(
-                    [_program(), *command, *flags, "--", self.release, *operands],
+                    [find_program("helm"), *command, *flags, "--", self.release, *operands],
                     cwd=folder,
                     env=env | {"HELM_PLUGINS": f"{folder}/no-plugins"},
                     stdin=subprocess.DEVNULL,
@@ -128,13 +128,7 @@ def _try_lock(descriptor: int) -> bool:
 
 def _taking_over(is_server_side: bool) -> list[str]:
     """Helm 3 overwrites a field that someone edited by hand; Helm 4's server-side apply must be told to."""
-    return ["--force-conflicts"] if is_server_side and not _version(_program()).startswith("v3") else []
-
-
-def _program() -> str:
-    if program := shutil.which("helm"):
-        return program
-    raise MergeopsError("helm is not installed, or not on the PATH.")
+    return ["--force-conflicts"] if is_server_side and not _version(find_program("helm")).startswith("v3") else []
 
 
 @cache

@@ -18,6 +18,7 @@ from mcp import types
 from mcp.shared.message import SessionMessage
 
 from mergeops.core.mcp_servers import StdioServer
+from mergeops.core.programs import find_program
 
 MAX_MESSAGE_BYTES = 8 * 1024**2
 EXIT_SECONDS = 1
@@ -43,11 +44,14 @@ async def stdio_transport(server: StdioServer) -> AsyncIterator[Streams]:
 
 @asynccontextmanager
 async def _running(server: StdioServer) -> AsyncIterator[Process]:
+    env = {"PATH": os.environ.get("PATH", os.defpath), **server.env}
+    if os.sep not in server.command:
+        find_program(server.command, env["PATH"])
     with tempfile.TemporaryDirectory(prefix="mergeops-", ignore_cleanup_errors=True) as home:
         with anyio.CancelScope(shield=True):
             process = await anyio.open_process(
                 [server.command, *server.args],
-                env={"PATH": os.environ.get("PATH", os.defpath), "HOME": home, "TMPDIR": home, **server.env},
+                env={"HOME": home, "TMPDIR": home, **env},
                 cwd=server.cwd or home,
                 stderr=subprocess.DEVNULL,  # What a server logs has not been through redaction.
                 start_new_session=True,

@@ -125,7 +125,8 @@ def test_if_one_part_is_refused_none_runs(cloud, then, reason):
 
 
 def test_a_missing_program_is_named_in_the_answer(cloud):
-    assert cloud.run("az vm list").unavailable == ["az is not installed on the server."]
+    (told,) = cloud.run("az vm list").unavailable
+    assert told.startswith("az is not installed, or not on the PATH. Get it from https://")
 
 
 @pytest.mark.parametrize(

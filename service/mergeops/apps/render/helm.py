@@ -95,7 +95,7 @@ def _local(tree: Tree, folder: str, release: _Release, hosts: Collection[str]) -
     try:
         rendered = release.template(chart)
     except sandbox.MissingProgramError as error:
-        return release.stand_in(release.source.release, release.values(defaults), None, f"Not rendered: {error}.", None)
+        return release.stand_in(release.source.release, release.values(defaults), None, f"Not rendered: {error}", None)
     except sandbox.RenderError as error:
         rendered = release.stand_in(release.source.release, release.values(defaults), None, "", None)
         lacking = f" (It was rendered without {', '.join(each.alias for each in missing)}.)" if missing else ""

@@ -46,7 +46,7 @@ def render_kustomize(tree: Tree, source: KustomizeSource, namespace: str | None,
         output = sandbox.run(["kustomize", "build", "top", *_load_restrictor(closure)], files)
         rendered.resources += as_resources(output_documents(_substituted(output, source.substitutions)), namespace)
     except sandbox.MissingProgramError as error:
-        rendered.gaps.append(Gap(f"Not rendered: {error}."))
+        rendered.gaps.append(Gap(f"Not rendered: {error}"))
     except InputError as error:
         rendered.error = _readable(str(error))
     return rendered

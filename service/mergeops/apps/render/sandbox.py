@@ -1,7 +1,6 @@
 """Runs helm or kustomize on untrusted files: in a folder that holds nothing else, with no credentials, and limited."""
 
 import hashlib
-import shutil
 import subprocess
 import tempfile
 import threading
@@ -9,7 +8,9 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.errors import InputError
+from mergeops.core.programs import MissingProgramError as MissingProgramError
+from mergeops.core.programs import find_program
 from mergeops.repo.snapshot import decode
 
 TIMEOUT_SECONDS = 60
@@ -29,15 +30,9 @@ class RenderError(InputError):
     """The program rejected its input, or met a limit."""
 
 
-class MissingProgramError(MergeopsError):
-    pass
-
-
 def run(command: Sequence[str], files: Mapping[str, bytes], variant: int = 0) -> str:
     """Gives the program's output, from the cache if the same input was seen. Another `variant` runs it anew."""
-    program = shutil.which(command[0])
-    if not program:
-        raise MissingProgramError(f"{command[0]} is not installed, or not on the PATH")
+    program = find_program(command[0])
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
     key = hashlib.sha256(repr((program, command, digests, variant)).encode()).hexdigest()
     if (output := _cache.get(key)) is None:

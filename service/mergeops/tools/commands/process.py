@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from typing import IO
 from anyio import from_thread
 
 from mergeops.core.errors import InputError, UnreachableError
+from mergeops.core.programs import find_program
 from mergeops.repo.snapshot import decode
 
 # Below the toolbox's limit, so that the model is told which program was slow.
@@ -43,8 +43,7 @@ class Runner:
     def run(self, argv: Sequence[str], env: Mapping[str, str], stdin: str = "") -> Finished:
         folder, home = (tempfile.mkdtemp(dir=self._scratch) for _ in range(2))
         env = {"PATH": os.environ.get("PATH", os.defpath), "HOME": home, "TMPDIR": home, "LANG": "C.UTF-8", **env}
-        if not (program := shutil.which(argv[0], path=env["PATH"])):
-            raise UnreachableError(f"{argv[0]} is not installed on the server.")
+        program = find_program(argv[0], env["PATH"])
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             given.write(stdin.encode(errors="replace"))
             given.seek(0)
