@@ -19,7 +19,7 @@ def serve(
     from mergeops.flows.services import Services
     from mergeops.web.app import create_app
 
-    settings = load_settings()
+    settings = load_settings().for_role()
     release = check_pin(is_development=settings.development)
     services = Services(settings)
     configure_logging(services.redactor)
@@ -27,7 +27,7 @@ def serve(
     # Reading the key now turns a mistake in it into an error here, not into jobs that fail later.
     _ = services.github
     log = structlog.get_logger(__name__)
-    log.info("serving", host=host, port=port, release=release, repos=sorted(services.settings.repos))
-    if not services.settings.repos:
+    log.info("serving", host=host, port=port, role=settings.role, release=release, repos=sorted(settings.repos))
+    if not settings.repos:
         log.warning("MERGEOPS_REPOS is empty, so every request will be refused")
-    uvicorn.run(app, host=host, port=port, log_config=None, access_log=False)
+    uvicorn.run(app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=2)

@@ -25,6 +25,10 @@ class TransientError(MergeopsError):
         self.retry_after = retry_after
 
 
+class RateLimitError(TransientError):
+    """GitHub asks for no more requests until `retry_after` seconds have passed."""
+
+
 class ChoiceNeededError(InputError):
     """The request could mean several things, or nothing that exists."""
 

@@ -77,6 +77,9 @@ class Settings(BaseSettings):
     role: Literal["all", "reader", "applier"] = "all"
     development: bool = False
     shutdown_seconds: NonNegativeFloat = 25
+    takeover_seconds: float = Field(30, ge=2)
+    recovery_minutes: PositiveFloat = 5
+    retention_days: float = Field(90, ge=2)
 
     data_dir: Path = Field(default_factory=_default_data_dir)
     database_url: SecretStr | None = None
@@ -113,6 +116,13 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # The file's values arrive as arguments, and the environment overrides them.
         return env_settings, init_settings
+
+    def for_role(self) -> "Settings":
+        """Without what the role must not use, in case both were handed the same settings."""
+        if self.role == "reader":
+            clusters = {name: each.without_appliers() for name, each in self.clusters.items()}
+            return self.model_copy(update={"clusters": clusters})
+        return self.model_copy(update={"anthropic_api_key": None}) if self.role == "applier" else self
 
     def secrets(self) -> list[str]:
         """Every configured credential, for redaction."""

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from github import Auth, Github, GithubException, RateLimitExceededException
 
-from mergeops.core.errors import MergeopsError, TransientError
+from mergeops.core.errors import MergeopsError, RateLimitError, TransientError
 
 # The 2026 version drops `merge_commit_sha`.
 API_VERSION = "2022-11-28"
@@ -66,7 +66,7 @@ class Api:
             message = f"GitHub answered {error.status} to {verb} {path}: {reason}"
             headers = error.headers or {}
             if error.status == 429 or isinstance(error, RateLimitExceededException) or "retry-after" in headers:
-                raise TransientError(message, _rate_limit_wait(headers)) from error
+                raise RateLimitError(message, _rate_limit_wait(headers)) from error
             if error.status >= 500:
                 raise TransientError(message) from error
             raise GitHubError(message, error.status) from error

@@ -3,23 +3,33 @@
 Queued jobs outlive a release, so the workflows' names, arguments and order of steps must not change.
 """
 
+import math
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+import structlog
+from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 
 from mergeops.flows.services import Services
 from mergeops.github.jobs import JOB, AlertPlaybook, Job, Message, ObservedFix, PullUpdate, Push
 from mergeops.jobs import steps
+from mergeops.jobs.postponing import Place
 from mergeops.store.database import database_url
 from mergeops.store.inbox import StoredEvent
+from mergeops.store.workers import Workers
 
 POLL_SECONDS = 0.05
 INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2
 APPLIER_CONCURRENCY = 4
 VERIFIER_CONCURRENCY = 16
+MAX_INTERRUPTIONS = 25
+PRUNED_AT_ONCE = 500
+QUEUES_OF_ROLE = {"reader": ["intake", "questions", "refresh"], "applier": ["applier", "verifier"]}
+
+log = structlog.get_logger(__name__)
 
 
 class Ticket(TypedDict):
@@ -31,52 +41,62 @@ class Ticket(TypedDict):
     lane: str
     """Jobs in one lane run one at a time, in the order of their `position`."""
     position: int
+    due_at: NotRequired[float]
+    """Of an event that was postponed. It tells this run from the earlier ones."""
 
 
 class Queues:
     """DBOS is a singleton, so a process makes one of these."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, worker: str = "local") -> None:
+        self._services = services
         DBOS(
             config={
                 "name": "mergeops",
                 # By default DBOS hashes the code, and strands the jobs of every other release.
                 "application_version": "1",
+                "executor_id": worker,
                 "system_database_url": _jobs_url(services).render_as_string(hide_password=False),
+                "sys_db_pool_size": 10,
+                # Nothing here waits for a message or a result.
+                "use_listen_notify": False,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING",
             }
         )
 
         @DBOS.step(name="take_in")
-        def take_in(key: str) -> bool:
-            return steps.take_in(services, key)
+        def take_in(ticket: Ticket) -> bool:
+            return steps.take_in(services, ticket["key"], _place(ticket))
 
         @DBOS.step(name="carry_out")
-        def carry_out(key: str) -> bool:
-            return steps.carry_out(services, key)
+        def carry_out(ticket: Ticket) -> bool:
+            return steps.carry_out(services, ticket["key"], _place(ticket, keeps_order=True))
 
         @DBOS.step(name="follow_up")
-        def follow_up(key: str) -> None:
-            steps.follow_up(services, key)
+        def follow_up(ticket: Ticket) -> None:
+            steps.follow_up(services, ticket["key"], _place(ticket))
 
-        @DBOS.workflow(name="wait")
+        @DBOS.workflow(name="wait", max_recovery_attempts=MAX_INTERRUPTIONS)
         def wait(ticket: Ticket) -> None:
-            follow_up(ticket["key"])
+            follow_up(ticket)
 
-        @DBOS.workflow(name="work")
+        @DBOS.workflow(name="work", max_recovery_attempts=MAX_INTERRUPTIONS)
         def work(ticket: Ticket) -> None:
-            if carry_out(ticket["key"]):
-                with SetWorkflowID(f"wait:{ticket['key']}"), _in_order({**ticket, "lane": ticket["key"]}):
+            if carry_out(ticket):
+                with _named("wait", ticket), _in_order({**ticket, "lane": ticket["key"]}):
                     DBOS.enqueue_workflow("verifier", wait, ticket)
 
-        @DBOS.workflow(name="intake")
+        @DBOS.workflow(name="intake", max_recovery_attempts=MAX_INTERRUPTIONS)
         def intake(ticket: Ticket) -> None:
-            if take_in(ticket["key"]):
-                with SetWorkflowID(f"work:{ticket['key']}"), _in_order(ticket):
+            if take_in(ticket):
+                with _named("work", ticket), _in_order(ticket):
                     DBOS.enqueue_workflow(ticket["queue"], work, ticket)
 
         self._intake = intake
+        own = QUEUES_OF_ROLE.get(services.settings.role)
+        if own:
+            DBOS.listen_queues(own)
         DBOS.launch()
         for name, at_once in (
             ("intake", INTAKE_CONCURRENCY),
@@ -89,12 +109,48 @@ class Queues:
                 name, global_concurrency=at_once, partition_concurrency=1, polling_interval_sec=POLL_SECONDS
             )
 
-    def submit(self, event: StoredEvent) -> None:
+    def submit(self, event: StoredEvent, due_at: float = 0) -> None:
         """Submitting an event twice runs it once."""
         queue, lane = _route(JOB.validate_json(event.job))
-        ticket = Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id)
-        with SetWorkflowID(f"intake:{event.key}"), _in_order(ticket):
+        ticket = Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
+        with _named("intake", ticket), _in_order(ticket):
             DBOS.enqueue_workflow("intake", self._intake, ticket)
+
+    def take_over(self, workers: Workers) -> None:
+        """Puts the jobs of dead workers back at the head of their lanes."""
+        # In this order, as a worker joins before it takes a job.
+        running = _workflows(["PENDING"])
+        if dead := sorted({each.executor_id for each in running if each.executor_id} - workers.alive().keys()):
+            log.warning("taking over", workers=dead, jobs=len(DBOS.recover_workflows(dead)))
+        for broken in _workflows(["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_input=True):
+            assert broken.input
+            steps.give_up(self._services, broken.input["args"][0]["key"])
+            DBOS.delete_workflow(broken.workflow_id)
+
+    def prune(self, before: float) -> None:
+        """The inbox remembers what has run, so the queues need not."""
+        moment = datetime.fromtimestamp(before, UTC).isoformat()
+        while old := DBOS.list_workflows(
+            status="SUCCESS", end_time=moment, limit=PRUNED_AT_ONCE, load_input=False, load_output=False
+        ):
+            DBOS.delete_workflows([each.workflow_id for each in old])
+
+    def finish(self, seconds: float) -> None:
+        """Takes no more jobs, and waits that long for those that run."""
+        DBOS.destroy(workflow_completion_timeout_sec=math.ceil(seconds))
+
+
+def _workflows(statuses: list[str], *, load_input: bool = False) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(status=statuses, load_input=load_input, load_output=False)
+
+
+def _place(ticket: Ticket, *, keeps_order: bool = False) -> Place:
+    return Place(f"{ticket['queue']}/{ticket['lane']}", ticket.get("due_at", 0), keeps_order)
+
+
+def _named(workflow: str, ticket: Ticket) -> SetWorkflowID:
+    again = f"@{due_at}" if (due_at := ticket.get("due_at")) else ""
+    return SetWorkflowID(f"{workflow}:{ticket['key']}{again}")
 
 
 def _route(job: Job) -> tuple[str, str]:

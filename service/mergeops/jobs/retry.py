@@ -17,16 +17,18 @@ PATIENCE_SECONDS = 24 * 3600
 log = structlog.get_logger(__name__)
 
 
-def patiently(work: Callable[[], T], sleep: Callable[[float], None] = time.sleep) -> T:
-    """Runs `work` again after each transient failure, and gives up after a day of waiting."""
+def patiently(
+    work: Callable[[], T], sleep: Callable[[float], None] = time.sleep, patience: float = PATIENCE_SECONDS
+) -> T:
+    """Runs `work` again after each transient failure, until the next wait would bring the total past `patience`."""
     pause, waited = FIRST_PAUSE_SECONDS, 0.0
     while True:
         try:
             return work()
         except TransientError as error:
-            if waited >= PATIENCE_SECONDS:
-                raise
             wait = max(pause, error.retry_after)
+            if waited + wait > patience:
+                raise
             log.warning("retrying", problem=str(error), after_seconds=wait)
             sleep(wait)
             pause, waited = min(2 * pause, LONGEST_PAUSE_SECONDS), waited + wait

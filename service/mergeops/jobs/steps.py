@@ -1,6 +1,8 @@
 """Runs a stored event's flows. No exception escapes: DBOS would store it unredacted, and nobody would be told."""
 
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import structlog
 
@@ -22,12 +24,15 @@ from mergeops.github.jobs import (
     Push,
 )
 from mergeops.github.repository import GitHubRepo
+from mergeops.jobs.postponing import Place, Postponed, run_or_postpone
 from mergeops.jobs.retry import patiently
+from mergeops.store.inbox import State, StoredEvent
+from mergeops.store.tallies import Tallies
 
 log = structlog.get_logger(__name__)
 
 
-def take_in(services: Services, key: str) -> bool:
+def take_in(services: Services, key: str, place: Place | None = None) -> bool:
     """The quick part of an event. True if there is more to do."""
 
     def work(job: Job, _received_at: float) -> bool:
@@ -38,10 +43,10 @@ def take_in(services: Services, key: str) -> bool:
             services.inbox.forget(key)
         return is_request
 
-    return _run(services, key, work)
+    return _run(services, key, place, work)
 
 
-def carry_out(services: Services, key: str) -> bool:
+def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
     """The main part. True if something is left to wait for."""
 
     def work(job: Job, received_at: float) -> bool:
@@ -55,7 +60,9 @@ def carry_out(services: Services, key: str) -> bool:
             case MergeGroup():
                 check_plan.check_merge_group(services, job)
             case PullClosed():
-                return ClosedPull(services, job).execute()
+                if ClosedPull(services, job).execute():
+                    services.inbox.mark_verifying(key)
+                    return True
             case AlertPlaybook():
                 follow_ups.follow_playbook(services, job)
             case ObservedFix():
@@ -64,10 +71,10 @@ def carry_out(services: Services, key: str) -> bool:
                 sources.refresh(services, GitHubRepo(services.github, job.repo, job.installation_id))
         return False
 
-    return _run(services, key, work)
+    return _run(services, key, place, work)
 
 
-def follow_up(services: Services, key: str) -> None:
+def follow_up(services: Services, key: str, place: Place | None = None) -> None:
     """The part that waits, and so must not hold up a lane."""
 
     def work(job: Job, _received_at: float) -> bool:
@@ -75,31 +82,52 @@ def follow_up(services: Services, key: str) -> None:
         ClosedPull(services, job).finish()
         return False
 
-    _run(services, key, work)
+    _run(services, key, place, work)
 
 
-def _run(services: Services, key: str, work: Callable[[Job, float], bool]) -> bool:
-    event = patiently(lambda: services.inbox.get(key))
-    if not event.job:
+def give_up(services: Services, key: str) -> None:
+    """For a job that has ended its worker again and again."""
+
+    def work(_job: Job, _received_at: float) -> bool:
+        raise MergeopsError("The worker ended each time that it tried this. It may have run out of memory.")
+
+    _run(services, key, None, work)
+
+
+def _run(services: Services, key: str, place: Place | None, work: Callable[[Job, float], bool]) -> bool:
+    """With no place on the queues, the job waits out an outage where it is."""
+    event, is_open, due_at = patiently(lambda: services.inbox.standing(key))
+    if not event.job or (place and (not is_open or place.due_at != due_at)):
         return False
     job = JOB.validate_json(event.job)
-    with structlog.contextvars.bound_contextvars(delivery=job.delivery, job=key):
+
+    def persist(attempt: Callable[[], bool | None]) -> bool | None:
+        return run_or_postpone(services, event, job.repo, place, attempt) if place else patiently(attempt)
+
+    with structlog.contextvars.bound_contextvars(delivery=job.delivery, job=key), suppress(Postponed):
         try:
-            if patiently(lambda: work(job, event.received_at)):
+            if persist(lambda: work(job, event.received_at)):
                 return True
         except Exception as error:
             log.exception("failed")
-            _report(services, job, error)
-            patiently(lambda: services.inbox.mark([key], "failed"))
+            _report(services, job, error, persist)
+            _end(services, event, job, "failed")
         else:
-            patiently(lambda: services.inbox.mark([key], "done"))
-            log.info("done")
+            _end(services, event, job, "done")
     return False
 
 
-def _report(services: Services, job: Job, error: Exception) -> None:
+def _end(services: Services, event: StoredEvent, job: Job, state: State) -> None:
+    seconds = time.time() - event.received_at
+    if patiently(lambda: services.inbox.mark([event.key], state)):
+        patiently(lambda: Tallies(services.database).add_latency(job.kind, seconds))
+    if state == "done":
+        log.info("done", seconds=round(seconds, 3))
+
+
+def _report(services: Services, job: Job, error: Exception, persist: Callable[[Callable[[], None]], object]) -> None:
     problem = services.redactor.text(str(error) if isinstance(error, MergeopsError) else repr(error))
     try:
-        patiently(lambda: failures.report_failure(services, job, problem))
+        persist(lambda: failures.report_failure(services, job, problem))
     except Exception:
         log.exception("could not report the failure")

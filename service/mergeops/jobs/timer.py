@@ -1,47 +1,116 @@
 """The work that no webhook starts. Each loop has a thread of the worker's."""
 
+import threading
 import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import structlog
 
+from mergeops.core.errors import MergeopsError, RateLimitError
 from mergeops.flows import sources
 from mergeops.flows.alerts.observe import observe_repository
 from mergeops.flows.alerts.publish import Round
+from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.retry import patiently
+from mergeops.repo.clones import tidy_clones
+from mergeops.store.rate_limits import RateLimits
+from mergeops.store.retention import prune
+from mergeops.store.workers import Workers
+
+if TYPE_CHECKING:
+    from mergeops.jobs.queues import Queues
 
 PUBLISH_SECONDS = 1
+TAKEOVER_SECONDS = 2
+HOUR, DAY = 3600, 24 * 3600
 
 log = structlog.get_logger(__name__)
 
 
+def start_timers(services: Services, queues: "Queues", workers: Workers, name: str) -> None:
+    """Every worker looks after the queues and its own clones. The rest is for one worker in all."""
+    settings = services.settings
+
+    def lead() -> None:
+        while not patiently(lambda: workers.take_timers(name)):
+            time.sleep(TAKEOVER_SECONDS)
+        log.info("this worker keeps the timers")
+        _start(publish_alerts_forever, services)
+        _start(observe_forever, services)
+        _start(_repeat, "recover deliveries", Redeliveries(services).request, settings.recovery_minutes * 60)
+        _start(_repeat, "look for merged plans", partial(_find_merges, services), settings.recovery_minutes * 60)
+        _start(_repeat, "prune", partial(_prune, services, queues), HOUR)
+
+    _start(_repeat, "take over jobs", partial(queues.take_over, workers), TAKEOVER_SECONDS)
+    _start(_repeat, "tidy the clones", partial(tidy_clones, settings.data_dir, sources.cloned_repos(services)), HOUR)
+    if settings.role != "applier":
+        _start(refresh_forever, services)
+        _start(lead)
+
+
 def refresh_forever(services: Services) -> None:
     """In case a push was never delivered."""
+
+    def refresh(name: str) -> None:
+        sources.refresh(services, GitHubRepo(services.github, name))
+
     while True:
-        for name in sorted(sources.cloned_repos(services)):
-            try:
-                sources.refresh(services, GitHubRepo(services.github, name))
-            except Exception as error:
-                log.warning("could not refresh", repo=name, problem=str(error))
+        _for_each(services, sources.cloned_repos(services), "refresh", refresh)
         time.sleep(services.settings.refresh_minutes * 60)
 
 
 def publish_alerts_forever(services: Services) -> None:
-    while True:
-        try:
-            patiently(lambda: Round(services, time.time).run())
-        except Exception:
-            log.exception("could not publish alerts")
-        time.sleep(PUBLISH_SECONDS)
+    _repeat("publish alerts", lambda: patiently(lambda: Round(services, time.time).run()), PUBLISH_SECONDS)
 
 
 def observe_forever(services: Services) -> None:
     settings = services.settings
     while True:
         time.sleep(settings.alerts.observe_minutes * 60)
-        for name in sorted(settings.repos & settings.bindings.keys()):
-            try:
-                observe_repository(services, name, time.time)
-            except Exception as error:
-                log.warning("could not observe", repo=name, problem=str(error))
+        bound = settings.repos & settings.bindings.keys()
+        _for_each(services, bound, "observe", lambda name: observe_repository(services, name, time.time))
+
+
+def _find_merges(services: Services) -> None:
+    _for_each(services, services.settings.repos, "look for merged plans", partial(submit_unanswered_merges, services))
+
+
+def _prune(services: Services, queues: "Queues") -> None:
+    prune(services.database, time.time() - services.settings.retention_days * DAY)
+    queues.prune(time.time() - DAY)
+
+
+def _start(loop: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=loop, args=arguments, daemon=True).start()
+
+
+def _repeat(what: str, work: Callable[[], object], seconds: float) -> None:
+    while True:
+        _attempt(what, work)
+        time.sleep(seconds)
+
+
+def _for_each(services: Services, repos: Iterable[str], what: str, work: Callable[[str], object]) -> None:
+    limits = RateLimits(services.database)
+
+    def within_limit(name: str) -> None:
+        try:
+            if not limits.seconds_left(name):
+                work(name)
+        except RateLimitError as error:
+            limits.impose(name, error.retry_after)
+            raise
+
+    for name in sorted(repos):
+        _attempt(what, partial(within_limit, name), repo=name)
+
+
+def _attempt(what: str, work: Callable[[], object], **context: str) -> None:
+    try:
+        work()
+    except Exception as error:
+        log.warning(f"could not {what}", problem=str(error), exc_info=not isinstance(error, MergeopsError), **context)

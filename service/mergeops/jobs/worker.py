@@ -2,14 +2,15 @@
 
 import gc
 import os
+import secrets
 import signal
 import sys
 import threading
-import time
 
 import structlog
 from filelock import FileLock
 
+from mergeops.core.errors import TransientError
 from mergeops.core.logs import configure_logging
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
@@ -20,49 +21,63 @@ log = structlog.get_logger("mergeops.jobs.worker")
 def main() -> None:
     # Ctrl-C reaches git too. End at once, before a job can report that as its own failure.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_server, daemon=True).start()
+    finishing, working = threading.Event(), threading.Event()
+    threading.Thread(target=_obey_server, args=[finishing, working], daemon=True).start()
     # On a busy machine, acknowledging GitHub comes first.
     os.nice(10)
     # The SDKs make millions of objects as they load, and the default has them scanned again and again.
     gc.set_threshold(50_000)
-    settings = load_settings()
+    settings = load_settings().for_role()
     configure_logging(Redactor(settings.secrets()))
     try:
-        # Two workers would each take the other's running jobs for interrupted ones.
-        with FileLock(settings.data_dir / "worker.lock"):
-            _work(settings)
-    except Exception:
-        log.exception("the worker failed")
+        _work(settings, sys.argv[1] if sys.argv[1:] else secrets.token_hex(8), finishing, working)
+    except Exception as error:
+        log.error("the worker failed", problem=str(error), exc_info=not isinstance(error, TransientError))
         os._exit(1)
-
-
-def _exit_with_server() -> None:
-    """The server holds our standard input, which closes however it ends. Jobs resume at the next start."""
-    sys.stdin.buffer.read()
     os._exit(0)
 
 
-def _work(settings: Settings) -> None:
+def _obey_server(finishing: threading.Event, working: threading.Event) -> None:
+    """A line asks us to finish the running jobs. However the server ends, it closes our input, and we end too."""
+    if sys.stdin.buffer.readline() and working.is_set():
+        finishing.set()
+        sys.stdin.buffer.read()
+    os._exit(0)
+
+
+def _work(settings: Settings, name: str, finishing: threading.Event, working: threading.Event) -> None:
     from mergeops.flows.services import Services
+    from mergeops.jobs.heartbeat import Heartbeat
     from mergeops.jobs.queues import POLL_SECONDS, Queues
     from mergeops.jobs.retry import patiently
-    from mergeops.jobs.timer import observe_forever, publish_alerts_forever, refresh_forever
+    from mergeops.jobs.timer import start_timers
+    from mergeops.store.workers import Workers
 
     services = Services(settings)
-    queues = Queues(services)
-    for timer in (refresh_forever, publish_alerts_forever, observe_forever):
-        threading.Thread(target=timer, args=[services], daemon=True).start()
-    log.info("the worker is ready")
+    workers = Workers(services.database, settings.takeover_seconds)
+    alone = FileLock(settings.data_dir / "worker.lock")
+    if services.database.is_sqlite:
+        # An SQLite file has one worker at a time, so all that came before this one are dead.
+        alone.acquire()
+        for earlier in workers.alive():
+            workers.remove(earlier)
+    Heartbeat(workers, name, settings.takeover_seconds).start(settings.role)
+    queues = Queues(services, name)
+    working.set()
+    start_timers(services, queues, workers, name)
+    log.info("the worker is ready", worker=name, role=settings.role)
 
     def dispatch() -> None:
-        if events := services.inbox.received():
-            for event in events:
-                queues.submit(event)
-            services.inbox.mark([event.key for event in events], "queued")
+        if due := services.inbox.due():
+            for each in due:
+                queues.submit(each.event, each.due_at)
+            services.inbox.mark_queued(due)
 
-    while True:
-        patiently(dispatch)
-        time.sleep(POLL_SECONDS)
+    while not finishing.wait(POLL_SECONDS):
+        if settings.role != "applier":
+            patiently(dispatch)
+    log.info("finishing the running jobs")
+    queues.finish(settings.shutdown_seconds)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@ import base64
 import hashlib
 import os
 import re
+import shutil
+import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from mergeops.core.errors import TransientError
 from mergeops.repo.commands import GitError, git
 
 FETCH_TIMEOUT_SECONDS = 900
+TIDY_SECONDS = 24 * 3600
 DEFAULT_BRANCH = "refs/heads/default"
 PLAN_BRANCHES = "mergeops/"
 OUTAGE = re.compile(r"returned error: (5\d\d|429)|not resolve host|connect to|timed out|early EOF|Connection reset")
@@ -75,12 +79,23 @@ class Clone:
         except GitError:
             return None
 
+    def tidy(self) -> None:
+        """Forgets the PRs and branches that were fetched. Their objects last a week more, for running jobs."""
+        with FileLock(f"{self.directory}.lock"):
+            self._remove_stale_locks()
+            side_refs = git(self.directory, "for-each-ref", "--format=delete %(refname)", "refs/pull", "refs/branches")
+            git(self.directory, "update-ref", "--stdin", stdin=f"{side_refs}\n".lstrip().encode())
+            git(self.directory, "gc", "--quiet", "--force", "--prune=1.week.ago", timeout=FETCH_TIMEOUT_SECONDS)
+
+    def _remove_stale_locks(self) -> None:
+        # We hold the clone's lock, so any of git's own is left from a killed process.
+        for stale in [*self.directory.glob("*.lock"), *self.directory.glob("refs/**/*.lock")]:
+            stale.unlink(missing_ok=True)
+
     def _fetch(self, remote: Remote, theirs: str, ours: str) -> str:
         self.directory.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.directory}.lock"):
-            # We hold the clone's lock, so any of git's own is left from a killed process.
-            for stale in [*self.directory.glob("*.lock"), *self.directory.glob("refs/**/*.lock")]:
-                stale.unlink(missing_ok=True)
+            self._remove_stale_locks()
             git(self.directory, "init", "--quiet", "--bare", "--template=")
             fetch = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.url, f"+{theirs}:{ours}")
             self._talk_to(remote, *fetch)
@@ -93,3 +108,16 @@ class Clone:
             if OUTAGE.search(str(error)):
                 raise OutageError(str(error)) from error
             raise
+
+
+def tidy_clones(data_dir: Path, wanted: Collection[str]) -> None:
+    """Removes the clones that are no longer wanted, and tidies each of the others once a day."""
+    for directory in (data_dir / "clones").glob("*/*.git"):
+        name, tidied = f"{directory.parent.name}/{directory.stem}", directory / "tidied"
+        if name not in wanted:
+            shutil.rmtree(directory)
+        elif not tidied.exists():
+            tidied.touch()
+        elif time.time() - tidied.stat().st_mtime > TIDY_SECONDS:
+            tidied.touch()
+            Clone(data_dir, name).tidy()

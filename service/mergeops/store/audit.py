@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from mergeops.core.redaction import Redactor
 from mergeops.store.database import Database
 from mergeops.store.schema import audit, audit_head
+from mergeops.store.tallies import Tallies
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class AuditLog:
             if self._database.write(self._database.insert_new(audit).values(asdict(entry))):
                 behind = audit_head.c.seq < entry.seq
                 self._database.write(audit_head.update().where(behind).values(seq=entry.seq, hash=entry.hash))
+                Tallies(self._database).add_audited(kind, data)
                 return
 
     def entries(self, thread: str | None = None) -> Iterator[Entry]:

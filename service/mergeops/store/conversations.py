@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from mergeops.core.evidence import Answer, EvidenceRef, Read
 from mergeops.store.database import Database
 from mergeops.store.schema import questions, turns
+from mergeops.store.tallies import DENIALS, SPEND, Tallies
 
 
 class Question(BaseModel):
@@ -91,6 +92,10 @@ class Conversations:
     def add_turn(self, question: Question, position: int, turn: Turn) -> None:
         row = {"question_key": question.key, "position": position, "turn": turn.model_dump_json()}
         self._database.write(turns.insert().values(row))
+        if turn.cost_usd:
+            Tallies(self._database).add(SPEND, amount=turn.cost_usd)
+        if turn.refused:
+            Tallies(self._database).add(DENIALS, "tool", len(turn.refused))
 
     def add_answer(self, question: Question, answer: Answer) -> None:
         self._database.write(

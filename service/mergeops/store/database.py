@@ -4,15 +4,23 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 from filelock import FileLock
+from sqlalchemy.dialects import sqlite
 
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.settings import Settings
 from mergeops.store.schema import REVISION
 
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
+
 BUSY_TIMEOUT_SECONDS = 30
+MIGRATION_LOCK = int.from_bytes(b"mergeops")
+# So that a server which has vanished is noticed within seconds, and not at TCP's own pace.
+POSTGRES_TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "15000", "keepalives_idle": "10"}
 
 
 def database_url(settings: Settings) -> sa.URL:
@@ -23,7 +31,7 @@ def database_url(settings: Settings) -> sa.URL:
     except (sa.exc.ArgumentError, ValueError):
         raise InputError("MERGEOPS_DATABASE_URL is not a URL.") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
+        return url.set(drivername="postgresql+psycopg", query={**POSTGRES_TIMEOUTS, **url.query})
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise InputError("MERGEOPS_DATABASE_URL must name a PostgreSQL database or an SQLite file.")
     return url
@@ -35,7 +43,7 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         try:
             settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self.engine = _sqlite_engine(url) if self.is_sqlite else sa.create_engine(url, pool_pre_ping=True)
+            self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
             with FileLock(settings.data_dir / "migration.lock"):
                 self._migrate()
         except OSError as error:
@@ -50,6 +58,8 @@ class Database:
                 yield connection
         except sa.exc.OperationalError as error:
             raise TransientError(f"The database is unavailable: {error.orig}") from error
+        except sa.exc.TimeoutError as error:
+            raise TransientError("The database is too slow: every connection to it is in use.") from error
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
@@ -72,11 +82,21 @@ class Database:
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         """An INSERT that skips rows whose key is taken."""
+        return self.upsert(table).on_conflict_do_nothing()
+
+    def upsert(self, table: sa.Table) -> "postgresql.Insert | sqlite.Insert":
+        """An INSERT that can be told what to do about a key that is taken."""
         if self.is_sqlite:
-            return table.insert().prefix_with("OR IGNORE")
+            return sqlite.insert(table)
         from sqlalchemy.dialects.postgresql import insert
 
-        return insert(table).on_conflict_do_nothing()
+        return insert(table)
+
+    @property
+    def now(self) -> sa.ColumnElement[float]:
+        """Seconds since 1970, by the database's clock."""
+        sql = "(julianday('now') - 2440587.5) * 86400" if self.is_sqlite else "date_part('epoch', clock_timestamp())"
+        return sa.literal_column(f"({sql})", sa.Double[float]())
 
     def _migrate(self) -> None:
         with self.reading() as connection:
@@ -89,9 +109,16 @@ class Database:
         from alembic import command, config
 
         with self.writing() as connection:
+            if not self.is_sqlite:
+                # Replicas start together. Each but the first then finds nothing left to do.
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
             command.upgrade(alembic, "head")
+
+
+def _postgres_engine(url: sa.URL) -> sa.Engine:
+    return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:

@@ -10,6 +10,7 @@ from mergeops.store.database import Database
 from mergeops.store.schema import events
 
 State = Literal["received", "queued", "done", "failed"]
+IS_OPEN = events.c.state.in_(("received", "queued"))
 
 
 class StoredEvent(NamedTuple):
@@ -17,6 +18,13 @@ class StoredEvent(NamedTuple):
     key: str
     received_at: float
     job: str
+
+
+class Standing(NamedTuple):
+    event: StoredEvent
+    is_open: bool
+    due_at: float
+    """0 unless it was postponed. Each postponement gives it a new one."""
 
 
 class Inbox:
@@ -30,25 +38,65 @@ class Inbox:
             connection.execute(self._database.insert_new(events), rows)
 
     def get(self, key: str) -> StoredEvent:
+        return self.standing(key).event
+
+    def standing(self, key: str) -> Standing:
         return self._select(events.c.key == key, 1)[0]
 
-    def received(self, limit: int = 200) -> list[StoredEvent]:
-        return self._select(events.c.state == "received", limit)
+    def holds(self, key: str) -> bool:
+        return bool(self._select(events.c.key == key, 1))
 
-    def mark(self, keys: Sequence[str], state: State) -> None:
-        still_open = events.c.state.in_(("received", "queued"))
-        self._database.write(events.update().where(events.c.key.in_(keys), still_open).values(state=state))
+    def received(self, limit: int = 200) -> list[StoredEvent]:
+        return [each.event for each in self.due(limit)]
+
+    def due(self, limit: int = 200) -> list[Standing]:
+        return self._select((events.c.state == "received") & (events.c.due_at <= time.time()), limit)
+
+    def mark(self, keys: Sequence[str], state: State) -> bool:
+        """False if all had ended already."""
+        update = events.update().where(events.c.key.in_(keys), IS_OPEN).values(state=state, waits_in=None)
+        return bool(self._database.write(update))
+
+    def mark_queued(self, submitted: Sequence[Standing]) -> None:
+        """But not one that has run meanwhile, and was postponed again."""
+        unchanged = sa.tuple_(events.c.id, events.c.due_at).in_([(each.event.id, each.due_at) for each in submitted])
+        self._database.write(events.update().where(events.c.state == "received", unchanged).values(state="queued"))
+
+    def mark_verifying(self, key: str) -> None:
+        """It has left its lane."""
+        self._database.write(events.update().where(events.c.key == key).values(is_verifying=True, waits_in=None))
+
+    def postpone(self, key: str, lane: str, due_at: float) -> None:
+        """Takes it off the queues until then. It keeps its place in the lane."""
+        waits_in = sa.case((events.c.is_verifying, None), else_=lane)
+        postponed = {"state": "received", "due_at": due_at, "waits_in": waits_in}
+        self._database.write(events.update().where(events.c.key == key, IS_OPEN).values(postponed))
+
+    def postponed_ahead(self, event: StoredEvent, lane: str) -> float | None:
+        """When the last is due of those that were postponed, have not ended, and come before it in the lane."""
+        latest = sa.select(sa.func.max(events.c.due_at)).where(events.c.waits_in == lane, events.c.id < event.id)
+        with self._database.reading() as connection:
+            due_at: float | None = connection.scalar(latest)
+        return due_at
 
     def forget(self, key: str) -> None:
         """Drops the text of an event that asked for nothing. Its key stays, to recognise a redelivery."""
-        self._database.write(events.update().where(events.c.key == key).values(state="done", job=""))
+        self._database.write(events.update().where(events.c.key == key).values(state="done", job="", waits_in=None))
 
     def counts(self) -> dict[str, int]:
         with self._database.reading() as connection:
             rows = connection.execute(sa.select(events.c.state, sa.func.count()).group_by(events.c.state))
             return {state: count for state, count in rows}  # noqa: C416
 
-    def _select(self, condition: sa.ColumnElement[bool], limit: int) -> list[StoredEvent]:
-        query = sa.select(*events.c[StoredEvent._fields]).where(condition).order_by(events.c.id).limit(limit)
+    def oldest_seconds(self) -> float:
+        """The age of the oldest that waits or runs. Verification is left out, as it is meant to take long."""
+        oldest = sa.select(sa.func.min(events.c.received_at)).where(IS_OPEN, ~events.c.is_verifying)
         with self._database.reading() as connection:
-            return [StoredEvent(*row) for row in connection.execute(query)]
+            received_at: float | None = connection.scalar(oldest)
+        return max(time.time() - received_at, 0) if received_at else 0
+
+    def _select(self, condition: sa.ColumnElement[bool], limit: int) -> list[Standing]:
+        columns = [*events.c[StoredEvent._fields], IS_OPEN, events.c.due_at]
+        with self._database.reading() as connection:
+            rows = connection.execute(sa.select(*columns).where(condition).order_by(events.c.id).limit(limit))
+            return [Standing(StoredEvent(*event), is_open, due_at) for *event, is_open, due_at in rows]

@@ -32,9 +32,12 @@ class Plans:
     def get(self, repo: str, plan_id: str) -> PlanRecord | None:
         return next(iter(self._select(repo=repo, plan_id=plan_id)), None)
 
+    def of(self, repo: str) -> list[PlanRecord]:
+        return self._select(repo=repo)
+
     def open_in(self, repo: str, thread: int) -> list[PlanRecord]:
         """The plan of a PR, or else those asked for in a thread."""
-        still_open = [each for each in self._select(repo=repo) if each.state == "open" and each.pull]
+        still_open = [each for each in self.of(repo) if each.state == "open" and each.pull]
         return [each for each in still_open if each.pull == thread] or [
             each for each in still_open if each.origin == thread
         ]

@@ -1,8 +1,10 @@
 """The tables as of the latest migration. A test keeps the two equal."""
 
+import time
+
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = sa.MetaData()
 
@@ -14,6 +16,10 @@ events = sa.Table(
     sa.Column("received_at", sa.Double, nullable=False),
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("job", sa.Text, nullable=False),
+    sa.Column("due_at", sa.Double, nullable=False, server_default="0"),
+    # The lane, from the first postponement until the event leaves it.
+    sa.Column("waits_in", sa.Text, index=True),
+    sa.Column("is_verifying", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 questions = sa.Table(
@@ -24,6 +30,7 @@ questions = sa.Table(
     sa.Column("thread", sa.Text, nullable=False, index=True),
     sa.Column("question", sa.Text, nullable=False),
     sa.Column("answer", sa.Text),
+    sa.Column("at", sa.Double, default=time.time),
 )
 
 turns = sa.Table(
@@ -41,6 +48,7 @@ effects = sa.Table(
     sa.Column("owner", sa.Text, nullable=False),
     sa.Column("marker", sa.Text, nullable=False),
     sa.Column("result", sa.Text),
+    sa.Column("at", sa.Double, default=time.time),
 )
 
 audit = sa.Table(
@@ -107,4 +115,20 @@ usage = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("amount", sa.Double, nullable=False),
+)
+
+leases = sa.Table(
+    "leases",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("holder", sa.Text, nullable=False),
+    sa.Column("until", sa.Double, nullable=False),
+)
+
+tallies = sa.Table(
+    "tallies",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("label", sa.Text, primary_key=True),
+    sa.Column("total", sa.Double, nullable=False),
 )

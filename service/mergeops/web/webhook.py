@@ -32,6 +32,7 @@ async def receive(request: Request, secret: str, redactor: Redactor, intake: Int
     except TransientError as error:
         log.error("could not store an event", delivery=job.delivery, problem=str(error))
         raise HTTPException(503, "The event could not be stored. Deliver it again.") from error
+    log.info("accepted", delivery=job.delivery, job=job.key)
     return JSONResponse({"status": "accepted"}, 202)
 
 

@@ -22,15 +22,12 @@ class Hook:
             status = delivery.send(url).status_code if (url := self.server_url()) else 0
         except httpx2.TransportError:
             status = 0
+        failure = f"Invalid HTTP Response: {status}" if status else "failed to connect"
         record = {
             "guid": delivery.id,
             "delivered_at": timestamp(),
             "redelivery": redelivery,
-            "status": "OK"
-            if 200 <= status < 300
-            else f"Invalid HTTP Response: {status}"
-            if status
-            else "failed to connect",
+            "status": "OK" if 200 <= status < 300 else failure,
             "status_code": status,
             "event": delivery.event,
             "action": delivery.payload.get("action"),

@@ -7,7 +7,7 @@ from functools import partial
 import structlog
 
 from mergeops.core.alert_groups import AlertGroup
-from mergeops.core.errors import TransientError
+from mergeops.core.errors import RateLimitError, TransientError
 from mergeops.flows.alerts.allowance import HOUR, TEN_MINUTES, Allowance, NoWritesLeftError
 from mergeops.flows.alerts.briefing import brief, is_outdated
 from mergeops.flows.alerts.follow_ups import submit_follow_ups
@@ -19,6 +19,7 @@ from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report
 from mergeops.store.alerts import DueGroup, IssueState, Response, Storm
+from mergeops.store.rate_limits import RateLimits
 
 NO_WRITES_SECONDS = 20
 OUTAGE_SECONDS = 10
@@ -76,8 +77,15 @@ class Round:
         self, name: str, show: Callable[[GitHubRepo], float | None], come_back: Callable[[float | None], None]
     ) -> None:
         repo = self._repos.setdefault(name, GitHubRepo(self._services.github, name))
+        limits = RateLimits(self._services.database)
         try:
-            come_back(show(repo) if self._may_publish(repo) else None)
+            if wait := limits.seconds_left(name):
+                come_back(self._allowance.now() + wait)
+            else:
+                come_back(show(repo) if self._may_publish(repo) else None)
+        except RateLimitError as error:
+            limits.impose(name, error.retry_after)
+            come_back(self._allowance.now() + error.retry_after)
         except NoWritesLeftError:
             come_back(self._allowance.now() + NO_WRITES_SECONDS)
         except TransientError:

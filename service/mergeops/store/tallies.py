@@ -1,0 +1,46 @@
+"""Running totals for the metrics. They are stored, so that they outlive a process and cover every replica."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from mergeops.store.database import Database
+from mergeops.store.schema import tallies
+
+SPEND, DENIALS, APPLIES, LATENCY, LATENCY_SUM = "spend_usd", "denials", "applies", "latency", "latency_sum"
+LATENCY_BOUNDS = (0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 180.0, 600.0, 3600.0, float("inf"))
+
+
+class Tallies:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, name: str, label: str = "", amount: float = 1) -> None:
+        self._add({(name, label): amount})
+
+    def add_latency(self, kind: str, seconds: float) -> None:
+        bound = next(each for each in LATENCY_BOUNDS if seconds <= each)
+        self._add({(LATENCY, f"{kind}/{bound}"): 1, (LATENCY_SUM, kind): seconds})
+
+    def add_audited(self, kind: str, data: Mapping[str, Any]) -> None:
+        match kind, data:
+            case "gate", {"allowed": False, "rule": rule}:
+                self.add(DENIALS, rule)
+            case "plan", {"risk": {"denied": True}}:
+                self.add(DENIALS, "policy")
+            case "apply", {"status": status}:
+                self.add(APPLIES, status)
+
+    def totals(self) -> defaultdict[str, dict[str, float]]:
+        """By name, then by label."""
+        totals = defaultdict[str, dict[str, float]](dict)
+        with self._database.reading() as connection:
+            for row in connection.execute(tallies.select()):
+                totals[row.name][row.label] = row.total
+        return totals
+
+    def _add(self, amounts: Mapping[tuple[str, str], float]) -> None:
+        rows = [{"name": name, "label": label, "total": amount} for (name, label), amount in amounts.items()]
+        insert = self._database.upsert(tallies).values(rows)
+        added = {"total": tallies.c.total + insert.excluded.total}
+        self._database.write(insert.on_conflict_do_update(index_elements=["name", "label"], set_=added))
