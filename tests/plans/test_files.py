@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from mergeops.core.errors import InputError
-from mergeops.plans.ops import parse_actions
+from mergeops.plans.ops import ACTION, parse_actions
 from mergeops.plans.plan import read_plan_file
 from tests.samples import example
 
@@ -30,13 +30,51 @@ def test_an_actions_file_keeps_what_was_typed():
 
 
 @pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("op: file.delete\r\npath: 2024\r\n".encode("utf-16"), {"op": "file.delete", "path": "2024"}),
+        ("\ufeff- {op: file.write, path: a, content: 0644}\n-\n", {"op": "file.write", "path": "a", "content": "0644"}),
+        (
+            "{op: scale, app: \u201capi\u201d, replicas: '3', environment: }",
+            {"op": "scale", "app": "api", "replicas": 3},
+        ),
+        (
+            "{op: kubernetes.exec, pod: a, namespace: no, command: [chmod, 0644, on]}",
+            {"op": "kubernetes.exec", "pod": "a", "namespace": "no", "command": ["chmod", "0644", "on"]},
+        ),
+        (
+            "{op: helm.create_chart, name: a, image: 'a:1', env: {MODE: 0644}, args: serve}",
+            {"op": "helm.create_chart", "name": "a", "image": "a:1", "env": {"MODE": "0644"}, "args": ["serve"]},
+        ),
+        (
+            "{op: kubernetes.update, kind: Pod, name: a, patch: {a: 1, b: '1', c: no, d: , e: !!str 2}}",
+            {
+                "op": "kubernetes.update",
+                "kind": "Pod",
+                "name": "a",
+                "patch": {"a": 1, "b": "1", "c": False, "d": None, "e": "2"},
+            },
+        ),
+    ],
+)
+def test_an_actions_file_however_it_is_typed(typed, meant):
+    assert parse_actions(typed, "a.yaml") == [ACTION.validate_python(meant)]
+
+
+@pytest.mark.parametrize(
     ("text", "problem"),
     [
         ("", "between 1 and 100"),
         ("- scale", "a.yaml:1: expected an action"),
         ("- {op: scale, app: a, replicas: 1}\n- {op: shell}", "a.yaml:2: .*'shell'"),
         ("- {op: scale, app: a, replica: 1}", "replicas: Field required"),
-        ("- {op: [", "a.yaml: line"),
+        ("- {op: [", "a.yaml:2: not valid YAML"),
+        ("- {op: scael}", "unknown 'op' 'scael'; did you mean scale"),
+        ("- op: scale\n  app: a\n  replicas: yes", "a.yaml:3: replicas: 'yes' does not fit: write a whole number"),
+        ("- op: scale\n  app: a\n  replicas: 1\n  op: scale\n  app: b", "a.yaml:4: op is set twice"),
+        ("- {op: value.set, path: a, key: b, value: \u201c5\u201d}", "a.yaml:1: the value .5. is in curly quotes"),
+        ("- {op: kubernetes.exec, pod: a, namespace: b, command: ls -l}", "'ls -l' does not fit: expected a list"),
+        ("- op: file.write\n  path: a\n  content: caf\xe9\n".encode("cp1252"), "a.yaml:3: not valid UTF-8"),
     ],
 )
 def test_a_mistake_in_an_actions_file_is_named(text, problem):

@@ -16,6 +16,8 @@ def test_the_built_in_ones():
     [
         ("playbooks/dns.md", CLEAN),
         ("playbooks/dns/README.md", "\n" + CLEAN),
+        ("playbooks/dns.md", CLEAN.replace(": ", ":\xa0")),
+        ("playbooks/dns.md", "---\ndescription:\t\u201cUse when it rains\u201d\t\n---\n1. Look up."),
         ("playbooks/DNS.MD", "\ufeff\r\n" + CLEAN.replace("\n", "\r\n")),
         ("playbooks/dns/README.md", "---  \nowner: x\nDescription: >\n  Use when\n  it rains\n---\n\n1. Look up."),
     ],
@@ -23,6 +25,11 @@ def test_the_built_in_ones():
 def test_a_repositorys_own_overrides_by_name(snapshot_of, path, text):
     playbook = load_playbooks(snapshot_of({path: text})).by_name["dns"]
     assert (playbook.description, playbook.body, playbook.path) == ("Use when it rains", "1. Look up.", path)
+
+
+def test_two_of_one_name_are_reported(snapshot_of):
+    playbooks = load_playbooks(snapshot_of({"playbooks/dns.md": CLEAN, "playbooks/dns/README.md": CLEAN}))
+    assert playbooks.problems == ["playbooks/dns.md: playbooks/dns/README.md has the same name; rename one"]
 
 
 def test_a_description_may_hold_a_colon(snapshot_of):
@@ -38,7 +45,7 @@ def test_a_description_may_hold_a_colon(snapshot_of):
         ("---\ntitle: x\n---\nSteps\n", "needs a one-line"),
         ("---\ndescription: [x\n---\nSteps\n", "not valid YAML"),
         (CLEAN + "x" * 100_000, "longer than"),
-        (b"\0", ": not a text file"),
+        (CLEAN.encode("utf-16"), ": not a text file; save it as UTF-8"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -36,12 +36,11 @@ def plan(
     from mergeops.flows.plan_locally import plan_locally
     from mergeops.plans.build import NothingToChangeError
     from mergeops.plans.ops import parse_actions
-    from mergeops.repo.snapshot import decode
 
     text = " ".join(request or []).encode(errors="replace").decode()
     if not text.strip() and not actions:
         raise InputError("Give a request, or --actions FILE.")
-    listed = parse_actions(decode(actions.read_bytes()), str(actions)) if actions else []
+    listed = parse_actions(actions.read_bytes(), str(actions)) if actions else []
     try:
         result = plan_locally(load_settings(), repo, context, text or "Run the actions of a file", listed)
     except NothingToChangeError as nothing:

@@ -1,8 +1,9 @@
 """Every action that a plan may hold, and the file that lists some."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+import yaml
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from mergeops.actions import alertmanager, argocd, helm, kubernetes, opentelemetry, prometheus, rollouts, tempo, traefik
 from mergeops.actions.delete_file import DeleteFile
@@ -14,29 +15,13 @@ from mergeops.actions.scale import Scale
 from mergeops.actions.set_image import SetImage
 from mergeops.actions.set_value import SetValue
 from mergeops.actions.write_file import WriteFile
-from mergeops.apps.documents import Node, parse, plain_scalar
+from mergeops.apps import documents
 from mergeops.core.errors import InputError
+from mergeops.core.typed_yaml import BARE, CURLY_QUOTED, TypedYaml
+from mergeops.core.yaml_mistakes import Location
 
 MAX_ACTIONS = 100
 MAX_FILE_CHARS = 5_000_000
-# Written bare, `1.10` or `no` would reach these as 1.1 or false.
-TEXT_FIELDS = frozenset(
-    {
-        "app",
-        "content",
-        "environment",
-        "image",
-        "key",
-        "name",
-        "namespace",
-        "release",
-        "value",
-        "version",
-        "commit",
-        "since",
-    }
-)
-TEXT_MAPPINGS = frozenset({"labels", "matchers"})
 
 Edit = Scale | SetImage | SetValue | Promote | WriteFile | DeleteFile | Revert
 Action = Annotated[
@@ -57,36 +42,41 @@ Action = Annotated[
 ACTION: TypeAdapter[Action] = TypeAdapter(Action, config=ConfigDict(defer_build=True))
 
 
-def parse_actions(text: str, name: str) -> list[Action]:
+def parse_actions(text: str | bytes, name: str) -> list[Action]:
     if len(text) > MAX_FILE_CHARS:
         raise InputError(f"{name} is larger than {MAX_FILE_CHARS // 1_000_000} MB.")
-    try:
-        items = [item for root in parse(text) for item in (root.members if isinstance(root.members, list) else [root])]
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+    file = _ActionsFile(text.encode(errors="replace") if isinstance(text, str) else text, name)
+    listed = (root.value if isinstance(root, yaml.SequenceNode) else [root] for root in file.documents())
+    items = [item for each in listed for item in each if item.value != ""]
     if not 1 <= len(items) <= MAX_ACTIONS:
         raise InputError(f"{name} must list between 1 and {MAX_ACTIONS} actions.")
-    return [_action(item, text, name) for item in items]
+    for item in items:
+        if not isinstance(item, yaml.MappingNode):
+            raise file.error(item, "expected an action, such as {op: scale, app: api, replicas: 3}")
+    return [file.read(item, Action, ACTION) for item in items]
 
 
-def _action(item: Node, text: str, name: str) -> Action:
-    if not isinstance(item.members, dict):
-        raise InputError(f"{name}:{item.line}: expected an action, such as {{op: scale, app: api, replicas: 3}}")
-    try:
-        return ACTION.validate_python({key: _field(key, node, text) for key, node in item.members.items()})
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = "".join(f"{each}: " for each in first["loc"])
-        raise InputError(f"{name}:{item.line}: {place}{first['msg']}") from None
+class _ActionsFile(TypedYaml):
+    """Manifests, patches and values in it mean what they would to Helm."""
 
+    MAX_DEPTH = documents.MAX_DEPTH
+    MAX_VALUES = documents.MAX_VALUES
 
-def _field(key: str, node: Node, text: str) -> Any:
-    if key in TEXT_MAPPINGS and isinstance(node.members, dict):
-        return {name: _field("name", each, text) for name, each in node.members.items()}
-    written = text[node.start : node.end]
-    if key == "op" and isinstance(node.value, str):
-        return node.value.lower()
-    if key == "value" and node.style in ("'", '"') and not isinstance(plain_scalar(node.value), str):
-        return f'"{node.value}"'  # The quotes say that it is a string.
-    is_typed_by_yaml = isinstance(node.value, int | float) and not node.anchor
-    return written if key in TEXT_FIELDS and is_typed_by_yaml else node.value
+    def text(self, node: yaml.ScalarNode, location: Location) -> str:
+        if location in (("value",), ("content",)):
+            self._refuse_curly_quotes(node)
+        is_quoted = node.style in ("'", '"')
+        if location == ("value",) and is_quoted and not isinstance(documents.plain_scalar(node.value), str):
+            return f'"{node.value}"'  # The quotes say that it is a string.
+        return super().text(node, location)
+
+    def untyped(self, node: yaml.ScalarNode, location: Location) -> object:
+        self._refuse_curly_quotes(node)
+        is_text = node.tag == "tag:yaml.org,2002:str" or (node.style and not node.tag)
+        return node.value if is_text else documents.plain_scalar(node.value)
+
+    def _refuse_curly_quotes(self, node: yaml.ScalarNode) -> None:
+        """This is written somewhere as it is, so the quotes may or may not be meant."""
+        if node.tag == BARE and CURLY_QUOTED.fullmatch(node.value):
+            fix = 'use " in their place, or put " around them to keep them'
+            raise self.error(node, f"the value {node.value} is in curly quotes; {fix}")

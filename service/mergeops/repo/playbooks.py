@@ -9,6 +9,7 @@ from frontmatter.default_handlers import YAMLHandler
 
 from mergeops.core.errors import InputError
 from mergeops.core.shipped import shipped_folder
+from mergeops.core.typed_yaml import without_curly_quotes
 from mergeops.repo.snapshot import Snapshot, decode
 
 FOLDER = "playbooks"
@@ -32,6 +33,11 @@ class Playbooks:
     by_name: dict[str, Playbook] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
+    def add(self, playbook: Playbook) -> None:
+        if (replaced := self.by_name.get(playbook.name)) and replaced.path:
+            self.problems.append(f"{replaced.path}: {playbook.path} has the same name; rename one")
+        self.by_name[playbook.name] = playbook
+
 
 def load_playbooks(snapshot: Snapshot | None) -> Playbooks:
     """A repository's playbook replaces a built-in one of the same name. A broken one replaces nothing."""
@@ -49,9 +55,10 @@ def load_playbooks(snapshot: Snapshot | None) -> Playbooks:
             text = "\n".join(snapshot.lines(path))
             # Ansible repositories document their own `playbooks/` folder.
             if relative.stem.lower() != "readme" or text.lstrip().startswith("---"):
-                playbooks.by_name[_name(relative)] = parse_playbook(_name(relative), text, path)
+                playbooks.add(parse_playbook(_name(relative), text, path))
         except InputError as error:
-            playbooks.problems.append(f"{path}: {str(error).removeprefix(f'{path} is ')}")
+            problem = str(error).removeprefix(f"{path} is ").replace("text file.", "text file; save it as UTF-8")
+            playbooks.problems.append(f"{path}: {problem}")
     return playbooks
 
 
@@ -65,7 +72,8 @@ def parse_playbook(name: str, text: str, path: str | None) -> Playbook:
         header, body = handler.split(text.strip())
     except ValueError:
         raise InputError("no frontmatter; start with a `description:` between two `---` lines") from None
-    description = " ".join(_description(header).split())
+    # To YAML, a tab or a no-break space is not always a blank.
+    description = without_curly_quotes(" ".join(_description(re.sub(r"[\t\xa0]", " ", header)).split()))
     if len(description) > MAX_DESCRIPTION_CHARS:
         raise InputError(f"the description is longer than {MAX_DESCRIPTION_CHARS:,} characters")
     if not body.strip():
@@ -78,7 +86,7 @@ def _description(header: str) -> str:
         metadata = yaml.load(header, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         # People write "description: Use when: ...", which is clear to everyone but YAML.
-        if plain := re.search(r"^description:[ \t]+(\w.*: .*)$", header, re.MULTILINE):
+        if plain := re.search(r"^description: +([\w`\u201c].*: .*|`.*)$", header, re.MULTILINE | re.IGNORECASE):
             return plain[1]
         mark = getattr(error, "problem_mark", None)
         raise InputError(f"the frontmatter is not valid YAML{f' at line {mark.line + 1}' if mark else ''}") from None

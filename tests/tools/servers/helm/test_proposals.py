@@ -149,8 +149,7 @@ def test_an_actions_file_may_leave_whole_numbers_bare():
     text = "- {op: helm.create_chart, name: a, image: 'a:1', env: {PORT: 80, V: %s}, resources: {cpu: 0.5}}"
     (action,) = parse_actions(text % "'1.10'", "actions.yaml")
     assert (action.env, action.resources.cpu) == ({"PORT": "80", "V": "1.10"}, "0.5")
-    with pytest.raises(InputError, match="env: V"):
-        parse_actions(text % "1.10", "actions.yaml")
+    assert parse_actions(text % "1.10", "actions.yaml") == [action]
 
 
 def test_an_install_carries_no_value_that_is_secret(catalog_of):
