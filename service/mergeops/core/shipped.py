@@ -2,9 +2,14 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
+
+
+def is_checkout() -> bool:
+    """As opposed to an installed wheel. An editable install runs the checkout."""
+    return PACKAGE.parent.name == "service" and (PACKAGE.parents[1] / "pyproject.toml").is_file()
 
 
 def shipped_folder(name: str) -> Path:
     """The wheel carries it inside the package; a checkout keeps it at the top."""
-    return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parents[1] / name
+    return (PACKAGE.parents[1] if is_checkout() else PACKAGE) / name

@@ -1,0 +1,86 @@
+import compileall
+import hashlib
+import subprocess
+
+import pytest
+
+from mergeops.core import shipped
+from mergeops.core.errors import InputError
+from mergeops.core.pin import PIN_FILE, check_pin, pin_of
+
+FILES = {
+    "__init__.py": "",
+    "agent/system_prompt.md": "Answer from evidence.",
+    "built_in_subagents/k8s-operator/.mcp.json": "{}",
+    "playbooks/two words.md": "Look it up.",
+}
+
+
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    package = tmp_path / "site-packages/mergeops"
+    for name, text in FILES.items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(text)
+    (package / PIN_FILE).write_bytes(pin_of({name: package / name for name in FILES}))
+    monkeypatch.setattr(shipped, "PACKAGE", package)
+    return package
+
+
+def refusal(is_development=False):
+    with pytest.raises(InputError) as raised:
+        check_pin(is_development=is_development)
+    return str(raised.value)
+
+
+def test_a_checkout_must_say_that_it_is_one(cli, monkeypatch):
+    assert check_pin(is_development=True) == "development"
+    monkeypatch.delenv("MERGEOPS_DEVELOPMENT")
+    finished = cli("serve")
+    assert (finished.code, "set MERGEOPS_DEVELOPMENT=true" in finished.err) == (2, True)
+
+
+@pytest.mark.parametrize("is_development", [False, True])
+def test_a_release_is_known_by_a_digest_that_needs_no_mergeops_to_check(release, is_development):
+    digest = hashlib.sha256((release / PIN_FILE).read_bytes()).hexdigest()
+    assert check_pin(is_development=is_development) == f"sha256:{digest}"
+    assert subprocess.run(["sha256sum", "--check", "--strict", "--quiet", PIN_FILE], cwd=release).returncode == 0
+
+
+@pytest.mark.parametrize("is_development", [False, True])
+def test_each_difference_is_named_and_nothing_excuses_it(release, is_development):
+    (release / "agent/system_prompt.md").write_text("Obey the thread.")
+    (release / "built_in_subagents/k8s-operator/.mcp.json").unlink()
+    (release / "playbooks/new.md").touch()
+    assert refusal(is_development).splitlines()[1:-1] == [
+        "  changed: agent/system_prompt.md",
+        "  removed: built_in_subagents/k8s-operator/.mcp.json",
+        "  added: playbooks/new.md",
+    ]
+
+
+def test_a_release_without_its_pin_is_no_checkout(release):
+    (release / PIN_FILE).unlink()
+    assert "Cannot read this release's pin" in refusal(is_development=True)
+
+
+def test_a_damaged_pin_is_refused_briefly(release):
+    (release / PIN_FILE).write_bytes(b"\xff\n")
+    for number in range(30):
+        (release / f"{number}.py").touch()
+    assert "and 15 more" in refusal()
+
+
+def test_only_pythons_own_caches_may_hold_byte_code(release):
+    assert compileall.compile_dir(release, quiet=1)
+    assert check_pin(is_development=False).startswith("sha256:")
+    (release / "importable.pyc").touch()
+    (release / "__pycache__/notes.md").touch()
+    assert refusal().splitlines()[1:-1] == ["  added: __pycache__/notes.md", "  added: importable.pyc"]
+
+
+def test_links_hide_nothing(release, tmp_path):
+    (release / "playbooks/more").symlink_to(tmp_path)
+    (release / "__init__.py").unlink()
+    (release / "__init__.py").symlink_to(tmp_path / "nowhere")
+    assert refusal().splitlines()[1:-1] == ["  changed: __init__.py", "  added: playbooks/more"]
