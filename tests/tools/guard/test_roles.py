@@ -97,6 +97,7 @@ def test_kubernetes_grants_reads_of_the_guards_kinds_and_no_secrets():
     }
     for_operators = {
         "argoproj.io": "analysisruns analysistemplates",
+        "kustomize.toolkit.fluxcd.io": "kustomizations",
         "monitoring.coreos.com": "podmonitors probes prometheusrules servicemonitors",
         "opentelemetry.io": "instrumentations opentelemetrycollectors",
         "tempo.grafana.com": "tempomonolithics tempostacks",
