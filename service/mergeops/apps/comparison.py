@@ -137,9 +137,12 @@ def _objects(resources: Iterable[Resource]) -> list[Resource]:
 
 
 def _prefix_of(address: str, prefixes: Iterable[str]) -> str | None:
-    return next((each for each in prefixes if address == each or address.startswith((f"{each}.", f"{each}["))), None)
+    matching = (each for each in prefixes if address == each or address.startswith((f"{each}.", f"{each}[")))
+    return max(matching, key=len, default=None)
 
 
 def _moved(resource: Resource, moves: dict[str, str]) -> Resource:
-    old = _prefix_of(resource.name, moves)
+    # A move from `a` to `a[0]` is of the instance with no key. Its block may stay long after it was applied.
+    applicable = (old for old, new in moves.items() if not (new.endswith("]") and resource.name.startswith(f"{old}[")))
+    old = _prefix_of(resource.name, applicable)
     return replace(resource, name=moves[old] + resource.name.removeprefix(old)) if old else resource

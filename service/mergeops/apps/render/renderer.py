@@ -83,18 +83,12 @@ def _workflow(tree: Tree, path: str) -> Rendered:
 
 
 def _terraform(tree: Tree, root: Root) -> Rendered:
-    from mergeops.apps.terraform.evaluate import evaluate
+    from mergeops.apps.terraform.evaluate import evaluate, remote_module_in
 
     found = evaluate(tree, root)
     if not found.is_complete:
         return Rendered(
-            error="; ".join(f"{path}: {reason}" for path, reason in found.problems if not _module_in(reason))
+            error="; ".join(f"{path}: {reason}" for path, reason in found.problems if not remote_module_in(reason))
         )
-    gaps = [Gap(reason, path, _module_in(reason)) for path, reason in found.problems]
+    gaps = [Gap(reason, path, remote_module_in(reason)) for path, reason in found.problems]
     return Rendered(found.resources, gaps, moved=found.moved, forgotten=found.forgotten)
-
-
-def _module_in(problem: str) -> str | None:
-    """The remote module that a problem is about. Its arguments stand in for it."""
-    found = re.search(r"module\.\S+", problem) if "remote" in problem else None
-    return found[0].rstrip(",.") if found else None

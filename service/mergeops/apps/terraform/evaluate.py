@@ -18,6 +18,7 @@ from mergeops.apps.terraform.values import Arguments, Value, as_sensitive, expor
 from mergeops.apps.tree import Tree
 
 MAX_MOVES = 32
+IS_REMOTE = " is a remote module: only its arguments were read."
 
 
 @dataclass
@@ -31,6 +32,11 @@ class Evaluation:
     """A path and what about it could not be read."""
     is_complete: bool = True
     """False when a problem may hide resources. One that is missing has then not been removed."""
+
+
+def remote_module_in(problem: str) -> str | None:
+    """The address of the remote module that a problem is about. Its arguments stand in for it."""
+    return problem.removesuffix(IS_REMOTE) if problem.endswith(IS_REMOTE) else None
 
 
 def evaluate(tree: Tree, root: Root) -> Evaluation:
@@ -120,7 +126,7 @@ class _Walk:
             if isinstance(source, str) and layout.is_local(source):
                 self._sources.fail(call.path, f"{name} calls {source}, which is no module in this repository.")
             else:
-                self._sources.note(call.path, f"{name} is a remote module: only its arguments were read.")
+                self._sources.note(call.path, module.prefix + name + IS_REMOTE)
             self._resource(module, call, "module", name)
             return
         for instance in module.instances(call):

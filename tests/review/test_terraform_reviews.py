@@ -1,0 +1,60 @@
+"""Whole reviews of Terraform, where moves and modules decide what counts as a change."""
+
+import pytest
+
+from tests.review.test_reviews import found
+
+BUCKET = 'resource "aws_s3_bucket" "a" {{\n  {}\n  bucket = "logs"\n}}\n'
+
+
+def moved(old, new):
+    return f"moved {{\n  from = {old}\n  to = {new}\n}}\n"
+
+
+def call(name, source, more=""):
+    return f'module "{name}" {{\n  source = "{source}"\n  {more}\n}}\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (BUCKET.format(""), BUCKET.format("count = 1") + moved("aws_s3_bucket.a", "aws_s3_bucket.a[0]")),
+        (
+            BUCKET.format(""),
+            BUCKET.format('for_each = toset(["x"])') + moved("aws_s3_bucket.a", 'aws_s3_bucket.a["x"]'),
+        ),
+        (call("m", "./logs"), call("m", "./logs", "count = 1") + moved("module.m", "module.m[0]")),
+    ],
+    ids=["count", "for_each", "a module's count"],
+)
+def test_a_move_counts_once_however_long_its_block_stays(reviewed, before, after):
+    assert reviewed({"main.tf": before, "logs/main.tf": BUCKET.format("")}, {"main.tf": after}).changes == []
+    assert reviewed({}, {"main.tf": f"# Logs\n{after}"}).changes == []
+
+
+def test_a_move_to_one_instance_leaves_the_others_where_they_are(reviewed):
+    text = BUCKET.format('for_each = toset(["x", "y"])') + moved("aws_s3_bucket.a", 'aws_s3_bucket.a["x"]')
+    review = reviewed({"main.tf": text}, {"main.tf": text.replace(', "y"', "")})
+    assert [(each.name, each.change) for each in review.changes] == [('aws_s3_bucket.a["y"]', "removed")]
+
+
+def test_an_instance_that_was_moved_can_be_moved_on(reviewed):
+    first = moved("aws_s3_bucket.a", "aws_s3_bucket.a[0]")
+    renamed = BUCKET.format("").replace('"a"', '"b"') + first + moved("aws_s3_bucket.a[0]", "aws_s3_bucket.b")
+    assert reviewed({"main.tf": BUCKET.format("count = 1") + first}, {"main.tf": renamed}).changes == []
+
+
+def test_a_broken_call_is_no_remote_module_whatever_its_name(reviewed):
+    text = BUCKET.format("")
+    review = reviewed({"main.tf": text}, {"main.tf": text + call("remote_state", "./missing")})
+    assert [rule for rule, _ in found(review)] == ["render/broken"]
+    assert review.changes == []
+    assert "no module in this repository" in review.not_reviewed[0].reason
+
+
+def test_a_remote_module_inside_a_local_one_is_listed(reviewed):
+    base = {"main.tf": call("net", "./net"), "net/main.tf": call("vpc", "acme/vpc/aws", 'version = "1.0.0"')}
+    review = reviewed(base, {"net/main.tf": base["net/main.tf"].replace("1.0.0", "2.0.0")})
+    assert [(each.path, each.reason) for each in review.not_reviewed] == [
+        ("net/main.tf", "module.net.module.vpc is a remote module: only its arguments were read.")
+    ]
