@@ -120,6 +120,27 @@ def test_application_sets(catalog_of, declared):
     assert replicas(catalog_of(files | {"set.yaml": declared})) == {("api in dev", "argocd"): 1}
 
 
+@pytest.mark.parametrize(
+    "selector",
+    [
+        {"matchLabels": {"enabled": "true"}},
+        {"matchLabels": {"enabled": True}},
+        {"matchExpressions": [{"key": "name", "operator": "NotIn", "values": ["b"]}]},
+    ],
+)
+def test_a_generators_selector(catalog_of, selector):
+    elements = [{"name": "a", "enabled": True}, {"name": "b", "enabled": False}]
+    declared = application_set([{"list": {"elements": elements}, "selector": selector}], "{{name}}", "k")
+    catalog = catalog_of({"set.yaml": declared, "k/a.yaml": deployment()})
+    assert replicas(catalog) == {("a", "argocd"): 1}
+
+
+def test_a_selector_of_the_wrong_shape_is_reported(catalog_of):
+    generator = {"list": {"elements": [{"name": "a"}]}, "selector": {"matchExpressions": ["name=a"]}}
+    catalog = catalog_of({"set.yaml": application_set([generator], "{{name}}", "k")})
+    assert "selector" in catalog.rendered(find_target(catalog, "set", None)).gaps[0].reason
+
+
 def test_a_generator_that_needs_a_cluster_is_reported(catalog_of):
     catalog = catalog_of({"set.yaml": application_set([{"clusters": {}}], "{{name}}", "apps")})
     assert "clusters generator" in catalog.rendered(find_target(catalog, "set", None)).gaps[0].reason

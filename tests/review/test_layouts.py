@@ -1,12 +1,14 @@
 """Whole reviews of less tidy repositories: unusual layouts, broken files and odd shapes."""
 
 import json
+from base64 import b64encode
 from unittest.mock import Mock
 
 import pytest
 import yaml
 
 from mergeops.apps.source_lines import fit
+from tests.fakes.git import Symlink
 from tests.review.test_reviews import NEW_PASSWORD, PASSWORD, PRIVILEGED, changed, found
 from tests.samples import URL, application, chart, claim, deployment, dump, kustomization, line_of, manifest
 
@@ -45,6 +47,14 @@ class TestNames:
         base = chart() | {"envs/prod/api/values.yaml": "size: 2\n", "envs/prod/api/image.yaml": "tag: '2'\n"}
         (change,) = reviewed(base, {"envs/prod/api/image.yaml": "tag: '2'\nsize: 3\n"}).changes
         assert [(each.before, each.after) for each in change.fields] == [(2, 3)]
+
+    def test_only_a_file_is_a_licence_or_a_notice(self, reviewed):
+        infrastructure = ["license-server/app.jsonnet", "owners/Dockerfile", "web/notice.cue"]
+        review = reviewed(
+            {"web/kustomization.yaml": kustomization()}, dict.fromkeys([*infrastructure, "web/LICENSE-MIT"], "x")
+        )
+        assert [each.path for each in review.not_reviewed] == infrastructure
+        assert review.ignored == ["web/LICENSE-MIT"]
 
 
 class TestSpellings:
@@ -127,6 +137,12 @@ class TestBrokenFiles:
         (gap,) = reviewed(base, {"argo/db.yaml": application("db", path="db", **source)}).not_reviewed
         assert (gap.path, "not fetched" in gap.reason) == ("argo/db.yaml", True)
 
+    def test_a_dangling_symlink_in_a_flux_folder_breaks_only_that_target(self, reviewed):
+        flux = manifest("Kustomization", "apps", "kustomize.toolkit.fluxcd.io/v1", spec={"path": "./apps"})
+        base = {"clusters/prod/apps.yaml": dump(flux), "apps/a.yaml": claim(), "k/a.yaml": deployment()}
+        review = reviewed(base, {"apps/b.yaml": Symlink("gone.yaml"), "k/a.yaml": deployment(**PRIVILEGED)})
+        assert [rule for rule, _ in found(review)] == ["pods/privileged", "render/broken"]
+
 
 class TestLines:
     def test_the_item_of_a_list(self, reviewed):
@@ -167,6 +183,14 @@ class TestSecrets:
         text = chart()[path] + f"db:\n  password: {PASSWORD}\n"
         assert found(reviewed(chart(), {path: text})) == [("secrets/clear-text", f"{path}:5")]
         assert reviewed({}, {path: text.replace("size: 1", "size: 2")}).findings == []
+
+    @pytest.mark.parametrize(("inside", "after"), [("\n", ""), ("", "\n")], ids=["from echo", "in a block"])
+    def test_a_secrets_value_is_hidden_elsewhere_despite_a_line_break(self, reviewed, inside, after):
+        secret = manifest("Secret", "db", data={"pin": b64encode((PASSWORD + inside).encode()).decode() + after})
+        review = reviewed(
+            {"k/a.yaml": deployment()}, {"k/a.yaml": deployment(args=[PASSWORD]), "k/b.yaml": dump(secret)}
+        )
+        assert [field.after for each in review.changes for field in each.fields] == [["[redacted]"]]
 
     def test_an_argument_of_its_own_is_hidden(self, reviewed):
         base, change = ({"k/a.yaml": deployment(args=["--password", each, "run"])} for each in (PASSWORD, "hunter"))

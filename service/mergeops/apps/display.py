@@ -1,9 +1,8 @@
 """A rendered value as it may be shown: the key stays, and a secret's value never does."""
 
 import re
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from os.path import commonprefix
 from typing import Any
 
@@ -11,6 +10,7 @@ from mergeops.apps.documents import load_mapping
 from mergeops.apps.fields import Selector, Steps, steps_to
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import Resource, Unknown, dig, leaves
+from mergeops.apps.secret_data import decoded
 from mergeops.apps.terraform.values import Sensitive
 from mergeops.core.errors import InputError
 from mergeops.core.redaction import Redactor
@@ -53,7 +53,8 @@ def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
     for resource in resources:
         for path, value in leaves(resource.body) if resource.kind != "CustomResourceDefinition" else ():
             if isinstance(value, str) and _is_secret_leaf(resource, path, value) and _is_spreadable(value):
-                yield from filter(_is_spreadable, (value, b64encode(value.encode()).decode(), _decoded(value)))
+                # `echo` adds a line break, which the same password has nowhere else.
+                yield from filter(_is_spreadable, (value, b64encode(value.encode()).decode(), decoded(value).strip()))
         if resource.kind in ARGO_CD_KINDS:
             yield from filter(_is_spreadable, _argo_cd_secrets(resource.body))
 
@@ -179,9 +180,3 @@ def _is_spreadable(value: str) -> bool:
     # A name such as `orders-db` may stand in a Secret, and must still show elsewhere.
     is_name = value.replace("-", "").replace(".", "").isalpha() and value.islower()
     return len(value) >= MIN_SPREADING_CHARS and not is_name and is_literal(value) and value != GENERATED
-
-
-def _decoded(value: str) -> str:
-    with suppress(ValueError):
-        return b64decode(value, validate=True).decode()
-    return ""

@@ -13,7 +13,7 @@ from mergeops.apps.trace import Tracer
 from mergeops.core.errors import InputError
 from mergeops.repo.config import CONFIG_PATHS
 
-PROSE = re.compile(r"\.(md|rst|txt|adoc|png|jpe?g|gif|svg)$|(^|/)(LICENSE|OWNERS|NOTICE)", re.IGNORECASE)
+PROSE = re.compile(r"\.(md|rst|txt|adoc|png|jpe?g|gif|svg)$|(^|/)(LICENSE|OWNERS|NOTICE)[\w-]*$", re.IGNORECASE)
 UNSUPPORTED = [
     (re.compile(pattern), f"{what} not rendered or judged.")
     for pattern, what in (

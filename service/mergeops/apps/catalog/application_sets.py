@@ -7,7 +7,10 @@ from typing import Any
 
 from mergeops.apps.catalog.globs import glob
 from mergeops.apps.documents import load, overlay
+from mergeops.apps.label_selectors import selects
+from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.resources import dig, items_at, leaves
+from mergeops.apps.source_lines import as_written
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
@@ -53,8 +56,16 @@ def _generate(tree: Tree, generator: Any) -> list[Parameters]:
     else:
         kind = next((path[0] for path, _ in items_at(generator)), "empty")
         raise NotExpandedError(f"its {kind} generator needs more than this repository")
-    labels = [(path[-1], str(value)) for path, value in items_at(generator, "selector", "matchLabels")]
-    return [each for each in found if all(str(each.get(str(key))) == value for key, value in labels)]
+    return [each for each in found if _is_selected(each, dig(generator, "selector") or {})]
+
+
+def _is_selected(parameters: Parameters, selector: Any) -> bool:
+    """Argo CD compares them as text."""
+    exact = {str(path[-1]): as_written(value) for path, value in items_at(selector, "matchLabels")}
+    try:
+        return selects(selector | {"matchLabels": exact}, {key: as_written(each) for key, each in parameters.items()})
+    except SHAPE_ERRORS:
+        raise NotExpandedError("a generator's selector is not valid") from None
 
 
 def _matrix(tree: Tree, generators: list[Any]) -> list[Parameters]:
@@ -120,7 +131,7 @@ def _evaluate(expression: str, parameters: Parameters) -> str | None:
         head, pipes = prefixed[2], [prefixed[1], *pipes]
     name = f"{indexed[1]}.{indexed[2]}" if (indexed := INDEXED.fullmatch(head)) else head.removeprefix(".")
     found = parameters.get(name)
-    text = None if found is None else str(found).lower() if isinstance(found, bool) else str(found)
+    text = None if found is None else as_written(found)
     for pipe in pipes:
         match [word.strip('"') for word in pipe.split()]:
             case ["default", fallback]:

@@ -12,6 +12,7 @@ from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import Controller, KustomizeSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
+from mergeops.core.errors import InputError
 
 OPTIONS = ("patches", "images", "namePrefix", "nameSuffix")
 
@@ -63,15 +64,18 @@ def _resources(tree: Tree, folder: str) -> Iterator[str]:
     if kustomization_in(tree, folder):
         yield folder
         return
-    yield from (
-        path
-        for path in tree.folders[folder]
-        if path.endswith((".yaml", ".yml")) and b"apiVersion" in tree.content(path)
-    )
+    yield from (path for path in tree.folders[folder] if _is_manifest(tree, path))
     below = {path.removeprefix(f"{folder}/").partition("/")[0] for path in tree.under(folder)}
     for child in sorted(posixpath.join(folder, name) for name in below if not name.startswith(".")):
         if child in tree.folders:
             yield from _resources(tree, child)
+
+
+def _is_manifest(tree: Tree, path: str) -> bool:
+    try:
+        return path.endswith((".yaml", ".yml")) and b"apiVersion" in tree.content(path)
+    except InputError:
+        return True  # Rendering will report it.
 
 
 def _overrides(kustomization: Declaration, folder: str) -> str:

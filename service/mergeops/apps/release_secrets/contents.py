@@ -2,12 +2,11 @@
 
 import json
 import re
-from base64 import b64decode
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from urllib.parse import unquote_plus
 
 from mergeops.apps.resources import Resource, dig, items_at
+from mergeops.apps.secret_data import decoded
 
 # A shorter value is found only as a word of its own. A shorter number is a port or a count.
 MIN_PART_CHARS = 6
@@ -23,7 +22,7 @@ class SecretContents:
         self.whole = {text.strip() for text in stored} - {""}
         """Each key's value, as it is stored and decoded."""
         # As a registry login holds `user:password` in base64 once more.
-        inner = {_decoded(found) for text in stored for found in BASE64.findall(text)}
+        inner = {decoded(found) for text in stored for found in BASE64.findall(text)}
         self._text = "\n".join(form for text in stored | inner for form in {text, unquote_plus(text), _unescaped(text)})
         self._letters = "\n".join(map(_letters, self._text.split("\n")))
 
@@ -60,13 +59,7 @@ def as_word(text: str) -> str:
 def _stored(secret: Resource) -> Iterator[str]:
     for field in ("data", "stringData"):
         for _, value in items_at(dig(secret.body, field)):
-            yield from (as_text(value), _decoded(as_text(value)) if field == "data" else "")
-
-
-def _decoded(text: str) -> str:
-    with suppress(ValueError):
-        return b64decode("".join(text.split()), validate=True).decode()
-    return ""
+            yield from (as_text(value), decoded(as_text(value)) if field == "data" else "")
 
 
 def _unescaped(text: str) -> str:

@@ -1,11 +1,11 @@
 """Finds secrets in clear text, anywhere in a resource."""
 
-import base64
 import hashlib
 import re
 from collections.abc import Iterator
 
 from mergeops.apps.resources import Resource, leaves
+from mergeops.apps.secret_data import decoded
 from mergeops.core.severity import Severity
 from mergeops.review.rule import RuleSet, Violation
 from mergeops.review.rules.kubernetes.credentials import (
@@ -73,7 +73,7 @@ def _name_of(root: Node, leaf: Node) -> str:
 
 
 def _in_secret_data(leaf: Node) -> Iterator[Credential]:
-    value = (_decoded(leaf.text) if leaf.path[0] == "data" else leaf.text).strip()
+    value = ((decoded(leaf.text) or leaf.text) if leaf.path[0] == "data" else leaf.text).strip()
     inside = list(credentials_in(value))
     logins = [Credential("A registry login", login) for login in REGISTRY_LOGIN.findall(value) if is_spelled_out(login)]
     yield from inside or logins
@@ -82,13 +82,6 @@ def _in_secret_data(leaf: Node) -> Iterator[Credential]:
     is_secret = not PUBLIC_DATA_KEY.search(leaf.key) and (SECRET_DATA_KEY.search(leaf.key) or is_generated)
     if is_credential(leaf.key.upper(), value) or (is_word and is_secret and not inside):
         yield Credential(f"The value of `{leaf.key}`", value)
-
-
-def _decoded(text: str) -> str:
-    try:
-        return base64.b64decode("".join(text.split()), validate=True).decode()
-    except ValueError:
-        return text
 
 
 def _violation(leaf: Node, credential: Credential) -> Violation:
