@@ -7,11 +7,11 @@ name, a bare `=`, an unknown tag.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import yaml
 
+from mergeops.apps.recent import Recent
 from mergeops.core.errors import InputError
 
 MAX_DEPTH = 150
@@ -26,6 +26,9 @@ CONSTANTS: dict[str, object] = {
 } | {"": None}
 INTEGER = re.compile(r"[-+]?(?:0x[0-9a-fA-F]{1,16}|0o?[0-7]{1,22}|0b[01]{1,64}|0|[1-9][0-9]{0,19})")
 FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+
+# Sized by the text. Parsed, it takes up to fifteen times as much.
+_loaded = Recent[tuple[Any, ...]](max_entries=4096, max_size=8_000_000)
 
 
 class YamlError(InputError):
@@ -81,10 +84,9 @@ def parse(text: str) -> list[Node]:
     return [root for root in roots if root.value is not None]
 
 
-@lru_cache(maxsize=8192)
 def load(text: str) -> tuple[Any, ...]:
     """The value of each document. The results are shared, so never change them."""
-    return tuple(root.value for root in parse(text))
+    return _loaded.get(text, lambda: tuple(root.value for root in parse(text)), lambda _: len(text))
 
 
 def load_mapping(text: str) -> dict[str, Any]:

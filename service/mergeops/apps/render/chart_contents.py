@@ -8,11 +8,11 @@ import tarfile
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 from time import monotonic
 
 from mergeops.apps.charts import MAX_CHART_FILES, chart_files
 from mergeops.apps.documents import load_mapping
+from mergeops.apps.recent import Recent
 from mergeops.apps.resources import dig, items_at, leaves
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
@@ -25,6 +25,8 @@ MAX_ARCHIVE_DEPTH = 5
 DOWNLOAD_SECONDS = 600
 
 Files = dict[str, bytes]
+
+_archives = Recent[bytes](max_entries=64, max_size=16_000_000)
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,14 @@ def remote_chart(chart: RemoteChart, hosts: Collection[str]) -> Files:
         raise MergeopsError("its repository is not known")
     if not hosts:
         raise MergeopsError("MERGEOPS_CHART_HOSTS allows no downloads")
-    archive = _download(chart, frozenset(hosts), int(monotonic() // DOWNLOAD_SECONDS))
-    return _without_outside_schemas(_unpacked(archive, 0))
+    return _without_outside_schemas(_unpacked(_download(chart, frozenset(hosts)), 0))
 
 
-@lru_cache(maxsize=64)
-def _download(chart: RemoteChart, hosts: frozenset[str], _period: int) -> bytes:
+def _download(chart: RemoteChart, hosts: frozenset[str]) -> bytes:
     from mergeops.systems.charts import download_chart
 
-    return download_chart(chart, hosts)
+    period = monotonic() // DOWNLOAD_SECONDS
+    return _archives.get((chart, hosts, period), lambda: download_chart(chart, hosts), len)
 
 
 def _complete(files: Files, path: str, hosts: Collection[str]) -> list[MissingDependency]:

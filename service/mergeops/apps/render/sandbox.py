@@ -3,11 +3,10 @@
 import hashlib
 import subprocess
 import tempfile
-import threading
-from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from mergeops.apps.recent import Recent
 from mergeops.core.errors import InputError
 from mergeops.core.programs import MissingProgramError as MissingProgramError
 from mergeops.core.programs import find_program
@@ -17,13 +16,11 @@ TIMEOUT_SECONDS = 60
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_OUTPUT_BYTES = 64 * 1024**2
 MAX_MESSAGE_CHARS = 1500
-CACHE_BYTES = 64 * 1024**2
 # Addresses are removed from the input before it gets here. Should one be missed, it meets a proxy that cannot exist.
 NO_PROXY_THERE = "http://127.0.0.1:0"
 
 # In memory only, because output holds Secrets.
-_cache: OrderedDict[str, str] = OrderedDict()
-_cache_lock = threading.Lock()
+_outputs = Recent[str](max_entries=512, max_size=32_000_000)
 
 
 class RenderError(InputError):
@@ -35,14 +32,7 @@ def run(command: Sequence[str], files: Mapping[str, bytes], variant: int = 0) ->
     program = find_program(command[0])
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
     key = hashlib.sha256(repr((program, command, digests, variant)).encode()).hexdigest()
-    if (output := _cache.get(key)) is None:
-        output = _execute([program, *command[1:]], files)
-    with _cache_lock:
-        _cache[key] = output
-        _cache.move_to_end(key)
-        while sum(map(len, _cache.values())) > CACHE_BYTES:
-            _cache.popitem(last=False)
-    return output
+    return _outputs.get(key, lambda: _execute([program, *command[1:]], files), len)
 
 
 def _execute(command: list[str], files: Mapping[str, bytes]) -> str:

@@ -3,10 +3,11 @@
 import codecs
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from mergeops.apps.recent import Recent
 from mergeops.apps.terraform import syntax
 from mergeops.apps.terraform.limits import check_nesting, check_source
 from mergeops.apps.terraform.strings import Quoting, common_indent
@@ -20,18 +21,19 @@ WRAPPERS = ("literal_value", "collection_value", "template_expr", "operation", "
 SPLAT_ITEM = "*"
 TEMPLATE_END = b"END_OF_THE_TEMPLATE_FILE"
 
+# Sized by the source. Parsed, it takes about ten times as much.
+_parsed = Recent[Block](max_entries=1024, max_size=4_000_000)
 
-@lru_cache(maxsize=1024)
+
 def parse(content: bytes) -> Block:
     """Raises InputError. The result is shared between all trees that hold the same blob."""
-    return _Reader(without_bom(content) + b"\n", first_line=1).file()
+    return _file(without_bom(content) + b"\n", first_line=1)
 
 
-@lru_cache(maxsize=256)
 def parse_template(content: bytes) -> syntax.Template:
     """A file for `templatefile`, read as the heredoc that it could have been."""
     source = b"text = <<%b\n%b\n%b\n" % (TEMPLATE_END, content.removeprefix(codecs.BOM_UTF8), TEMPLATE_END)
-    heredoc = _Reader(source, first_line=0).file().expression("text")
+    heredoc = _file(source, first_line=0).expression("text")
     if not isinstance(heredoc, syntax.Template) or not isinstance(last := heredoc.parts[-1], Literal):
         raise ParseError(1)
     return replace(heredoc, parts=(*heredoc.parts[:-1], replace(last, value=str(last.value).removesuffix("\n"))))
@@ -40,6 +42,10 @@ def parse_template(content: bytes) -> syntax.Template:
 def without_bom(content: bytes) -> bytes:
     """Spaces take its place, so that offsets stay those of the file."""
     return b"   " + content[3:] if content.startswith(codecs.BOM_UTF8) else content
+
+
+def _file(source: bytes, first_line: int) -> Block:
+    return _parsed.get((source, first_line), _Reader(source, first_line).file, lambda _: len(source))
 
 
 @cache
