@@ -41,7 +41,7 @@ def find_origin(
         lines = split_lines(catalog.tree.text(row.path))
         lines[row.number - 1] = row.with_value(old, _another(old))
         rendered = catalog.rendered_with(target, {row.path: "\n".join([*lines, ""]).encode()})
-        same = next((each for each in rendered.resources if each.identity == resource.identity), None)
+        same = rendered.counterpart(resource)
         if rendered.error:
             likely = likely or (Origin(row, False) if is_decisive(row, steps, value) else None)
         elif same and value_at(same.body, steps) != value and _another(old) in as_written(value_at(same.body, steps)):

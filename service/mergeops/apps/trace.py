@@ -192,7 +192,7 @@ class Tracer:
             self._undone[edit] = self._head.rendered_with(target, {edit.path: "\n".join([*lines, ""]).encode()})
         if (undone := self._undone[edit]).error:
             return False
-        same = next((each for each in undone.resources if each.identity == change.resource.identity), None)
+        same = undone.counterpart(change.resource)
         return bool(same) != bool(change.after) or (bool(steps) and _value(same, steps) != _value(change.after, steps))
 
 

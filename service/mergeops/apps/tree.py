@@ -11,6 +11,11 @@ from mergeops.repo.commands import read_blobs
 from mergeops.repo.snapshot import MAX_FILE_BYTES, File, Snapshot, decode, follow_symlinks
 
 
+def from_root(path: object) -> str:
+    """A path as a declaration writes it, such as `./apps/` or `/apps`. The root, or no path, is the empty string."""
+    return posixpath.normpath(f"/{path or ''}").lstrip("/")
+
+
 class Tree:
     """Contents are raw, secrets included. They are cached by blob, so trees made from one another share them."""
 

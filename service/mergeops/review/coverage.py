@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.layout import ancestors
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.fields import value_at
@@ -79,7 +80,7 @@ def why_unused(comparison: Comparison, path: str) -> str | None:
 
 def _why_undeployed(catalog: Catalog, path: str) -> str | None:
     tree, layout = catalog.tree, catalog.layout
-    is_data = path.endswith((".yaml", ".yml", ".json"))
+    is_data = path.endswith(MANIFEST_SUFFIXES)
     if (is_data or path.endswith((".tfvars", ".env"))) and b"ENC[AES256_GCM" in tree.content(path):
         return "It is encrypted."
     units = layout.charts | {each.rpartition("/")[0] for each in (*layout.kustomizations, *layout.terraform)}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import yaml
 
 from mergeops.apps.resources import Resource
+from mergeops.review import judge as review
 from mergeops.review.rule import Transition, Violation
 from mergeops.review.rules import kubernetes, values, workflows
 
@@ -36,16 +37,9 @@ def new_violations(
     is_production: bool = True,
 ) -> list[Violation]:
     all_before, all_after = [*filter(None, [before]), *unchanged], [*filter(None, [after]), *unchanged, *added]
-    step = Transition(before, after, is_production, all_before, all_after)
-    found = []
-    for rules in RULE_SETS:
-        if rules.family == (after or before).family:
-            known = {(old.rule, old.subject, old.severity) for rule in rules.state if before for old in rule(before)}
-            now = [new for rule in rules.state if after for new in rule(after)]
-            own = [new for new in now if (new.rule, new.subject, new.severity) not in known]
-            own += [new for rule in rules.change for new in rule(step)]
-            assert {violation.rule for violation in own} <= rules.ids.keys()
-            found += own
+    found = list(review.new_violations(Transition(before, after, is_production, all_before, all_after)))
+    declared = {rule for rules in RULE_SETS if rules.family == (after or before).family for rule in rules.ids}
+    assert {violation.rule for violation in found} <= declared
     return found
 
 

@@ -13,6 +13,7 @@ from mergeops.apps.catalog.globs import glob
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.resources import dig, items_at
+from mergeops.apps.source_lines import as_written
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,
     Controller,
@@ -23,7 +24,7 @@ from mergeops.apps.targets import (
     Source,
     Target,
 )
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 from mergeops.systems.chart_reference import RemoteChart
@@ -74,7 +75,7 @@ def _own_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
 
 
 def _folder(source: dict[str, Any]) -> str:
-    return posixpath.normpath(f"/{source.get('path') or ''}").lstrip("/")
+    return from_root(source.get("path"))
 
 
 def _target(tree: Tree, application: Declaration, own_urls: set[str], environments: Environments) -> Target:
@@ -164,10 +165,10 @@ def _helm(tree: Tree, source: dict[str, Any], chart: str | RemoteChart, name: st
     helm, files = source.get("helm"), []
     for _, each in items_at(helm, "valueFiles"):
         # `$values/…` and `/…` start at the repository's root. Any other path starts at the chart.
-        from_root = re.sub(r"^\$[^/]+/|^/", "", str(each))
-        if from_root == each and not isinstance(chart, str):
+        rooted = re.sub(r"^\$[^/]+/|^/", "", str(each))
+        if rooted == each and not isinstance(chart, str):
             continue
-        path = posixpath.normpath(from_root if from_root != each else posixpath.join(str(chart), str(each)))
+        path = posixpath.normpath(rooted if rooted != each else posixpath.join(str(chart), str(each)))
         matched = sorted(filter(glob(path), tree.files)) if "*" in path else [path]
         files += [path for path in matched if path in tree.files or not dig(helm, "ignoreMissingValueFiles")]
     parameters = tuple(
@@ -181,7 +182,7 @@ def _helm(tree: Tree, source: dict[str, Any], chart: str | RemoteChart, name: st
 
 
 def _escaped(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = as_written(value)
     return text if text.startswith("{") else re.sub(r"(?<!\\),", r"\\,", text)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, ManifestSource, Source, Target
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
 from mergeops.repo.config import App
 from mergeops.systems.chart_reference import RemoteChart
@@ -45,7 +45,7 @@ def _corrected(target: Target, app: App) -> Target:
 
 
 def _source(tree: Tree, app: App) -> Source:
-    folder, values = posixpath.normpath(f"/{app.path or ''}").lstrip("/"), tuple(map(posixpath.normpath, app.values))
+    folder, values = from_root(app.path), tuple(map(posixpath.normpath, app.values))
     if app.chart:
         return HelmSource(RemoteChart(app.chart.repository, app.chart.name, app.chart.version), app.name, values)
     if values or posixpath.join(folder, "Chart.yaml") in tree.files:

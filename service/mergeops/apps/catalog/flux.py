@@ -10,7 +10,7 @@ from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import Controller, KustomizeSource, OpaqueSource, Source, Target
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 
@@ -46,7 +46,7 @@ def flux_targets(
 
 def _folder(tree: Tree, kustomization: Declaration) -> str | None:
     """The path starts at the source's root, which for an OCI artifact may be a folder above the declaration."""
-    path = posixpath.normpath(f"/{dig(kustomization.body, 'spec', 'path') or ''}").lstrip("/")
+    path = from_root(dig(kustomization.body, "spec", "path"))
     if not path:
         return "" if dig(kustomization.body, "spec", "sourceRef", "name") == "flux-system" else None
     parts = kustomization.home.split("/")

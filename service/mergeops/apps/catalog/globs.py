@@ -1,4 +1,4 @@
-"""Path patterns as Argo CD writes them: `*` within a folder, `**` across folders, and `{a,b}`."""
+"""Path patterns as Argo CD and Terraform write them: `*` within a folder, `**` across folders, and `{a,b}`."""
 
 import re
 from collections.abc import Callable

@@ -18,6 +18,7 @@ from mergeops.apps.render.releases import is_release, release_source
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import HelmSource
+from mergeops.apps.tree import from_root
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.repo.snapshot import decode
@@ -90,7 +91,7 @@ def _installed(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
 
 def _declares(declared: Any, source: HelmSource) -> bool:
     if isinstance(source.chart, str):
-        return posixpath.normpath(f"/{dig(declared, 'path')}") == f"/{source.chart}"
+        return dig(declared, "path") is not None and from_root(declared["path"]) == source.chart
     spellings = (dig(declared, "chart"), dig(declared, "path"), posixpath.basename(str(dig(declared, "repoURL"))))
     return bool(source.chart and source.chart.name in spellings)
 

@@ -8,7 +8,7 @@ from mergeops.apps.edit.goals.count import Count
 from mergeops.apps.edit.slots import Slot, replica_slots
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import dig
+from mergeops.apps.rollouts import autoscalers_of
 from mergeops.core.errors import InputError
 
 MINIMUM_FIELDS = {"HorizontalPodAutoscaler": "minReplicas", "ScaledObject": "minReplicaCount"}
@@ -35,10 +35,8 @@ def _autoscaler_minimum(rendered: Rendered, slot: Slot) -> Slot | None:
         settings = (*slot.steps[:-1], "autoscaling")
         is_on = value_at(slot.resource.body, (*settings, "enabled"))
         return Slot(slot.resource, (*settings, "minReplicas"), slot.workload) if is_on else None
-    for each in (each for each in rendered.resources if each.kind in MINIMUM_FIELDS):
-        scaled = dig(each.body, "spec", "scaleTargetRef")
-        identity = (dig(scaled, "kind") or "Deployment", each.namespace, dig(scaled, "name"))
-        if identity == (slot.resource.kind, slot.resource.namespace, slot.resource.name):
+    for each in autoscalers_of(slot.resource, rendered.resources):
+        if each.namespace == slot.resource.namespace:
             return Slot(each, ("spec", MINIMUM_FIELDS[each.kind]), slot.workload)
     return None
 

@@ -54,7 +54,7 @@ class Slot:
 
     def within(self, rendered: Rendered) -> "Slot | None":
         """The same field in another rendering."""
-        same = next((each for each in rendered.resources if each.identity == self.resource.identity), None)
+        same = rendered.counterpart(self.resource)
         return replace(self, resource=same) if same else None
 
 

@@ -43,6 +43,10 @@ class Rendered:
     forgotten: set[str] = field(default_factory=set)
     """Terraform's `moved` and `removed` blocks."""
 
+    def counterpart(self, resource: Resource) -> Resource | None:
+        """Of a resource from another rendering."""
+        return next((each for each in self.resources if each.identity == resource.identity), None)
+
     def add(self, other: "Rendered") -> None:
         self.resources += other.resources
         self.gaps += other.gaps

@@ -1,11 +1,10 @@
 """The functions that read files. They see the tree and nothing else."""
 
 import posixpath
-import re
+from collections.abc import Callable
 from dataclasses import replace
 
-import re2
-
+from mergeops.apps.catalog.globs import glob
 from mergeops.apps.resources import SourceLine
 from mergeops.apps.terraform.expressions import Scope
 from mergeops.apps.terraform.functions.collections import as_set
@@ -18,12 +17,11 @@ from mergeops.apps.terraform.syntax import ParseError
 from mergeops.apps.terraform.text import joined
 from mergeops.apps.terraform.unknowns import describe, unknown
 from mergeops.apps.terraform.values import Value, make
+from mergeops.core.errors import InputError
 from mergeops.repo.snapshot import decode, is_binary
 
 MAX_PATH = 1024
 MAX_LINES = 20_000
-GLOB_TOKEN = re.compile(r"\*\*/?|.")
-GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", ",": "|", "}": ")"}
 
 
 def reads_files(function: str) -> bool:
@@ -77,25 +75,19 @@ class Files:
 
     def _matching(self, folder: str, pattern: str, caller: Scope) -> Value:
         caller.surroundings.budget.spend(len(self._tree.files) * MEMBER_SIZE)
-        glob = _glob(pattern)
-        if not glob:
+        if not (matches := _matcher(pattern)):
             return unknown(f"fileset({folder}, {pattern})")
         names = ((posixpath.relpath(f"/{path}", f"/{folder}"), path) for path in self._tree.under(folder))
-        return make(as_set(make(name, SourceLine(path, 1)) for name, path in names if glob.fullmatch(name)))
+        return make(as_set(make(name, SourceLine(path, 1)) for name, path in names if matches(name)))
 
 
 def _unread(function: str, arguments: list[Value]) -> Value:
     return unknown(f"{function}({', '.join(map(describe, arguments))})", *arguments)
 
 
-def _glob(pattern: str) -> "re2._Regexp | None":
+def _matcher(pattern: str) -> Callable[[str], bool] | None:
     """None for character classes and whatever else is not translated."""
-    if len(pattern) > MAX_PATH or "[" in pattern or ".." in pattern:
-        return None
-    options = re2.Options()
-    options.log_errors = False
-    translated = (GLOB.get(token) or re2.escape(token) for token in GLOB_TOKEN.findall(pattern.removeprefix("./")))
     try:
-        return re2.compile("".join(translated), options)
-    except re2.error:
+        return None if len(pattern) > MAX_PATH or "[" in pattern or ".." in pattern else glob(pattern)
+    except InputError:
         return None

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 
-PLACEHOLDER_MARKS = ("${", "$(", "{{", "<generated>")
+PLACEHOLDER_MARKS = ("${", "$(", "{{", GENERATED)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,14 @@
 """Finds volumes that stop being durable, shrink, or will be deleted with their claim."""
 
-import re
 from collections.abc import Iterator
 
+from mergeops.apps.live_values import quantity
 from mergeops.apps.resources import Resource
 from mergeops.review.rule import RuleSet, Transition, Violation
 from mergeops.review.rules.kubernetes.nodes import Node, body
 from mergeops.review.rules.kubernetes.pod_parts import pod_of
 from mergeops.review.rules.kubernetes.removals import claim_templates, contents_of
 
-QUANTITY = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)(?:([kKMGTPE])(i?))?")
 SIZES = [("spec", "resources", "requests", "storage"), ("spec", "capacity", "storage"), ("spec", "storage", "size")]
 # Each with what holds when it is not set.
 RECLAIM_POLICIES = {
@@ -62,16 +61,9 @@ def shrunk_storage(step: Transition) -> Iterator[Violation]:
 
 
 def shrunk(old: Node, new: Node, subject: str) -> Iterator[Violation]:
-    if 0 < _bytes(new.text) < _bytes(old.text):
+    if 0 < (quantity(new.text) or 0) < (quantity(old.text) or 0):
         message = f"Storage shrinks from {old.text} to {new.text}, which only works by replacing the volume."
         yield Violation("loss/storage-shrunk", "high", new.path, message, subject)
-
-
-def _bytes(quantity: str) -> float:
-    if not (found := QUANTITY.fullmatch(quantity)):
-        return 0
-    power = "KMGTPE".index(found[2].upper()) + 1 if found[2] else 0
-    return float(found[1]) * (1024.0 if found[3] else 1000.0) ** power
 
 
 def reclaim_policy(step: Transition) -> Iterator[Violation]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.resources import Resource, Unknown, leaves
 from mergeops.core.severity import Severity
 from mergeops.review.rule import RuleSet, Violation
+from mergeops.review.rules.terraform import policies
 from mergeops.review.rules.terraform.arguments import (
     blocks,
     find,
@@ -118,8 +119,7 @@ RULES = RuleSet(
     "terraform",
     {
         RULE: "An administrator's role or policy is granted.",
-        "access/any-principal": "A policy or role binding admits anyone.",
-        "access/iam-wildcard": "An IAM policy allows a wildcard action, or a dangerous one on every resource.",
+        **{rule: policies.RULES.ids[rule] for rule in ("access/any-principal", "access/iam-wildcard")},
     },
     state=[aws_admins, google_admins, google_everyone, azure_admins, cluster_admins],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.resources import Resource
 from mergeops.core.severity import Severity
 from mergeops.review.rule import RuleSet, Violation
+from mergeops.review.rules.terraform import buckets
 from mergeops.review.rules.terraform.arguments import shown
 from mergeops.review.rules.terraform.statements import Statement, allowing_statements
 
@@ -57,7 +58,7 @@ def anonymous_principals(resource: Resource) -> Iterator[Violation]:
             message = f"The policy allows {shown(action)} to anyone in the world, with no condition."
             if action.startswith("s3:") or resource.kind.startswith("aws_s3_"):
                 severity: Severity = "high" if action.startswith(("s3:Get", "s3:List")) else "critical"
-                yield Violation("exposure/public-bucket", severity, anyone[0], message, action)
+                yield Violation(buckets.RULE, severity, anyone[0], message, action)
             else:
                 yield Violation(
                     "access/any-principal", _anonymous_severity(action, resource), anyone[0], message, action
@@ -101,7 +102,7 @@ RULES = RuleSet(
     {
         "access/iam-wildcard": "An IAM policy allows a wildcard action, or a dangerous one on every resource.",
         "access/any-principal": "A policy or role binding admits anyone.",
-        "exposure/public-bucket": "A bucket is open to the public.",
+        **buckets.RULES.ids,
     },
     state=[wildcards, anonymous_principals],
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mergeops.apps.resources import Resource
 from mergeops.review.rule import RuleSet, Transition, Violation
+from mergeops.review.rules.terraform import safeguards
 from mergeops.review.rules.terraform.arguments import blocks, first
 from mergeops.review.rules.terraform.protections import TLS
 
@@ -47,6 +48,4 @@ def _is_off(value: object) -> bool:
     return str(value).lower() in ("0", "off", "false", "disabled")
 
 
-RULES = RuleSet(
-    "terraform", {TLS: "Connections that had to use TLS no longer do."}, change=[plain_listeners, relaxed_parameters]
-)
+RULES = RuleSet("terraform", {TLS: safeguards.RULES.ids[TLS]}, change=[plain_listeners, relaxed_parameters])
