@@ -99,6 +99,7 @@ def test_files_that_no_plan_may_edit(planned, path):
         "innocent": Symlink(".github"),
         "team/owners.txt": "",
         "CODEOWNERS": Symlink("team/owners.txt"),
+        "team/same.txt": Symlink("owners.txt"),
     }
     assert "may never edit" in denial(planned(SHOP | links, write(path)))
 

@@ -1,6 +1,7 @@
 """What no plan may do, whoever asks and whoever merges. These judge effects, not spellings."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -31,12 +32,12 @@ NO_FORCE_DELETE = re.compile(r"(\b(not|no|never|without|dont)|n['\u2019]t)\s+(an
 
 
 def protected_edits(tree: Tree, paths: Sequence[str]) -> Iterator[str]:
-    linked = {}
+    links = defaultdict(list)
     for link in (path for path, file in tree.files.items() if file.is_symlink):
         with suppress(InputError):
-            linked[tree.resolve(link)] = link
+            links[tree.resolve(link)].append(link)
     for path in paths:
-        names = (path, linked.get(path, path))
+        names = (path, *links[path])
         if what := next((what for pattern, what in PROTECTED_FILES if any(map(pattern.match, names))), None):
             yield f"It edits {path}, and a plan may never edit {what}."
 

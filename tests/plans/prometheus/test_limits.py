@@ -127,6 +127,12 @@ def test_dropping_a_label_is_cautioned_and_a_histograms_denied(judged, spelling)
     assert "drops the label le" in le[0]
 
 
+@pytest.mark.parametrize("pattern", ["[[:alpha:]]{2}", r"\pL\pL", r"le\z"])
+def test_a_pattern_means_what_it_does_to_prometheus(pattern):
+    (resource,) = as_resources([dropping(pattern)], "shop")
+    assert "drops the label le," in next(dropped_labels(resource, None)).reason
+
+
 @pytest.mark.parametrize("spelling", RAW_SPELLINGS)
 def test_a_port_that_the_service_lacks_is_denied_or_doubted(judged, spelling):
     named, unnamed = judged(spelling, on_port, "http", "admin")

@@ -8,7 +8,19 @@ from mergeops.actions.traefik.objects import new_object
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.plans.build import NothingToChangeError
 from mergeops.plans.ops import ACTION
-from tests.plans.traefik.edge import MATCH, backends, nested, op, path_of, repository, route, service, specs, split
+from tests.plans.traefik.edge import (
+    MATCH,
+    backends,
+    mirroring,
+    nested,
+    op,
+    path_of,
+    repository,
+    route,
+    service,
+    specs,
+    split,
+)
 
 LIMIT = {"type": "rate_limit", "requests": 100, "per_seconds": 60}
 
@@ -61,6 +73,13 @@ def test_splits_and_mirrors_combine_in_either_order(planned):
     }
     stopped = planned(repository(route()), mirror, mirror | {"percent": 0})
     assert specs(stopped)["TraefikService/web-mirrored"]["mirroring"]["mirrors"] == []
+
+
+def test_a_mirror_is_warned_of_unless_it_is_being_stopped(planned):
+    files = repository(route([nested("mirror")]), mirroring(next=5, canary=5))
+    raised, stopped = (planned(files, op("mirror", service="next", percent=each)).plan for each in (10, 0))
+    assert raised.warnings == ["next gets real requests with their credentials, and repeats any write that they cause."]
+    assert stopped.warnings == []
 
 
 def test_a_middleware_goes_on_every_rule_unless_one_is_chosen(planned):

@@ -1,8 +1,9 @@
 """A monitor must find something to scrape, and must leave its series usable."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
+
+import re2
 
 from mergeops.actions.prometheus.objects import GROUP, endpoints_of, mapping_at, port_names, relabelings, selects
 from mergeops.apps.resources import Resource
@@ -43,7 +44,9 @@ def dropped_labels(resource: Resource, around: Surroundings) -> Iterator[Breach]
 
 
 def _matches(pattern: str, label: str) -> bool | None:
-    """None for a pattern that only Go can read."""
-    with suppress(re.error, OverflowError, RecursionError):
-        return bool(re.fullmatch(pattern, label))
+    """As Prometheus reads it. None for a pattern that it would reject."""
+    options = re2.Options()
+    options.log_errors = False
+    with suppress(re2.error):
+        return bool(re2.fullmatch(pattern, label, options))
     return None
