@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import SkipJsonSchema
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.core.errors import MergeopsError
 
 if TYPE_CHECKING:
     from mergeops.actions.checks import Check
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from mergeops.systems.cluster import Reader, Writer
 
 Level = Literal["low", "medium", "high"]
+
+
+class NotYetError(MergeopsError):
+    """Nothing is broken, but the step could not be finished. Applying again later may work."""
 
 
 class BaseAction(BaseModel, ABC):
@@ -113,6 +118,10 @@ class LiveAction(BaseAction):
     """It creates what the delivery of the plan's edits needs."""
     at_most_once: ClassVar[bool] = False
     """It is not safe to repeat. If an attempt began and `find` cannot tell how it ended, the step fails."""
+    is_known_by_marker: ClassVar[bool] = False
+    """`find` goes by the marker alone, so it may be asked where no record of an earlier attempt exists."""
+    takes_up_halfway: ClassVar[bool] = False
+    """`apply` goes on from wherever an earlier attempt got to, which `moved` would take for someone else's change."""
     needs_kubernetes: ClassVar[bool] = True
     """False if it deals only with the cluster's Alertmanager. It then works while the API server is down."""
 

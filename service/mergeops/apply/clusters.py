@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from mergeops.actions.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
+from mergeops.systems.bound import bound_to
 from mergeops.systems.cluster import ClusterUnreachableError, Reader, Writer
 
 
@@ -20,6 +21,9 @@ class Clusters:
 
     def reader(self, name: str | None) -> Reader:
         return self._readers[self._resolved(name)]
+
+    def bound_reader(self, name: str | None) -> Reader:
+        return bound_to(self.binding, self.reader(name))
 
     def settings(self, name: str | None) -> Cluster:
         return self._clusters[self._resolved(name)]

@@ -1,22 +1,21 @@
 """Tries, and then runs, the live steps of a plan."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import chain
 
-from mergeops.actions.action import LiveAction, Run
-from mergeops.actions.argocd import NotYetError
+from mergeops.actions.action import LiveAction, NotYetError, Run
 from mergeops.actions.dry_run import must_be_tried
 from mergeops.actions.kubernetes.fields import DeliveryAction
 from mergeops.actions.plugin_call import PluginCall
 from mergeops.actions.results import CheckResult
+from mergeops.apply.attempt import attempt, was_done_elsewhere
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.reporting import Outcome, reported
 from mergeops.core.errors import MergeopsError, TransientError, UnreachableError
 from mergeops.plans.denials import never_deleted, outside_binding
 from mergeops.store.effects import Effects
 from mergeops.systems.bound import bound_to
-from mergeops.systems.cluster import ClusterUnreachableError, Reader
+from mergeops.systems.cluster import ClusterUnreachableError
 from mergeops.systems.scoped import OutOfScopeError
 
 NO_APPLIER = "its cluster has no applier identity"
@@ -28,11 +27,24 @@ def dry_run(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> list
 
 
 def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[CheckResult]:
-    """Only the objections: "refused", or "pending" for a cluster that is out of reach."""
-    # Once a step has begun, it has itself moved what it assumed.
-    fresh = [action for index, action in enumerate(actions) if effects.owner(_key(run, index)) is None]
-    objections = ((action, _objection(action, clusters, run)) for action in fresh)
-    return [reported(action.describe(), *objection, run) for action, objection in objections if objection]
+    """Only the objections: "pending" for a cluster that is out of reach, or else "refused".
+
+    "refused" tells people that nothing ran, so a plan that an earlier attempt began has "failed" instead.
+    """
+    begun, objections = [], []
+    for index, action in enumerate(actions):
+        key = _key(run, index)
+        # Once a step has begun, it has itself moved what it assumed.
+        if effects.owner(key) is not None or was_done_elsewhere(action, key, clusters, run):
+            begun.append(action.describe())
+        elif objection := _objection(action, clusters, run):
+            objections.append((action, *objection))
+    results = []
+    for action, outcome, detail in objections:
+        if begun and outcome == "refused":
+            outcome, detail = "failed", f"{detail} An earlier attempt had already begun: {'; '.join(begun)}."
+        results.append(reported(action.describe(), outcome, detail, run))
+    return results
 
 
 def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[CheckResult]:
@@ -58,10 +70,6 @@ def _out_of_reach(action: LiveAction) -> type[UnreachableError]:
     return ClusterUnreachableError if action.needs_kubernetes else UnreachableError
 
 
-def _bound_reader(action: LiveAction, clusters: Clusters) -> Reader:
-    return bound_to(clusters.binding, clusters.reader(action.cluster))
-
-
 def _is_left_to_others(action: LiveAction, clusters: Clusters) -> bool:
     return isinstance(action, DeliveryAction) and action.follows_merge and not clusters.can_write(action.cluster)
 
@@ -77,7 +85,7 @@ def _tried(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcome, s
         if denial := _denial(action, clusters, run):
             return "failed", denial
         # Alertmanager has no dry run, so all that can be tried is what will be asked after the merge.
-        if not action.needs_kubernetes and (reason := action.moved(_bound_reader(action, clusters), run)):
+        if not action.needs_kubernetes and (reason := action.moved(clusters.bound_reader(action.cluster), run)):
             return "failed", reason
         warnings = _dry_run(action, clusters, run)
     except _out_of_reach(action) as error:
@@ -109,7 +117,7 @@ def _objection(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcom
     if _is_left_to_others(action, clusters):
         return None
     try:
-        reason = action.moved(_bound_reader(action, clusters), run) or _denial(action, clusters, run)
+        reason = action.moved(clusters.bound_reader(action.cluster), run) or _denial(action, clusters, run)
         # A missing applier, or the wrong cluster, is better found before the first step than halfway.
         clusters.writer_for(action)
         if not reason and must_be_tried(action, run.catalog):
@@ -135,14 +143,7 @@ def _denial(action: LiveAction, clusters: Clusters, run: Run) -> str | None:
 
 def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: Effects) -> tuple[Outcome, str]:
     try:
-        if isinstance(action, PluginCall):
-            find, act = partial(action.find, None, run), partial(action.apply, None, run)
-        else:
-            reader, writer = clusters.reader(action.cluster), clusters.writer_for(action)
-            find, act = partial(action.find, reader, run), partial(action.apply, writer, run)
-        if action.at_most_once:
-            return "ok", effects.at_most_once(key, run.plan_id, find, act, run.catalog.tree.snapshot.redactor)
-        return "ok", effects.once(key, run.plan_id, find, act)
+        return "ok", attempt(action, key, clusters, run, effects)
     except TransientError:
         raise
     except (_out_of_reach(action), NotYetError) as error:

@@ -133,6 +133,14 @@ def test_a_retry_makes_no_second_silence(server, alertmanager):
     assert len(alertmanager.writes) == 1
 
 
+def test_a_machine_with_no_records_neither_silences_nor_pages_again(server, alertmanager, monkeypatch, tmp_path):
+    plan = server.plan(CHECKOUT, {"op": "alertmanager.test_alert", "labels": {"namespace": "shop"}})
+    for machine in ("server", "laptop"):
+        monkeypatch.setenv("MERGEOPS_DATA_DIR", str(tmp_path / machine))
+        assert server.merge(plan).status == "ok"
+    assert [path for _, path, _ in alertmanager.writes] == ["silences", "alerts"]
+
+
 def test_only_an_applier_writes(server, alertmanager):
     assert Live(server.settings.clusters).cluster("prod").alertmanager_for_writing is None
     assert "only-for-writing" in server.settings.secrets()

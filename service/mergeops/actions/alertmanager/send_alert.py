@@ -27,6 +27,7 @@ class SendTestAlert(AlertmanagerAction):
     """Fire an alert that ends by itself. It pages real people, so only when a test alert is asked for."""
 
     at_most_once = True
+    is_known_by_marker = True
 
     op: Literal["alertmanager.test_alert"] = "alertmanager.test_alert"
     labels: LabelSet

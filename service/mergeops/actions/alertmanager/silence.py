@@ -50,6 +50,8 @@ class Silence(AlertmanagerAction):
     """Mute the alerts that match, from the merge on. One matcher must name what it is after. Unless one names
     namespaces, it covers those of this repository."""
 
+    is_known_by_marker = True
+
     op: Literal["alertmanager.silence"] = "alertmanager.silence"
     matchers: Matchers
     """Label to value. A value may start with `=~`, `!=` or `!~`."""

@@ -1,6 +1,6 @@
 """Ops on Argo CD Applications. Their `cluster` is the one where Argo CD runs."""
 
-from mergeops.actions.argocd.application import NotYetError
+from mergeops.actions.action import NotYetError
 from mergeops.actions.argocd.onboard import Onboard
 from mergeops.actions.argocd.remove import Remove
 from mergeops.actions.argocd.rollback import RevertInGitError, Rollback

@@ -6,23 +6,20 @@ from collections.abc import Callable
 from typing import Any
 
 from mergeops.actions.action import LiveAction, Run, Touch
+from mergeops.actions.action import NotYetError as NotYetError
 from mergeops.actions.argocd.declared import declared_application
 from mergeops.actions.checks import Data
 from mergeops.actions.kubernetes.fields import Namespace, Pinned
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.targets import Target
-from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
+from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.systems.argocd import Application, application_ref
 from mergeops.systems.cluster import ApiError, Object, Reader, Ref, Writer
 from mergeops.systems.kubernetes_discovery import OBJECT_NAME
 
 WAIT_SECONDS = 60
 POLL_SECONDS = 0.1
-
-
-class NotYetError(MergeopsError):
-    """Nothing was started, and nothing is broken. Applying again later may work."""
 
 
 class Wiring(Data):

@@ -3,7 +3,8 @@
 import posixpath
 import time
 
-from mergeops.actions.argocd.application import POLL_SECONDS, NotYetError, wait_deadline
+from mergeops.actions.action import NotYetError
+from mergeops.actions.argocd.application import POLL_SECONDS, wait_deadline
 from mergeops.actions.argocd.declared import declares
 from mergeops.actions.kubernetes.objects import annotation
 from mergeops.apps.catalog.catalog import Catalog

@@ -3,15 +3,8 @@
 import time
 from typing import Literal, Self
 
-from mergeops.actions.action import LiveAction, Run, Touch
-from mergeops.actions.argocd.application import (
-    ApplicationAction,
-    NotYetError,
-    Wiring,
-    other_operation,
-    short,
-    wait_deadline,
-)
+from mergeops.actions.action import LiveAction, NotYetError, Run, Touch
+from mergeops.actions.argocd.application import ApplicationAction, Wiring, other_operation, short, wait_deadline
 from mergeops.actions.argocd.sync import Sync
 from mergeops.actions.checks import ArgoSynced, Check
 from mergeops.actions.kubernetes.fields import Pinned
@@ -31,6 +24,8 @@ class RevertInGitError(InputError):
 
 class Rollback(ApplicationAction):
     """Rolls an Argo CD Application back. If it syncs automatically, revert the change in git instead."""
+
+    is_known_by_marker = True
 
     op: Literal["argocd.rollback"] = "argocd.rollback"
     history_id: int | None = None

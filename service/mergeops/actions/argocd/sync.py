@@ -8,15 +8,8 @@ from typing import Literal, Self
 
 from pydantic.json_schema import SkipJsonSchema
 
-from mergeops.actions.action import Run, Touch
-from mergeops.actions.argocd.application import (
-    ApplicationAction,
-    NotYetError,
-    Wiring,
-    other_operation,
-    short,
-    wait_deadline,
-)
+from mergeops.actions.action import NotYetError, Run, Touch
+from mergeops.actions.argocd.application import ApplicationAction, Wiring, other_operation, short, wait_deadline
 from mergeops.actions.argocd.declared import follows_branch, has_spec_of
 from mergeops.actions.argocd.manifests import is_argo_cd, project_of
 from mergeops.actions.argocd.revisions import already_live, containing, revisions_to_sync

@@ -41,6 +41,8 @@ KEPT_VALUES_FILE = ".mergeops/kept-values.json"
 
 
 class ChartAction(ReleaseAction, DeliveryAction, ABC):
+    is_known_by_marker = True
+
     chart: str
     """A folder of the repository or, with `repository`, a chart's name."""
     repository: str | None = None

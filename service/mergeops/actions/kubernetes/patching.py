@@ -24,6 +24,7 @@ MAX_CONFLICTS = 5
 
 
 class PatchAction(LiveAction, ABC):
+    is_known_by_marker = True
     git_action: ClassVar[str]
     """The op to use for an object that is in git."""
 

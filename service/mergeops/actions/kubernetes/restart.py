@@ -21,6 +21,8 @@ RESTARTABLE = ("Deployment", "StatefulSet", "DaemonSet")
 class Restart(LiveAction):
     """Restarts the pods of a Deployment, StatefulSet or DaemonSet, one after another."""
 
+    is_known_by_marker = True
+
     op: Literal["kubernetes.restart"] = "kubernetes.restart"
     name: str
     """A workload. With no `namespace`, it may also be an app."""

@@ -25,6 +25,7 @@ class RunPod(LiveAction):
     user, can write only to /tmp, and gets no Secret or API token. For more than that, apply a Job."""
 
     at_most_once = True
+    is_known_by_marker = True
 
     op: Literal["kubernetes.run"] = "kubernetes.run"
     name: Name

@@ -6,8 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.actions.action import Level, Run, Touch
-from mergeops.actions.argocd import NotYetError
+from mergeops.actions.action import Level, NotYetError, Run, Touch
 from mergeops.actions.kubernetes.fields import Pinned
 from mergeops.actions.rollouts.course import Course, plot
 from mergeops.actions.rollouts.health import Health, pods_of, unready
@@ -23,6 +22,8 @@ POLL_SECONDS = 0.5
 
 class PromoteRollout(RolloutAction):
     """Take a Rollout's update on to its next pause. It stops at the first sign of bad health."""
+
+    takes_up_halfway = True
 
     op: Literal["rollouts.promote"] = "rollouts.promote"
     to_weight: int | None = Field(default=None, ge=1, le=100)
@@ -83,7 +84,6 @@ class PromoteRollout(RolloutAction):
         return {"status": {"pauseConditions": None} | (past_analysis if rollout.is_step_inconclusive else {})}
 
     def find(self, reader: Reader, run: Run, marker: str) -> str | None:
-        """`apply` goes by where the Rollout is, so it takes up where an earlier attempt ended."""
         return None
 
     def apply(self, writer: Writer, run: Run, marker: str) -> str:
