@@ -50,8 +50,11 @@ def ask_locally(
     workspace = replace(
         local_workspace(services, directory, context), planning=Planning(text, scope) if scope else None
     )
+    return answer_locally(services, workspace, text, f"local/{thread_name or secrets.token_hex(4)}".lower())
+
+
+def answer_locally(services: Services, workspace: Workspace, text: str, thread: str) -> Answer:
     main, config = workspace.main, workspace.config
-    thread = f"local/{thread_name or secrets.token_hex(4)}".lower()
     question = Question(key=f"{thread}/{secrets.token_hex(8)}", thread=thread, asker="local", text=text)
     services.audit.append(thread, question.key, "request", author="local", text=text, repo=str(main.directory))
     answer = anyio.run(answer_question, services, question, workspace, config)
