@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 import types
@@ -8,7 +9,8 @@ from mergeops.agent.supervisor import MAX_HANDOFFS
 from mergeops.core.errors import UnreachableError
 from mergeops.systems.scoped import OutOfScopeError
 from mergeops.tools import operators, servers
-from mergeops.tools.tool import ClusterTool
+from mergeops.tools.delegation import HandOff
+from mergeops.tools.tool import ClusterTool, Tool
 from tests.fakes.anthropic import call, calls, error, say
 from tests.lab.desk import cite_all
 
@@ -162,6 +164,16 @@ def test_a_skill_is_loaded_only_when_asked_for(bot, issue, model):
     bot.ask(issue, "it gurgles")
     assert "Air in pipes" in json.dumps(model.requests[1]) and "valve" not in json.dumps(model.requests[1])
     assert model.tool_results() == ["Open the valve.", "An example."]
+
+
+def test_the_tools_that_are_made_for_a_question_do_not_outlive_it(bot, issue, model):
+    def classes_after_a_question():
+        model.script(to("boiler"), say("No."))
+        bot.ask(issue, "it gurgles")
+        gc.collect()
+        return len([*Tool.__subclasses__(), *HandOff.__subclasses__()])
+
+    assert classes_after_a_question() >= classes_after_a_question()
 
 
 def test_the_proposals_of_two_operators_become_one_plan_under_one_answer(bot, repo, issue, model):

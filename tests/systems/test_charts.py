@@ -1,9 +1,10 @@
 import pytest
 
+from mergeops.systems import chart_index
 from mergeops.systems.chart_reference import RemoteChart
 from mergeops.systems.charts import ChartUnavailableError, download_chart
 from mergeops.systems.versions import newest_matching
-from tests.fakes.charts import FakeChartHost
+from tests.fakes.charts import FakeChartHost, large_index
 
 
 @pytest.fixture
@@ -41,6 +42,15 @@ def test_a_bad_answer_is_named(host, page, content, problem):
     host.pages[page] = content
     with pytest.raises(ChartUnavailableError, match=problem):
         download_chart(RemoteChart(host.url, "api", "1.0.0"), [host.host])
+
+
+def test_parsed_indexes_are_kept_only_up_to_a_number_of_versions(monkeypatch):
+    monkeypatch.setattr(chart_index, "MAX_CACHED_VERSIONS", 10)
+    old, new = large_index(2, 3), large_index(3, 2)
+    first, second = map(chart_index.parse_index, (old, new))
+    assert chart_index.parse_index(new) is second
+    again = chart_index.parse_index(old)
+    assert again == first and again is not first
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ each version are kept.
 """
 
 import hashlib
-import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ import yaml
 
 MAX_VERSIONS = 200_000
 MAX_CACHED = 8
+MAX_CACHED_VERSIONS = 100_000
 KEPT_FIELDS = frozenset({"version", "appVersion", "description", "keywords", "deprecated", "urls", "digest"})
 
 
@@ -36,21 +36,26 @@ _parsed_lock = threading.Lock()
 
 
 def parse_index(content: bytes) -> Index:
-    """Raises ValueError or YAMLError if it is no index. The same content is parsed once."""
+    """Raises ValueError or YAMLError if it is no index. The latest few are not parsed again."""
     key = hashlib.sha256(content).digest()
     index = _parsed.get(key) or _Stream(content).index()
     with _parsed_lock:
         _parsed[key] = index
         _parsed.move_to_end(key)
-        if len(_parsed) > MAX_CACHED:
+        while len(_parsed) > MAX_CACHED or _cached_versions() > MAX_CACHED_VERSIONS:
             _parsed.popitem(last=False)
     return index
+
+
+def _cached_versions() -> int:
+    return sum(len(versions) for index in _parsed.values() for versions in index.values())
 
 
 class _Stream:
     def __init__(self, content: bytes) -> None:
         self._next: Callable[[], Any] = yaml.CBaseLoader(content).get_event
         self._anchors: dict[str, list[str]] = {}
+        self._texts_seen: dict[str, str] = {}
         self._count = 0
 
     def index(self) -> Index:
@@ -82,8 +87,9 @@ class _Stream:
                 self._skip(value)
 
         def text(key: str) -> str:
-            # Most versions of a chart repeat its description.
-            return sys.intern(" ".join(fields.get(key, ())))
+            # Most versions of a chart repeat its description. Python 3.12 never frees what `sys.intern` is given.
+            joined = " ".join(fields.get(key, ()))
+            return self._texts_seen.setdefault(joined, joined)
 
         url = next(iter(fields.get("urls", ())), "")
         described = text("version"), text("appVersion"), text("description"), text("keywords")

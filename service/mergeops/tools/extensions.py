@@ -1,6 +1,7 @@
 """What the server offers beyond the repository tools: its operators, and the commands that may be run."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Self
@@ -13,6 +14,7 @@ from mergeops.core.settings import Settings
 from mergeops.tools.operators import Operator, built_in_operators
 from mergeops.tools.plugins.joining import joined
 from mergeops.tools.plugins.plugin import Plugin, read_plugin
+from mergeops.tools.plugins.source import drop_old_checkouts
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Extensions:
                 operators, plugins[name] = joined(operators, plugin), plugin
             except (MergeopsError, OSError) as error:
                 problems.append(Redactor(settings.secrets()).text(f"The plugin {name} is broken: {error}"))
+        with suppress(OSError):  # What cannot be tidied away harms no plugin.
+            drop_old_checkouts(settings.plugins.values(), settings.data_dir)
         return cls(operators, tuple(problems), plugins, _built_in=built_in, _commands_by_repo=settings.commands)
 
     def for_repository(self, repo: str, *, shows_live_data: bool) -> Self:

@@ -2,15 +2,18 @@
 
 import json
 from abc import ABC, abstractmethod
-from functools import cache
 from inspect import cleandoc
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, ConfigDict
 
 from mergeops.tools.output import Output
 from mergeops.tools.schemas import LeanSchema
 from mergeops.tools.workspace import Workspace
+
+# Some tools are made for one question, and must not outlive it.
+_definitions: WeakKeyDictionary[type, dict[str, Any]] = WeakKeyDictionary()
 
 
 class Tool(BaseModel, ABC):
@@ -34,10 +37,12 @@ class Tool(BaseModel, ABC):
         return True
 
     @classmethod
-    @cache
     def definition(cls) -> dict[str, Any]:
-        schema = cls.model_json_schema(schema_generator=LeanSchema)
-        return {"name": cls.name, "description": cleandoc(schema.pop("description")), "input_schema": schema}
+        if cls not in _definitions:
+            schema = cls.model_json_schema(schema_generator=LeanSchema)
+            description = cleandoc(schema.pop("description"))
+            _definitions[cls] = {"name": cls.name, "description": description, "input_schema": schema}
+        return _definitions[cls]
 
 
 class ClusterTool(Tool):

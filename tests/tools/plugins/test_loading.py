@@ -1,6 +1,7 @@
 """From the server's settings to operators. No MCP server is started here."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -101,6 +102,19 @@ def test_a_git_source_stays_at_its_commit_and_is_fetched_once(cdn, tmp_path):
     assert cdn.load().operators["cdn-operator"].servers["cdn"].cwd == tmp_path / "data/plugins" / pinned / "cdn"
     cdn.configure(directory="../../../cdn")
     assert "outside its git repository" in cdn.load().problems[0]
+
+
+def test_only_the_last_few_checkouts_outlive_their_settings(cdn, tmp_path):
+    origin, cache = GitRepo(tmp_path / "origin"), tmp_path / "data/plugins"
+    pinned = origin.commit(files_in(cdn.folder))
+    cdn.configure(git=origin.path.as_uri(), commit=pinned, directory=None)
+    cdn.load()
+    former = [str(digit) * 40 for digit in range(8)]
+    for fetched_at, commit in enumerate([pinned, *former]):
+        (cache / commit / "agents").mkdir(parents=True, exist_ok=True)
+        os.utime(cache / commit, (fetched_at, fetched_at))
+    assert "cdn-operator" in cdn.load().operators
+    assert {each.name for each in cache.iterdir() if each.is_dir()} == {pinned, *former[-5:]}
 
 
 def test_credentials_are_redacted_and_plain_values_are_not(cdn, monkeypatch):
