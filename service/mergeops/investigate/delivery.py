@@ -10,6 +10,7 @@ from mergeops.core.evidence import EvidenceRef
 from mergeops.core.redaction import Redactor
 from mergeops.investigate.diagnosis import CheckedCause
 from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
+from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import SyncFault, sync_fault
 from mergeops.systems.argocd import API_VERSION, IN_CLUSTER, Application
@@ -47,7 +48,7 @@ async def read_helm(reader: ScopedReader, subject: Subject, target: Target | Non
     source = target.sources[0] if target and target.delivery == "helm" else None
     labels = f"owner=helm,name={source.release}" if isinstance(source, HelmSource) else "owner=helm"
     found = await steps.read("Helm", lambda: list(reader.list("Secret", subject.namespace, labels=labels, whole=False)))
-    return found or []
+    return [each for each in found or () if "name" in labels_of(each)]
 
 
 def _applications(live: Live, subject: Subject, target: Target | None) -> list[Application]:

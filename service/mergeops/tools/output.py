@@ -153,11 +153,16 @@ class Output:
         return not self.is_full
 
 
+def whole_words(text: str, limit: int) -> str:
+    """For text that is redacted only later: half of a secret would not be recognised."""
+    return text if len(text) <= limit else f"{text[: max(text.rfind(each, 0, limit) for each in ' ,') + 1]}…"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], limit: int = MAX_ROWS) -> str:
     """Rows past the limit are counted, and not kept."""
     remaining = iter(rows)
     kept = [
-        [" ".join(str(cell).split())[:MAX_LINE_CHARS] if cell not in (None, "") else "-" for cell in row]
+        [whole_words(" ".join(str(cell).split()), MAX_LINE_CHARS) if cell not in (None, "") else "-" for cell in row]
         for row in islice(remaining, limit)
     ]
     left_out = sum(1 for _ in remaining)

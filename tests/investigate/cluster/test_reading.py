@@ -6,10 +6,14 @@ import anyio
 import pytest
 
 from mergeops.core.clusters import Binding, Identity
+from mergeops.core.redaction import Redactor
 from mergeops.investigate import diagnose as coordinator
+from mergeops.investigate.graph import investigate
+from mergeops.investigate.result import Subject
 from mergeops.investigate.signals import query
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import Steps
+from mergeops.systems.live import Live
 from mergeops.systems.scoped import OutOfScopeError
 from tests.investigate.cluster.shop import Shop, backing_off, ended, unplace, waiting
 
@@ -225,3 +229,10 @@ def test_a_handoff_cannot_widen_the_repository_s_scope(shop):
     assert diagnosis.causes == []
     assert [each.reason for each in diagnosis.degraded] == ["The namespace bank is outside this repository's scope."]
     assert not paths(shop, "/bank/services/db")
+
+
+def test_a_secret_that_only_claims_to_be_helms_costs_no_investigation(shop):
+    shop.deploy("api")
+    shop.put("Secret", "repository-login", labels={"owner": "helm"})
+    subject = Subject(cluster="prod", namespace="shop", workloads=("api",))
+    assert anyio.run(investigate, subject, Live({"prod": shop.settings}), None, Redactor()).status == "no_finding"

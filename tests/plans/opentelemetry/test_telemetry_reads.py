@@ -59,6 +59,15 @@ def test_what_is_asked_for_is_set_beside_what_pods_have(api, use):
     assert "plain" not in text
 
 
+def test_the_pods_that_a_selectors_expressions_leave_out_are_not_counted(api, use):
+    web, other = workload(), pod("web-2", agent="python")
+    web["spec"]["selector"]["matchExpressions"] = [{"key": "track", "operator": "In", "values": ["stable"]}]
+    own = pod("web-1", agent="java")
+    own["metadata"]["labels"] = {**own["metadata"]["labels"], "track": "stable"}
+    api.add(*map(live, (namespace_object("true"), instrumentation(), web)), own, other)
+    assert "Deployment/web | java | namespace | web | 1/1" in use("otel_instrumented", namespace="shop")
+
+
 def test_a_collector_is_validated_live_in_git_or_as_text(api, use):
     api.add(live(collector(BROKEN)))
     texts = (yaml.safe_dump(collector(BROKEN)), "\ufeff" + yaml.safe_dump(BROKEN).replace("\n", "\r\n").rstrip())

@@ -146,3 +146,10 @@ def test_a_system_that_is_down_or_absent_is_not_taken_for_quiet(use, alertmanage
     assert use("list_firing_alerts").unavailable == ["Alertmanager answered 503."]
     workspace = replace(workspace_of({"a": "b"}), live=Live({"prod": Cluster(reader={})}))
     assert Toolbox(workspace, TOOLS).definitions() == []
+
+
+def test_a_long_summary_is_not_cut_inside_a_secret(alertmanager, use):
+    summary = f"{'so ' * 157}postgres://app:Tr0ub4dor-and-3@db/orders is slow"
+    alertmanager.fire("Db", {"summary": summary}, namespace="shop")
+    text = use("list_firing_alerts").text
+    assert "so so …" in text and "Tr0ub" not in text

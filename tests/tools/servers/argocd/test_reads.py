@@ -1,5 +1,6 @@
 import pytest
 
+from tests.fakes.kubernetes import pod
 from tests.samples import deployment, dump, manifest
 from tests.tools.servers.argocd.objects import application, held, live, project
 
@@ -73,3 +74,12 @@ def test_another_repository_is_not_rendered_from_a_folder_of_the_same_name(api, 
     checkout.commit({"web/web.yaml": deployment()})
     api.add(live(application(), status={"sync": {"revision": "f" * 40}}))
     assert "not one commit of this repository" in read("argocd_diff", app="web")
+
+
+def test_the_tree_hides_a_secret_that_a_pods_status_quotes_from_its_spec(api, read):
+    body = pod("web-0", crashing=True, env=[{"name": "DB_PASSWORD", "value": PASSWORD}])
+    waiting = {"reason": "RunContainerError", "message": f"cannot run connect-{PASSWORD}"}
+    body["status"]["containerStatuses"][0]["state"] = {"waiting": waiting}
+    body["metadata"]["uid"] = "uid-web-0"
+    api.add(live(application(), held("Pod", "web-0")), body)
+    assert "UNHEALTHY: app: cannot run connect-[redacted]" in read("argocd_resource_tree", app="web")

@@ -175,3 +175,12 @@ def test_a_workloads_name_finds_its_node(api, use):
     spread = use("describe_node", pod="db")
     assert len(spread.evidence) == 1 and "node-2" in spread.text and "several nodes" in spread.text
     assert "It does not exist. Similar names: apiary-0" in use("describe_node", pod="apiar").text
+
+
+def test_a_long_problem_is_not_cut_inside_a_secret(api, use):
+    body = pod("api-0", crashing=True, env=[{"name": "DB_PASSWORD", "value": "Longer-than-8-by-far"}])
+    message = f"{'so ' * 74}Longer-than-8-by-far is no program"
+    body["status"]["containerStatuses"][0]["state"] = {"waiting": {"reason": "RunContainerError", "message": message}}
+    api.add(body)
+    text = use("list_resources", kind="pods").text
+    assert text.endswith("so so …") and "Longer" not in text

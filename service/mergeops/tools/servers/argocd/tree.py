@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from mergeops.apps.display import guarding
 from mergeops.apps.resources import dig
+from mergeops.core.redaction import Redactor
 from mergeops.systems.argocd import Application, resource_ref
 from mergeops.systems.cluster import Object, Ref
 from mergeops.systems.scoped import ARGO_CD_KINDS, ScopedReader
@@ -106,7 +108,7 @@ def _descendants(owner: Object, children: Children, margin: str) -> Iterator[str
 
 def _state(body: Object) -> str:
     if problem := problem_of(body):
-        return f"UNHEALTHY: {problem}"
+        return f"UNHEALTHY: {guarding(Redactor(), body).text(problem)}"
     if built_in_name(body) == "Pod":
         return f"{pod_status(body)}, {ready_containers(body)} ready, {restarts(body)} restarts"
     if built_in_name(body) in WITH_REPLICAS:

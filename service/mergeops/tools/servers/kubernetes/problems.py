@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from mergeops.apps.resources import dig
 from mergeops.systems.cluster import Object
+from mergeops.tools.output import whole_words
 from mergeops.tools.servers.kubernetes.objects import age, built_in_name, each_at, elapsed
 from mergeops.tools.servers.kubernetes.pods import pod_problem
 
@@ -27,7 +28,7 @@ def problem_of(body: Object) -> str | None:
         finalizers = ", ".join(each_at(body, "metadata", "finalizers"))
         return f"terminating for {age(deleted)}" + (f", waiting for {finalizers}" if finalizers else "")
     problem = JUDGES.get(built_in_name(body), _by_convention)(body)
-    return problem and problem[:MAX_PROBLEM_CHARS]
+    return problem and whole_words(problem, MAX_PROBLEM_CHARS)
 
 
 def readiness(workload: Object) -> tuple[int, int]:

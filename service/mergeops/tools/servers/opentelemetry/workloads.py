@@ -14,10 +14,12 @@ from mergeops.actions.opentelemetry.injection import (
     misplaced_in,
     named_by,
 )
+from mergeops.apps.label_selectors import selector_text
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource, dig
 from mergeops.core.errors import InputError
 from mergeops.systems.cluster import ApiError, Object, UnknownKindError
+from mergeops.systems.rollouts import API_VERSION
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output, table
 from mergeops.tools.servers.opentelemetry.collectors import host_of
@@ -55,7 +57,7 @@ class ListInstrumented(ClusterTool):
         for kind in KINDS:
             yield from as_resources(reader.list(kind, self.namespace), None)
         with suppress(UnknownKindError):
-            yield from as_resources(reader.list(reader.kind("Rollout", "argoproj.io/v1alpha1"), self.namespace), None)
+            yield from as_resources(reader.list(reader.kind("Rollout", API_VERSION), self.namespace), None)
 
     def _rows(
         self, workload: Resource, inherited: Injections, names: Sequence[str], reader: ScopedReader
@@ -64,13 +66,12 @@ class ListInstrumented(ClusterTool):
         wanted = in_effect(own, inherited)
         for language in misplaced_in(workload):
             yield workload.label, language, "its own annotations, which have no effect: use the pod template's", "", ""
-        labels = dig(workload.body, "spec", "selector", "matchLabels") or {}
-        selector = ",".join(f"{key}={value}" for key, value in labels.items())
+        selector = selector_text(dig(workload.body, "spec", "selector") or {})
         listed = reader.list("Pod", self.namespace, labels=selector) if wanted and selector else ()
         pods = [each for each in listed if not dig(each, "metadata", "deletionTimestamp")]
         for language, value in wanted.items():
             asker = "pod template" if language in own else "namespace"
-            injected = _injected(pods, language) if selector else "unknown: it selects its pods by expressions"
+            injected = _injected(pods, language) if selector else "unknown: it has no selector"
             yield workload.label, language, asker, self._resolved(value, names, reader), injected
 
     def _resolved(self, value: str, names: Sequence[str], reader: ScopedReader) -> str:
