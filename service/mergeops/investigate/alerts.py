@@ -12,8 +12,8 @@ from mergeops.investigate.alert_labels import is_about, pods_pattern, severity_o
 from mergeops.investigate.result import Degraded, Finding, Subject, TimelineEntry
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.systems.alertmanager import ActiveAlert, Alertmanager
-from mergeops.systems.http_api import quoted
 from mergeops.systems.prometheus import Prometheus, Sample
+from mergeops.systems.query_tokens import quoted
 
 MAX_ALERTS = 20
 MAX_SERIES = 5

@@ -34,7 +34,7 @@ NO_CLUSTER = "No cluster may be read from here."
 
 
 @dataclass
-class Signals:
+class _Gathered:
     """Each worker fills in one field, and reads none."""
 
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
@@ -89,8 +89,8 @@ async def investigate(
     return concluded(found, next(iter(causes), None), explained.fix, signals.diagnosis)
 
 
-async def _gather(subject: Subject, live: Live, past: Past | None, steps: Steps, redactor: Redactor) -> Signals:
-    signals, target = Signals(), past.target if past else None
+async def _gather(subject: Subject, live: Live, past: Past | None, steps: Steps, redactor: Redactor) -> _Gathered:
+    signals, target = _Gathered(), past.target if past else None
 
     async def cluster() -> None:
         signals.diagnosis = await diagnose(reader, subject, redactor)
@@ -126,7 +126,7 @@ async def _gather(subject: Subject, live: Live, past: Past | None, steps: Steps,
     return signals
 
 
-def _live_entries(subject: Subject, signals: Signals, redactor: Redactor) -> list[TimelineEntry]:
+def _live_entries(subject: Subject, signals: _Gathered, redactor: Redactor) -> list[TimelineEntry]:
     objects = signals.diagnosis.objects
     # A message may quote a secret from the spec of what it is about.
     about = {dig(each, "involvedObject", "uid") for each in objects}

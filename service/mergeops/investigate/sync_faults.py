@@ -31,7 +31,7 @@ def sync_fault(app: Application) -> SyncFault | None:
         tried = ", ".join(each[:7] for each in operation.revisions)
         message = f"Argo CD's sync of {app.name} to {tried} failed: {operation.message}"
         return SyncFault(SYNC_FAILED, "high", 0.9, message, f"phase: {operation.phase}\nmessage: {operation.message}")
-    differing = [each for each in app.resources if each.get("status") == "OutOfSync"]
+    differing = app.out_of_sync
     if not differing or (operation and operation.is_active):
         return None
     names = [

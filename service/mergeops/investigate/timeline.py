@@ -9,6 +9,7 @@ from mergeops.apps.resources import dig, items_at
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.core.redaction import Redactor
 from mergeops.investigate.result import TimelineEntry
+from mergeops.investigate.signals.workload import REVISION
 from mergeops.repo.history import Commit
 from mergeops.systems.argocd import Application
 from mergeops.systems.cluster import Object
@@ -70,7 +71,7 @@ class LiveEntries:
     def of_object(self, body: Object) -> Iterator[TimelineEntry]:
         owner = dig(body, "metadata", "ownerReferences", 0)
         if body["kind"] in ("ReplicaSet", "ControllerRevision") and owner:
-            revision = body.get("revision") or dig(body, "metadata", "annotations", "deployment.kubernetes.io/revision")
+            revision = body.get("revision") or dig(body, "metadata", "annotations", REVISION)
             containers = items_at(body.get("data") or body, "spec", "template", "spec", "containers")
             images = ", ".join(str(each.get("image")) for _, each in containers)
             summary = f"{owner['kind']}/{owner['name']} got the template of revision {revision}, with {images}"

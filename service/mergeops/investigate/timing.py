@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from mergeops.apps.resources import dig, items_at
+from mergeops.apps.resources import dig
 from mergeops.investigate.result import TimelineEntry
+from mergeops.investigate.signals.objects import condition
 from mergeops.systems.cluster import Object
 
 SHORTLY = timedelta(hours=24)
@@ -43,6 +44,6 @@ class Timing:
 
 
 def _failing_since(pod: Object) -> datetime | None:
-    ready: Object = next((each for _, each in items_at(pod, "status", "conditions") if each["type"] == "Ready"), {})
+    ready = condition(pod, "Ready")
     since = ready.get("lastTransitionTime") or dig(pod, "metadata", "creationTimestamp")
     return datetime.fromisoformat(since) if since and ready.get("status") != "True" else None

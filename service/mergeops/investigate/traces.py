@@ -12,9 +12,8 @@ from mergeops.core.redaction import Redactor
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.investigate.telemetry_text import TraceText, log_text, one_line, spell_time
-from mergeops.systems.http_api import quoted
 from mergeops.systems.loki import Loki
-from mergeops.systems.query_tokens import one_of
+from mergeops.systems.query_tokens import one_of, quoted
 from mergeops.systems.tempo import Tempo
 from mergeops.systems.traceql import SERVICE
 from mergeops.systems.window import Window

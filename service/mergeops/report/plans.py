@@ -1,16 +1,18 @@
 """A plan, its check and its receipt, as GitHub shows them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mergeops.actions.plugin_call import PluginCall
 from mergeops.actions.receipt import APPROVAL, Receipt
 from mergeops.actions.results import CheckResult
 from mergeops.plans.plan import Plan
 from mergeops.report.changes import sections
-from mergeops.report.comments import Safe, lines_url, render
+from mergeops.report.comments import Safe, render
 from mergeops.report.investigations import stored_briefing
+from mergeops.report.reviews import finding_url
 from mergeops.report.split import fit_comment
-from mergeops.review.result import Finding, Review
+from mergeops.review.result import Review
 from mergeops.store.plans import PlanRecord
 
 VERIFIED = "Applied and verified"
@@ -19,11 +21,8 @@ HIDDEN = "What was read from the cluster is not shown in a public repository. It
 
 
 def plan_description(plan: Plan, record: PlanRecord, repo_url: str, commit: str) -> str:
-    def url_of(finding: Finding) -> str:
-        at = commit if finding.side == "head" else plan.base_commit
-        return lines_url(repo_url, at, finding.path, finding.line, finding.line)
-
     review = Review(base=plan.base_commit, head=commit, findings=plan.findings, not_reviewed=plan.not_rendered)
+    url_of = partial(finding_url, review, repo_url)
     body = render("plan", plan=plan, record=record, review=review, url_of=url_of, sections=sections(plan.changes))
     return fit_comment(body, TOO_LONG)
 

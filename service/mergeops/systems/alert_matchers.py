@@ -8,6 +8,7 @@ from functools import lru_cache
 import re2
 
 from mergeops.core.errors import InputError
+from mergeops.systems.query_tokens import quoted
 from mergeops.systems.regex_literals import spells_out_enough
 
 NAMESPACE = "namespace"
@@ -15,7 +16,6 @@ EVERYWHERE = "*"
 OPERATOR = r"=~|!~|!=|="
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 WRITTEN = re.compile(rf'\s*({QUOTED}|[^\s=!~"]+)\s*({OPERATOR})\s*({QUOTED}|[^"]*?)\s*', re.DOTALL)
-ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 WORD = re.compile(r"[\w-]+")
 NAMESPACE_PATTERN = re.compile(r"[a-z0-9*-]+")
 # These say where an alert is, or how bad, but not what it is about.
@@ -35,7 +35,7 @@ class Matcher:
             _compiled(self.value)
 
     def __str__(self) -> str:
-        return f'{self.name}{self.operator}"{self.value.translate(ESCAPES)}"'
+        return self.name + self.operator + quoted(self.value)
 
     @property
     def is_regex(self) -> bool:

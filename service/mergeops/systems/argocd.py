@@ -188,6 +188,10 @@ class Application:
         return _at(self.body, "status", "resources") or []
 
     @property
+    def out_of_sync(self) -> list[Object]:
+        return [each for each in self.resources if each.get("status") == "OutOfSync"]
+
+    @property
     def refs(self) -> list[Ref]:
         return [*map(resource_ref, self.resources)]
 

@@ -35,7 +35,7 @@ class BoundReader(Reader):
         except UnknownKindError:
             return None
         if _is_secret(kind):
-            self._scoped.within(ref.namespace or "default")
+            self._scoped.require(ref.namespace or "default")
             return self._reader.get(ref)
         return self._scoped.get(kind, ref.name, ref.namespace or "default")
 
@@ -49,16 +49,16 @@ class BoundReader(Reader):
         self, kind: Kind, namespace: str | None, *, labels: str = "", fields: str = "", whole: bool = True
     ) -> Iterator[Object]:
         if _is_secret(kind) and namespace:
-            self._scoped.within(namespace)
+            self._scoped.require(namespace)
             return self._reader.paged(kind, namespace, labels=labels, fields=fields, whole=whole)
         return self._scoped.list(kind, namespace, labels=labels, fields=fields, whole=whole)
 
     def logs(self, namespace: str, pod: str, query: Mapping[str, str]) -> str:
-        self._scoped.within(namespace)
+        self._scoped.require(namespace)
         return self._reader.logs(namespace, pod, query)
 
     def warning_events(self, namespace: str | None, uid: str) -> list[Object]:
-        self._scoped.within(namespace or "default")
+        self._scoped.require(namespace or "default")
         return self._reader.warning_events(namespace, uid)
 
     def alertmanager(self) -> ScopedAlerts:

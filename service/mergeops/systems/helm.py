@@ -68,11 +68,10 @@ class Helm:
         return self._run(command, ["./chart"], files)
 
     def _run(self, command: list[str], operands: Sequence[str] = (), files: Mapping[str, bytes] = {}) -> str:
-        _, kubeconfig, context = self.writer.credentials
+        credentials = self.writer.credentials
         env = {name: value for name, value in os.environ.items() if not name.startswith(WITHHELD_VARIABLES)}
-        if kubeconfig:
-            paths = (str(Path(each).expanduser().absolute()) for each in kubeconfig.split(os.pathsep) if each)
-            env |= {"KUBECONFIG": os.pathsep.join(paths), "HELM_KUBECONTEXT": str(context)}
+        if credentials.kubeconfig:
+            env |= {"KUBECONFIG": credentials.absolute_kubeconfig(), "HELM_KUBECONTEXT": str(credentials.context)}
         flags = [f"--namespace={self.namespace}", f"--timeout={HOOK_SECONDS}s"]
         with (
             turn(self.marker) as lock,

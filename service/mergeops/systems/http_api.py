@@ -13,6 +13,9 @@ from mergeops.core.clusters import Endpoint
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.core.secret_fields import REDACTED
 from mergeops.core.tokens import read_token
+from mergeops.systems.query_tokens import quoted
+
+__all__ = ["TIMEOUT_SECONDS", "HttpApi", "Parameters", "WritingApi", "quoted"]
 
 TIMEOUT_SECONDS = 10
 MAX_RESPONSE_BYTES = 8_000_000
@@ -86,11 +89,6 @@ class HttpApi:
 class WritingApi(HttpApi):
     def send(self, method: str, path: str, body: object, shape: TypeAdapter[T]) -> T:
         return self._request(method, path, {}, body, shape)
-
-
-def quoted(text: str) -> str:
-    """A string literal, as PromQL, LogQL and Alertmanager's matchers read one."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def _without(token: str | None, text: str) -> str:

@@ -57,6 +57,15 @@ class Credentials(NamedTuple):
     """None for the pod's own service account."""
     context: str | None
 
+    def login_headers(self) -> dict[str, str]:
+        """Ask for each request, since asking renews a token that has expired."""
+        return {each["key"]: each["value"] for each in self.configuration.auth_settings().values() if each["value"]}
+
+    def absolute_kubeconfig(self) -> str:
+        """As `KUBECONFIG`, for a program that runs in another folder."""
+        paths = filter(None, (self.kubeconfig or "").split(os.pathsep))
+        return os.pathsep.join(str(Path(each).expanduser().absolute()) for each in paths)
+
 
 class Connection:
     def __init__(self, cluster: str, identity: Identity) -> None:
@@ -92,9 +101,7 @@ class Connection:
     ) -> Any:
         import urllib3
 
-        configuration = self.credentials.configuration
-        # Asked each time, because it renews a token that has expired.
-        login = {each["key"]: each["value"] for each in configuration.auth_settings().values() if each["value"]}
+        configuration, login = self.credentials.configuration, self.credentials.login_headers()
         try:
             response = self._pool.request(
                 method,

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from mergeops.core.errors import InputError
-from mergeops.systems.http_api import quoted
 from mergeops.systems.promql import duration
-from mergeops.systems.query_tokens import Namespaces, Token, one_of, require_in_scope, tokens
+from mergeops.systems.query_tokens import Namespaces, Token, one_of, quoted, require_in_scope, tokens
 from mergeops.systems.window import MAX_AGO, MAX_LENGTH
 
 TEMPLATES = ("line_format", "label_format")

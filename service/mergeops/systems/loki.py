@@ -9,10 +9,10 @@ from pydantic import BaseModel, TypeAdapter
 from mergeops.core.clusters import LokiEndpoint
 from mergeops.core.errors import InputError
 from mergeops.systems import logql
-from mergeops.systems.http_api import TIMEOUT_SECONDS, HttpApi, Parameters, quoted
+from mergeops.systems.http_api import TIMEOUT_SECONDS, HttpApi, Parameters
 from mergeops.systems.live import Live
 from mergeops.systems.prometheus import Sample, Series
-from mergeops.systems.query_tokens import Namespaces
+from mergeops.systems.query_tokens import Namespaces, quoted
 from mergeops.systems.window import Window
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ class Loki:
         reader, endpoint = live.reader(cluster), live.cluster(cluster).loki
         if not endpoint:
             raise InputError(f"No Loki is configured for the cluster {reader.name}.")
-        return cls(endpoint, None if reader.sees_all_namespaces else reader.namespaces())
+        return cls(endpoint, reader.confinement())
 
     def lines(self, query: str, window: Window, limit: int) -> list[Line]:
         """The newest of a log query's lines, oldest first."""

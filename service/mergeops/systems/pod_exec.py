@@ -22,7 +22,7 @@ def exit_code_of(credentials: Credentials, pod_path: str, container: str, comman
     # The server insists on a stream. With both, nothing that the command writes can block it.
     query = urlencode({"container": container, "command": command, "stdout": "true", "stderr": "true"}, doseq=True)
     try:
-        with closing(_connected(credentials.configuration, f"{pod_path}/exec?{query}")) as socket:
+        with closing(_connected(credentials, f"{pod_path}/exec?{query}")) as socket:
             return _exit_code(_status(socket, time.monotonic() + seconds))
     except websocket.WebSocketBadStatusException as error:
         raise MergeopsError(f"The command was not started: the server answered {error.status_code}.") from None
@@ -32,10 +32,11 @@ def exit_code_of(credentials: Credentials, pod_path: str, container: str, comman
         raise MergeopsError(f"The connection failed ({type(error).__name__}). The command may have run.") from None
 
 
-def _connected(configuration: Any, path: str) -> Any:
+def _connected(credentials: Credentials, path: str) -> Any:
     import websocket
     from kubernetes.stream.ws_client import websocket_proxycare
 
+    configuration = credentials.configuration
     url = configuration.host.replace("http", "ws", 1) + path
     tls = {
         "cert_reqs": ssl.CERT_REQUIRED if configuration.verify_ssl else ssl.CERT_NONE,
@@ -48,7 +49,7 @@ def _connected(configuration: Any, path: str) -> Any:
     return websocket.create_connection(
         url,
         timeout=WRITE_SECONDS,
-        header={each["key"]: each["value"] for each in configuration.auth_settings().values() if each["value"]},
+        header=credentials.login_headers(),
         subprotocols=[PROTOCOL],
         sslopt={key: value for key, value in tls.items() if value is not None},
         redirect_limit=0,

@@ -1,14 +1,15 @@
 """Parses PromQL, bounds how far back it looks, and confines it to namespaces."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 
 import promql_parser as ast
 
 from mergeops.core.errors import InputError
-from mergeops.systems.http_api import quoted
 from mergeops.systems.promql_text import Confinement, children, matchers_of, spell
+from mergeops.systems.query_tokens import Namespaces as Namespaces
+from mergeops.systems.query_tokens import one_of, quoted
 
 MAX_CHARS = 4000
 MAX_DEPTH = 100
@@ -20,9 +21,6 @@ NAMESPACE = "namespace"
 TOKENS = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|#.*|`([^`]*)`""")
 # A newer Prometheus has more functions, Go reads more regular expressions, and `offset 0s` is allowed there.
 BEYOND_THE_PARSER = re.compile(r"unknown function|illegal regex for .*\\Q|must be greater than 0")
-
-Namespaces = Sequence[str] | None
-"""None stands for every series, those of no namespace included."""
 
 
 class UnsupportedError(InputError):
@@ -73,9 +71,7 @@ def confine(expression: ast.Expr, namespaces: Namespaces) -> str:
             raise InputError("info() reads series that it does not name, so it cannot be kept to this scope.")
         if outside := [each for each in namespaces_named(node) if each not in namespaces]:
             raise InputError(f"The namespace {outside[0] or '(none)'} is outside this repository's scope.")
-    # A hyphen needs no escape, and Prometheus looks up plain alternatives in its index.
-    pattern = "|".join(re.escape(each).replace(r"\-", "-") for each in namespaces)
-    return spell(expression, Confinement(NAMESPACE, pattern))
+    return spell(expression, Confinement(NAMESPACE, one_of(namespaces)))
 
 
 def namespaces_named(node: ast.Expr) -> list[str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import promql_parser as ast
 
 from mergeops.core.errors import InputError
-from mergeops.systems.http_api import quoted
+from mergeops.systems.query_tokens import quoted
 
 PLAIN_LABEL = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 UNITS = {"d": 86_400_000, "h": 3_600_000, "m": 60_000, "s": 1000, "ms": 1}

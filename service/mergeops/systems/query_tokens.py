@@ -1,4 +1,4 @@
-"""Splits LogQL and TraceQL where Go's scanner does, since both languages are read by it.
+"""The tokens of the query languages: how to write a string, and how to read LogQL and TraceQL as Go's scanner does.
 
 Confinement is only sound if the server sees strings and brackets where we do. So comments are never sent on, and a
 character that the two might read differently is refused.
@@ -47,6 +47,11 @@ def tokens(query: str, language: str) -> list[Token]:
     if awaited or not found:
         raise InputError(f"This is not valid {language}: {f'a {awaited[-1]} is missing' if found else 'it is empty'}.")
     return found
+
+
+def quoted(text: str) -> str:
+    """A string literal, as PromQL, LogQL, TraceQL and Alertmanager's matchers read one."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def one_of(names: Sequence[str]) -> str:

@@ -47,11 +47,16 @@ class ScopedReader:
 
     def within(self, namespace: str) -> Self:
         """A reader of that namespace's objects, and of nothing else."""
-        self._require(namespace)
+        self.require(namespace)
         return replace(self, _only=namespace)
 
     def may_read(self, namespace: str) -> bool:
         return namespace == self._only if self._only else matches(namespace, self._namespace_patterns)
+
+    def require(self, namespace: str) -> None:
+        """Refuses one that is out of scope."""
+        if not self.may_read(namespace):
+            raise self._outside(f"The namespace {namespace}")
 
     def version(self) -> str:
         return self._reader.version()
@@ -67,7 +72,7 @@ class ScopedReader:
         namespace = namespace if kind.namespaced else None
         self._require_collection(kind, namespace)
         if _is_namespace(kind):
-            self._require(name)
+            self.require(name)
         found = self._reader.get(Ref(kind.api_version, kind.name, name, namespace))
         if found and not self._is_visible(kind, found):
             raise OutOfScopeError(f"{kind.name}/{name} belongs to an Argo CD project outside this repository's scope.")
@@ -98,6 +103,10 @@ class ScopedReader:
             return tuple(sorted({each.lower() for each in patterns}))
         return tuple(each["metadata"]["name"] for each in self.list("Namespace", whole=False))
 
+    def confinement(self) -> tuple[str, ...] | None:
+        """The namespaces to which a query of metrics, logs or traces must be kept. None if it need not be."""
+        return None if self.sees_all_namespaces else self.namespaces()
+
     def logs(
         self,
         namespace: str,
@@ -109,14 +118,14 @@ class ScopedReader:
         since_seconds: int | None = None,
     ) -> str:
         """The last lines, up to a size limit."""
-        self._require(namespace)
+        self.require(namespace)
         query = {"container": container, "previous": previous and "true", "sinceSeconds": since_seconds}
         query |= {"tailLines": lines, "limitBytes": MAX_LOG_BYTES}
         return self._reader.logs(namespace, pod, {key: str(value) for key, value in query.items() if value})
 
     def release(self, name: str, namespace: str) -> Release:
         """Its values and its manifest may hold secrets: show them only through `apps.display`."""
-        self._require(namespace)
+        self.require(namespace)
         return Release(self._reader, name, namespace)
 
     def alertmanager(self) -> ScopedAlerts:
@@ -129,16 +138,12 @@ class ScopedReader:
     def _resolved(self, kind: Kind | str) -> Kind:
         return self.kind(kind) if isinstance(kind, str) else kind
 
-    def _require(self, namespace: str) -> None:
-        if not self.may_read(namespace):
-            raise self._outside(f"The namespace {namespace}")
-
     def _require_collection(self, kind: Kind, namespace: str | None) -> None:
         if kind.namespaced:
             # These are bound by their project, wherever Argo CD keeps them.
             is_by_project = _is_argo_cd(kind) and namespace == self.argocd_namespace and not self._only
             if namespace and not is_by_project:
-                self._require(namespace)
+                self.require(namespace)
         elif self._only or not (_is_namespace(kind) or self._may_read_cluster_kind(kind)):
             raise self._outside(f"The cluster-wide kind {kind.name}")
 

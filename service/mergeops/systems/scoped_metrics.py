@@ -38,7 +38,7 @@ class ScopedMetrics:
 
     @classmethod
     def through(cls, reader: ScopedReader, endpoint: Endpoint) -> Self:
-        return cls(Prometheus(endpoint), reader, None if reader.sees_all_namespaces else reader.namespaces())
+        return cls(Prometheus(endpoint), reader, reader.confinement())
 
     def query(self, text: str, ago: timedelta = timedelta()) -> list[Sample]:
         return self.client.query(self._vetted(text, timedelta(), ago), datetime.now(UTC) - ago if ago else None)

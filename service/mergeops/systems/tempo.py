@@ -49,7 +49,7 @@ class Tempo:
         reader, endpoint = live.reader(cluster), live.cluster(cluster).tempo
         if not endpoint:
             raise InputError(f"No Tempo is configured for the cluster {reader.name}.")
-        return cls(endpoint, None if reader.sees_all_namespaces else reader.namespaces())
+        return cls(endpoint, reader.confinement())
 
     def search(self, query: str, window: Window, limit: int) -> list[Match]:
         """Longest first, of the first that Tempo came upon. Their roots are left out, since those may be anywhere."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mergeops.core.errors import InputError
-from mergeops.systems.http_api import quoted
-from mergeops.systems.query_tokens import Namespaces, Token, one_of, require_in_scope, tokens
+from mergeops.systems.query_tokens import Namespaces, Token, one_of, quoted, require_in_scope, tokens
 
 SERVICE = "resource.service.name"
 # These tell of a span's root or parent, which may be in any namespace. `compare` lists them all.

@@ -9,12 +9,12 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_template
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.signals.container import Container
+from mergeops.investigate.signals.objects import data_keys
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.references import Reference, held_up, references
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, some
-from mergeops.systems.cluster import Object
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:
@@ -56,19 +56,19 @@ def _judged(signals: Signals, workload: Workload, container: Container, referenc
             missing=[Suspect(kind, name, ())],
             origin=f"{kind}/{name}",
         )
-    if key and (key not in _keys(source) if source else _kubelet_misses(said, name, key)):
-        nearest = near_miss(key, _keys(source or {}))
+    if key and (key not in data_keys(source) if source else _kubelet_misses(said, name, key)):
+        nearest = near_miss(key, data_keys(source or {}))
         blamed = blame_template(workload, container.pod, reference.key_steps, nearest)
         if source:
             proof.append(
                 facts.that(
                     source,
-                    f"has no key {key}; its keys are {some(_keys(source))}",
-                    lambda fresh: key not in _keys(fresh),
+                    f"has no key {key}; its keys are {some(data_keys(source))}",
+                    lambda fresh: key not in data_keys(fresh),
                 )
             )
             blamed.append(Blame(source, ("data", key)))
-        others = hint(nearest) or (f" Its keys are {some(_keys(source))}." if source else "")
+        others = hint(nearest) or (f" Its keys are {some(data_keys(source))}." if source else "")
         return cause(
             "missing-key",
             message=f"{needs} the key {key}, which {kind}/{name} does not have.{others}",
@@ -77,10 +77,6 @@ def _judged(signals: Signals, workload: Workload, container: Container, referenc
             origin=f"the key {key} of {kind}/{name}",
         )
     return None
-
-
-def _keys(source: Object) -> list[str]:
-    return [*(source.get("data") or ()), *(source.get("binaryData") or ())]
 
 
 def _kubelet_misses(said: str, name: str, key: str) -> bool:

@@ -7,7 +7,7 @@ from mergeops.investigate.cause import Cause, blame_template
 from mergeops.investigate.clues.scheduling import PART, unscheduled
 from mergeops.investigate.signals.objects import listed, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.wording import some
+from mergeops.investigate.wording import some, spell_taint
 from mergeops.systems.cluster import Object
 
 CORDON = "node.kubernetes.io/unschedulable"
@@ -20,7 +20,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
             continue
         # The control plane's own taint is the least likely to be the news.
         node, taints = min(barred, key=lambda pair: ("node-role" in pair[1][0]["key"], len(pair[1])))
-        problem = f"has the taint {some(map(_spelt, taints))}, which they do not tolerate"
+        problem = f"has the taint {some(map(spell_taint, taints))}, which they do not tolerate"
         if any(taint["key"] == CORDON for taint in taints):
             problem = "is cordoned"
         others = " The other nodes that they could use are tainted too." if len(barred) > 1 else ""
@@ -44,7 +44,3 @@ def _untolerated(pod: Object, node: Object) -> list[Object]:
 def _tolerates(toleration: Object, taint: Object) -> bool:
     is_same = all(toleration.get(key) in (None, "", taint[key]) for key in ("key", "effect"))
     return is_same and (toleration.get("operator") == "Exists" or toleration.get("value", "") == taint.get("value", ""))
-
-
-def _spelt(taint: Object) -> str:
-    return f"{taint['key']}{'=' + taint['value'] if taint.get('value') else ''}:{taint['effect']}"

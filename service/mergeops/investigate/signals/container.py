@@ -10,6 +10,8 @@ from mergeops.investigate.signals.objects import created, listed, moment
 from mergeops.systems.cluster import Object
 
 STATUS_LISTS = {"initContainers": "initContainerStatuses", "containers": "containerStatuses"}
+# These reasons for waiting only say that the container's turn has not come, or that its volumes have not.
+NOT_YET_CREATED = frozenset({"ContainerCreating", "PodInitializing"})
 # The kubelet forgets a container's crashes once it has run this long.
 STABLE_AFTER = timedelta(minutes=10)
 # Longer runs than that are a loop too, if they are all about as long.

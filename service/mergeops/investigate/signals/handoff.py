@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mergeops.apps.label_selectors import selector_text
 from mergeops.apps.resources import dig
-from mergeops.investigate.signals.container import Container
+from mergeops.investigate.signals.container import NOT_YET_CREATED, Container
 from mergeops.investigate.signals.objects import condition, listed
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.workload import Workload, wanted_pods
@@ -86,4 +86,4 @@ def ingress_peers(policy: Object) -> list[Object]:
 
 def _may_be_its_node(pod: Object) -> bool:
     reasons = {each.waiting_reason for each in Container.all_of(pod) if not each.is_ready}
-    return bool(dig(pod, "status", "reason")) or reasons <= {"ContainerCreating", "PodInitializing"}
+    return bool(dig(pod, "status", "reason")) or reasons <= NOT_YET_CREATED

@@ -25,6 +25,11 @@ def labels_of(body: Object) -> dict[str, str]:
     return dig(body, "metadata", "labels") or {}
 
 
+def data_keys(body: Object) -> list[str]:
+    """Of a ConfigMap or a Secret."""
+    return [*(body.get("data") or ()), *(body.get("binaryData") or ())]
+
+
 def listed(value: Any, *path: str | int) -> list[Any]:
     return dig(value, *path) or []
 

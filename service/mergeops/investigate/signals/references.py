@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from mergeops.apps.fields import Selector, Steps
 from mergeops.apps.resources import dig
-from mergeops.investigate.signals.container import STATUS_LISTS, Container
+from mergeops.investigate.signals.container import NOT_YET_CREATED, STATUS_LISTS, Container
 from mergeops.investigate.signals.objects import listed
 from mergeops.systems.cluster import Object
 
-AWAITING_VOLUMES = ("ContainerCreating", "PodInitializing")
 SOURCES = {"configMap": "ConfigMap", "secret": "Secret"}
 
 
@@ -45,7 +44,7 @@ def held_up(pod: Object, reference: Reference) -> Container | None:
     if reference.container:
         unconfigured = (each for each in containers if each.waiting_reason == "CreateContainerConfigError")
         return next((each for each in unconfigured if each.name == reference.container), None)
-    return containers[0] if all(each.waiting_reason in AWAITING_VOLUMES for each in containers) else None
+    return containers[0] if all(each.waiting_reason in NOT_YET_CREATED for each in containers) else None
 
 
 def claims(spec: Object) -> dict[str, Steps]:

@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import yaml
 
@@ -31,7 +30,7 @@ class Kubectl:
         self._reader = live.reader(cluster)
         self._command = scoped(words, self._reader, live.binding)
         identity = live.cluster(cluster).reader_in(self._command.namespace)
-        _, self._kubeconfig, self._context = Connection(self.cluster, identity).credentials
+        self._credentials = Connection(self.cluster, identity).credentials
 
     def run(self, runner: Runner, env: Mapping[str, str], redactor: Redactor) -> Finished:
         subcommand, output = self._command.subcommand, self._command.output
@@ -59,15 +58,14 @@ class Kubectl:
     def _argv(self, subcommand: str, output: str | None) -> list[str]:
         command = self._command
         flags = [each for each in command.flags if subcommand != "get" or not each.startswith("--show-events")]
-        ours = {"--namespace": command.namespace, "--output": output, "--context": self._context}
+        ours = {"--namespace": command.namespace, "--output": output, "--context": self._credentials.context}
         flags += [f"{flag}={value}" for flag, value in ours.items() if value]
         return ["kubectl", *subcommand.split(), *command.operands, *flags]
 
     def _identity(self) -> dict[str, str]:
-        if not self._kubeconfig:
+        if not self._credentials.kubeconfig:
             return {"KUBECONFIG": "", **{name: os.environ.get(name, "") for name in IN_CLUSTER}}
-        paths = (str(Path(each).expanduser().absolute()) for each in self._kubeconfig.split(os.pathsep) if each)
-        return {"KUBECONFIG": os.pathsep.join(paths)}
+        return {"KUBECONFIG": self._credentials.absolute_kubeconfig()}
 
 
 def _objects(text: str) -> list[Object]:

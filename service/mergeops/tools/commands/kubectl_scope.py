@@ -1,17 +1,16 @@
 """Holds an allowed `kubectl` command to the repository's binding."""
 
-import re
 from dataclasses import dataclass
 
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError
 from mergeops.systems.kinds import Kind
+from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME
 from mergeops.systems.scoped import ARGO_CD_KINDS, OutOfScopeError, ScopedReader
 from mergeops.tools.guard.flags import Arguments
 from mergeops.tools.guard.kinds import GROUP_OF
 from mergeops.tools.guard.kubectl import KUBECTL
 
-NAMESPACE = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 NAMESPACE_FLAGS, EVERYWHERE_FLAGS, OUTPUT_FLAGS = ("--namespace", "-n"), ("--all-namespaces", "-A"), ("--output", "-o")
 ABOUT_THE_API = frozenset({"api-resources", "api-versions", "auth whoami", "explain", "version"})
 ABOUT_NODES = frozenset({"top no", "top node", "top nodes"})
@@ -79,7 +78,7 @@ def _require_kind(kind: Kind, verb: str, operands: list[str], reader: ScopedRead
         if not names:
             raise OutOfScopeError(f"Not every namespace is in scope. These are: {', '.join(reader.namespaces())}")
         for name in names:
-            reader.within(name)
+            reader.require(name)
 
 
 def _namespace(arguments: Arguments, reader: ScopedReader) -> str | None:
@@ -92,7 +91,7 @@ def _namespace(arguments: Arguments, reader: ScopedReader) -> str | None:
     if not (named := arguments.values_of(*NAMESPACE_FLAGS)) and not reader.may_read("default"):
         raise InputError(f"Give -n one of: {', '.join(reader.namespaces()) or 'none is in scope'}")
     namespace = named[-1] if named else "default"
-    if not NAMESPACE.fullmatch(namespace):
+    if not NAMESPACE_NAME.fullmatch(namespace):
         raise InputError(f"`{namespace[:80]}` is not the name of a namespace.")
-    reader.within(namespace)
+    reader.require(namespace)
     return namespace

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from mergeops.systems.alert_matchers import NAMESPACE, Labels, Matcher
 from mergeops.systems.alert_routing import Route
-from mergeops.systems.scoped import OutOfScopeError, ScopedReader
+from mergeops.systems.scoped import ScopedReader
 from mergeops.systems.scoped_alerts import ScopedAlerts
 from mergeops.tools.output import Output
 from mergeops.tools.tool import ClusterTool
@@ -28,8 +28,7 @@ class AlertmanagerTool(ClusterTool):
 
 
 def require_in_scope(reader: ScopedReader, namespace: str) -> None:
-    if not reader.may_read(namespace):
-        raise OutOfScopeError(f"The namespace {namespace} is outside this repository's scope.")
+    reader.require(namespace)
 
 
 def spell_labels(labels: Labels) -> str:

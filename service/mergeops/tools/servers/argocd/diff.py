@@ -22,7 +22,7 @@ class GetDiff(ApplicationTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         app = self.find(workspace)
-        differing = [each for each in app.resources if each.get("status") == "OutOfSync"]
+        differing = app.out_of_sync
         rows = (
             (resource_ref(each), "deletes it, but only with prune" if each.get("requiresPruning") else "applies it")
             for each in differing

@@ -82,7 +82,7 @@ def _trouble(app: Application) -> Iterator[str]:
             f"last operation: {operation.phase} ({when}), to {short(operation.revisions)}, "
             f"by {_initiator(operation.request)}. {message(operation.message)}"
         )
-    if differing := [each for each in app.resources if each.get("status") == "OutOfSync"]:
+    if differing := app.out_of_sync:
         names = (f"{resource_ref(each)}{' (not in git)' * bool(each.get('requiresPruning'))}" for each in differing)
         yield f"out of sync, {len(differing)} of {len(app.resources)}: {', '.join([*names][:MAX_NAMED])}"
 

@@ -6,6 +6,7 @@ from pydantic import PositiveInt
 
 from mergeops.apps.resources import Resource, dig
 from mergeops.core.errors import InputError
+from mergeops.investigate.signals.workload import ready_pods, wanted_pods
 from mergeops.systems.cluster import ApiError
 from mergeops.systems.helm_releases import Contents, DamagedReleaseError, Revision
 from mergeops.systems.scoped import ScopedReader
@@ -87,13 +88,10 @@ def _ready(reader: ScopedReader, workload: Resource) -> str:
         return f"not read: {error}"
     if not live:
         return "missing"
-    fields = ("readyReplicas", "updatedReplicas")
-    wanted = dig(live, "spec", "replicas")
-    if workload.kind == "DaemonSet":
-        fields, wanted = ("numberReady", "updatedNumberScheduled"), dig(live, "status", "desiredNumberScheduled")
-    ready, updated = (dig(live, "status", each) or 0 for each in fields)
+    ready, wanted = ready_pods(live), wanted_pods(live)
+    updated = dig(live, "status", "updatedNumberScheduled" if workload.kind == "DaemonSet" else "updatedReplicas") or 0
     # The old pods stay ready while new ones fail.
-    rolling = (dig(live, "status", "replicas") or 0) > updated or updated < (wanted or 0)
+    rolling = (dig(live, "status", "replicas") or 0) > updated or updated < wanted
     return f"{ready} of {wanted} ready" + (f"; the rollout is unfinished, with {updated} updated" if rolling else "")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from mergeops.apps.resources import dig
+from mergeops.investigate.signals.objects import data_keys
 from mergeops.systems.cluster import Object
 from mergeops.tools.servers.kubernetes.objects import age, each_at
 from mergeops.tools.servers.kubernetes.paths import parse_path, pick
@@ -33,10 +34,6 @@ def _at(path: str) -> Column:
 def _each(path: str, spelled: Callable[[Object], str]) -> Column:
     steps = parse_path(path)
     return lambda body: [spelled(each) for each in pick(body, steps) or ()]
-
-
-def _keys(body: Object) -> list[str]:
-    return [*(body.get("data") or ()), *(body.get("binaryData") or ())]
 
 
 def _conditions(body: Object) -> list[str]:
@@ -102,8 +99,8 @@ COLUMNS: dict[str, dict[str, Column]] = {
         "PODS": lambda body: dig(body, "spec", "podSelector") or "all",
         "TYPES": _at("spec.policyTypes"),
     },
-    "ConfigMap": {"KEYS": _keys},
-    "Secret": {"TYPE": _at("type"), "KEYS": _keys},
+    "ConfigMap": {"KEYS": data_keys},
+    "Secret": {"TYPE": _at("type"), "KEYS": data_keys},
     "PersistentVolumeClaim": {
         "STATUS": _at("status.phase"),
         "SIZE": _at("spec.resources.requests.storage"),

@@ -16,7 +16,7 @@ def read_grants(
 ) -> Iterator[Grant]:
     """What cannot be read goes into the notes."""
     if namespace:
-        reader.within(namespace)  # Refuses one that is out of scope.
+        reader.require(namespace)
     roles: Roles = {}
     for kind in ("ClusterRole", "Role") if with_role_bindings else ("ClusterRole",):
         with noting_refusal(notes, f"{kind}s, so this is partial"):

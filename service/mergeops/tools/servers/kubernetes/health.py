@@ -29,7 +29,7 @@ class ClusterHealth(ClusterTool):
     def run(self, workspace: Workspace, output: Output) -> None:
         reader, redactor = workspace.live.reader(self.cluster), workspace.main.redactor
         if self.namespace:
-            reader.within(self.namespace)  # Refuses one that is out of scope.
+            reader.require(self.namespace)
         counts, details, unread = [f"Kubernetes {reader.version()}"], [], list[str]()
         for kind in map(reader.kind, KINDS):
             with noting_refusal(unread, kind.plural):

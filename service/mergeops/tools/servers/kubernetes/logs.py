@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from mergeops.apps.display import guarding
 from mergeops.apps.label_selectors import selector_text
+from mergeops.apps.pods import CONTAINER_LISTS
 from mergeops.apps.resources import dig
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.redaction import Redactor
@@ -134,8 +135,7 @@ class GetLogs(ClusterTool):
 
 
 def _container_names(pod: Object) -> list[str]:
-    lists = ("containers", "initContainers", "ephemeralContainers")
-    return [each["name"] for key in lists for each in each_at(pod, "spec", key)]
+    return [each["name"] for key in CONTAINER_LISTS for each in each_at(pod, "spec", key)]
 
 
 def _latest_job(reader: ScopedReader, cron_job: Object) -> Object:

@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from mergeops.apps.resources import dig
 from mergeops.core.redaction import Redactor
+from mergeops.investigate.wording import spell_taint
 from mergeops.systems.cluster import Object
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output, table
@@ -102,10 +103,7 @@ def _state(node: Object) -> Iterator[str]:
     software = ", ".join(filter(None, (dig(node, "status", "nodeInfo", key) for key in SOFTWARE)))
     yield f"Age {age(node['metadata']['creationTimestamp'])}. {software}"
     yield f"Labels: {cell(node['metadata'].get('labels'))}"
-    taints = (
-        f"{each['key']}{'=' + each['value'] if each.get('value') else ''}:{each['effect']}"
-        for each in each_at(node, "spec", "taints")
-    )
+    taints = map(spell_taint, each_at(node, "spec", "taints"))
     yield f"Taints: {', '.join(taints) or 'none'}"
     conditions = (
         (each["type"], each["status"], age(each.get("lastTransitionTime")), each.get("message") or each.get("reason"))

@@ -3,11 +3,10 @@
 from typing import Any
 
 from mergeops.apps.resources import dig
+from mergeops.investigate.clues.ports import serving_containers
+from mergeops.investigate.signals.container import NOT_YET_CREATED
 from mergeops.systems.cluster import Object
 from mergeops.tools.servers.kubernetes.objects import RECENT, age, condition, each_at, elapsed
-
-# These only say that the container's turn has not come.
-WAITING_ITS_TURN = ("PodInitializing", "ContainerCreating")
 
 
 def container_statuses(pod: Object) -> list[dict[str, Any]]:
@@ -16,8 +15,7 @@ def container_statuses(pod: Object) -> list[dict[str, Any]]:
 
 def lasting_containers(pod: Object) -> list[dict[str, Any]]:
     """The main ones, and sidecars."""
-    sidecars = [each for each in each_at(pod, "spec", "initContainers") if each.get("restartPolicy") == "Always"]
-    return [*each_at(pod, "spec", "containers"), *sidecars]
+    return serving_containers(pod["spec"])
 
 
 def failing_container(pod: Object) -> dict[str, Any] | None:
@@ -70,7 +68,7 @@ def _failure(status: dict[str, Any]) -> str | None:
     if (ended := dig(status, "state", "terminated")) and ended["exitCode"]:
         return str(ended.get("reason") or "Error")
     reason = dig(status, "state", "waiting", "reason")
-    return None if reason in WAITING_ITS_TURN else reason
+    return None if reason in NOT_YET_CREATED else reason
 
 
 def _last_end(status: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from mergeops.apps.resources import dig
+from mergeops.investigate.signals.workload import ready_pods, wanted_pods
 from mergeops.systems.cluster import Object
 from mergeops.tools.output import whole_words
 from mergeops.tools.servers.kubernetes.objects import age, built_in_name, each_at, elapsed
@@ -33,9 +34,7 @@ def problem_of(body: Object) -> str | None:
 
 def readiness(workload: Object) -> tuple[int, int]:
     """How many pods are ready, and how many are wanted."""
-    if workload["kind"] == "DaemonSet":
-        return dig(workload, "status", "numberReady") or 0, dig(workload, "status", "desiredNumberScheduled") or 0
-    return dig(workload, "status", "readyReplicas") or 0, dig(workload, "spec", "replicas") or 0
+    return ready_pods(workload), wanted_pods(workload)
 
 
 def _bad_conditions(body: Object) -> str | None:
