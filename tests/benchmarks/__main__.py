@@ -1,0 +1,104 @@
+"""Runs every benchmark beside its baseline, or those that are named.
+
+CLONES may name a folder with a clone of each public repository, and CHECKOV a checkov program. Without them, both are
+fetched into .cache. It exits 1 if a benchmark failed, and 3 if none could run.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+from tests.benchmarks.needs import Needs, UnavailableError
+from tests.harness import PROJECT
+
+ASKED = ("2i2c-org/infrastructure", "prometheus-community/helm-charts")
+CHANGED = (
+    "vehagn/homelab",
+    "xunholy/k8s-gitops",
+    "prometheus-community/helm-charts",
+    "ministryofjustice/cloud-platform-infrastructure",
+)
+RENDERERS = ("helm", "kustomize")
+# checkov would otherwise ask its registry for a newer version, on the clock.
+ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_DEVELOPMENT": "true"}
+
+
+def module(arguments=lambda needs: [], programs=(), postgres=False):
+    def run(name, needs, scratch):
+        for program in programs:
+            needs.program(program)
+        if postgres:
+            needs.postgres()
+        return _succeeds(sys.executable, "-m", f"tests.benchmarks.{name}", *arguments(needs))
+
+    return run
+
+
+def in_lab(name, needs, scratch):
+    """The lab's script installs, starts and stops it. Where it cannot, pytest skips, and that is no success."""
+    report = scratch / f"{name}.xml"
+    if not _succeeds("tests/lab/run.sh", "-q", "-s", f"--junitxml={report}", f"tests/lab/benchmark_{name}.py"):
+        return False
+    for skipped in ElementTree.parse(report).iter("skipped"):
+        raise UnavailableError(skipped.get("message"))
+    return True
+
+
+BENCHMARKS = {
+    "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
+    "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
+    "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),
+    "review_replay": module(lambda needs: list(map(needs.clone, CHANGED)), RENDERERS),
+    "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
+    "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
+    "plan_speed": module(programs=RENDERERS),
+    "operator_start": module(),
+    "pod_listing": module(),
+    "chart_index": module(),
+    "throughput": module(postgres=True),
+    "fault_run": module(postgres=True),
+    "sync": in_lab,
+    "investigation": in_lab,
+    "briefing": in_lab,
+}
+
+
+def _succeeds(*command):
+    """With none of the developer's own keys, settings or clusters."""
+    own = [name for name in os.environ if name.startswith(("MERGEOPS_", "ANTHROPIC_")) and "LAB" not in name]
+    environment = {name: value for name, value in os.environ.items() if name not in own}
+    return not subprocess.run(
+        command, cwd=PROJECT, env=environment | ENVIRONMENT | {"KUBECONFIG": os.devnull}
+    ).returncode
+
+
+def main(arguments):
+    parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args(arguments).names or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")
+    ran, failed, skipped = [], [], {}
+    with tempfile.TemporaryDirectory() as scratch:
+        needs = Needs(Path(scratch))
+        for name in names:
+            print(f"\n## {name}\n", flush=True)
+            try:
+                (ran if BENCHMARKS[name](name, needs, Path(scratch)) else failed).append(name)
+            except UnavailableError as reason:
+                skipped[name] = reason
+                print("Skipped.")
+    print(f"\n{len(ran)} ran, {len(failed)} failed, {len(skipped)} skipped.")
+    for name in failed:
+        print(f"FAILED {name}")
+    for name, reason in skipped.items():
+        print(f"skipped {name}: {reason}")
+    return 1 if failed else 0 if ran else 3
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
