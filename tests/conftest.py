@@ -127,6 +127,25 @@ def bot(github):
     return Bot()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def on_postgres(postgres, monkeypatch):
+    monkeypatch.setenv("MERGEOPS_DATABASE_URL", postgres.new_database())
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def on_either_database(request):
+    if request.param == "postgres":
+        request.getfixturevalue("on_postgres")
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     return Cli(capsys, monkeypatch)

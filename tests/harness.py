@@ -103,10 +103,11 @@ class Cli:
 
 
 class Server:
-    """`mergeops serve`, with the settings in the environment."""
+    """`mergeops serve`, with the settings in the environment, and any of its own."""
 
-    def __init__(self, log_file, command=("-m", "mergeops", "serve")):
+    def __init__(self, log_file, command=("-m", "mergeops", "serve"), **settings):
         self._log_file, self._command = log_file, command
+        self._settings = {f"MERGEOPS_{name.upper()}": str(value) for name, value in settings.items()}
 
     def __enter__(self):
         return self.start()
@@ -120,14 +121,27 @@ class Server:
         return self._log_file.read_text()
 
     def start(self):
+        return self.launch().wait_until_up()
+
+    def launch(self):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         with self._log_file.open("a") as log:
             command = [sys.executable, *self._command, "--port", str(self.port)]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+            env = os.environ | self._settings
+            self.process = subprocess.Popen(command, env=env, stdout=log, stderr=log, start_new_session=True)
+        return self
+
+    def wait_until_up(self):
         eventually(self._is_up)
         return self
+
+    @property
+    def workers(self):
+        """The process ids of its children."""
+        listed = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for each in listed for pid in each.read_text().split()]
 
     def kill(self, whole_group=True):
         (os.killpg if whole_group else os.kill)(self.process.pid, signal.SIGKILL)

@@ -15,9 +15,8 @@ class Leases:
         claim = {"holder": holder, "until": self._now + seconds}
         is_free = (leases.c.until <= self._now) | (leases.c.holder == holder)
         insert = self._database.upsert(leases).values(name=name, **claim)
-        return bool(
-            self._database.write(insert.on_conflict_do_update(index_elements=["name"], set_=claim, where=is_free))
-        )
+        taking = insert.on_conflict_do_update(index_elements=["name"], set_=claim, where=is_free)
+        return bool(self._database.write(taking))
 
     def renew(self, holder: str, seconds: float) -> bool:
         """All of the holder's. False if they have lapsed, for others may have acted on that."""

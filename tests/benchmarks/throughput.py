@@ -1,0 +1,114 @@
+"""Model-free events a second on one replica, beside empty jobs on the same queues; and the server's memory.
+
+python -m tests.benchmarks.throughput [EVENTS]
+"""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx2
+
+from tests.benchmarks.measure import print_table, server_environment
+from tests.benchmarks.webhook_latency import on_the_wire
+from tests.fakes.github import FakeGitHub
+from tests.fakes.github.description import Description
+from tests.harness import EXAMPLE, Server, eventually, files_in
+from tests.postgres import Postgres
+
+BATCH = 1000
+THREADS = 100
+REQUESTS = ["what is the log retention in staging?", "help", "which image does checkout run?", "where is DNS set up?"]
+EMPTY_JOBS = """
+import sys, time
+from dbos import DBOS, SetEnqueueOptions
+url, count, lanes = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+DBOS(config={"name": "empty", "system_database_url": url, "log_level": "ERROR"})
+step = DBOS.step(name="step")(lambda: None)
+job = DBOS.workflow(name="job")(lambda: step())
+DBOS.launch()
+DBOS.register_queue("jobs", global_concurrency=4, partition_concurrency=1, polling_interval_sec=0.05)
+time.sleep(2)
+started = time.perf_counter()
+for number in range(count):
+    with SetEnqueueOptions(queue_partition_key=str(number % lanes)):
+        DBOS.enqueue_workflow("jobs", job)
+while DBOS.list_workflows(status=["ENQUEUED", "PENDING"], limit=1):
+    time.sleep(0.2)
+print(count / (time.perf_counter() - started))
+DBOS.destroy()
+"""
+
+
+def megabytes(server):
+    """Resident, of the door and its worker together."""
+    pages = (Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in (server.process.pid, *server.workers))
+    return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def events_a_second(server, issues, count):
+    """From the first webhook to the last reply."""
+    asked = [(issues[n % len(issues)], REQUESTS[n // len(issues) % len(REQUESTS)]) for n in range(count)]
+    requests = iter([on_the_wire(issue.comment("maintainer", f"/mergeops {text}")) for issue, text in asked])
+
+    async def sender():
+        for request in requests:
+            reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+            writer.write(request)
+            assert (await reader.readuntil(b"}")).startswith(b"HTTP/1.1 202")
+            writer.close()
+
+    async def send_all():
+        await asyncio.gather(*(sender() for _ in range(10)))
+
+    started = time.perf_counter()
+    asyncio.run(send_all())
+    eventually(lambda: time.sleep(0.2) or sum(len(each.replies) for each in issues) == count, timeout=count)
+    seconds = time.perf_counter() - started
+    server.finish_jobs()
+    assert 'mergeops_events{state="failed"} 0.0' in httpx2.get(f"{server.url}/metrics").text
+    for issue in issues:
+        issue.comments.clear()
+    return count / seconds
+
+
+def measure(name, url, baseline_url, events, github, repo, scratch):
+    settings = {"data_dir": scratch / name} | ({"database_url": url} if url else {})
+    with Server(scratch / f"{name}.log", **settings) as server:
+        eventually(lambda: "keeps the timers" in server.log)
+        time.sleep(5)
+        idle, batch = megabytes(server), min(BATCH, events)
+        issues = [repo.open_issue("maintainer", "Load") for _ in range(THREADS)]
+        rates, sizes = [], []
+        for done in range(batch, events + 1, batch):
+            rates.append(events_a_second(server, issues, batch))
+            sizes.append(megabytes(server))
+            print(f"{name}: {done} events, {rates[-1]:.1f} a second, {sizes[-1]:.0f} MB", file=sys.stderr)
+    command = [sys.executable, "-c", EMPTY_JOBS, baseline_url, str(batch), str(THREADS)]
+    ours, empty = len(rates) / sum(1 / each for each in rates), float(subprocess.check_output(command))
+    memory = (f"{each:.0f} MB" for each in (idle, sizes[0], sizes[len(sizes) // 2 - 1], sizes[-1]))
+    return [name, events, f"{ours:.1f}", f"{empty:.1f}", f"{ours / empty:.2f}", *memory]
+
+
+def main(events, scratch):
+    # The fake shares the cores, and checking its own answers against the description would be most of the work.
+    Description.mismatch, Description.fill = lambda *_: None, lambda _self, _schema, value: value
+    with FakeGitHub(scratch / "github") as github, Postgres() as postgres:
+        repo = github.add_repo("acme/infra", files_in(EXAMPLE))
+        repo.roles["maintainer"] = "write"
+        server_environment(github, scratch)
+        rows = [
+            measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, github, repo, scratch),
+            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), min(events, 2 * BATCH), github, repo, scratch),
+        ]
+    memory = ["idle", "after the first thousand", "halfway", "at the end"]
+    print_table(["database", "events", "a second", "empty jobs a second", "ratio", *memory], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(int(sys.argv[1]) if sys.argv[1:] else 10_000, Path(folder))
