@@ -103,7 +103,15 @@ def main(events, scratch):
         server_environment(github, scratch)
         rows = [
             measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, github, repo, scratch),
-            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), min(events, 2 * BATCH), github, repo, scratch),
+            measure(
+                "PostgreSQL",
+                postgres.new_database(),
+                postgres.new_database(),
+                min(events, 2 * BATCH),
+                github,
+                repo,
+                scratch,
+            ),
         ]
     memory = ["idle", "after the first thousand", "halfway", "at the end"]
     print_table(["database", "events", "a second", "empty jobs a second", "ratio", *memory], rows)

@@ -11,8 +11,8 @@ from typing import Any
 
 import yaml
 
-from mergeops.apps.recent import Recent
 from mergeops.core.errors import InputError
+from mergeops.core.recent import Recent
 
 MAX_DEPTH = 150
 # Counted with aliases expanded. The largest CRDs in use have about 50,000.

@@ -1,6 +1,7 @@
 """One REST call through PyGithub, with its failures sorted into those worth retrying and the rest."""
 
 import re
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from itertools import count
@@ -8,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from github import Auth, Github, GithubException, RateLimitExceededException
+from github.Requester import Requester
 
 from mergeops.core.errors import MergeopsError, RateLimitError, TransientError
 
@@ -24,20 +26,45 @@ class GitHubError(MergeopsError):
         self.status = status
 
 
-class Api:
-    """Not safe to share between threads."""
+class _Connection(Auth.Auth):
+    """One thread's client, which signs each request as whoever makes it. A new one would cost a TLS handshake."""
 
     def __init__(self, base_url: str, auth: Auth.Auth) -> None:
+        self.base_url, self.auth = base_url, auth
         # PyGithub's own retries repeat POSTs, and its pauses would delay every reply.
-        self._requester = Github(
+        self.requester = Github(
             base_url=base_url.rstrip("/"),
-            auth=auth,
+            auth=self,
             api_version=API_VERSION,
             timeout=TIMEOUT_SECONDS,
             retry=None,
             seconds_between_requests=None,
             seconds_between_writes=None,
         ).requester
+
+    @property
+    def token_type(self) -> str:
+        return self.auth.token_type
+
+    @property
+    def token(self) -> str:
+        return self.auth.token
+
+
+_of_thread = threading.local()
+
+
+class Api:
+    def __init__(self, base_url: str, auth: Auth.Auth) -> None:
+        self._base_url, self._auth = base_url, auth
+
+    @property
+    def _requester(self) -> Requester:
+        connection: _Connection | None = getattr(_of_thread, "connection", None)
+        if not connection or connection.base_url != self._base_url:
+            connection = _of_thread.connection = _Connection(self._base_url, self._auth)
+        connection.auth = self._auth
+        return connection.requester
 
     def call(self, verb: str, path: str, body: object = None, **parameters: object) -> Any:
         return self._request(verb, path, body, parameters)[1]

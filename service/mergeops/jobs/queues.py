@@ -5,6 +5,7 @@ Queued jobs outlive a release, so the workflows' names, arguments and order of s
 
 import math
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -98,16 +99,16 @@ class Queues:
         if own:
             DBOS.listen_queues(own)
         DBOS.launch()
+        in_lanes = partial(DBOS.register_queue, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
+        # With no limit across workers, DBOS takes the heads of many lanes in one step.
+        in_lanes("intake", worker_concurrency=INTAKE_CONCURRENCY)
         for name, at_once in (
-            ("intake", INTAKE_CONCURRENCY),
             ("questions", services.settings.max_concurrent_questions),
             ("applier", APPLIER_CONCURRENCY),
             ("verifier", VERIFIER_CONCURRENCY),
             ("refresh", REFRESH_CONCURRENCY),
         ):
-            DBOS.register_queue(
-                name, global_concurrency=at_once, partition_concurrency=1, polling_interval_sec=POLL_SECONDS
-            )
+            in_lanes(name, global_concurrency=at_once)
 
     def submit(self, event: StoredEvent, due_at: float = 0) -> None:
         """Submitting an event twice runs it once."""

@@ -61,6 +61,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
         alone.acquire()
         for earlier in workers.alive():
             workers.remove(earlier)
+        services.inbox.offer_again()
     Heartbeat(workers, name, settings.takeover_seconds).start(settings.role)
     queues = Queues(services, name)
     working.set()

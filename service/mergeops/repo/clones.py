@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import shutil
+import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from mergeops.core.errors import TransientError
 from mergeops.repo.commands import GitError, git
 
 FETCH_TIMEOUT_SECONDS = 900
+# `as_of` may be from another replica's clock, or from long ago.
+MAX_SHARED_SECONDS = 2
 TIDY_SECONDS = 24 * 3600
 DEFAULT_BRANCH = "refs/heads/default"
 PLAN_BRANCHES = "mergeops/"
@@ -48,12 +51,31 @@ class Remote:
         return environment
 
 
+@dataclass
+class _LatestFetch:
+    began_at: float = 0
+    commit: str = ""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+_latest: dict[tuple[Path, str], _LatestFetch] = {}
+
+
 class Clone:
     def __init__(self, data_dir: Path, repo: str) -> None:
         self.directory = data_dir / "clones" / f"{repo}.git"
 
-    def fetch_default_branch(self, remote: Remote, branch: str) -> str:
-        return self._fetch(remote, f"refs/heads/{branch}", DEFAULT_BRANCH)
+    def fetch_default_branch(self, remote: Remote, branch: str, as_of: float | None = None) -> str:
+        """Any fetch that began after `as_of`, by default now, will do. So a burst of requests shares a few."""
+        latest, wanted = _latest.setdefault((self.directory, branch), _LatestFetch()), time.time()
+        wanted = max(as_of or wanted, wanted - MAX_SHARED_SECONDS)
+        if latest.began_at <= wanted:
+            with latest.lock:
+                if latest.began_at <= wanted:
+                    began_at = time.time()
+                    latest.commit = self._fetch(remote, f"refs/heads/{branch}", DEFAULT_BRANCH)
+                    latest.began_at = began_at
+        return latest.commit
 
     def fetch_branch(self, remote: Remote, branch: str) -> str:
         # Named by a hash, as `release` and `release/1` cannot both be refs.

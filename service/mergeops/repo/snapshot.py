@@ -3,27 +3,20 @@
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.recent import Recent
 from mergeops.core.redaction import Redactor
-from mergeops.repo.commands import GitError, git, read_blobs
+from mergeops.repo.commands import GitError, git
+from mergeops.repo.objects import File as File
+from mergeops.repo.objects import contents_of, files_of
 
 MAX_FILE_BYTES = 32_000_000
 MAX_SCANNED_BYTES = 4_000_000
 MAX_SYMLINK_HOPS = 40
 
-
-class File(NamedTuple):
-    path: str
-    mode: str
-    blob: str
-    size: int
-
-    @property
-    def is_symlink(self) -> bool:
-        return self.mode == "120000"
+_redacted = Recent[list[str]](max_entries=1000, max_size=2_000_000)
 
 
 def decode(content: bytes) -> str:
@@ -93,13 +86,7 @@ class Snapshot:
 
     @cached_property
     def files(self) -> dict[str, File]:
-        files = {}
-        for row in git(self.directory, "ls-tree", "-r", "-l", "-z", self.commit).split("\0")[:-1]:
-            details, path = row.split("\t", 1)
-            mode, kind, blob, size = details.split()
-            if kind == "blob":
-                files[path] = File(path, mode, blob, int(size))
-        return files
+        return files_of(self.directory, self.commit)
 
     def under(self, folder: str) -> list[File]:
         return [file for file in self.files.values() if is_within(file.path, folder)]
@@ -124,7 +111,9 @@ class Snapshot:
             content = self._blob(file)
             if is_binary(content):
                 raise InputError(f"{path} is not a text file.")
-            self._lines[file.path] = self.redacted_lines(content)
+            self._lines[file.path] = _redacted.get(
+                (self.redactor, file.blob), lambda: self.redacted_lines(content), lambda _: file.size
+            )
         return self._lines[file.path]
 
     def redacted_lines(self, content: bytes) -> list[str]:
@@ -133,12 +122,12 @@ class Snapshot:
     def scan(self, files: Sequence[File]) -> Iterator[tuple[File, bytes]]:
         """Streams those of the files that are text, and no larger than MAX_SCANNED_BYTES."""
         wanted = [file for file in files if not file.is_symlink and file.size <= MAX_SCANNED_BYTES]
-        for file, content in zip(wanted, read_blobs(self.directory, [file.blob for file in wanted]), strict=True):
+        for file, content in zip(wanted, contents_of(self.directory, wanted), strict=True):
             if not is_binary(content):
                 yield file, content
 
     def _blob(self, file: File) -> bytes:
         if file.size > MAX_FILE_BYTES:
             raise InputError(f"{file.path} is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
-        (content,) = read_blobs(self.directory, [file.blob])
+        (content,) = contents_of(self.directory, [file])
         return content

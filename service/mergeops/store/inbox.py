@@ -62,6 +62,10 @@ class Inbox:
         unchanged = sa.tuple_(events.c.id, events.c.due_at).in_([(each.event.id, each.due_at) for each in submitted])
         self._database.write(events.update().where(events.c.state == "received", unchanged).values(state="queued"))
 
+    def offer_again(self) -> None:
+        """For queues that were lost, as by a restore. Those that still have an event ignore it."""
+        self._database.write(events.update().where(events.c.state == "queued").values(state="received"))
+
     def mark_verifying(self, key: str) -> None:
         """It has left its lane."""
         self._database.write(events.update().where(events.c.key == key).values(is_verifying=True, waits_in=None))

@@ -12,10 +12,10 @@ from time import monotonic
 
 from mergeops.apps.charts import MAX_CHART_FILES, chart_files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.recent import Recent
 from mergeops.apps.resources import dig, items_at, leaves
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.recent import Recent
 from mergeops.repo.snapshot import decode
 from mergeops.systems.chart_reference import RemoteChart
 

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mergeops.apps.recent import Recent
 from mergeops.core.errors import InputError
 from mergeops.core.programs import MissingProgramError as MissingProgramError
 from mergeops.core.programs import find_program
+from mergeops.core.recent import Recent
 from mergeops.repo.snapshot import decode
 
 TIMEOUT_SECONDS = 60

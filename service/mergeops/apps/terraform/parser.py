@@ -7,11 +7,11 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from mergeops.apps.recent import Recent
 from mergeops.apps.terraform import syntax
 from mergeops.apps.terraform.limits import check_nesting, check_source
 from mergeops.apps.terraform.strings import Quoting, common_indent
 from mergeops.apps.terraform.syntax import Block, Expression, Literal, ParseError
+from mergeops.core.recent import Recent
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node

@@ -16,13 +16,18 @@ class Recent(Generic[T]):
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], T], size_of: Callable[[T], int]) -> T:
-        """Two threads may both compute it. An error is not kept, nor is what would push all else out."""
-        with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-                return self._entries[key][0]
+        """Two threads may both compute it. An error is not kept."""
+        if kept := self._entry(key):
+            return kept[0]
         value = compute()
-        size = size_of(value)
+        self.keep(key, value, size_of(value))
+        return value
+
+    def find(self, key: Hashable) -> T | None:
+        return kept[0] if (kept := self._entry(key)) else None
+
+    def keep(self, key: Hashable, value: T, size: int) -> None:
+        """But not what would push all else out."""
         with self._lock:
             if key not in self._entries and size <= self._max_size:
                 self._entries[key] = value, size
@@ -30,4 +35,9 @@ class Recent(Generic[T]):
             while len(self._entries) > self._max_entries or self._size > self._max_size:
                 _, (_, freed) = self._entries.popitem(last=False)
                 self._size -= freed
-        return value
+
+    def _entry(self, key: Hashable) -> tuple[T, int] | None:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+            return self._entries.get(key)

@@ -1,7 +1,7 @@
 import pytest
 
 from mergeops.apps.documents import load
-from mergeops.apps.recent import Recent
+from mergeops.core.recent import Recent
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,53 @@
+"""Reads git's objects, and keeps the latest. They never change, and starting git costs more than most reads."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mergeops.core.recent import Recent
+from mergeops.repo.commands import git, read_blobs
+
+# A larger read is a scan of a large repository, and would only push out what is used again.
+MAX_KEPT_READ_BYTES = 2_000_000
+FULL_ID = re.compile(r"[0-9a-f]{40,64}")
+
+
+class File(NamedTuple):
+    path: str
+    mode: str
+    blob: str
+    size: int
+
+    @property
+    def is_symlink(self) -> bool:
+        return self.mode == "120000"
+
+
+_listings = Recent[dict[str, File]](max_entries=16, max_size=30_000)
+_contents = Recent[bytes](max_entries=5000, max_size=8_000_000)
+
+
+def files_of(directory: Path, commit: str) -> dict[str, File]:
+    def listed() -> dict[str, File]:
+        files = {}
+        for row in git(directory, "ls-tree", "-r", "-l", "-z", commit).split("\0")[:-1]:
+            details, path = row.split("\t", 1)
+            mode, kind, blob, size = details.split()
+            if kind == "blob":
+                files[path] = File(path, mode, blob, int(size))
+        return files
+
+    return dict(_listings.get((directory, commit), listed, len)) if FULL_ID.fullmatch(commit) else listed()
+
+
+def contents_of(directory: Path, files: Sequence[File]) -> Iterator[bytes]:
+    """In order. A large read is streamed."""
+    if sum(file.size for file in files) > MAX_KEPT_READ_BYTES:
+        return read_blobs(directory, [file.blob for file in files])
+    found = {file.blob: kept for file in files if (kept := _contents.find((directory, file.blob))) is not None}
+    if missing := [file.blob for file in files if file.blob not in found]:
+        for blob, content in zip(missing, read_blobs(directory, missing), strict=True):
+            found[blob] = content
+            _contents.keep((directory, blob), content, len(content))
+    return (found[file.blob] for file in files)
