@@ -5,6 +5,7 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -R "$(dirname "$0")/example" "$scratch/infra"
+cp "$(dirname "$0")/example-evals.yaml" "$scratch"
 cd "$scratch/infra"
 
 unset ANTHROPIC_API_KEY "${!MERGEOPS_@}"
@@ -21,6 +22,7 @@ show() {
 
 show 'mergeops ask "what is the log retention in staging?" --thread demo'
 show 'mergeops ask "what about production?" --thread demo | sed -n 3,7p'
+show 'mergeops eval ../example-evals.yaml'
 
 git switch -q -c debug-payments
 printf '\nsecurityContext:\n  privileged: true\n' >>charts/checkout/values-production.yaml

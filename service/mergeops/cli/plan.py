@@ -25,8 +25,13 @@ if TYPE_CHECKING:
 
 
 def plan(
-    request: Annotated[list[str] | None, typer.Argument(metavar="REQUEST", show_default=False)] = None,
-    actions: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A YAML list of actions.")] = None,
+    request: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="REQUEST", help="A fixed command, or with a model any wording.", show_default=False),
+    ] = None,
+    actions: Annotated[
+        Path | None, typer.Option(metavar="FILE", exists=True, dir_okay=False, help="A YAML list of actions.")
+    ] = None,
     repo: RepoOption = None,
     context: ContextOption = None,
     as_json: JsonOption = False,
@@ -67,7 +72,8 @@ def apply(
     repo: RepoOption = None,
     context: ContextOption = None,
     timeout: Annotated[
-        float | None, typer.Option(min=0, help="Seconds to wait for the verdict.", show_default="600")
+        float | None,
+        typer.Option(metavar="SECONDS", min=0, help="How long to wait for the verdict.", show_default="600"),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
