@@ -16,6 +16,7 @@ def expectations(content):
     [
         CLEAN.replace("\n", " \r\n").encode("utf-8-sig"),
         f"---\n{CLEAN}  never:\n-\n".encode("utf-16"),
+        CLEAN.replace("How long", "How\xa0long").encode(),
         f"questions:\n{CLEAN}".encode(),
         b"question: How long?\nfacts: 14 days\ncitations: ./a/b.tf#L2-L3\nplaybook: playbooks/DNS.md\nrefuse: No",
         CLEAN.replace("14 days", "\u201c14 days\u201d").replace("2-3", "2\u20133").replace("/", "\\").encode(),

@@ -100,6 +100,12 @@ def _says_something(fact: str) -> str:
     return fact
 
 
+Question = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARS),
+    # The wording picks the model, and text from a web page must pick the same one.
+    AfterValidator(lambda text: text.replace("\xa0", " ")),
+]
 Fact = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_says_something)]
 AnyFact = Annotated[list[Fact], BeforeValidator(_alone), Field(min_length=1)]
 AnyPlace = Annotated[list[Annotated[Place, PlainValidator(_place)]], BeforeValidator(_alone), Field(min_length=1)]
@@ -110,7 +116,7 @@ class Expectation(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARS)]
+    question: Question
     facts: Annotated[list[AnyFact], BeforeValidator(_one_phrase)] = []
     never: Annotated[list[Fact], BeforeValidator(_one_phrase)] = []
     citations: Annotated[list[AnyPlace], BeforeValidator(_one_phrase)] = []
