@@ -32,6 +32,8 @@ ROUTE = re.compile(
     r"/(?:api/(?P<core>v1)|apis/(?P<grouped>[^/]+/[^/]+))"
     r"(?:(?:/namespaces/(?P<namespace>[^/]+))?/(?P<plural>[^/]+)(?:/(?P<name>[^/]+)(?P<log>/log)?)?)?"
 )
+ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+RULES_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews"
 LIST_OPTIONS = {"limit", "continue", "labelSelector", "fieldSelector"}
 LOG_OPTIONS = {"container", "tailLines", "limitBytes"}
 # Besides these, every kind may be selected by name and by namespace.
@@ -47,6 +49,7 @@ class FakeKubernetes(FakeServer):
         super().__init__()
         self.metrics, self.is_down, self.forbidden = metrics, False, set()
         self.logs, self.requests = {}, []
+        self.roles, self.granted_by_webhook = [], []  # Each of (namespace or None, an RBAC rule).
         self._paging_required, self._token = paging_required, secrets.token_hex(8)
         self._objects, self._positions = defaultdict(dict), {}
 
@@ -70,10 +73,12 @@ class FakeKubernetes(FakeServer):
     def respond(self, request):
         query = dict(parse_qsl(request.query))
         self.requests.append((request.path, query))
-        assert request.method == "GET", "a reader wrote"
+        assert request.method == "GET" or request.path in (ACCESS_REVIEWS, RULES_REVIEWS), "a reader wrote"
         assert request.headers["Authorization"] == f"Bearer {self._token}"
         if self.is_down:
             return _status(503, "apiserver is shutting down")
+        if request.method == "POST":
+            return Response.json(201, {"status": self._review(request.path, json.loads(request.body)["spec"])})
         if request.path == "/version":
             return Response.json(200, {"gitVersion": "v1.34.3"})
         if request.path == "/apis":
@@ -101,6 +106,21 @@ class FakeKubernetes(FakeServer):
         if not (found := self._objects[kind.name].get((route["namespace"], route["name"]))):
             return _status(404, f'{kind.plural} "{route["name"]}" not found')
         return self._log(route["name"], query) if route["log"] else Response.json(200, found)
+
+    def _review(self, path, spec):
+        """As on a managed cluster, what a webhook grants is in no list of rules."""
+        if path == RULES_REVIEWS:
+            assert spec["namespace"], "no namespace on request"
+            rules = [rule for where, rule in self.roles if where in (None, spec["namespace"])]
+            return {"resourceRules": rules, "nonResourceRules": [], "incomplete": bool(self.granted_by_webhook)}
+        asked = spec["resourceAttributes"]
+        assert asked.keys() <= {"namespace", "verb", "group", "resource", "subresource", "name"}, asked
+        assert "/" not in asked["resource"], "a subresource has a field of its own"
+        resource = "/".join(filter(None, (asked["resource"], asked.get("subresource"))))
+        wanted = {"verbs": asked["verb"], "apiGroups": asked.get("group", ""), "resources": resource}
+        rules = (rule for where, rule in (*self.roles, *self.granted_by_webhook) if where in (None, asked["namespace"]))
+        general = (rule for rule in rules if "resourceNames" not in rule)
+        return {"allowed": any(all({value, "*"} & set(rule[key]) for key, value in wanted.items()) for rule in general)}
 
     def _list(self, kind, namespace, query, only_metadata):
         assert query.keys() <= LIST_OPTIONS, query

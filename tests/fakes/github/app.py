@@ -28,6 +28,7 @@ PROFILE = {
     "id": ID,
     "slug": SLUG,
     "name": SLUG,
+    "html_url": f"https://github.example/apps/{SLUG}",
     "owner": account("acme", "Organization"),
     "permissions": PERMISSIONS,
     "events": EVENTS,

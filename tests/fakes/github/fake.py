@@ -4,6 +4,7 @@ import secrets
 from pathlib import Path
 
 from tests.fakes.github import app, rest, smart_http, webhooks
+from tests.fakes.github.administration import NEW_APP_PAGE, Registration
 from tests.fakes.github.deliveries import Hook
 from tests.fakes.github.description import REST, WEBHOOKS
 from tests.fakes.github.errors import ApiError, ContractError, not_found
@@ -25,6 +26,7 @@ class FakeGitHub(FakeServer):
         self.webhook_secret = secrets.token_hex(20)
         self.grants = app.Grants()
         self.hook = Hook()
+        self.registration = Registration()
         self.repos = {}
         self.requests = []
         self.down = False
@@ -85,6 +87,8 @@ class FakeGitHub(FakeServer):
         try:
             if smart_http.PATH.fullmatch(request.path):
                 return smart_http.serve(self, request)
+            if request.method == "POST" and NEW_APP_PAGE.fullmatch(request.path):
+                return self.registration.submit(request)
             with self.lock:
                 return rest.serve(self, ROUTES, request)
         except ApiError as error:

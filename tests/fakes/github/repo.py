@@ -22,6 +22,8 @@ class Repo:
         self.html_url = f"{github.url}/{full_name}"
         self.clone_url = f"{self.html_url}.git"
         self.roles = {}  # From a login to a built-in role, or to a custom (role_name, base role) pair.
+        self.classic_checks = None  # With classic protection: from each required check to the App that must report it.
+        self.rules = []  # Those of its rulesets; None on a plan that has no rulesets.
         self.threads = []
         self.check_runs = []
         self.annotations = {}  # By check run id.

@@ -16,6 +16,7 @@ from tests.fakes.server import Response
 API_VERSION = "2022-11-28"
 
 # What a route needs, where that is not simply a permission's name.
+ANYONE = "no credentials"
 APP_JWT = "a JWT signed by the App"
 FORBIDDEN = "nothing: the attempt is a violation, whatever the token may do"
 THREAD = "`issues` for an issue, `pull_requests` for a pull request"
@@ -103,6 +104,10 @@ def serve(github, routes, request):
 
 def _authorize(call, route, request):
     if route.needs == FORBIDDEN:
+        return
+    if route.needs == ANYONE:
+        if "Authorization" in request.headers:
+            raise ApiError(401, "Bad credentials")
         return
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if route.needs == APP_JWT:

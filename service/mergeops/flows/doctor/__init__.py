@@ -1,0 +1,1 @@
+"""`mergeops doctor`: one module for each thing that the server depends on."""

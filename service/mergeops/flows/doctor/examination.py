@@ -1,0 +1,69 @@
+"""Every check that applies to the settings and to their role."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from mergeops.core.errors import InputError
+from mergeops.core.redaction import Redactor
+from mergeops.core.settings import Settings, load_settings
+from mergeops.flows.doctor import clusters, database, github_app, model, programs, repository, server, systems, webhook
+from mergeops.flows.doctor.results import Result, failed, skipped
+from mergeops.flows.doctor.running import Check, run_checks
+from mergeops.flows.doctor.write_access import check_reader_cannot_write
+from mergeops.github.app import GitHubApp
+
+
+def examine(seconds: float) -> Iterator[Result]:
+    """Changes nothing that starting the server would not."""
+    try:
+        settings = load_settings()
+    except InputError as error:
+        fix = "Correct it and run doctor again: all but the programs depend on the settings."
+        secrets, checks = [], [_known(failed("settings", str(error), fix)), *programs.checks({})]
+    else:
+        secrets, checks = settings.secrets(), list(_checks(settings, seconds))
+    redact = Redactor(secrets).text
+    for each in run_checks(checks, seconds):
+        yield replace(each, detail=redact(each.detail), fix=each.fix and redact(each.fix))
+
+
+def _checks(given: Settings, seconds: float) -> Iterator[Check]:
+    yield Check("settings", partial(server.check_settings, given))
+    settings = given.for_role()
+    yield Check("release", partial(server.check_release, settings))
+    yield from programs.checks({} if settings.role == "applier" else settings.commands)
+    yield Check("data directory", partial(database.check_data_directory, settings))
+    yield Check("database", partial(database.check_database, settings))
+    yield from model.checks(settings, seconds)
+    yield from _github_checks(settings, seconds)
+    yield Check("bindings", partial(clusters.check_bindings, settings))
+    for name, cluster in settings.clusters.items():
+        yield Check(f"cluster {name}", partial(clusters.check_cluster, settings, name))
+        yield Check(f"cluster {name}: reader cannot write", partial(check_reader_cannot_write, settings, name))
+        yield from systems.checks(name, cluster)
+    yield Check("alert receivers", partial(server.check_receivers, settings))
+    yield Check("plugins", partial(server.check_extensions, settings))
+
+
+def _github_checks(settings: Settings, seconds: float) -> Iterator[Check]:
+    try:
+        app = GitHubApp(settings)
+    except InputError as error:
+        yield _known(github_app.unusable(settings, error))
+        yield _known(skipped("webhook, clone and branch protection", "They are checked as the App."))
+        return
+    yield Check("App", partial(github_app.check_app, app))
+    yield Check("installations", partial(github_app.check_installations, app, settings))
+    if settings.role == "applier":
+        yield _known(skipped("webhook", "The reader receives it. Run doctor there too."))
+    else:
+        yield Check("webhook", partial(webhook.check_config, app, settings))
+        yield Check("webhook deliveries", partial(webhook.check_deliveries, app))
+    linked = {each for repo in settings.repos for each in settings.links.get(repo, [])}
+    for name in sorted(settings.repos | linked):
+        yield Check(name, partial(repository.check_repository, app, settings, name, seconds))
+
+
+def _known(result: Result) -> Check:
+    return Check(result.name, lambda: [result])

@@ -1,0 +1,64 @@
+"""Checks that the programs which mergeops starts are there, and run."""
+
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from mergeops.core.extension_settings import CommandSettings
+from mergeops.core.programs import ESSENTIAL, PROGRAMS, MissingProgramError, find_program
+from mergeops.flows.doctor.results import Result, failed, ok, warning
+from mergeops.flows.doctor.running import Check
+from mergeops.tools.guard.filters import FILTERS
+
+TIMEOUT_SECONDS = 30
+VERSION_ARGUMENTS = {"helm": ("version", "--short"), "kustomize": ("version",), "kubectl": ("version", "--client")}
+# An older git ignores the environment's config, which carries the token.
+OLDEST = {"git": (2, 31), "helm": (3, 13)}
+VERSION = re.compile(r"(\d+)\.(\d+)(?:\.\d+)?")
+
+
+def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Check]:
+    for name in ESSENTIAL:
+        yield Check(name, partial(_check_program, name))
+    for name in sorted({name for each in commands.values() for name in each.programs}):
+        yield Check(name, partial(_check_guarded, name))
+    if commands:
+        yield Check("filters", _check_filters)
+
+
+def _check_program(name: str) -> Iterator[Result]:
+    try:
+        command = [find_program(name), *VERSION_ARGUMENTS.get(name, ["--version"])]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT_SECONDS)
+    except MissingProgramError:
+        yield failed(name, "It is not installed, or not on the PATH.", PROGRAMS[name])
+        return
+    except (OSError, subprocess.TimeoutExpired) as error:
+        yield failed(name, f"It does not run: {error}", PROGRAMS[name])
+        return
+    said = " ".join((done.stdout + done.stderr).decode(errors="replace").split())
+    version = VERSION.search(said)
+    if done.returncode:
+        yield failed(name, f"{command[0]} exits with {done.returncode}: {said[:200]}", PROGRAMS[name])
+    elif not version:
+        yield warning(name, f"{command[0]} does not say its version: {said[:200]}", PROGRAMS[name])
+    elif (int(version[1]), int(version[2])) < (oldest := OLDEST.get(name, (0, 0))):
+        yield failed(name, f"{command[0]} is {version[0]}, older than {oldest[0]}.{oldest[1]}.", PROGRAMS[name])
+    else:
+        yield ok(name, f"{version[0]}, at {command[0]}")
+
+
+def _check_guarded(name: str) -> Iterator[Result]:
+    """All are allowed by default, and few teams use every cloud."""
+    for each in _check_program(name):
+        fix = f"{each.fix} Or leave it out of the guarded commands' `programs`."
+        yield warning(name, each.detail, fix) if each.status == "failed" else each
+
+
+def _check_filters() -> Iterator[Result]:
+    for name in FILTERS:
+        try:
+            find_program(name)
+        except MissingProgramError:
+            yield warning(name, "It is not on the PATH, so no guarded command can be piped to it.", PROGRAMS[name])

@@ -1,0 +1,68 @@
+"""GitHub's manifest flow: a browser posts the App's description, and comes back with a code that buys its secrets."""
+
+from typing import Any
+from urllib.parse import quote
+
+from github import Github
+from pydantic import SecretStr, ValidationError
+
+from mergeops.core.errors import InputError, TransientError
+from mergeops.github.api import API_VERSION, TIMEOUT_SECONDS
+from mergeops.github.needs import EVENTS, least_permissions
+from mergeops.github.profile import Profile
+
+MAX_NAME_CHARS = 34
+CODE_SECONDS = 3600
+
+
+class CreatedApp(Profile):
+    """GitHub also gives an OAuth client secret, which mergeops has no use for and does not keep."""
+
+    pem: SecretStr
+    webhook_secret: SecretStr | None
+
+
+def manifest(name: str, homepage: str, webhook_url: str, redirect_url: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "description": "Ask in an issue. Get reviewed in a pull request. Merge to apply.",
+        "url": homepage,
+        "hook_attributes": {"url": webhook_url, "active": True},
+        "redirect_url": redirect_url,
+        "public": False,
+        "default_permissions": least_permissions(),
+        "default_events": list(EVENTS),
+    }
+
+
+def require_api(api_url: str) -> None:
+    """GitHub's API, even in private mode, answers this with a demand for credentials."""
+    if (status := _anonymously(api_url, "GET", "/app")[0]) != 401:
+        raise InputError(
+            f"{api_url} answers {status}, unlike GitHub's API. Enterprise Server's is https://HOST/api/v3."
+        )
+
+
+def convert(api_url: str, code: str) -> CreatedApp:
+    status, body = _anonymously(api_url, "POST", f"/app-manifests/{quote(code, safe='')}/conversions")
+    if status in (404, 422):
+        raise InputError(f"GitHub does not accept the code: it answered {status}.")
+    if status != 201:
+        raise TransientError(f"GitHub answered {status} when asked for the App's key.")
+    try:
+        return CreatedApp.model_validate_json(body)
+    except ValidationError:
+        # Pydantic's own message would quote the secrets.
+        raise InputError("GitHub's answer to the code does not describe an App.") from None
+
+
+def _anonymously(api_url: str, verb: str, path: str) -> tuple[int, str]:
+    """A code is as secret as the key that it buys, so no error repeats the path."""
+    with Github(base_url=api_url, api_version=API_VERSION, timeout=TIMEOUT_SECONDS, retry=None) as client:
+        try:
+            status, _, body = client.requester.requestJson(verb, path)
+        except OSError as error:
+            raise TransientError(f"{api_url} is unreachable: {str(error).replace(path, '/…')}") from None
+    if status >= 500:
+        raise TransientError(f"{api_url} answered {status}.")
+    return status, body

@@ -1,0 +1,84 @@
+"""What GitHub has on record about the App: its rights, its installations and its webhook."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from mergeops.github.api import GitHubError
+from mergeops.github.app import GitHubApp
+
+WEBHOOK_PATH = "/webhooks/github"
+
+
+class Account(BaseModel):
+    login: str = "an enterprise"
+    type: str = "Enterprise"
+
+
+class Profile(BaseModel):
+    id: int
+    slug: str
+    owner: Account
+    html_url: str
+    permissions: dict[str, str]
+    events: list[str]
+
+    @property
+    def install_url(self) -> str:
+        return f"{self.html_url}/installations/new"
+
+    def settings_url(self, api_url: str) -> str:
+        return f"{apps_url(api_url, self.owner.login if self.owner.type == 'Organization' else None)}/{self.slug}"
+
+
+class Installation(BaseModel):
+    account: Account | None
+    html_url: str
+    repository_selection: str
+    permissions: dict[str, str]
+    events: list[str]
+    suspended_at: datetime | None = None
+
+
+class Webhook(BaseModel):
+    url: str = ""
+    content_type: str = "form"
+    secret: str | None = None
+    """Only ever asterisks."""
+    insecure_ssl: str = Field("0", coerce_numbers_to_str=True)
+
+
+def web_url(api_url: str) -> str:
+    """Enterprise Server has its API under a path. The others have it on a host of its own."""
+    api_url = api_url.rstrip("/")
+    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)
+
+
+def apps_url(api_url: str, organization: str | None) -> str:
+    return f"{web_url(api_url)}{f'/organizations/{organization}' if organization else ''}/settings/apps"
+
+
+def profile(app: GitHubApp) -> Profile:
+    return Profile.model_validate(app.api().call("GET", "/app"))
+
+
+def installations(app: GitHubApp) -> list[Installation]:
+    return [Installation.model_validate(each) for each in app.api().pages("/app/installations")]
+
+
+def is_installed_on(app: GitHubApp, repo: str) -> bool:
+    return _found(app, f"/repos/{repo}/installation") is not None
+
+
+def webhook(app: GitHubApp) -> Webhook:
+    """With no address if it is switched off."""
+    return Webhook.model_validate(_found(app, "/app/hook/config") or {})
+
+
+def _found(app: GitHubApp, path: str) -> object:
+    try:
+        return app.api().call("GET", path)
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        return None

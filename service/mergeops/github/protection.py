@@ -1,0 +1,59 @@
+"""What a branch requires of a change, by classic protection and by rulesets, as far as the App may see."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from mergeops.github.api import Api, GitHubError
+from mergeops.github.repository import GitHubRepo
+
+# Classic protection's way of saying "from any source".
+ANY_APP = -1
+
+
+class RequiredCheck(NamedTuple):
+    name: str
+    app_id: int | None
+    """The only App that may report it; None if anyone may."""
+
+
+@dataclass(frozen=True)
+class Protection:
+    checks: list[RequiredCheck]
+    requires_pulls: bool | None
+    """None where only classic protection could, since reading that takes the Administration permission."""
+
+
+def protection_of(repo: GitHubRepo, branch: str) -> Protection:
+    with repo.api("read") as api:
+        found = api.call("GET", f"/repos/{repo.name}/branches/{quote(branch, safe='')}")
+        rules = _rules(api, f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}")
+    classic = found["protection"]
+    checks = _classic_checks(classic.get("required_status_checks") or {})
+    checks += [
+        RequiredCheck(each["context"], each.get("integration_id"))
+        for rule in rules
+        if rule["type"] == "required_status_checks"
+        for each in rule["parameters"]["required_status_checks"]
+    ]
+    if any(rule["type"] in ("pull_request", "merge_queue") for rule in rules):
+        return Protection(checks, True)
+    # `protected` is also true of a branch that has only rulesets.
+    return Protection(checks, None if classic.get("enabled", found["protected"]) else False)
+
+
+def _rules(api: Api, path: str) -> list[dict[str, Any]]:
+    try:
+        return list(api.pages(path))
+    except GitHubError as error:
+        # An Enterprise Server from before rulesets, or a private repository on a plan without them.
+        if error.status == 404 or (error.status == 403 and "upgrade" in str(error).lower()):
+            return []
+        raise
+
+
+def _classic_checks(required: dict[str, Any]) -> list[RequiredCheck]:
+    if required.get("enforcement_level") == "off":
+        return []
+    apps = {each["context"]: each["app_id"] for each in required.get("checks", []) if each["app_id"] != ANY_APP}
+    return [RequiredCheck(name, apps.get(name)) for name in required.get("contexts", [])]
