@@ -108,7 +108,8 @@ def comment_mistake(text):
     for request in text.removeprefix("/mergeops").strip().split(" | "):
         for reading in readings(request):
             words = [SAMPLES.get(word, word) for word in reading.split()]
-            if not words or "…" in words:
+            is_only_named = len(words) == 1 and words[0] in GRAMMAR
+            if not words or "…" in words or is_only_named:
                 continue
             parsed = commands.parse_command(f"/mergeops {' '.join(words)}", "mergeops")
             meant = commands.Ask if words[-1].endswith("?") else FIXED.get(words[0], commands.Ask)

@@ -29,7 +29,10 @@ def load_yaml(text):
     elif keys & {"question", "questions"}:
         parse_evals(text.encode(), "evals")
     elif keys <= CHART_KEYS:
-        Settings(**yaml.safe_load(text).get("settings", {}))
+        settings = yaml.safe_load(text).get("settings", {})
+        # The chart fills in the identity for its own cluster.
+        settings.get("clusters", {}).get("in-cluster", {}).setdefault("reader", {})
+        Settings(**settings)
     elif not keys & OTHERS_KEYS:
         parse_config(text.encode())
 
