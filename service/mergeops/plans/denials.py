@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from mergeops.actions.action import Touch
+from mergeops.actions.kubernetes.delete import NEVER_DELETED
 from mergeops.actions.plugin_call import PluginCall
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.tree import Tree
@@ -25,7 +26,6 @@ PROTECTED_FILES = [
         (r"\.github/(workflows|actions)(/|$)|\.github$", "workflows"),
     )
 ]
-NEVER_DELETED = {"Namespace": "a namespace", "CustomResourceDefinition": "a CRD", "Node": "a node"}
 ONE_NAME = re.compile(r"[A-Za-z0-9][\w.:@-]*")
 FORCE_DELETE = re.compile(r"\bforce[- ]delet", re.IGNORECASE)
 NO_FORCE_DELETE = re.compile(r"(\b(not|no|never|without|dont)|n['\u2019]t)\s+(an? |to )?force[- ]delet", re.IGNORECASE)

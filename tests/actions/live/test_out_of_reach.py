@@ -44,6 +44,7 @@ def test_each_stage_says_so(identity, repository):
     assert status == "pending" and "out of reach" in result.detail
 
 
+@pytest.mark.slow
 def test_importing_loads_no_kubernetes_client():
     script = "import sys, mergeops.apply.execute, mergeops.actions.delivery; sys.exit('kubernetes' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -8,7 +8,7 @@ from mergeops.actions.action import Edited, GitAction, Level, LiveAction, Run, T
 from mergeops.actions.argocd import files
 from mergeops.actions.argocd.application import Wiring
 from mergeops.actions.argocd.parent import await_release, refuse_if_put_back
-from mergeops.actions.checks import Check, ObjectAbsent, ObjectExists
+from mergeops.actions.checks import Check, ObjectAbsent, ObjectExists, about
 from mergeops.actions.kubernetes.fields import Pinned
 from mergeops.actions.kubernetes.objects import annotation
 from mergeops.apps.catalog.catalog import Catalog
@@ -78,11 +78,8 @@ class Remove(GitAction, LiveAction):
 
     def checks(self, catalog: Catalog) -> list[Check]:
         fate = ObjectAbsent if self.cascade else ObjectExists
-        checked = [(ObjectAbsent, self._ref), *((fate, each) for each in self.workloads or ())]
-        return [
-            check(cluster=self.cluster, api_version=api_version, kind=kind, object=name, namespace=namespace)
-            for check, (api_version, kind, name, namespace) in checked
-        ]
+        workloads = (fate(**about(each, self.cluster)) for each in self.workloads or ())
+        return [ObjectAbsent(**about(self._ref, self.cluster)), *workloads]
 
     def way_back(self) -> str:
         return f"Onboard {self.app} again." + (" The data that it held is lost." if self.cascade else "")

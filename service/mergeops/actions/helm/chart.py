@@ -23,7 +23,7 @@ from mergeops.actions.helm.release import (
 from mergeops.actions.helm.rollback import Rollback
 from mergeops.actions.helm.uninstall import Uninstall
 from mergeops.actions.kubernetes.fields import DeliveryAction, Pinned, refuse_inline_secrets
-from mergeops.actions.kubernetes.objects import placed, touching, try_applying
+from mergeops.actions.kubernetes.objects import placed, render_problem, touching, try_applying
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
@@ -188,7 +188,7 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
         files = (KEPT_VALUES_FILE, *map(tree.resolve, self.value_files))
         source = HelmSource(self._source(catalog), self.release, files, _json(self.values).decode())
         rendered = render_helm(tree, source, self.namespace, catalog.chart_hosts)
-        if problem := rendered.error or next((gap.reason for gap in rendered.gaps), None):
+        if problem := render_problem(rendered):
             raise InputError(f"The release {self.release} cannot be rendered: {problem}")
         return placed(rendered.resources, reader)
 

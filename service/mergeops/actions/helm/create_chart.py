@@ -20,6 +20,7 @@ from mergeops.actions.helm.new_chart.description import (
 )
 from mergeops.actions.helm.new_chart.place import chart_folder
 from mergeops.actions.helm.new_chart.writing import write_chart
+from mergeops.actions.kubernetes.objects import render_problem
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.images import Image
 from mergeops.apps.render import sandbox
@@ -80,7 +81,7 @@ class CreateChart(GitAction):
         folder, chart = chart_folder(catalog, self.name, self.path), write_chart(self.name, self._facts())
         files: dict[str, bytes | None] = {f"{folder}/{path}": content for path, content in chart.items()}
         rendered = render_helm(catalog.tree.edited(files), HelmSource(folder, self.name), None, ())
-        if problem := rendered.error or next((gap.reason for gap in rendered.gaps), None):
+        if problem := render_problem(rendered):
             raise InputError(f"The chart {self.name} cannot be rendered: {problem}")
         sandbox.run(["helm", "lint", "--strict", "chart"], {f"chart/{path}": each for path, each in chart.items()})
         needed = ", ".join(self._needed_secrets())

@@ -16,6 +16,7 @@ from mergeops.actions.kubernetes.objects import (
     is_generated,
     placed,
     ref_of,
+    render_problem,
     secret_use_warnings,
     touching,
     try_applying,
@@ -123,7 +124,7 @@ class Apply(DeliveryAction):
     def _rendered(self, catalog: Catalog) -> list[Resource]:
         target = find_target(catalog, self.app, self.environment) if self.app else self._target_at_path(catalog)
         rendered = catalog.rendered(target)
-        if problem := rendered.error or next((gap.reason for gap in rendered.gaps), None):
+        if problem := render_problem(rendered):
             raise InputError(f"{target.label} cannot be rendered: {problem}")
         if any(is_release(each.body) for each in rendered.resources):
             raise InputError(f"{target.label} holds a HelmRelease, which is for Flux to deploy.")

@@ -4,7 +4,7 @@ from abc import ABC
 from typing import ClassVar, Literal, Self
 
 from mergeops.actions.action import LiveAction, Run, Touch
-from mergeops.actions.checks import Check, Expected, FieldsHold
+from mergeops.actions.checks import Check, Expected, FieldsHold, about
 from mergeops.actions.kubernetes.fields import Name, Pinned
 from mergeops.actions.kubernetes.objects import annotation, existing, replaced
 from mergeops.apps.catalog.catalog import Catalog
@@ -36,7 +36,7 @@ class NodeAction(LiveAction, ABC):
 
     def checks(self, catalog: Catalog) -> list[Check]:
         fields = [Expected(path=["spec", "unschedulable"], value=self.cordons or None)]
-        return [FieldsHold(cluster=self.cluster, api_version="v1", kind="Node", object=self.node, fields=fields)]
+        return [FieldsHold(**about(self._ref, self.cluster), fields=fields)]
 
     def way_back(self) -> str:
         return f"{undo.describe()}." if (undo := self.undo()) else f"The node was {self._state} before, and stays so."

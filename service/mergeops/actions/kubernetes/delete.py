@@ -4,8 +4,9 @@ import re
 from typing import Literal, Self
 
 from mergeops.actions.action import LiveAction, Run, Touch
-from mergeops.actions.checks import Check, ObjectAbsent
+from mergeops.actions.checks import Check, ObjectAbsent, about
 from mergeops.actions.kubernetes.fields import Pinned
+from mergeops.actions.kubernetes.objects import namespace_for, replaced
 from mergeops.actions.kubernetes.ownership import refuse_if_controlled
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.resources import dig
@@ -15,7 +16,7 @@ from mergeops.systems.cluster import Object, Reader, Ref, Writer
 from mergeops.systems.kinds import built_in_kind, canonical_kind
 from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME, OBJECT_NAME
 
-NEVER_DELETED = ("Namespace", "CustomResourceDefinition", "Node")
+NEVER_DELETED = {"Namespace": "a namespace", "CustomResourceDefinition": "a CRD", "Node": "a node"}
 # Deleting one of these is how it is run again, so it is no loss if a controller brings it back.
 DISPOSABLE = ("Pod", "Job")
 ONE_KIND = re.compile(r"(?!all$)[a-z][a-z0-9.-]*", re.IGNORECASE)
@@ -42,9 +43,7 @@ class Delete(LiveAction):
         kind = reader.kind(self._ref().kind, self.api_version) if reader else built_in_kind(self.kind)
         if not kind:
             return self
-        if kind.namespaced and not self.namespace:
-            raise InputError(f"Say which namespace {kind.name}/{self.name} is in.")
-        namespace = self.namespace if kind.namespaced else None
+        namespace = namespace_for(kind, self.name, self.namespace)
         found = self.model_copy(update={"kind": kind.name, "api_version": kind.api_version, "namespace": namespace})
         if kind.name not in DISPOSABLE:
             refuse_if_controlled([found._ref()], self.cluster, catalog, reader)
@@ -67,18 +66,14 @@ class Delete(LiveAction):
         return touches
 
     def checks(self, catalog: Catalog) -> list[Check]:
-        _, kind, name, namespace = self._ref()
-        where = {"api_version": self.api_version, "namespace": namespace, "cluster": self.cluster}
-        return [ObjectAbsent.model_validate({"kind": kind, "object": name, "uid": self.uid, **where})]
+        return [ObjectAbsent(**about(self._ref(), self.cluster), uid=self.uid)]
 
     def way_back(self) -> str:
         return "A deletion cannot be undone; the object would have to be created anew."
 
     def moved(self, reader: Reader, run: Run) -> str | None:
         live = self._live(reader)
-        if live and self.uid and live["metadata"]["uid"] != self.uid:
-            return f"{self._ref()} has been replaced by another object of the same name."
-        return None
+        return replaced(self._ref(), live, self.uid) if live else None
 
     def dry_run(self, writer: Writer, run: Run) -> list[str]:
         if not (live := self._live(writer)):
@@ -114,9 +109,7 @@ class Delete(LiveAction):
         kind = None if self._is_forbidden() else reader.kind(self._ref().kind, self.api_version)
         if not kind or kind.name in NEVER_DELETED:
             raise InputError(f"mergeops never deletes {self._ref()}.")
-        if kind.namespaced and not self.namespace:
-            raise InputError(f"Say which namespace {kind.name}/{self.name} is in.")
-        return Ref(kind.api_version, kind.name, self.name, self.namespace)
+        return Ref(kind.api_version, kind.name, self.name, namespace_for(kind, self.name, self.namespace))
 
     def _live(self, reader: Reader) -> Object | None:
         return reader.get(self._resolved(reader))

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from mergeops.actions.action import Level, Run, Touch
-from mergeops.actions.checks import Check, Data, NodeDrained
+from mergeops.actions.checks import Check, Data, NodeDrained, about
 from mergeops.actions.kubernetes.cordon import NodeAction
 from mergeops.actions.kubernetes.fields import Pinned
 from mergeops.actions.kubernetes.objects import controller_of
@@ -75,8 +75,7 @@ class Drain(NodeAction):
         return [*super().touches(catalog, reader), *evictions]
 
     def checks(self, catalog: Catalog) -> list[Check]:
-        drained = NodeDrained(cluster=self.cluster, api_version="v1", kind="Node", object=self.node)
-        return [*super().checks(catalog), drained]
+        return [*super().checks(catalog), NodeDrained(**about(self._ref, self.cluster))]
 
     def way_back(self) -> str:
         return f"{super().way_back()} Evicted pods do not move back."

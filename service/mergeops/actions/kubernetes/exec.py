@@ -10,8 +10,9 @@ from mergeops.actions.checks import Check
 from mergeops.actions.kubernetes.expectations import text_digest
 from mergeops.actions.kubernetes.fields import Command, Name, Namespace, Pinned, refuse_secret_fields, spelled
 from mergeops.actions.kubernetes.objects import annotation, existing, replaced
+from mergeops.actions.kubernetes.pods import container_statuses
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.resources import Resource, dig, items_at
+from mergeops.apps.resources import Resource, dig
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
 from mergeops.systems.cluster import Object, Reader, Ref, Writer
 
@@ -116,8 +117,7 @@ class Exec(LiveAction):
             return f"The plan does not pin {self._ref} and its container. Plan it again."
         if gone := replaced(self._ref, pod, self.uid):
             return gone
-        keys = ("containerStatuses", "initContainerStatuses")
-        states = {each["name"]: each.get("state", {}) for key in keys for _, each in items_at(pod, "status", key)}
+        states = {each["name"]: each.get("state", {}) for each in container_statuses(pod or {})}
         if "running" not in states.get(self.container, ()) or dig(pod, "metadata", "deletionTimestamp"):
             return f"The container {self.container} of {self._ref} is not running."
         return None

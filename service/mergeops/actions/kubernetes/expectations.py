@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mergeops.actions.checks import Check, Expected, FieldsHold, ObjectExists, TraefikLoaded, WorkloadReady
+from mergeops.actions.checks import Check, Expected, FieldsHold, ObjectExists, TraefikLoaded, WorkloadReady, about
 from mergeops.actions.kubernetes.objects import annotation, is_generated, is_hook, ref_of
 from mergeops.actions.opentelemetry.expectations import telemetry_checks
 from mergeops.actions.prometheus.expectations import prometheus_checks
@@ -81,13 +81,7 @@ def is_checkable(resource: Resource) -> bool:
 
 
 def located(resource: Resource, cluster: str | None, via: str | None) -> dict[str, Any]:
-    api_version, kind, name, namespace = ref_of(resource)
-    return {"cluster": cluster, "via": via} | {
-        "api_version": api_version,
-        "kind": kind,
-        "object": name,
-        "namespace": namespace,
-    }
+    return about(ref_of(resource), cluster, via)
 
 
 def text_digest(text: str) -> str:

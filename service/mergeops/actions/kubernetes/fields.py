@@ -1,4 +1,4 @@
-"""The kinds of field that live actions share."""
+"""The kinds of field that live actions share, and the refusal of a secret in one."""
 
 import json
 from collections.abc import Sequence

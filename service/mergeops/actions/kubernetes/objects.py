@@ -7,13 +7,13 @@ from typing import Literal
 
 from mergeops.actions.action import Touch
 from mergeops.apps.display import secrets_in
-from mergeops.apps.render.rendered import CLUSTER_SCOPED
+from mergeops.apps.render.rendered import CLUSTER_SCOPED, Rendered
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import Resource, dig, items_at, leaves
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.redaction import Redactor
 from mergeops.systems.cluster import ApiError, Object, Reader, Ref, UnknownKindError, Writer
-from mergeops.systems.kinds import built_in_kind, canonical_kind
+from mergeops.systems.kinds import Kind, built_in_kind, canonical_kind
 
 HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")
 FOUNDATIONS = ("Namespace", "CustomResourceDefinition")
@@ -26,6 +26,11 @@ def ref_of(resource: Resource) -> Ref:
     # `resource.name` lacks the hash that Kustomize gives a generated object.
     name = str(dig(resource.body, "metadata", "name") or "")
     return Ref(resource.body["apiVersion"], resource.kind, name, resource.namespace)
+
+
+def render_problem(rendered: Rendered) -> str | None:
+    """Why these are not all of its objects."""
+    return rendered.error or next((gap.reason for gap in rendered.gaps), None)
 
 
 def annotation(body: Object | None, key: str) -> str:
@@ -52,6 +57,13 @@ def existing(reader: Reader, ref: Ref, uid: str | None = None) -> Object:
     if reason := replaced(ref, live, uid):
         raise InputError(reason)
     return live
+
+
+def namespace_for(kind: Kind, name: str, namespace: str | None) -> str | None:
+    """None for a cluster-scoped kind, whatever was given."""
+    if kind.namespaced and not namespace:
+        raise InputError(f"Say which namespace {kind.name}/{name} is in.")
+    return namespace if kind.namespaced else None
 
 
 def secret_use_warnings(resources: Iterable[Resource]) -> list[str]:

@@ -23,8 +23,8 @@ OWNER_LABELS = {
 def refuse_if_controlled(refs: Collection[Ref], cluster: str | None, catalog: Catalog, reader: Reader | None) -> None:
     for ref, target in _deployed_by(controlled_targets(catalog, cluster), refs, catalog):
         raise edit_the_source(str(ref), catalog, target)
-    for ref in refs if reader else ():
-        if reader:
+    if reader:
+        for ref in refs:
             _refuse_if_synced(ref, _readable(reader, ref))
 
 

@@ -7,7 +7,7 @@ from mergeops.actions.action import LiveAction, Run, Touch
 from mergeops.actions.checks import Check, WorkloadReady
 from mergeops.actions.kubernetes.expectations import object_checks
 from mergeops.actions.kubernetes.fields import Name, Namespace, Pinned, refuse_secret_fields
-from mergeops.actions.kubernetes.objects import annotation, existing, replaced, without_secrets
+from mergeops.actions.kubernetes.objects import annotation, existing, namespace_for, replaced, without_secrets
 from mergeops.actions.kubernetes.ownership import refuse_if_autoscaled, refuse_if_in_git, refuse_if_owned
 from mergeops.actions.kubernetes.patches import as_merge_patch, merged, reversed_patch
 from mergeops.apps.catalog.catalog import Catalog
@@ -108,9 +108,7 @@ class PatchAction(LiveAction, ABC):
     def _resolved(self, reader: Reader | None) -> Self:
         if not (kind := reader.kind(self._ref.kind, self.api_version) if reader else built_in_kind(self.kind)):
             return self
-        if kind.namespaced and not self.namespace:
-            raise InputError(f"Say which namespace {kind.name}/{self.name} is in.")
-        namespace = self.namespace if kind.namespaced else None
+        namespace = namespace_for(kind, self.name, self.namespace)
         version = self.api_version or kind.api_version
         return self.model_copy(update={"kind": kind.name, "api_version": version, "namespace": namespace})
 

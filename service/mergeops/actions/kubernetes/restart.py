@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from typing import Literal, Self
 
 from mergeops.actions.action import LiveAction, Run, Touch
-from mergeops.actions.checks import Check, WorkloadReady
+from mergeops.actions.checks import Check, WorkloadReady, about
 from mergeops.actions.kubernetes.fields import Namespace, Pinned
-from mergeops.actions.kubernetes.objects import annotation, existing, ref_of, replaced
+from mergeops.actions.kubernetes.objects import annotation, existing, ref_of, render_problem, replaced
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.resources import dig
@@ -45,10 +45,7 @@ class Restart(LiveAction):
         return [Touch("restart", kind, name, namespace)]
 
     def checks(self, catalog: Catalog) -> list[Check]:
-        api_version, kind, name, namespace = self._workload(catalog, None)
-        return [
-            WorkloadReady(cluster=self.cluster, api_version=api_version, kind=kind, object=name, namespace=namespace)
-        ]
+        return [WorkloadReady(**about(self._workload(catalog, None), self.cluster))]
 
     def way_back(self) -> str:
         return "A restart changes no configuration, so there is nothing to undo."
@@ -88,7 +85,7 @@ class Restart(LiveAction):
         target = find_target(catalog, self.name, self.environment)
         rendered = catalog.rendered(target)
         refs = [ref_of(each) for each in rendered.resources if each.kind in kinds]
-        if not refs and (problem := rendered.error or next((gap.reason for gap in rendered.gaps), None)):
+        if not refs and (problem := render_problem(rendered)):
             raise InputError(f"Name the workload of {target.label} and its namespace. {problem}")
         if any(not ref.namespace for ref in refs):
             raise InputError(f"The repository does not say which namespace {target.label} runs in. Name it.")

@@ -5,9 +5,10 @@ from typing import Literal, Self
 from pydantic import Field
 
 from mergeops.actions.action import Level, LiveAction, Run, Touch
-from mergeops.actions.checks import Check, PodSucceeded
+from mergeops.actions.checks import Check, PodSucceeded, about
 from mergeops.actions.kubernetes.fields import Command, Name, Namespace, refuse_secret_fields, spelled
 from mergeops.actions.kubernetes.objects import annotation
+from mergeops.actions.kubernetes.pods import CONTAINER_SECURITY, POD_SECURITY
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.documents import overlay
 from mergeops.apps.resources import Resource
@@ -15,7 +16,6 @@ from mergeops.core.errors import InputError
 from mergeops.systems.cluster import Object, Reader, Ref, Writer
 
 MARKER = "mergeops/run"
-NOBODY = 65534
 MAX_SECONDS = 3600
 RESOURCES = {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
 
@@ -54,9 +54,7 @@ class RunPod(LiveAction):
         return [Touch("create", "Pod", self.name, self.namespace, body=self._body)]
 
     def checks(self, catalog: Catalog) -> list[Check]:
-        return [
-            PodSucceeded(cluster=self.cluster, api_version="v1", kind="Pod", object=self.name, namespace=self.namespace)
-        ]
+        return [PodSucceeded(**about(self._ref, self.cluster))]
 
     def way_back(self) -> str:
         return f"What the command does cannot be undone. {self._ref} stays until it is deleted."
@@ -89,11 +87,7 @@ class RunPod(LiveAction):
             "command": [_verbatim(each) for each in self.command],
             "env": [{"name": name, "value": _verbatim(value)} for name, value in self.env.items()],
             "resources": RESOURCES,
-            "securityContext": {
-                "allowPrivilegeEscalation": False,
-                "capabilities": {"drop": ["ALL"]},
-                "readOnlyRootFilesystem": True,
-            },
+            "securityContext": CONTAINER_SECURITY,
             "volumeMounts": [{"name": "tmp", "mountPath": "/tmp"}],
         }
         spec = {
@@ -101,12 +95,7 @@ class RunPod(LiveAction):
             "activeDeadlineSeconds": self.timeout_seconds,
             "terminationGracePeriodSeconds": 5,
             "automountServiceAccountToken": False,
-            "securityContext": {
-                "runAsNonRoot": True,
-                "runAsUser": NOBODY,
-                "runAsGroup": NOBODY,
-                "seccompProfile": {"type": "RuntimeDefault"},
-            },
+            "securityContext": POD_SECURITY,
             "containers": [container],
             "volumes": [{"name": "tmp", "emptyDir": {"sizeLimit": "256Mi"}}],
         }

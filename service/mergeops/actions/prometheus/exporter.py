@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from mergeops.actions.app_objects import ObjectName
 from mergeops.actions.checks import Data
+from mergeops.actions.kubernetes.pods import CONTAINER_SECURITY, POD_SECURITY
 from mergeops.actions.prometheus.exporters import EXPORTERS
 from mergeops.actions.prometheus.objects import Object, mapping_at
 from mergeops.actions.prometheus.selection import SelectedAction
@@ -13,7 +14,6 @@ from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, one_object, with_object
 from mergeops.core.errors import InputError
 
-NOBODY = 65534
 PORT = "metrics"
 KEY = r"^[\w.-]+$"
 
@@ -106,16 +106,11 @@ class AddExporter(SelectedAction):
             "ports": [{"name": PORT, "containerPort": known.port}],
             "readinessProbe": {"tcpSocket": {"port": PORT}},
             "resources": {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"memory": "128Mi"}},
-            "securityContext": {
-                "allowPrivilegeEscalation": False,
-                "readOnlyRootFilesystem": True,
-                "capabilities": {"drop": ["ALL"]},
-            },
+            "securityContext": CONTAINER_SECURITY,
         }
-        user = {"runAsNonRoot": True, "runAsUser": NOBODY, "runAsGroup": NOBODY}
         return {
             "automountServiceAccountToken": False,
-            "securityContext": user | {"seccompProfile": {"type": "RuntimeDefault"}},
+            "securityContext": POD_SECURITY,
             "containers": [{key: value for key, value in container.items() if value}],
         }
 

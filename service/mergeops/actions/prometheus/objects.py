@@ -1,8 +1,11 @@
 """Reads the Prometheus Operator's objects, which may have any shape."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from mergeops.apps import label_selectors
+from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.resources import Resource, dig, items_at
 
 GROUP = "monitoring.coreos.com"
@@ -51,17 +54,10 @@ def relabelings(endpoint: Object, action: str) -> list[str]:
 
 
 def selects(monitor: Resource, service: Resource) -> bool:
-    labels = labels_of(service)
-
-    def is_met(requirement: Any) -> bool:
-        key, operator = str(dig(requirement, "key")), str(dig(requirement, "operator"))
-        if operator in ("Exists", "DoesNotExist"):
-            return (key in labels) == (operator == "Exists")
-        return (labels.get(key) in [each for _, each in items_at(requirement, "values")]) == (operator == "In")
-
-    selector = dig(monitor.body, "spec", "selector")
-    wanted = mapping_at(selector, "matchLabels")
-    return wanted.items() <= labels.items() and all(is_met(each) for _, each in items_at(selector, "matchExpressions"))
+    """A malformed selector selects nothing."""
+    with suppress(*SHAPE_ERRORS):
+        return label_selectors.selects(mapping_at(monitor.body, "spec", "selector"), labels_of(service))
+    return False
 
 
 def port_names(service: Resource) -> list[str]:

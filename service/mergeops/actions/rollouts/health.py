@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from mergeops.actions.kubernetes.objects import controller_of
-from mergeops.apps.resources import dig, items_at
+from mergeops.actions.kubernetes.pods import is_ready, restarts_of
+from mergeops.apps.resources import dig
 from mergeops.systems.cluster import Object, Reader
 from mergeops.systems.rollouts import HASH_LABEL, INCONCLUSIVE, Rollout
 
@@ -17,15 +18,7 @@ def pods_of(reader: Reader, rollout: Rollout, pod_hash: str) -> list[Object]:
 
 
 def unready(pods: list[Object]) -> list[str]:
-    def is_ready(pod: Object) -> bool:
-        return any((c["type"], c["status"]) == ("Ready", "True") for _, c in items_at(pod, "status", "conditions"))
-
     return [each["metadata"]["name"] for each in pods if not is_ready(each)]
-
-
-def restarts_of(pod: Object) -> int:
-    keys = ("initContainerStatuses", "containerStatuses")
-    return sum(each.get("restartCount", 0) for key in keys for _, each in items_at(pod, "status", key))
 
 
 @dataclass

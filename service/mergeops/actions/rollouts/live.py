@@ -4,13 +4,13 @@ from abc import abstractmethod
 from typing import Self
 
 from mergeops.actions.action import LiveAction, Run, Touch
-from mergeops.actions.checks import Check, WorkloadReady
+from mergeops.actions.checks import Check, WorkloadReady, about
 from mergeops.actions.kubernetes.fields import Name, Namespace, Pinned
 from mergeops.actions.kubernetes.objects import existing, replaced
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.systems.cluster import ApiError, Object, Reader, Ref, Writer
-from mergeops.systems.rollouts import API_VERSION, Rollout, rollout_ref
+from mergeops.systems.rollouts import Rollout, rollout_ref
 
 MAX_CONFLICTS = 5
 
@@ -48,8 +48,7 @@ class RolloutAction(LiveAction):
 
     @property
     def located(self) -> Object:
-        place = {"cluster": self.cluster, "object": self.name, "namespace": self.namespace}
-        return place | {"api_version": API_VERSION, "kind": "Rollout"}
+        return about(self.ref, self.cluster)
 
     def moved(self, reader: Reader, run: Run) -> str | None:
         try:

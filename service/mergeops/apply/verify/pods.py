@@ -1,10 +1,12 @@
 """Tells a pod that is slow to start from one that never will."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from mergeops.actions.kubernetes.pods import condition as condition
+from mergeops.actions.kubernetes.pods import container_statuses, restarts_of
+from mergeops.actions.kubernetes.pods import is_ready as is_ready
 from mergeops.apply.verify.verdict import Verdict
-from mergeops.apps.resources import dig, items_at
+from mergeops.apps.resources import dig
 from mergeops.systems.cluster import Object
 
 CANNOT_START = {
@@ -16,21 +18,13 @@ CANNOT_START = {
 }
 
 
-def condition(body: Object, name: str) -> dict[str, Any]:
-    return next((each for _, each in items_at(body, "status", "conditions") if each["type"] == name), {})
-
-
-def is_ready(pod: Object) -> bool:
-    return condition(pod, "Ready").get("status") == "True"
-
-
 def restarts(pods: Iterable[Object]) -> int:
-    return sum(each.get("restartCount", 0) for pod in pods for each in _containers(pod))
+    return sum(map(restarts_of, pods))
 
 
 def definite_failure(pod: Object, *, may_retry: bool = False) -> str | None:
     """A Job `may_retry`: its own limit says how many crashes are too many."""
-    for each in _containers(pod):
+    for each in container_statuses(pod):
         who = f"The container {each['name']} of {pod['metadata']['name']}"
         reason = dig(each, "state", "waiting", "reason")
         if reason in CANNOT_START:
@@ -60,12 +54,7 @@ def judge_outcome(pod: Object) -> Verdict:
 
 def delay(pod: Object) -> str:
     """Why it is not ready yet."""
-    waiting = (dig(each, "state", "waiting", "reason") for each in _containers(pod))
+    waiting = (dig(each, "state", "waiting", "reason") for each in container_statuses(pod))
     unmet = (condition(pod, name).get("message") for name in ("PodScheduled", "Ready"))
     reason = next(filter(None, (*waiting, *unmet)), dig(pod, "status", "phase"))
     return f"{pod['metadata']['name']}: {reason}"
-
-
-def _containers(pod: Object) -> list[dict[str, Any]]:
-    keys = ("initContainerStatuses", "containerStatuses")
-    return [each for key in keys for _, each in items_at(pod, "status", key)]

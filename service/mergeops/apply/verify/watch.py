@@ -9,12 +9,8 @@ from mergeops.actions.checks import (
     Check,
     ConditionHolds,
     ObjectCheck,
-    OperatorReady,
-    PodsInjected,
-    RulesLoaded,
-    TargetsUp,
-    TraefikLoaded,
     WorkloadReady,
+    about,
 )
 from mergeops.actions.results import CheckResult, Status
 from mergeops.apply.clusters import Clusters
@@ -22,7 +18,7 @@ from mergeops.apply.reporting import reported
 from mergeops.apply.verify.conditions import NOT_BEGUN, hold
 from mergeops.apply.verify.reading import look
 from mergeops.apply.verify.verdict import Verdict
-from mergeops.apply.verify.weighing import Round, final_status, overall, weighed
+from mergeops.apply.verify.weighing import AfterDelivery, Round, final_status, overall, weighed
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3
@@ -79,13 +75,7 @@ def watch(
 def _round(checks: Sequence[Check], look_at: Callable[[Check], Verdict]) -> Round:
     """Each read is at least as fresh as those that it is weighed against: controllers, then objects, then pods."""
     order = sorted(
-        range(len(checks)),
-        key=lambda n: (
-            isinstance(checks[n], ObjectCheck),
-            isinstance(
-                checks[n], WorkloadReady | OperatorReady | PodsInjected | TraefikLoaded | RulesLoaded | TargetsUp
-            ),
-        ),
+        range(len(checks)), key=lambda n: (isinstance(checks[n], ObjectCheck), isinstance(checks[n], AfterDelivery))
     )
     verdicts = {index: look_at(checks[index]) for index in order}
     found = [(check, verdicts[index]) for index, check in enumerate(checks)]
@@ -96,10 +86,7 @@ def _uncovered_workloads(found: Round) -> Iterator[WorkloadReady]:
     covered = {(check.cluster, check.ref) for check, _ in found if isinstance(check, WorkloadReady)}
     for check, verdict in found:
         for ref in (ref for ref in verdict.workloads if (check.cluster, ref) not in covered):
-            api_version, kind, name, namespace = ref
-            yield WorkloadReady(
-                cluster=check.cluster, api_version=api_version, kind=kind, object=name, namespace=namespace
-            )
+            yield WorkloadReady(**about(ref, check.cluster))
 
 
 def _unsettled(verdict: Verdict) -> Verdict:

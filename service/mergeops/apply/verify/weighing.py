@@ -23,6 +23,8 @@ from mergeops.apply.reporting import Outcome
 from mergeops.apply.verify.verdict import Verdict
 
 Round = Sequence[tuple[Check, Verdict]]
+AfterDelivery = WorkloadReady | OperatorReady | PodsInjected | TraefikLoaded | RulesLoaded | TargetsUp
+"""Checks on what an object does, which say nothing until the object itself has changed."""
 
 WORST_FIRST: tuple[Status, ...] = ("failed", "pending", "superseded")
 
@@ -40,9 +42,7 @@ def weighed(found: Round) -> Round:
         if not isinstance(check, ObjectCheck) or verdict.is_unread:
             return verdict
         controller = controllers.get(check.via or "")
-        if not isinstance(
-            check, WorkloadReady | OperatorReady | PodsInjected | TraefikLoaded | RulesLoaded | TargetsUp
-        ):
+        if not isinstance(check, AfterDelivery):
             verdict = _unless_superseded(verdict, controller)
             is_overdue = verdict.state == "undelivered" and check.via in synced
             return replace(verdict, state="unready") if is_overdue else verdict

@@ -1,4 +1,4 @@
-"""Every limit."""
+"""Every limit. A new one is a function and a line here."""
 
 from mergeops.plans.limits import (
     muting,
