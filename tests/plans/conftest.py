@@ -6,8 +6,15 @@ from mergeops.core.clusters import Binding, Cluster, Identity
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import ACTION
 from mergeops.plans.scope import Scope
+from mergeops.systems.cluster import Reader
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def scope_of(name, cluster, binding=None, **details):
+    """With one reader, as a job has: a new one loads its kubeconfig and asks for each kind again."""
+    reader = Reader(name, cluster)
+    return Scope({name: cluster}, lambda _: reader, binding, **details)
 
 
 @pytest.fixture

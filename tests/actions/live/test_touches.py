@@ -5,6 +5,7 @@ import io
 import json
 import tarfile
 import threading
+import time
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from unittest.mock import Mock
 
@@ -121,7 +122,6 @@ def publish(folder, template):
             member = tarfile.TarInfo(f"web/{path}")
             member.size = len(text)
             archive.addfile(member, io.BytesIO(text.encode()))
-    chart_contents._download.cache_clear()
 
 
 def test_a_remote_chart_is_pinned_by_version_and_content(repository, tmp_path, monkeypatch):
@@ -141,6 +141,7 @@ def test_a_remote_chart_is_pinned_by_version_and_content(repository, tmp_path, m
         assert ("apply", "Namespace", "extra", None) in touches(pinned, run.catalog)
 
         publish(tmp_path, NAMESPACE + "\n# changed")
+        monkeypatch.setattr(chart_contents, "monotonic", lambda: time.monotonic() + chart_contents.DOWNLOAD_SECONDS)
         assert pinned.prepared(run.catalog, None) == pinned
         assert "no longer has the content" in pinned.moved(None, run)
         server.shutdown()

@@ -9,11 +9,9 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.plans.build import build_plan
 from mergeops.plans.limits.muting import muting_configs, muting_denials
 from mergeops.plans.ops import ACTION
-from mergeops.plans.scope import Scope
-from mergeops.systems.cluster import Reader
 from mergeops.tools.guard.verdict import judge
 from tests.fakes.kubernetes import FakeKubernetes
-from tests.plans.conftest import NOW
+from tests.plans.conftest import NOW, scope_of
 
 PATH = "apps/shop/alerts.yaml"
 
@@ -47,7 +45,7 @@ def test_a_patch_to_a_live_config_meets_the_same_limit(catalog_of, tmp_path):
     with FakeKubernetes() as api:
         api.add(live)
         cluster = api.cluster(tmp_path)
-        scope = Scope({"main": cluster}, lambda _: Reader("main", cluster), is_local=True)
+        scope = scope_of("main", cluster, is_local=True)
         for regex, is_denied in (("Dis.*", False), ("Di.*", True)):
             place = {"kind": "AlertmanagerConfig", "name": "alerts", "namespace": "shop"}
             action = {"op": "kubernetes.update", **place, "patch": {"spec": dropping(regex)["spec"]}}

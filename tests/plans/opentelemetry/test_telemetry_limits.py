@@ -13,9 +13,7 @@ from mergeops.apps.merge_patch import patch_between
 from mergeops.core.clusters import Binding
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import ACTION
-from mergeops.plans.scope import Scope
-from mergeops.systems.cluster import Reader
-from tests.plans.conftest import NOW
+from tests.plans.conftest import NOW, scope_of
 from tests.plans.opentelemetry.telemetry import (
     JAVA,
     TEMPO,
@@ -38,7 +36,7 @@ def changing(request, api, catalog_of, tmp_path):
     """Gives a function that plans to turn one object into another, in each spelling."""
     spelling, cluster = request.param, api.cluster(tmp_path)
     binding = Binding(clusters=["staging"], namespaces=["shop"], cluster_kinds=["Namespace"])
-    scope = Scope({"staging": cluster}, lambda _: Reader("staging", cluster), binding)
+    scope = scope_of("staging", cluster, binding)
     api.add(pod("web-1"), pod("web-2"), pod("other-1", "other"), live(instrumentation()))
 
     def change(old, new, typed, key, value):

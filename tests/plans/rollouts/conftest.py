@@ -5,10 +5,8 @@ import pytest
 from mergeops.core.clusters import Binding
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import ACTION
-from mergeops.plans.scope import Scope
-from mergeops.systems.cluster import Reader
 from tests.fakes.kubernetes import FakeKubernetes
-from tests.plans.conftest import NOW
+from tests.plans.conftest import NOW, scope_of
 
 
 @pytest.fixture
@@ -16,9 +14,7 @@ def planned_live(catalog_of, tmp_path):
     """Plans against a cluster that holds these objects."""
     with FakeKubernetes(paging_required=False) as api:
         cluster = api.cluster(tmp_path)
-        scope = Scope(
-            {"main": cluster}, lambda _: Reader("main", cluster), Binding(clusters=["main"], namespaces=["shop"])
-        )
+        scope = scope_of("main", cluster, Binding(clusters=["main"], namespaces=["shop"]))
 
         def plan(objects, *actions, files=None, request="Do it"):
             api.add(*(each | {"metadata": each["metadata"] | {"namespace": "shop"}} for each in objects))

@@ -16,10 +16,8 @@ from mergeops.plans.build import build_plan
 from mergeops.plans.limits.every import LIMITS
 from mergeops.plans.limits.limit import NeedsApproval, Surroundings
 from mergeops.plans.ops import ACTION
-from mergeops.plans.scope import Scope
-from mergeops.systems.cluster import Reader
 from tests.fakes.kubernetes import FakeKubernetes
-from tests.plans.conftest import NOW
+from tests.plans.conftest import NOW, scope_of
 from tests.plans.traefik.edge import (
     MATCH,
     backends,
@@ -54,7 +52,7 @@ def changing(request, api, catalog_of, tmp_path):
     """Gives a function from a request to the risk of turning one object into another, in each spelling."""
     spelling, cluster = request.param, api.cluster(tmp_path)
     binding = Binding(clusters=["staging"], namespaces=["shop"])
-    scope = Scope({"staging": cluster}, lambda _: Reader("staging", cluster), binding)
+    scope = scope_of("staging", cluster, binding)
 
     def change(old, new, typed, *beside):
         changed = [(path, value) for path, value in leaves(new) if dig(old, *path) != value]
@@ -210,7 +208,7 @@ def test_a_route_that_would_lead_nowhere_is_denied(planned, action, reason):
 @pytest.mark.parametrize(("name", "is_denied"), [("canary", True), ("next", False)])
 def test_the_backend_of_a_route_that_is_only_live_is_not_deleted(api, catalog_of, tmp_path, is_in_git, name, is_denied):
     cluster, binding = api.cluster(tmp_path), Binding(clusters=["staging"], namespaces=["shop"])
-    scope = Scope({"staging": cluster}, lambda _: Reader("staging", cluster), binding)
+    scope = scope_of("staging", cluster, binding)
     api.add(in_shop(route(backends(web=9, canary=1), name="by-hand")))
     in_git, live = {"op": "file.delete", "path": path_of(service(name))}, {"op": "kubernetes.delete", "kind": "Service"}
     action = ACTION.validate_python(in_git if is_in_git else live | {"name": name, "namespace": "shop"})
@@ -221,7 +219,7 @@ def test_the_backend_of_a_route_that_is_only_live_is_not_deleted(api, catalog_of
 
 def test_a_port_that_a_live_route_uses_is_not_taken_away(api, catalog_of, tmp_path):
     cluster, binding = api.cluster(tmp_path), Binding(clusters=["staging"], namespaces=["shop"])
-    scope = Scope({"staging": cluster}, lambda _: Reader("staging", cluster), binding)
+    scope = scope_of("staging", cluster, binding)
     api.add(in_shop(route(backends(web=9, canary=1), name="by-hand")))
     update = {"op": "kubernetes.update", "kind": "Service", "name": "canary", "namespace": "shop"}
     action = ACTION.validate_python(update | {"patch": {"spec": {"ports": [{"name": "http", "port": 8080}]}}})
