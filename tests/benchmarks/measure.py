@@ -40,6 +40,20 @@ def cold_run(command, cwd=None, expect=(0,)):
     return Run(seconds, usage.ru_maxrss / 1024)
 
 
+def server_environment(github, scratch):
+    """For a server with no model, whose App is the fake's."""
+    (scratch / "app.pem").write_text(github.private_key)
+    os.environ.pop("ANTHROPIC_API_KEY", None)
+    os.environ |= {
+        "MERGEOPS_DATA_DIR": str(scratch / "data"),
+        "MERGEOPS_GITHUB_APP_ID": str(github.app_id),
+        "MERGEOPS_GITHUB_PRIVATE_KEY_FILE": str(scratch / "app.pem"),
+        "MERGEOPS_GITHUB_WEBHOOK_SECRET": github.webhook_secret,
+        "MERGEOPS_GITHUB_API_URL": github.url,
+        "MERGEOPS_REPOS": "acme/infra",
+    }
+
+
 def summary(runs):
     return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
 

@@ -76,7 +76,7 @@ def events_a_second(server, issues, count):
     return count / seconds
 
 
-def measure(name, url, baseline_url, events, github, repo, scratch):
+def measure(name, url, baseline_url, events, repo, scratch):
     settings = {"data_dir": scratch / name} | ({"database_url": url} if url else {})
     with Server(scratch / f"{name}.log", **settings) as server:
         eventually(lambda: "keeps the timers" in server.log)
@@ -102,16 +102,8 @@ def main(events, scratch):
         repo.roles["maintainer"] = "write"
         server_environment(github, scratch)
         rows = [
-            measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, github, repo, scratch),
-            measure(
-                "PostgreSQL",
-                postgres.new_database(),
-                postgres.new_database(),
-                min(events, 2 * BATCH),
-                github,
-                repo,
-                scratch,
-            ),
+            measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, repo, scratch),
+            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), events, repo, scratch),
         ]
     memory = ["idle", "after the first thousand", "halfway", "at the end"]
     print_table(["database", "events", "a second", "empty jobs a second", "ratio", *memory], rows)

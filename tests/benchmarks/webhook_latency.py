@@ -5,7 +5,6 @@ python -m tests.benchmarks.webhook_latency CLONE, where the questions are asked 
 
 import asyncio
 import multiprocessing
-import os
 import statistics
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from mergeops.core.redaction import Redactor
 from mergeops.repo.snapshot import Snapshot
-from tests.benchmarks.measure import print_table
+from tests.benchmarks.measure import print_table, server_environment
 from tests.fakes.github import FakeGitHub
 from tests.harness import Server, eventually
 
@@ -66,16 +65,7 @@ def main(clone, scratch):
         issues = [repo.open_issue("maintainer", "Load") for _ in range(40)]
         asked = [issues[n % 40].comment("maintainer", "/mergeops memory limit in staging?") for n in range(DELIVERIES)]
         requests = list(map(on_the_wire, asked))
-        (scratch / "app.pem").write_text(github.private_key)
-        os.environ.pop("ANTHROPIC_API_KEY", None)
-        os.environ |= {
-            "MERGEOPS_DATA_DIR": str(scratch / "data"),
-            "MERGEOPS_GITHUB_APP_ID": str(github.app_id),
-            "MERGEOPS_GITHUB_PRIVATE_KEY_FILE": str(scratch / "app.pem"),
-            "MERGEOPS_GITHUB_WEBHOOK_SECRET": github.webhook_secret,
-            "MERGEOPS_GITHUB_API_URL": github.url,
-            "MERGEOPS_REPOS": "acme/infra",
-        }
+        server_environment(github, scratch)
         with Server(scratch / "log") as door, Server(scratch / "empty.log", ("-c", EMPTY_ROUTE)) as empty:
             senders.apply(latencies, (door.port, requests[:200]))
             eventually(lambda: any(issue.replies for issue in issues))

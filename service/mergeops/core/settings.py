@@ -51,49 +51,65 @@ def _default_data_dir() -> Path:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="MERGEOPS_", env_ignore_empty=True, frozen=True)
 
-    github_app_id: str | None = Field(None, coerce_numbers_to_str=True)
-    github_private_key_file: Path | None = None
-    github_webhook_secret: SecretStr | None = None
-    github_api_url: str = "https://api.github.com"
+    github_app_id: str | None = Field(None, coerce_numbers_to_str=True, description="needed by `serve`")
+    github_private_key_file: Path | None = Field(None, description="needed by `serve`")
+    github_webhook_secret: SecretStr | None = Field(None, description="needed by `serve`, but not by an applier")
+    github_api_url: str = Field("https://api.github.com", description="for Enterprise Server, `https://HOST/api/v3`")
 
-    repos: Annotated[frozenset[RepoName], NoDecode] = frozenset()
-    links: dict[RepoName, list[RepoName]] = {}
-    min_permission: AnyCaseRole = "write"
-    refresh_minutes: PositiveFloat = 30
+    repos: Annotated[frozenset[RepoName], NoDecode] = Field(
+        frozenset(), description="the allow-list: `owner/name`, separated by commas"
+    )
+    links: dict[RepoName, list[RepoName]] = Field({}, description="the other repositories that each may read")
+    min_permission: AnyCaseRole = Field(
+        "write", description="the lowest role that may ask; in a public repository, everyone has `read`"
+    )
+    refresh_minutes: PositiveFloat = Field(30, description="how often clones are fetched without a push")
+    chart_hosts: Annotated[frozenset[str], NoDecode] = Field(
+        frozenset(), description="hosts that charts may come from, with `*` and any port: `*.github.io,ghcr.io`"
+    )
 
-    chart_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
+    clusters: dict[str, Cluster] = Field({}, description="[clusters](#clusters), by name")
+    bindings: dict[RepoName, Binding] = Field({}, description="what each repository [may do](#clusters) in them")
+    plan_hours: PositiveFloat = Field(72, description="how long a plan may wait for its merge")
+    verify_seconds: PositiveFloat = Field(600, description="how long to wait for a change to be live")
+    settle_seconds: NonNegativeFloat = Field(10, description="how long new pods must stay ready")
 
-    clusters: dict[str, Cluster] = {}
-    bindings: dict[RepoName, Binding] = {}
-    plan_hours: PositiveFloat = 72
-    verify_seconds: PositiveFloat = 600
-    settle_seconds: NonNegativeFloat = 10
+    alerts: Alerting = Field(Alerting(), description="receivers and limits of [alerts](alerts.md#settings)")
+    plugins: dict[PluginName, PluginSettings] = Field({}, description="[plugins](plugins.md#settings), by name")
+    commands: dict[RepoName, CommandSettings] = Field(
+        {}, description="the repositories in which [guarded commands](commands.md) run, and their credentials"
+    )
 
-    alerts: Alerting = Alerting()
-
-    plugins: dict[PluginName, PluginSettings] = {}
-    commands: dict[RepoName, CommandSettings] = {}
-
-    role: Literal["all", "reader", "applier"] = "all"
+    role: Literal["all", "reader", "applier"] = Field("all", description="or [`reader` or `applier`](server.md#roles)")
     development: bool = False
-    shutdown_seconds: NonNegativeFloat = 25
-    takeover_seconds: float = Field(30, ge=2)
-    recovery_minutes: PositiveFloat = 5
-    retention_days: float = Field(90, ge=2)
+    shutdown_seconds: NonNegativeFloat = Field(25, description="how long running jobs get when the server stops")
+    takeover_seconds: float = Field(30, ge=2, description="how long a replica may be silent before it counts as dead")
+    recovery_minutes: PositiveFloat = Field(
+        5, description="how often [missed events](server.md#missed-events) are sought"
+    )
+    retention_days: float = Field(90, ge=2, description="how long transcripts are [kept](operations.md#retention)")
 
-    data_dir: Path = Field(default_factory=_default_data_dir)
-    database_url: SecretStr | None = None
+    data_dir: Path = Field(default_factory=_default_data_dir, description="follows `XDG_DATA_HOME`")
+    database_url: SecretStr | None = Field(
+        None, description="`postgresql://…`; without it, SQLite in the data directory"
+    )
 
-    anthropic_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("anthropic_api_key"))
-    anthropic_base_url: str | None = Field(None, validation_alias=AliasChoices("anthropic_base_url"))
-    routine_model: str = "claude-sonnet-5-5"
-    deep_model: str = "claude-opus-5-5"
-    model_prices: dict[str, ModelPrice] = {}
+    anthropic_api_key: SecretStr | None = Field(
+        None, validation_alias=AliasChoices("anthropic_api_key"), description="without it, there is no model"
+    )
+    anthropic_base_url: str | None = Field(
+        None, validation_alias=AliasChoices("anthropic_base_url"), description="another server of the Messages API"
+    )
+    routine_model: str = Field("claude-sonnet-5-5", description="for most requests")
+    deep_model: str = Field("claude-opus-5-5", description="for those that need more thought")
+    model_prices: dict[str, ModelPrice] = Field(
+        {}, description="overrides genai-prices; a model with no known price is charged at a high guess"
+    )
 
-    thread_usd: NonNegativeFloat = 5
-    max_turns: PositiveInt = 20
-    deadline_seconds: PositiveFloat = 180
-    max_concurrent_questions: PositiveInt = 4
+    thread_usd: NonNegativeFloat = Field(5, description="what one issue or PR may spend")
+    max_turns: PositiveInt = Field(20, description="model calls per question, over all its operators")
+    deadline_seconds: PositiveFloat = Field(180, description="per question")
+    max_concurrent_questions: PositiveInt = Field(4, description="across all replicas")
 
     @field_validator("repos", "chart_hosts", mode="before")
     @classmethod
