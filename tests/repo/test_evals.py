@@ -50,7 +50,7 @@ def test_values_stay_as_typed():
         ("- question: a\n  citations: a/b.tf:3-2\n", "e.yaml:2: .*names no lines"),
         ("- question: a\n  citations:\n  - a/b.tf: 2\n", "e.yaml:3: .*no space after the colon"),
         ("- question: a\n  citations:\n  - a/b.tf\n  - a/c.tf\n", "e.yaml:4: .*no file a/c.tf.*did you mean a/b.tf"),
-        ("- question: a\n  citations: a/b.tf:4\n", "e.yaml:2: .*has 3 lines"),
+        ("- question: a\n  citations: a/b.tf:4\n", "e.yaml:2: citations: a/b.tf:4 is past the end .* 3 lines"),
         ("- question: a\n  facts: 1\n  follow_ups:\n  - question: b\n    playbook: x\n", "e.yaml:5: .*no playbook x"),
     ],
 )

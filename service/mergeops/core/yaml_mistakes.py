@@ -67,7 +67,7 @@ def explain_invalid(
 
     def explained(error: ErrorDetails) -> str:
         location, kind = typed_part(error["loc"]), error["type"]
-        place = ".".join(map(str, (*location, error["loc"][-1]) if kind == "missing" else location))
+        place = _spelled((*location, error["loc"][-1]) if kind == "missing" else location)
         if kind == "extra_forbidden":
             known = names.get(location[:-1], [])
             fix = did_you_mean(str(location[-1]), known) or f"; the keys here are {', '.join(known)}"
@@ -81,6 +81,12 @@ def explain_invalid(
     if first["type"] == "missing" and misspelt:
         return misspelt[0]["loc"], f"{explained(first)}. {explained(misspelt[0])}"
     return first["loc"], explained(first)
+
+
+def _spelled(location: Location) -> str:
+    """From the first key to the last. The line says which item of a list it is."""
+    keys = [at for at, step in enumerate(location) if isinstance(step, str)]
+    return ".".join(map(str, location[keys[0] : keys[-1] + 1])) if keys else ""
 
 
 def _problem(error: ErrorDetails, tags: Sequence[str]) -> str:
