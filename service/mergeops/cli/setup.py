@@ -86,7 +86,7 @@ def setup(
     say(f"Created the GitHub App {app.slug}.", bold=True)
     say(f"  Its key:      {stored.key_file}\n  Its settings: {stored.settings_file}")
     if proposal:
-        say("\nThe repository's config", bold=True)
+        say("\nConfig", bold=True)
         _print_config(proposal)
     say("\nNext", bold=True)
     for number, step in enumerate(steps, 1):

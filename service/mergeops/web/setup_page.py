@@ -14,8 +14,8 @@ from mergeops.github.needs import least_permissions
 
 HOST = "127.0.0.1"
 RETURN_PATH = "/created"
-# Nothing listens there, so the browser stops with GitHub's answer in its address bar.
-NOWHERE = f"http://{HOST}:47623{RETURN_PATH}"
+# No service has this port and only root may take it, so the browser stops with GitHub's answer in its address bar.
+NOWHERE = f"http://{HOST}:4{RETURN_PATH}"
 HEADERS = {
     "Content-Type": "text/html; charset=utf-8",
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",

@@ -54,6 +54,14 @@ def test_a_key_of_another_app_is_a_failure(github, monkeypatch):
     assert_problems(check_app(GitHubApp(load_settings())), ("failed", "401", "belong together"))
 
 
+def test_an_address_that_is_not_the_api_is_a_failure(github, monkeypatch):
+    with FakeMonitoring(Response(200, b"<html>Sign in</html>")) as website:
+        for address in (website.url, website.url.removeprefix("http://")):
+            monkeypatch.setenv("MERGEOPS_GITHUB_API_URL", address)
+
+            assert_problems(check_app(GitHubApp(load_settings())), ("failed", address, "/api/v3"))
+
+
 def test_each_installation_is_held_against_what_is_needed(client, github):
     assert_problems(check_installations(client, load_settings()), ("failed", "nowhere", "/installations/new"))
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pydantic import ValidationError
+
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.flows.doctor.results import Result, failed, ok, warning
@@ -10,6 +12,8 @@ from mergeops.github.api import GitHubError
 from mergeops.github.app import GitHubApp
 from mergeops.github.needs import Difference, compare_events, compare_permissions
 from mergeops.github.profile import Installation, installations, profile
+
+API_URL_FIX = "Correct MERGEOPS_GITHUB_API_URL. Enterprise Server's is https://HOST/api/v3."
 
 
 def unusable(settings: Settings, error: InputError) -> Result:
@@ -20,8 +24,14 @@ def unusable(settings: Settings, error: InputError) -> Result:
 
 
 def check_app(app: GitHubApp) -> Iterator[Result]:
+    if not app.api_url.startswith(("https://", "http://")):
+        yield failed("App", f"{app.api_url} is not a web address.", API_URL_FIX)
+        return
     try:
         found = profile(app)
+    except ValidationError:
+        yield failed("App", f"What answers at {app.api_url} is not GitHub's API.", API_URL_FIX)
+        return
     except MergeopsError as error:
         if isinstance(error, GitHubError) and error.status in (401, 404):
             fix = "Check that the App's id, its key and the API's address belong together, and this machine's clock."

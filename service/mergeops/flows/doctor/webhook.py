@@ -48,7 +48,7 @@ def check_deliveries(app: GitHubApp) -> Iterator[Result]:
         detail = f"{described} arrived. Earlier events that have not: {len(lost)}."
         yield warning(name, detail, "The server asks for them again by itself. If they stay, look in its log.")
     else:
-        yield ok(name, f"{described} arrived, and none of the last {len(recent)} is missing.")
+        yield ok(name, f"{described} arrived, and no recent event is missing.")
 
 
 def _faults(hook: Webhook, page: str) -> Iterator[Result]:
