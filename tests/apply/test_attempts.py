@@ -62,10 +62,15 @@ def run(catalog_of):
 
 
 @pytest.fixture
-def machine(tmp_path):
+def machine(tmp_path, monkeypatch):
     """Each call gives the records of a machine with an empty data directory."""
     folders = (tmp_path / f"machine-{number}" for number in count())
-    return lambda: Effects(Database(Settings(data_dir=next(folders))))
+
+    def records():
+        monkeypatch.setenv("MERGEOPS_DATA_DIR", str(next(folders)))
+        return Effects(Database(Settings()))
+
+    return records
 
 
 def applied(steps, run, effects):
