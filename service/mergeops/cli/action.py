@@ -1,5 +1,78 @@
 """`mergeops action`"""
 
+import os
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-def action() -> None:
-    raise NotImplementedError
+import typer
+
+from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, say, warn
+from mergeops.core.errors import InputError
+from mergeops.core.programs import ESSENTIAL
+
+if TYPE_CHECKING:
+    from mergeops.core.settings import Settings
+    from mergeops.github.runner import WorkflowEvent
+    from mergeops.jobs.action_run import Outcome
+
+
+def action(
+    minutes: Annotated[float, typer.Option(min=0.01, max=1440, help="Give up, and say so, after this long.")] = 20,
+) -> None:
+    """Handle the event of the GitHub Actions workflow that this is a step of."""
+    from mergeops.core.logs import configure_logging
+    from mergeops.core.redaction import Redactor
+    from mergeops.core.settings import load_settings
+    from mergeops.flows.action.services import ActionServices
+    from mergeops.github.runner import read_event
+    from mergeops.jobs.action_run import ActionRun
+
+    settings = load_settings()
+    if api_url := os.environ.get("GITHUB_API_URL"):
+        settings = settings.model_copy(update={"github_api_url": api_url})
+    event = read_event(Redactor(settings.secrets()))
+    with tempfile.TemporaryDirectory(prefix="mergeops-", dir=os.environ.get("RUNNER_TEMP")) as data_dir:
+        services = ActionServices(settings, event.repo, Path(data_dir), _workflow_token(settings, event))
+        configure_logging(services.redactor)
+        # Reading the key now turns a mistake in it into an error here, not into a job that fails.
+        _ = services.github
+        # The log can quote a stranger, and the runner would obey the commands in it. Ours share its stream.
+        warn(f"::stop-commands::{(resume := secrets.token_hex(16))}")
+        outcome = ActionRun(services, event).run(minutes * 60)
+        warn(f"::{resume}::")
+    _show(outcome)
+    if outcome.problems:
+        raise typer.Exit(UNFINISHED)
+    if outcome.review and outcome.review.check.conclusion == "failure":
+        raise typer.Exit(NEGATIVE_VERDICT)
+
+
+def _workflow_token(settings: "Settings", event: "WorkflowEvent") -> str | None:
+    """None to act as the App. Runs for forks and for Dependabot get no secrets, so its key may be missing in those."""
+    lacks_secrets = os.environ.get("GITHUB_ACTOR") == "dependabot[bot]" and not settings.github_private_key_file
+    if (settings.github_app_id or settings.github_private_key_file) and not (event.is_read_only or lacks_secrets):
+        return None
+    if token := os.environ.get("GITHUB_TOKEN", "").strip():
+        return token
+    raise InputError("Set GITHUB_TOKEN, or else MERGEOPS_GITHUB_APP_ID and MERGEOPS_GITHUB_PRIVATE_KEY_FILE.")
+
+
+def _show(outcome: "Outcome") -> None:
+    from mergeops.github.runner import add_to_summary, annotation
+    from mergeops.report.comments import render
+
+    missing = [] if outcome.skipped else [program for program in ESSENTIAL if not shutil.which(program)]
+    add_to_summary(render("action_run", outcome=outcome, missing=missing))
+    for program in missing:
+        warn(annotation("warning", f"{program} is not on this runner's PATH. Install it in an earlier step."))
+    for finding in outcome.review.findings if outcome.review else ():
+        place = {"file": finding.path, "line": finding.line} if finding.side == "head" else {}
+        is_serious = finding.severity in ("high", "critical")
+        warn(annotation("error" if is_serious else "warning", finding.message, title=finding.rule, **place))
+    for problem in outcome.problems:
+        warn(annotation("error", problem))
+    if outcome.skipped:
+        say(outcome.skipped)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 
 from mergeops.actions.action import Run
+from mergeops.actions.argocd.sync import Sync
 from mergeops.actions.receipt import APPROVAL, Receipt
 from mergeops.apply import approval, landing
 from mergeops.apply.approval import Person
@@ -33,6 +34,8 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.plans import receipt_comment
 from mergeops.store.plans import PlanRecord
+
+NOT_APPLIED = "Nothing was applied, because the GitHub Action runs no steps."
 
 
 class Progress(BaseModel):
@@ -71,9 +74,14 @@ class ClosedPull:
             receipt = self._stage("investigated", lambda: self._investigate(progress.receipt, plan)).receipt
             revert = self._propose_revert(receipt, plan, record)
         is_shown = shows_live_data(self._services.settings, self._job.repo, is_private=self._repo.details.private)
+        # The Action's audit log ends with its run, so it hides a reason only if that may hold what was read.
+        if self._services.is_action and (not self._scope.clusters or (plan and _steps_left(plan))):
+            is_shown = True
         body = receipt_comment(
             receipt, plan, self._job.number, revert, self._repo.details.html_url, shows_live_data=is_shown
         )
+        if self._services.is_action:
+            body += f"\n\n{render('action_limits')}"
         for number in dict.fromkeys(filter(None, (self._job.number, record.origin))):
             self._thread.other(number).reply(body, f"{self._job.thread}/receipt/{number}")
 
@@ -86,6 +94,8 @@ class ClosedPull:
             receipt, plan = (approved := self._stage("approved", self._approve)).receipt, approved.plan
             if not plan or receipt.status != "ok":
                 return approved
+            if self._services.is_action:
+                return Progress(receipt=_left_to_others(receipt, plan), plan=plan)
             return Progress(
                 receipt=execute_plan(receipt, plan, self._clusters, self._run(plan), self._services.effects), plan=plan
             )
@@ -124,7 +134,8 @@ class ClosedPull:
         approvers = list(map(self._person, self._github.approvers(pull.head.sha)))
         requesters, minimum = self._record(plan.id).requesters, self._services.settings.min_permission
         # Whoever rewrote our PR with another plan asked for that one, and may be the very person who merged it.
-        if self._job.author not in requesters and not was_proposed(self._services, self._job.repo, plan):
+        is_ours = self._job.author == self._services.github.login or self._job.author not in requesters
+        if is_ours and not was_proposed(self._services, self._job.repo, plan):
             requesters = [*requesters, merger.login]
         refusal = (
             approval.judge_people(plan, merger, approvers, requesters, tip.config, minimum)
@@ -203,3 +214,14 @@ class ClosedPull:
         if not user or user.is_bot:
             return Person(user.login if user else "nobody known", None, is_bot=True)
         return Person(user.login, self._repo.role(user.login))
+
+
+def _left_to_others(receipt: Receipt, plan: Plan) -> Receipt:
+    """The Action cannot prove who asked for a plan, or that a step has not run before. So it runs none."""
+    left = "; ".join(_steps_left(plan))
+    return receipt.ended("pending", "Steps", f"{NOT_APPLIED} Left to do: {left}.") if left else receipt
+
+
+def _steps_left(plan: Plan) -> list[str]:
+    """But not the delivery of a merged edit by Argo CD, which may sync unasked and so leave something to verify."""
+    return [each.describe() for each in plan.steps if not (isinstance(each, Sync) and each.follows_merge)]

@@ -81,7 +81,7 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
 def _admit(services: Services, repo: GitHubRepo, pull: Pull) -> None:
     """A dry run uses the applier's identity, so a stranger's PR gets none."""
     author = pull.user.login if pull.user else "ghost"
-    if author != f"{services.github.slug}[bot]" and not at_least(repo.role(author), "write"):
+    if author != services.github.login and not at_least(repo.role(author), "write"):
         raise InputError(f"{author} may not propose plans here.")
     if pull.base.ref != repo.details.default_branch:
         raise InputError(f"A plan is applied only when it is merged into {repo.details.default_branch}.")
@@ -105,6 +105,8 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
     run = Run(plan.id, comparison.head, lambda _: False, Plugins(settings, services.redactor))
     results = dry_run(plan.steps, clusters, run)
     summary = check_summary(plan, results, shows_live_data(settings, repo.name, is_private=is_private))
+    if services.is_action and results:
+        summary += f"\n\n{render('action_limits')}"
     statuses = {each.status for each in results}
     if "failed" in statuses:
         return Verdict(CheckRun(PLAN_CHECK, head.commit, "failure", "The dry run failed", summary))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mergeops.flows.services import Services
-from mergeops.github.checks import CheckRun, add_check_run, find_check_run
+from mergeops.github.checks import CheckRun, add_check_run, find_check_run, find_same_verdict
 from mergeops.github.repository import GitHubRepo
 
 REVIEW_CHECK = "mergeops/review"
@@ -19,4 +19,5 @@ def not_a_plan(commit: str) -> CheckRun:
 
 def post_check_run(services: Services, repo: GitHubRepo, run: CheckRun, request: str) -> None:
     key = f"{request}/check/{run.name}/{run.commit}"
-    services.effects.once(key, request, partial(find_check_run, repo, run), partial(add_check_run, repo, run))
+    find = find_same_verdict if services.is_action else find_check_run
+    services.effects.once(key, request, partial(find, repo, run), partial(add_check_run, repo, run))

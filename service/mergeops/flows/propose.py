@@ -11,6 +11,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.change_commands import ChangeCommand
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
+from mergeops.flows.action.memos import PlanMemo
 from mergeops.flows.planning import catalog_at, draft_plan
 from mergeops.flows.scopes import server_scope
 from mergeops.flows.services import Services
@@ -139,8 +140,8 @@ class Proposer:
         plan, commit = proposal.plan, proposal.commit
         self._thread.audit("plan", plan=plan.id, digest=plan.digest, risk=plan.risk.model_dump())
         if not commit:
-            return plan_reply(plan, None)
-        effects.remember(_proposal_key(self._repo.name, plan), key, lambda: commit)
+            return self._with_limits(plan_reply(plan, None), bool(plan.live_actions))
+        note_proposal(self._services, self._repo.name, plan.digest, key)
         known = self._services.plans.get(self._repo.name, plan.id)
         record = PlanRecord(
             repo=self._repo.name,
@@ -151,7 +152,7 @@ class Proposer:
             pull=known and known.pull,
         )
         self._services.plans.save(known.model_copy(update={"requesters": requesters}) if known else record)
-        branch, body = branch_of(plan.id), plan_description(plan, record, self._sources.urls[""], commit)
+        branch, body = branch_of(plan.id), self._description(plan, record, commit)
         effects.once(f"{key}/push", key, lambda _: None, lambda _: self._sources.push(branch, commit))
         if record.pull:
             GitHubPull(self._repo, record.pull).update(title=plan.summary, body=body)
@@ -168,7 +169,16 @@ class Proposer:
         self._services.submit(
             PlanCheck(**self._job.repo_fields(), number=record.pull, author=self._job.author, head=commit)
         )
-        return plan_reply(plan, record.pull)
+        return self._with_limits(plan_reply(plan, record.pull))
+
+    def _description(self, plan: Plan, record: PlanRecord, commit: str) -> str:
+        if not self._services.is_action:
+            return plan_description(plan, record, self._sources.urls[""], commit)
+        memo = PlanMemo(**record.model_dump(), digest=plan.digest)
+        return plan_description(plan, memo, self._sources.urls[""], commit) + memo.hidden()
+
+    def _with_limits(self, reply: str, do_matter: bool = True) -> str:
+        return f"{reply}\n\n{render('action_limits')}" if self._services.is_action and do_matter else reply
 
     def _adopt_pushed_plan(self) -> None:
         """A branch from `mergeops plan` that a person pushed and opened as this PR becomes one of ours."""
@@ -205,13 +215,17 @@ class Proposer:
         self._thread.reply(f"{preface}\n\n---\n\n{body}" if preface else body)
 
 
+def note_proposal(services: Services, repo: str, digest: str, request: str) -> None:
+    services.effects.remember(_proposal_key(repo, digest), request, lambda: "proposed")
+
+
 def was_proposed(services: Services, repo: str, plan: Plan) -> bool:
     """Whether mergeops itself built this very plan."""
-    return services.effects.owner(_proposal_key(repo, plan)) is not None
+    return services.effects.owner(_proposal_key(repo, plan.digest)) is not None
 
 
-def _proposal_key(repo: str, plan: Plan) -> str:
-    return f"{repo}/proposed/{plan.digest}"
+def _proposal_key(repo: str, digest: str) -> str:
+    return f"{repo}/proposed/{digest}"
 
 
 def end_plan(services: Services, sources: Sources, record: PlanRecord) -> None:

@@ -102,8 +102,8 @@ def _obey(
     proposer = Proposer(services, thread, sources, main, config, cluster)
     match command:
         case Help():
-            about = {"slug": services.github.slug, "has_model": has_model, "playbooks": load_playbooks(main)}
-            thread.reply(render("help", **about))
+            about = {"login": services.github.login, "has_model": has_model, "playbooks": load_playbooks(main)}
+            thread.reply(render("help", slug=services.github.slug, is_action=services.is_action, **about))
         case ReviewPull() if message.is_pull:
             review_pull.review_on_request(services, thread, sources, main, config)
         case ReviewPull():

@@ -36,14 +36,9 @@ def review_update(services: Services, update: PullUpdate) -> None:
     is_plan = _start_plan_check(services, thread, update, pull)
     sources = Sources(services, thread.repo)
     main, role = sources.default_branch(), thread.repo.role(update.author)
-    try:
-        config = load_config(main)
-        refusal = gate.judge_role(role, services.settings.min_permission)
-        with_model = not (refusal or gate.judge_access(update.author, role, config.access))
-    except ConfigError as error:
-        config, with_model = RepoConfig(), False
-        sources.notes.append(f"The config has a mistake, so none of it was used, waivers included. {error}")
-    _review(services, thread, sources, pull, main, config, with_model=with_model, is_plan=is_plan)
+    config, refusal = usable_config(main, sources), gate.judge_role(role, services.settings.min_permission)
+    with_model = config is not None and not (refusal or gate.judge_access(update.author, role, config.access))
+    _review(services, thread, sources, pull, main, config or RepoConfig(), with_model=with_model, is_plan=is_plan)
     services.effects.remember(reviewed, update.key, lambda: "done")
 
 
@@ -55,6 +50,15 @@ def review_on_request(services: Services, thread: Thread, sources: Sources, main
         thread.reply(
             render("notice", text="This pull request changes no infrastructure, so there is nothing to review.")
         )
+
+
+def usable_config(main: Snapshot, sources: Sources) -> RepoConfig | None:
+    """A mistake in it is noted, and does not stop a review."""
+    try:
+        return load_config(main)
+    except ConfigError as error:
+        sources.notes.append(f"The config has a mistake, so none of it was used, waivers included. {error}")
+        return None
 
 
 def check_run_for(review: Review, config: RepoConfig, summary: str) -> CheckRun:

@@ -1,6 +1,7 @@
 """What flows work with, built once per process."""
 
 import logging
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from mergeops.core.caching import cached_property
@@ -22,9 +23,12 @@ if TYPE_CHECKING:
 
 
 class Services:
-    def __init__(self, settings: Settings) -> None:
+    is_action = False
+    """True in a run of the GitHub Action, which applies nothing, and remembers only what it leaves on GitHub."""
+
+    def __init__(self, settings: Settings, secrets: Iterable[str] = ()) -> None:
         self.settings = settings
-        self.redactor = Redactor(settings.secrets())
+        self.redactor = Redactor([*settings.secrets(), *secrets])
         self.database = Database(settings)
         self.audit = AuditLog(self.database, self.redactor)
         self.conversations = Conversations(self.database)

@@ -1,10 +1,12 @@
 """The issue or PR that a message came from: what was said there, and our reply to it."""
 
 from mergeops.agent.prompt import Post
+from mergeops.flows.action.memos import ThreadMemo
 from mergeops.flows.services import Services
 from mergeops.github.api import GitHubError
 from mergeops.github.jobs import Message, ThreadJob
 from mergeops.github.repository import GitHubRepo, Reaction
+from mergeops.github.webhooks import Comment
 from mergeops.report.split import split_comment
 
 MAX_EARLIER_COMMENTS = 6
@@ -32,6 +34,14 @@ class Thread:
         ]
         return [opening, *earlier[-MAX_EARLIER_COMMENTS:]]
 
+    def own_comments(self) -> list[Comment]:
+        login = self._services.github.login
+        return [each for each in self.repo.comments(self.job.number) if each.user and each.user.login == login]
+
+    def has_replied(self, key: str) -> bool:
+        """Whether an earlier run of the Action did."""
+        return self._is_left_by_earlier_run(f"{key}/comment/0")
+
     def react(self, reaction: Reaction) -> None:
         try:
             self.repo.react(self.job.number, self.job.comment_id if isinstance(self.job, Message) else None, reaction)
@@ -47,7 +57,7 @@ class Thread:
     def reply_once(self, body: str, about: str) -> bool:
         """Says something at most once in the thread. False if another message already drew it."""
         key = f"{self.job.thread}/{about}"
-        if self._services.effects.owner(f"{key}/comment/0") not in (None, self.job.key):
+        if self._services.effects.owner(f"{key}/comment/0") not in (None, self.job.key) or self.has_replied(key):
             return False
         self.reply(body, key)
         return True
@@ -55,20 +65,37 @@ class Thread:
     def keep_updated(self, body: str, about: str, *, only_if_posted: bool = False) -> None:
         """Keeps one comment about a subject, rewriting it each time, and posts it anew if it was deleted."""
         key = f"{self.job.thread}/{about}"
-        if only_if_posted and not self._services.effects.owner(key):
+        if only_if_posted and not (self._services.effects.owner(key) or self._is_left_by_earlier_run(key)):
             return
-        while not self.repo.edit_comment(int(comment_id := self._post(body, key)), body):
+        while not self.repo.edit_comment(int(comment_id := self._post(body, key)), self._rewritten(body, key)):
             key = f"{self.job.thread}/{about}/after/{comment_id}"
 
     def _post(self, body: str, key: str) -> str:
-        number = self.job.number
-
-        def find(marker: str) -> str | None:
-            return next((str(each.id) for each in self.repo.comments(number) if marker in (each.body or "")), None)
-
         def post(marker: str) -> str:
-            return str(self.repo.add_comment(number, f"{body}\n\n<!-- mergeops:{marker} -->"))
+            return str(self.repo.add_comment(self.job.number, self._marked(body, marker)))
 
-        comment_id = self._services.effects.once(key, self.job.key, find, post)
+        comment_id = self._services.effects.once(key, self.job.key, self._find, post)
         self.audit("reply", comment_id=comment_id, body=body)
         return comment_id
+
+    def _marked(self, body: str, marker: str) -> str:
+        if self._services.is_action:
+            body += ThreadMemo.of(self._services.conversations.thread(self.job.thread), self.job.key).hidden()
+        return f"{body}\n\n{_tag(marker)}"
+
+    def _rewritten(self, body: str, key: str) -> str:
+        marker = self._services.effects.standing_marker(key)
+        return self._marked(body, marker) if marker else body
+
+    def _is_left_by_earlier_run(self, key: str) -> bool:
+        marker = self._services.effects.standing_marker(key)
+        return bool(marker and self._find(marker))
+
+    def _find(self, marker: str) -> str | None:
+        """A marker counts only at the end of a comment of ours: further up, we may be quoting a stranger."""
+        marked = (each for each in self.own_comments() if (each.body or "").rstrip().endswith(_tag(marker)))
+        return next((str(each.id) for each in marked), None)
+
+
+def _tag(marker: str) -> str:
+    return f"<!-- mergeops:{marker} -->"

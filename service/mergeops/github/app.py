@@ -11,7 +11,7 @@ import jwt
 from github import Auth
 
 from mergeops.core.caching import cached_property
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.github.api import Api
 
@@ -63,6 +63,11 @@ class GitHubApp:
     def slug(self) -> str:
         return str(self.api().call("GET", "/app")["slug"])
 
+    @property
+    def login(self) -> str:
+        """The author of all that it posts."""
+        return f"{self.slug}[bot]"
+
     def token(self, repo: str, purpose: Purpose, installation_id: int | None) -> str:
         token = self._tokens.get((repo, purpose))
         if not token or token.expires_at - time.time() < RENEW_SECONDS_EARLY:
@@ -76,3 +81,25 @@ class GitHubApp:
 
     def forget_token(self, repo: str, purpose: Purpose) -> None:
         self._tokens.pop((repo, purpose), None)
+
+
+class WorkflowToken(GitHubApp):
+    """GitHub's own App for Actions, of which a workflow holds one token and no key."""
+
+    def __init__(self, api_url: str, token: str) -> None:
+        self.api_url, self._token = api_url, token
+        # Other tools answer to `@github-actions`.
+        self.slug = "mergeops"
+
+    def api(self) -> Api:
+        raise MergeopsError("A workflow's token cannot act as an App.")
+
+    @property
+    def login(self) -> str:
+        return "github-actions[bot]"
+
+    def token(self, repo: str, purpose: Purpose, installation_id: int | None) -> str:
+        return self._token
+
+    def forget_token(self, repo: str, purpose: Purpose) -> None:
+        raise MergeopsError("GitHub does not accept GITHUB_TOKEN.")

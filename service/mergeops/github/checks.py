@@ -1,10 +1,11 @@
 """Check runs."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from mergeops.github.repository import GitHubRepo
 
+MAX_TITLE_CHARS = 200
 MAX_SUMMARY_BYTES = 65_000
 
 
@@ -19,14 +20,25 @@ class CheckRun:
 
 def add_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str:
     summary = run.summary.encode()[:MAX_SUMMARY_BYTES].decode(errors="ignore")
-    body = {"name": run.name, "head_sha": run.commit, "conclusion": run.conclusion, "external_id": external_id}
+    body = {"name": run.name, "head_sha": run.commit, "external_id": external_id}
+    body |= {"status": "completed", "conclusion": run.conclusion}
     with repo.api("checks") as api:
-        output = {"title": run.title[:200], "summary": summary}
+        output = {"title": run.title[:MAX_TITLE_CHARS], "summary": summary}
         return str(api.call("POST", f"/repos/{repo.name}/check-runs", {**body, "output": output})["id"])
 
 
 def find_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str | None:
+    return next((str(each["id"]) for each in _runs_like(repo, run) if each["external_id"] == external_id), None)
+
+
+def find_same_verdict(repo: GitHubRepo, run: CheckRun, external_id: str) -> str | None:
+    """Only the newest of its name counts on GitHub, so a re-run that judges otherwise must post again."""
+    newest = max(_runs_like(repo, run), key=lambda each: int(each["id"]), default=None)
+    said = newest and (newest["external_id"], newest["conclusion"], newest["output"]["title"])
+    return str(newest["id"]) if newest and said == (external_id, run.conclusion, run.title[:MAX_TITLE_CHARS]) else None
+
+
+def _runs_like(repo: GitHubRepo, run: CheckRun) -> list[Any]:
     with repo.api("checks") as api:
         path = f"/repos/{repo.name}/commits/{run.commit}/check-runs"
-        found = api.call("GET", path, check_name=run.name, filter="all", per_page=100)["check_runs"]
-    return next((str(each["id"]) for each in found if each["external_id"] == external_id), None)
+        return list(api.call("GET", path, check_name=run.name, filter="all", per_page=100)["check_runs"])

@@ -78,6 +78,11 @@ def find_pull(repo: GitHubRepo, branch: str) -> str | None:
     return str(found[0]["number"]) if found else None
 
 
+def open_pulls(repo: GitHubRepo) -> list[Pull]:
+    with repo.api("comment") as api:
+        return list(map(Pull.model_validate, api.pages(f"/repos/{repo.name}/pulls", state="open")))
+
+
 def _anchors_in(path: str, patch: str) -> Iterator[Anchor]:
     for old, old_count, new, new_count in HUNK_HEADER.findall(patch):
         yield from (Anchor(path, int(old) + offset, "LEFT") for offset in range(int(old_count or 1)))

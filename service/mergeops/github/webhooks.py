@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import RepoName
+from mergeops.github.forms import as_typed
 from mergeops.github.jobs import Job, MergeGroup, Message, PullClosed, PullUpdate, Push
 
 # GitHub's own limit is 65,536 characters, which it counts generously.
@@ -48,18 +49,25 @@ class Comment(BaseModel):
 class Branch(BaseModel):
     ref: str
     sha: Sha
+    repo: dict[str, Any] | None = None
+    """None once a fork is deleted."""
 
 
 class Pull(BaseModel):
     number: int
     state: str = "open"
     user: User | None = None
+    body: Text | None = None
     base: Branch
     head: Branch
     commits: int = 1
     merged: bool | None = False
     merged_by: User | None = None
     merge_commit_sha: str | None = None
+
+    @property
+    def is_from_fork(self) -> bool:
+        return (self.head.repo or {}).get("full_name") != (self.base.repo or {}).get("full_name")
 
 
 class Group(BaseModel):
@@ -93,6 +101,7 @@ class CommentEvent(IssueEvent):
 class PullEvent(RepoEvent):
     action: str
     pull_request: Pull
+    sender: User | None = None
     changes: dict[str, Any] = {}
 
 
@@ -144,7 +153,7 @@ def _group_job(event: GroupEvent, delivery: str) -> MergeGroup | None:
 
 
 def _message(event: IssueEvent, post: Comment | Issue, delivery: str, redactor: Redactor) -> Message | None:
-    text = post.body or ""
+    text = as_typed(post.body or "") if post is event.issue else post.body or ""
     # Most comments cannot be requests, and are not worth keeping. The job decides about the rest.
     if not post.user or post.user.is_bot or not ("/mergeops" in text.lower() or "@" in text):
         return None

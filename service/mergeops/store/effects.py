@@ -1,5 +1,6 @@
 """Makes a write to an outside system happen once, however often its job runs."""
 
+import hashlib
 import secrets
 from collections.abc import Callable
 
@@ -19,15 +20,15 @@ class Effects:
         """Runs `act(marker)` unless an earlier attempt did, and gives its result.
 
         An attempt may die between acting and recording, so the next one first asks `find(marker)`.
-        The marker is random: nobody can plant it beforehand to suppress the write.
         """
-        fresh = secrets.token_hex(12)
+        fresh = self._new_marker(key)
         self._database.write(self._database.insert_new(effects).values(key=key, owner=owner, marker=fresh))
         with self._database.reading() as connection:
             intent = connection.execute(effects.select().where(effects.c.key == key)).one()
         if intent.result is not None:
             return str(intent.result)
-        result = (find(intent.marker) if intent.marker != fresh else None) or act(intent.marker)
+        may_have_acted = intent.marker != fresh or self.standing_marker(key)
+        result = (find(intent.marker) if may_have_acted else None) or act(intent.marker)
         self._database.write(effects.update().where(effects.c.key == key).values(result=result))
         return result
 
@@ -60,3 +61,18 @@ class Effects:
         with self._database.reading() as connection:
             intent = connection.execute(effects.select().where(effects.c.key == key)).first()
         return intent.owner if intent else None
+
+    def standing_marker(self, key: str) -> str | None:
+        """The marker under which an effect may exist although this database knows nothing of it."""
+        return None
+
+    def _new_marker(self, key: str) -> str:
+        """A random one cannot be planted beforehand to suppress the write."""
+        return self.standing_marker(key) or secrets.token_hex(12)
+
+
+class RepeatableEffects(Effects):
+    """For a database that lasts one run. Anyone can work its markers out, so `find` must check who left them."""
+
+    def standing_marker(self, key: str) -> str:
+        return hashlib.sha256(key.encode()).hexdigest()[:24]

@@ -1,0 +1,65 @@
+name: mergeops
+description: Answers questions about your infrastructure repository, reviews its pull requests and proposes plans, with no server.
+branding:
+  icon: git-merge
+  color: green
+
+inputs:
+  anthropic-api-key:
+    description: For free-form questions and requests. Search, review, fixed commands and investigation need none.
+  app-id:
+    description: Act as this GitHub App, and not with the workflow's token.
+  app-private-key:
+    description: That App's private key, in PEM form.
+  settings:
+    description: The server's settings, as TOML. Clusters and their bindings go here.
+  kubeconfig:
+    description: The text of a kubeconfig whose identities can only read.
+  minutes:
+    description: Give up, and say so, after this long. Keep it below the job's `timeout-minutes`.
+    default: "20"
+
+# Nothing is checked out, and nothing runs in the workspace, where an earlier step may have put a fork's files.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.11"
+        update-environment: false
+
+    - name: Install mergeops
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv mergeops
+        mergeops/bin/python -I -m pip install --quiet --no-compile --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+
+    - name: Run mergeops
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        GITHUB_TOKEN: ${{ github.token }}
+        INPUT_API_KEY: ${{ inputs.anthropic-api-key }}
+        INPUT_APP_ID: ${{ inputs.app-id }}
+        INPUT_APP_KEY: ${{ inputs.app-private-key }}
+        INPUT_SETTINGS: ${{ inputs.settings }}
+        INPUT_KUBECONFIG: ${{ inputs.kubeconfig }}
+        INPUT_MINUTES: ${{ inputs.minutes }}
+      run: |
+        private=$(mktemp -d "$PWD/mergeops-inputs.XXXXXX")
+        trap 'rm -rf "$private"' EXIT
+        # An empty input leaves the workflow's own `env` as it is.
+        as_value() { [[ -z $2 ]] || export "$1=$2"; }
+        as_file() { [[ -z $2 ]] || { printf '%s\n' "$2" >"$private/$1"; export "$1=$private/$1"; }; }
+        as_value ANTHROPIC_API_KEY "$INPUT_API_KEY"
+        as_value MERGEOPS_GITHUB_APP_ID "$INPUT_APP_ID"
+        as_file MERGEOPS_GITHUB_PRIVATE_KEY_FILE "$INPUT_APP_KEY"
+        as_file MERGEOPS_SETTINGS_FILE "$INPUT_SETTINGS"
+        as_file KUBECONFIG "$INPUT_KUBECONFIG"
+        unset INPUT_API_KEY INPUT_APP_KEY INPUT_SETTINGS INPUT_KUBECONFIG
+        mergeops/bin/mergeops action --minutes "$INPUT_MINUTES"

@@ -1,0 +1,149 @@
+"""Runs a workflow's event, and the jobs that it starts, one after another in this process."""
+
+import json
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import structlog
+
+from mergeops.core.errors import MergeopsError, TransientError
+from mergeops.flows.action import recall
+from mergeops.flows.action.fork import UnpostedReview, review_fork
+from mergeops.flows.commands import parse_command
+from mergeops.flows.failures import report_failure
+from mergeops.flows.services import Services
+from mergeops.github.app import WorkflowToken
+from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push
+from mergeops.github.pulls import GitHubPull
+from mergeops.github.repository import GitHubRepo
+from mergeops.github.runner import WorkflowEvent
+from mergeops.jobs import steps
+from mergeops.jobs.retry import patiently
+
+REPORTING_SECONDS = 30
+HEAD_LAG_SECONDS = 20
+REPEAT_ALARM_SECONDS = 2
+
+log = structlog.get_logger(__name__)
+
+
+@dataclass
+class Outcome:
+    skipped: str = ""
+    """Why there was nothing to do."""
+    problems: list[str] = field(default_factory=list)
+    review: UnpostedReview | None = None
+
+
+class _TimeIsUp(SystemExit):
+    """No retry loop catches it, and asyncio lets it through."""
+
+
+class ActionRun:
+    def __init__(self, services: Services, event: WorkflowEvent) -> None:
+        self._services, self._event, self._current = services, event, event.job
+        self._outcome = Outcome()
+
+    def run(self, seconds: float) -> Outcome:
+        problem = self._attempt(self._handle, seconds)
+        if problem and self._current:
+            self._outcome.problems.append(problem)
+            if not self._event.is_read_only:
+                report = partial(report_failure, self._services, self._current, problem)
+                self._attempt(lambda: patiently(report), REPORTING_SECONDS)
+        return self._outcome
+
+    def _attempt(self, work: Callable[[], object], seconds: float) -> str | None:
+        """Gives the problem, if there was one."""
+        problem = None
+        try:
+            with _time_limit(seconds):
+                work()
+        except* _TimeIsUp:
+            problem = f"It was not finished within the limit of {seconds / 60:g} minutes."
+        except* Exception as failed:
+            log.exception("failed")
+            error = failed.exceptions[0]
+            problem = self._services.redactor.text(str(error) if isinstance(error, MergeopsError) else repr(error))
+        return problem
+
+    def _handle(self) -> None:
+        services, job = self._services, self._event.job
+        self._outcome.skipped = patiently(self._reason_to_skip)
+        if self._outcome.skipped or not job:
+            return
+        if self._event.is_read_only and isinstance(job, PullUpdate):
+            self._outcome.review = patiently(lambda: review_fork(services, job))
+            return
+        due = patiently(lambda: recall.jobs_due(services, job))
+        self._outcome.skipped = "" if due else "An earlier run has replied to this."
+        for each in due:
+            services.submit(each)
+        while waiting := services.inbox.received(limit=1):
+            self._run_job(JOB.validate_json(waiting[0].job))
+
+    def _reason_to_skip(self) -> str:
+        services, event = self._services, self._event
+        match event.job:
+            case None | Push():
+                return f"This {event.name} event asks nothing of mergeops."
+            case Message(body=body) if not parse_command(body, services.github.slug):
+                return "The message does not address mergeops."
+            case PullClosed() if event.is_read_only:
+                return "The pull request is from a fork, so this run may post nothing."
+            case PullClosed(is_merged=False) if event.sender == services.github.login:
+                return "mergeops closed this pull request itself."
+        return ""
+
+    def _run_job(self, job: Job) -> None:
+        services, self._current = self._services, job
+        failed_before = services.inbox.counts().get("failed", 0)
+        services.inbox.mark([job.key], "queued")
+        if steps.take_in(services, job.key):
+            patiently(lambda: recall.recall(services, job))
+            if steps.carry_out(services, job.key):
+                steps.follow_up(services, job.key)
+        if services.inbox.counts().get("failed", 0) > failed_before:
+            self._outcome.problems.append(self._last_problem())
+        # What a workflow's token opens or pushes starts no workflow, so its review is due here too.
+        if isinstance(job, PlanCheck) and isinstance(services.github, WorkflowToken) and self._has_proposed(job):
+            self._submit_review(job)
+
+    def _submit_review(self, check: PlanCheck) -> None:
+        pull = GitHubPull(GitHubRepo(self._services.github, check.repo), check.number)
+
+        def has_followed_the_push() -> None:
+            if pull.read().head.sha != check.head:
+                raise TransientError("The pull request does not show the pushed commit yet.")
+
+        # It never will if someone has pushed since. Then their commit is the one to review.
+        with suppress(TransientError):
+            patiently(has_followed_the_push, patience=HEAD_LAG_SECONDS)
+        author = self._services.github.login
+        self._services.submit(PullUpdate(**check.repo_fields(), number=check.number, author=author, head=check.head))
+
+    def _last_problem(self) -> str:
+        problems = [json.loads(each.data)["problem"] for each in self._services.audit.entries() if each.kind == "error"]
+        return problems[-1] if problems else "A job failed. The log says why."
+
+    def _has_proposed(self, check: PlanCheck) -> bool:
+        cause = self._event.job
+        return isinstance(cause, Message) or (isinstance(cause, PullClosed) and cause.number != check.number)
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise _TimeIsUp
+
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    # It repeats, since cleaning up can block too.
+    signal.setitimer(signal.ITIMER_REAL, seconds, REPEAT_ALARM_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

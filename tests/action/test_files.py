@@ -1,0 +1,112 @@
+"""What a team copies or calls: the issue forms, the example workflows, and action.yml's own shell."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from mergeops.flows.commands import Ask, Help, Investigate, parse_command
+from mergeops.github.forms import as_typed
+from tests.harness import PROJECT
+
+EXAMPLES = PROJECT / "infra/action"
+ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
+
+
+def submitted(form, *values, line_end="\n"):
+    """The body that GitHub writes. With no values, each field holds its placeholder."""
+    fields = [
+        each["attributes"] for each in yaml.safe_load((EXAMPLES / f"ISSUE_TEMPLATE/{form}.yaml").read_text())["body"]
+    ]
+    values = values or [each.get("placeholder") for each in fields]
+    sections = (
+        f"### {each['label']}\n\n{value or '_No response_'}" for each, value in zip(fields, values, strict=True)
+    )
+    return "\n\n".join(sections).replace("\n", line_end)
+
+
+class TestForms:
+    @pytest.mark.parametrize(
+        ("form", "said"),
+        [("ask", "log_retention_days = 14"), ("investigate", "No cluster")],
+    )
+    def test_each_gets_its_reply(self, runner, repo, form, said):
+        issue = repo.open_issue("maintainer", "From a form", submitted(form))
+        runner.succeeds(issue.opened)
+        (reply,) = issue.replies
+        assert said in reply
+
+    def test_they_work_with_the_server_too_and_keep_the_reason(self, bot, repo):
+        issue = repo.open_issue("maintainer", "Sale", submitted("change", "scale checkout to 5 in staging", "A sale."))
+        bot.deliver(issue.opened)
+        assert "A sale." in repo.pulls[0].body
+
+    @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+    @pytest.mark.parametrize(
+        ("form", "values", "command"),
+        [
+            ("ask", ["Who owns it?"], Ask("Who owns it?")),
+            ("ask", ["/mergeops Who owns it?"], Ask("Who owns it?")),
+            ("ask", [None], Help()),
+            ("change", ["add a cache to the shop", None], Ask("add a cache to the shop")),
+            ("change", [None, None], Help()),
+            ("investigate", ["api in staging", "/mergeops cancel"], Investigate("api", "staging")),
+            ("investigate", [None, "It is slow."], Investigate("")),
+        ],
+    )
+    def test_however_they_are_filled_in(self, form, values, command, line_end):
+        assert parse_command(as_typed(submitted(form, *values, line_end=line_end)), "bot") == command
+
+    @pytest.mark.parametrize(
+        "body", ["### Log\n\n```\n### /mergeops\n\ncancel\n```", "Notes\n\n### /mergeops\n\ncancel"]
+    )
+    def test_a_heading_elsewhere_is_no_request(self, body):
+        assert parse_command(as_typed(body), "bot") is None
+
+
+def test_our_own_review_finds_only_that_the_examples_name_a_tag(reviewed):
+    workflows = {f".github/workflows/{each.name}": each.read_text() for each in (EXAMPLES / "workflows").iterdir()}
+    review = reviewed({"README.md": "x\n"}, workflows)
+    assert {(each.rule, each.severity) for each in review.findings} == {("workflows/unpinned-action", "low")}
+    assert ({each.path for each in review.findings}, review.not_reviewed) == (set(workflows), [])
+
+
+def test_the_examples_run_only_the_action_and_give_only_its_inputs():
+    for path in (EXAMPLES / "workflows").iterdir():
+        workflow = yaml.safe_load(path.read_text())
+        assert workflow["permissions"] == {}
+        for job in workflow["jobs"].values():
+            (step,) = job["steps"]
+            assert step["uses"].startswith("OWNER/mergeops@")
+            assert step.get("with", {}).keys() <= ACTION["inputs"].keys()
+            assert job["timeout-minutes"] > int(ACTION["inputs"]["minutes"]["default"])
+
+
+def test_no_expression_is_pasted_into_the_actions_shell():
+    assert not [step for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")]
+
+
+@pytest.mark.slow
+def test_the_actions_shell_step_hands_its_inputs_on_as_text_and_leaves_no_key_behind(as_app, github, issue):
+    environment = as_app.environment(issue.comment("maintainer", "/mergeops switch to the blue cluster"))
+    temp = Path(environment["RUNNER_TEMP"])
+    (temp / "mergeops").symlink_to(Path(sys.executable).parents[1])
+    given = {
+        "app-id": str(github.app_id),
+        "app-private-key": github.private_key.strip(),
+        "settings": "# $(touch ran) `touch ran` '\n[clusters.blue.reader]\n[bindings.'acme/infra']\nclusters = ['*']",
+    }
+    values = {f"inputs.{name}": given.get(name, each.get("default", "")) for name, each in ACTION["inputs"].items()}
+    values["github.token"] = environment.pop("GITHUB_TOKEN")
+    step = ACTION["runs"]["steps"][-1]
+    environment |= {name: values[expression.strip("${ }")] for name, expression in step["env"].items()}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("MERGEOPS_")}
+    shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    subprocess.run(shell, cwd=temp, env=inherited | environment, check=True)
+    (reply,) = issue.replies
+    assert "now uses the cluster blue" in reply
+    assert any("access_tokens" in path for _, path in github.requests)
+    assert {each.name for each in temp.iterdir()} == {"event.json", "summary.md", "mergeops"}
