@@ -62,6 +62,7 @@ def test_with_no_settings_a_plan_is_opened_checked_and_reviewed_in_one_run_and_r
     assert receipt.startswith("**Not verified:**")
     assert "can see nothing that shows it to be live" in receipt
     assert "need the mergeops server" in receipt
+    assert "To try again" not in receipt
     assert issue.replies[-1].startswith("**Not verified:**")
     assert (len(issue.replies), len(repo.check_runs)) == (2, 2)
 
@@ -125,14 +126,22 @@ class TestWithClusters:
         assert pull.replies[0].startswith("**Applied and verified:**")
         assert set(may_write) == {False}
 
-    def test_a_step_is_never_run(self, runner, issue, cluster):
+    def test_a_step_is_left_to_the_command_line(self, runner, repo, issue, cluster, cli, monkeypatch):
         pull = planned(runner, issue, "sync checkout in staging")
         runner.succeeds(pull.merge("maintainer"))
         (receipt,) = pull.replies
         assert "Nothing was applied" in receipt
         assert "Left to do: Sync the Application checkout-staging" in receipt
-        assert f"`mergeops apply {pull.branch.removeprefix('mergeops/')}`" in receipt
+        plan_id = pull.branch.removeprefix("mergeops/")
+        assert f"`mergeops apply {plan_id}`" in receipt
         assert cluster.looks == 0
+
+        monkeypatch.setattr(applying, "preflight", lambda *_: [])
+        monkeypatch.setattr(
+            applying, "execute", lambda steps, *_: [CheckResult(name=steps[0].op, status="ok", detail="")]
+        )
+        by_hand = cli("apply", plan_id, "--repo", repo.git.path, "--context", "staging", "--json").json
+        assert (by_hand["status"], by_hand["checks"][1]["name"]) == ("ok", "argocd.sync")
 
     def test_a_failure_opens_one_checked_revert(self, runner, repo, issue, cluster):
         pull, cluster.verdict = planned(runner, issue), "failed"
