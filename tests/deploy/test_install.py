@@ -6,14 +6,12 @@ import os
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
 from tests.fakes.git import GitRepo
-from tests.harness import EXAMPLE, files_in
+from tests.harness import EXAMPLE, PROJECT, files_in
 
-ROOT = Path(__file__).parents[2]
 # The build backend and the dependencies are those of the tests' own environment, so nothing is downloaded.
 OFFLINE = ("--offline", "--no-cache", "--no-config", "--no-build-isolation")
 
@@ -24,7 +22,7 @@ class Installed:
     def __init__(self, folder):
         self.folder, self.source = folder, GitRepo(folder / "source")
         # Not a clone, so that what is not yet committed is tested too.
-        self.source.git("--work-tree", ROOT, "add", "--all")
+        self.source.git("--work-tree", PROJECT, "add", "--all")
         self.source.git("commit", "--message", "Release")
         self.uv("venv", "--no-config", "--python", sys.executable, "venv")
         (site,) = folder.glob("venv/lib/*/site-packages")
@@ -76,8 +74,8 @@ def test_the_operators_and_playbooks_are_inside(installed, checkout):
     checkout.commit({"README.md": "The shop"})
     operators = installed.output("venv/bin/mergeops", "operators")
     playbooks = installed.output("venv/bin/mergeops", "playbooks", "list", "--repo", checkout.path)
-    assert [each.name for each in (ROOT / "built_in_subagents").iterdir() if each.name not in operators] == []
-    assert [each.stem for each in (ROOT / "playbooks").iterdir() if each.stem not in playbooks] == []
+    assert [each.name for each in (PROJECT / "built_in_subagents").iterdir() if each.name not in operators] == []
+    assert [each.stem for each in (PROJECT / "playbooks").iterdir() if each.stem not in playbooks] == []
 
 
 def test_the_pin_covers_every_file_and_an_sdist_gives_the_same(installed):
@@ -91,7 +89,7 @@ def test_the_pin_covers_every_file_and_an_sdist_gives_the_same(installed):
     assert told == [str(installed.package / "core/pin.py"), f"sha256:{hashlib.sha256(pin).hexdigest()}"]
 
     # uv builds the sdist, and then the wheel from it.
-    installed.uv("build", *OFFLINE, "--python", "venv", "--out-dir", "dist", ROOT)
+    installed.uv("build", *OFFLINE, "--python", "venv", "--out-dir", "dist", PROJECT)
     with zipfile.ZipFile(next(installed.folder.glob("dist/*.whl"))) as wheel:
         assert wheel.read("mergeops/SHA256SUMS") == pin
 
