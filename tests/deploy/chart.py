@@ -7,6 +7,7 @@ import yaml
 
 from tests.harness import PROJECT
 
+ROLES = ("reader", "applier")
 CHART = PROJECT / "infra/chart"
 MANUAL = (PROJECT / "docs/deploy.md").read_text()
 

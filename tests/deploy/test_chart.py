@@ -7,7 +7,7 @@ import yaml
 
 from mergeops.core.clusters import Identity
 from mergeops.core.settings import load_settings
-from tests.deploy.chart import CHART, example_values, helm, rights_in
+from tests.deploy.chart import CHART, ROLES, example_values, helm, rights_in
 from tests.harness import PROJECT, files_in
 
 
@@ -24,6 +24,10 @@ def example():
 
 def pod_of(objects, role):
     return objects["Deployment", f"mergeops-{role}"]["spec"]["template"]
+
+
+def selected(objects, labels):
+    return [each for each in ROLES if labels.items() <= pod_of(objects, each)["metadata"]["labels"].items()]
 
 
 def secrets_of(pod):
@@ -72,7 +76,7 @@ def test_new_settings_restart_the_pods_and_jobs_get_their_time(settings_of):
     settings = settings_of(objects)
     assert (settings.max_turns, settings.deep_model) == (8, 'a "b"\nc')
     assert settings.clusters["in-cluster"].applier is None
-    for role in ("reader", "applier"):
+    for role in ROLES:
         assert pod_of(objects, role)["spec"]["terminationGracePeriodSeconds"] > settings.shutdown_seconds + 10
         assert pod_of(objects, role)["metadata"]["annotations"] != pod_of(example(), role)["metadata"]["annotations"]
 
@@ -87,12 +91,17 @@ def test_only_the_readers_webhooks_are_exposed():
     (rule,) = example()["Ingress", "mergeops"]["spec"]["rules"]
     paths = {each["path"]: each["pathType"] for each in rule["http"]["paths"]}
     assert paths == {"/webhooks/github": "Exact", "/webhooks/alertmanager": "Exact"}
-    selector = example()["Service", "mergeops"]["spec"]["selector"].items()
-    selected = [
-        each for each in ("reader", "applier") if selector <= pod_of(example(), each)["metadata"]["labels"].items()
-    ]
-    assert selected == ["reader"]
+    assert selected(example(), example()["Service", "mergeops"]["spec"]["selector"]) == ["reader"]
     assert all(each["from"] for each in example()["NetworkPolicy", "mergeops-applier"]["spec"]["ingress"])
+
+
+def test_the_alert_rules_arrive_whole_and_both_roles_are_scraped():
+    chosen = {"enabled": True, "labels": {"release": "monitoring"}}
+    objects = render({"prometheusRule": chosen, "podMonitor": chosen})
+    rule, monitor = objects["PrometheusRule", "mergeops"], objects["PodMonitor", "mergeops"]
+    assert rule["spec"] == yaml.safe_load((CHART / "files/alerts.yaml").read_text())
+    assert rule["metadata"]["labels"]["release"] == monitor["metadata"]["labels"]["release"] == "monitoring"
+    assert selected(objects, monitor["spec"]["selector"]["matchLabels"]) == ["reader", "applier"]
 
 
 def test_the_reader_has_the_same_rights_as_in_other_clusters():

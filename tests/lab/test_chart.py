@@ -11,10 +11,8 @@ from mergeops.actions.argocd import Sync
 from mergeops.actions.helm import Install, Rollback, Uninstall
 from mergeops.actions.kubernetes import ScaleWorkload
 from mergeops.core.clusters import Cluster, Identity
-from tests.deploy.chart import documented_rights, example_values, helm, rights_in
+from tests.deploy.chart import ROLES, documented_rights, example_values, helm, rights_in
 from tests.lab.cluster_fixtures import IMAGE, Live, application, create, deployment, eventually, lab_state
-
-ROLES = ("reader", "applier")
 
 
 @dataclass
