@@ -38,7 +38,14 @@ class Environments:
 
     def is_production(self, environment: str) -> bool:
         """One that cannot be classified counts as production."""
-        return self.classify(environment) in ("production", None)
+        return self.classify(environment) is None or self.says_production(environment)
+
+    def says_production(self, environment: str) -> bool:
+        """Listing `prod-eu` in the config, to give it a cluster or an alias, does not make it any less so."""
+        name = self.classify(environment)
+        if name is None or name in USUAL_NAMES:
+            return name == "production"
+        return any(self.named(word) == "production" for word in re.split(r"[-_./]", f"{name}/{environment}"))
 
     def same(self, one: str, other: str) -> bool:
         return (self.named(one) or one.lower()) == (self.named(other) or other.lower())

@@ -59,7 +59,7 @@ def why_production(effect: Effect, environments: Environments) -> str | None:
     if effect.touch.namespace == "kube-system":
         return "It changes kube-system, which counts as production."
     names = (effect.environment, effect.touch.namespace, effect.cluster)
-    if any(name and environments.classify(name) == "production" for name in names):
+    if any(name and environments.says_production(name) for name in names):
         return "It changes production."
     if environments.is_production(effect.environment):
         which = "Its environment" if effect.environment == NO_ENVIRONMENT else f"The environment {effect.environment}"
