@@ -22,9 +22,8 @@ FIRST_RELEASE = """
 import os, sys, time
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 url, lane, *keys = sys.argv[1:]
-DBOS(config={
-    "name": "mergeops", "application_version": "1", "system_database_url": url, "serializer": DBOSPortableJSONSerializer()
-})
+config = {"name": "mergeops", "application_version": "1", "system_database_url": url}
+DBOS(config=config | {"serializer": DBOSPortableJSONSerializer()})
 carry_out = DBOS.step(name="carry_out")(lambda key: os._exit(0))
 work = DBOS.workflow(name="work")(lambda ticket: carry_out(ticket["key"]))
 DBOS.launch()

@@ -29,9 +29,10 @@ def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
             try:
                 known[revision] = is_ancestor(snapshot, revision)
             except GitError:
-                known[revision] = False
+                # If the fetch fails, the next look tries again.
                 with suppress(GitError):
                     fetch(revision)
+                    known[revision] = False
                     known[revision] = is_ancestor(snapshot, revision)
         return known.get(revision, False)
 

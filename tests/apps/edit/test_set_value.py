@@ -1,7 +1,9 @@
 import pytest
+import yaml
 
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.edit.text.file_value import set_value
+from mergeops.apps.edit.text.yaml_editor import set_in_yaml
 from mergeops.core.errors import ChoiceNeededError, InputError
 
 
@@ -192,3 +194,8 @@ def test_json(before, assignment, after):
 def test_refusals(text, assignment, reason):
     with pytest.raises(InputError, match=reason):
         edited(text, assignment)
+
+
+def test_a_list_that_is_not_indented_can_be_emptied():
+    edited = set_in_yaml("spec:\n  mirrors:\n  - name: a\n  port: 80\n", 0, ("spec", "mirrors"), [])
+    assert yaml.safe_load(edited) == {"spec": {"mirrors": [], "port": 80}}

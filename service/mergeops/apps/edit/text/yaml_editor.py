@@ -70,6 +70,9 @@ class _Editor:
         if node.style in ("|", ">") and (header := BLOCK_HEADER.match(text, start)):
             written += header[1]
         gap = " " if start == end and text[start - 1] != " " else ""
+        # A list may stand right under its key, but what replaces it may not.
+        if node.key and node.members and not node.is_flow and start - text.rfind("\n", 0, start) <= node.key.column + 1:
+            gap = "  "
         return text[:start] + gap + written + text[end:]
 
     def _added_in_block(self, node: Node, entry: Any) -> str:
