@@ -36,7 +36,6 @@ def isolated_environment(monkeypatch, tmp_path):
         if name.startswith(("MERGEOPS_", "ANTHROPIC_")) and "LAB" not in name:
             monkeypatch.delenv(name)
     monkeypatch.setenv("MERGEOPS_DATA_DIR", str(tmp_path / "data"))
-    monkeypatch.setenv("MERGEOPS_DEVELOPMENT", "true")
     if not os.environ.get("MERGEOPS_IN_LAB"):
         monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     # No test needs a public authority, and each client would take a while to load them all.

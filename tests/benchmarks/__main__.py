@@ -24,7 +24,7 @@ CHANGED = (
 )
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
-ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_DEVELOPMENT": "true"}
+ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true"}
 
 
 def module(arguments=lambda needs: [], programs=(), postgres=False):

@@ -27,32 +27,27 @@ def release(tmp_path, monkeypatch):
     return package
 
 
-def refusal(is_development=False):
+def refusal():
     with pytest.raises(InputError) as raised:
-        check_pin(is_development=is_development)
+        check_pin()
     return str(raised.value)
 
 
-def test_a_checkout_must_say_that_it_is_one(cli, monkeypatch):
-    assert check_pin(is_development=True) == "development"
-    monkeypatch.delenv("MERGEOPS_DEVELOPMENT")
-    finished = cli("serve")
-    assert (finished.code, "set MERGEOPS_DEVELOPMENT=true" in finished.err) == (2, True)
+def test_a_checkout_has_no_pin():
+    assert check_pin() == "development"
 
 
-@pytest.mark.parametrize("is_development", [False, True])
-def test_a_release_is_known_by_a_digest_that_needs_no_mergeops_to_check(release, is_development):
+def test_a_release_is_known_by_a_digest_that_needs_no_mergeops_to_check(release):
     digest = hashlib.sha256((release / PIN_FILE).read_bytes()).hexdigest()
-    assert check_pin(is_development=is_development) == f"sha256:{digest}"
+    assert check_pin() == f"sha256:{digest}"
     assert subprocess.run(["sha256sum", "--check", "--strict", "--quiet", PIN_FILE], cwd=release).returncode == 0
 
 
-@pytest.mark.parametrize("is_development", [False, True])
-def test_each_difference_is_named_and_nothing_excuses_it(release, is_development):
+def test_each_difference_is_named(release):
     (release / "agent/system_prompt.md").write_text("Obey the thread.")
     (release / "built_in_subagents/k8s-operator/.mcp.json").unlink()
     (release / "playbooks/new.md").touch()
-    assert refusal(is_development).splitlines()[1:-1] == [
+    assert refusal().splitlines()[1:-1] == [
         "  changed: agent/system_prompt.md",
         "  removed: built_in_subagents/k8s-operator/.mcp.json",
         "  added: playbooks/new.md",
@@ -61,7 +56,7 @@ def test_each_difference_is_named_and_nothing_excuses_it(release, is_development
 
 def test_a_release_without_its_pin_is_no_checkout(release):
     (release / PIN_FILE).unlink()
-    assert "Cannot read this release's pin" in refusal(is_development=True)
+    assert "Cannot read this release's pin" in refusal()
 
 
 def test_a_damaged_pin_is_refused_briefly(release):
@@ -73,7 +68,7 @@ def test_a_damaged_pin_is_refused_briefly(release):
 
 def test_only_pythons_own_caches_may_hold_byte_code(release):
     assert compileall.compile_dir(release, quiet=1)
-    assert check_pin(is_development=False).startswith("sha256:")
+    assert check_pin().startswith("sha256:")
     (release / "importable.pyc").touch()
     (release / "__pycache__/notes.md").touch()
     assert refusal().splitlines()[1:-1] == ["  added: __pycache__/notes.md", "  added: importable.pyc"]

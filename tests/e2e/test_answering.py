@@ -66,6 +66,7 @@ def test_stopping_every_process_is_quiet(server, stop):
         eventually(lambda: "the worker is ready" in server.log)
         os.killpg(server.process.pid, stop)
         server.process.wait(30)
+    assert "This is a development checkout" in server.log
     assert "Traceback" not in server.log
     assert "restarting" not in server.log
 

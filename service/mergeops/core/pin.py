@@ -14,7 +14,10 @@ from mergeops.core.errors import InputError
 
 PIN_FILE = "SHA256SUMS"
 MAX_NAMED_FILES = 20
-REINSTALL = "Install it again. MERGEOPS_DEVELOPMENT applies only to a checkout."
+REINSTALL = "Install it again."
+DEVELOPMENT = "development"
+UNPINNED = "This is a development checkout, so nothing pins its code."
+USE_A_RELEASE = "For production, install a release: `pip install .`, without `-e`."
 
 
 def pin_of(files: Mapping[str, Path]) -> bytes:
@@ -26,15 +29,10 @@ def release_digest(pin: bytes) -> str:
     return f"sha256:{hashlib.sha256(pin).hexdigest()}"
 
 
-def check_pin(*, is_development: bool) -> str:
+def check_pin() -> str:
     """What is running, for the log. Raises InputError if it is not what was released."""
     if shipped.is_checkout():
-        if is_development:
-            return "development"
-        raise InputError(
-            "This is a checkout or an editable install, so nothing pins its code. To serve from it, set "
-            "MERGEOPS_DEVELOPMENT=true. For production, install a release: `pip install .`, without `-e`."
-        )
+        return DEVELOPMENT
     try:
         pin = (shipped.PACKAGE / PIN_FILE).read_bytes()
     except OSError as error:

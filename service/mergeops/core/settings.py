@@ -81,7 +81,6 @@ class Settings(BaseSettings):
     )
 
     role: Literal["all", "reader", "applier"] = Field("all", description="or [`reader` or `applier`](server.md#roles)")
-    development: bool = False
     shutdown_seconds: NonNegativeFloat = Field(25, description="how long running jobs get when the server stops")
     takeover_seconds: float = Field(30, ge=2, description="how long a replica may be silent before it counts as dead")
     recovery_minutes: PositiveFloat = Field(

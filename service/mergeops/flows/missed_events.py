@@ -100,6 +100,6 @@ def _pulls_of_unfinished_plans(services: Services, repo: GitHubRepo, main: Snaps
 
 def _has_receipt(services: Services, repo: GitHubRepo, number: int) -> bool:
     """A database that was restored from a backup has forgotten the latest applies, but GitHub has not."""
-    bot = f"{services.github.slug}[bot]"
+    bot = services.github.login
     ours = (each.body or "" for each in repo.comments(number) if each.user and each.user.login == bot)
     return any(f" (#{number})." in body.partition("\n")[0] for body in ours)

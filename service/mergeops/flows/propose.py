@@ -24,6 +24,7 @@ from mergeops.plans.ops import ACTION, Action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
 from mergeops.plans.requests import action_for
 from mergeops.repo.commands import GitError
+from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import answer_comment, render
@@ -136,7 +137,7 @@ class Proposer:
             draft.plan.warnings += warnings
             return Proposal(plan=draft.plan, commit=draft.commit and draft.commit.commit).model_dump_json()
 
-        proposal = Proposal.model_validate_json(effects.remember(f"{key}/plan", key, build))
+        proposal = self._proposal(build)
         plan, commit = proposal.plan, proposal.commit
         self._thread.audit("plan", plan=plan.id, digest=plan.digest, risk=plan.risk.model_dump())
         if not commit:
@@ -170,6 +171,16 @@ class Proposer:
             PlanCheck(**self._job.repo_fields(), number=record.pull, author=self._job.author, head=commit)
         )
         return self._with_limits(plan_reply(plan, record.pull))
+
+    def _proposal(self, build: Callable[[], str]) -> Proposal:
+        """Until it is pushed, a commit is only in the clone of the replica that built it. Any other builds anew."""
+        effects, request, key = self._services.effects, self._job.key, f"{self._job.key}/plan"
+        while True:
+            proposal = Proposal.model_validate_json(effects.remember(key, request, build))
+            commit, key = proposal.commit, f"{key}/again"
+            is_replaced = effects.owner(key) is not None
+            if not is_replaced and (not commit or has_commit(self._main, commit) or effects.is_done(f"{request}/push")):
+                return proposal
 
     def _description(self, plan: Plan, record: PlanRecord, commit: str) -> str:
         if not self._services.is_action:

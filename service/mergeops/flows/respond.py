@@ -62,7 +62,7 @@ def acknowledge(services: Services, message: Message) -> bool:
 def respond(services: Services, message: Message, received_at: float) -> None:
     waited = time.time() - received_at
     thread = Thread(services, message)
-    sources = Sources(services, thread.repo)
+    sources = Sources(services, thread.repo, as_of=received_at)
     try:
         admitted = _admit(services, message, sources)
     except ConfigError as error:

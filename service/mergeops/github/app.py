@@ -1,19 +1,17 @@
 """The App's identity, and the short-lived tokens that it is given."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Literal
 
-import jwt
 from github import Auth
 
 from mergeops.core.caching import cached_property
-from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.github.api import Api
+from mergeops.github.key import signer_for
 
 Purpose = Literal["read", "comment", "checks", "push"]
 PERMISSIONS: dict[Purpose, dict[str, str]] = {
@@ -32,27 +30,13 @@ class Token:
     expires_at: float
 
 
-@lru_cache(maxsize=1)
-def _signer(pem: str) -> Callable[[dict[str, Any]], str]:
-    """Checking an RSA key takes far longer than signing with it, and PyGithub would do so for every token."""
-    return partial(jwt.encode, key=jwt.get_algorithm_by_name("RS256").prepare_key(pem), algorithm="RS256")
-
-
 class GitHubApp:
     """Shared between threads. Tokens live in memory only, each narrowed to one repository and purpose."""
 
     def __init__(self, settings: Settings) -> None:
-        if not settings.github_app_id or not settings.github_private_key_file:
-            raise InputError("Set MERGEOPS_GITHUB_APP_ID and MERGEOPS_GITHUB_PRIVATE_KEY_FILE.")
+        sign = signer_for(settings)
         self.api_url = settings.github_api_url
-        try:
-            sign = _signer(settings.github_private_key_file.read_text("utf-8-sig"))
-            self._auth = Auth.AppAuth(settings.github_app_id, sign_func=sign)
-            self._auth.create_jwt()
-        except OSError as error:
-            raise InputError(f"Cannot read MERGEOPS_GITHUB_PRIVATE_KEY_FILE: {error}") from error
-        except Exception as error:
-            raise InputError(f"{settings.github_private_key_file} is not an RSA private key in PEM form.") from error
+        self._auth = Auth.AppAuth(str(settings.github_app_id), sign_func=sign)
         self._tokens: dict[tuple[str, Purpose], Token] = {}
 
     def api(self) -> Api:

@@ -15,7 +15,8 @@ Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
 
 
 class User(BaseModel):
-    login: Annotated[str, Field(pattern=r"^[\w-][\w.\[\]-]{0,99}$")]
+    # A length inside the pattern would take megabytes to compile.
+    login: Annotated[str, Field(pattern=r"^[\w-][\w.\[\]-]*$", max_length=100)]
     type: str = "User"
 
     @property

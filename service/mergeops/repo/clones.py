@@ -69,9 +69,13 @@ class Clone:
         """Any fetch that began after `as_of`, by default now, will do. So a burst of requests shares a few."""
         latest, wanted = _latest.setdefault((self.directory, branch), _LatestFetch()), time.time()
         wanted = max(as_of or wanted, wanted - MAX_SHARED_SECONDS)
-        if latest.began_at <= wanted:
+
+        def is_stale() -> bool:
+            return latest.began_at <= wanted or not self.directory.is_dir()
+
+        if is_stale():
             with latest.lock:
-                if latest.began_at <= wanted:
+                if is_stale():
                     began_at = time.time()
                     latest.commit = self._fetch(remote, f"refs/heads/{branch}", DEFAULT_BRANCH)
                     latest.began_at = began_at

@@ -32,6 +32,10 @@ def create_branch(snapshot: Snapshot, name: str) -> None:
     git(snapshot.directory, "update-ref", f"refs/heads/{name}", snapshot.commit, "")
 
 
+def has_commit(snapshot: Snapshot, commit: str) -> bool:
+    return bool(git(snapshot.directory, "rev-list", "--ignore-missing", "--no-walk", commit, "--"))
+
+
 def is_ancestor(snapshot: Snapshot, descendant: str) -> bool:
     """Raises GitError if the repository does not have the descendant."""
     return git(snapshot.directory, "rev-list", "--max-count=1", snapshot.commit, "--not", descendant, "--") == ""

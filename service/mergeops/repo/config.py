@@ -1,6 +1,7 @@
 """A repository's own config. It can tighten the server's limits and never loosen them."""
 
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, TypeAdapter
@@ -155,6 +156,7 @@ def load_config(snapshot: Snapshot) -> RepoConfig:
     raise ConfigError(CONFIG_PATHS[1], 1, f"{CONFIG_PATHS[0]} exists too; keep one of them")
 
 
+@lru_cache(maxsize=32)
 def parse_config(content: bytes, path: str = CONFIG_PATHS[0]) -> RepoConfig:
     if len(content) > MAX_CONFIG_BYTES:
         raise ConfigError(path, 1, f"the file is larger than {MAX_CONFIG_BYTES // 1000} kB")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 import yaml
@@ -62,6 +63,7 @@ def load_playbooks(snapshot: Snapshot | None) -> Playbooks:
     return playbooks
 
 
+@lru_cache(maxsize=128)
 def parse_playbook(name: str, text: str, path: str | None) -> Playbook:
     if len(text) > MAX_PLAYBOOK_CHARS:
         raise InputError(f"longer than {MAX_PLAYBOOK_CHARS:,} characters")

@@ -4,6 +4,8 @@ import hashlib
 import secrets
 from collections.abc import Callable
 
+import sqlalchemy as sa
+
 from mergeops.core.errors import MergeopsError
 from mergeops.core.redaction import Redactor
 from mergeops.store.database import Database
@@ -61,6 +63,10 @@ class Effects:
         with self._database.reading() as connection:
             intent = connection.execute(effects.select().where(effects.c.key == key)).first()
         return intent.owner if intent else None
+
+    def is_done(self, key: str) -> bool:
+        with self._database.reading() as connection:
+            return connection.scalar(sa.select(effects.c.result).where(effects.c.key == key)) is not None
 
     def standing_marker(self, key: str) -> str | None:
         """The marker under which an effect may exist although this database knows nothing of it."""

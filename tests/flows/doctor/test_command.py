@@ -22,6 +22,7 @@ def installation(github, repo, model, tmp_path, monkeypatch):
     """One in which all is well."""
     repo.rules, repo.classic_checks = [{"type": "pull_request"}], {"mergeops/plan": github.app_id}
     model.always(say("Hello"))
+    monkeypatch.setattr("mergeops.flows.doctor.server.check_pin", lambda: "sha256:released")
     with FakeKubernetes() as kubernetes, FakeMonitoring(Response(200)) as server:
         kubernetes.add(manifest("Namespace", "shop"), manifest("Namespace", "kube-system", metadata={"uid": "u-1"}))
         kubernetes.roles = [(None, {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]})]

@@ -60,10 +60,10 @@ def test_a_reader_that_holds_the_appliers_kubeconfig(tmp_path):
     assert_problems(check_settings(Settings(**given, role="all")))
 
 
-def test_a_checkout_must_say_that_it_is_one(monkeypatch):
-    monkeypatch.delenv("MERGEOPS_DEVELOPMENT")
-
-    assert_problems(check_release(load_settings()), ("failed", "MERGEOPS_DEVELOPMENT=true"))
+def test_a_checkout_warns_and_a_release_with_no_pin_fails(monkeypatch):
+    assert_problems(check_release(), ("warning", "development checkout"))
+    monkeypatch.setattr("mergeops.core.shipped.is_checkout", lambda: False)
+    assert_problems(check_release(), ("failed", "Install it again"))
 
 
 def test_receivers_plugins_and_commands_that_cannot_work(tmp_path):

@@ -31,7 +31,7 @@ def examine(seconds: float) -> Iterator[Result]:
 def _checks(given: Settings, seconds: float) -> Iterator[Check]:
     yield Check("settings", partial(server.check_settings, given))
     settings = given.for_role()
-    yield Check("release", partial(server.check_release, settings))
+    yield Check("release", server.check_release)
     yield from programs.checks({} if settings.role == "applier" else settings.commands)
     yield Check("data directory", partial(database.check_data_directory, settings))
     yield Check("database", partial(database.check_database, settings))

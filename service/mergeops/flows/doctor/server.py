@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from mergeops.core.errors import InputError
-from mergeops.core.pin import check_pin
+from mergeops.core.pin import DEVELOPMENT, UNPINNED, USE_A_RELEASE, check_pin
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.doctor.results import Result, failed, ok, warning
@@ -37,9 +37,10 @@ def check_settings(settings: Settings) -> Iterator[Result]:
         yield failed("allow-list", "It is empty, so every request is refused.", fix)
 
 
-def check_release(settings: Settings) -> Iterator[Result]:
+def check_release() -> Iterator[Result]:
     try:
-        yield ok("release", check_pin(is_development=settings.development))
+        release = check_pin()
+        yield warning("release", UNPINNED, USE_A_RELEASE) if release == DEVELOPMENT else ok("release", release)
     except InputError as error:
         yield failed("release", "The server would refuse to start.", str(error))
 
