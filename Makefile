@@ -21,7 +21,7 @@ test-lab: .venv/installed-dev .cache/github-openapi
 	tests/lab/run.sh -q -n 3 --dist loadgroup
 
 bench: .venv/installed-dev .cache/github-openapi programs
-	$(BIN)/python -m tests.benchmarks
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 lab-up:
 	tests/lab/install.sh

@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import httpx2
@@ -20,9 +22,13 @@ from tests.fakes.github.description import Description
 from tests.harness import EXAMPLE, Server, eventually, files_in
 from tests.postgres import Postgres
 
-BATCH = 1000
+BATCH = 500
 THREADS = 100
-REQUESTS = ["what is the log retention in staging?", "help", "which image does checkout run?", "where is DNS set up?"]
+MILESTONES = (0, 1000, 2000, 5000, 10_000)
+REQUESTS = {
+    "commands": ["help", "review", "cancel"],
+    "questions": ["what is the log retention in staging?", "which image does checkout run?", "where is DNS set up?"],
+}
 EMPTY_JOBS = """
 import sys, time
 from dbos import DBOS, SetEnqueueOptions
@@ -31,7 +37,7 @@ DBOS(config={"name": "empty", "system_database_url": url, "log_level": "ERROR"})
 step = DBOS.step(name="step")(lambda: None)
 job = DBOS.workflow(name="job")(lambda: step())
 DBOS.launch()
-DBOS.register_queue("jobs", global_concurrency=4, partition_concurrency=1, polling_interval_sec=0.05)
+DBOS.register_queue("jobs", worker_concurrency=4, partition_concurrency=1, polling_interval_sec=0.05)
 time.sleep(2)
 started = time.perf_counter()
 for number in range(count):
@@ -50,9 +56,9 @@ def megabytes(server):
     return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def events_a_second(server, issues, count):
+def events_a_second(server, issues, texts, count):
     """From the first webhook to the last reply."""
-    asked = [(issues[n % len(issues)], REQUESTS[n // len(issues) % len(REQUESTS)]) for n in range(count)]
+    asked = [(issues[n % len(issues)], texts[n % len(texts)]) for n in range(count)]
     requests = iter([on_the_wire(issue.comment("maintainer", f"/mergeops {text}")) for issue, text in asked])
 
     async def sender():
@@ -77,21 +83,22 @@ def events_a_second(server, issues, count):
 
 
 def measure(name, url, baseline_url, events, repo, scratch):
+    """Batches of commands and of questions take turns."""
     settings = {"data_dir": scratch / name} | ({"database_url": url} if url else {})
     with Server(scratch / f"{name}.log", **settings) as server:
         eventually(lambda: "keeps the timers" in server.log)
         time.sleep(5)
-        idle, batch = megabytes(server), min(BATCH, events)
+        sizes, seconds, batch = {0: megabytes(server)}, Counter(), min(BATCH, events // 2)
         issues = [repo.open_issue("maintainer", "Load") for _ in range(THREADS)]
-        rates, sizes = [], []
-        for done in range(batch, events + 1, batch):
-            rates.append(events_a_second(server, issues, batch))
-            sizes.append(megabytes(server))
-            print(f"{name}: {done} events, {rates[-1]:.1f} a second, {sizes[-1]:.0f} MB", file=sys.stderr)
-    command = [sys.executable, "-c", EMPTY_JOBS, baseline_url, str(batch), str(THREADS)]
-    ours, empty = len(rates) / sum(1 / each for each in rates), float(subprocess.check_output(command))
-    memory = (f"{each:.0f} MB" for each in (idle, sizes[0], sizes[len(sizes) // 2 - 1], sizes[-1]))
-    return [name, events, f"{ours:.1f}", f"{empty:.1f}", f"{ours / empty:.2f}", *memory]
+        events_a_second(server, issues, [text for texts in REQUESTS.values() for text in texts], 6)
+        for done, kind in zip(range(batch, events + 1, batch), cycle(REQUESTS)):
+            seconds[kind] += batch / (rate := events_a_second(server, issues, REQUESTS[kind], batch))
+            sizes[done] = megabytes(server)
+            print(f"{name}: {done} events, {rate:.1f} {kind} a second, {sizes[done]:.0f} MB", file=sys.stderr)
+    empty = float(subprocess.check_output([sys.executable, "-c", EMPTY_JOBS, baseline_url, str(batch), str(THREADS)]))
+    rates = [events / len(REQUESTS) / each for each in seconds.values()]
+    speed = [name, *(f"{each:.1f} ({each / empty:.2f})" for each in rates), f"{empty:.1f}"]
+    return speed, [name, *(f"{sizes[done]:.0f} MB" if done in sizes else "" for done in MILESTONES)]
 
 
 def main(events, scratch):
@@ -101,12 +108,14 @@ def main(events, scratch):
         repo = github.add_repo("acme/infra", files_in(EXAMPLE))
         repo.roles["maintainer"] = "write"
         server_environment(github, scratch)
-        rows = [
+        speeds, memories = zip(
             measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, repo, scratch),
-            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), events, repo, scratch),
-        ]
-    memory = ["idle", "after the first thousand", "halfway", "at the end"]
-    print_table(["database", "events", "a second", "empty jobs a second", "ratio", *memory], rows)
+            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), min(events, 1000), repo, scratch),
+            strict=True,
+        )
+    print_table(["a second (ratio)", *REQUESTS, "empty jobs"], speeds)
+    print()
+    print_table(["memory", "idle", *(f"after {each:,}" for each in MILESTONES[1:])], memories)
 
 
 if __name__ == "__main__":

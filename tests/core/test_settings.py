@@ -20,6 +20,8 @@ def test_the_environment_overrides_the_file(monkeypatch, tmp_path):
         ("MERGEOPS_REPOS", "infra", "repos"),
         ("MERGEOPS_MAX_TURNS", "many", "max_turns"),
         ("MERGEOPS_LINKS", "a/b=c/d", "links"),
+        ("MERGEOPS_LINKS", '{"a/b": ["c/d"], "A/b": []}', "a/b is there twice"),
+        ("MERGEOPS_CHART_HOSTS", "https://charts.example.com", "the host alone"),
         ("MERGEOPS_SETTINGS_FILE", "absent.toml", "absent.toml"),
     ],
 )

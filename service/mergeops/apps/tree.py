@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.repo.commands import read_blobs
+from mergeops.repo.objects import contents_of
 from mergeops.repo.snapshot import MAX_FILE_BYTES, File, Snapshot, decode, follow_symlinks
 
 
@@ -69,9 +69,9 @@ class Tree:
     def preload(self, paths: Iterable[str]) -> None:
         """Reads many files with one git process."""
         files = (self.files[path] for path in paths if path in self.files)
-        missing = list({file.blob for file in files if file.blob not in self._blobs and file.size <= MAX_FILE_BYTES})
+        missing = {file.blob: file for file in files if file.blob not in self._blobs and file.size <= MAX_FILE_BYTES}
         if missing:
-            self._blobs.update(zip(missing, read_blobs(self.snapshot.directory, missing), strict=True))
+            self._blobs.update(zip(missing, contents_of(self.snapshot.directory, [*missing.values()]), strict=True))
 
     def content(self, path: str) -> bytes:
         file = self.files.get(path)

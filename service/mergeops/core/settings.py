@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -108,12 +109,32 @@ class Settings(BaseSettings):
     thread_usd: NonNegativeFloat = Field(5, description="what one issue or PR may spend")
     max_turns: PositiveInt = Field(20, description="model calls per question, over all its operators")
     deadline_seconds: PositiveFloat = Field(180, description="per question")
-    max_concurrent_questions: PositiveInt = Field(4, description="across all replicas")
+    max_concurrent_questions: PositiveInt = Field(4, description="in each replica")
 
     @field_validator("repos", "chart_hosts", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("chart_hosts")
+    @classmethod
+    def _only_hosts(cls, hosts: frozenset[str]) -> frozenset[str]:
+        if address := next((each for each in hosts if "/" in each), None):
+            raise ValueError(f"give the host alone, with no scheme or path, not {address.rpartition('@')[2]}")
+        return frozenset(map(str.lower, hosts))
+
+    @field_validator("role", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("links", "bindings", "commands", mode="before")
+    @classmethod
+    def _each_repository_once(cls, table: object) -> object:
+        names = Counter(str(name).strip().lower() for name in table) if isinstance(table, dict) else Counter()
+        if repeated := [name for name, times in names.items() if times > 1]:
+            raise ValueError(f"{repeated[0]} is there twice, as GitHub ignores case; keep one")
+        return table
 
     @field_validator("data_dir", "github_private_key_file")
     @classmethod

@@ -1,14 +1,13 @@
 """Responds to a person who addresses the bot in an issue or a pull request."""
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import anyio
 
 from mergeops.core.change_commands import USAGE, ChangeCommand, resembles_change
-from mergeops.core.errors import TransientError
+from mergeops.core.errors import RateLimitError, TransientError
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import Role, at_least
 from mergeops.flows import gate, review_pull
@@ -35,6 +34,7 @@ from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import answer_comment, lines_url, render
 from mergeops.store.conversations import Question
+from mergeops.store.rate_limits import RateLimits
 from mergeops.tools.workspace import Planning, Workspace
 
 NOTICEABLE_WAIT_SECONDS = 20
@@ -54,15 +54,19 @@ def acknowledge(services: Services, message: Message) -> bool:
     thread.audit("request", author=message.author, text=message.body, delivery=message.delivery)
     if not gate.judge_repository(message.repo, services.settings):
         # A courtesy must not hold up the answer.
-        with suppress(TransientError):
+        try:
             thread.react("eyes")
+        except RateLimitError as error:
+            RateLimits(services.database).impose(message.repo, error.retry_after)
+        except TransientError:
+            pass
     return True
 
 
 def respond(services: Services, message: Message, received_at: float) -> None:
     waited = time.time() - received_at
-    thread = Thread(services, message)
-    sources = Sources(services, thread.repo, as_of=received_at)
+    thread = Thread(services, message, received_at)
+    sources = Sources(services, thread.repo)
     try:
         admitted = _admit(services, message, sources)
     except ConfigError as error:

@@ -23,10 +23,10 @@ def cloned_repos(services: Services) -> set[str]:
     return {*settings.repos, *(linked for repo in settings.repos for linked in settings.links.get(repo, []))}
 
 
-def refresh(services: Services, repo: GitHubRepo, as_of: float | None = None) -> str:
+def refresh(services: Services, repo: GitHubRepo) -> str:
     """Fetches the default branch, and gives its commit."""
     clone = Clone(services.settings.data_dir, repo.name)
-    return clone.fetch_default_branch(_remote(repo), repo.details.default_branch, as_of)
+    return clone.fetch_default_branch(_remote(repo), repo.details.default_branch, repo.as_of)
 
 
 @dataclass
@@ -37,8 +37,6 @@ class Sources:
     """The web address of each source that was opened."""
     notes: list[str] = field(default_factory=list)
     """What could not be opened, and why."""
-    as_of: float | None = None
-    """When the request arrived. What was pushed before then is seen."""
 
     def default_branch(self) -> Snapshot:
         return self._open(self.repo, source="")
@@ -95,7 +93,7 @@ class Sources:
         # Fetching now costs one round trip, and means that a question never races the push before it.
         clone = Clone(self.services.settings.data_dir, repo.name)
         try:
-            commit = refresh(self.services, repo, self.as_of)
+            commit = refresh(self.services, repo)
         except GitError as error:
             if not (last := clone.last_fetched()):
                 raise

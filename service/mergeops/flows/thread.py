@@ -13,8 +13,8 @@ MAX_EARLIER_COMMENTS = 6
 
 
 class Thread:
-    def __init__(self, services: Services, job: ThreadJob) -> None:
-        self.repo = GitHubRepo(services.github, job.repo, job.installation_id)
+    def __init__(self, services: Services, job: ThreadJob, as_of: float | None = None) -> None:
+        self.repo = GitHubRepo(services.github, job.repo, job.installation_id, as_of)
         self._services, self.job = services, job
 
     def other(self, number: int) -> "Thread":

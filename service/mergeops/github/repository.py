@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import TransientError
+from mergeops.core.latest import Latest
 from mergeops.core.roles import ROLES, Role
 from mergeops.github.api import Api, GitHubError
 from mergeops.github.app import GitHubApp, Purpose
@@ -25,18 +26,29 @@ class RepoDetails(BaseModel):
     html_url: str
 
 
+_details: dict[tuple[str, str], Latest[RepoDetails]] = {}
+
+
 class GitHubRepo:
     """Make one per job."""
 
-    def __init__(self, app: GitHubApp, name: str, installation_id: int | None = None) -> None:
-        self.name = name
+    def __init__(
+        self, app: GitHubApp, name: str, installation_id: int | None = None, as_of: float | None = None
+    ) -> None:
+        """`as_of` is when the request arrived. What happened before then is seen."""
+        self.name, self.as_of = name, as_of
         self._app = app
         self._installation_id = installation_id
 
     @cached_property
     def details(self) -> RepoDetails:
-        with self.api("read") as api:
-            return RepoDetails.model_validate(api.call("GET", f"/repos/{self.name}"))
+        def read() -> RepoDetails:
+            with self.api("read") as api:
+                return RepoDetails.model_validate(api.call("GET", f"/repos/{self.name}"))
+
+        if self.as_of is None:
+            return read()
+        return _details.setdefault((self._app.api_url, self.name), Latest()).since(self.as_of, read)
 
     def token(self, purpose: Purpose) -> str:
         return self._app.token(self.name, purpose, self._installation_id)

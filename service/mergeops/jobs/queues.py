@@ -5,7 +5,6 @@ Queued jobs outlive a release, so the workflows' names, arguments and order of s
 
 import math
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -22,6 +21,7 @@ from mergeops.store.inbox import StoredEvent
 from mergeops.store.workers import Workers
 
 POLL_SECONDS = 0.05
+SLOW_POLL_SECONDS = 0.25
 INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2
 APPLIER_CONCURRENCY = 4
@@ -87,35 +87,39 @@ class Queues:
             if carry_out(ticket):
                 with _named("wait", ticket), _in_order({**ticket, "lane": ticket["key"]}):
                     DBOS.enqueue_workflow("verifier", wait, ticket)
+                DBOS.wake_queue("verifier")
 
+        # Only the first release enqueued these.
         @DBOS.workflow(name="intake", max_recovery_attempts=MAX_INTERRUPTIONS)
         def intake(ticket: Ticket) -> None:
             if take_in(ticket):
                 with _named("work", ticket), _in_order(ticket):
                     DBOS.enqueue_workflow(ticket["queue"], work, ticket)
 
-        self._intake = intake
-        own = QUEUES_OF_ROLE.get(services.settings.role)
-        if own:
+        self._work = work
+        if own := QUEUES_OF_ROLE.get(services.settings.role):
             DBOS.listen_queues(own)
         DBOS.launch()
-        in_lanes = partial(DBOS.register_queue, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
-        # With no limit across workers, DBOS takes the heads of many lanes in one step.
-        in_lanes("intake", worker_concurrency=INTAKE_CONCURRENCY)
-        for name, at_once in (
-            ("questions", services.settings.max_concurrent_questions),
-            ("applier", APPLIER_CONCURRENCY),
-            ("verifier", VERIFIER_CONCURRENCY),
-            ("refresh", REFRESH_CONCURRENCY),
+        for name, at_once, poll_seconds in (
+            ("questions", services.settings.max_concurrent_questions, POLL_SECONDS),
+            ("applier", APPLIER_CONCURRENCY, SLOW_POLL_SECONDS),
+            ("verifier", VERIFIER_CONCURRENCY, SLOW_POLL_SECONDS),
+            ("refresh", REFRESH_CONCURRENCY, SLOW_POLL_SECONDS),
+            ("intake", INTAKE_CONCURRENCY, 1),
         ):
-            in_lanes(name, global_concurrency=at_once)
+            # With no limit across workers, DBOS takes the heads of many lanes in one step.
+            DBOS.register_queue(
+                name, worker_concurrency=at_once, partition_concurrency=1, polling_interval_sec=poll_seconds
+            )
 
     def submit(self, event: StoredEvent, due_at: float = 0) -> None:
         """Submitting an event twice runs it once."""
         queue, lane = _route(JOB.validate_json(event.job))
         ticket = Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
-        with _named("intake", ticket), _in_order(ticket):
-            DBOS.enqueue_workflow("intake", self._intake, ticket)
+        with _named("work", ticket), _in_order(ticket):
+            DBOS.enqueue_workflow(queue, self._work, ticket)
+        if queue != "questions":
+            DBOS.wake_queue(queue)
 
     def take_over(self, workers: Workers) -> None:
         """Puts the jobs of dead workers back at the head of their lanes."""

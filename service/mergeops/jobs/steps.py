@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import structlog
 
 from mergeops.core.errors import MergeopsError
 from mergeops.flows import check_plan, failures, respond, review_pull, sources
 from mergeops.flows.alerts import follow_ups
-from mergeops.flows.apply_merged import ClosedPull
 from mergeops.flows.services import Services
 from mergeops.github.jobs import (
     JOB,
@@ -26,33 +26,40 @@ from mergeops.github.jobs import (
 from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.postponing import Place, Postponed, run_or_postpone
 from mergeops.jobs.retry import patiently
-from mergeops.store.inbox import State, StoredEvent
+from mergeops.store.inbox import Standing, State, StoredEvent
 from mergeops.store.tallies import Tallies
+
+if TYPE_CHECKING:
+    from mergeops.flows.apply_merged import ClosedPull
 
 log = structlog.get_logger(__name__)
 
 
+def see(services: Services, key: str, job: Job) -> bool:
+    """Acknowledges an event. False if it asks for nothing."""
+    if not isinstance(job, Message):
+        is_wanted = job.repo in (sources.cloned_repos(services) if isinstance(job, Push) else services.settings.repos)
+    elif not (is_wanted := respond.acknowledge(services, job)):
+        services.inbox.forget(key)
+    if is_wanted:
+        services.inbox.mark_seen(key)
+    return is_wanted
+
+
 def take_in(services: Services, key: str, place: Place | None = None) -> bool:
-    """The quick part of an event. True if there is more to do."""
-
-    def work(job: Job, _received_at: float) -> bool:
-        if not isinstance(job, Message):
-            return job.repo in (sources.cloned_repos(services) if isinstance(job, Push) else services.settings.repos)
-        is_request = respond.acknowledge(services, job)
-        if not is_request:
-            services.inbox.forget(key)
-        return is_request
-
-    return _run(services, key, place, work)
+    """The quick part of an event, on its own. True if there is more to do."""
+    return _run(services, key, place, lambda job, _standing: see(services, key, job))
 
 
 def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
-    """The main part. True if something is left to wait for."""
+    """The main part, after the quick one if that is still to do. True if something is left to wait for."""
 
-    def work(job: Job, received_at: float) -> bool:
+    def work(job: Job, standing: Standing) -> bool:
+        if not standing.is_seen and not see(services, key, job):
+            return False
         match job:
             case Message():
-                respond.respond(services, job, received_at)
+                respond.respond(services, job, standing.event.received_at)
             case PullUpdate():
                 review_pull.review_update(services, job)
             case PlanCheck():
@@ -60,7 +67,7 @@ def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
             case MergeGroup():
                 check_plan.check_merge_group(services, job)
             case PullClosed():
-                if ClosedPull(services, job).execute():
+                if _closed(services, job).execute():
                     services.inbox.mark_verifying(key)
                     return True
             case AlertPlaybook():
@@ -77,9 +84,9 @@ def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
 def follow_up(services: Services, key: str, place: Place | None = None) -> None:
     """The part that waits, and so must not hold up a lane."""
 
-    def work(job: Job, _received_at: float) -> bool:
+    def work(job: Job, _standing: Standing) -> bool:
         assert isinstance(job, PullClosed)
-        ClosedPull(services, job).finish()
+        _closed(services, job).finish()
         return False
 
     _run(services, key, place, work)
@@ -88,16 +95,23 @@ def follow_up(services: Services, key: str, place: Place | None = None) -> None:
 def give_up(services: Services, key: str) -> None:
     """For a job that has ended its worker again and again."""
 
-    def work(_job: Job, _received_at: float) -> bool:
+    def work(_job: Job, _standing: Standing) -> bool:
         raise MergeopsError("The worker ended each time that it tried this. It may have run out of memory.")
 
     _run(services, key, None, work)
 
 
-def _run(services: Services, key: str, place: Place | None, work: Callable[[Job, float], bool]) -> bool:
+def _closed(services: Services, job: PullClosed) -> "ClosedPull":
+    # It brings in verification and the analysers, which a reader may never need.
+    from mergeops.flows.apply_merged import ClosedPull
+
+    return ClosedPull(services, job)
+
+
+def _run(services: Services, key: str, place: Place | None, work: Callable[[Job, Standing], bool]) -> bool:
     """With no place on the queues, the job waits out an outage where it is."""
-    event, is_open, due_at = patiently(lambda: services.inbox.standing(key))
-    if not event.job or (place and (not is_open or place.due_at != due_at)):
+    event = (standing := patiently(lambda: services.inbox.standing(key))).event
+    if not event.job or (place and (not standing.is_open or place.due_at != standing.due_at)):
         return False
     job = JOB.validate_json(event.job)
 
@@ -106,7 +120,7 @@ def _run(services: Services, key: str, place: Place | None, work: Callable[[Job,
 
     with structlog.contextvars.bound_contextvars(delivery=job.delivery, job=key), suppress(Postponed):
         try:
-            if persist(lambda: work(job, event.received_at)):
+            if persist(lambda: work(job, standing)):
                 return True
         except Exception as error:
             log.exception("failed")

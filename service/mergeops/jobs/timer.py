@@ -10,11 +10,10 @@ import structlog
 
 from mergeops.core.errors import MergeopsError, RateLimitError
 from mergeops.flows import sources
-from mergeops.flows.alerts.observe import observe_repository
-from mergeops.flows.alerts.publish import Round
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
+from mergeops.jobs.acknowledging import Acknowledgements
 from mergeops.jobs.retry import patiently
 from mergeops.repo.clones import tidy_clones
 from mergeops.store.rate_limits import RateLimits
@@ -24,6 +23,7 @@ from mergeops.store.workers import Workers
 if TYPE_CHECKING:
     from mergeops.jobs.queues import Queues
 
+ACKNOWLEDGE_SECONDS = 0.25
 PUBLISH_SECONDS = 1
 TAKEOVER_SECONDS = 2
 HOUR, DAY = 3600, 24 * 3600
@@ -39,6 +39,7 @@ def start_timers(services: Services, queues: "Queues", workers: Workers, name: s
         while not patiently(lambda: workers.take_timers(name)):
             time.sleep(TAKEOVER_SECONDS)
         log.info("this worker keeps the timers")
+        _start(_repeat, "acknowledge requests", Acknowledgements(services).send, ACKNOWLEDGE_SECONDS)
         _start(publish_alerts_forever, services)
         _start(observe_forever, services)
         _start(_repeat, "recover deliveries", Redeliveries(services).request, settings.recovery_minutes * 60)
@@ -64,15 +65,26 @@ def refresh_forever(services: Services) -> None:
 
 
 def publish_alerts_forever(services: Services) -> None:
-    _repeat("publish alerts", lambda: patiently(lambda: Round(services, time.time).run()), PUBLISH_SECONDS)
+    def publish() -> None:
+        # A server that gets no alerts does not load the analysers.
+        if services.alerts.waiting():
+            from mergeops.flows.alerts.publish import Round
+
+            Round(services, time.time).run()
+
+    _repeat("publish alerts", partial(patiently, publish), PUBLISH_SECONDS)
 
 
 def observe_forever(services: Services) -> None:
+    def observe(name: str) -> None:
+        from mergeops.flows.alerts.observe import observe_repository
+
+        observe_repository(services, name, time.time)
+
     settings = services.settings
     while True:
         time.sleep(settings.alerts.observe_minutes * 60)
-        bound = settings.repos & settings.bindings.keys()
-        _for_each(services, bound, "observe", lambda name: observe_repository(services, name, time.time))
+        _for_each(services, settings.repos & settings.bindings.keys(), "observe", observe)
 
 
 def _find_merges(services: Services) -> None:

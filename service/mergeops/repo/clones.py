@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import shutil
-import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -14,11 +13,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from mergeops.core.errors import TransientError
+from mergeops.core.latest import Latest
 from mergeops.repo.commands import GitError, git
 
 FETCH_TIMEOUT_SECONDS = 900
-# `as_of` may be from another replica's clock, or from long ago.
-MAX_SHARED_SECONDS = 2
 TIDY_SECONDS = 24 * 3600
 DEFAULT_BRANCH = "refs/heads/default"
 PLAN_BRANCHES = "mergeops/"
@@ -51,14 +49,7 @@ class Remote:
         return environment
 
 
-@dataclass
-class _LatestFetch:
-    began_at: float = 0
-    commit: str = ""
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-
-_latest: dict[tuple[Path, str], _LatestFetch] = {}
+_fetches: dict[tuple[Path, str], Latest[str]] = {}
 
 
 class Clone:
@@ -66,20 +57,11 @@ class Clone:
         self.directory = data_dir / "clones" / f"{repo}.git"
 
     def fetch_default_branch(self, remote: Remote, branch: str, as_of: float | None = None) -> str:
-        """Any fetch that began after `as_of`, by default now, will do. So a burst of requests shares a few."""
-        latest, wanted = _latest.setdefault((self.directory, branch), _LatestFetch()), time.time()
-        wanted = max(as_of or wanted, wanted - MAX_SHARED_SECONDS)
-
-        def is_stale() -> bool:
-            return latest.began_at <= wanted or not self.directory.is_dir()
-
-        if is_stale():
-            with latest.lock:
-                if is_stale():
-                    began_at = time.time()
-                    latest.commit = self._fetch(remote, f"refs/heads/{branch}", DEFAULT_BRANCH)
-                    latest.began_at = began_at
-        return latest.commit
+        """Any fetch that began after `as_of`, by default now, will do."""
+        return _fetches.setdefault((self.directory, branch), Latest()).since(
+            as_of if self.directory.is_dir() else None,
+            lambda: self._fetch(remote, f"refs/heads/{branch}", DEFAULT_BRANCH),
+        )
 
     def fetch_branch(self, remote: Remote, branch: str) -> str:
         # Named by a hash, as `release` and `release/1` cannot both be refs.

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
@@ -12,6 +13,12 @@ from mergeops.core.redaction import Redactor
 from mergeops.store.database import Database
 from mergeops.store.schema import audit, audit_head
 from mergeops.store.tallies import Tallies
+
+MOVE_HEAD = (
+    audit_head.update()
+    .where(audit_head.c.seq < sa.bindparam("at_seq"))
+    .values(seq=sa.bindparam("at_seq"), hash=sa.bindparam("at_hash"))
+)
 
 
 @dataclass(frozen=True)
@@ -53,26 +60,26 @@ class AuditLog:
     def __init__(self, database: Database, redactor: Redactor) -> None:
         self._database = database
         self._redactor = redactor
+        self._lock = threading.Lock()
+        self._latest: Entry | None = None
 
     def append(self, thread: str, request: str, kind: str, **data: object) -> None:
         """Appends an entry, unless a retry of the same request already appended this very one."""
         text = json.dumps(self._redactor.json({"request": request, **data}), sort_keys=True)
         key = hashlib.sha256(f"{kind} {text}".encode()).hexdigest()
-        while not self._holds(key):
-            last = self._last()
-            now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            entry = Entry(last.seq + 1 if last else 1, key, now, thread, kind, text, last.hash if last else "", hash="")
-            entry = replace(entry, hash=entry.computed_hash())
-            # Of two writers that chose the same place, one is skipped, and goes round again.
-            if self._database.write(self._database.insert_new(audit).values(asdict(entry))):
-                behind = audit_head.c.seq < entry.seq
-                self._database.write(audit_head.update().where(behind).values(seq=entry.seq, hash=entry.hash))
-                Tallies(self._database).add_audited(kind, data)
-                return
+        with self._lock:
+            while not (entry := self._put_after(self._latest or self._last(), key, thread, kind, text)):
+                if self._holds(key):
+                    return
+                # Another process took that place.
+                self._latest = None
+            self._latest = entry
+        self._database.write(MOVE_HEAD, {"at_seq": entry.seq, "at_hash": entry.hash})
+        Tallies(self._database).add_audited(kind, data)
 
     def entries(self, thread: str | None = None) -> Iterator[Entry]:
         query = audit.select().where(audit.c.thread == thread if thread else sa.true()).order_by(audit.c.seq)
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             for row in connection.execute(query.execution_options(yield_per=500)):
                 yield Entry(*row)
 
@@ -84,6 +91,13 @@ class AuditLog:
         if verdict.problem or at_head == head.hash:
             return verdict
         return replace(verdict, problem=f"the log should reach entry {head.seq}, with the hash {head.hash}")
+
+    def _put_after(self, last: Entry | None, key: str, thread: str, kind: str, text: str) -> Entry | None:
+        """None if its place or its key is taken."""
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        entry = Entry(last.seq + 1 if last else 1, key, now, thread, kind, text, last.hash if last else "", hash="")
+        entry = replace(entry, hash=entry.computed_hash())
+        return entry if self._database.write(self._database.insert_new(audit), vars(entry)) else None
 
     def _holds(self, key: str) -> bool:
         with self._database.reading() as connection:

@@ -87,11 +87,11 @@ class Conversations:
 
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}
-        self._database.write(questions.insert().values(row))
+        self._database.write(questions.insert(), row)
 
     def add_turn(self, question: Question, position: int, turn: Turn) -> None:
         row = {"question_key": question.key, "position": position, "turn": turn.model_dump_json()}
-        self._database.write(turns.insert().values(row))
+        self._database.write(turns.insert(), row)
         if turn.cost_usd:
             Tallies(self._database).add(SPEND, amount=turn.cost_usd)
         if turn.refused:

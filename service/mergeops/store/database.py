@@ -1,10 +1,10 @@
 """Opens the database and brings it to this release's schema."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 from filelock import FileLock
@@ -18,6 +18,14 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
 BUSY_TIMEOUT_SECONDS = 30
+ENGINE: dict[str, Any] = {
+    "isolation_level": "AUTOCOMMIT",
+    "skip_autocommit_rollback": True,
+    "execution_options": {"preserve_rowcount": True},
+    "hide_parameters": True,
+    "pool_size": 10,
+    "max_overflow": 5,
+}
 MIGRATION_LOCK = int.from_bytes(b"mergeops")
 # So that a server which has vanished is noticed within seconds, and not at TCP's own pace.
 POSTGRES_TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "15000", "keepalives_idle": "10"}
@@ -41,9 +49,10 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         url = database_url(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self._inserts: dict[sa.Table, sa.Insert] = {}
         try:
             settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+            self.engine = _sqlite_engine(url) if self.is_sqlite else sa.create_engine(url, **ENGINE)
             with FileLock(settings.data_dir / "migration.lock"):
                 self._migrate()
         except OSError as error:
@@ -62,27 +71,35 @@ class Database:
             raise TransientError("The database is too slow: every connection to it is in use.") from error
 
     @contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
+    def transaction(self) -> Iterator[sa.Connection]:
+        """Elsewhere each statement stands alone, which saves two round trips."""
         with self.reading() as connection:
+            connection.execution_options(isolation_level="SERIALIZABLE" if self.is_sqlite else "READ COMMITTED")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with self.transaction() as connection:
             if self.is_sqlite:
                 # A transaction that reads first cannot wait for the write lock later.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
-            connection.commit()
 
-    def write(self, statement: sa.Executable) -> int:
+    def write(self, statement: sa.Executable, values: Mapping[str, object] | None = None) -> int:
         """Commits one statement, and gives the number of rows that it touched.
 
         Prefer this to `writing`. A thread can wait long for the interpreter between two statements, and in a
         transaction it would hold SQLite's only write lock meanwhile, keeping the door from storing events.
         """
         with self.reading() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT", preserve_rowcount=True)
-            return connection.execute(statement).rowcount
+            return connection.execute(statement, values).rowcount
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         """An INSERT that skips rows whose key is taken."""
-        return self.upsert(table).on_conflict_do_nothing()
+        if table not in self._inserts:
+            self._inserts[table] = self.upsert(table).on_conflict_do_nothing()
+        return self._inserts[table]
 
     def upsert(self, table: sa.Table) -> "postgresql.Insert | sqlite.Insert":
         """An INSERT that can be told what to do about a key that is taken."""
@@ -117,12 +134,8 @@ class Database:
             command.upgrade(alembic, "head")
 
 
-def _postgres_engine(url: sa.URL) -> sa.Engine:
-    return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
-
-
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
-    engine = sa.create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_SECONDS})
+    engine = sa.create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_SECONDS}, **ENGINE)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -24,7 +24,7 @@ class Effects:
         An attempt may die between acting and recording, so the next one first asks `find(marker)`.
         """
         fresh = self._new_marker(key)
-        self._database.write(self._database.insert_new(effects).values(key=key, owner=owner, marker=fresh))
+        self._database.write(self._database.insert_new(effects), {"key": key, "owner": owner, "marker": fresh})
         with self._database.reading() as connection:
             intent = connection.execute(effects.select().where(effects.c.key == key)).one()
         if intent.result is not None:

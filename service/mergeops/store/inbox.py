@@ -10,7 +10,7 @@ from mergeops.store.database import Database
 from mergeops.store.schema import events
 
 State = Literal["received", "queued", "done", "failed"]
-IS_OPEN = events.c.state.in_(("received", "queued"))
+IS_OPEN = (events.c.state == "received") | (events.c.state == "queued")
 
 
 class StoredEvent(NamedTuple):
@@ -23,8 +23,15 @@ class StoredEvent(NamedTuple):
 class Standing(NamedTuple):
     event: StoredEvent
     is_open: bool
+    is_seen: bool
     due_at: float
     """0 unless it was postponed. Each postponement gives it a new one."""
+
+
+STANDINGS = sa.select(*events.c[StoredEvent._fields], IS_OPEN, events.c.is_seen, events.c.due_at).order_by(events.c.id)
+# These run for every event, or many times a second, and building one costs more than running it.
+BY_KEY = STANDINGS.where(events.c.key == sa.bindparam("key"))
+DUE = STANDINGS.where(events.c.state == "received", events.c.due_at <= sa.bindparam("now")).limit(sa.bindparam("most"))
 
 
 class Inbox:
@@ -41,16 +48,23 @@ class Inbox:
         return self.standing(key).event
 
     def standing(self, key: str) -> Standing:
-        return self._select(events.c.key == key, 1)[0]
+        return self._select(BY_KEY, key=key)[0]
 
     def holds(self, key: str) -> bool:
-        return bool(self._select(events.c.key == key, 1))
+        return bool(self._select(BY_KEY, key=key))
 
     def received(self, limit: int = 200) -> list[StoredEvent]:
         return [each.event for each in self.due(limit)]
 
     def due(self, limit: int = 200) -> list[Standing]:
-        return self._select((events.c.state == "received") & (events.c.due_at <= time.time()), limit)
+        return self._select(DUE, now=time.time(), most=limit)
+
+    def unseen(self, before: float, limit: int = 50) -> list[StoredEvent]:
+        waiting = (events.c.state == "queued") & ~events.c.is_seen & (events.c.received_at < before)
+        return [each.event for each in self._select(STANDINGS.where(waiting).limit(limit))]
+
+    def mark_seen(self, key: str) -> None:
+        self._database.write(events.update().where(events.c.key == key).values(is_seen=True))
 
     def mark(self, keys: Sequence[str], state: State) -> bool:
         """False if all had ended already."""
@@ -99,8 +113,6 @@ class Inbox:
             received_at: float | None = connection.scalar(oldest)
         return max(time.time() - received_at, 0) if received_at else 0
 
-    def _select(self, condition: sa.ColumnElement[bool], limit: int) -> list[Standing]:
-        columns = [*events.c[StoredEvent._fields], IS_OPEN, events.c.due_at]
+    def _select(self, query: sa.Executable, **values: object) -> list[Standing]:
         with self._database.reading() as connection:
-            rows = connection.execute(sa.select(*columns).where(condition).order_by(events.c.id).limit(limit))
-            return [Standing(StoredEvent(*event), is_open, due_at) for *event, is_open, due_at in rows]
+            return [Standing(StoredEvent(*row[:4]), *row[4:]) for row in connection.execute(query, values)]

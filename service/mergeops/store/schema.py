@@ -19,6 +19,7 @@ events = sa.Table(
     sa.Column("due_at", sa.Double, nullable=False, server_default="0"),
     # The lane, from the first postponement until the event leaves it.
     sa.Column("waits_in", sa.Text, index=True),
+    sa.Column("is_seen", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("is_verifying", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 

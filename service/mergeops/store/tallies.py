@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+import sqlalchemy as sa
+
 from mergeops.store.database import Database
 from mergeops.store.schema import tallies
 
 SPEND, DENIALS, APPLIES, LATENCY, LATENCY_SUM = "spend_usd", "denials", "applies", "latency", "latency_sum"
 LATENCY_BOUNDS = (0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 180.0, 600.0, 3600.0, float("inf"))
+ADD = sa.text(
+    "INSERT INTO tallies (name, label, total) VALUES (:name, :label, :total)"
+    " ON CONFLICT (name, label) DO UPDATE SET total = tallies.total + excluded.total"
+)
 
 
 class Tallies:
@@ -16,11 +22,12 @@ class Tallies:
         self._database = database
 
     def add(self, name: str, label: str = "", amount: float = 1) -> None:
-        self._add({(name, label): amount})
+        self._database.write(ADD, {"name": name, "label": label, "total": amount})
 
     def add_latency(self, kind: str, seconds: float) -> None:
         bound = next(each for each in LATENCY_BOUNDS if seconds <= each)
-        self._add({(LATENCY, f"{kind}/{bound}"): 1, (LATENCY_SUM, kind): seconds})
+        self.add(LATENCY_SUM, kind, seconds)
+        self.add(LATENCY, f"{kind}/{bound}")
 
     def add_audited(self, kind: str, data: Mapping[str, Any]) -> None:
         match kind, data:
@@ -38,9 +45,3 @@ class Tallies:
             for row in connection.execute(tallies.select()):
                 totals[row.name][row.label] = row.total
         return totals
-
-    def _add(self, amounts: Mapping[tuple[str, str], float]) -> None:
-        rows = [{"name": name, "label": label, "total": amount} for (name, label), amount in amounts.items()]
-        insert = self._database.upsert(tallies).values(rows)
-        added = {"total": tallies.c.total + insert.excluded.total}
-        self._database.write(insert.on_conflict_do_update(index_elements=["name", "label"], set_=added))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import anyio
 import anyio.to_thread
 
+from mergeops.core.errors import TransientError
 from mergeops.github.jobs import Job
 from mergeops.store.inbox import Inbox
 
@@ -38,7 +39,14 @@ class Intake:
         async with self._writing:
             self._gathering = None
             try:
-                await anyio.to_thread.run_sync(self._inbox.add, batch.jobs)
+                await anyio.to_thread.run_sync(self._add, batch.jobs)
             except Exception as error:
                 batch.error = error
             batch.written.set()
+
+    def _add(self, jobs: list[tuple[str, str]]) -> None:
+        try:
+            self._inbox.add(jobs)
+        except TransientError:
+            # After a restart of the database, the first use of an old connection fails, and renews them all.
+            self._inbox.add(jobs)

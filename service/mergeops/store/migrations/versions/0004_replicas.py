@@ -12,7 +12,8 @@ down_revision = "0003"
 def upgrade() -> None:
     op.add_column("events", sa.Column("due_at", sa.Double, nullable=False, server_default="0"))
     op.add_column("events", sa.Column("waits_in", sa.Text))
-    op.add_column("events", sa.Column("is_verifying", sa.Boolean, nullable=False, server_default=sa.false()))
+    for name in ("is_seen", "is_verifying"):
+        op.add_column("events", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     op.create_index("ix_events_waits_in", "events", ["waits_in"])
     # What is already stored counts as new, so an upgrade deletes nothing.
     for table in ("questions", "effects"):
