@@ -4,15 +4,19 @@ BIN := .venv/bin
 export MERGEOPS_LAB ?= $(HOME)/.cache/mergeops/lab
 export PATH := $(PATH):$(MERGEOPS_LAB)/tools/bin
 
-.PHONY: demo test test-quick test-lab bench lint programs lab-up lab-down
+.PHONY: demo test test-quick test-no-lab test-lab bench lint programs lab-up lab-down
 
 demo: .venv/installed
 	-@$(MAKE) -s programs
 	@PATH="$(CURDIR)/$(BIN):$$PATH" bash infra/demo.sh
 
+# The lab's tests mostly wait for the cluster, so the others run meanwhile.
 test: .venv/installed-dev .cache/github-openapi programs
-	$(BIN)/pytest -q -n 3 --ignore tests/lab
-	tests/lab/run.sh -q -n 3 --dist loadgroup
+	$(MAKE) -j2 -O -k test-lab test-no-lab
+
+test-no-lab: .venv/installed-dev .cache/github-openapi programs
+	@if command -v micromamba >/dev/null; then tests/emulator/install.sh; fi
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/lab
 
 test-quick: .venv/installed-dev .cache/github-openapi programs
 	$(BIN)/pytest -q -n 2 --ignore tests/lab -m "not slow"
@@ -48,7 +52,8 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c constraints.txt -e '.[dev,postgres]'
+	$(BIN)/pip install -q -c constraints.txt uv
+	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.[dev,postgres]'
 	$(BIN)/python -m compileall -q service
 	@touch $@ .venv/installed
 
