@@ -38,7 +38,7 @@ sys.exit("The job never started.")
 
 
 def test_it_finishes_what_the_release_before_left_and_its_own_running_job(on_postgres, server, github, issue, bot):
-    asked = [issue.comment("maintainer", f"/mergeops {text}") for text in ("review", "help")]
+    asked = [issue.comment("maintainer", f"/mergeops {text}") for text in ("review", "help", "cancel")]
     jobs = [job_for(each.event, each.id, each.body, Redactor()) for each in asked]
     url = database_url(load_settings())
     with sa.create_engine(url).begin() as connection:
@@ -50,9 +50,14 @@ def test_it_finishes_what_the_release_before_left_and_its_own_running_job(on_pos
     arguments = [url.render_as_string(hide_password=False), jobs[0].thread, *(job.key for job in jobs)]
     subprocess.run([sys.executable, "-c", FIRST_RELEASE, *arguments], check=True)
 
+    with sa.create_engine(url).begin() as connection:
+        worn_out = "UPDATE dbos.workflow_status SET recovery_attempts = 99 WHERE workflow_uuid = :id"
+        connection.execute(sa.text(worn_out), {"id": f"work:{jobs[-1].key}"})
+
     with server:
         server.finish_jobs()
-        assert ["nothing to review" in each for each in issue.replies] == [True, False]
+        review, _, given_up = issue.replies
+        assert "nothing to review" in review and "The worker ended each time" in given_up
 
         running = github.hold("GET", "/permission$")
         for _ in range(2):
@@ -62,6 +67,6 @@ def test_it_finishes_what_the_release_before_left_and_its_own_running_job(on_pos
         eventually(lambda: "finishing the running jobs" in server.log)
         running.release()
         server.process.wait(30)
-    assert len(issue.replies) == 3
+    assert len(issue.replies) == 4
     assert bot.services.inbox.counts()["done"] == 3
     assert Workers(bot.services.database, 30).alive() == {}

@@ -1,4 +1,5 @@
 import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -6,6 +7,7 @@ from mergeops.core.errors import RateLimitError
 from mergeops.flows import missed_events
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from tests.fakes.github import Delivery
+from tests.fakes.github.objects import timestamp
 
 LISTING = ("GET", "/app/hook/deliveries")
 
@@ -39,6 +41,22 @@ class TestRedelivery:
         assert [len(self.redelivered()) for _ in range(2)] == [1, 1]
         self.now += 2 * 24 * 3600
         assert [len(self.redelivered()) for _ in range(12)][-1] == missed_events.MAX_ATTEMPTS - 1
+
+    def test_the_count_of_tries_outlasts_the_pages_that_are_read(self, issue, monkeypatch):
+        clock = lambda: timestamp(datetime.fromtimestamp(self.now, UTC))  # noqa: E731
+        monkeypatch.setattr("tests.fakes.github.deliveries.timestamp", clock)
+        self.hook.deliver(issue.comment("maintainer", "/mergeops help"))
+        for _ in range(20):
+            self.now += 12 * 3600
+            self.recovery.request()
+        assert len(self.redelivered()) == missed_events.MAX_ATTEMPTS - 1
+
+    def test_one_that_github_will_not_resend_holds_up_no_other(self, github, issue):
+        first, second = (issue.comment("maintainer", "/mergeops help") for _ in range(2))
+        for each in (first, second):
+            self.hook.deliver(each)
+        github.fail("POST", "/deliveries/1/attempts", status=422)
+        assert self.redelivered() == [second]
 
     def test_later_rounds_do_not_read_old_pages(self, github, issue):
         self.status, delivery = 202, issue.comment("maintainer", "/mergeops help")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from mergeops.github.jobs import PlanCheck
 from mergeops.github.webhooks import job_for
 from mergeops.jobs import postponing, steps
 from mergeops.jobs.postponing import Place
@@ -28,3 +29,15 @@ def test_a_plan_is_opened_once_and_checked_at_its_head(
     (pull,) = repo.pulls
     assert [each.startswith(f"**Planned in #{pull.number}") for each in issue.replies] == [True]
     assert [(each["head_sha"], each["conclusion"]) for each in repo.check_runs] == [(pull.head, "success")]
+
+
+def test_a_commit_is_checked_before_its_pr_shows_it(bot, repo, issue, tmp_path):
+    bot.ask(issue, "scale checkout to 5 in staging")
+    (pull,) = repo.pulls
+    pushed = repo.git.git("commit-tree", "-p", pull.head, "-m", "Replanned", f"{pull.head}^{{tree}}")
+    repo.git.git("update-ref", f"refs/heads/{pull.branch}", pushed)
+    shutil.rmtree(tmp_path / "data/clones")
+    services, about = bot.services, {"repo": "acme/infra", "number": pull.number, "author": "maintainer"}
+    services.submit(PlanCheck(**about, delivery="replan", installation_id=None, head=pushed))
+    bot.run_jobs(services)
+    assert (repo.check_runs[-1]["head_sha"], repo.check_runs[-1]["conclusion"]) == (pushed, "success")

@@ -73,7 +73,7 @@ def test_a_run_that_a_later_one_has_replaced_does_nothing(services, submit, gith
 
 
 def test_after_a_day_the_failure_is_reported(services, submit, github, issue, monkeypatch):
-    monkeypatch.setattr(postponing, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(steps, "PATIENCE_SECONDS", 0)
     job = submit(issue)
     github.fail("GET", "/permission$", times=2)
     run(services, job)
@@ -81,6 +81,15 @@ def test_after_a_day_the_failure_is_reported(services, submit, github, issue, mo
     run(services, job)
     assert "502" in issue.replies[0]
     assert services.inbox.counts() == {"failed": 1}
+
+
+def test_a_rate_limit_is_waited_for_however_old_the_event(services, submit, github, issue):
+    job = submit(issue)
+    services.inbox.postpone(job.key, job.thread, due_at=1, failing_since=1)
+    github.fail("POST", "/reactions$", status=429, headers={"Retry-After": "900"})
+    run(services, job)
+    assert github.requests[-1][1].endswith("/reactions")
+    assert services.inbox.counts() == {"received": 1}
 
 
 def test_a_failure_that_cannot_be_reported_yet_is_not_lost(services, submit, github, issue):

@@ -47,6 +47,7 @@ def check_pull(services: Services, job: PlanCheck) -> None:
     main = sources.default_branch()
     # A plan that was merged at once is still checked as it was, before it is applied.
     base, _ = sources.pull_sides(main, pull)
+    sources.ensure_commit(main, job.head)
     try:
         _admit(services, thread.repo, pull)
         verdict = _judge(services, thread.repo, compare(services.settings, load_config(main), base, main.at(job.head)))

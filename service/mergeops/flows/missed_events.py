@@ -12,6 +12,7 @@ from mergeops.core.errors import RateLimitError
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.github import deliveries
+from mergeops.github.api import GitHubError
 from mergeops.github.deliveries import Attempt
 from mergeops.github.jobs import PullClosed
 from mergeops.github.pulls import GitHubPull
@@ -39,6 +40,7 @@ class Redeliveries:
     def __init__(self, services: Services, clock: Callable[[], float] = time.time) -> None:
         self._services, self._clock = services, clock
         self._since = self._not_before = 0.0
+        self._settled = set[str]()
 
     def request(self) -> None:
         if self._clock() >= self._not_before:
@@ -52,12 +54,19 @@ class Redeliveries:
         app, by_event = self._services.github, defaultdict[str, list[Attempt]](list)
         for attempt in takewhile(lambda each: each.delivered_at.timestamp() >= self._since, deliveries.attempts(app)):
             by_event[attempt.guid].append(attempt)
+        # The next round may not go back far enough to see what settled them.
+        self._settled = {guid for guid, each in by_event.items() if guid in self._settled or not _is_missed(each)}
         # Oldest first, so that a thread's requests keep their order.
-        missed = sorted(filter(_is_missed, by_event.values()), key=lambda attempts: attempts[-1].id)
+        missed = [each for guid, each in by_event.items() if guid not in self._settled]
+        missed.sort(key=lambda attempts: attempts[-1].id)
         pause = self._services.settings.recovery_minutes * 60
         for latest, *earlier in [each for each in missed if now >= _next_try(each, pause)][:MAX_PER_ROUND]:
             log.info("asking for a redelivery", delivery=latest.guid, status=latest.status, tries=len(earlier) + 1)
-            deliveries.redeliver(app, latest)
+            try:
+                deliveries.redeliver(app, latest)
+            except GitHubError as error:
+                log.warning("could not get a redelivery", delivery=latest.guid, problem=str(error))
+                self._settled.add(latest.guid)
         self._since = min([now, *(each[-1].delivered_at.timestamp() for each in missed)]) - OVERLAP_SECONDS
 
 

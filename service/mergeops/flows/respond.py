@@ -34,7 +34,6 @@ from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import answer_comment, lines_url, render
 from mergeops.store.conversations import Question
-from mergeops.store.rate_limits import RateLimits
 from mergeops.tools.workspace import Planning, Workspace
 
 NOTICEABLE_WAIT_SECONDS = 20
@@ -53,13 +52,12 @@ def acknowledge(services: Services, message: Message) -> bool:
     thread = Thread(services, message)
     thread.audit("request", author=message.author, text=message.body, delivery=message.delivery)
     if not gate.judge_repository(message.repo, services.settings):
-        # A courtesy must not hold up the answer.
+        # A courtesy must not hold up the answer, but a rate limit binds that too.
         try:
             thread.react("eyes")
-        except RateLimitError as error:
-            RateLimits(services.database).impose(message.repo, error.retry_after)
-        except TransientError:
-            pass
+        except TransientError as error:
+            if isinstance(error, RateLimitError):
+                raise
     return True
 
 

@@ -10,6 +10,7 @@ from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.repo.clones import Clone, Remote
 from mergeops.repo.commands import GitError
+from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.history import merge_base
 from mergeops.repo.playbooks import load_playbooks
@@ -83,6 +84,11 @@ class Sources:
 
     def branch(self, main: Snapshot, name: str) -> Snapshot:
         return main.at(Clone(self.services.settings.data_dir, self.repo.name).fetch_branch(_remote(self.repo), name))
+
+    def ensure_commit(self, main: Snapshot, commit: str) -> None:
+        """Another replica may have pushed it so recently that its PR does not show it yet."""
+        if not has_commit(main, commit):
+            Clone(self.services.settings.data_dir, self.repo.name).fetch_commit(_remote(self.repo), commit)
 
     def push(self, branch: str, commit: str | None) -> str:
         remote = Remote(self.repo.details.clone_url, self.repo.token("push"))

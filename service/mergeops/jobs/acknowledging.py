@@ -27,5 +27,5 @@ class Acknowledgements:
         job = JOB.validate_json(event.job)
         # If this fails, the job does it when its turn comes.
         with suppress(TransientError):
-            if not self._limits.seconds_left(job.repo) and not steps.see(self._services, event.key, job):
+            if not self._limits.obeying(job.repo, lambda: steps.see(self._services, event.key, job)):
                 self._services.inbox.mark([event.key], "done")

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import structlog
 
-from mergeops.core.errors import RateLimitError, TransientError
+from mergeops.core.errors import TransientError
 from mergeops.flows.services import Services
-from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, PATIENCE_SECONDS, patiently
-from mergeops.store.inbox import StoredEvent
+from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, patiently
+from mergeops.store.inbox import Standing
 from mergeops.store.rate_limits import RateLimits
 
 T = TypeVar("T")
@@ -35,31 +35,28 @@ class Postponed(BaseException):
     """No failure, so nothing that handles failures may catch it."""
 
 
-def run_or_postpone(services: Services, event: StoredEvent, repo: str, place: Place, work: Callable[[], T]) -> T:
-    """Raises Postponed if the event went back to the inbox, and the failure itself after a day of that."""
-    limits = RateLimits(services.database)
+def run_or_postpone(
+    services: Services, standing: Standing, repo: str, place: Place, work: Callable[[], T], patience: float
+) -> T:
+    """Raises Postponed if the event went back to the inbox, and the failure itself once it has outlasted `patience`.
 
-    def obeying_limits() -> T:
-        if wait := limits.seconds_left(repo):
-            raise TransientError(f"GitHub limits the rate of requests about {repo}.", wait)
-        try:
-            return work()
-        except RateLimitError as error:
-            limits.impose(repo, error.retry_after)
-            raise
-
+    A rate limit says when it ends, so it is always waited for.
+    """
+    limits, event, failing_since = RateLimits(services.database), standing.event, standing.failing_since
     if due_at := place.keeps_order and patiently(lambda: services.inbox.postponed_ahead(event, place.lane)):
         reason = "an earlier event of its lane was postponed"
     else:
         try:
-            return patiently(obeying_limits, patience=SECONDS_IN_PLACE)
+            return patiently(lambda: limits.obeying(repo, work), patience=SECONDS_IN_PLACE)
         except TransientError as error:
-            age = time.time() - event.received_at
-            # An event that waited a day for a stopped server still gets a second try.
-            if age > PATIENCE_SECONDS and place.due_at:
-                raise
-            reason, due_at = str(error), time.time() + (error.retry_after or min(age / 4, LONGEST_PAUSE_SECONDS))
+            now = time.time()
+            if not (wait := error.retry_after):
+                failing_since = failing_since or now
+                if now - failing_since > patience:
+                    raise
+                wait = min((now - failing_since) / 2, LONGEST_PAUSE_SECONDS)
+            reason, due_at = str(error), now + wait
     due_at = max(due_at, time.time() + SHORTEST_POSTPONEMENT_SECONDS)
-    patiently(lambda: services.inbox.postpone(event.key, place.lane, due_at))
+    patiently(lambda: services.inbox.postpone(event.key, place.lane, due_at, failing_since))
     log.warning("postponed", problem=reason, seconds=round(due_at - time.time(), 1))
     raise Postponed

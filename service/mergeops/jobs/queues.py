@@ -1,21 +1,16 @@
-"""The DBOS queues and workflows.
-
-Queued jobs outlive a release, so the workflows' names, arguments and order of steps must not change.
-"""
+"""The DBOS queues: what goes on them, and what becomes of a dead worker's share."""
 
 import math
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NotRequired, TypedDict
 
 import sqlalchemy as sa
 import structlog
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
+from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowStatus
 
 from mergeops.flows.services import Services
 from mergeops.github.jobs import JOB, AlertPlaybook, Job, Message, ObservedFix, PullUpdate, Push
-from mergeops.jobs import steps
-from mergeops.jobs.postponing import Place
+from mergeops.jobs.workflows import Ticket, Workflows
 from mergeops.store.database import database_url
 from mergeops.store.inbox import StoredEvent
 from mergeops.store.workers import Workers
@@ -26,31 +21,16 @@ INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2
 APPLIER_CONCURRENCY = 4
 VERIFIER_CONCURRENCY = 16
-MAX_INTERRUPTIONS = 25
 PRUNED_AT_ONCE = 500
 QUEUES_OF_ROLE = {"reader": ["intake", "questions", "refresh"], "applier": ["applier", "verifier"]}
 
 log = structlog.get_logger(__name__)
 
 
-class Ticket(TypedDict):
-    """A workflow's argument. The event itself stays in the inbox."""
-
-    version: int
-    key: str
-    queue: str
-    lane: str
-    """Jobs in one lane run one at a time, in the order of their `position`."""
-    position: int
-    due_at: NotRequired[float]
-    """Of an event that was postponed. It tells this run from the earlier ones."""
-
-
 class Queues:
     """DBOS is a singleton, so a process makes one of these."""
 
     def __init__(self, services: Services, worker: str = "local") -> None:
-        self._services = services
         DBOS(
             config={
                 "name": "mergeops",
@@ -66,37 +46,7 @@ class Queues:
             }
         )
 
-        @DBOS.step(name="take_in")
-        def take_in(ticket: Ticket) -> bool:
-            return steps.take_in(services, ticket["key"], _place(ticket))
-
-        @DBOS.step(name="carry_out")
-        def carry_out(ticket: Ticket) -> bool:
-            return steps.carry_out(services, ticket["key"], _place(ticket, keeps_order=True))
-
-        @DBOS.step(name="follow_up")
-        def follow_up(ticket: Ticket) -> None:
-            steps.follow_up(services, ticket["key"], _place(ticket))
-
-        @DBOS.workflow(name="wait", max_recovery_attempts=MAX_INTERRUPTIONS)
-        def wait(ticket: Ticket) -> None:
-            follow_up(ticket)
-
-        @DBOS.workflow(name="work", max_recovery_attempts=MAX_INTERRUPTIONS)
-        def work(ticket: Ticket) -> None:
-            if carry_out(ticket):
-                with _named("wait", ticket), _in_order({**ticket, "lane": ticket["key"]}):
-                    DBOS.enqueue_workflow("verifier", wait, ticket)
-                DBOS.wake_queue("verifier")
-
-        # Only the first release enqueued these.
-        @DBOS.workflow(name="intake", max_recovery_attempts=MAX_INTERRUPTIONS)
-        def intake(ticket: Ticket) -> None:
-            if take_in(ticket):
-                with _named("work", ticket), _in_order(ticket):
-                    DBOS.enqueue_workflow(ticket["queue"], work, ticket)
-
-        self._work = work
+        self._workflows = Workflows(services)
         if own := QUEUES_OF_ROLE.get(services.settings.role):
             DBOS.listen_queues(own)
         DBOS.launch()
@@ -115,21 +65,19 @@ class Queues:
     def submit(self, event: StoredEvent, due_at: float = 0) -> None:
         """Submitting an event twice runs it once."""
         queue, lane = _route(JOB.validate_json(event.job))
-        ticket = Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
-        with _named("work", ticket), _in_order(ticket):
-            DBOS.enqueue_workflow(queue, self._work, ticket)
-        if queue != "questions":
-            DBOS.wake_queue(queue)
+        self._workflows.start(
+            Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
+        )
 
     def take_over(self, workers: Workers) -> None:
         """Puts the jobs of dead workers back at the head of their lanes."""
         # In this order, as a worker joins before it takes a job.
-        running = _workflows(["PENDING"])
+        running = _with_status(["PENDING"])
         if dead := sorted({each.executor_id for each in running if each.executor_id} - workers.alive().keys()):
             log.warning("taking over", workers=dead, jobs=len(DBOS.recover_workflows(dead)))
-        for broken in _workflows(["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_input=True):
+        for broken in _with_status(["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_input=True):
             assert broken.input
-            steps.give_up(self._services, broken.input["args"][0]["key"])
+            self._workflows.give_up(broken.input["args"][0])
             DBOS.delete_workflow(broken.workflow_id)
 
     def prune(self, before: float) -> None:
@@ -138,24 +86,15 @@ class Queues:
         while old := DBOS.list_workflows(
             status="SUCCESS", end_time=moment, limit=PRUNED_AT_ONCE, load_input=False, load_output=False
         ):
-            DBOS.delete_workflows([each.workflow_id for each in old])
+            DBOS.delete_with_status([each.workflow_id for each in old])
 
     def finish(self, seconds: float) -> None:
         """Takes no more jobs, and waits that long for those that run."""
         DBOS.destroy(workflow_completion_timeout_sec=math.ceil(seconds))
 
 
-def _workflows(statuses: list[str], *, load_input: bool = False) -> list[WorkflowStatus]:
+def _with_status(statuses: list[str], *, load_input: bool = False) -> list[WorkflowStatus]:
     return DBOS.list_workflows(status=statuses, load_input=load_input, load_output=False)
-
-
-def _place(ticket: Ticket, *, keeps_order: bool = False) -> Place:
-    return Place(f"{ticket['queue']}/{ticket['lane']}", ticket.get("due_at", 0), keeps_order)
-
-
-def _named(workflow: str, ticket: Ticket) -> SetWorkflowID:
-    again = f"@{due_at}" if (due_at := ticket.get("due_at")) else ""
-    return SetWorkflowID(f"{workflow}:{ticket['key']}{again}")
 
 
 def _route(job: Job) -> tuple[str, str]:
@@ -164,11 +103,6 @@ def _route(job: Job) -> tuple[str, str]:
         return "questions", job.thread
     # One lane for a repository's checks and applies: a check ends before its merge is judged, and applies keep order.
     return "refresh" if isinstance(job, Push) else "applier", job.repo
-
-
-def _in_order(ticket: Ticket) -> SetEnqueueOptions:
-    # Without a priority, DBOS orders by the millisecond, which two events can share.
-    return SetEnqueueOptions(queue_partition_key=ticket["lane"], priority=ticket["position"])
 
 
 def _jobs_url(services: Services) -> sa.URL:

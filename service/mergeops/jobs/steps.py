@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import structlog
@@ -25,7 +26,7 @@ from mergeops.github.jobs import (
 )
 from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.postponing import Place, Postponed, run_or_postpone
-from mergeops.jobs.retry import patiently
+from mergeops.jobs.retry import PATIENCE_SECONDS, patiently
 from mergeops.store.inbox import Standing, State, StoredEvent
 from mergeops.store.tallies import Tallies
 
@@ -96,9 +97,10 @@ def give_up(services: Services, key: str) -> None:
     """For a job that has ended its worker again and again."""
 
     def work(_job: Job, _standing: Standing) -> bool:
-        raise MergeopsError("The worker ended each time that it tried this. It may have run out of memory.")
+        raise MergeopsError("The worker ended each time that it ran this. It may have run out of memory.")
 
-    _run(services, key, None, work)
+    if patiently(lambda: services.inbox.standing(key)).is_open:
+        _run(services, key, None, work)
 
 
 def _closed(services: Services, job: PullClosed) -> "ClosedPull":
@@ -115,8 +117,8 @@ def _run(services: Services, key: str, place: Place | None, work: Callable[[Job,
         return False
     job = JOB.validate_json(event.job)
 
-    def persist(attempt: Callable[[], bool | None]) -> bool | None:
-        return run_or_postpone(services, event, job.repo, place, attempt) if place else patiently(attempt)
+    def persist(attempt: Callable[[], bool | None], patience: float = PATIENCE_SECONDS) -> bool | None:
+        return run_or_postpone(services, standing, job.repo, place, attempt, patience) if place else patiently(attempt)
 
     with structlog.contextvars.bound_contextvars(delivery=job.delivery, job=key), suppress(Postponed):
         try:
@@ -124,7 +126,8 @@ def _run(services: Services, key: str, place: Place | None, work: Callable[[Job,
                 return True
         except Exception as error:
             log.exception("failed")
-            _report(services, job, error, persist)
+            # The outage that the job gave up on may keep that from being said, too.
+            _report(services, job, error, partial(persist, patience=3 * PATIENCE_SECONDS))
             _end(services, event, job, "failed")
         else:
             _end(services, event, job, "done")

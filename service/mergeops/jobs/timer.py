@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from mergeops.core.errors import MergeopsError, RateLimitError
+from mergeops.core.errors import MergeopsError
 from mergeops.flows import sources
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from mergeops.flows.services import Services
@@ -108,17 +108,8 @@ def _repeat(what: str, work: Callable[[], object], seconds: float) -> None:
 
 def _for_each(services: Services, repos: Iterable[str], what: str, work: Callable[[str], object]) -> None:
     limits = RateLimits(services.database)
-
-    def within_limit(name: str) -> None:
-        try:
-            if not limits.seconds_left(name):
-                work(name)
-        except RateLimitError as error:
-            limits.impose(name, error.retry_after)
-            raise
-
     for name in sorted(repos):
-        _attempt(what, partial(within_limit, name), repo=name)
+        _attempt(what, partial(limits.obeying, name, partial(work, name)), repo=name)
 
 
 def _attempt(what: str, work: Callable[[], object], **context: str) -> None:

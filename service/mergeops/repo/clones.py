@@ -69,6 +69,9 @@ class Clone:
             remote, f"refs/heads/{branch}", f"refs/branches/{hashlib.sha256(branch.encode()).hexdigest()}"
         )
 
+    def fetch_commit(self, remote: Remote, commit: str) -> str:
+        return self._fetch(remote, commit, f"refs/branches/{commit}")
+
     def fetch_pull(self, remote: Remote, number: int) -> str:
         """Works for forks too, whose branches are not in the repository."""
         return self._fetch(remote, f"refs/pull/{number}/head", f"refs/pull/{number}/head")

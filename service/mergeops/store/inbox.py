@@ -26,9 +26,12 @@ class Standing(NamedTuple):
     is_seen: bool
     due_at: float
     """0 unless it was postponed. Each postponement gives it a new one."""
+    failing_since: float | None
 
 
-STANDINGS = sa.select(*events.c[StoredEvent._fields], IS_OPEN, events.c.is_seen, events.c.due_at).order_by(events.c.id)
+STANDINGS = sa.select(
+    *events.c[StoredEvent._fields], IS_OPEN, *events.c["is_seen", "due_at", "failing_since"]
+).order_by(events.c.id)
 # These run for every event, or many times a second, and building one costs more than running it.
 BY_KEY = STANDINGS.where(events.c.key == sa.bindparam("key"))
 DUE = STANDINGS.where(events.c.state == "received", events.c.due_at <= sa.bindparam("now")).limit(sa.bindparam("most"))
@@ -84,10 +87,10 @@ class Inbox:
         """It has left its lane."""
         self._database.write(events.update().where(events.c.key == key).values(is_verifying=True, waits_in=None))
 
-    def postpone(self, key: str, lane: str, due_at: float) -> None:
+    def postpone(self, key: str, lane: str, due_at: float, failing_since: float | None = None) -> None:
         """Takes it off the queues until then. It keeps its place in the lane."""
         waits_in = sa.case((events.c.is_verifying, None), else_=lane)
-        postponed = {"state": "received", "due_at": due_at, "waits_in": waits_in}
+        postponed = {"state": "received", "due_at": due_at, "waits_in": waits_in, "failing_since": failing_since}
         self._database.write(events.update().where(events.c.key == key, IS_OPEN).values(postponed))
 
     def postponed_ahead(self, event: StoredEvent, lane: str) -> float | None:

@@ -17,6 +17,7 @@ events = sa.Table(
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("job", sa.Text, nullable=False),
     sa.Column("due_at", sa.Double, nullable=False, server_default="0"),
+    sa.Column("failing_since", sa.Double),
     # The lane, from the first postponement until the event leaves it.
     sa.Column("waits_in", sa.Text, index=True),
     sa.Column("is_seen", sa.Boolean, nullable=False, server_default=sa.false()),

@@ -79,12 +79,8 @@ class Round:
         repo = self._repos.setdefault(name, GitHubRepo(self._services.github, name))
         limits = RateLimits(self._services.database)
         try:
-            if wait := limits.seconds_left(name):
-                come_back(self._allowance.now() + wait)
-            else:
-                come_back(show(repo) if self._may_publish(repo) else None)
+            come_back(limits.obeying(name, lambda: show(repo) if self._may_publish(repo) else None))
         except RateLimitError as error:
-            limits.impose(name, error.retry_after)
             come_back(self._allowance.now() + error.retry_after)
         except NoWritesLeftError:
             come_back(self._allowance.now() + NO_WRITES_SECONDS)

@@ -11,6 +11,7 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("events", sa.Column("due_at", sa.Double, nullable=False, server_default="0"))
+    op.add_column("events", sa.Column("failing_since", sa.Double))
     op.add_column("events", sa.Column("waits_in", sa.Text))
     for name in ("is_seen", "is_verifying"):
         op.add_column("events", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
