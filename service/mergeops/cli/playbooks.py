@@ -3,7 +3,6 @@
 import typer
 
 from mergeops.cli.terminal import JsonOption, RepoOption, say, say_json, warn
-from mergeops.core.errors import InputError
 
 app = typer.Typer(help="The procedures that the model follows.", no_args_is_help=True)
 
@@ -15,13 +14,7 @@ def list_playbooks(repo: RepoOption = None, as_json: JsonOption = False) -> None
     from mergeops.repo.playbooks import load_playbooks
     from mergeops.repo.snapshot import Snapshot
 
-    try:
-        snapshot = Snapshot.local(repo, Redactor())
-    except InputError:
-        if repo:
-            raise
-        snapshot = None  # Outside a checkout there are still the built-in ones.
-    playbooks = load_playbooks(snapshot)
+    playbooks = load_playbooks(Snapshot.local_if_any(repo, Redactor()))
     found = sorted(playbooks.by_name.values(), key=lambda each: each.name)
     if as_json:
         listed = [{"name": each.name, "description": each.description, "path": each.path} for each in found]

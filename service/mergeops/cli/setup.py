@@ -10,11 +10,9 @@ from mergeops.cli.terminal import JsonOption, RepoOption, say, say_json, warn
 from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mergeops.core.settings import Settings
     from mergeops.flows.setup.choices import Choices
     from mergeops.flows.setup.proposal import Proposal
     from mergeops.flows.setup.registration import Registration
-    from mergeops.repo.snapshot import Snapshot
 
 
 def setup(
@@ -45,6 +43,7 @@ def setup(
     as_json: JsonOption = False,
 ) -> None:
     """Create the GitHub App, keep its secrets, and propose a config for the repository."""
+    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
     from mergeops.flows.setup.choices import choose, webhook_address
     from mergeops.flows.setup.folder import default_folder, prepare
@@ -52,9 +51,10 @@ def setup(
     from mergeops.flows.setup.proposal import propose
     from mergeops.flows.setup.registration import Registration, claim
     from mergeops.github.manifest import require_api
+    from mergeops.repo.snapshot import Snapshot
 
     settings = load_settings()
-    checkout = _checkout(repo, settings, is_needed=config_only or write)
+    checkout = Snapshot.local_if_any(repo, Redactor(settings.secrets()), is_needed=config_only or write)
     if checkout and config_only:
         alone = propose(checkout, settings, write=write)
         if as_json:
@@ -91,18 +91,6 @@ def setup(
     say("\nNext", bold=True)
     for number, step in enumerate(steps, 1):
         say(f"  {number}. {step}".replace("\n", "\n       "))
-
-
-def _checkout(repo: Path | None, settings: "Settings", *, is_needed: bool) -> "Snapshot | None":
-    from mergeops.core.redaction import Redactor
-    from mergeops.repo.snapshot import Snapshot
-
-    try:
-        return Snapshot.local(repo, Redactor(settings.secrets()))
-    except InputError:
-        if repo or is_needed:
-            raise
-        return None
 
 
 def _ask_for_webhook_url() -> str:

@@ -35,3 +35,8 @@ class ChoiceNeededError(InputError):
     def __init__(self, question: str, choices: Sequence[str]) -> None:
         super().__init__(f"{question} {'; '.join(choices[:MAX_CHOICES])}".strip())
         self.question, self.choices = question, list(choices[:MAX_CHOICES])
+
+
+def in_words(error: BaseException) -> str:
+    """Ours explain themselves. Any other means little without its type."""
+    return str(error) if isinstance(error, MergeopsError) else repr(error)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import anyio
 
-from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.errors import InputError
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
@@ -29,7 +28,8 @@ def investigate_locally(
     if environment and namespace:
         raise InputError("Give --env or --namespace, not both.")
     redactor, live = Redactor(settings.secrets()), Live(callers_cluster(context))
-    catalog = _catalog(settings, directory, redactor, is_needed=bool(directory or environment))
+    main = Snapshot.local_if_any(directory, redactor, is_needed=bool(environment))
+    catalog = catalog_at(settings, main, load_config(main)) if main else None
     if namespace:
         subject = locate_in(live, catalog, None, namespace, [name] if name else [])
     elif name:
@@ -39,13 +39,3 @@ def investigate_locally(
     else:
         raise InputError("Give a NAME, --env ENV or --namespace NAMESPACE.")
     return anyio.run(investigate, subject, live, catalog, redactor)
-
-
-def _catalog(settings: Settings, directory: Path | None, redactor: Redactor, *, is_needed: bool) -> Catalog | None:
-    try:
-        main = Snapshot.local(directory, redactor)
-    except InputError:
-        if is_needed:
-            raise
-        return None
-    return catalog_at(settings, main, load_config(main))

@@ -9,7 +9,7 @@ from functools import partial
 
 import structlog
 
-from mergeops.core.errors import MergeopsError, TransientError
+from mergeops.core.errors import TransientError, in_words
 from mergeops.flows.action import recall
 from mergeops.flows.action.fork import UnpostedReview, review_fork
 from mergeops.flows.commands import parse_command
@@ -67,7 +67,7 @@ class ActionRun:
         except* Exception as failed:
             log.exception("failed")
             error = failed.exceptions[0]
-            problem = self._services.redactor.text(str(error) if isinstance(error, MergeopsError) else repr(error))
+            problem = self._services.redactor.text(in_words(error))
         return problem
 
     def _handle(self) -> None:

@@ -65,9 +65,8 @@ class Queues:
     def submit(self, event: StoredEvent, due_at: float = 0) -> None:
         """Submitting an event twice runs it once."""
         queue, lane = _route(JOB.validate_json(event.job))
-        self._workflows.start(
-            Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
-        )
+        ticket = Ticket(version=1, key=event.key, queue=queue, lane=lane, position=event.id, due_at=due_at)
+        self._workflows.start(ticket)
 
     def take_over(self, workers: Workers) -> None:
         """Puts the jobs of dead workers back at the head of their lanes."""
@@ -86,7 +85,7 @@ class Queues:
         while old := DBOS.list_workflows(
             status="SUCCESS", end_time=moment, limit=PRUNED_AT_ONCE, load_input=False, load_output=False
         ):
-            DBOS.delete_with_status([each.workflow_id for each in old])
+            DBOS.delete_workflows([each.workflow_id for each in old])
 
     def finish(self, seconds: float) -> None:
         """Takes no more jobs, and waits that long for those that run."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from mergeops.core.errors import MergeopsError
+from mergeops.core.errors import MergeopsError, in_words
 from mergeops.flows import check_plan, failures, respond, review_pull, sources
 from mergeops.flows.alerts import follow_ups
 from mergeops.flows.services import Services
@@ -143,7 +143,7 @@ def _end(services: Services, event: StoredEvent, job: Job, state: State) -> None
 
 
 def _report(services: Services, job: Job, error: Exception, persist: Callable[[Callable[[], None]], object]) -> None:
-    problem = services.redactor.text(str(error) if isinstance(error, MergeopsError) else repr(error))
+    problem = services.redactor.text(in_words(error))
     try:
         persist(lambda: failures.report_failure(services, job, problem))
     except Exception:

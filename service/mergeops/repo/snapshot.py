@@ -77,6 +77,16 @@ class Snapshot:
             raise InputError(f"Cannot open {start} as a git repository: {error}") from error
         return cls((directory or start / up).resolve(), "", redactor).at(revision)
 
+    @classmethod
+    def local_if_any(cls, directory: Path | None, redactor: Redactor, *, is_needed: bool = False) -> "Snapshot | None":
+        """None outside a checkout, unless a directory was named."""
+        try:
+            return cls.local(directory, redactor)
+        except InputError:
+            if directory or is_needed:
+                raise
+            return None
+
     def at(self, revision: str) -> "Snapshot":
         try:
             commit = git(self.directory, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")

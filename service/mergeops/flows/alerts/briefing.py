@@ -5,7 +5,7 @@ from collections import Counter
 import structlog
 
 from mergeops.core.alert_groups import REPEAT_SECONDS, AlertGroup
-from mergeops.core.errors import MergeopsError, TransientError
+from mergeops.core.errors import TransientError, in_words
 from mergeops.flows.alerts.allowance import Allowance
 from mergeops.flows.investigate import investigate_in
 from mergeops.flows.services import Services
@@ -48,7 +48,7 @@ def brief(
         raise
     except Exception as error:
         log.exception("could not investigate an alert")
-        problem = services.redactor.text(str(error) if isinstance(error, MergeopsError) else repr(error))
+        problem = services.redactor.text(in_words(error))
     text = render("notice", text=f"I could not investigate this. {problem[:2000]}")
     return response.briefing or Briefing(text=text, at=allowance.now())
 

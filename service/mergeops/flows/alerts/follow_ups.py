@@ -27,7 +27,7 @@ def submit_follow_ups(services: Services, group: AlertGroup, response: Response)
     if not (issue and issue.number and briefing):
         return
     thread = {"delivery": issue.key, "repo": group.repo, "installation_id": None, "number": issue.number}
-    fields = thread | {"author": f"{services.github.slug}[bot]", "cluster": group.cluster}
+    fields = thread | {"author": services.github.login, "cluster": group.cluster}
     if briefing.playbook and briefing.model_usd:
         alerts = [
             "\n".join(f"{name}: {value}" for name, value in (each.labels | each.annotations).items())

@@ -72,7 +72,7 @@ class AlertIssue:
         if state.number:
             state.pages.append(self._comment(f"page/{len(state.pages)}", page))
             return
-        author = f"{self._services.github.slug}[bot]"
+        author = self._services.github.login
         opened = self._once(
             "issue", page, lambda mark: find_issue(repo, author, mark), lambda body: open_issue(repo, title, body)
         )
