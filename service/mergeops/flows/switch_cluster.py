@@ -22,7 +22,7 @@ def switch_cluster(services: Services, thread: Thread, message: Message, command
         thread.reply(render("notice", text=str(error)))
         return False
     key = f"{message.key}/cluster"
-    if all(each.question.key != key for each in services.conversations.thread(message.thread)):
+    if all(each.key != key for each in services.conversations.questions(message.thread)):
         switch = Question(key=key, thread=message.thread, asker=message.author, text=name, kind="cluster")
         services.conversations.add_question(switch)
     if not command.then:
@@ -31,6 +31,6 @@ def switch_cluster(services: Services, thread: Thread, message: Message, command
 
 
 def chosen_cluster(services: Services, message: Message) -> str | None:
-    questions = (each.question for each in reversed(services.conversations.thread(message.thread)))
+    questions = reversed(services.conversations.questions(message.thread))
     name = next((each.text for each in questions if each.kind == "cluster"), None)
     return name if name in bound_clusters(services.settings, message.repo) else None

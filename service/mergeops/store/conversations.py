@@ -85,6 +85,12 @@ class Conversations:
             for row in asked
         ]
 
+    def questions(self, thread: str) -> list[Question]:
+        """Oldest first, and without their turns, which are most of a thread."""
+        asked = sa.select(questions.c.question).where(questions.c.thread == thread).order_by(questions.c.id)
+        with self._database.reading() as connection:
+            return list(map(Question.model_validate_json, connection.scalars(asked)))
+
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}
         self._database.write(questions.insert(), row)
