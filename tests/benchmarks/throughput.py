@@ -78,7 +78,7 @@ def events_a_second(server, issues, texts, count):
     server.finish_jobs()
     assert 'mergeops_events{state="failed"} 0.0' in httpx2.get(f"{server.url}/metrics").text
     for issue in issues:
-        # The next batch gets new threads. A question reads its whole thread, so long ones would hide a leak.
+        # The next batch gets new threads. A question reads its whole thread, so long ones would look like a leak.
         issue.comments.clear()
         issue.number += THREADS
     return count / seconds
