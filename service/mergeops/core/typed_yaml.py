@@ -11,6 +11,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, 
 
 import yaml
 from pydantic import BaseModel, TypeAdapter, ValidationError
+from yaml.composer import Composer
 
 from mergeops.core.errors import InputError
 from mergeops.core.yaml_mistakes import Location, explain_invalid, explain_syntax, invisible_cause
@@ -35,7 +36,18 @@ def without_curly_quotes(text: str) -> str:
     return found[1] or found[2] or "" if found else text
 
 
-class _Composer(yaml.CBaseLoader):
+class _Composer(Composer, yaml.CBaseLoader):
+    """libyaml parses, but its own composer refuses an anchor's name the second time. In YAML, the latest counts."""
+
+    def __init__(self, stream: bytes) -> None:
+        yaml.CBaseLoader.__init__(self, stream)
+        Composer.__init__(self)
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        if not isinstance(event := self.peek_event(), yaml.AliasEvent):
+            self.anchors.pop(getattr(event, "anchor", None), None)
+        return super().compose_node(parent, index)
+
     def resolve(self, kind: type, value: str, implicit: tuple[bool, bool]) -> str:
         return BARE if kind is yaml.ScalarNode and implicit[0] else ""
 
