@@ -153,11 +153,17 @@ class Settings(BaseSettings):
         # The file's values arrive as arguments, and the environment overrides them.
         return env_settings, init_settings
 
+    def repos_and_their_links(self) -> set[str]:
+        return {*self.repos, *(linked for repo in self.repos for linked in self.links.get(repo, []))}
+
+    def without_appliers(self) -> "Settings":
+        clusters = {name: each.without_appliers() for name, each in self.clusters.items()}
+        return self.model_copy(update={"clusters": clusters})
+
     def for_role(self) -> "Settings":
         """Without what the role must not use, in case both were handed the same settings."""
         if self.role == "reader":
-            clusters = {name: each.without_appliers() for name, each in self.clusters.items()}
-            return self.model_copy(update={"clusters": clusters})
+            return self.without_appliers()
         return self.model_copy(update={"anthropic_api_key": None}) if self.role == "applier" else self
 
     def secrets(self) -> list[str]:

@@ -11,6 +11,7 @@ import structlog
 from mergeops.core.errors import RateLimitError
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
+from mergeops.flows.thread import Thread
 from mergeops.github import deliveries
 from mergeops.github.api import GitHubError
 from mergeops.github.deliveries import Attempt
@@ -78,7 +79,7 @@ def submit_unanswered_merges(services: Services, name: str) -> None:
         if services.inbox.holds(job.key):
             continue
         pull = GitHubPull(repo, number).read()
-        if pull.merged and not _has_receipt(services, repo, number):
+        if pull.merged and not _has_receipt(Thread(services, job)):
             log.info("found a merged plan with no receipt", job=job.key)
             services.submit(job.model_copy(update={"author": pull.user.login if pull.user else "ghost"}))
 
@@ -107,8 +108,6 @@ def _pulls_of_unfinished_plans(services: Services, repo: GitHubRepo, main: Snaps
                 yield number
 
 
-def _has_receipt(services: Services, repo: GitHubRepo, number: int) -> bool:
+def _has_receipt(thread: Thread) -> bool:
     """A database that was restored from a backup has forgotten the latest applies, but GitHub has not."""
-    bot = services.github.login
-    ours = (each.body or "" for each in repo.comments(number) if each.user and each.user.login == bot)
-    return any(f" (#{number})." in body.partition("\n")[0] for body in ours)
+    return any(f" (#{thread.job.number})." in (each.body or "").partition("\n")[0] for each in thread.own_comments())

@@ -14,6 +14,7 @@ from mergeops.store.database import Database
 from mergeops.store.effects import Effects
 from mergeops.store.inbox import Inbox
 from mergeops.store.plans import Plans
+from mergeops.store.rate_limits import RateLimits
 from mergeops.store.usage import Usage
 from mergeops.tools.extensions import Extensions
 
@@ -37,6 +38,7 @@ class Services:
         self.plans = Plans(self.database)
         self.alerts = Alerts(self.database)
         self.usage = Usage(self.database)
+        self.rate_limits = RateLimits(self.database)
 
     def submit(self, job: "Job") -> None:
         """Hands work to another queue. A job whose key is known is not run again."""

@@ -20,8 +20,7 @@ from mergeops.tools.workspace import PULL, Workspace
 
 
 def cloned_repos(services: Services) -> set[str]:
-    settings = services.settings
-    return {*settings.repos, *(linked for repo in settings.repos for linked in settings.links.get(repo, []))}
+    return services.settings.repos_and_their_links()
 
 
 def refresh(services: Services, repo: GitHubRepo) -> str:

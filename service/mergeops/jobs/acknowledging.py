@@ -9,7 +9,6 @@ from mergeops.flows.services import Services
 from mergeops.github.jobs import JOB
 from mergeops.jobs import steps
 from mergeops.store.inbox import StoredEvent
-from mergeops.store.rate_limits import RateLimits
 
 WAITED_SECONDS = 0.5
 AT_ONCE = 4
@@ -17,7 +16,7 @@ AT_ONCE = 4
 
 class Acknowledgements:
     def __init__(self, services: Services) -> None:
-        self._services, self._limits = services, RateLimits(services.database)
+        self._services = services
         self._pool = ThreadPoolExecutor(AT_ONCE)
 
     def send(self) -> None:
@@ -27,5 +26,5 @@ class Acknowledgements:
         job = JOB.validate_json(event.job)
         # If this fails, the job does it when its turn comes.
         with suppress(TransientError):
-            if not self._limits.obeying(job.repo, lambda: steps.see(self._services, event.key, job)):
+            if not self._services.rate_limits.obeying(job.repo, lambda: steps.see(self._services, event.key, job)):
                 self._services.inbox.mark([event.key], "done")

@@ -11,7 +11,6 @@ from mergeops.core.errors import TransientError
 from mergeops.flows.services import Services
 from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, patiently
 from mergeops.store.inbox import Standing
-from mergeops.store.rate_limits import RateLimits
 
 T = TypeVar("T")
 
@@ -42,7 +41,7 @@ def run_or_postpone(
 
     A rate limit says when it ends, so it is always waited for.
     """
-    limits, event, failing_since = RateLimits(services.database), standing.event, standing.failing_since
+    limits, event, failing_since = services.rate_limits, standing.event, standing.failing_since
     if due_at := place.keeps_order and patiently(lambda: services.inbox.postponed_ahead(event, place.lane)):
         reason = "an earlier event of its lane was postponed"
     else:

@@ -16,7 +16,6 @@ from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.acknowledging import Acknowledgements
 from mergeops.jobs.retry import patiently
 from mergeops.repo.clones import tidy_clones
-from mergeops.store.rate_limits import RateLimits
 from mergeops.store.retention import prune
 from mergeops.store.workers import Workers
 
@@ -107,9 +106,8 @@ def _repeat(what: str, work: Callable[[], object], seconds: float) -> None:
 
 
 def _for_each(services: Services, repos: Iterable[str], what: str, work: Callable[[str], object]) -> None:
-    limits = RateLimits(services.database)
     for name in sorted(repos):
-        _attempt(what, partial(limits.obeying, name, partial(work, name)), repo=name)
+        _attempt(what, partial(services.rate_limits.obeying, name, partial(work, name)), repo=name)
 
 
 def _attempt(what: str, work: Callable[[], object], **context: str) -> None:

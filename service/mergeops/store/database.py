@@ -45,6 +45,12 @@ def database_url(settings: Settings) -> sa.URL:
     return url
 
 
+def stored_revision(connection: sa.Connection) -> str:
+    """Empty for a database that has no tables yet."""
+    is_versioned = sa.inspect(connection).has_table("alembic_version")
+    return (is_versioned and connection.scalar(sa.text("SELECT version_num FROM alembic_version"))) or ""
+
+
 class Database:
     def __init__(self, settings: Settings) -> None:
         url = database_url(settings)
@@ -117,8 +123,7 @@ class Database:
 
     def _migrate(self) -> None:
         with self.reading() as connection:
-            versioned = sa.inspect(connection).has_table("alembic_version")
-            current = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else ""
+            current = stored_revision(connection)
         if current == REVISION:
             return
         if current > REVISION:

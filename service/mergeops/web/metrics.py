@@ -13,7 +13,6 @@ from mergeops.actions.results import Status
 from mergeops.flows.services import Services
 from mergeops.store import tallies
 from mergeops.store.inbox import State
-from mergeops.store.rate_limits import RateLimits
 from mergeops.store.workers import Workers
 
 DENIAL_RULES = ("repository", "permission", "deny-list", "config", "alerts", "policy", "tool")
@@ -32,7 +31,7 @@ class StoredMetrics(Collector):
         for name, meaning, value in (
             ("queue_age_seconds", "Age of the oldest event that waits or runs", inbox.oldest_seconds()),
             ("alerts_waiting", "Alert groups and storms with news for GitHub", self._services.alerts.waiting()),
-            ("rate_limited_repositories", "Repositories that wait for GitHub", RateLimits(database).count()),
+            ("rate_limited_repositories", "Repositories that wait for GitHub", self._services.rate_limits.count()),
         ):
             yield GaugeMetricFamily(f"mergeops_{name}", meaning, value)
 

@@ -14,9 +14,8 @@ class ActionServices(Services):
 
     def __init__(self, settings: Settings, repo: str, data_dir: Path, token: str | None) -> None:
         """With no token, it acts as the App of the settings."""
-        readers = {name: cluster.without_appliers() for name, cluster in settings.clusters.items()}
         own = {"repos": frozenset([repo]), "data_dir": data_dir, "database_url": None, "role": "all"}
-        super().__init__(settings.model_copy(update={**own, "clusters": readers}), secrets=[token] if token else [])
+        super().__init__(settings.without_appliers().model_copy(update=own), secrets=[token] if token else [])
         self.effects = RepeatableEffects(self.database)
         self._token = token
 

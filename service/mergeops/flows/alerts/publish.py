@@ -19,7 +19,6 @@ from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report
 from mergeops.store.alerts import DueGroup, IssueState, Response, Storm
-from mergeops.store.rate_limits import RateLimits
 
 NO_WRITES_SECONDS = 20
 OUTAGE_SECONDS = 10
@@ -77,7 +76,7 @@ class Round:
         self, name: str, show: Callable[[GitHubRepo], float | None], come_back: Callable[[float | None], None]
     ) -> None:
         repo = self._repos.setdefault(name, GitHubRepo(self._services.github, name))
-        limits = RateLimits(self._services.database)
+        limits = self._services.rate_limits
         try:
             come_back(limits.obeying(name, lambda: show(repo) if self._may_publish(repo) else None))
         except RateLimitError as error:

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.doctor.results import Result, failed, ok, warning
-from mergeops.store.database import database_url
+from mergeops.store.database import database_url, stored_revision
 from mergeops.store.schema import REVISION
 
 LOW_SPACE_BYTES = 500_000_000
@@ -91,8 +91,7 @@ def _postgres(url: sa.URL) -> Result:
 
 
 def _schema(connection: sa.Connection, what: str) -> Result:
-    is_versioned = sa.inspect(connection).has_table("alembic_version")
-    current = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if is_versioned else None
+    current = stored_revision(connection)
     if not current:
         return ok(NAME, f"{what}. The server will create its tables.")
     if current > REVISION:

@@ -60,8 +60,7 @@ def _github_checks(settings: Settings, seconds: float) -> Iterator[Check]:
     else:
         yield Check("webhook", partial(webhook.check_config, app, settings))
         yield Check("webhook deliveries", partial(webhook.check_deliveries, app))
-    linked = {each for repo in settings.repos for each in settings.links.get(repo, [])}
-    for name in sorted(settings.repos | linked):
+    for name in sorted(settings.repos_and_their_links()):
         yield Check(name, partial(repository.check_repository, app, settings, name, seconds))
 
 
