@@ -1,8 +1,12 @@
+import math
+import random
+
 import pytest
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.passages import search
 from mergeops.repo.search.query import standalone
+from mergeops.repo.search.scoring import LineScorer
 
 FILLER = "".join(f"other{number}: {number}\n" for number in range(60))
 
@@ -77,6 +81,28 @@ def test_five_passages_of_at_most_forty_lines_that_never_overlap(snapshot_of):
     lines = [line for each in passages for line in range(each.start_line, each.end_line + 1)]
     assert len(passages) == 5
     assert len(set(lines)) == len(lines) == 200
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_skipping_files_that_cannot_win_changes_no_result(snapshot_of, monkeypatch, seed):
+    dice = random.Random(seed)
+    words = ["log", "logs", "retention", "policies", "memory", "ram", "limit", "staging", "prod", "api", "image", "x"]
+
+    def some(most, joined_by):
+        return joined_by.join(dice.sample(words, dice.randint(1, most)))
+
+    def line():
+        return f"{dice.choice(['', '  '])}{some(3, '_')}: {dice.choice(['', some(2, ' '), '1 # ' + some(2, ' ')])}\n"
+
+    files = {
+        f"{some(3, '/')}.{dice.choice(['yaml', 'md', 'tf'])}": "".join(line() for _ in range(dice.randint(1, 6)))
+        for _ in range(40)
+    }
+    scopes, questions = [(snapshot_of(files), "")], [f"{some(4, ' ')} api" for _ in range(15)]
+    found = [search(scopes, each, Environments()) for each in questions]
+    monkeypatch.setattr(LineScorer, "ceiling", lambda *_: math.inf)
+    assert all(found)
+    assert found == [search(scopes, each, Environments()) for each in questions]
 
 
 @pytest.mark.parametrize("question", ["zeppelin", "what is it?", "?!"])

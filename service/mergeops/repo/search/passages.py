@@ -44,12 +44,15 @@ def search(
         return []
     candidates, weights = shortlist(scopes, query, environments, labels or {})
     scorer = LineScorer(query, weights, environments)
-    passages: list[Passage] = []
+    best: list[Passage] = []
     for snapshot in dict.fromkeys(snapshot for snapshot, _ in scopes):
         chosen = {each.file: each for each in candidates if each.snapshot is snapshot}
         for file, content in snapshot.scan(list(chosen)):
-            passages += _passages(chosen[file], split_lines(decode(content)), scorer, limit)
-    return heapq.nlargest(limit, passages, key=lambda passage: passage.score)
+            to_beat = best[-1].score if len(best) == limit else 0
+            if scorer.ceiling(chosen[file]) >= to_beat:
+                found = _passages(chosen[file], split_lines(decode(content)), scorer, limit)
+                best = heapq.nlargest(limit, [*best, *found], key=lambda passage: passage.score)
+    return best
 
 
 def _passages(candidate: Candidate, text: list[str], scorer: LineScorer, limit: int) -> Iterator[Passage]:

@@ -1,5 +1,6 @@
 """The second pass: scores each line by where the question's terms stand in relation to it."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -38,11 +39,17 @@ class LineScorer:
         self._any_form = re.compile("|".join(map(re.escape, self._terms_of)))
         self._seen: dict[str, Found] = {}
 
+    def ceiling(self, candidate: Candidate) -> float:
+        """No line of the file scores more, so most files need not be read closely."""
+        found = zip(self._weights, candidate.in_path, candidate.in_content, strict=True)
+        most = sum(w * (max(PATH * path, KEY * own) if path else (KEY + EXACT_KEY) * own) for w, path, own in found)
+        return most * self._path_fit(candidate) * candidate.prior
+
     def scores(self, candidate: Candidate, lines: list[Line]) -> Iterator[tuple[float, int]]:
         """The score and index of each line that holds a term, or whose name or parent does."""
         in_path = {index: PATH * strength for index, strength in enumerate(candidate.in_path) if strength}
-        path_fit = 1 - UNASKED_WORD * min(self._unasked(candidate.file.path), 15)
-        own = [_merged((self._find(line.key), KEY), (self._find(line.value), VALUE)) for line in lines]
+        path_fit = self._path_fit(candidate)
+        own = list(map(self._own, lines))
         scopes: dict[int, Found] = {}
         for index, line in enumerate(lines):
             if not own[index] and (line.is_prose or not self._is_introduced(line)):
@@ -58,11 +65,19 @@ class LineScorer:
             score += EXACT_KEY * self._key_fit(line, in_path)
             yield score * path_fit * candidate.prior * self._line_fit(line), index
 
+    def _path_fit(self, candidate: Candidate) -> float:
+        return 1 - UNASKED_WORD * min(self._unasked(candidate.file.path), 15)
+
+    def _own(self, line: Line) -> Found:
+        in_key, in_value = self._find(line.key), self._find(line.value)
+        return _merged((in_key, KEY), (in_value, VALUE)) if in_key or in_value else {}
+
     def _is_introduced(self, line: Line) -> bool:
         return bool(self._find(line.comment) or (line.parent and self._find(line.parent.key + line.parent.names)))
 
     def _total(self, found: Found) -> float:
-        return sum(self._weights[index] * strength for index, strength in found.items())
+        # A plain sum depends on the order of a set, and would settle ties differently in each process.
+        return math.fsum(self._weights[index] * strength for index, strength in found.items())
 
     def _key_fit(self, line: Line, in_path: Found) -> float:
         beyond_path = {index: each for index, each in self._find(line.key).items() if index not in in_path}
