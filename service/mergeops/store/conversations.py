@@ -1,5 +1,6 @@
 """A thread's questions, the model's turns on each, and the answers. Together they are its transcript."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +11,11 @@ from mergeops.core.evidence import Answer, EvidenceRef, Read
 from mergeops.store.database import Database
 from mergeops.store.schema import questions, turns
 from mergeops.store.tallies import DENIALS, SPEND, Tallies
+
+IN_THREAD = questions.c.thread == sa.bindparam("thread")
+ASKED = questions.select().where(IN_THREAD).order_by(questions.c.id)
+SAID = sa.select(turns).join(questions).where(IN_THREAD).order_by(turns.c.position)
+ANSWER = questions.update().where(questions.c.key == sa.bindparam("of"))
 
 
 class Question(BaseModel):
@@ -69,17 +75,15 @@ class Conversations:
 
     def thread(self, thread: str) -> list[Exchange]:
         """Oldest first."""
+        said = defaultdict[str, list[Turn]](list)
         with self._database.reading() as connection:
-            asked = connection.execute(
-                questions.select().where(questions.c.thread == thread).order_by(questions.c.id)
-            ).all()
-            said = connection.execute(
-                sa.select(turns).join(questions).where(questions.c.thread == thread).order_by(turns.c.position)
-            ).all()
+            asked = connection.execute(ASKED, {"thread": thread}).all()
+            for row in connection.execute(SAID, {"thread": thread}).all():
+                said[row.question_key].append(Turn.model_validate_json(row.turn))
         return [
             Exchange(
                 Question.model_validate_json(row.question),
-                [Turn.model_validate_json(each.turn) for each in said if each.question_key == row.key],
+                said[row.key],
                 Answer.model_validate_json(row.answer) if row.answer else None,
             )
             for row in asked
@@ -87,9 +91,8 @@ class Conversations:
 
     def questions(self, thread: str) -> list[Question]:
         """Oldest first, and without their turns, which are most of a thread."""
-        asked = sa.select(questions.c.question).where(questions.c.thread == thread).order_by(questions.c.id)
         with self._database.reading() as connection:
-            return list(map(Question.model_validate_json, connection.scalars(asked)))
+            return [Question.model_validate_json(row.question) for row in connection.execute(ASKED, {"thread": thread})]
 
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}
@@ -104,6 +107,4 @@ class Conversations:
             Tallies(self._database).add(DENIALS, "tool", len(turn.refused))
 
     def add_answer(self, question: Question, answer: Answer) -> None:
-        self._database.write(
-            questions.update().where(questions.c.key == question.key).values(answer=answer.model_dump_json())
-        )
+        self._database.write(ANSWER, {"of": question.key, "answer": answer.model_dump_json()})

@@ -12,6 +12,7 @@ from mergeops.store.database import Database
 from mergeops.store.schema import effects
 
 INTERRUPTED = "An earlier attempt was interrupted, and may or may not have taken effect. It is not run again."
+RECORD = effects.update().where(effects.c.key == sa.bindparam("of"))
 
 
 class Effects:
@@ -23,15 +24,19 @@ class Effects:
 
         An attempt may die between acting and recording, so the next one first asks `find(marker)`.
         """
-        fresh = self._new_marker(key)
-        self._database.write(self._database.insert_new(effects), {"key": key, "owner": owner, "marker": fresh})
-        with self._database.reading() as connection:
-            intent = connection.execute(effects.select().where(effects.c.key == key)).one()
-        if intent.result is not None:
-            return str(intent.result)
-        may_have_acted = intent.marker != fresh or self.standing_marker(key)
-        result = (find(intent.marker) if may_have_acted else None) or act(intent.marker)
-        self._database.write(effects.update().where(effects.c.key == key).values(result=result))
+        marker = self._new_marker(key)
+        is_first = self._database.write(
+            self._database.insert_new(effects), {"key": key, "owner": owner, "marker": marker}
+        )
+        if not is_first:
+            with self._database.reading() as connection:
+                intent = connection.execute(effects.select().where(effects.c.key == key)).one()
+            if intent.result is not None:
+                return str(intent.result)
+            marker = intent.marker
+        may_have_acted = not is_first or self.standing_marker(key)
+        result = (find(marker) if may_have_acted else None) or act(marker)
+        self._database.write(RECORD, {"of": key, "result": result})
         return result
 
     def at_most_once(

@@ -35,6 +35,11 @@ STANDINGS = sa.select(
 # These run for every event, or many times a second, and building one costs more than running it.
 BY_KEY = STANDINGS.where(events.c.key == sa.bindparam("key"))
 DUE = STANDINGS.where(events.c.state == "received", events.c.due_at <= sa.bindparam("now")).limit(sa.bindparam("most"))
+CHANGE = events.update().where(events.c.key == sa.bindparam("of"))
+MARK = events.update().where(events.c.key.in_(sa.bindparam("keys")), IS_OPEN)
+LAST_AHEAD = sa.select(sa.func.max(events.c.due_at)).where(
+    events.c.waits_in == sa.bindparam("lane"), events.c.id < sa.bindparam("id")
+)
 
 
 class Inbox:
@@ -67,12 +72,11 @@ class Inbox:
         return [each.event for each in self._select(STANDINGS.where(waiting).limit(limit))]
 
     def mark_seen(self, key: str) -> None:
-        self._database.write(events.update().where(events.c.key == key).values(is_seen=True))
+        self._database.write(CHANGE, {"of": key, "is_seen": True})
 
     def mark(self, keys: Sequence[str], state: State) -> bool:
         """False if all had ended already."""
-        update = events.update().where(events.c.key.in_(keys), IS_OPEN).values(state=state, waits_in=None)
-        return bool(self._database.write(update))
+        return bool(self._database.write(MARK, {"keys": keys, "state": state, "waits_in": None}))
 
     def mark_queued(self, submitted: Sequence[Standing]) -> None:
         """But not one that has run meanwhile, and was postponed again."""
@@ -85,7 +89,7 @@ class Inbox:
 
     def mark_verifying(self, key: str) -> None:
         """It has left its lane."""
-        self._database.write(events.update().where(events.c.key == key).values(is_verifying=True, waits_in=None))
+        self._database.write(CHANGE, {"of": key, "is_verifying": True, "waits_in": None})
 
     def postpone(self, key: str, lane: str, due_at: float, failing_since: float | None = None) -> None:
         """Takes it off the queues until then. It keeps its place in the lane."""
@@ -95,14 +99,13 @@ class Inbox:
 
     def postponed_ahead(self, event: StoredEvent, lane: str) -> float | None:
         """When the last is due of those that were postponed, have not ended, and come before it in the lane."""
-        latest = sa.select(sa.func.max(events.c.due_at)).where(events.c.waits_in == lane, events.c.id < event.id)
         with self._database.reading() as connection:
-            due_at: float | None = connection.scalar(latest)
+            due_at: float | None = connection.scalar(LAST_AHEAD, {"lane": lane, "id": event.id})
         return due_at
 
     def forget(self, key: str) -> None:
         """Drops the text of an event that asked for nothing. Its key stays, to recognise a redelivery."""
-        self._database.write(events.update().where(events.c.key == key).values(state="done", job="", waits_in=None))
+        self._database.write(CHANGE, {"of": key, "state": "done", "job": "", "waits_in": None})
 
     def counts(self) -> dict[str, int]:
         with self._database.reading() as connection:

@@ -9,6 +9,7 @@ from mergeops.store.schema import leases
 class Leases:
     def __init__(self, database: Database) -> None:
         self._database, self._now = database, database.now
+        self._left = sa.select(leases.c.until - self._now).where(leases.c.name == sa.bindparam("name"))
 
     def take(self, name: str, holder: str, seconds: float) -> bool:
         """False while someone else holds it."""
@@ -34,5 +35,5 @@ class Leases:
 
     def seconds_left(self, name: str) -> float:
         with self._database.reading() as connection:
-            left = connection.scalar(sa.select(leases.c.until - self._now).where(leases.c.name == name))
+            left = connection.scalar(self._left, {"name": name})
         return max(float(left or 0), 0)

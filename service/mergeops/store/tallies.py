@@ -11,10 +11,12 @@ from mergeops.store.schema import tallies
 
 SPEND, DENIALS, APPLIES, LATENCY, LATENCY_SUM = "spend_usd", "denials", "applies", "latency", "latency_sum"
 LATENCY_BOUNDS = (0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 180.0, 600.0, 3600.0, float("inf"))
-ADD = sa.text(
-    "INSERT INTO tallies (name, label, total) VALUES (:name, :label, :total)"
+ADDING = (
+    "INSERT INTO tallies (name, label, total) VALUES {}"
     " ON CONFLICT (name, label) DO UPDATE SET total = tallies.total + excluded.total"
 )
+ADD = sa.text(ADDING.format("(:name, :label, :total)"))
+ADD_LATENCY = sa.text(ADDING.format(f"('{LATENCY_SUM}', :kind, :seconds), ('{LATENCY}', :bucket, 1)"))
 
 
 class Tallies:
@@ -26,8 +28,7 @@ class Tallies:
 
     def add_latency(self, kind: str, seconds: float) -> None:
         bound = next(each for each in LATENCY_BOUNDS if seconds <= each)
-        self.add(LATENCY_SUM, kind, seconds)
-        self.add(LATENCY, f"{kind}/{bound}")
+        self._database.write(ADD_LATENCY, {"kind": kind, "seconds": seconds, "bucket": f"{kind}/{bound}"})
 
     def add_audited(self, kind: str, data: Mapping[str, Any]) -> None:
         match kind, data:
