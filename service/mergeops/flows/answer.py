@@ -36,7 +36,7 @@ async def answer_question(
         return exchange.answer
     question, workspace = exchange.question, _at_commits(workspace, exchange.question.commits)
 
-    hits = await to_thread.run_sync(workspace.search, question.query)
+    hits = workspace.search(question.query)
     found, notes = None, list[str]()
     if workspace.live.clusters and (about := asks_why_failing(question.text)):
         # Other questions do not pay for importing the analysers.

@@ -31,6 +31,8 @@ def switch_cluster(services: Services, thread: Thread, message: Message, command
 
 
 def chosen_cluster(services: Services, message: Message) -> str | None:
+    if not (bound := bound_clusters(services.settings, message.repo)):
+        return None
     questions = reversed(services.conversations.questions(message.thread))
     name = next((each.text for each in questions if each.kind == "cluster"), None)
-    return name if name in bound_clusters(services.settings, message.repo) else None
+    return name if name in bound else None

@@ -53,7 +53,7 @@ class Queues:
         for name, at_once, poll_seconds in (
             ("questions", services.settings.max_concurrent_questions, POLL_SECONDS),
             ("applier", APPLIER_CONCURRENCY, SLOW_POLL_SECONDS),
-            ("verifier", VERIFIER_CONCURRENCY, SLOW_POLL_SECONDS),
+            ("verifier", VERIFIER_CONCURRENCY, 1),
             ("refresh", REFRESH_CONCURRENCY, SLOW_POLL_SECONDS),
             ("intake", INTAKE_CONCURRENCY, 1),
         ):

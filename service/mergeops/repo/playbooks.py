@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 import yaml
@@ -42,10 +42,7 @@ class Playbooks:
 
 def load_playbooks(snapshot: Snapshot | None) -> Playbooks:
     """A repository's playbook replaces a built-in one of the same name. A broken one replaces nothing."""
-    playbooks = Playbooks()
-    for file in sorted(BUILT_IN.rglob("*.md")):
-        name = _name(PurePosixPath(file.relative_to(BUILT_IN)))
-        playbooks.by_name[name] = parse_playbook(name, decode(file.read_bytes()), None)
+    playbooks = Playbooks({each.name: each for each in _built_in()})
     if not snapshot:
         return playbooks
     for path in (file.path for file in snapshot.under(FOLDER)):
@@ -81,6 +78,14 @@ def parse_playbook(name: str, text: str, path: str | None) -> Playbook:
     if not body.strip():
         raise InputError("there are no steps after the frontmatter")
     return Playbook(name, description, body.strip(), path)
+
+
+@cache
+def _built_in() -> list[Playbook]:
+    return [
+        parse_playbook(_name(PurePosixPath(file.relative_to(BUILT_IN))), decode(file.read_bytes()), None)
+        for file in sorted(BUILT_IN.rglob("*.md"))
+    ]
 
 
 def _description(header: str) -> str:
