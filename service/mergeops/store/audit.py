@@ -14,12 +14,6 @@ from mergeops.store.database import Database
 from mergeops.store.schema import audit, audit_head
 from mergeops.store.tallies import Tallies
 
-MOVE_HEAD = (
-    audit_head.update()
-    .where(audit_head.c.seq < sa.bindparam("at_seq"))
-    .values(seq=sa.bindparam("at_seq"), hash=sa.bindparam("at_hash"))
-)
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -74,7 +68,6 @@ class AuditLog:
                 # Another process took that place.
                 self._latest = None
             self._latest = entry
-        self._database.write(MOVE_HEAD, {"at_seq": entry.seq, "at_hash": entry.hash})
         Tallies(self._database).add_audited(kind, data)
 
     def entries(self, thread: str | None = None) -> Iterator[Entry]:

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = sa.MetaData()
 
@@ -66,7 +66,7 @@ audit = sa.Table(
     sa.Column("hash", sa.Text, nullable=False),
 )
 
-# One row, which shows when entries were cut from the end.
+# One row, which shows when entries were cut from the end. A trigger moves it to each new entry.
 audit_head = sa.Table(
     "audit_head",
     metadata,
