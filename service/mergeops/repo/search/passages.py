@@ -5,16 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mergeops.core.environments import Environments
-from mergeops.repo.search.outline import key_path, outline
+from mergeops.core.recent import Recent
+from mergeops.repo.search.outline import Line, key_path, outline
 from mergeops.repo.search.query import parse_query
 from mergeops.repo.search.scoring import LineScorer
 from mergeops.repo.search.shortlist import Candidate, shortlist
-from mergeops.repo.snapshot import Snapshot, decode, split_lines
+from mergeops.repo.snapshot import File, Snapshot, decode, split_lines
 
 MAX_PASSAGE_LINES = 40
 LINES_BEFORE = 15
 # Each further passage of a file counts for less, so that one long file does not fill the list.
 SAME_FILE_DECAY = 0.95
+
+_outlines = Recent[list[Line]](max_entries=1000, max_size=500_000)
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,16 @@ def search(
         for file, content in snapshot.scan(list(chosen)):
             to_beat = best[-1].score if len(best) == limit else 0
             if scorer.ceiling(chosen[file]) >= to_beat:
-                found = _passages(chosen[file], split_lines(decode(content)), scorer, limit)
+                found = _passages(chosen[file], _outline(file, content), scorer, limit)
                 best = heapq.nlargest(limit, [*best, *found], key=lambda passage: passage.score)
     return best
 
 
-def _passages(candidate: Candidate, text: list[str], scorer: LineScorer, limit: int) -> Iterator[Passage]:
-    lines = outline(candidate.file.path, text)
+def _outline(file: File, content: bytes) -> list[Line]:
+    return _outlines.get(file, lambda: outline(file.path, split_lines(decode(content))), lambda _: file.size)
+
+
+def _passages(candidate: Candidate, lines: list[Line], scorer: LineScorer, limit: int) -> Iterator[Passage]:
     scored = sorted(scorer.scores(candidate, lines), key=lambda each: (-each[0], each[1]))
     taken: list[range] = []
     for score, index in scored:
