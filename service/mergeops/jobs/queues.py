@@ -17,6 +17,7 @@ from mergeops.store.workers import Workers
 
 POLL_SECONDS = 0.05
 SLOW_POLL_SECONDS = 0.25
+RARE_POLL_SECONDS = 1
 INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2
 APPLIER_CONCURRENCY = 4
@@ -53,9 +54,9 @@ class Queues:
         for name, at_once, poll_seconds in (
             ("questions", services.settings.max_concurrent_questions, POLL_SECONDS),
             ("applier", APPLIER_CONCURRENCY, SLOW_POLL_SECONDS),
-            ("verifier", VERIFIER_CONCURRENCY, 1),
-            ("refresh", REFRESH_CONCURRENCY, SLOW_POLL_SECONDS),
-            ("intake", INTAKE_CONCURRENCY, 1),
+            ("verifier", VERIFIER_CONCURRENCY, RARE_POLL_SECONDS),
+            ("refresh", REFRESH_CONCURRENCY, RARE_POLL_SECONDS),
+            ("intake", INTAKE_CONCURRENCY, RARE_POLL_SECONDS),
         ):
             # With no limit across workers, DBOS takes the heads of many lanes in one step.
             DBOS.register_queue(

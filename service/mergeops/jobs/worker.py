@@ -15,6 +15,8 @@ from mergeops.core.logs import configure_logging
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
 
+GC_WHILE_LOADING, GC_WHILE_WORKING = 50_000, 2000
+
 log = structlog.get_logger("mergeops.jobs.worker")
 
 
@@ -26,7 +28,7 @@ def main() -> None:
     # On a busy machine, acknowledging GitHub comes first.
     os.nice(10)
     # The SDKs make millions of objects as they load, and the default has them scanned again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(GC_WHILE_LOADING)
     settings = load_settings().for_role()
     configure_logging(Redactor(settings.secrets()))
     try:
@@ -64,6 +66,10 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
         services.inbox.offer_again()
     Heartbeat(workers, name, settings.takeover_seconds).start(settings.role)
     queues = Queues(services, name)
+    # What is loaded stays. From here on, garbage that waited as long would only take memory.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(GC_WHILE_WORKING)
     working.set()
     start_timers(services, queues, workers, name)
     log.info("the worker is ready", worker=name, role=settings.role)
