@@ -16,12 +16,11 @@ from mergeops.flows.commands import asks_why_failing
 from mergeops.flows.services import Services
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.search.passages import Passage
-from mergeops.repo.search.query import standalone
+from mergeops.repo.search.query import MAX_QUESTION_CHARS, standalone
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES
 from mergeops.store.conversations import Exchange, Question
 from mergeops.tools.workspace import Workspace
 
-MAX_QUESTION_CHARS = 70_000
 MAX_QUERY_CHARS = 2000
 
 

@@ -17,10 +17,11 @@ from mergeops.apps.comparison import Comparison
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan
+from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.failed_apply import with_investigation
 from mergeops.flows.planning import catalog_at, revert_id, reverting_actions
 from mergeops.flows.propose import Proposer, end_plan, was_proposed
-from mergeops.flows.scopes import server_scope, shows_live_data
+from mergeops.flows.scopes import server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources, refresh
 from mergeops.flows.thread import Thread

@@ -12,10 +12,11 @@ from mergeops.apply.plugins import Plugins
 from mergeops.apps.comparison import Comparison
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
+from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.check_runs import PLAN_CHECK, not_a_plan, post_check_run
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.review_pull import check_run_for
-from mergeops.flows.scopes import server_scope, shows_live_data
+from mergeops.flows.scopes import server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread

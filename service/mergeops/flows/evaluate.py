@@ -153,10 +153,8 @@ class Evaluation:
     def _within(self, usd: float) -> tuple[Workspace, bool]:
         """The run's cap is enforced as the thread's, before each call. Also says whether it is the tighter one."""
         config = self._workspace.config
-        if usd >= Limits.tightest(self._services.settings, config.budgets).thread_usd:
-            return self._workspace, False
-        budgets = config.budgets.model_copy(update={"thread_usd": usd})
-        return replace(self._workspace, config=config.model_copy(update={"budgets": budgets})), True
+        is_tighter = usd < Limits.tightest(self._services.settings, config.budgets).thread_usd
+        return replace(self._workspace, config=config.spending_at_most(usd)), is_tighter
 
     def _ask(self, case: Case, workspace: Workspace, thread: str) -> Result:
         conversations = self._services.conversations

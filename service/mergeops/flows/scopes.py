@@ -1,20 +1,11 @@
 """The clusters that a plan may use: a repository's binding on the server, or the caller's own context."""
 
 from mergeops.apply.clusters import Clusters
-from mergeops.core.clusters import Cluster, matches
+from mergeops.core.clusters import matches
 from mergeops.core.settings import Settings
+from mergeops.flows.bindings import bound_clusters, shows_live_data
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.plans.scope import Scope
-
-
-def shows_live_data(settings: Settings, repo: str, *, is_private: bool) -> bool:
-    binding = settings.bindings.get(repo)
-    return is_private or bool(binding and binding.live_data_in_public)
-
-
-def bound_clusters(settings: Settings, repo: str) -> dict[str, Cluster]:
-    binding = settings.bindings.get(repo)
-    return {name: each for name, each in settings.clusters.items() if binding and matches(name, binding.clusters)}
 
 
 def server_scope(

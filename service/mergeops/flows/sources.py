@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from mergeops.core.errors import MergeopsError, TransientError
-from mergeops.flows.scopes import bound_clusters, shows_live_data
+from mergeops.flows.bindings import bound_clusters, shows_live_data
 from mergeops.flows.services import Services
 from mergeops.github.jobs import Message
 from mergeops.github.repository import GitHubRepo

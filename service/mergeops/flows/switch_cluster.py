@@ -1,8 +1,8 @@
 """Keeps the cluster that a thread has switched to."""
 
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.commands import SwitchCluster
-from mergeops.flows.scopes import bound_clusters
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message

@@ -133,6 +133,11 @@ class RepoConfig(Section):
         named = (each.cluster for name, each in self.environments.items() if names.same(name, environment))
         return next(filter(None, named), None)
 
+    def spending_at_most(self, usd: float) -> "RepoConfig":
+        """With that cap on a thread, unless its own is lower."""
+        cap = usd if self.budgets.thread_usd is None else min(usd, self.budgets.thread_usd)
+        return self.model_copy(update={"budgets": self.budgets.model_copy(update={"thread_usd": cap})})
+
 
 class ConfigError(FileError):
     pass

@@ -28,11 +28,11 @@ from mergeops.core.typed_yaml import TypedYaml
 from mergeops.core.yaml_mistakes import Location, did_you_mean
 from mergeops.repo.commands import git
 from mergeops.repo.playbooks import Playbooks
+from mergeops.repo.search.query import MAX_QUESTION_CHARS
 from mergeops.repo.snapshot import File, Snapshot
 
 MAX_FILE_BYTES = 2_000_000
 MAX_QUESTIONS = 2000
-MAX_QUESTION_CHARS = 70_000
 NO_PLAYBOOK = "none"
 PLACE = re.compile(r"(?P<path>.+?)(?:(?:: ?L?|#L)(?P<start>\d{1,9})(?: ?[-\u2013] ?L?(?P<end>\d{1,9}))?)?")
 

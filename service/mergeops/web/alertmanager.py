@@ -15,7 +15,7 @@ from mergeops.core.alerting import Receiver
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
-from mergeops.flows.scopes import bound_clusters
+from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.services import Services
 from mergeops.systems.alertmanager_webhook import delivered_group
 from mergeops.web.webhook import refusal_of

@@ -6,8 +6,8 @@ from mergeops.agent.prompt import Post
 from mergeops.core.alert_groups import AlertGroup
 from mergeops.flows.alerts.allowance import SPEND
 from mergeops.flows.answer import answer_question
+from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.propose import Proposer
-from mergeops.flows.scopes import shows_live_data
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
@@ -47,9 +47,7 @@ def follow_playbook(services: Services, job: AlertPlaybook) -> None:
         return
     sources = Sources(services, thread.repo)
     main = sources.default_branch()
-    config = load_config(main)
-    cap = job.usd if config.budgets.thread_usd is None else min(job.usd, config.budgets.thread_usd)
-    config = config.model_copy(update={"budgets": config.budgets.model_copy(update={"thread_usd": cap})})
+    config = load_config(main).spending_at_most(job.usd)
     text = f"Follow the playbook {job.playbook} for the alerts in this thread, and brief whoever is on call."
     question = Question(key=job.key, thread=job.thread, asker=job.author, text=text)
     posts = [Post("an alert's labels and annotations", each) for each in job.alerts]

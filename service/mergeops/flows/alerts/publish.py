@@ -13,8 +13,8 @@ from mergeops.flows.alerts.briefing import brief, is_outdated
 from mergeops.flows.alerts.follow_ups import submit_follow_ups
 from mergeops.flows.alerts.issue import AlertIssue, Wanted
 from mergeops.flows.alerts.storms import Storms, storm_issue
+from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.gate import judge_repository
-from mergeops.flows.scopes import shows_live_data
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report

@@ -9,11 +9,11 @@ from mergeops.core.clusters import matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
+from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.check_runs import PLAN_CHECK
 from mergeops.flows.doctor.results import Result, failed, ok, unknown, warning
 from mergeops.flows.doctor.running import Check, contained
 from mergeops.flows.listing import listed
-from mergeops.flows.scopes import bound_clusters
 from mergeops.github.app import GitHubApp
 from mergeops.github.profile import is_installed_on, profile
 from mergeops.github.protection import protection_of

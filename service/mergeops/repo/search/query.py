@@ -8,6 +8,7 @@ from mergeops.core.environments import Environments
 from mergeops.repo.search.vocabulary import EQUIVALENTS, RELATED, STOP_WORDS, SUGGESTIONS
 from mergeops.repo.search.words import stem, stems, words
 
+MAX_QUESTION_CHARS = 70_000
 MAX_TERMS = 32
 RELATED_STRENGTH = 0.6
 SUGGESTED_STRENGTH = 0.7
