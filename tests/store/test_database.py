@@ -1,3 +1,6 @@
+from contextlib import contextmanager
+from dataclasses import replace
+
 import pytest
 import sqlalchemy as sa
 from alembic import command, config
@@ -5,12 +8,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from mergeops.core.errors import InputError
-from mergeops.core.settings import Settings
+from mergeops.core.redaction import Redactor
+from mergeops.core.settings import Settings, load_settings
 from mergeops.store import migrations
 from mergeops.store.alerts import Alerts
+from mergeops.store.audit import AuditLog, Entry
 from mergeops.store.database import Database, database_url
 from mergeops.store.plans import PlanRecord, Plans
-from mergeops.store.schema import REVISION, metadata, plans
+from mergeops.store.schema import REVISION, audit, audit_head, metadata, plans
 
 
 def test_the_migrations_build_the_schema():
@@ -20,18 +25,38 @@ def test_the_migrations_build_the_schema():
         assert compare_metadata(context, metadata) == []
 
 
-def test_a_database_from_before_alerts_is_upgraded_and_keeps_its_rows():
-    settings, record = Settings(), PlanRecord(repo="acme/infra", plan_id="scale", requesters=[])
+@contextmanager
+def earlier_database(settings, revision):
     settings.data_dir.mkdir()
-    with sa.create_engine(database_url(settings)).begin() as connection:
+    with sa.create_engine(database_url(settings), poolclass=sa.NullPool).begin() as connection:
         alembic = config.Config(attributes={"connection": connection})
         alembic.set_main_option("script_location", migrations.__path__[0])
-        command.upgrade(alembic, "0002")
+        command.upgrade(alembic, revision)
+        yield connection
+
+
+def test_a_database_from_before_alerts_is_upgraded_and_keeps_its_rows():
+    settings, record = Settings(), PlanRecord(repo="acme/infra", plan_id="scale", requesters=[])
+    with earlier_database(settings, "0002") as connection:
         assert not sa.inspect(connection).has_table("alert_groups")
         connection.execute(plans.insert().values(repo="acme/infra", plan_id="scale", record=record.model_dump_json()))
     database = Database(settings)
     assert Plans(database).get("acme/infra", "scale") == record
     assert Alerts(database).waiting() == 0
+
+
+def test_an_upgraded_audit_log_goes_on_and_shows_a_cut_tail(on_either_database):
+    settings, first = load_settings(), Entry(1, "key", "2026-01-01", "a/b#1", "question", "{}", previous="", hash="")
+    first = replace(first, hash=first.computed_hash())
+    with earlier_database(settings, "0004") as connection:
+        connection.execute(audit.insert().values(vars(first)))
+        connection.execute(audit_head.update().values(seq=1, hash=first.hash))
+    database = Database(settings)
+    log = AuditLog(database, Redactor([]))
+    log.append("a/b#1", "request", "tool_call")
+    assert (log.verify().entries, log.verify().problem) == (2, None)
+    database.write(audit.delete().where(audit.c.seq == 2))
+    assert "should reach entry 2" in log.verify().problem
 
 
 def test_a_database_from_a_newer_release_is_left_alone():
