@@ -19,6 +19,7 @@ from tests.benchmarks.measure import print_table, server_environment
 from tests.benchmarks.webhook_latency import on_the_wire
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github.description import Description
+from tests.fakes.server import keep_connections_open
 from tests.harness import EXAMPLE, Server, eventually, files_in
 from tests.postgres import Postgres
 
@@ -27,7 +28,20 @@ THREADS = 100
 MILESTONES = (0, 1000, 2000, 5000, 10_000)
 REQUESTS = {
     "commands": ["help", "review", "cancel"],
-    "questions": ["what is the log retention in staging?", "which image does checkout run?", "where is DNS set up?"],
+    "questions": [
+        "what is the log retention in staging?",
+        "which image does checkout run?",
+        "where is DNS set up?",
+        "how many replicas does catalog have in production?",
+        "what are the memory limits of checkout?",
+        "which apps does Argo CD sync automatically?",
+        "where are the alert rules?",
+        "which hosts does the ingress serve?",
+        "how is the database backed up?",
+        "which Terraform modules do we use?",
+        "who can reach the payments namespace?",
+        "where does the CI workflow get its credentials?",
+    ],
 }
 EMPTY_JOBS = """
 import sys, time
@@ -92,13 +106,14 @@ def measure(name, url, baseline_url, events, repo, scratch):
         time.sleep(5)
         sizes, seconds, batch = {0: megabytes(server)}, Counter(), min(BATCH, events // 2)
         issues = [repo.open_issue("maintainer", "Load") for _ in range(THREADS)]
-        events_a_second(server, issues, [text for texts in REQUESTS.values() for text in texts], 6)
+        one_of_each = [texts[0] for texts in REQUESTS.values()]
+        events_a_second(server, issues, one_of_each, len(one_of_each))
         for done, kind in zip(range(batch, events + 1, batch), cycle(REQUESTS)):
             seconds[kind] += batch / (rate := events_a_second(server, issues, REQUESTS[kind], batch))
             sizes[done] = megabytes(server)
             print(f"{name}: {done} events, {rate:.1f} {kind} a second, {sizes[done]:.0f} MB", file=sys.stderr)
     empty = float(subprocess.check_output([sys.executable, "-c", EMPTY_JOBS, baseline_url, str(batch), str(THREADS)]))
-    rates = [events / len(REQUESTS) / each for each in seconds.values()]
+    rates = [events / seconds.total(), *(events / len(REQUESTS) / each for each in seconds.values())]
     speed = [name, *(f"{each:.1f} ({each / empty:.2f})" for each in rates), f"{empty:.1f}"]
     return speed, [name, *(f"{sizes[done]:.0f} MB" if done in sizes else "" for done in MILESTONES)]
 
@@ -106,16 +121,17 @@ def measure(name, url, baseline_url, events, repo, scratch):
 def main(events, scratch):
     # The fake shares the cores, and checking its own answers against the description would be most of the work.
     Description.mismatch, Description.fill = lambda *_: None, lambda _self, _schema, value: value
+    keep_connections_open()
     with FakeGitHub(scratch / "github") as github, Postgres() as postgres:
         repo = github.add_repo("acme/infra", files_in(EXAMPLE))
         repo.roles["maintainer"] = "write"
         server_environment(github, scratch)
         speeds, memories = zip(
             measure("SQLite", None, f"sqlite:///{scratch}/empty.sqlite", events, repo, scratch),
-            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), min(events, 1000), repo, scratch),
+            measure("PostgreSQL", postgres.new_database(), postgres.new_database(), events, repo, scratch),
             strict=True,
         )
-    print_table(["a second (ratio)", *REQUESTS, "empty jobs"], speeds)
+    print_table(["a second (ratio)", "all events", *REQUESTS, "empty jobs"], speeds)
     print()
     print_table(["memory", "idle", *(f"after {each:,}" for each in MILESTONES[1:])], memories)
 

@@ -93,6 +93,11 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
 
+def keep_connections_open():
+    """As GitHub does. The tests do without, so that a fake which has stopped answers nobody."""
+    _Handler.protocol_version, _Handler.disable_nagle_algorithm = "HTTP/1.1", True
+
+
 class _Handler(BaseHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):  # Tests kill clients on purpose.
