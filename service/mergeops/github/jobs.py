@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 
 class RepoJob(BaseModel):
@@ -133,4 +133,5 @@ class Push(RepoJob):
 
 
 Job = Message | PullUpdate | PlanCheck | PullClosed | AlertPlaybook | ObservedFix | MergeGroup | Push
-JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")])
+# By default pydantic keeps the short strings that it parses, and no two jobs share their ids.
+JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")], config=ConfigDict(cache_strings=False))

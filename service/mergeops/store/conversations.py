@@ -18,7 +18,8 @@ SAID = sa.select(turns).join(questions).where(IN_THREAD).order_by(turns.c.positi
 ANSWER = questions.update().where(questions.c.key == sa.bindparam("of"))
 
 
-class Question(BaseModel):
+# Pydantic would keep each short string that it parses, and no two questions share a key.
+class Question(BaseModel, cache_strings=False):
     key: str
     thread: str
     asker: str

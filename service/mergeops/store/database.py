@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
 BUSY_TIMEOUT_SECONDS = 30
+PAGE_CACHE_KIB = 128
 ENGINE: dict[str, Any] = {
     "isolation_level": "AUTOCOMMIT",
     "skip_autocommit_rollback": True,
@@ -147,3 +148,10 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
 
     return engine
+
+
+@sa.event.listens_for(sa.Pool, "connect")
+def _limit_page_cache(connection: object, _record: object) -> None:
+    """On every pool, as DBOS makes its own. Each connection would otherwise fill 2 MB as its file grows."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute(f"PRAGMA cache_size=-{PAGE_CACHE_KIB}")
