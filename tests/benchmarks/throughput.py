@@ -112,6 +112,8 @@ def measure(name, url, baseline_url, events, repo, scratch):
             seconds[kind] += batch / (rate := events_a_second(server, issues, REQUESTS[kind], batch))
             sizes[done] = megabytes(server)
             print(f"{name}: {done} events, {rate:.1f} {kind} a second, {sizes[done]:.0f} MB", file=sys.stderr)
+    # Or the next server's threads would reach the numbers that these ended with.
+    repo.threads.clear()
     empty = float(subprocess.check_output([sys.executable, "-c", EMPTY_JOBS, baseline_url, str(batch), str(THREADS)]))
     rates = [events / seconds.total(), *(events / len(REQUESTS) / each for each in seconds.values())]
     speed = [name, *(f"{each:.1f} ({each / empty:.2f})" for each in rates), f"{empty:.1f}"]
