@@ -25,7 +25,7 @@ from tests.postgres import Postgres
 
 BATCH = 500
 THREADS = 100
-MILESTONES = (0, 1000, 2000, 5000, 10_000)
+MILESTONES = (0, 1000, 5000, 10_000, 15_000, 20_000)
 REQUESTS = {
     "commands": ["help", "review", "cancel"],
     "questions": [
@@ -140,4 +140,4 @@ def main(events, scratch):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(int(sys.argv[1]) if sys.argv[1:] else 10_000, Path(folder))
+        main(int(sys.argv[1]) if sys.argv[1:] else MILESTONES[-1], Path(folder))
