@@ -13,7 +13,7 @@ from mergeops.core.settings import Settings, load_settings
 from mergeops.store import migrations
 from mergeops.store.alerts import Alerts
 from mergeops.store.audit import AuditLog, Entry
-from mergeops.store.database import Database, database_url
+from mergeops.store.database import PAGE_CACHE_KIB, Database, database_url
 from mergeops.store.plans import PlanRecord, Plans
 from mergeops.store.schema import REVISION, audit, audit_head, metadata, plans
 
@@ -45,18 +45,45 @@ def test_a_database_from_before_alerts_is_upgraded_and_keeps_its_rows():
     assert Alerts(database).waiting() == 0
 
 
-def test_an_upgraded_audit_log_goes_on_and_shows_a_cut_tail(on_either_database):
+@pytest.mark.parametrize("had_moved_the_head", [True, False])
+def test_an_upgraded_audit_log_goes_on_and_shows_a_cut_tail(on_either_database, had_moved_the_head):
     settings, first = load_settings(), Entry(1, "key", "2026-01-01", "a/b#1", "question", "{}", previous="", hash="")
     first = replace(first, hash=first.computed_hash())
     with earlier_database(settings, "0004") as connection:
         connection.execute(audit.insert().values(vars(first)))
-        connection.execute(audit_head.update().values(seq=1, hash=first.hash))
+        if had_moved_the_head:
+            connection.execute(audit_head.update().values(seq=1, hash=first.hash))
     database = Database(settings)
     log = AuditLog(database, Redactor([]))
+    assert log.verify().problem is None
     log.append("a/b#1", "request", "tool_call")
     assert (log.verify().entries, log.verify().problem) == (2, None)
     database.write(audit.delete().where(audit.c.seq == 2))
     assert "should reach entry 2" in log.verify().problem
+
+
+def without_the_trigger():
+    database = Database(load_settings())
+    database.write(sa.text("DROP TRIGGER move_audit_head" + ("" if database.is_sqlite else " ON audit")))
+    return database
+
+
+def test_a_copy_that_lost_the_audit_trigger_fails_to_verify(on_either_database):
+    log = AuditLog(without_the_trigger(), Redactor([]))
+    log.append("a/b#1", "request", "tool_call")
+    assert "lacks the trigger" in log.verify().problem
+
+
+def test_an_earlier_dump_that_was_restored_in_place_is_upgraded_again(on_either_database):
+    without_the_trigger().write(sa.text("UPDATE alembic_version SET version_num = '0004'"))
+    log = AuditLog(Database(load_settings()), Redactor([]))
+    log.append("a/b#1", "request", "tool_call")
+    assert (log.verify().entries, log.verify().problem) == (1, None)
+
+
+def test_every_sqlite_connection_has_a_small_page_cache(tmp_path):
+    with sa.create_engine(f"sqlite:///{tmp_path}/jobs.sqlite").connect() as connection:
+        assert connection.scalar(sa.text("PRAGMA cache_size")) == -PAGE_CACHE_KIB
 
 
 def test_a_database_from_a_newer_release_is_left_alone():

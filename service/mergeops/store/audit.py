@@ -77,13 +77,19 @@ class AuditLog:
                 yield Entry(*row)
 
     def verify(self) -> Verdict:
+        """A trigger keeps the last entry's place and hash in `audit_head`, which shows a tail that was cut off."""
+        at_head = sa.select(audit.c.hash).where(audit.c.seq == audit_head.c.seq).scalar_subquery().label("found")
+        is_behind = sa.exists().where(audit.c.seq > audit_head.c.seq).label("is_behind")
         with self._database.reading() as connection:
-            head = connection.execute(audit_head.select()).one()
-            at_head = connection.scalar(sa.select(audit.c.hash).where(audit.c.seq == head.seq)) or ""
+            head = connection.execute(sa.select(audit_head, at_head, is_behind)).one()
         verdict = verify_chain(self.entries())
-        if verdict.problem or at_head == head.hash:
+        if verdict.problem:
             return verdict
-        return replace(verdict, problem=f"the log should reach entry {head.seq}, with the hash {head.hash}")
+        if (head.found or "") != head.hash:
+            return replace(verdict, problem=f"the log should reach entry {head.seq}, with the hash {head.hash}")
+        if head.is_behind:
+            return replace(verdict, problem="the database lacks the trigger move_audit_head; restore a whole backup")
+        return verdict
 
     def _put_after(self, last: Entry | None, key: str, thread: str, kind: str, text: str) -> Entry | None:
         """None if its place or its key is taken."""
