@@ -98,11 +98,24 @@ def test_skipping_files_that_cannot_win_changes_no_result(snapshot_of, monkeypat
         f"{some(3, '/')}.{dice.choice(['yaml', 'md', 'tf'])}": "".join(line() for _ in range(dice.randint(1, 6)))
         for _ in range(40)
     }
-    scopes, questions = [(snapshot_of(files), "")], [f"{some(4, ' ')} api" for _ in range(15)]
+    # Here a key holds the very word, and the path only a related one.
+    scopes = [(snapshot_of(files | {"memory.yaml": "ram: 1\n"}), "")]
+    questions = ["ram", *(f"{dice.choice(['', 'how do I set'])} {some(4, ' ')} api" for _ in range(15))]
+    ceiling, scores, read = LineScorer.ceiling, LineScorer.scores, []
+
+    def checked_scores(scorer, candidate, lines):
+        read.append(candidate)
+        for score, index in scores(scorer, candidate, lines):
+            assert score <= ceiling(scorer, candidate)
+            yield score, index
+
+    monkeypatch.setattr(LineScorer, "scores", checked_scores)
     found = [search(scopes, each, Environments()) for each in questions]
+    read_with_skipping = len(read)
     monkeypatch.setattr(LineScorer, "ceiling", lambda *_: math.inf)
     assert all(found)
     assert found == [search(scopes, each, Environments()) for each in questions]
+    assert read_with_skipping < len(read) - read_with_skipping
 
 
 @pytest.mark.parametrize("question", ["zeppelin", "what is it?", "?!"])

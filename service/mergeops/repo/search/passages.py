@@ -16,8 +16,9 @@ MAX_PASSAGE_LINES = 40
 LINES_BEFORE = 15
 # Each further passage of a file counts for less, so that one long file does not fill the list.
 SAME_FILE_DECAY = 0.95
+BYTES_PER_OUTLINE_LINE = 150
 
-_outlines = Recent[list[Line]](max_entries=1000, max_size=500_000)
+_outlines = Recent[list[Line]](max_entries=1000, max_size=4_000_000)
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def search(
     `labels` adds words to the paths of the main repository's files.
     """
     query = parse_query(question, environments)
-    if not query.terms:
+    if not query.terms or limit < 1:
         return []
     candidates, weights = shortlist(scopes, query, environments, labels or {})
     scorer = LineScorer(query, weights, environments)
@@ -59,7 +60,11 @@ def search(
 
 
 def _outline(file: File, content: bytes) -> list[Line]:
-    return _outlines.get(file, lambda: outline(file.path, split_lines(decode(content))), lambda _: file.size)
+    return _outlines.get(
+        file,
+        lambda: outline(file.path, split_lines(decode(content))),
+        size_of=lambda lines: file.size + BYTES_PER_OUTLINE_LINE * len(lines),
+    )
 
 
 def _passages(candidate: Candidate, lines: list[Line], scorer: LineScorer, limit: int) -> Iterator[Passage]:
@@ -71,9 +76,9 @@ def _passages(candidate: Candidate, lines: list[Line], scorer: LineScorer, limit
         if any(index in window for window in taken):
             continue
         floor = max((window.stop for window in taken if window.stop <= index), default=0)
-        ceiling = min((window.start for window in taken if window.start > index), default=len(lines))
-        start = max(floor, min(index - LINES_BEFORE, ceiling - MAX_PASSAGE_LINES))
-        end = min(ceiling, start + MAX_PASSAGE_LINES)
+        roof = min((window.start for window in taken if window.start > index), default=len(lines))
+        start = max(floor, min(index - LINES_BEFORE, roof - MAX_PASSAGE_LINES))
+        end = min(roof, start + MAX_PASSAGE_LINES)
         decayed = score * SAME_FILE_DECAY ** len(taken)
         place = candidate.snapshot.redactor.text(key_path(lines[index]))
         yield Passage(candidate.snapshot, candidate.file.path, start + 1, end, index + 1, place, decayed)

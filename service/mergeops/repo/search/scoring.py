@@ -13,6 +13,7 @@ from mergeops.repo.search.shortlist import Candidate
 from mergeops.repo.search.words import stems
 
 # What a term is worth in each place. A line gets the best place of each term, not the sum.
+# `ceiling` counts on no place in a line being worth more than its key.
 KEY = 1.0
 PATH = 1.0
 SCOPE = 0.85
@@ -24,6 +25,7 @@ NEARBY_LINES = 4
 EXACT_KEY = 0.25
 # For each word in the folders or enclosing keys that the question did not mention.
 UNASKED_WORD = 0.015
+ROUNDING = 1e-9
 
 Found = dict[int, float]
 """How fully a text holds each term, by the term's index."""
@@ -43,7 +45,7 @@ class LineScorer:
         """No line of the file scores more, so most files need not be read closely."""
         found = zip(self._weights, candidate.in_path, candidate.in_content, strict=True)
         most = sum(w * (max(PATH * path, KEY * own) if path else (KEY + EXACT_KEY) * own) for w, path, own in found)
-        return most * self._path_fit(candidate) * candidate.prior
+        return most * self._path_fit(candidate) * candidate.prior + ROUNDING
 
     def scores(self, candidate: Candidate, lines: list[Line]) -> Iterator[tuple[float, int]]:
         """The score and index of each line that holds a term, or whose name or parent does."""
