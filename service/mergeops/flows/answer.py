@@ -35,6 +35,7 @@ async def answer_question(
         return exchange.answer
     question, workspace = exchange.question, _at_commits(workspace, exchange.question.commits)
 
+    # Each question has an event loop of its own, so this holds up nothing else.
     hits = workspace.search(question.query)
     found, notes = None, list[str]()
     if workspace.live.clusters and (about := asks_why_failing(question.text)):

@@ -17,6 +17,7 @@ from mergeops.store.workers import Workers
 
 POLL_SECONDS = 0.05
 SLOW_POLL_SECONDS = 0.25
+# Enqueuing wakes these queues, so only a job that waits behind another of its lane waits for a poll.
 RARE_POLL_SECONDS = 1
 INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2

@@ -27,7 +27,7 @@ def main() -> None:
     threading.Thread(target=_obey_server, args=[finishing, working], daemon=True).start()
     # On a busy machine, acknowledging GitHub comes first.
     os.nice(10)
-    # The SDKs make millions of objects as they load, and the default has them scanned again and again.
+    # DBOS and SQLAlchemy make a great many objects as they load, and the default has them scanned again and again.
     gc.set_threshold(GC_WHILE_LOADING)
     settings = load_settings().for_role()
     configure_logging(Redactor(settings.secrets()))

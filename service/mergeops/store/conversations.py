@@ -14,6 +14,7 @@ from mergeops.store.tallies import DENIALS, SPEND, Tallies
 
 IN_THREAD = questions.c.thread == sa.bindparam("thread")
 ASKED = questions.select().where(IN_THREAD).order_by(questions.c.id)
+ONLY_ASKED = ASKED.with_only_columns(questions.c.question)
 SAID = sa.select(turns).join(questions).where(IN_THREAD).order_by(turns.c.position)
 ANSWER = questions.update().where(questions.c.key == sa.bindparam("of"))
 
@@ -93,7 +94,7 @@ class Conversations:
     def questions(self, thread: str) -> list[Question]:
         """Oldest first, and without their turns, which are most of a thread."""
         with self._database.reading() as connection:
-            return [Question.model_validate_json(row.question) for row in connection.execute(ASKED, {"thread": thread})]
+            return [Question.model_validate_json(each) for each in connection.scalars(ONLY_ASKED, {"thread": thread})]
 
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}

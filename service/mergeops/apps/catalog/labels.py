@@ -18,7 +18,7 @@ _labelled = Recent[dict[str, str]](max_entries=16, max_size=30_000)
 
 def feeding_labels(snapshot: Snapshot, config: RepoConfig, asked: Set[str]) -> dict[str, str]:
     """A file is labelled with an environment only if it feeds no other, so that an override outranks a default."""
-    key = (snapshot.directory, snapshot.commit, config.model_dump_json(), frozenset(asked))
+    key = (snapshot.directory, snapshot.commit, config.model_dump_json(exclude={"budgets"}), frozenset(asked))
     return dict(_labelled.get(key, lambda: _labels(snapshot, config, asked), len))
 
 
