@@ -99,8 +99,8 @@ def test_skipping_files_that_cannot_win_changes_no_result(snapshot_of, monkeypat
         for _ in range(40)
     }
     # Here a key holds the very word, and the path only a related one.
-    scopes = [(snapshot_of(files | {"memory.yaml": "ram: 1\n"}), "")]
-    questions = ["ram", *(f"{dice.choice(['', 'how do I set'])} {some(4, ' ')} api" for _ in range(15))]
+    scopes = [(snapshot_of(files | {"url.yaml": "address: 1\n"}), "")]
+    questions = ["address", *(f"{dice.choice(['', 'how do I set'])} {some(4, ' ')} api" for _ in range(15))]
     ceiling, scores, read = LineScorer.ceiling, LineScorer.scores, []
 
     def checked_scores(scorer, candidate, lines):
