@@ -85,11 +85,18 @@ class FaultRun:
                         server.kill()
 
     def problems(self):
-        """What was lost, repeated or out of order."""
-        problems = [*self._wrong_replies(), *self._wrong_pulls(), *self._wrong_applies()]
+        """What was lost, repeated or out of order, and what crashed by itself."""
+        problems = [*self._wrong_replies(), *self._wrong_pulls(), *self._wrong_applies(), *self._crashes()]
         if failed := self.services.inbox.counts().get("failed"):
             problems.append(f"{failed} events failed")
         return problems + list(filter(None, [self.services.audit.verify().problem]))
+
+    def _crashes(self):
+        """A restart hides these from every other check. A worker that starts during an outage logs no exception."""
+        for role, server in self.servers.items():
+            failures = map(json.loads, re.findall(r'.*"the worker failed".*', server.log))
+            for problem, times in Counter(each["problem"] for each in failures if "exception" in each).items():
+                yield f"the {role} worker crashed {times} times: {problem}"
 
     def _wrong_replies(self):
         for thread, count in self._asked.items():

@@ -4,9 +4,10 @@ Queued jobs outlive a release, so the workflows' names, arguments and order of s
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NotRequired, TypedDict
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, error
 
 from mergeops.flows.services import Services
 from mergeops.jobs import steps
@@ -91,7 +92,9 @@ def _enqueue(stage: str, workflow: Callable[[Ticket], None], ticket: Ticket, que
         DBOS.enqueue_workflow(queue, workflow, ticket)
     # That one is polled often, and waking it for each event of a burst would only cost time.
     if queue != "questions":
-        DBOS.wake_queue(queue)
+        # DBOS refuses to wake a queue of the other role. Its workers find the job when they poll.
+        with suppress(error.DBOSException):
+            DBOS.wake_queue(queue)
 
 
 def _place(ticket: Ticket, *, keeps_order: bool = False) -> Place:
