@@ -1,7 +1,9 @@
 """A tool's arguments as the JSON Schema that a model is sent."""
 
 import ast
+import gc
 import inspect
+import threading
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+_parsing = threading.Lock()
 
 
 class LeanSchema(GenerateJsonSchema):
@@ -40,9 +44,19 @@ def _docstring(model: type[BaseModel], field: str) -> str | None:
 @cache
 def _docstrings_in(path: str) -> dict[tuple[str, str], str]:
     found = {}
-    for model in (each for each in ast.walk(ast.parse(Path(path).read_bytes())) if isinstance(each, ast.ClassDef)):
+    for model in (each for each in ast.walk(_parse(Path(path).read_bytes())) if isinstance(each, ast.ClassDef)):
         for pair in pairwise(model.body):
             match pair:
                 case ast.AnnAssign(target=ast.Name(id=field)), ast.Expr(value=ast.Constant(value=str(text))):
                     found[model.name, field] = inspect.cleandoc(text)
     return found
+
+
+def _parse(source: bytes) -> ast.Module:
+    """Debian 12's Python raises SystemError if a garbage collection lets another thread parse meanwhile."""
+    with _parsing:
+        gc.disable()
+        try:
+            return ast.parse(source)
+        finally:
+            gc.enable()
