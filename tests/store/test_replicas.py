@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import sqlalchemy as sa
 
 from mergeops.core.settings import Settings
 from mergeops.store.database import Database
@@ -67,6 +68,16 @@ def test_an_event_that_is_postponed_while_it_is_being_dispatched_is_dispatched_a
     assert [each.key for each in inbox.received()] == ["quick"]
     inbox.mark_queued(inbox.due())
     assert inbox.counts() == {"queued": 2}
+
+
+def test_batches_of_any_size_are_marked_by_a_few_statements(database):
+    inbox, statements = Inbox(database), set()
+    inbox.add([(str(number), "{}") for number in range(140)])
+    sa.event.listen(database.engine, "before_cursor_execute", lambda _, __, sql, *___: statements.add(sql))
+    for size in range(1, 17):
+        inbox.mark_queued(inbox.due(size))
+    assert inbox.counts() == {"queued": 136, "received": 4}
+    assert sum(each.startswith("UPDATE") for each in statements) == 5
 
 
 def test_replicas_that_start_together_migrate_once(on_postgres, tmp_path):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -80,7 +81,9 @@ class Inbox:
 
     def mark_queued(self, submitted: Sequence[Standing]) -> None:
         """But not one that has run meanwhile, and was postponed again."""
-        unchanged = sa.tuple_(events.c.id, events.c.due_at).in_([(each.event.id, each.due_at) for each in submitted])
+        # Each connection keeps a compiled statement for every length of list, so pad it to a power of two.
+        padded = islice(cycle(submitted), 1 << (len(submitted) - 1).bit_length())
+        unchanged = sa.tuple_(events.c.id, events.c.due_at).in_([(each.event.id, each.due_at) for each in padded])
         self._database.write(events.update().where(events.c.state == "received", unchanged).values(state="queued"))
 
     def offer_again(self) -> None:
