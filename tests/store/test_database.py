@@ -1,5 +1,7 @@
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -7,13 +9,14 @@ from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, TransientError
 from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
 from mergeops.store import migrations
 from mergeops.store.alerts import Alerts
 from mergeops.store.audit import AuditLog, Entry
-from mergeops.store.database import PAGE_CACHE_KIB, Database, database_url
+from mergeops.store.database import BUSY_POLL_SECONDS, BUSY_TIMEOUT_SECONDS, PAGE_CACHE_KIB, Database, database_url
+from mergeops.store.inbox import Inbox
 from mergeops.store.plans import PlanRecord, Plans
 from mergeops.store.schema import REVISION, audit, audit_head, metadata, plans
 
@@ -84,6 +87,40 @@ def test_an_earlier_dump_that_was_restored_in_place_is_upgraded_again(on_either_
 def test_every_sqlite_connection_has_a_small_page_cache(tmp_path):
     with sa.create_engine(f"sqlite:///{tmp_path}/jobs.sqlite").connect() as connection:
         assert connection.scalar(sa.text("PRAGMA cache_size")) == -PAGE_CACHE_KIB
+
+
+@contextmanager
+def locked(database, monkeypatch, until_pause):
+    """Another writer has the lock until that pause. Gives the pauses; each moves the clock by a second."""
+    pauses = []
+    with closing(sqlite3.connect(database.engine.url.database)) as other:
+
+        def sleep(seconds):
+            pauses.append(seconds)
+            if len(pauses) == until_pause:
+                other.rollback()
+
+        monkeypatch.setattr("mergeops.store.database.time", SimpleNamespace(sleep=sleep, monotonic=pauses.__len__))
+        other.execute("BEGIN IMMEDIATE")
+        yield pauses
+
+
+def test_storing_an_event_tries_for_the_write_lock_at_an_even_pace(monkeypatch):
+    database = Database(Settings())
+    with locked(database, monkeypatch, until_pause=20) as pauses:
+        Inbox(database).add([("key", "job")])
+    assert pauses == [BUSY_POLL_SECONDS] * 20
+    assert Inbox(database).holds("key")
+
+
+def test_a_write_lock_that_stays_taken_is_an_outage_and_later_writes_still_wait(monkeypatch):
+    database = Database(Settings())
+    with locked(database, monkeypatch, until_pause=1000), pytest.raises(TransientError, match="locked"):
+        Inbox(database).add([("key", "job")])
+    assert not Inbox(database).holds("key")
+    assert database.engine.pool.checkedin() == 1
+    with database.reading() as connection:
+        assert connection.scalar(sa.text("PRAGMA busy_timeout")) == BUSY_TIMEOUT_SECONDS * 1000
 
 
 def test_a_database_from_a_newer_release_is_left_alone():

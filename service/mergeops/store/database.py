@@ -1,6 +1,7 @@
 """Opens the database and brings it to this release's schema."""
 
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
 BUSY_TIMEOUT_SECONDS = 30
+BUSY_POLL_SECONDS = 0.001
 PAGE_CACHE_KIB = 128
 ENGINE: dict[str, Any] = {
     "isolation_level": "AUTOCOMMIT",
@@ -90,7 +92,7 @@ class Database:
         with self.transaction() as connection:
             if self.is_sqlite:
                 # A transaction that reads first cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                _take_write_lock(connection)
             yield connection
 
     def write(self, statement: sa.Executable, values: Mapping[str, object] | None = None) -> int:
@@ -138,6 +140,23 @@ class Database:
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
             command.upgrade(alembic, "head")
+
+
+def _take_write_lock(connection: sa.Connection) -> None:
+    """SQLite itself waits longer after each try, and so sleeps through the gaps between a busy worker's writes."""
+    deadline = time.monotonic() + BUSY_TIMEOUT_SECONDS
+    connection.exec_driver_sql("PRAGMA busy_timeout=0")
+    try:
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except sa.exc.OperationalError as error:
+                if "database is locked" not in str(error.orig) or time.monotonic() > deadline:
+                    raise
+            time.sleep(BUSY_POLL_SECONDS)
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}")
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
