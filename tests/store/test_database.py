@@ -123,6 +123,14 @@ def test_a_write_lock_that_stays_taken_is_an_outage_and_later_writes_still_wait(
         assert connection.scalar(sa.text("PRAGMA busy_timeout")) == BUSY_TIMEOUT_SECONDS * 1000
 
 
+def test_a_transaction_that_waited_for_the_lock_is_undone_by_an_error(monkeypatch):
+    database = Database(Settings())
+    with locked(database, monkeypatch, until_pause=1), pytest.raises(KeyError), database.writing() as connection:
+        connection.execute(plans.insert().values(repo="acme/infra", plan_id="scale", record="{}"))
+        raise KeyError
+    assert Plans(database).get("acme/infra", "scale") is None
+
+
 def test_a_database_from_a_newer_release_is_left_alone():
     with Database(Settings()).writing() as connection:
         connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))

@@ -149,11 +149,12 @@ def _take_write_lock(connection: sa.Connection) -> None:
     try:
         while True:
             try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                # Through the driver, as each of SQLAlchemy's errors stays in memory until the next collection.
+                connection.connection.cursor().execute("BEGIN IMMEDIATE")
                 return
-            except sa.exc.OperationalError as error:
-                if "database is locked" not in str(error.orig) or time.monotonic() > deadline:
-                    raise
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise TransientError(f"The database is unavailable: {error}") from error
             time.sleep(BUSY_POLL_SECONDS)
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}")
