@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ from mergeops.core.settings import load_settings
 from mergeops.flows.services import Services
 from mergeops.github.webhooks import job_for
 from mergeops.jobs import steps
+from tests.ports import reserve_port
 
 PROJECT = Path(__file__).parents[1]
 EXAMPLE = PROJECT / "infra/example"
@@ -124,8 +124,7 @@ class Server:
         return self.launch().wait_until_up()
 
     def launch(self):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = reserve_port()
         self.url = f"http://127.0.0.1:{self.port}"
         with self._log_file.open("a") as log:
             command = [sys.executable, *self._command, "--port", str(self.port)]

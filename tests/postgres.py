@@ -3,12 +3,13 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import psycopg
+
+from tests.ports import reserve_port
 
 # It refuses to run as root.
 AS_OWNER = {"user": "nobody"} if os.geteuid() == 0 else {}
@@ -26,8 +27,7 @@ class Postgres:
         self._folder = Path(tempfile.mkdtemp(prefix="postgres-", dir="/tmp"))
         if AS_OWNER:
             shutil.chown(self._folder, **AS_OWNER)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = reserve_port()
         self._run("initdb", "--no-sync", "--auth=trust", "--username=mergeops", "--encoding=UTF8", "--locale=C")
         self.start()
         return self

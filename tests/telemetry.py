@@ -5,7 +5,6 @@ They are fakes, unless `MERGEOPS_TEST_LOKI` and `MERGEOPS_TEST_TEMPO` name the r
 
 import os
 import secrets
-import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -15,6 +14,7 @@ import yaml
 
 from tests.fakes.loki import FakeLoki
 from tests.fakes.tempo import FakeTempo
+from tests.ports import reserve_port
 
 # Read now, since each test's environment is cleared.
 REAL = {name: os.environ.get(f"MERGEOPS_TEST_{name.upper()}") for name in ("loki", "tempo")}
@@ -59,7 +59,7 @@ def tempo(folder):
         with FakeTempo() as fake:
             yield fake.url, fake.url
         return
-    receiver, slack = f"{LOOPBACK}:{_free_port()}", {"ingestion_time_range_slack": "1h"}
+    receiver, slack = f"{LOOPBACK}:{reserve_port()}", {"ingestion_time_range_slack": "1h"}
     config = _on_loopback() | {
         "usage_report": {"reporting_enabled": False},
         "distributor": {"receivers": {"otlp": {"protocols": {"http": {"endpoint": receiver}}}}},
@@ -123,15 +123,10 @@ def _pairs(attributes):
     return [{"key": key, "value": {"stringValue": value}} for key, value in attributes.items()]
 
 
-def _free_port():
-    with socket.create_server((LOOPBACK, 0)) as free:
-        return free.getsockname()[1]
-
-
 def _on_loopback():
     server = {f"{each}_listen_address": LOOPBACK for each in ("http", "grpc")}
-    server |= {f"{each}_listen_port": _free_port() for each in ("http", "grpc")}
-    return {"server": server, "memberlist": {"bind_addr": [LOOPBACK], "bind_port": _free_port()}}
+    server |= {f"{each}_listen_port": reserve_port() for each in ("http", "grpc")}
+    return {"server": server, "memberlist": {"bind_addr": [LOOPBACK], "bind_port": reserve_port()}}
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import httpx2
 
 from tests.fakes.github import app
 from tests.harness import eventually
+from tests.ports import reserve_port
 
 # Read on import, since each test starts with no MERGEOPS_ variable.
 HOME = Path(os.environ.get("MERGEOPS_EMULATOR") or Path.home() / ".cache/mergeops/emulator")
@@ -18,16 +18,11 @@ PEOPLE = ("owner", "maintainer", "visitor")
 WEBHOOK_SECRET = "the emulator signs with this"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
-
-
 class Emulator:
     """It has one private repository, with the App installed. It gives out links that start with `public_url`."""
 
     def __init__(self, folder, public_url, webhook_url):
-        self._port = free_port()
+        self._port = reserve_port()
         self._folder, self._public_url, self._webhook_url = folder, public_url, webhook_url
         self.http = httpx2.Client(base_url=f"http://127.0.0.1:{self._port}", trust_env=False, timeout=60)
 

@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
 
@@ -20,6 +19,7 @@ from tests.fakes.server import Response
 from tests.harness import Server, eventually
 from tests.lab.cluster_fixtures import create, deployment
 from tests.lab.story import server_settings
+from tests.ports import reserve_port
 
 NOT_READY = {
     "alert": "PodNotReady",
@@ -37,8 +37,7 @@ USAGE = {
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return f"127.0.0.1:{free.getsockname()[1]}"
+    return f"127.0.0.1:{reserve_port()}"
 
 
 def readiness(namespace, pod, value):
