@@ -105,8 +105,8 @@ class Cli:
 class Server:
     """`mergeops serve`, with the settings in the environment, and any of its own."""
 
-    def __init__(self, log_file, command=("-m", "mergeops", "serve"), **settings):
-        self._log_file, self._command = log_file, command
+    def __init__(self, log_file, command=("-m", "mergeops", "serve"), port=None, **settings):
+        self._log_file, self._command, self._given_port = log_file, command, port
         self._settings = {f"MERGEOPS_{name.upper()}": str(value) for name, value in settings.items()}
 
     def __enter__(self):
@@ -124,7 +124,7 @@ class Server:
         return self.launch().wait_until_up()
 
     def launch(self):
-        self.port = reserve_port()
+        self.port = self._given_port or reserve_port()
         self.url = f"http://127.0.0.1:{self.port}"
         with self._log_file.open("a") as log:
             command = [sys.executable, *self._command, "--port", str(self.port)]

@@ -22,6 +22,7 @@ from tests.emulator.bridge import Bridge
 from tests.emulator.emulator import HOME, REPO, WEBHOOK_SECRET, Emulator
 from tests.fakes.github import app
 from tests.harness import Server, eventually
+from tests.ports import reserve_port
 from tests.samples import example
 
 pytestmark = [
@@ -54,9 +55,11 @@ def github(tmp_path, monkeypatch):
         monkeypatch.setenv("MERGEOPS_GITHUB_WEBHOOK_SECRET", WEBHOOK_SECRET)
         monkeypatch.setenv("MERGEOPS_GITHUB_API_URL", bridge.url)
         monkeypatch.setenv("MERGEOPS_REPOS", REPO)
+        port = reserve_port()
+        # The server looks for missed events as soon as it starts, so GitHub is up first and down last.
         with (
-            Server(tmp_path / "server.log") as server,
-            Emulator(tmp_path, bridge.url, f"{server.url}/webhooks/github") as bridge.emulator,
+            Emulator(tmp_path, bridge.url, f"http://127.0.0.1:{port}/webhooks/github") as bridge.emulator,
+            Server(tmp_path / "server.log", port=port) as server,
         ):
             fill(bridge.emulator)
             yield bridge.emulator
