@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mergeops.core.errors import InputError
@@ -14,6 +16,27 @@ def test_the_environment_overrides_the_file(monkeypatch, tmp_path):
     assert (settings.github_app_id, settings.max_turns, settings.secrets()) == ("7", 3, ["k"])
 
 
+def test_a_lone_name_is_a_list_of_one(monkeypatch, tmp_path):
+    listed = """
+        links = {"a/b" = ["C/d"]}
+        commands = {"a/b" = {programs = ["aws"]}}
+        plugins.cdn = {directory = "cdn", repos = ["a/*"], operators = ["k8s"], read_only_tools = {cdn = ["zones"]}}
+        [bindings."a/b"]
+        clusters = ["eu"]
+        namespaces = ["shop-*"]
+        cluster_kinds = ["Namespace"]
+        argocd_projects = ["shop"]
+        read_only_namespaces = ["*"]
+        read_only_cluster_kinds = ["Node"]
+    """
+    monkeypatch.setenv("MERGEOPS_SETTINGS_FILE", str(file := tmp_path / "mergeops.toml"))
+    file.write_text(listed)
+    expected = load_settings()
+    file.write_text(re.sub(r'\[("[^"]+")\]', r"\1", listed))
+    assert load_settings() == expected
+    assert (expected.links, expected.bindings["a/b"].namespaces) == ({"a/b": ["c/d"]}, ["shop-*"])
+
+
 @pytest.mark.parametrize(
     ("name", "value", "named"),
     [
@@ -21,6 +44,8 @@ def test_the_environment_overrides_the_file(monkeypatch, tmp_path):
         ("MERGEOPS_MAX_TURNS", "many", "max_turns"),
         ("MERGEOPS_LINKS", "a/b=c/d", "links"),
         ("MERGEOPS_LINKS", '{"a/b": ["c/d"], "A/b": []}', "a/b is there twice"),
+        ("MERGEOPS_BINDINGS", '{"a/b": {"clusters": "eu, us"}}', "a/b.clusters: .* list"),
+        ("MERGEOPS_BINDINGS", '{"a/b": {"clusters": "eu", "namespaces": ""}}', "setting bindings.a/b.namespaces"),
         ("MERGEOPS_CHART_HOSTS", "https://charts.example.com", "the host alone"),
         ("MERGEOPS_SETTINGS_FILE", "absent.toml", "absent.toml"),
     ],

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mergeops.core.lists import Listed
+
 LABEL_NAME = r"^[A-Za-z_][A-Za-z0-9_]*$"
 
 
@@ -74,12 +76,12 @@ class Cluster(Section):
 class Binding(Section):
     """Names may hold `*`."""
 
-    clusters: list[str]
-    namespaces: list[str] = []
-    cluster_kinds: list[str] = []
-    argocd_projects: list[str] = []
-    read_only_namespaces: list[str] = []
-    read_only_cluster_kinds: list[str] = []
+    clusters: Listed[str]
+    namespaces: Listed[str] = []
+    cluster_kinds: Listed[str] = []
+    argocd_projects: Listed[str] = []
+    read_only_namespaces: Listed[str] = []
+    read_only_cluster_kinds: Listed[str] = []
     """Questions and investigations may read these as well, but no plan may change them."""
     live_data_in_public: bool = False
     """Whether what was read from a cluster may be posted in a public repository."""

@@ -9,6 +9,7 @@ from pydantic import Field, PrivateAttr, StringConstraints, model_validator
 
 from mergeops.core.clusters import Section
 from mergeops.core.errors import InputError
+from mergeops.core.lists import Listed
 
 PluginName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
 VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
@@ -61,12 +62,12 @@ class PluginSettings(_WithEnvironment):
     """With `git`, a folder of that repository."""
     git: str | None = None
     commit: str | None = None
-    repos: list[str] = Field(["*"])
-    operators: list[str] = Field([])
+    repos: Listed[str] = Field(["*"])
+    operators: Listed[str] = Field([])
     """Those that it extends, if it has no agents of its own."""
-    read_only_tools: dict[str, list[str]] = Field({})
+    read_only_tools: dict[str, Listed[str]] = Field({})
     """By server. The model is offered no others."""
 
 
 class CommandSettings(_WithEnvironment):
-    programs: list[Program] = Field(["aws", "az", "gcloud", "kubectl"])
+    programs: Listed[Program] = Field(["aws", "az", "gcloud", "kubectl"])

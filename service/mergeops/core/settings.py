@@ -27,6 +27,7 @@ from mergeops.core.alerting import Alerting
 from mergeops.core.clusters import Binding, Cluster, Endpoint
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings
+from mergeops.core.lists import Listed
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.tokens import read_token
 
@@ -60,7 +61,7 @@ class Settings(BaseSettings):
     repos: Annotated[frozenset[RepoName], NoDecode] = Field(
         frozenset(), description="the allow-list: `owner/name`, separated by commas"
     )
-    links: dict[RepoName, list[RepoName]] = Field({}, description="the other repositories that each may read")
+    links: dict[RepoName, Listed[RepoName]] = Field({}, description="the other repositories that each may read")
     min_permission: AnyCaseRole = Field(
         "write", description="the lowest role that may ask; in a public repository, everyone has `read`"
     )
