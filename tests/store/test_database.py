@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -111,6 +112,21 @@ def test_storing_an_event_tries_for_the_write_lock_at_an_even_pace(monkeypatch):
         Inbox(database).add([("key", "job")])
     assert pauses == [BUSY_POLL_SECONDS] * 20
     assert Inbox(database).holds("key")
+
+
+def test_waiting_for_the_write_lock_leaves_no_garbage(monkeypatch):
+    database = Database(Settings())
+
+    def errors_in_memory():
+        return sum(type(each) is sqlite3.OperationalError for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = errors_in_memory()
+        with locked(database, monkeypatch, until_pause=20), database.writing():
+            assert errors_in_memory() <= before
+    finally:
+        gc.enable()
 
 
 def test_a_write_lock_that_stays_taken_is_an_outage_and_later_writes_still_wait(monkeypatch):

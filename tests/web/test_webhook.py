@@ -1,6 +1,8 @@
 import hashlib
 import hmac
 import json
+import subprocess
+import sys
 import tracemalloc
 
 import anyio
@@ -107,3 +109,11 @@ def test_an_endless_body_is_refused_without_being_held(client, headers):
 def test_it_is_not_ready_without_a_worker(client):
     assert client.get("/healthz").status_code == 200
     assert client.get("/readyz").status_code == 503
+
+
+@pytest.mark.slow
+def test_the_door_loads_nothing_that_only_a_worker_needs():
+    command = [sys.executable, "-c", "import sys, mergeops.web.app; print(*sys.modules)"]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "fastapi" in loaded
+    assert not loaded & {"anthropic", "mcp", "kubernetes", "dbos", "mergeops.apps"}
