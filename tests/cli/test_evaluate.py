@@ -114,6 +114,13 @@ def test_the_cap_holds_across_questions(evaluate, model):
     assert "raise --max-usd" in outcomes(result)[-1][1]
 
 
+def test_the_providers_cap_is_not_taken_for_the_runs(evaluate, model):
+    model.script(error(400, "invalid_request_error", "Your workspace has reached its spend cap"), RIGHT)
+    first, second = outcomes(evaluate([RETENTION] * 2, "--json", "--max-usd", "1"))
+    assert (first[0], second[0]) == ("unfinished", "passed")
+    assert "Your workspace" in first[1]
+
+
 def test_a_committed_eval_file_cannot_be_looked_up(cli, checkout, model):
     answers = dump([RETENTION | {"never": "zebra"}])
     checkout.commit(example())

@@ -30,6 +30,7 @@ UNFINISHED = {
 @dataclass(frozen=True)
 class Stopped:
     reason: str
+    reached_spend_cap: bool = False
 
 
 class HandedOff:
@@ -41,7 +42,8 @@ async def ask_within_cap(model: Model, transcript: Transcript, limits: Limits) -
     remaining = limits.thread_usd - transcript.thread_cost_usd
     max_tokens = model.meter.affordable_output(model.estimate_input_tokens(transcript.conversation), remaining)
     if not max_tokens:
-        return Stopped(f"this thread reached its spend cap of ${limits.thread_usd:.2f}; a new thread starts afresh")
+        reason = f"this thread reached its spend cap of ${limits.thread_usd:.2f}; a new thread starts afresh"
+        return Stopped(reason, reached_spend_cap=True)
     try:
         transcript.add(await model.reply(transcript.conversation, max_tokens))
     except ModelError as error:

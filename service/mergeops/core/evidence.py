@@ -109,6 +109,7 @@ class Answer(BaseModel):
     model: str | None = None
     playbook: str | None = None
     cost_usd: float = 0
+    reached_spend_cap: bool = False
     searched: list[str] = []
     flagged: list[str] = []
     notes: list[str] = []

@@ -106,6 +106,7 @@ async def _ask_model(
     result = await supervisor.run()
     if isinstance(result, Stopped):
         answer = outcome.stopped_answer(result.reason, transcript.turns, hits, workspace)
+        answer.reached_spend_cap = result.reached_spend_cap
     else:
         answer = outcome.checked_answer(result, workspace)
         answer.proposed = transcript.proposed

@@ -143,7 +143,7 @@ class Evaluation:
             result = self._ask(case, workspace, thread)
             spent += result.cost_usd
             in_a_row = in_a_row + 1 if result.verdict == "unfinished" else 0
-            if in_a_row and is_capped and "spend cap" in result.reasons[0]:
+            if in_a_row and is_capped and result.answer and result.answer.reached_spend_cap:
                 gave_up = f"the run reached its cap of ${max_usd:g}; raise --max-usd"
                 result.reasons = [f"Stopped: {gave_up}."]
             elif in_a_row == MAX_UNFINISHED_IN_A_ROW:
