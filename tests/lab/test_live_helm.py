@@ -121,16 +121,20 @@ def attempt_anew(cluster, live, action, run):
     execute([action], own.clusters, run, own.effects)
 
 
-def test_a_retry_waits_for_the_helm_that_outlived_a_kill(live, namespace, web, lab_cluster):
+def test_a_retry_waits_for_the_helm_that_outlived_a_kill(live, namespace, web, lab_cluster, kubectl):
     pod = deployment(script="sleep 3")["spec"]["template"]["spec"] | {"restartPolicy": "Never"}
+    # The gate holds helm in its hook until the attempt is dead, however slow the machine is.
+    pod["schedulingGates"] = [{"name": "test"}]
     metadata = {"name": "migrate", "annotations": {"helm.sh/hook": "pre-install"}}
     hook = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": pod}
     install, run = live.plan(Install(**web, chart="chart"), CHART | {"chart/templates/hook.yaml": hook})
     attempt = multiprocessing.get_context("fork").Process(target=lambda: attempt_anew(lab_cluster, live, install, run))
     attempt.start()
-    eventually(lambda: history(live, namespace) == ["pending-install"])
+    eventually(lambda: kubectl("get", "pods", "-n", namespace, "-o", "name"))
     attempt.kill()
     attempt.join()
+    assert history(live, namespace) == ["pending-install"]
+    kubectl("patch", "pod", "migrate", "-n", namespace, "-p", '{"spec": {"schedulingGates": null}}')
     (result,) = execute([install], live.clusters, run, live.effects)
     assert result.status == "ok", result
     assert history(live, namespace) == ["deployed"]
