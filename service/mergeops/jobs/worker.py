@@ -53,6 +53,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
     from mergeops.jobs.queues import POLL_SECONDS, Queues
     from mergeops.jobs.retry import patiently
     from mergeops.jobs.timer import start_timers
+    from mergeops.store.database import naming_outages
     from mergeops.store.workers import Workers
 
     services = Services(settings)
@@ -65,7 +66,8 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
             workers.remove(earlier)
         services.inbox.offer_again()
     Heartbeat(workers, name, settings.takeover_seconds).start(settings.role)
-    queues = Queues(services, name)
+    with naming_outages():
+        queues = Queues(services, name)
     # What is loaded stays. From here on, garbage that waited as long would only take memory.
     gc.collect()
     gc.freeze()

@@ -54,6 +54,16 @@ def stored_revision(connection: sa.Connection) -> str:
     return (is_versioned and connection.scalar(sa.text("SELECT version_num FROM alembic_version"))) or ""
 
 
+@contextmanager
+def naming_outages() -> Iterator[None]:
+    try:
+        yield
+    except sa.exc.OperationalError as error:
+        raise TransientError(f"The database is unavailable: {error.orig}") from error
+    except sa.exc.TimeoutError as error:
+        raise TransientError("The database is too slow: every connection to it is in use.") from error
+
+
 class Database:
     def __init__(self, settings: Settings) -> None:
         url = database_url(settings)
@@ -71,13 +81,8 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        try:
-            with self.engine.connect() as connection:
-                yield connection
-        except sa.exc.OperationalError as error:
-            raise TransientError(f"The database is unavailable: {error.orig}") from error
-        except sa.exc.TimeoutError as error:
-            raise TransientError("The database is too slow: every connection to it is in use.") from error
+        with naming_outages(), self.engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
