@@ -4,7 +4,7 @@ import socket
 
 
 def reserve_port():
-    """Leaves it in TIME_WAIT: for a minute Linux gives it only to a server that asks for it by number."""
+    """Leaves it in TIME_WAIT: for a minute Linux gives it only to a server that names it, with SO_REUSEADDR."""
     with socket.create_server(("127.0.0.1", 0)) as listening, socket.create_connection(listening.getsockname()):
         listening.accept()[0].close()
         return listening.getsockname()[1]
