@@ -1,4 +1,4 @@
-"""A list in the server's settings, which people also type as a lone name."""
+"""Lists, which people also type as a lone name."""
 
 import re
 from typing import Annotated, TypeVar
@@ -8,9 +8,13 @@ from pydantic import BeforeValidator
 T = TypeVar("T")
 
 
+def could_be_several(text: str) -> bool:
+    """`a, b` and `ls -l` could be one item or two, and are left to be refused."""
+    return bool(re.search(r"[\s,]", text))
+
+
 def _listed(value: object) -> object:
-    """`a, b` could be one name or two, and is left to be refused."""
-    return [value] if isinstance(value, str) and re.fullmatch(r"[^\s,]+", value) else value
+    return [value] if isinstance(value, str) and value and not could_be_several(value) else value
 
 
 Listed = Annotated[list[T], BeforeValidator(_listed)]

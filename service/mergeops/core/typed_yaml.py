@@ -14,12 +14,12 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from yaml.composer import Composer
 
 from mergeops.core.errors import InputError
+from mergeops.core.lists import could_be_several
 from mergeops.core.yaml_mistakes import Location, explain_invalid, explain_syntax, invisible_cause
 
 BARE = "bare"
 NULLS = ("", "~", "null", "Null", "NULL")
 CURLY_QUOTED = re.compile("\u201c([^\u201c\u201d]*)\u201d|\u2018([^\u2018]*)\u2019")
-SEVERAL_WORDS = re.compile(r"[\s,]")
 
 T = TypeVar("T")
 
@@ -241,5 +241,4 @@ def _is_null(node: yaml.Node) -> bool:
 
 
 def _is_one_item(node: yaml.Node) -> bool:
-    """`a, b` and `ls -l` could be one item or two."""
-    return not _is_scalar(node) or not SEVERAL_WORDS.search(node.value)
+    return not _is_scalar(node) or not could_be_several(node.value)
