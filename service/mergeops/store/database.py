@@ -159,7 +159,7 @@ def _take_write_lock(connection: sa.Connection) -> None:
                 return
             except sqlite3.OperationalError as error:
                 if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                    raise TransientError(f"The database is unavailable: {error}") from error
+                    raise sa.exc.OperationalError(None, None, error) from error
             time.sleep(BUSY_POLL_SECONDS)
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout={BUSY_TIMEOUT_SECONDS * 1000}")
