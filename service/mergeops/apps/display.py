@@ -3,7 +3,6 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
@@ -16,7 +15,6 @@ from mergeops.core.errors import InputError
 from mergeops.core.redaction import Redactor
 from mergeops.core.secret_fields import REDACTED, is_literal, is_secret_name
 
-MAX_TEXT_CHARS = 2000
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
 MIN_SPREADING_CHARS = 8
 SECRET_DATA = frozenset({"data", "stringData", "binary_data"})
@@ -110,21 +108,6 @@ def shown_object(body: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
 def shown_data(data: Any, redactor: Redactor) -> Any:
     """Any JSON value."""
     return shown(Resource("kubernetes", str(dig(data, "kind")), "", {}), (), data, redactor)
-
-
-def shown_change(resource: Resource, steps: Steps, before: Any, after: Any, redactor: Redactor) -> tuple[Any, Any]:
-    """Of long texts, only the lines that differ."""
-    sides = shown(resource, steps, before, redactor), shown(resource, steps, after, redactor)
-    if not any(isinstance(each, str) and len(each) > MAX_TEXT_CHARS for each in sides):
-        return sides
-    old, new = (str(each or "").split("\n") for each in sides)
-    if len(old) == len(new) == 1:
-        start = max(0, len(commonprefix([*old, *new])) - 40)  # noqa: RUF071
-        was, now = (f"…{line[start : start + 300]}…" for line in (*old, *new))
-    else:
-        differing = ([line for line in one if line not in others] for one, others in ((old, set(new)), (new, set(old))))
-        was, now = ("\n".join(lines)[:MAX_TEXT_CHARS] + "\n…" for lines in differing)
-    return was if before else None, now if after else None
 
 
 def _is_collector_credential(keys: list[Any]) -> bool:

@@ -1,15 +1,15 @@
 """`mergeops review`"""
 
-import json
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.changes import print_changes
 from mergeops.cli.terminal import NEGATIVE_VERDICT, JsonOption, RepoOption, say, say_json, warn
 from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mergeops.review.result import Change, Review
+    from mergeops.review.result import Review
 
 COLORS = {"low": None, "medium": "yellow", "high": "red", "critical": "red"}
 
@@ -71,21 +71,6 @@ def print_findings(review: "Review") -> None:
         say("\nNot reviewed", bold=True)
     for gap in review.not_reviewed:
         say(f"  {gap.path}: {gap.reason}")
-
-
-def print_changes(changes: "list[Change]") -> None:
-    from mergeops.report.changes import sections
-
-    for section in sections(changes):
-        say(f"\n{section.label}", bold=True)
-        for row in section.rows:
-            if field := row.field:
-                was, now = (json.dumps(side, ensure_ascii=False)[:200] for side in (field.before, field.after))
-                say(f"  ~ {row.subject} {field.path}: {was} -> {now}")
-            else:
-                say(f"  {'+' if row.change == 'added' else '-'} {row.subject}")
-        if section.more:
-            say(f"  and {section.more} more; --json has them all")
 
 
 def _print(review: "Review") -> None:

@@ -6,12 +6,13 @@ from typing import Any
 
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import ResourceChange
-from mergeops.apps.display import secrets_in, shown_change
+from mergeops.apps.display import secrets_in
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.past import Past
 from mergeops.apps.render.rendered import CONTENT_HASH
 from mergeops.apps.resources import Resource
+from mergeops.apps.shown_change import shown_change
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.evidence import EvidenceRef
 from mergeops.core.redaction import Redactor

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from mergeops.actions.action import LiveAction
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import diff_values
-from mergeops.apps.display import secrets_in, shown, shown_change
+from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import spell
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource
+from mergeops.apps.shown_change import shown_change
 from mergeops.core.environments import Environments
 from mergeops.core.redaction import Redactor
 from mergeops.plans.effects import Effect, live_effect, why_production

@@ -1,23 +1,19 @@
 """Reviews a comparison: what changes, what that risks, and what could not be seen."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from mergeops.apps.comparison import Comparison, TargetChange
-from mergeops.apps.display import secrets_in, shown_change
-from mergeops.apps.fields import spell
+from mergeops.apps.comparison import Comparison
+from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.redaction import Redactor
 from mergeops.review import coverage
+from mergeops.review.changes import changes_in
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in
-from mergeops.review.result import Change, ChangedField, Finding, NotReviewed, Review
+from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
-
-# Beyond this many changed fields in a target, only findings are traced to their lines.
-MAX_TRACED_FIELDS = 500
 
 
 def redactor_for(comparison: Comparison) -> Redactor:
@@ -34,7 +30,7 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
     gaps: list[tuple[str, str]] = []
     for target in comparison.targets:
         tracer = Tracer(edits, target)
-        review.changes += _changes(target, tracer, redactor)
+        review.changes += changes_in(target, tracer, redactor)
         gaps += (*coverage.gaps_in(target), *coverage.repointed(target, tracer))
         try:
             hits += hits_in(comparison, target, tracer, redactor)
@@ -68,26 +64,3 @@ def _same_secret(written: Finding, rendered: Finding) -> bool:
     """The rendered one is kept, because a waiver may name its resource."""
     in_same_file = (written.rule, written.path) == (rendered.rule, rendered.path)
     return in_same_file and (written.line == rendered.line or written.message == rendered.message)
-
-
-def _changes(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iterator[Change]:
-    is_traced = sum(len(each.fields) for each in target.changes) <= MAX_TRACED_FIELDS
-    for change in target.changes:
-        resource, fields = change.resource, []
-        for each in change.fields:
-            before, after = shown_change(resource, each.steps, each.before, each.after, redactor)
-            cause = tracer.cause(change, each.steps) if is_traced else None
-            source = cause and f"{cause.path}:{cause.line}"
-            fields.append(
-                ChangedField(path=redactor.text(spell(each.steps)), before=before, after=after, source=source)
-            )
-        yield Change(
-            app=target.target.app,
-            environment=target.target.environment,
-            cluster=target.target.cluster,
-            kind=resource.kind,
-            namespace=resource.namespace,
-            name=resource.name,
-            change=change.kind,
-            fields=fields,
-        )

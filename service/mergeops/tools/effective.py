@@ -8,10 +8,11 @@ from dataclasses import replace
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.catalog.naming import without_environment
 from mergeops.apps.diff import diff_resources
-from mergeops.apps.display import secrets_in, shown, shown_change
+from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
 from mergeops.apps.origin import find_origin
 from mergeops.apps.resources import Resource, leaves
+from mergeops.apps.shown_change import shown_change
 from mergeops.apps.targets import Target
 from mergeops.core.errors import InputError
 from mergeops.core.secret_fields import REDACTED
