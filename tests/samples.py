@@ -1,6 +1,7 @@
 """Small manifests and charts, for building repositories in tests."""
 
 import io
+import subprocess
 import tarfile
 
 import yaml
@@ -85,3 +86,14 @@ def archive(files):
             member.size = len(text.encode())
             tar.addfile(member, io.BytesIO(text.encode()))
     return packed.getvalue()
+
+
+def packaged(files, scratch):
+    """The archive that `helm package` makes of one chart's files."""
+    for path, text in files.items():
+        (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / path).write_text(text)
+    folder = scratch / next(iter(files)).partition("/")[0]
+    subprocess.run(["helm", "package", folder, "--destination", scratch / "packed"], check=True, capture_output=True)
+    (packed,) = (scratch / "packed").iterdir()
+    return packed.read_bytes()

@@ -1,5 +1,6 @@
 """Gathers a chart's files for Helm, from the repository or from an allowed host, with its dependencies."""
 
+import gzip
 import io
 import json
 import posixpath
@@ -134,14 +135,15 @@ def _unpack_subcharts(files: Files, depth: int) -> Files:
 def _unpacked(archive: bytes, depth: int) -> Files:
     files, size = {}, 0
     try:
-        with tarfile.open(fileobj=io.BytesIO(archive), mode="r|gz") as members:
+        # Helm writes an extra field into the gzip header, which tarfile's own stream mode misreads.
+        with gzip.open(io.BytesIO(archive)) as unzipped, tarfile.open(fileobj=unzipped, mode="r|") as members:
             for count, member in enumerate(members):
                 size += member.size
                 if size > MAX_UNPACKED_BYTES or count > MAX_CHART_FILES or depth > MAX_ARCHIVE_DEPTH:
                     raise InputError("A chart's archive is too large.")
                 if member.isfile() and (content := members.extractfile(member)):
                     files[member.name.partition("/")[2]] = content.read()
-    except (tarfile.TarError, zlib.error, EOFError) as error:
+    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"A chart's archive is damaged: {error}") from error
     return _unpack_subcharts(files, depth)
 
