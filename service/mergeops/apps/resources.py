@@ -7,6 +7,9 @@ from typing import Any, Literal, NamedTuple
 FieldPath = tuple[str | int, ...]
 """Keys and list indexes, from the top of a body."""
 
+Identity = tuple[str, str, str, str]
+"""The API group, kind, namespace and name."""
+
 Family = Literal["kubernetes", "terraform", "values", "chart", "workflow"]
 
 
@@ -45,7 +48,7 @@ class Resource:
     """Where rendering knows them: every line that goes into a field, the one that holds its value first."""
 
     @property
-    def identity(self) -> tuple[str, str, str, str]:
+    def identity(self) -> Identity:
         return self.group, self.kind, self.namespace or "", self.name
 
     @property

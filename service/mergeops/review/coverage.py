@@ -99,6 +99,8 @@ def _why_undeployed(catalog: Catalog, path: str) -> str | None:
 
 def _matters(gap: Gap, target: TargetChange) -> bool:
     """A missing chart or module is no gap in this review unless what goes into it changed."""
+    if gap.fingerprint and target.before and target.after:
+        return gap.fingerprint not in {each.fingerprint for each in target.was.gaps}
     if not gap.release:
         return not target.target.is_terraform or gap.path in target.paths
     stand_ins = (each.resource for each in target.changes if each.resource.family != "kubernetes")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from mergeops.apps.catalog.application_sets import expand
+from mergeops.apps.argocd.application_sets import expand
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES, declarations_in
 from mergeops.apps.resources import dig, leaves

@@ -27,8 +27,8 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.documents import load, overlay
+from mergeops.apps.flux.releases import is_release
 from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.render.releases import is_release
 from mergeops.apps.render.rendered import as_resources, is_object
 from mergeops.apps.resources import Resource
 from mergeops.apps.targets import NO_ENVIRONMENT, KustomizeSource, ManifestSource, Target

@@ -1,44 +1,24 @@
 """Targets from Argo CD Applications and ApplicationSets."""
 
-import json
-import posixpath
-import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from mergeops.apps.argocd.application_sets import expand
+from mergeops.apps.argocd.sources import application_sources, own_repository_urls, sources_in, url_of
 from mergeops.apps.catalog import naming
-from mergeops.apps.catalog.application_sets import expand
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES, Declaration, text_at
-from mergeops.apps.catalog.globs import glob
-from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
-from mergeops.apps.resources import dig, items_at
-from mergeops.apps.source_lines import as_written
+from mergeops.apps.catalog.declarations import Declaration, text_at
+from mergeops.apps.resources import dig
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,
     Controller,
     HelmSource,
-    KustomizeSource,
-    ManifestSource,
     OpaqueSource,
-    Source,
     Target,
 )
-from mergeops.apps.tree import Tree, from_root
+from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
-from mergeops.systems.chart_reference import RemoteChart
 
 IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
-KUSTOMIZE_OPTIONS = (
-    "namePrefix",
-    "nameSuffix",
-    "namespace",
-    "commonLabels",
-    "commonAnnotations",
-    "patches",
-    "replicas",
-)
 
 
 def argocd_targets(tree: Tree, declarations: Sequence[Declaration], environments: Environments) -> Iterator[Target]:
@@ -53,46 +33,22 @@ def argocd_targets(tree: Tree, declarations: Sequence[Declaration], environments
             yield Target(
                 each.name, NO_ENVIRONMENT, (unknown,), delivery="argocd", controller=controller, defined_by=each.files
             )
-    own_urls = _own_urls(tree, [source for each in applications for source in _sources(each.body)])
+    own_urls = own_repository_urls(tree, [source for each in applications for source in sources_in(each.body)])
     for each in applications:
         yield _target(tree, each, own_urls, environments)
 
 
-def _sources(application: dict[str, Any]) -> list[dict[str, Any]]:
-    listed = [each for _, each in items_at(application, "spec", "sources")] or [dig(application, "spec", "source")]
-    return [each for each in listed if isinstance(each, dict)]
-
-
-def _url(source: dict[str, Any]) -> str:
-    return re.sub(r"^\w+://|^[^@/]*@|\.git/?$|/$", "", str(source.get("repoURL")).lower()).replace(":", "/")
-
-
-def _own_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
-    """A repository goes by many addresses. One is ours if a folder that it is said to hold is here."""
-    from_git = [each for each in sources if "chart" not in each]
-    own = {_url(each) for each in from_git if _folder(each) and _folder(each) in tree.folders}
-    return own or {_url(each) for each in from_git if not _folder(each)}
-
-
-def _folder(source: dict[str, Any]) -> str:
-    return from_root(source.get("path"))
-
-
 def _target(tree: Tree, application: Declaration, own_urls: set[str], environments: Environments) -> Target:
-    body, declared = application.body, _sources(application.body)
-    sources = tuple(
-        source
-        for each in declared
-        if "chart" in each or "path" in each or "ref" not in each
-        for source in _with_plugin(each, _source(tree, each, application.name, is_ours=_url(each) in own_urls))
-    )
+    body, declared = application.body, sources_in(application.body)
+    found = application_sources(tree, application, own_urls)
+    sources = found.sources
     destination, labels = dig(body, "spec", "destination"), dig(body, "metadata", "labels")
     cluster = text_at(destination, "name") or text_at(destination, "server")
     namespace = text_at(destination, "namespace")
     value_files = [path for each in sources if isinstance(each, HelmSource) for path in reversed(each.value_files)]
     environment = text_at(labels, "environment") or text_at(labels, "env")
     clues = [application.name, *value_files, namespace, cluster, application.home]
-    environment = environment or naming.environment_of(environments, next(map(_folder, declared), ""), clues)
+    environment = environment or naming.environment_of(environments, found.folder or "", clues)
     automated = dig(body, "spec", "syncPolicy", "automated")
     return Target(
         app=naming.without_environment(application.name, environment, environments),
@@ -104,101 +60,8 @@ def _target(tree: Tree, application: Declaration, own_urls: set[str], environmen
         controller=Controller(
             application.name,
             text_at(body, "metadata", "namespace"),
-            revision=next((text_at(each, "targetRevision") for each in declared if _url(each) in own_urls), None),
+            revision=next((text_at(each, "targetRevision") for each in declared if url_of(each) in own_urls), None),
             auto_sync=automated is not None and dig(automated, "enabled") is not False,
         ),
-        defined_by=application.files,
+        defined_by=application.files | found.files,
     )
-
-
-def _source(tree: Tree, source: dict[str, Any], name: str, *, is_ours: bool) -> Source:
-    try:
-        if "chart" in source or str(source.get("repoURL")).startswith("oci://"):
-            return _helm(tree, source, _remote_chart(source), name)
-        if not is_ours and "helm" in source:
-            return _helm(tree, source, RemoteChart("", _folder(source), str(source.get("targetRevision", ""))), name)
-        if not is_ours:
-            return OpaqueSource(f"Its source is another repository, {source.get('repoURL')}.")
-        return _local_source(tree, source, tree.resolve(_folder(source)), name)
-    except InputError as error:
-        return OpaqueSource(str(error), _folder(source) if is_ours else None)
-    except SHAPE_ERRORS as error:
-        return OpaqueSource(f"Its source was not read: {shape_problem(error)}.")
-
-
-def _with_plugin(declared: dict[str, Any], source: Source) -> list[Source]:
-    """Most plugins wrap Helm or Kustomize, whose own rendering is then the best that can be shown."""
-    if "plugin" not in declared:
-        return [source]
-    if isinstance(source, HelmSource | KustomizeSource):
-        return [source, OpaqueSource("It was rendered without its Argo CD plugin, whose effect is unknown.")]
-    return [OpaqueSource("Only an Argo CD plugin can render it, and plugins are never run.", _folder(declared))]
-
-
-def _local_source(tree: Tree, source: dict[str, Any], folder: str, name: str) -> Source:
-    if posixpath.join(folder, "Chart.yaml") in tree.files:
-        return _helm(tree, source, folder, name)
-    if kustomization_in(tree, folder):
-        return KustomizeSource((folder,), _kustomize_overrides(source.get("kustomize"), folder))
-    options = source.get("directory")
-    paths = tree.under(folder) if dig(options, "recurse") else tree.folders.get(folder, [])
-    if any(path.endswith(".jsonnet") for path in paths):
-        return OpaqueSource("It is written in Jsonnet, which is not evaluated.", folder)
-    # In these two patterns, `*` also crosses folders.
-    wanted = glob(re.sub(r"\*+", "**", text_at(options, "include") or "*"))
-    unwanted = glob(re.sub(r"\*+", "**", text_at(options, "exclude") or ""))
-    inside = {path: posixpath.relpath(f"/{path}", f"/{folder}") for path in paths if path.endswith(MANIFEST_SUFFIXES)}
-    return ManifestSource(
-        tuple(path for path, each in inside.items() if not options or (wanted(each) and not unwanted(each)))
-    )
-
-
-def _remote_chart(source: dict[str, Any]) -> RemoteChart:
-    url, version = str(source.get("repoURL") or ""), str(source.get("targetRevision") or "")
-    if "chart" not in source:
-        url, _, name = url.rstrip("/").rpartition("/")
-        return RemoteChart(url, name, version)
-    return RemoteChart(url if "://" in url else f"oci://{url}", str(source["chart"]), version)
-
-
-def _helm(tree: Tree, source: dict[str, Any], chart: str | RemoteChart, name: str) -> HelmSource:
-    helm, files = source.get("helm"), []
-    for _, each in items_at(helm, "valueFiles"):
-        # `$values/…` and `/…` start at the repository's root. Any other path starts at the chart.
-        rooted = re.sub(r"^\$[^/]+/|^/", "", str(each))
-        if rooted == each and not isinstance(chart, str):
-            continue
-        path = posixpath.normpath(rooted if rooted != each else posixpath.join(str(chart), str(each)))
-        matched = sorted(filter(glob(path), tree.files)) if "*" in path else [path]
-        files += [path for path in matched if path in tree.files or not dig(helm, "ignoreMissingValueFiles")]
-    parameters = tuple(
-        ("--set-string" if each.get("forceString") else "--set", f"{each['name']}={_escaped(each.get('value', ''))}")
-        for _, each in items_at(helm, "parameters")
-        if dig(each, "name")
-    )
-    inline = dig(helm, "valuesObject") or dig(helm, "values") or ""
-    inline = inline if isinstance(inline, str) else json.dumps(inline, ensure_ascii=False)
-    return HelmSource(chart, text_at(helm, "releaseName") or name, tuple(files), inline, parameters)
-
-
-def _escaped(value: object) -> str:
-    text = as_written(value)
-    return text if text.startswith("{") else re.sub(r"(?<!\\),", r"\\,", text)
-
-
-def _kustomize_overrides(options: Any, folder: str) -> str:
-    overrides = {key: dig(options, key) for key in KUSTOMIZE_OPTIONS if dig(options, key)}
-    if images := [_image(str(each)) for _, each in items_at(options, "images")]:
-        overrides["images"] = images
-    if components := [posixpath.join(folder, str(each)) for _, each in items_at(options, "components")]:
-        overrides["components"] = components
-    return json.dumps(overrides)
-
-
-def _image(override: str) -> dict[str, str]:
-    """Reads `[name=]image[:tag][@digest]`."""
-    name, _, reference = override.rpartition("=")
-    reference, _, digest = reference.partition("@")
-    image, tag = tagged.groups() if (tagged := re.fullmatch(r"(.*):([^/:]+)", reference)) else (reference, "")
-    fields = {"name": name or image, "newName": image, "newTag": tag, "digest": digest}
-    return {key: value for key, value in fields.items() if value}

@@ -10,6 +10,7 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.flux import flux_targets
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.written import Written
+from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.inputs import inputs_of, wrapping_kustomization
 from mergeops.apps.kustomizations import closure_of
 from mergeops.apps.render.rendered import Rendered
@@ -31,6 +32,7 @@ class Catalog:
         self.environments = config.environment_names()
         self.layout = Layout(tree)
         self._written = Written(self.layout)
+        self._flux = FluxObjects(self.layout)
         self._inputs: dict[Source, set[str]] = {}
         self._rendered: dict[Target, Rendered] = {}
 
@@ -64,12 +66,12 @@ class Catalog:
         """The files that it is rendered from."""
         for source in target.sources:
             if source not in self._inputs:
-                self._inputs[source] = self._written.with_release_inputs(inputs_of(self.tree, source))
+                self._inputs[source] = self._flux.with_release_inputs(inputs_of(self.tree, source))
         return set().union(*(self._inputs[source] for source in target.sources))
 
     def rendered(self, target: Target) -> Rendered:
         if target not in self._rendered:
-            self._rendered[target] = render(self.tree, target, self.chart_hosts, self._written.flux_sources)
+            self._rendered[target] = render(self.tree, target, self.chart_hosts, self._flux)
         return self._rendered[target]
 
     def render_all(self, targets: Iterable[Target]) -> None:
@@ -87,7 +89,7 @@ class Catalog:
         declarations = [each for each in declarations if each.deploys]
         targets = [
             *argocd_targets(self.tree, declarations, self.environments),
-            *flux_targets(self.tree, declarations, self._written.config_maps, self.environments),
+            *flux_targets(self.tree, declarations, self._flux, self.environments),
         ]
         added = list(configured.added_targets(self.tree, self.config.apps))
         replaced = {(each.app, each.environment) for each in added}

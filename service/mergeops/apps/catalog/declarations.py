@@ -1,7 +1,7 @@
 """The Argo CD and Flux objects that say what is deployed where."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from mergeops.apps.documents import load
 from mergeops.apps.render.rendered import objects_in
 from mergeops.apps.resources import dig
+from mergeops.apps.targets import Source
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
@@ -21,13 +22,17 @@ MAY_DEPLOY = re.compile(rb"kind\"?: *[\"']?Application(Set)?\b|kustomize\.toolki
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Declaration:
     body: dict[str, Any]
     home: str
     """The file that holds it, or its template."""
     files: frozenset[str]
     """Every file that goes into it."""
+    beside: Sequence[dict[str, Any]] = ()
+    """The objects that are deployed together with it, as rendered. Empty for one that nothing here deploys."""
+    owner: "Declaration | None" = None
+    """The declaration that deploys this one."""
 
     @property
     def kind(self) -> str:
@@ -40,6 +45,17 @@ class Declaration:
     @property
     def deploys(self) -> bool:
         return (self.body["apiVersion"].partition("/")[0], self.kind) in DEPLOYING
+
+
+@dataclass(frozen=True)
+class DeclaredSources:
+    """What a controller renders for one declaration."""
+
+    sources: tuple[Source, ...]
+    folder: str | None = None
+    """The folder of this repository that it points at, if there is one."""
+    files: frozenset[str] = frozenset()
+    """Files besides the declaration's own whose content was read to work out `sources`."""
 
 
 def declarations_in(tree: Tree, paths: Iterable[str]) -> Iterator[Declaration]:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.flux.releases import is_release
 from mergeops.apps.pods import pod_spec_path
-from mergeops.apps.render.releases import is_release
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target, WorkflowSource
 from mergeops.core.errors import ChoiceNeededError
 

@@ -10,7 +10,7 @@ from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.chart_version import ChartVersion, remote_charts
 from mergeops.apps.edit.image_setting import with_image
 from mergeops.apps.edit.slots import Slot, image_slots
-from mergeops.apps.render.releases import is_release
+from mergeops.apps.flux.releases import is_release
 from mergeops.apps.resources import Resource, dig
 from mergeops.core.errors import InputError
 

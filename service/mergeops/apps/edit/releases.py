@@ -12,9 +12,9 @@ from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.edit.layers import Layer, NewPatch, Parameters, Values
 from mergeops.apps.edit.overlays import overlays_for
 from mergeops.apps.edit.places import Place, Sources
+from mergeops.apps.flux.releases import is_release, release_source
 from mergeops.apps.kustomizations import inflated_charts
 from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
-from mergeops.apps.render.releases import is_release, release_source
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import HelmSource

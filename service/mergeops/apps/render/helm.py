@@ -95,7 +95,8 @@ def _local(tree: Tree, folder: str, release: _Release, hosts: Collection[str]) -
     try:
         rendered = release.template(chart)
     except sandbox.MissingProgramError as error:
-        return release.stand_in(release.source.release, release.values(defaults), None, f"Not rendered: {error}", None)
+        values_only = release.stand_in(release.source.release, release.values(defaults), None, "", None)
+        return Rendered(values_only.resources, [Gap(f"Not rendered: {error} Only its values were judged.")])
     except sandbox.RenderError as error:
         rendered = release.stand_in(release.source.release, release.values(defaults), None, "", None)
         lacking = f" (It was rendered without {', '.join(each.alias for each in missing)}.)" if missing else ""

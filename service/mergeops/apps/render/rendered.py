@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mergeops.apps.documents import load
-from mergeops.apps.resources import Resource, dig
+from mergeops.apps.resources import Identity, Resource, dig
 
 CLUSTER_SCOPED = frozenset(
     """
@@ -25,10 +25,16 @@ SHAPE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueErr
 
 @dataclass(frozen=True)
 class Gap:
+    """A way in which a rendering may differ from what is really deployed."""
+
     reason: str
     path: str | None = None
     release: str | None = None
     """If set, only this Helm release or Terraform module is missing, and its values stand in for it."""
+    cause: Literal["limit", "remote", "download"] = "limit"
+    """`remote` is content elsewhere that mergeops does not fetch, and `download` is a fetch that failed."""
+    fingerprint: str | None = None
+    """A digest of all that goes into the unseen part. A change that leaves it as it was cannot reach that part."""
 
 
 @dataclass
@@ -39,6 +45,8 @@ class Rendered:
     """Why the target's own files could not be rendered. Any resources are then stand-ins."""
     releases: set[str] = field(default_factory=set)
     """The Helm releases and dependencies that were rendered."""
+    installed_by: dict[Identity, Identity] = field(default_factory=dict)
+    """For each object that comes from a Flux HelmRelease, that HelmRelease."""
     moved: dict[str, str] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)
     """Terraform's `moved` and `removed` blocks."""
@@ -52,6 +60,7 @@ class Rendered:
         self.gaps += other.gaps
         self.error = self.error or other.error
         self.releases |= other.releases
+        self.installed_by |= other.installed_by
         self.moved |= other.moved
         self.forgotten |= other.forgotten
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection
 
 from mergeops.apps.documents import load, load_mapping
+from mergeops.apps.flux.objects import FluxObjects
+from mergeops.apps.flux.releases import is_release, release_source
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.render.kustomize import render_kustomize
-from mergeops.apps.render.releases import FluxSources, is_release, release_source
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resources, shape_problem
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import (
@@ -27,7 +28,7 @@ from mergeops.core.errors import InputError
 ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
 
-def render(tree: Tree, target: Target, hosts: Collection[str], flux_sources: FluxSources) -> Rendered:
+def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
     rendered = Rendered()
     try:
@@ -35,7 +36,7 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux_sources: Flu
             rendered.add(_render_source(tree, source, target.namespace, hosts))
         for release in [each for each in rendered.resources if is_release(each.body)]:
             namespace = str(dig(release.body, "spec", "targetNamespace") or release.namespace or "") or None
-            installed = release_source(tree, release, rendered.resources, flux_sources)
+            installed = release_source(tree, release, rendered.resources, flux.flux_sources)
             rendered.add(render_helm(tree, installed, namespace, hosts))
     except InputError as error:
         rendered.error = str(error)
