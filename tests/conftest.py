@@ -9,12 +9,12 @@ from hypothesis import settings as hypothesis_settings
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.repo.config import load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.workspace import Workspace
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.git import GitRepo

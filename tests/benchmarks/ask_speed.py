@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.repo.search.query import parse_query
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from tests.benchmarks.measure import MERGEOPS, cold_run, print_table, summary
 from tests.benchmarks.search_quality import question_sets
 from tests.fakes.git import GitRepo

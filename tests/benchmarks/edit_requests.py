@@ -19,9 +19,9 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.source_lines import rows_of
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot, decode, split_lines
+from mergeops.secrets.redactor import Redactor
 from tests.benchmarks.measure import print_table
 
 REQUESTS = Path(__file__).with_suffix(".yaml")

@@ -14,9 +14,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.kubernetes_api import Connection
 from mergeops.systems.live import Live
 from mergeops.tools.output import Output

@@ -9,12 +9,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.repo import history
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from tests.benchmarks.measure import print_table
 
 COMMITS = 100

@@ -13,9 +13,9 @@ from pathlib import Path
 import yaml
 
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.repo.playbooks import Playbooks
 from mergeops.repo.snapshot import Snapshot, decode, split_lines
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.workspace import Workspace
 from tests.benchmarks.measure import print_table
 

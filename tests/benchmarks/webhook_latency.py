@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from mergeops.core.redaction import Redactor
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from tests.benchmarks.measure import print_table, server_environment
 from tests.fakes.github import FakeGitHub
 from tests.harness import Server, eventually

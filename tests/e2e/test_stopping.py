@@ -7,9 +7,9 @@ import pytest
 import sqlalchemy as sa
 from alembic import command, config
 
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import load_settings
 from mergeops.github.webhooks import job_for
+from mergeops.secrets.redactor import Redactor
 from mergeops.store import migrations
 from mergeops.store.database import database_url
 from mergeops.store.workers import Workers

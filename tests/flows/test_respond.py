@@ -65,7 +65,7 @@ def test_a_reply_of_200_000_characters_is_split(bot, issue, model):
 
 
 def test_an_exception_whose_url_carries_a_key_is_redacted_everywhere(bot, issue, monkeypatch, capsys):
-    from mergeops.core.logs import configure_logging
+    from mergeops.secrets.logs import configure_logging
 
     key = "k3y" * 8
 

@@ -1,8 +1,8 @@
 from pydantic import ValidationError
 
-from mergeops.core.redaction import Redactor
 from mergeops.github.needs import EVENTS, compare_permissions, least_permissions
 from mergeops.github.webhooks import job_for
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.github import app
 from tests.fakes.github.administration import webhook_events
 

@@ -2,11 +2,11 @@ import anyio
 import pytest
 
 from mergeops.core.clusters import Cluster, Endpoint, Identity
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.alert_labels import is_about
 from mergeops.investigate.alerts import observe
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import Steps
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.alertmanager import alert
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response

@@ -12,7 +12,6 @@ from mergeops.apps.past import Past
 from mergeops.apps.tree import Tree
 from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import load_settings
 from mergeops.flows.planning import draft_plan
 from mergeops.flows.scopes import local_scope
@@ -23,6 +22,7 @@ from mergeops.investigate.timing import Timing
 from mergeops.plans.requests import action_for
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 WEB, SETTINGS = "staging/web/deployment.yaml", "staging/web/settings.yaml"

@@ -10,10 +10,10 @@ import pytest
 import yaml
 
 from mergeops.core.clusters import Endpoint
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.alerts import observe
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import Steps
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.harness import Server, eventually

@@ -4,9 +4,9 @@ import secrets
 
 import anyio
 
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.diagnose import diagnose
 from mergeops.investigate.result import Subject
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 from tests.lab.cluster_fixtures import create
 from tests.lab.workload_cases import thing

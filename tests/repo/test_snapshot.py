@@ -1,8 +1,8 @@
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.git import Symlink
 
 

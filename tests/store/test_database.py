@@ -11,8 +11,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from mergeops.core.errors import InputError, TransientError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
+from mergeops.secrets.redactor import Redactor
 from mergeops.store import migrations
 from mergeops.store.alerts import Alerts
 from mergeops.store.audit import AuditLog, Entry

@@ -3,8 +3,8 @@
 from mergeops.agent.citations import CheckedText
 from mergeops.agent.prompt import data_block
 from mergeops.agent.transcript import Transcript, proposed_in
-from mergeops.core.redaction import Redactor
 from mergeops.plans.ops import ACTION
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.conversations import Handoff, Turn
 from mergeops.tools.output import Output
 

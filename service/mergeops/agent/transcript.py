@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mergeops.core.evidence import EvidenceRef, Read
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.audit import AuditLog
 from mergeops.store.conversations import Conversations, Exchange, Handoff, Question, Turn
 

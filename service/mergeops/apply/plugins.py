@@ -5,8 +5,8 @@ import anyio
 from mergeops.actions.plugin_call import PluginCall
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import OutsideServer
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.plugins.plugin import read_plugin
 
 MAX_RESULT_CHARS = 1400

@@ -12,8 +12,10 @@ from mergeops.apps.resources import Resource, Unknown, dig, leaves
 from mergeops.apps.secret_data import decoded
 from mergeops.apps.terraform.values import Sensitive
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED, is_literal, is_secret_name
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.redactor import Redactor
 
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
 MIN_SPREADING_CHARS = 8

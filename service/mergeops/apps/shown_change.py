@@ -6,7 +6,7 @@ from typing import Any
 from mergeops.apps.display import shown
 from mergeops.apps.fields import Steps
 from mergeops.apps.resources import Resource
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 MAX_TEXT_CHARS = 2000
 

@@ -23,12 +23,12 @@ def action(
     minutes: Annotated[float, typer.Option(min=0.01, max=1440, help="Give up, and say so, after this long.")] = 20,
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
-    from mergeops.core.logs import configure_logging
-    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
     from mergeops.flows.action.services import ActionServices
     from mergeops.github.runner import read_event
     from mergeops.jobs.action_run import ActionRun
+    from mergeops.secrets.logs import configure_logging
+    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
     if api_url := os.environ.get("GITHUB_API_URL"):

@@ -62,8 +62,8 @@ def run() -> None:
 
 
 def _redacted(text: str) -> str:
-    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
+    from mergeops.secrets.redactor import Redactor
 
     configured: list[str] = []
     with suppress(InputError):

@@ -9,9 +9,9 @@ from mergeops.cli.terminal import ContextOption, JsonOption, RepoOption, say, sa
 
 def operators(as_json: JsonOption = False) -> None:
     """List the operators with their servers, skills and tools, and report broken plugins."""
-    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
     from mergeops.flows.list_operators import list_operators
+    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
     listing = Redactor(settings.secrets()).json(list_operators(settings).model_dump())

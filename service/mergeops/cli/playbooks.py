@@ -10,9 +10,9 @@ app = typer.Typer(help="The procedures that the model follows.", no_args_is_help
 @app.command("list")
 def list_playbooks(repo: RepoOption = None, as_json: JsonOption = False) -> None:
     """List the built-in playbooks and the repository's own, and report broken ones."""
-    from mergeops.core.redaction import Redactor
     from mergeops.repo.playbooks import load_playbooks
     from mergeops.repo.snapshot import Snapshot
+    from mergeops.secrets.redactor import Redactor
 
     playbooks = load_playbooks(Snapshot.local_if_any(repo, Redactor()))
     found = sorted(playbooks.by_name.values(), key=lambda each: each.name)

@@ -22,12 +22,12 @@ def review(
     sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF.")] = False,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
-    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
     from mergeops.flows.review import compare, review_by_rules
     from mergeops.repo.config import load_config
     from mergeops.repo.history import default_branch
     from mergeops.repo.snapshot import Snapshot
+    from mergeops.secrets.redactor import Redactor
 
     if as_json and sarif:
         raise InputError("Choose --json or --sarif.")

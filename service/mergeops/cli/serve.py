@@ -18,10 +18,10 @@ def serve(
     import structlog
     import uvicorn
 
-    from mergeops.core.logs import configure_logging
     from mergeops.core.settings import load_settings
     from mergeops.flows.services import Services
     from mergeops.github.key import signer_for
+    from mergeops.secrets.logs import configure_logging
     from mergeops.web.app import create_app
 
     settings = load_settings().for_role()

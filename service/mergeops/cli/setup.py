@@ -43,7 +43,6 @@ def setup(
     as_json: JsonOption = False,
 ) -> None:
     """Create the GitHub App, keep its secrets, and propose a config for the repository."""
-    from mergeops.core.redaction import Redactor
     from mergeops.core.settings import load_settings
     from mergeops.flows.setup.choices import choose, webhook_address
     from mergeops.flows.setup.folder import default_folder, prepare
@@ -52,6 +51,7 @@ def setup(
     from mergeops.flows.setup.registration import Registration, claim
     from mergeops.github.manifest import require_api
     from mergeops.repo.snapshot import Snapshot
+    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
     checkout = Snapshot.local_if_any(repo, Redactor(settings.secrets()), is_needed=config_only or write)

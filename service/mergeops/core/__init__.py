@@ -1,1 +1,1 @@
-"""Types, settings and redaction that every layer shares."""
+"""Types and settings that every layer shares."""

@@ -2,16 +2,20 @@
 
 import hashlib
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
-
-from mergeops.core.redaction import Redactor
 
 NO_SIGNAL = "I don't have enough signal"
 MAX_EXCERPT_CHARS = 6000
 
 EvidenceType = Literal["file", "commit", "object", "event", "log", "metric", "trace", "alert", "output"]
+
+
+class TextRedactor(Protocol):
+    """The part of `secrets.redactor.Redactor` that this layer needs."""
+
+    def text(self, text: str) -> str: ...
 
 
 def located(source: str, path: str) -> str:
@@ -58,7 +62,7 @@ class EvidenceRef(BaseModel):
     """Mermaid, from `core.diagrams`."""
 
     @classmethod
-    def record(cls, type: EvidenceType, source: str, text: str, redactor: Redactor) -> Self:
+    def record(cls, type: EvidenceType, source: str, text: str, redactor: TextRedactor) -> Self:
         """The same reading has the same id. Of a long log the end is kept, and of all else the start."""
         source, text = redactor.text(source), redactor.text(text)
         digest = hashlib.sha256("\0".join((type, source, text)).encode(errors="replace")).hexdigest()

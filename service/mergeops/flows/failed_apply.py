@@ -8,11 +8,11 @@ from mergeops.actions.checks import ArgoSynced, Check, ObjectCheck, ReleaseDeplo
 from mergeops.actions.receipt import Receipt
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
 from mergeops.plans.plan import Plan
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import anyio
 
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.flows.planning import catalog_at
@@ -14,6 +13,7 @@ from mergeops.investigate.locate import locate, locate_environment, locate_in
 from mergeops.investigate.result import Investigation
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 
 

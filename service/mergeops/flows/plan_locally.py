@@ -10,7 +10,6 @@ from mergeops.actions.results import CheckResult
 from mergeops.apply.execute import dry_run
 from mergeops.core.change_commands import USAGE, parse_change
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at, draft_plan
 from mergeops.flows.scopes import local_scope
@@ -22,6 +21,7 @@ from mergeops.plans.scope import Scope
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from mergeops.core.caching import cached_property
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.alerts import Alerts
 from mergeops.store.audit import AuditLog
 from mergeops.store.conversations import Conversations

@@ -9,9 +9,9 @@ from typing import Literal
 from pydantic import ValidationError
 
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.github.jobs import Job
 from mergeops.github.webhooks import PullEvent, job_for
+from mergeops.secrets.redactor import Redactor
 
 Level = Literal["notice", "warning", "error"]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import RepoName
 from mergeops.github.forms import as_typed
 from mergeops.github.jobs import Job, MergeGroup, Message, PullClosed, PullUpdate, Push
+from mergeops.secrets.redactor import Redactor
 
 # GitHub's own limit is 65,536 characters, which it counts generously.
 Text = Annotated[str, Field(max_length=300_000)]

@@ -7,10 +7,10 @@ import anyio
 
 from mergeops.core.clusters import Cluster
 from mergeops.core.evidence import EvidenceRef
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.alert_labels import is_about, pods_pattern, severity_of
 from mergeops.investigate.result import Degraded, Finding, Subject, TimelineEntry
 from mergeops.investigate.steps import STEP_SECONDS, Steps
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.alertmanager import ActiveAlert, Alertmanager
 from mergeops.systems.prometheus import Prometheus, Sample
 from mergeops.systems.query_tokens import quoted

@@ -15,12 +15,12 @@ from mergeops.apps.resources import Resource
 from mergeops.apps.shown_change import shown_change
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.evidence import EvidenceRef
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.result import Culprit, Link
 from mergeops.investigate.timeline import commit_evidence, pull_of
 from mergeops.investigate.timing import Timing
 from mergeops.repo.history import Commit, lines_or_empty
+from mergeops.secrets.redactor import Redactor
 
 MAX_LINE_CHARS = 300
 

@@ -7,12 +7,12 @@ from mergeops.apps.display import guarding
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import EvidenceRef
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.diagnosis import CheckedCause
 from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
 from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import SyncFault, sync_fault
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.argocd import API_VERSION, IN_CLUSTER, Application
 from mergeops.systems.cluster import Object
 from mergeops.systems.live import Live

@@ -7,7 +7,6 @@ import anyio
 import anyio.to_thread
 
 from mergeops.apps.display import guarding
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.analysers import analyse
 from mergeops.investigate.check import doubts
 from mergeops.investigate.diagnosis import CheckedCause, Diagnosis
@@ -20,6 +19,7 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import READS_AT_ONCE, Steps
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.scoped import ScopedReader
 

@@ -5,10 +5,10 @@ import yaml
 from mergeops.apps.display import shown
 from mergeops.apps.resources import Resource
 from mergeops.core.evidence import EvidenceRef
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.folding import Folded
 from mergeops.investigate.result import Finding
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 
 MAX_EVIDENCE = 8

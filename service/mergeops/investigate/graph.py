@@ -11,7 +11,6 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.display import guarding
 from mergeops.apps.past import Past
 from mergeops.apps.resources import dig
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.alerts import Observed, observe
 from mergeops.investigate.conclusion import concluded
 from mergeops.investigate.delivery import Synced, read_argo_cd, read_helm
@@ -26,6 +25,7 @@ from mergeops.investigate.timeline import LiveEntries, commit_entries, ordered, 
 from mergeops.investigate.timing import Timing
 from mergeops.investigate.traces import read_traces_and_logs
 from mergeops.repo.history import Commit
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.live import Live
 

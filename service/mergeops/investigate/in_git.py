@@ -7,7 +7,6 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.past import Past
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.culprit import git_agrees, trace, written
 from mergeops.investigate.diagnosis import CheckedCause, Suspect
 from mergeops.investigate.fix import Fix, fix_by_sync, fix_in_git
@@ -16,6 +15,7 @@ from mergeops.investigate.result import Culprit, Subject
 from mergeops.investigate.sync_faults import DRIFT
 from mergeops.investigate.timing import Timing
 from mergeops.repo.history import Commit
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from mergeops.core.diagrams import flowchart
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED, is_secret_name
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Line
 from mergeops.systems.spans import ELSEWHERE, Span, Trace
 

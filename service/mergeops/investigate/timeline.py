@@ -7,10 +7,10 @@ from itertools import groupby
 
 from mergeops.apps.resources import dig, items_at
 from mergeops.core.evidence import EvidenceRef, EvidenceType
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.result import TimelineEntry
 from mergeops.investigate.signals.workload import REVISION
 from mergeops.repo.history import Commit
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.argocd import Application
 from mergeops.systems.cluster import Object
 

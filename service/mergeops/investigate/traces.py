@@ -8,10 +8,10 @@ import anyio
 
 from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.investigate.telemetry_text import TraceText, log_text, one_line, spell_time
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Loki
 from mergeops.systems.query_tokens import one_of, quoted
 from mergeops.systems.tempo import Tempo

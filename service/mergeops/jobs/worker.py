@@ -11,9 +11,9 @@ import structlog
 from filelock import FileLock
 
 from mergeops.core.errors import TransientError
-from mergeops.core.logs import configure_logging
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
+from mergeops.secrets.logs import configure_logging
+from mergeops.secrets.redactor import Redactor
 
 GC_WHILE_LOADING, GC_WHILE_WORKING = 50_000, 2000
 

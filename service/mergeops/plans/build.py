@@ -13,8 +13,6 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED, is_literal, is_secret_name
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
 from mergeops.plans.ops import Action
@@ -23,6 +21,10 @@ from mergeops.plans.scope import Scope
 from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.scoped import OutOfScopeError
 
 MAX_SLUG_CHARS = 48

@@ -11,12 +11,12 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource
 from mergeops.apps.shown_change import shown_change
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.plans.effects import Effect, live_effect, why_production
 from mergeops.plans.scope import Scope
 from mergeops.review.judge import new_violations
 from mergeops.review.result import Change, ChangedField, Finding
 from mergeops.review.rule import Transition
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.scoped import OutOfScopeError
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
-from mergeops.core.redaction import Redactor
 from mergeops.repo.commands import GitError, git
 from mergeops.repo.objects import File as File
 from mergeops.repo.objects import contents_of, files_of
+from mergeops.secrets.redactor import Redactor
 
 MAX_FILE_BYTES = 32_000_000
 MAX_SCANNED_BYTES = 4_000_000

@@ -6,8 +6,8 @@ from mergeops.apps.comparison import TargetChange
 from mergeops.apps.fields import spell
 from mergeops.apps.shown_change import shown_change
 from mergeops.apps.trace import Tracer
-from mergeops.core.redaction import Redactor
 from mergeops.review.result import Change, ChangedField
+from mergeops.secrets.redactor import Redactor
 
 # Beyond this many changed fields in a target, only findings are traced to their lines.
 MAX_TRACED_FIELDS = 500

@@ -8,12 +8,12 @@ from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.fields import Steps, path_in, steps_to, value_at
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
-from mergeops.core.redaction import Redactor
 from mergeops.review.findings import Hit
 from mergeops.review.judge import BROKEN_RENDER, new_violations
 from mergeops.review.migration import Migration
 from mergeops.review.result import Finding
 from mergeops.review.rule import Transition, Violation
+from mergeops.secrets.redactor import Redactor
 
 
 def hits_in(comparison: Comparison, target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iterator[Hit]:

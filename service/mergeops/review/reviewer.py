@@ -7,13 +7,13 @@ from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
-from mergeops.core.redaction import Redactor
 from mergeops.review import coverage
 from mergeops.review.changes import changes_in
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
+from mergeops.secrets.redactor import Redactor
 
 
 def redactor_for(comparison: Comparison) -> Redactor:

@@ -10,12 +10,12 @@ from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.core.severity import rank
 from mergeops.review.findings import Hit
 from mergeops.review.result import Finding
 from mergeops.review.rule import Violation
 from mergeops.review.rules.values.secrets import clear_text
+from mergeops.secrets.redactor import Redactor
 
 
 def written_secrets(comparison: Comparison, target: TargetChange, redactor: Redactor) -> Iterator[Hit]:

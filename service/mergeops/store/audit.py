@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.database import Database
 from mergeops.store.schema import audit, audit_head
 from mergeops.store.tallies import Tallies

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.database import Database
 from mergeops.store.schema import effects
 

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from mergeops.core.alert_groups import Alert, AlertGroup, most_relevant
 from mergeops.core.alerting import Receiver
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 MAX_FIELDS = 60
 MAX_NAME_CHARS = 100

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from mergeops.core.clusters import Endpoint
 from mergeops.core.errors import InputError, UnreachableError
-from mergeops.core.secret_fields import REDACTED
 from mergeops.core.tokens import read_token
+from mergeops.secrets.marker import REDACTED
 from mergeops.systems.query_tokens import quoted
 
 __all__ = ["TIMEOUT_SECONDS", "HttpApi", "Parameters", "WritingApi", "quoted"]

@@ -7,7 +7,7 @@ from typing import Self
 
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.errors import InputError
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
 from mergeops.systems.cluster import Object, Reader, Ref
 from mergeops.systems.helm_releases import Release
 from mergeops.systems.kinds import Kind

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from mergeops.core.clusters import Endpoint
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
 from mergeops.systems.http_api import HttpApi
 
 PROVIDER = "kubernetescrd"

@@ -15,9 +15,9 @@ from mergeops.apps.resources import Resource, leaves
 from mergeops.apps.shown_change import shown_change
 from mergeops.apps.targets import Target
 from mergeops.core.errors import InputError
-from mergeops.core.secret_fields import REDACTED
 from mergeops.repo.search.query import Query, parse_query
 from mergeops.repo.search.words import stems
+from mergeops.secrets.marker import REDACTED
 from mergeops.tools.output import Output
 from mergeops.tools.tool import Tool
 from mergeops.tools.workspace import Workspace

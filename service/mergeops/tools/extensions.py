@@ -9,8 +9,8 @@ from typing import Self
 from mergeops.core.clusters import matches
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.extension_settings import CommandSettings
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.operators import Operator, built_in_operators
 from mergeops.tools.plugins.joining import joined
 from mergeops.tools.plugins.plugin import Plugin, read_plugin

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from mergeops.core.evidence import CommitRead, EvidenceRef, EvidenceType, LinesRead, Read, located
-from mergeops.core.redaction import Redactor
 from mergeops.repo.history import Commit
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.conversations import Handoff
 from mergeops.tools.instructions import looks_like_instructions
 

@@ -3,7 +3,7 @@
 import json
 
 from mergeops.apps.display import shown_data
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 
 def redacted_output(text: str, redactor: Redactor) -> str:

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from mergeops.core.errors import TransientError
-from mergeops.core.redaction import Redactor
 from mergeops.github.jobs import Job
 from mergeops.github.signature import SignatureCheck
 from mergeops.github.webhooks import job_for
+from mergeops.secrets.redactor import Redactor
 from mergeops.web.intake import Intake
 
 MAX_BODY_BYTES = 25 * 1024 * 1024

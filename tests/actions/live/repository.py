@@ -7,9 +7,9 @@ from mergeops.actions.delivery import delivery_for, parents_first
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
-from mergeops.core.redaction import Redactor
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 
 
 class Repository:

@@ -2,8 +2,8 @@ import pytest
 
 from mergeops.apps.terraform.roots import find_roots
 from mergeops.apps.tree import Tree
-from mergeops.core.redaction import Redactor
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.git import GitRepo, Symlink
 
 FILES = {

@@ -1,4 +1,4 @@
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 
 def assert_problems(results, *expected):

@@ -6,9 +6,9 @@ from copy import deepcopy
 import anyio
 
 from mergeops.apps.fields import spell
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.diagnose import diagnose
 from mergeops.investigate.result import Subject
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 from tests.fakes.kubernetes import FakeKubernetes, ago, manifest
 

@@ -6,13 +6,13 @@ import anyio
 import pytest
 
 from mergeops.core.clusters import Binding, Identity
-from mergeops.core.redaction import Redactor
 from mergeops.investigate import diagnose as coordinator
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.result import Subject
 from mergeops.investigate.signals import query
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import Steps
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 from mergeops.systems.scoped import OutOfScopeError
 from tests.investigate.cluster.shop import Shop, backing_off, ended, unplace, waiting

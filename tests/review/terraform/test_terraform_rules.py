@@ -3,10 +3,10 @@ import pytest
 from mergeops.apps.terraform.evaluate import evaluate
 from mergeops.apps.terraform.roots import find_roots
 from mergeops.apps.tree import Tree
-from mergeops.core.redaction import Redactor
 from mergeops.repo.snapshot import Snapshot
 from mergeops.review.rule import Transition
 from mergeops.review.rules.terraform import RULE_SETS
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.git import GitRepo
 
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 import anyio
 import pytest
 
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import load_settings
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.commands import process
 from mergeops.tools.commands.tool import RunCommand
 from mergeops.tools.extensions import Extensions

@@ -23,8 +23,8 @@ from mergeops.actions.checks import Check, SilenceActive
 from mergeops.actions.kubernetes.fields import Pinned
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.alert_matchers import (
     EVERYWHERE,
     NAMESPACE,

@@ -27,7 +27,8 @@ from mergeops.apps.render import sandbox
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.targets import HelmSource
 from mergeops.core.errors import InputError
-from mergeops.core.secret_fields import is_literal, is_secret_name
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.names import is_secret_name
 
 
 class CreateChart(GitAction):

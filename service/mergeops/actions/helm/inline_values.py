@@ -9,7 +9,7 @@ from mergeops.apps.fields import spell, steps_to
 from mergeops.apps.release_secrets.contents import MIN_PART_CHARS, SecretContents, as_text, as_word
 from mergeops.apps.resources import FieldPath, Resource, leaves
 from mergeops.core.errors import InputError
-from mergeops.core.secret_fields import is_literal
+from mergeops.secrets.literals import is_literal
 
 # Charts also use these keys for the name of a Secret, or of a key in one.
 MAY_BE_A_REFERENCE = re.compile(r"(secret([_-]?key)?|credentials?)$", re.IGNORECASE)

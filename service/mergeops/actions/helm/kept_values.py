@@ -15,9 +15,9 @@ from mergeops.apps.fields import steps_to
 from mergeops.apps.release_secrets.contents import SecretContents, outside_secrets
 from mergeops.apps.resources import FieldPath, Resource
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.repo.commands import git, read_blobs
 from mergeops.repo.snapshot import Snapshot, decode
+from mergeops.secrets.redactor import Redactor
 
 MAX_COMMITS = 50
 # Valid as a name and as base64, and long enough for a schema that asks for a strong password.

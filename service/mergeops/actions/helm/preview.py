@@ -9,7 +9,7 @@ from mergeops.actions.helm.release import objects_in_manifests
 from mergeops.actions.kubernetes.objects import ref_of, touching
 from mergeops.apps.release_secrets.mask import Mask, Rendering
 from mergeops.apps.resources import Resource, leaves
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.helm_releases import Release
 
 

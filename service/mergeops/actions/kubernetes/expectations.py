@@ -15,7 +15,7 @@ from mergeops.apps.display import is_secret_field, secrets_in
 from mergeops.apps.fields import Selector, Steps, path_in
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.rollouts import refers_to, scales_down, weighted_service_of
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 WORKLOADS = {
     ("apps", "Deployment"),

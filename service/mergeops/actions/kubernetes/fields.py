@@ -11,8 +11,8 @@ from mergeops.actions.action import LiveAction
 from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.resources import Resource, dig, leaves
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import is_literal
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from mergeops.apps.render.rendered import CLUSTER_SCOPED, Rendered
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import Resource, dig, items_at, leaves
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import ApiError, Object, Reader, Ref, UnknownKindError, Writer
 from mergeops.systems.kinds import Kind, built_in_kind, canonical_kind
 

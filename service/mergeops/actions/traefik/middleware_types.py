@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from mergeops.actions.app_objects import ObjectName
 from mergeops.actions.traefik.fields import Part, Word
 from mergeops.actions.traefik.objects import Object, present
-from mergeops.core.secret_fields import is_secret_name
+from mergeops.secrets.names import is_secret_name
 
 URL = r"^https?://[^\s/@]+(/\S*)?$"
 CREDENTIAL_HEADER = re.compile(r"(authorization|cookie|auth|signature)$", re.IGNORECASE)

@@ -13,8 +13,9 @@ from mergeops.apps.fields import steps_to
 from mergeops.apps.release_secrets.contents import MIN_PART_CHARS, SecretContents, as_text, as_word, outside_secrets
 from mergeops.apps.release_secrets.templates import written_into_secrets
 from mergeops.apps.resources import FieldPath, Resource, leaves
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED, is_literal
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.redactor import Redactor
 
 MIN_WORD_CHARS = 3
 CHECKSUM = re.compile("checksum|hash", re.IGNORECASE)

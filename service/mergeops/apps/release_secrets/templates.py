@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mergeops.apps.resources import FieldPath
-from mergeops.core.secret_fields import REFERENCE_NAME
 from mergeops.repo.snapshot import decode
+from mergeops.secrets.names import REFERENCE_NAME
 
 DOCUMENT_START = re.compile(r"^---", re.MULTILINE)
 SECRET_KIND = re.compile(r"""^kind: *["']?Secret\b""", re.MULTILINE)

@@ -9,7 +9,7 @@ import secrets
 
 from mergeops.apps.resources import Unknown
 from mergeops.apps.terraform.values import Sensitive, Value, make
-from mergeops.core.secret_fields import is_secret_name
+from mergeops.secrets.names import is_secret_name
 
 MAX_SHOWN = 240
 # Without a key, a short secret could be guessed from its digest.

@@ -7,7 +7,7 @@ from mergeops.apps.terraform.expressions import Scope
 from mergeops.apps.terraform.functions.collections import as_set
 from mergeops.apps.terraform.unknowns import unknown
 from mergeops.apps.terraform.values import Value, as_sensitive, make, number_of, text_of, truth_of
-from mergeops.core.secret_fields import is_secret_name
+from mergeops.secrets.names import is_secret_name
 
 
 def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) -> Value:

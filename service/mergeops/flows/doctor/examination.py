@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings, load_settings
 from mergeops.flows.doctor import clusters, database, github_app, model, programs, repository, server, systems, webhook
 from mergeops.flows.doctor.results import Result, failed, skipped
 from mergeops.flows.doctor.running import Check, run_checks
 from mergeops.flows.doctor.write_access import check_reader_cannot_write
 from mergeops.github.app import GitHubApp
+from mergeops.secrets.redactor import Redactor
 
 
 def examine(seconds: float) -> Iterator[Result]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from mergeops.core.clusters import matches
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
 from mergeops.core.settings import Settings
 from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.check_runs import PLAN_CHECK
@@ -23,6 +22,7 @@ from mergeops.repo.commands import git
 from mergeops.repo.config import CONFIG_PATHS, ConfigError, RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 
 
 def check_repository(app: GitHubApp, settings: Settings, name: str, seconds: float) -> Iterator[Result]:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from mergeops.core.errors import MergeopsError
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import name_of
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import ApiError
 from mergeops.systems.scoped import LOG_IS_GONE, ScopedReader
 

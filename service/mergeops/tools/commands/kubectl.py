@@ -10,7 +10,7 @@ import yaml
 from mergeops.apps.display import guarding, secrets_in, shown_object
 from mergeops.apps.resources import Resource
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.kubernetes_api import Connection
 from mergeops.systems.live import Live

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 from mergeops.tools.commands.kubectl import Kubectl
 from mergeops.tools.commands.process import Finished, Runner

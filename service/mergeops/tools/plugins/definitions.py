@@ -9,7 +9,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, SchemaError
 from mcp import types
 
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 MAX_NAME_CHARS = 64
 MAX_DESCRIPTION_CHARS = 2000

@@ -6,9 +6,9 @@ import pytest
 
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.environments import Environments
-from mergeops.core.redaction import Redactor
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.live import Live
 from mergeops.tools.servers import loki, tempo
 from mergeops.tools.toolbox import Toolbox

@@ -3,8 +3,8 @@
 import pytest
 
 from mergeops.core.clusters import Cluster
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import log_text
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Line
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response

@@ -3,10 +3,10 @@
 import anyio
 
 from mergeops.core.clusters import Cluster
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.traces import read_traces_and_logs
+from mergeops.secrets.redactor import Redactor
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.tools.servers.telemetry.shop import PASSWORD, SLOW, TOKEN

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mergeops.core.redaction import PRIVATE_KEY, TOKENS
-from mergeops.core.secret_fields import HINT, is_secret_name
+from mergeops.secrets.names import HINT, is_secret_name
+from mergeops.secrets.redactor import PRIVATE_KEY, TOKENS
 
 # A value that something else fills in, that is encrypted or hashed, or that says where the secret is kept.
 FILLED_IN = re.compile(r"\$[{(]|\{\{|\{%|<[\w:#/. -]{1,200}>|ENC\[|\$__|\{(?:env|file)[.:]|\$ANSIBLE_VAULT")

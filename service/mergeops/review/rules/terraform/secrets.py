@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.resources import FieldPath, Resource, dig, leaves
-from mergeops.core.redaction import PRIVATE_KEY, TOKENS
-from mergeops.core.secret_fields import is_literal, is_secret_name
 from mergeops.review.rule import RuleSet, Violation
 from mergeops.review.rules.terraform.arguments import kind_of, name_of, values
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.redactor import PRIVATE_KEY, TOKENS
 
 RULE = "secrets/clear-text"
 SECRET_ARGUMENTS = {

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from mergeops.actions.alertmanager.base import Matchers
-from mergeops.core.secret_fields import REDACTED, is_secret_name
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import is_secret_name
 from mergeops.systems.alert_matchers import NAMESPACE, matchers_from, spell_matchers
 from mergeops.systems.scoped import ScopedReader
 from mergeops.systems.scoped_alerts import ScopedAlerts

@@ -7,9 +7,9 @@ from itertools import islice
 from mergeops.actions.argocd.revisions import COMMIT
 from mergeops.apps.display import USER_INFO, source_secrets
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED
 from mergeops.repo.snapshot import Snapshot
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.argocd import API_VERSION, IN_CLUSTER, Application
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output

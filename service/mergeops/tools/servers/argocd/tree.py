@@ -9,7 +9,7 @@ from itertools import product
 
 from mergeops.apps.display import guarding
 from mergeops.apps.resources import dig
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.argocd import Application, resource_ref
 from mergeops.systems.cluster import Object, Ref
 from mergeops.systems.scoped import ARGO_CD_KINDS, ScopedReader

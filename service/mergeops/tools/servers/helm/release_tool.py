@@ -11,7 +11,7 @@ from mergeops.apps.render.rendered import as_resources, output_documents
 from mergeops.apps.resources import Resource
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.helm_releases import RELEASE_NAME, Contents, DamagedReleaseError, Release, Revision
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.servers.helm.release_list import NO_RELEASE_HINT, find_releases

@@ -11,7 +11,7 @@ from mergeops.apps.display import LAST_APPLIED
 from mergeops.apps.fields import Selector, Steps, merge_key
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.resources import dig
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
 from mergeops.systems.cluster import Object
 from mergeops.tools.servers.kubernetes.objects import built_in_name, each_at
 

@@ -15,8 +15,8 @@ from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import Resource
 from mergeops.apps.targets import Target
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.redaction import Redactor
 from mergeops.plans.scope import Scope
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object, UnknownKindError
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output, table

@@ -8,7 +8,7 @@ from heapq import nlargest
 from pydantic import Field
 
 from mergeops.apps.resources import dig
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.tools.output import Output, table
 from mergeops.tools.servers.kubernetes.objects import age, elapsed, namespace_of, place

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import Field
 
 from mergeops.apps.display import guarding, shown_object
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.tools.output import MAX_ROWS, Output, table
 from mergeops.tools.servers.kubernetes.columns import ANY_KIND, COLUMNS, cell

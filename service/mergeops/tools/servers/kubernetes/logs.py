@@ -10,7 +10,7 @@ from mergeops.apps.label_selectors import selector_text
 from mergeops.apps.pods import CONTAINER_LISTS
 from mergeops.apps.resources import dig
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import ApiError, Object
 from mergeops.systems.scoped import LOG_IS_GONE, MAX_LOG_BYTES, ScopedReader
 from mergeops.tools.output import MAX_CHARS, MAX_LINE_CHARS, Output

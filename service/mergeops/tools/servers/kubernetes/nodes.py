@@ -6,8 +6,8 @@ from typing import Self
 from pydantic import model_validator
 
 from mergeops.apps.resources import dig
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.wording import spell_taint
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output, table

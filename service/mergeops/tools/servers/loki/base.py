@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import NamedTuple
 
 from mergeops.core.evidence import EvidenceType
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Loki
 from mergeops.tools.output import Output
 from mergeops.tools.windowed import WindowedTool, caveats

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import MAX_LINE_CHARS, one_line, value_of
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Loki
 from mergeops.tools.output import table
 from mergeops.tools.servers.loki.base import LokiTool, Reading

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import log_text, value_of
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems import logql
 from mergeops.systems.loki import Line, Loki
 from mergeops.systems.spans import trace_id

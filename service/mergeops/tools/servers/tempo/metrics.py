@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from pydantic import Field
 
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import spell_time, value_of
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.tempo import Tempo
 from mergeops.systems.traceql import SERVICE
 from mergeops.tools.output import table

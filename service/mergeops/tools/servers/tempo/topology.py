@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from statistics import median
 
 from mergeops.core.diagrams import flowchart
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import one_line, spell_time
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.spans import Span, Trace
 from mergeops.systems.tempo import Tempo
 from mergeops.tools.output import table

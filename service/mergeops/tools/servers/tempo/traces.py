@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from mergeops.core.errors import InputError
-from mergeops.core.redaction import Redactor
 from mergeops.investigate.telemetry_text import TraceText, moment, pairs, spell_time
+from mergeops.secrets.redactor import Redactor
 from mergeops.systems.tempo import Tempo
 from mergeops.tools.output import table
 from mergeops.tools.servers.tempo.base import NO_SPANS, Reading, TempoTool

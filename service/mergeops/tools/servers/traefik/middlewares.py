@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from mergeops.actions.traefik.objects import entries_of, middlewares_of, reference_to, types_of
 from mergeops.apps.display import shown
 from mergeops.apps.resources import Resource, leaves
-from mergeops.core.redaction import Redactor
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.redactor import Redactor
 from mergeops.tools.output import Output, table
 from mergeops.tools.servers.traefik.edge import EdgeTool, users_of, with_troubles_first
 from mergeops.tools.workspace import Workspace

@@ -9,7 +9,7 @@ from mergeops.actions.traefik.objects import groups_of, middlewares_in, rules_of
 from mergeops.actions.traefik.traffic import Flow, Traffic, percent
 from mergeops.apps.resources import Resource, dig, items_at
 from mergeops.core.diagrams import flowchart
-from mergeops.core.secret_fields import REDACTED
+from mergeops.secrets.marker import REDACTED
 from mergeops.tools.output import Output, table
 from mergeops.tools.servers.traefik.edge import EdgeTool, called, with_troubles_first
 from mergeops.tools.workspace import Workspace

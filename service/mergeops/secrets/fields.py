@@ -8,31 +8,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-REDACTED = "[redacted]"
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import HINT, is_secret_name
+
 MAX_SIBLINGS = 12
 MAX_HEREDOC_LINES = 500
 
-SECRET_NAME = re.compile(
-    r"(?:pass(?:word|wd|phrase)|(?:^|[_.-])(?:pass|pwd)|secret|token|credentials?|secret_key_base"
-    r"|password[_-]?hash|secret[_-]?string"
-    r"|(?:api|access|secret|private|client|license|encryption|signing|master|account|routing|service|auth)"
-    r"[_-]?key(?:[_-]data)?)$",
-    re.IGNORECASE,
-)
-# Keys such as `existingSecret` and `passwordSecretKey` say where a secret is kept, not what it is.
-REFERENCE_NAME = re.compile(
-    r"existing|(?:pull|tls|cert|from|config)[_-]?secret$|(?:password|token|user)[_-]?secret[_-]?key$"
-    r"|^id-token$|connectionSecretKey$|^google_application_credentials$|^(?:proxy|fastcgi|grpc|uwsgi)_pass$",
-    re.IGNORECASE,
-)
-NOT_LITERAL = re.compile(
-    r"(?:true|false|yes|no|null|none|~)$|[{(\[]|\$(?:\$|__\w+)?[{(]|ENC\[|\*[\w-]+$|<[\w -]+>$"
-    r"|\$(?:\d|(?-i:[A-Z][A-Z\d_]*)|[a-z_]*(?:pass|password|secret|token|key))$"
-    r"|(?:var|local|data|module|each|random_\w+|aws_\w+|google_\w+|azure(?:rm|ad)_\w+)\.[a-z_]"
-    r"|(?!(?:sensitive|bcrypt|base64\w+)\([\"'][^$])(?:[a-z_.]+|base64\w+)\((?:$|\)$|[\"'a-z])"
-    r"|(?-i:[a-z_.]+)\[(?:$|[\"'])",
-    re.IGNORECASE,
-)
 # CloudFormation's and others' YAML tags, whose value names the place to look.
 REFERENCE_TAG = re.compile(r"[ \t]!(?:Ref|GetAtt|ImportValue|env_var|secret)[ \t]")
 ANCHOR = re.compile(r"&[a-z][A-Za-z_-]* +[<\[|>\"']")
@@ -42,7 +24,6 @@ SENTENCE_START = re.compile(
     re.IGNORECASE,
 )
 CITED_SENTENCE = re.compile(r"[A-Za-z][a-z]{0,11} [a-z`].{0,500}\[[^\[\]]{1,300}(?::\d[\d-]*| [\da-f]{7,40})\]")
-HINT = re.compile(r"pass|pwd|secret|token|credential|key")
 
 QUOTED = r'"(?:[^"\\]|\\.)*"|\'(?:[^\']|\'\')*\''
 ENTRY = re.compile(
@@ -65,18 +46,6 @@ SECRET_HOLDER = re.compile(r'\s*(?:secretGenerator:|resource "kubernetes_secret(
 VARIABLE = re.compile(r'\s*variable "([\w-]+)"')
 BLOCK_SCALAR = re.compile(r"[|>][-+\d]*$|<<-?\w+$")
 DATA_KEYS = {"data", "stringData", "binary_data", "literals"}
-
-
-def is_literal(value: str) -> bool:
-    """Whether a value is spelled out, rather than empty, a switch, a template or a reference."""
-    bare = value.strip("\"'")
-    if value[:1] in "\"'" and not bare.startswith(("{{", "$", "<", "ENC[", REDACTED)):
-        return bare.lower() not in ("", "true", "false")
-    return bool(bare) and not NOT_LITERAL.match(bare)
-
-
-def is_secret_name(name: str) -> bool:
-    return bool(SECRET_NAME.search(name)) and not REFERENCE_NAME.search(name)
 
 
 def redact_fields(text: str) -> str:

@@ -5,7 +5,7 @@ import logging
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 
 def configure_logging(redactor: Redactor) -> None:

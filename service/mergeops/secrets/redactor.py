@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from mergeops.core.secret_fields import REDACTED, is_literal, redact_fields
+from mergeops.secrets.fields import redact_fields
+from mergeops.secrets.literals import is_literal
+from mergeops.secrets.marker import REDACTED
 
 # Shorter values are ordinary words too often to be replaced wherever they occur.
 MIN_CONFIGURED_LENGTH = 6

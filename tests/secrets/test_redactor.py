@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mergeops.core.redaction import Redactor
+from mergeops.secrets.redactor import Redactor
 
 S = "s3cr3tV4lu3s3cr3tV4lu3"
 PEM = "-----{} RSA PRIVATE KEY-----"

@@ -1,0 +1,1 @@
+"""Decides what is secret, and hides it."""

@@ -1,0 +1,3 @@
+"""The text that stands where a secret was."""
+
+REDACTED = "[redacted]"
