@@ -28,8 +28,6 @@ class KustomizeSource:
     """One folder with a kustomization; for Flux, also the contents of a folder without one."""
     overrides: str = "{}"
     """What the controller adds, as the JSON of a kustomization. Its paths start at the repository's root."""
-    substitutions: tuple[tuple[str, str], ...] | None = None
-    """Flux's `${name}` variables."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,8 @@ class OpaqueSource:
 
     reason: str
     folder: str | None = None
+    cause: Literal["limit", "remote"] = "limit"
+    """`remote` is content elsewhere that mergeops does not fetch."""
 
 
 Source = HelmSource | KustomizeSource | ManifestSource | WorkflowSource | OpaqueSource | Root

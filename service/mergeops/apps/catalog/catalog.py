@@ -66,7 +66,7 @@ class Catalog:
         """The files that it is rendered from."""
         for source in target.sources:
             if source not in self._inputs:
-                self._inputs[source] = self._flux.with_release_inputs(inputs_of(self.tree, source))
+                self._inputs[source] = self._flux.with_release_inputs(inputs_of(self.tree, source), source)
         return set().union(*(self._inputs[source] for source in target.sources))
 
     def rendered(self, target: Target) -> Rendered:

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.flux.objects import FluxObjects
+from mergeops.apps.flux.source import FluxSource
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.resources import dig, items_at
-from mergeops.apps.targets import KustomizeSource, OpaqueSource
+from mergeops.apps.targets import OpaqueSource
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.errors import InputError
 
@@ -22,7 +23,7 @@ def kustomization_sources(tree: Tree, kustomization: Declaration, objects: FluxO
         path = dig(kustomization.body, "spec", "path")
         return DeclaredSources((OpaqueSource(f"Its path, {path}, is not in this repository."),))
     variables, holders = _variables(kustomization, objects)
-    source = KustomizeSource(tuple(_resources(tree, folder)), _overrides(kustomization, folder), variables)
+    source = FluxSource(tuple(_resources(tree, folder)), _overrides(kustomization, folder), variables)
     return DeclaredSources((source,), folder, frozenset(holders))
 
 

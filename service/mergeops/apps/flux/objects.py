@@ -8,7 +8,7 @@ from mergeops.apps.catalog.written import written_matching
 from mergeops.apps.flux.releases import FluxSources, is_release, local_chart_of
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.resources import dig
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, Source
 from mergeops.core.caching import cached_property
 
 CONFIG_MAP = re.compile(rb"\nkind: *ConfigMap\b")
@@ -26,8 +26,8 @@ class FluxObjects:
     def config_maps(self, name: str) -> list[Declaration]:
         return [each for each in self._config_maps if each.name == name]
 
-    def with_release_inputs(self, inputs: set[str]) -> set[str]:
-        """Adds the files of each chart in this repository that a HelmRelease among the inputs installs."""
+    def with_release_inputs(self, inputs: set[str], source: Source) -> set[str]:
+        """Adds to a source's inputs the files that its HelmReleases are rendered from."""
         return inputs.union(*(files for home, files in self._release_inputs if home in inputs))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Renders a Helm release. Where a chart cannot be had, its values stand in for it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import Any
@@ -20,13 +20,20 @@ from mergeops.systems.chart_reference import RemoteChart
 MAX_RELEASE_CHARS = 53
 
 
-def render_helm(tree: Tree, source: HelmSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_helm(
+    tree: Tree,
+    source: HelmSource,
+    namespace: str | None,
+    hosts: Collection[str],
+    repackage: Callable[[Files], Files] = dict,
+) -> Rendered:
+    """`repackage` is for a controller that changes a chart's files before Helm sees them."""
     try:
         layers = {f"values/{path}": tree.content(path) for path in source.value_files}
         layers["inline-values.yaml"] = source.inline_values.encode()
         if isinstance(source.chart, str):
-            return _local(tree, source.chart, _Release(source, namespace, layers), hosts)
-        return _remote(source.chart, _Release(source, namespace, layers), hosts)
+            return _local(tree, source.chart, _Release(source, namespace, layers), hosts, repackage)
+        return _remote(source.chart, _Release(source, namespace, layers), hosts, repackage)
     except InputError as error:
         return Rendered(error=str(error))
 
@@ -77,20 +84,25 @@ class _Release:
         return Rendered(resources, [Gap(f"{gap} Only its values were judged.", path, name)])
 
 
-def _remote(chart: RemoteChart | None, release: _Release, hosts: Collection[str]) -> Rendered:
+def _remote(
+    chart: RemoteChart | None, release: _Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+) -> Rendered:
     name = release.source.release
     if not chart:
         return release.stand_in(name, release.values(), None, "Nothing says which chart takes these values.", None)
     try:
-        return release.template(remote_chart(chart, hosts))
+        return release.template(repackage(remote_chart(chart, hosts)))
     except sandbox.RenderError as error:
         return Rendered(release.stand_in(name, release.values(), chart, "", None).resources, error=str(error))
     except MergeopsError as error:
         return release.stand_in(name, release.values(), chart, _not_rendered(chart, str(error)), None)
 
 
-def _local(tree: Tree, folder: str, release: _Release, hosts: Collection[str]) -> Rendered:
+def _local(
+    tree: Tree, folder: str, release: _Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+) -> Rendered:
     chart, missing = local_chart(tree, folder, hosts)
+    chart = repackage(chart)
     declaration, defaults = f"{folder}/Chart.yaml".lstrip("/"), chart.get("values.yaml", b"")
     try:
         rendered = release.template(chart)

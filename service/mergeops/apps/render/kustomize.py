@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from mergeops.apps.inputs import wrapping_kustomization
@@ -23,10 +23,16 @@ PREAMBLE = re.compile(r"^kustomize: .*recursed accumulation of path (?='[^']*': 
 # It quotes all of a generator's literals, or a whole patch, and either may be a Secret's.
 QUOTED_LITERALS = re.compile(r"literal sources \[.*", re.DOTALL)
 QUOTED_PATCH = re.compile(r" with config: `.*`(?=: )|(?<=JSON patch) from \[.*", re.DOTALL)
-VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)(?::?[-=]([^}]*))?\}")
 
 
-def render_kustomize(tree: Tree, source: KustomizeSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_kustomize(
+    tree: Tree,
+    source: KustomizeSource,
+    namespace: str | None,
+    hosts: Collection[str],
+    read_output: Callable[[str], list[Any]] = output_documents,
+) -> Rendered:
+    """`read_output` is for a controller that changes the text that Kustomize prints."""
     wrapper = wrapping_kustomization(source)
     closure = closure_of(tree, wrapper)
     if closure.problems:
@@ -44,7 +50,7 @@ def render_kustomize(tree: Tree, source: KustomizeSource, namespace: str | None,
         wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
         files["top/kustomization.yaml"] = _json(wrapper).encode()
         output = sandbox.run(["kustomize", "build", "top", *_load_restrictor(closure)], files)
-        rendered.resources += as_resources(output_documents(_substituted(output, source.substitutions)), namespace)
+        rendered.resources += as_resources(read_output(output), namespace)
     except sandbox.MissingProgramError as error:
         rendered.gaps.append(Gap(f"Not rendered: {error}"))
     except InputError as error:
@@ -96,14 +102,6 @@ def _load_restrictor(closure: Closure) -> list[str]:
     but for the files that a built-in plugin's configuration may name."""
     has_plugins = any(key.lower() in PLUGINS for each in closure.kustomizations.values() for key in each)
     return [] if has_plugins else ["--load-restrictor=LoadRestrictionsNone"]
-
-
-def _substituted(output: str, variables: tuple[tuple[str, str], ...] | None) -> str:
-    """A variable with no known value or default stays as it is written."""
-    if variables is None:
-        return output
-    known = dict(variables)
-    return VARIABLE.sub(lambda found: known.get(found[1], found[2] or found[0]), output)
 
 
 def _json(value: object) -> str:

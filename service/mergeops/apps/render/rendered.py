@@ -47,6 +47,10 @@ class Rendered:
     """The Helm releases and dependencies that were rendered."""
     installed_by: dict[Identity, Identity] = field(default_factory=dict)
     """For each object that comes from a Flux HelmRelease, that HelmRelease."""
+    chart_crds: set[Identity] = field(default_factory=set)
+    """Those of `installed_by` that come from a chart's `crds/` folder. Helm never deletes them."""
+    blanked: set[tuple[Identity, str]] = field(default_factory=set)
+    """Each object in which Flux replaces an undefined variable with nothing, and that variable's name."""
     moved: dict[str, str] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)
     """Terraform's `moved` and `removed` blocks."""
@@ -61,6 +65,8 @@ class Rendered:
         self.error = self.error or other.error
         self.releases |= other.releases
         self.installed_by |= other.installed_by
+        self.chart_crds |= other.chart_crds
+        self.blanked |= other.blanked
         self.moved |= other.moved
         self.forgotten |= other.forgotten
 

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.flux.releases import is_release, release_source
+from mergeops.apps.flux.source import FluxSource
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.render.kustomize import render_kustomize
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resources, shape_problem
@@ -49,14 +50,16 @@ def _render_source(tree: Tree, source: Source, namespace: str | None, hosts: Col
     match source:
         case HelmSource():
             return render_helm(tree, source, namespace, hosts)
+        case FluxSource():
+            return render_kustomize(tree, source, namespace, hosts, source.substituted)
         case KustomizeSource():
             return render_kustomize(tree, source, namespace, hosts)
         case ManifestSource(paths):
             return _manifests(tree, paths, namespace)
         case WorkflowSource(path):
             return _workflow(tree, path)
-        case OpaqueSource(reason):
-            return Rendered(gaps=[Gap(reason)])
+        case OpaqueSource():
+            return Rendered(gaps=[Gap(source.reason, cause=source.cause)])
     return _terraform(tree, source)
 
 
