@@ -59,7 +59,7 @@ def assert_stands(history, plan_id, scope):
     assert changed_fields(found.derived) == changed_fields(found.claimed)
 
     assert found.derived.digest == found.claimed.digest
-    assert judge_content(found.claimed, found.derived, scope, WHILE_PLANS_ARE_OPEN) is None
+    assert judge_content(found, scope, WHILE_PLANS_ARE_OPEN) is None
 
 
 def changed_fields(plan):
@@ -112,9 +112,21 @@ class TestApplying:
     def test_a_new_chart_lands(self, merged):
         assert merged("helm-create-chart").startswith("**Merged")
 
-    def test_the_command_line_approves_a_local_plan_and_waits_for_a_cluster(self, cli, checkout):
-        restore_history(checkout, PLANS)
-        checkout.git("merge", "mergeops/made-locally")
-        receipt = cli("apply", "made-locally", "--repo", checkout.path, "--json").json
-        assert receipt["status"] == "pending"
-        assert "on the default branch as planned" in receipt["checks"][0]["detail"]
+    @pytest.fixture
+    def applied_locally(self, cli, checkout):
+        def apply(plan_id):
+            restore_history(checkout, PLANS)
+            checkout.git("merge", f"mergeops/{plan_id}")
+            receipt = cli("apply", plan_id, "--repo", checkout.path, "--json").json
+            assert "on the default branch as planned" in receipt["checks"][0]["detail"]
+            return receipt["status"], [each["name"] for each in receipt["checks"][1:]]
+
+        return apply
+
+    def test_the_command_line_waits_for_a_cluster_to_sync_in(self, applied_locally):
+        status, steps = applied_locally("made-locally")
+        assert status == "pending"
+        assert "checkout-staging" in steps[0]
+
+    def test_the_command_line_adds_no_steps_to_a_plan_of_a_server_with_no_clusters(self, applied_locally):
+        assert applied_locally("made-with-no-clusters") == ("pending", ["Verification"])

@@ -1,14 +1,26 @@
-"""Whether a merge approves a plan. Pure: each function gives the reason to refuse, or None."""
+"""Whether a merge approves a plan. Each function gives the reason to refuse, or None."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
+from mergeops.apply.landing import Rederived
 from mergeops.core.roles import Role, at_least
 from mergeops.core.severity import rank
+from mergeops.plans.mismatch import Mismatch, cause_of_mismatch
 from mergeops.plans.plan import Plan
 from mergeops.plans.scope import Scope
 from mergeops.repo.config import RepoConfig
+
+REPLAN = "It needs a replan: comment `/mergeops replan` while its pull request is open, or run `mergeops plan` again."
+MISMATCHES: dict[Mismatch, str] = {
+    "edited": "Its content is not what was planned: it was edited.",
+    "outdated": (
+        "What it would deploy is no longer what was planned, because something that it builds on has changed, "
+        f"or is now rendered differently. {REPLAN}"
+    ),
+    "unknown": f"What it would deploy is no longer what was planned. {REPLAN}",
+}
 
 
 @dataclass(frozen=True)
@@ -18,8 +30,9 @@ class Person:
     is_bot: bool = False
 
 
-def judge_content(claimed: Plan, derived: Plan, scope: Scope, now: datetime) -> str | None:
+def judge_content(found: Rederived, scope: Scope, now: datetime) -> str | None:
     """The checks that git alone allows. `derived` is worked out from the commits, and `claimed` is the file."""
+    claimed, derived = found.claimed, found.derived
     if derived.risk.denied:
         return f"Policy denies it. {' '.join(derived.risk.reasons)}"
     planned = [each.cluster for each in claimed.steps] + [each.cluster for each in claimed.checks]
@@ -27,11 +40,11 @@ def judge_content(claimed: Plan, derived: Plan, scope: Scope, now: datetime) -> 
         hint = " Give a --context of that name." if scope.is_local else ""
         return f"It was planned for the cluster {unknown}, which is not known here.{hint}"
     if derived.digest != claimed.digest:
-        return "Its content is not what was planned: it was edited, or something that it builds on has changed."
+        return MISMATCHES[cause_of_mismatch(claimed, derived, found.comparison)]
     if any(planned) and not _is_placed_alike(claimed, derived, scope):
-        return "It would now go to another cluster than it was planned for."
+        return f"It would now go to another cluster than it was planned for. {REPLAN}"
     if rank(derived.risk.level) > rank(claimed.risk.level):
-        return f"It was planned as {claimed.risk.level} risk, and is now {derived.risk.level}."
+        return f"It was planned as {claimed.risk.level} risk, and is now {derived.risk.level}. {REPLAN}"
     if derived.has_expired(now):
         return f"It expired at {derived.expires_at:%Y-%m-%d %H:%M} UTC."
     return None

@@ -34,6 +34,15 @@ def rederive(comparison: Comparison, path: str, scope: Scope, today: date) -> Re
     return Rederived(claimed, derive(claimed, comparison, scope, today), comparison)
 
 
+def rederive_locally(comparison: Comparison, path: str, scope: Scope, today: date) -> Rederived:
+    """A server with no clusters plans no steps and no checks. Such a plan gets none from the caller's cluster."""
+    found = rederive(comparison, path, scope, today)
+    if found.derived.digest == found.claimed.digest or found.claimed.steps or found.claimed.checks:
+        return found
+    without_clusters = rederive(comparison, path, Scope({}, lambda _: None), today)
+    return without_clusters if without_clusters.derived.digest == found.claimed.digest else found
+
+
 def commit_that_added(tip: Snapshot, path: str) -> Snapshot | None:
     """None unless the file is on the branch, just as it first landed."""
     touching = history.log(tip, path, limit=2)

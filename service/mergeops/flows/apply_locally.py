@@ -51,10 +51,10 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
     sides = (tip.at(tip.tree.at(each)) for each in (commit.at(f"{commit.commit}^"), commit))
     receipt.commit = commit.commit
     try:
-        landed = landing.rederive(Comparison(*sides), path, scope, now.date())
+        landed = landing.rederive_locally(Comparison(*sides), path, scope, now.date())
     except InputError as error:
         return receipt.ended("refused", APPROVAL, str(error))
-    if refusal := judge_content(landed.claimed, landed.derived, scope, now):
+    if refusal := judge_content(landed, scope, now):
         return receipt.ended("refused", APPROVAL, refusal)
     if reason := landing.overtaken(landed, tip):
         return receipt.ended("superseded", APPROVAL, reason)

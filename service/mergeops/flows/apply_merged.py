@@ -140,7 +140,7 @@ class ClosedPull:
             requesters = [*requesters, merger.login]
         refusal = (
             approval.judge_people(plan, merger, approvers, requesters, tip.config, minimum)
-            or approval.judge_content(landed.claimed, plan, self._scope, now)
+            or approval.judge_content(landed, self._scope, now)
             or approval.judge_check(plan, self._services.plans.checked_digest(self._job.repo, pull.head.sha))
         )
         if refusal:

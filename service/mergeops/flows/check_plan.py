@@ -97,7 +97,7 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
     scope, clusters = server_scope(settings, repo.name, is_private=is_private)
     found = landing.rederive(comparison, paths[0], scope, now.date())
     plan = found.derived
-    if refusal := judge_content(found.claimed, plan, scope, now):
+    if refusal := judge_content(found, scope, now):
         raise InputError(refusal)
     if plan.expires_at > now + timedelta(hours=settings.plan_hours) + CLOCK_SLACK:
         raise InputError(f"A plan may last at most {settings.plan_hours:g} hours.")

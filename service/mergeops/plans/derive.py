@@ -9,7 +9,7 @@ from mergeops.plans import denials
 from mergeops.plans.argocd_reach import beyond_binding
 from mergeops.plans.conditions import condition_denials, conditions_of
 from mergeops.plans.deliveries import Deliveries, without_released
-from mergeops.plans.digest import edits_digest, plan_digest
+from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.effects import Effect
 from mergeops.plans.limits.judge import judge_limits
 from mergeops.plans.limits.muting import muting_denials
@@ -84,9 +84,10 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         ],
     )
     # What is read from a cluster may differ from one reading to the next, so only what git says is digested.
-    applied = [touch.body for action in intent.live_actions for touch in action.touches(head, None)]
     digested = plan.model_copy(update={"changes": review.changes, "checks": [*delivery.every_check, *own_checks]})
-    plan.digest = plan_digest(digested, edits_digest(base.tree, head.tree, paths), applied)
+    edits = edits_digest(base.tree, head.tree, paths)
+    plan.digest = plan_digest(digested, edits, applied_objects(intent, head))
+    plan.checksum = plan_checksum(plan, edits)
     return plan
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
-from mergeops.plans.plan import Plan
+from mergeops.plans.plan import Intent, Plan
 from mergeops.repo.history import hunks
 from mergeops.repo.snapshot import is_binary
 
@@ -18,26 +19,39 @@ def edits_digest(before: Tree, after: Tree, paths: Sequence[str]) -> str:
     return _sha256({path: _edit(before, after, path) for path in paths})
 
 
+def applied_objects(intent: Intent, head: Catalog) -> list[object]:
+    """The objects that a plan's live actions would write, as far as git alone says."""
+    return [touch.body for action in intent.live_actions for touch in action.touches(head, None)]
+
+
 def plan_digest(plan: Plan, edits: str, applied: Sequence[object]) -> str:
     """The rendered changes are in it too, as the same lines can mean something else on another base.
 
     So are the objects that live actions take from the repository, in `applied`.
     """
-
-    def data(each: BaseModel, without: set[str]) -> dict[str, Any]:
-        # Without defaults, a field that a later release adds leaves old digests as they are.
-        fields = each.model_dump(mode="json", exclude_defaults=True, exclude=without)
-        return fields | each.model_dump(include={"op", "type"})
-
     changes = [
         [each.model_dump(exclude={"fields"}), [[f.path, _stable(f.before), _stable(f.after)] for f in each.fields]]
         for each in plan.changes
     ]
     # The cluster of a derived step goes by whoever derives it, who may know none. Approval compares those.
-    parts = {name: [data(each, {"cluster", "via"}) for each in getattr(plan, name)] for name in ("delivery", "checks")}
-    parts["actions"] = [data(each, set()) for each in plan.actions]
-    identity = {"id": plan.id, "request": plan.request, "expires_at": plan.expires_at.timestamp()}
-    return f"sha256:{_sha256({**identity, **parts, 'edits': edits, 'applied': applied, 'changes': changes})}"
+    parts = {name: [_data(each, {"cluster", "via"}) for each in getattr(plan, name)] for name in ("delivery", "checks")}
+    return f"sha256:{_sha256({**_intent(plan), **parts, 'edits': edits, 'applied': applied, 'changes': changes})}"
+
+
+def plan_checksum(plan: Plan, edits: str) -> str:
+    """It covers the intent, the edits and the digest, so it holds for as long as nobody edits the plan."""
+    return f"sha256:{_sha256({**_intent(plan), 'edits': edits, 'digest': plan.digest})}"
+
+
+def _intent(plan: Intent) -> dict[str, Any]:
+    actions = [_data(each, set()) for each in plan.actions]
+    return {"id": plan.id, "request": plan.request, "expires_at": plan.expires_at.timestamp(), "actions": actions}
+
+
+def _data(model: BaseModel, without: set[str]) -> dict[str, Any]:
+    # Without defaults, a field that a later release adds leaves old digests as they are.
+    fields = model.model_dump(mode="json", exclude_defaults=True, exclude=without)
+    return fields | model.model_dump(include={"op", "type"})
 
 
 def _edit(before: Tree, after: Tree, path: str) -> object:

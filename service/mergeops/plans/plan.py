@@ -73,6 +73,8 @@ class Plan(Intent):
     rollback: str
     evidence: list[str] = []
     digest: str = ""
+    checksum: str = ""
+    """Tells a plan that was edited from one that is only outdated. It approves nothing."""
 
     @property
     def steps(self) -> list[LiveAction]:
