@@ -97,7 +97,7 @@ class TestOnlyWhatIsNew:
         review = reviewed({"k/a.yaml": old + deployment("new")}, {"k/a.yaml": text})
         assert found(review) == [("pods/privileged", f"k/a.yaml:{text.count(chr(10))}")]
 
-    def test_a_move_a_reorder_and_a_comment_change_nothing(self, reviewed):
+    def test_a_move_a_reorder_of_variables_and_a_comment_change_nothing(self, reviewed):
         env = [{"name": "A", "value": "1"}, {"name": "B", "value": "2"}]
         base = {"k/a.yaml": deployment(env=env, **PRIVILEGED) + "---\n" + claim()}
         moved = "\ufeff# Moved\r\n" + deployment(env=env[::-1], **PRIVILEGED).replace("\n", "\r\n").rstrip()

@@ -137,5 +137,5 @@ def _rendered_changes(review: Review, comparison: Comparison, redactor: Redactor
         if change.change == "added":
             output.say(json.dumps(shown(raw.resource, (), raw.resource.body, redactor))[:4000])
         for each in change.fields:
-            output.say(f"  {each.path}: {json.dumps(each.before)} -> {json.dumps(each.after)}")
+            output.say(f"  {each.path}: {each.in_words()}")
     return output

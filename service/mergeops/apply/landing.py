@@ -7,6 +7,7 @@ from datetime import date
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import value_at
 from mergeops.core.errors import InputError
 from mergeops.plans.derive import derive
@@ -71,8 +72,14 @@ def overtaken(landed: Rederived, tip: Catalog) -> str | None:
             return f"A later commit changes {planned.target.label} again, and applying this one would undo it."
         for change in planned.changes:
             again = later.changes_by_identity.get(change.resource.identity)
-            if again and (
-                not again.after or any(value_at(again.after.body, f.steps) != f.after for f in change.fields)
-            ):
+            if again and (again.kind != "modified" or any(_is_changed_again(field, again) for field in change.fields)):
                 return f"A later commit changes the same fields of {change.resource.label}."
     return None
+
+
+def _is_changed_again(field: FieldChange, later: ResourceChange) -> bool:
+    if field.is_reorder:
+        return any(each.is_reorder and each.old_steps == field.steps for each in later.fields)
+    was, now = (value_at(side.body, field.steps) if side else None for side in (later.before, later.after))
+    # A null that comes or goes shows only among the fields.
+    return bool(was != now) or any(each.steps == field.steps and not each.is_reorder for each in later.fields)

@@ -32,9 +32,14 @@ def merge_key(list_name: object, *lists: Sequence[Any]) -> str | None:
     """A key that every item has, with a value of its own in each list."""
     for key in (*MERGE_KEYS.get(str(list_name), ()), *USUAL_KEYS):
         values = [[dig(item, key) for item in items] for items in lists]
-        if all(all(isinstance(v, str | int) for v in each) and len(set(each)) == len(each) for each in values):
+        if all(map(_can_name_items, values)):
             return key
     return None
+
+
+def _can_name_items(values: list[Any]) -> bool:
+    # The exact type is asked for: a sensitive Terraform value is a subclass of `str`, and must stay out of paths.
+    return all(type(value) in (str, int) for value in values) and len(set(values)) == len(values)
 
 
 def steps_to(body: Any, path: FieldPath) -> Steps:

@@ -29,6 +29,14 @@ def is_live_as(written: Any, live: Any, steps: Steps) -> bool:
     return bool(written == live)
 
 
+def is_live_in_order(written: list[Any], live: Any, steps: Steps) -> bool:
+    """Whether a live list has these items in this order. A controller may have put others between them."""
+    if not isinstance(live, list):
+        return False
+    remaining = iter(live)
+    return all(any(is_live_as(item, each, steps) for each in remaining) for item in written)
+
+
 def quantity(value: object) -> Decimal | None:
     found = QUANTITY.fullmatch(str(value))
     return Decimal(found[1]) * UNITS[found[2] or ""] if found else None

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from mergeops.apps.comparison import Comparison, TargetChange
-from mergeops.apps.diff import ResourceChange
+from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import Steps, path_in, value_at
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Resource, SourceLine
-from mergeops.apps.source_lines import Row, fit, is_decisive, rows_of
+from mergeops.apps.resources import Resource, SourceLine, leaves
+from mergeops.apps.source_lines import Row, as_written, fit, is_decisive, rows_of
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
@@ -122,6 +122,17 @@ class Tracer:
             parts = parts if len(parts) > 1 and self._target.before and change.kind != "removed" else []
             best = next((each for each in parts if self._matters(edit.parts[each.line], change, steps)), inside[0])
         return _replacement(edit, best)
+
+    def cause_of_reorder(self, change: ResourceChange, reorder: FieldChange) -> Cause:
+        """A line that the edit both removes and adds has moved. The cause is such a line of an item that moved."""
+        moved_items = [now for was, now in zip(reorder.before, reorder.after, strict=True) if was != now]
+        values = {as_written(value) for _, value in leaves(moved_items)}
+        removed = {(cause.path, cause.row.text) for _, cause in self._all if cause.side == "base"}
+        moved = [each for _, each in self._all if each.side == "head" and (each.path, each.row.text) in removed]
+        own = [cause for cause in moved if cause.row.value in values] or moved
+        if not own:
+            return self.cause(change, reorder.steps)
+        return max(own, key=lambda cause: fit(cause.row, change.resource, reorder.steps, list(values)))
 
     def narrowed(self, cause: Cause, clues: Sequence[str]) -> Cause:
         """From a key, or any line of a list or a script, to the added line below it that says the most."""

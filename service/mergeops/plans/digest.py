@@ -29,8 +29,13 @@ def plan_digest(plan: Plan, edits: str, applied: Sequence[object]) -> str:
 
     So are the objects that live actions take from the repository, in `applied`.
     """
+
+    # A body and a line diff only help the reader.
     changes = [
-        [each.model_dump(exclude={"fields"}), [[f.path, _stable(f.before), _stable(f.after)] for f in each.fields]]
+        [
+            each.model_dump(exclude={"fields", "body"}),
+            [[f.path, _stable(f.before), _stable(f.after)] for f in each.fields],
+        ]
         for each in plan.changes
     ]
     # The cluster of a derived step goes by whoever derives it, who may know none. Approval compares those.

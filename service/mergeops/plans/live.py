@@ -1,18 +1,19 @@
 """What a plan's live actions would do, as effects, changes and findings."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mergeops.actions.action import LiveAction
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.diff import diff_values
+from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.display import secrets_in, shown
-from mergeops.apps.fields import spell
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource
-from mergeops.apps.shown_change import shown_change
+from mergeops.apps.shown_body import shown_body
 from mergeops.core.environments import Environments
 from mergeops.plans.effects import Effect, live_effect, why_production
 from mergeops.plans.scope import Scope
+from mergeops.review.changes import changed_field
 from mergeops.review.judge import new_violations
 from mergeops.review.result import Change, ChangedField, Finding
 from mergeops.review.rule import Transition
@@ -50,7 +51,8 @@ def live_change(effect: Effect, redactor: Redactor) -> Change:
     touch = effect.touch
     is_removed = effect.deletes or touch.verb == "evict"
     is_added = touch.verb == "create" or (touch.preview and not touch.preview.before)
-    sides = _sides(*(touch.preview or (touch.before, touch.body)), touch.namespace)
+    sides = list(_sides(*(touch.preview or (touch.before, touch.body)), touch.namespace))
+    created = sides[0][1] if sides and is_added and not is_removed else None
     return Change(
         app=touch.namespace or touch.name,
         environment=effect.environment,
@@ -60,6 +62,7 @@ def live_change(effect: Effect, redactor: Redactor) -> Change:
         name=touch.name,
         change="removed" if is_removed else "added" if is_added else "modified",
         fields=[field for before, after in sides if before for field in _fields(before, after, redactor)],
+        body=shown_body(created, redactor.also(secrets_in([created]))) if created else None,
     )
 
 
@@ -72,6 +75,7 @@ def _sides(was: Object | None, now: Object | None, namespace: str | None) -> Ite
 def _fields(before: Resource, after: Resource, redactor: Redactor) -> Iterator[ChangedField]:
     """Redacted first: a diff may part a value from the name that shows it to be a secret."""
     redactor = redactor.also(secrets_in([before]))
-    for each in diff_values(*(shown(side, (), side.body, redactor) for side in (before, after))):
-        was, now = shown_change(before, each.steps, each.before, each.after, redactor)
-        yield ChangedField(path=redactor.text(spell(each.steps)), before=was, after=now)
+    old, new = (replace(side, body=shown(side, (), side.body, redactor)) for side in (before, after))
+    change = ResourceChange(old, new, list(diff_values(old.body, new.body, new)))
+    for each in change.fields:
+        yield changed_field(change, each, redactor)

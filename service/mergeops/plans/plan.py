@@ -16,6 +16,7 @@ from mergeops.repo.snapshot import decode
 from mergeops.review.result import Change, Finding, NotReviewed
 
 FOLDER = ".mergeops/plans"
+MAX_BODIES_CHARS = 20_000
 PLAN_ID = r"[a-z0-9][a-z0-9-]{0,79}"
 PLAN_PATH = re.compile(rf"{re.escape(FOLDER)}/({PLAN_ID})\.yaml")
 
@@ -99,6 +100,9 @@ def plan_path(plan_id: str) -> str:
 def plan_file(plan: Plan) -> bytes:
     heading = "# Written by mergeops. Merging it approves it; after any edit it must be planned again.\n"
     fields = plan.model_dump(mode="json")
+    # The bodies of added objects are only for the reader, and in many targets they would flood the file.
+    if sum(len(each.body or "") for each in plan.changes) > MAX_BODIES_CHARS:
+        fields["changes"] = [each.model_dump(mode="json", exclude={"body"}) for each in plan.changes]
     for listed in ("actions", "delivery", "checks"):
         fields[listed] = [each.model_dump(mode="json", exclude_none=True) for each in getattr(plan, listed)]
     return (heading + yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)).encode()

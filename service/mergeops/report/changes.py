@@ -1,50 +1,121 @@
-"""Arranges rendered changes for people: by target, with a change that repeats told once."""
+"""Arranges rendered changes for people. A change that several targets share is told once, under all of them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mergeops.apps.targets import target_label
-from mergeops.review.result import Change, ChangedField
+from mergeops.apps.text_diff import line_diff
+from mergeops.report.change_rows import ChangeRow, listed, merged, rows_of
+from mergeops.report.headline import counted
+from mergeops.review.result import Change
 
 MAX_ROWS = 40
+MAX_LABEL_CHARS = 100
+MAX_LISTED_NAMES = 30
+MAX_REACH_LINES = 10
+
+
+class Place(NamedTuple):
+    """A target. `site` is its cluster and environment, or empty if it has neither."""
+
+    app: str
+    site: str
 
 
 @dataclass(frozen=True)
-class ChangeRow:
-    resources: list[str]
-    change: str
-    field: ChangedField | None = None
+class Section:
+    """The changes that exactly these targets share."""
+
+    places: tuple[Place, ...]
+    rows: list[ChangeRow]
+    more: int = 0
+    """How many rows are left out."""
 
     @property
-    def subject(self) -> str:
-        return self.resources[0] + (f" and {len(self.resources) - 1} more" if len(self.resources) > 1 else "")
+    def label(self) -> str:
+        if not self.reach:
+            return "; ".join(_spelled_out(self.places))
+        apps, sites = Counter(each.app for each in self.places), {each.site for each in self.places}
+        who = next(iter(apps)) if len(apps) == 1 else counted(len(apps), "app")
+        if len(sites) == 1:
+            return f"{who} in {next(iter(sites))}".removesuffix(" in ")
+        return f"{who} in {counted(len(self.places), 'target')}"
+
+    @property
+    def reach(self) -> list[str]:
+        """The targets by name, if they are too many for the label."""
+        lines = _spelled_out(self.places)
+        if len(self.places) == 1 or len("; ".join(lines)) <= MAX_LABEL_CHARS:
+            return []
+        if len(lines) <= MAX_REACH_LINES:
+            return lines
+        apps, sites = sorted({each.app for each in self.places}), sorted({each.site for each in self.places} - {""})
+        return [f"Apps: {listed(apps, MAX_LISTED_NAMES)}", f"Among: {listed(sites, MAX_LISTED_NAMES)}"]
 
 
-@dataclass(frozen=True)
-class TargetSection:
-    label: str
-    rows: list[ChangeRow]
-    more: int
-
-
-def sections(changes: Sequence[Change]) -> list[TargetSection]:
-    by_target: dict[str, list[Change]] = {}
+def sections(changes: Sequence[Change]) -> list[Section]:
+    by_place: dict[Place, list[Change]] = {}
     for change in changes:
-        by_target.setdefault(target_label(change.app, change.environment, change.cluster), []).append(change)
-    rows = {label: _rows(each) for label, each in sorted(by_target.items())}
-    return [TargetSection(label, each[:MAX_ROWS], len(each[MAX_ROWS:])) for label, each in rows.items()]
+        site = target_label("", change.environment, change.cluster).removeprefix(" in ")
+        by_place.setdefault(Place(change.app, site), []).append(change)
+
+    occurrences: dict[ChangeRow, list[tuple[Place, ChangeRow]]] = {}
+    for place, own in sorted(by_place.items()):
+        for row in rows_of(own):
+            occurrences.setdefault(_generalised(row, place.app), []).append((place, row))
+
+    by_places: dict[tuple[Place, ...], list[ChangeRow]] = {}
+    for found in occurrences.values():
+        places = tuple(dict.fromkeys(place for place, _ in found))
+        by_places.setdefault(places, []).append(merged([row for _, row in found]))
+
+    arranged = []
+    for places, rows in sorted(by_places.items(), key=lambda each: (-len(each[0]), each[0])):
+        rows.sort(key=_importance)
+        arranged.append(Section(places, rows[:MAX_ROWS], len(rows[MAX_ROWS:])))
+    _without_repeated_bodies(arranged)
+    return arranged
 
 
-def _rows(changes: Sequence[Change]) -> list[ChangeRow]:
-    """What comes and goes, then the rarest changes: a version label on every object says least."""
-    whole, fields = [], dict[str, ChangeRow]()
-    shown_already = {each.source for change in changes if change.kind == "HelmRelease" for each in change.fields}
-    for change in changes:
-        name = change.name if "." in change.name and change.kind in change.name else f"{change.kind}/{change.name}"
-        if change.change != "modified":
-            whole.append(ChangeRow([name], change.change))
-        for each in change.fields:
-            if change.kind not in ("HelmValues", "HelmChart") or each.source not in shown_already:
-                key = repr((each.path, each.before, each.after))
-                fields.setdefault(key, ChangeRow([], "modified", each)).resources.append(name)
-    return whole + sorted(fields.values(), key=lambda row: len(row.resources))
+def _generalised(row: ChangeRow, app: str) -> ChangeRow:
+    """Leave out what may differ between targets that have the same change: the namespace, and the app's name."""
+    return replace(row.essence, resources=tuple(name.replace(app, "\0") for name in row.resources))
+
+
+def _without_repeated_bodies(arranged: list[Section]) -> None:
+    """Show an object that several targets add in much the same form once, and then only how the others differ."""
+    first_seen: dict[tuple[str, ...], tuple[str, list[str]]] = {}
+    for section in arranged:
+        for index, row in enumerate(section.rows):
+            # Of a body that is cut, it is not known that the rest is the same.
+            if row.mark != "+" or not row.lines or "…" in row.lines:
+                continue
+            body = row.lines.split("\n")
+            label, model = first_seen.setdefault(row.resources, (section.label, body))
+            diff = line_diff(model, body, model, body)
+            if diff and "…" not in diff and diff.count("\n") + 2 < len(body):
+                section.rows[index] = replace(row, lines=f"@@ as under {label}, except:\n{diff}")
+
+
+def _importance(row: ChangeRow) -> tuple[int, bool, int]:
+    """What goes and comes, then the rarest changes: a version label on every object says least."""
+    return "-+~".index(row.mark), row.mark == "~" and not row.path, len(row.resources)
+
+
+def _spelled_out(places: Sequence[Place]) -> list[str]:
+    """Return a line for each group of apps that share their sites, as in `api, web in production, staging`."""
+    sites_by_app: dict[str, list[str]] = {}
+    for app, site in places:
+        sites_by_app.setdefault(app, []).append(site)
+    apps_by_sites: dict[tuple[str, ...], list[str]] = {}
+    for app, sites in sites_by_app.items():
+        apps_by_sites.setdefault(tuple(sites), []).append(app)
+
+    lines = []
+    for shared_sites, apps in apps_by_sites.items():
+        named = [site or "no environment" for site in shared_sites]
+        where = f" in {listed(named, MAX_LISTED_NAMES)}" if any(shared_sites) else ""
+        lines.append(listed(apps, MAX_LISTED_NAMES) + where)
+    return lines

@@ -7,8 +7,8 @@ from mergeops.actions.plugin_call import PluginCall
 from mergeops.actions.receipt import APPROVAL, Receipt
 from mergeops.actions.results import CheckResult
 from mergeops.plans.plan import Plan
-from mergeops.report.changes import sections
 from mergeops.report.comments import Safe, render
+from mergeops.report.fitted_changes import fitted_changes
 from mergeops.report.investigations import stored_briefing
 from mergeops.report.reviews import finding_url
 from mergeops.report.split import fit_comment
@@ -23,7 +23,7 @@ HIDDEN = "What was read from the cluster is not shown in a public repository. It
 def plan_description(plan: Plan, record: PlanRecord, repo_url: str, commit: str) -> str:
     review = Review(base=plan.base_commit, head=commit, findings=plan.findings, not_reviewed=plan.not_rendered)
     url_of = partial(finding_url, review, repo_url)
-    body = render("plan", plan=plan, record=record, review=review, url_of=url_of, sections=sections(plan.changes))
+    body = render("plan", plan=plan, record=record, review=review, url_of=url_of, changes=fitted_changes(plan.changes))
     return fit_comment(body, TOO_LONG)
 
 

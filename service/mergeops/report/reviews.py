@@ -1,7 +1,7 @@
 """A review as GitHub shows it."""
 
-from mergeops.report.changes import sections
 from mergeops.report.comments import lines_url, render
+from mergeops.report.fitted_changes import fitted_changes
 from mergeops.report.headline import headline
 from mergeops.report.split import fit_comment
 from mergeops.review.result import Finding, Review
@@ -17,7 +17,7 @@ def summary_comment(review: Review, repo_url: str) -> str:
         "review",
         review=review,
         headline=headline(review),
-        sections=sections(review.changes),
+        changes=fitted_changes(review.changes),
         url_of=lambda finding: finding_url(review, repo_url, finding),
     )
     return fit_comment(body, "The rest does not fit here. `mergeops review` prints all of it.")

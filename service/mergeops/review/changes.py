@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import spell
-from mergeops.apps.shown_change import shown_change
+from mergeops.apps.shown_body import shown_body
+from mergeops.apps.shown_change import shortened, shown_diff, shown_in_place, shown_order
 from mergeops.apps.trace import Tracer
+from mergeops.review.restarts import only_restarts_pods, renamed_by_hash
 from mergeops.review.result import Change, ChangedField
 from mergeops.secrets.redactor import Redactor
 
@@ -15,15 +18,17 @@ MAX_TRACED_FIELDS = 500
 
 def changes_in(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iterator[Change]:
     is_traced = sum(len(each.fields) for each in target.changes) <= MAX_TRACED_FIELDS
+    renames = renamed_by_hash(target.changes)
     for change in target.changes:
         resource, fields = change.resource, []
         for each in change.fields:
-            before, after = shown_change(resource, each.steps, each.before, each.after, redactor)
-            cause = tracer.cause(change, each.steps) if is_traced else None
-            source = cause and f"{cause.path}:{cause.line}"
-            fields.append(
-                ChangedField(path=redactor.text(spell(each.steps)), before=before, after=after, source=source)
-            )
+            field = changed_field(change, each, redactor)
+            if only_restarts_pods(resource, each, renames):
+                field.meaning = "restart"
+            if is_traced:
+                cause = tracer.cause_of_reorder(change, each) if each.is_reorder else tracer.cause(change, each.steps)
+                field.source = f"{cause.path}:{cause.line}"
+            fields.append(field)
         yield Change(
             app=target.target.app,
             environment=target.target.environment,
@@ -33,4 +38,24 @@ def changes_in(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iter
             name=resource.name,
             change=change.kind,
             fields=fields,
+            body=shown_body(resource, redactor) if change.kind == "added" else None,
         )
+
+
+def changed_field(change: ResourceChange, field: FieldChange, redactor: Redactor) -> ChangedField:
+    """Redact one field of a modified resource. It is not traced to its line."""
+    path = redactor.text(spell(field.steps))
+    if field.is_reorder:
+        old_order, new_order = shown_order(change.resource, field, redactor)
+        diff = shown_diff(old_order, new_order, old_order, new_order)
+        return ChangedField(path=path, before=old_order, after=new_order, meaning="order", diff=diff)
+
+    was = shown_in_place(change.before or change.resource, field.old_steps, field.before, redactor)
+    now = shown_in_place(change.resource, field.steps, field.after, redactor)
+    before, after = shortened(was, now)
+    diff = shown_diff(field.before, field.after, was, now)
+    changed = ChangedField(path=path, before=before, after=after, diff=diff, null_side=field.null_side)
+    if block := field.block:
+        changed.block = redactor.text(spell(block.steps))
+        changed.ahead_of = redactor.text(spell((block.ahead_of,))) if block.ahead_of else None
+    return changed

@@ -52,7 +52,7 @@ def _following_moves(comparison: Comparison, target: TargetChange, change: Resou
     if not change.after:
         return None if any(each.kind == "added" for each in others) else change
     if before := next((each.before for each in others if each.kind == "removed"), None):
-        return ResourceChange(before, change.after, list(diff_values(before.body, change.after.body)))
+        return ResourceChange(before, change.after, list(diff_values(before.body, change.after.body, change.after)))
     return change
 
 

@@ -1,13 +1,15 @@
 """What a review says. Everything here is redacted, and is the JSON that `mergeops review` prints."""
 
 import hashlib
-from typing import Any, Literal
+import json
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mergeops.core.severity import Severity, rank
 
 Side = Literal["head", "base"]
+ONLY_IF_SET = Field(exclude_if=lambda value: value is None)
 
 
 class Finding(BaseModel):
@@ -42,6 +44,25 @@ class ChangedField(BaseModel):
     after: Any
     source: str | None = None
     """The `path:line` that causes it."""
+    meaning: Annotated[Literal["order", "restart"] | None, ONLY_IF_SET] = None
+    """`order` if the sides name the items of a reordered list. `restart` if it only makes the pods restart."""
+    diff: Annotated[str | None, ONLY_IF_SET] = None
+    """The lines that differ, if the sides are too long to compare at a glance."""
+    null_side: Annotated[Literal["before", "after"] | None, ONLY_IF_SET] = None
+    """The side that is a written null. Otherwise a null side is not set."""
+    block: Annotated[str | None, ONLY_IF_SET] = None
+    """The path of the mapping or list item that is added or removed as a whole, and holds this field."""
+    ahead_of: Annotated[str | None, ONLY_IF_SET] = None
+    """The item that the block is inserted before, in an ordered list."""
+
+    def in_words(self) -> str:
+        """Spell the change as plain text, for a model."""
+        if self.diff:
+            return f"these lines differ:\n{self.diff}"
+        sides = " -> ".join(json.dumps(side, ensure_ascii=False) for side in (self.before, self.after))
+        if self.null_side:
+            return f"{sides} (the null {self.null_side} is written out)"
+        return f"reordered, {sides}" if self.meaning == "order" else sides
 
 
 class Change(BaseModel):
@@ -53,6 +74,8 @@ class Change(BaseModel):
     name: str
     change: Literal["added", "removed", "modified"]
     fields: list[ChangedField] = []
+    body: Annotated[str | None, ONLY_IF_SET] = None
+    """The start of an added resource, as YAML."""
 
 
 class NotReviewed(BaseModel):

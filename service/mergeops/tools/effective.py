@@ -12,11 +12,11 @@ from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
 from mergeops.apps.origin import find_origin
 from mergeops.apps.resources import Resource, leaves
-from mergeops.apps.shown_change import shown_change
 from mergeops.apps.targets import Target
 from mergeops.core.errors import InputError
 from mergeops.repo.search.query import Query, parse_query
 from mergeops.repo.search.words import stems
+from mergeops.review.changes import changed_field
 from mergeops.secrets.marker import REDACTED
 from mergeops.tools.output import Output
 from mergeops.tools.tool import Tool
@@ -95,9 +95,8 @@ class CompareEnvironments(Tool):
             where = {"added": f" only in {self.other}", "removed": f" only in {self.one}"}.get(change.kind, ":")
             output.say(change.resource.label + where)
             for each in change.fields:
-                sides = shown_change(change.resource, each.steps, each.before, each.after, redactor)
-                was, now = (json.dumps(side, ensure_ascii=False)[:300] for side in sides)
-                output.say(f"  {spell(each.steps)}: {was} -> {now}", f"the rendered {change.resource.label}")
+                field = changed_field(change, each, redactor)
+                output.say(f"  {field.path}: {field.in_words()}", f"the rendered {change.resource.label}")
 
 
 def _rendered(workspace: Workspace, target: Target, output: Output) -> list[Resource]:

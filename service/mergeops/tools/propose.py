@@ -82,7 +82,10 @@ def _preview(plan: Plan, output: Output) -> None:
     output.say(" ".join([f"{plan.summary}.", *clusters, f"Risk: {plan.risk.level}.", *plan.risk.reasons]))
     lines = [f"Edits {path}" for path in plan.edited_files]
     for change in plan.changes[:MAX_CHANGES_SHOWN]:
-        fields = (f"{each.path}: {each.before} -> {each.after}"[:200] for each in change.fields[:MAX_FIELDS_SHOWN])
+        fields = (
+            f"{each.path}: {each.diff or f'{each.before} -> {each.after}'}"[:400]
+            for each in change.fields[:MAX_FIELDS_SHOWN]
+        )
         lines.append(" ".join([f"{change.kind}/{change.name} is {change.change}.", "; ".join(fields)]))
     lines += [f"After the merge: {step.describe()}" for step in plan.steps]
     lines += [f"Finding ({each.severity}): {each.message}" for each in plan.findings[:MAX_CHANGES_SHOWN]]

@@ -17,6 +17,8 @@ class Expected(Data):
     """None if the field must be absent."""
     sha256: str | None = None
     """Stands in for a long text."""
+    order: list[JsonValue] | None = None
+    """What tells apart items of a list that must come in this order. Others may stand between them."""
 
     @property
     def steps(self) -> Steps:

@@ -7,14 +7,16 @@ from typing import Any
 
 from mergeops.actions.checks import Check, Expected, FieldsHold, ObjectExists, TraefikLoaded, WorkloadReady, about
 from mergeops.actions.kubernetes.objects import annotation, is_generated, is_hook, ref_of
+from mergeops.actions.kubernetes.order import planned_order
 from mergeops.actions.opentelemetry.expectations import telemetry_checks
 from mergeops.actions.prometheus.expectations import prometheus_checks
 from mergeops.actions.traefik.expectations import traefik_items
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.display import is_secret_field, secrets_in
-from mergeops.apps.fields import Selector, Steps, path_in
+from mergeops.apps.fields import Selector, Steps, path_in, value_at
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.rollouts import refers_to, scales_down, weighted_service_of
+from mergeops.apps.shown_change import shown_in_place
 from mergeops.secrets.redactor import Redactor
 
 WORKLOADS = {
@@ -50,8 +52,13 @@ def object_checks(
         if not (resource := change.after) or not is_checkable(resource):
             continue
         where = located(resource, cluster, via)
-        shown = (each for each in change.fields if _is_fit_to_check(resource, each, beside, redactor))
-        by_path = {str(each.path): each for field in shown for each in _expected(resource, field)}
+        values = (each for each in change.fields if not each.is_reorder)
+        fit = (each for each in values if _is_fit_to_check(resource, each, beside, redactor))
+        expected = [each for field in fit for each in _expected(resource, field)]
+        for reorder in (each for each in change.fields if each.is_reorder and _is_its_own(resource, each)):
+            if order := planned_order(resource, reorder, redactor):
+                expected.append(Expected(path=_written(reorder.steps), order=order))
+        by_path = {str(each.path): each for each in expected}
         if by_path:
             checks.append(FieldsHold(**where, fields=list(by_path.values())))
         # That a Secret exists is too little to learn for the right to read it.
@@ -88,8 +95,13 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _is_its_own(resource: Resource, field: FieldChange) -> bool:
+    """Whether the field can be read back from the cluster as it was written."""
+    return resource.kind != "Secret" and not any(field.steps[: len(each)] == each for each in NOT_ITS_OWN)
+
+
 def _is_fit_to_check(resource: Resource, field: FieldChange, beside: Sequence[Resource], redactor: Redactor) -> bool:
-    if resource.kind == "Secret" or any(field.steps[: len(each)] == each for each in NOT_ITS_OWN):
+    if not _is_its_own(resource, field) or shown_in_place(resource, field.steps, field.after, redactor) != field.after:
         return False
     if field.steps == ("spec", "replicas"):
         return not any(_scales(each, resource) for each in beside)
@@ -119,6 +131,8 @@ def _expected(resource: Resource, field: FieldChange) -> Iterator[Expected]:
         yield Expected(path=_written(steps), sha256=text_digest(value))
     elif value is not None:
         yield Expected(path=_written(steps), value=value)
+    elif value_at(resource.body, steps) is not None:
+        return  # An item with no merge key was removed, and another has taken its index.
     elif len(steps) > 1 and steps[-2] in WITHOUT_DEFAULTS:
         yield Expected(path=_written(steps))
     else:

@@ -14,7 +14,7 @@ def merged(live: Any, patch: Any) -> Any:
         kept = live if isinstance(live, dict) else {}
         result = kept | {key: merged(kept.get(key), value) for key, value in patch.items()}
         return {key: value for key, value in result.items() if value is not None}
-    if not _merges_by_name(live, patch):
+    if not merges_by_name(live, patch):
         return patch
     items, changes = _by_name(live), _by_name(patch)
     items |= {name: merged(items.get(name), change) for name, change in changes.items()}
@@ -28,7 +28,7 @@ def reversed_patch(live: Any, patch: Any) -> Any:
             key: reversed_patch(live.get(key, {} if key in SHARED_MAPS else None), value)
             for key, value in patch.items()
         }
-    if not live or not _merges_by_name(live, patch):
+    if not live or not merges_by_name(live, patch):
         return live
     items = _by_name(live)
     return [_reversed_item(items.get(name), change) for name, change in _by_name(patch).items()]
@@ -51,7 +51,7 @@ def _is_removal(item: dict[str, Any]) -> bool:
     return item.get("$patch") == REMOVAL["$patch"]
 
 
-def _merges_by_name(live: Any, patch: Any) -> bool:
+def merges_by_name(live: Any, patch: Any) -> bool:
     lists = (patch, live or [])
     return bool(patch) and all(isinstance(each, list) and len(_by_name(each)) == len(each) for each in lists)
 

@@ -9,7 +9,7 @@ from mergeops.actions.kubernetes.expectations import object_checks
 from mergeops.actions.kubernetes.fields import Name, Namespace, Pinned, refuse_secret_fields
 from mergeops.actions.kubernetes.objects import annotation, existing, namespace_for, replaced, without_secrets
 from mergeops.actions.kubernetes.ownership import refuse_if_autoscaled, refuse_if_in_git, refuse_if_owned
-from mergeops.actions.kubernetes.patches import as_merge_patch, merged, reversed_patch
+from mergeops.actions.kubernetes.patches import as_merge_patch, merged, merges_by_name, reversed_patch
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.display import secrets_in, shown
@@ -71,7 +71,13 @@ class PatchAction(LiveAction, ABC):
     def checks(self, catalog: Catalog) -> list[Check]:
         before, after = (merged(self._identity, each) for each in (self.previous or {}, self._patch))
         resource = self._resource(after)
-        found = object_checks([ResourceChange(None, resource, list(diff_values(before, after)))], [], self.cluster)
+        # Named items are merged into the live list where they stand, so their order in a patch means nothing.
+        fields = [
+            each
+            for each in diff_values(before, after)
+            if not (each.is_reorder and merges_by_name(each.before, each.after))
+        ]
+        found = object_checks([ResourceChange(None, resource, fields)], [], self.cluster)
         rolls_out = "spec" in self._patch and self.kind != "Job"
         return [each for each in found if rolls_out or not isinstance(each, WorkloadReady)]
 

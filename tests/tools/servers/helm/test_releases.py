@@ -110,12 +110,13 @@ def test_values(web, use):
     assert use("get_release_values", release="web", revision=3).text.endswith("Helm has kept: 10; 9")
 
 
-def test_differences_ignore_the_order_of_a_list(web, use):
+def test_differences_match_items_by_name_and_tell_a_reorder_once(web, use):
     assert body(use("get_release_values", release="web", since=9, computed=True)).split("\n") == [
         "replicas: 2 -> 1",
         'image.tag: "1.0" -> "1.10"',
         "probe.path: / -> (not set)",
         'env[name=B].value: "2" -> "3"',
+        "env is reordered: A, B -> B, A",
     ]
     assert body(use("get_release_manifest", release="web", since=9)).split("\n") == [
         "Deployment/web spec.template.spec.containers[name=web].image: api:1.0 -> api:1.10",

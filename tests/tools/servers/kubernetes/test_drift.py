@@ -6,6 +6,12 @@ from mergeops.tools.servers.kubernetes.differences import departures
 from tests.fakes.kubernetes import manifest
 
 SETTINGS = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "api"}, "data": {"mode": "fast"}}
+NAMED = [{"name": "A"}, {"name": "B"}]
+TOLERATIONS = [{"operator": "Exists"}, {"operator": "Exists", "effect": "NoSchedule"}]
+
+
+def pods(**spec):
+    return {"spec": {"template": {"spec": spec}}}
 
 
 def repository(*objects, namespace="shop", **config):
@@ -24,7 +30,20 @@ def repository(*objects, namespace="shop", **config):
         ({"tty": False, "args": [], "workingDir": ""}, {"imagePullPolicy": "Always"}, []),
         ({"allowPrivilegeEscalation": False}, {}, ["allowPrivilegeEscalation"]),
         ({"args": ["a", "b"]}, {"args": ["b", "a"]}, ["args"]),
-        ({"env": [{"name": "A"}, {"name": "B"}]}, {"env": [{"name": "B"}, {"name": "A"}]}, []),
+        ({"steps": [{"name": "A"}, {"name": "B"}]}, {"steps": [{"name": "B"}, {"name": "A"}]}, ["steps"]),
+        (pods(containers=[{"name": "c", "env": NAMED}]), pods(containers=[{"name": "c", "env": NAMED[::-1]}]), []),
+        (pods(initContainers=NAMED), pods(initContainers=NAMED[::-1]), ["spec.template.spec.initContainers"]),
+        (pods(tolerations=TOLERATIONS), pods(tolerations=TOLERATIONS[::-1]), []),
+        (
+            pods(securityContext={"supplementalGroups": [1, 2]}),
+            pods(securityContext={"supplementalGroups": [2, 1]}),
+            [],
+        ),
+        (
+            pods(tolerations=TOLERATIONS),
+            pods(tolerations=[TOLERATIONS[0]] * 2),
+            ["spec.template.spec.tolerations[1].effect"],
+        ),
         ({"env": [{"name": "A"}]}, {"env": [{"name": "B"}]}, ["env[name=A]", "env[name=B]"]),
         ({"rules": [{"to": 1}]}, {"rules": [{"to": 1, "protocol": "TCP"}]}, []),
         ({"rules": [{"to": 1}]}, {"rules": [{"to": 1}, {"to": 2}]}, ["rules"]),

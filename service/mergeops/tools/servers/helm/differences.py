@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from typing import Any
 
-from mergeops.apps.fields import Steps, spell, steps_to
+from mergeops.apps.diff import diff_values
+from mergeops.apps.fields import Steps, merge_key, path_in, spell, steps_to
 from mergeops.apps.release_secrets.mask import Mask
 from mergeops.apps.resources import FieldPath, Resource, dig, leaves
 from mergeops.tools.servers.helm.parts import MAX_VALUE_CHARS, in_brief
@@ -14,7 +15,8 @@ ABSENT = "(not set)"
 
 def value_differences(before: dict[str, Any], after: dict[str, Any], mask: Mask, under: FieldPath) -> list[str]:
     old, new = (_by_steps(each, mask.values(each), under) for each in (before, after))
-    return list(_differences(old, new))
+    reordered = _reorders(mask.values(before), mask.values(after), Resource("values", "HelmValues", "", after), under)
+    return [*_differences(old, new), *reordered]
 
 
 def object_differences(before: Sequence[Resource], after: Sequence[Resource], mask: Mask) -> list[str]:
@@ -27,6 +29,7 @@ def object_differences(before: Sequence[Resource], after: Sequence[Resource], ma
         elif was[identity].body != each.body:
             old, new = (_by_steps(side.body, mask.object(side), ()) for side in (was[identity], each))
             lines += [f"{label} {line}" for line in _differences(old, new)]
+            lines += [f"{label} {line}" for line in _reorders(mask.object(was[identity]), mask.object(each), each, ())]
     return lines
 
 
@@ -43,6 +46,15 @@ def _differences(old: dict[Steps, tuple[Any, Any]], new: dict[Steps, tuple[Any, 
             yield f"{spell(steps)}: {was} -> {now}"
         elif old[steps][0] != new[steps][0]:
             yield f"{spell(steps)}: {_change(old[steps][1], new[steps][1])}"
+
+
+def _reorders(before: dict[str, Any], after: dict[str, Any], resource: Resource, under: FieldPath) -> Iterator[str]:
+    """Only named items need a line of their own. Others show as a change at each index."""
+    for each in diff_values(before, after, resource):
+        key = merge_key(each.steps[-1], each.before, each.after) if each.is_reorder else None
+        if key and path_in(after, each.steps)[: len(under)] == under:
+            was, now = (in_brief(", ".join(str(item[key]) for item in items)) for items in (each.before, each.after))
+            yield f"{spell(each.steps)} is reordered: {was} -> {now}"
 
 
 def _change(was: Any, now: Any) -> str:

@@ -8,9 +8,10 @@ from mergeops.actions.kubernetes.expectations import NOT_ITS_OWN
 from mergeops.actions.kubernetes.objects import is_generated
 from mergeops.apps.diff import FieldChange
 from mergeops.apps.display import LAST_APPLIED
+from mergeops.apps.equivalence import is_unordered
 from mergeops.apps.fields import Selector, Steps, merge_key
 from mergeops.apps.live_values import is_live_as
-from mergeops.apps.resources import dig
+from mergeops.apps.resources import Resource, dig
 from mergeops.secrets.marker import REDACTED
 from mergeops.systems.cluster import Object
 from mergeops.tools.servers.kubernetes.objects import built_in_name, each_at
@@ -31,9 +32,10 @@ def departures(manifest: Object, live: Object) -> list[FieldChange]:
     """`before` is what git says, and `after` what is live."""
     if built_in_name(live) == "Secret":
         manifest = _as_masked(manifest)
-    return [
-        each for each in _differences(manifest, live, ()) if each.before is not None or _was_added(live, each.steps)
-    ]
+    group = str(manifest.get("apiVersion")).rpartition("/")[0]
+    resource = Resource("kubernetes", str(manifest.get("kind")), "", manifest, group=group)
+    found = _differences(resource, manifest, live, ())
+    return [each for each in found if each.before is not None or _was_added(live, each.steps)]
 
 
 def last_writer(live: Object, steps: Steps) -> dict[str, Any]:
@@ -49,7 +51,7 @@ def _as_masked(secret: Object) -> Object:
     return secret | {"metadata": metadata, "data": dict.fromkeys(keys, REDACTED), "stringData": None}
 
 
-def _differences(written: Any, live: Any, steps: Steps) -> Iterator[FieldChange]:
+def _differences(resource: Resource, written: Any, live: Any, steps: Steps) -> Iterator[FieldChange]:
     if steps in BOOKKEEPING:
         return
     is_lone_item = bool(steps) and isinstance(steps[-1], Selector) and (written is None or live is None)
@@ -57,23 +59,47 @@ def _differences(written: Any, live: Any, steps: Steps) -> Iterator[FieldChange]
         yield from () if is_generated(written) else [FieldChange(steps, written, live)]
     elif all(isinstance(each, dict | None) for each in (written, live)):
         for key in (written or {}) | (live or {}):
-            yield from _differences(dig(written, key), dig(live, key), (*steps, key))
+            yield from _differences(resource, dig(written, key), dig(live, key), (*steps, key))
     elif all(isinstance(each, list | None) for each in (written, live)):
-        yield from _list_differences(written or [], live or [], steps)
+        yield from _list_differences(resource, written or [], live or [], steps)
     elif not _agree(written, live, steps):
         yield FieldChange(steps, None if written == "" else written, live)
 
 
-def _list_differences(written: list[Any], live: list[Any], steps: Steps) -> Iterator[FieldChange]:
+def _list_differences(resource: Resource, written: list[Any], live: list[Any], steps: Steps) -> Iterator[FieldChange]:
+    is_ordered = not is_unordered(resource, steps, written, live)
     if key := merge_key(steps[-1], written, live):
         in_git, running = ({item[key]: item for item in items} for items in (written, live))
         for value in in_git | running:
-            yield from _differences(in_git.get(value), running.get(value), (*steps, Selector(key, value)))
+            yield from _differences(resource, in_git.get(value), running.get(value), (*steps, Selector(key, value)))
+        git_order = [item for value, item in in_git.items() if value in running]
+        live_order = [item for value, item in running.items() if value in in_git]
+        if is_ordered and [item[key] for item in git_order] != [item[key] for item in live_order]:
+            yield FieldChange(steps, git_order, live_order, is_reorder=True)
+    elif not is_ordered and _has_same_items(resource, written, live, steps):
+        return
     elif len(written) == len(live) and all(isinstance(each, dict) for each in written):
         for index, (one, other) in enumerate(zip(written, live, strict=True)):
-            yield from _differences(one, other, (*steps, index))
+            yield from _differences(resource, one, other, (*steps, index))
     elif written != live and not is_generated(written):
         yield FieldChange(steps, written or None, live or None)
+
+
+def _has_same_items(resource: Resource, written: list[Any], live: list[Any], steps: Steps) -> bool:
+    """Whether each written item is live, wherever it stands, and the live list has no others."""
+    if len(written) != len(live):
+        return False
+    unmatched = list(live)
+    # The fullest first, since an item that says little matches a live one that says more.
+    for item in sorted(written, key=lambda each: -len(str(each))):
+        for candidate in sorted(unmatched, key=lambda each: len(str(each))):
+            found = _differences(resource, item, candidate, (*steps, 0))
+            if all(each.before is None for each in found):
+                unmatched.remove(candidate)
+                break
+        else:
+            return False
+    return True
 
 
 def _agree(written: Any, live: Any, steps: Steps) -> bool:
