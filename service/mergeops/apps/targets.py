@@ -48,6 +48,8 @@ class OpaqueSource:
     folder: str | None = None
     cause: Literal["limit", "remote"] = "limit"
     """`remote` is content elsewhere that mergeops does not fetch."""
+    digest: str = ""
+    """Of what the declaration does to that content, so that a change to it makes this another source."""
 
 
 Source = HelmSource | KustomizeSource | ManifestSource | WorkflowSource | OpaqueSource | Root

@@ -3,6 +3,7 @@
 Where the lines alone leave a doubt, it takes one edit back and renders again.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -152,6 +153,12 @@ class Tracer:
         first = next(iter(self._files), "")
         causes = [cause for _, cause in self._all] or [Cause(first, 1, "head", *rows_of(first, [""]))]
         return min(causes, key=lambda each: (each.path != path, each.side != "head", abs(each.line - (line or 0))))
+
+    def mentioning(self, text: str) -> Cause | None:
+        """The first changed line that holds some text as a whole word, an added one before a removed one."""
+        word = re.compile(rf"(?<![$]){re.escape(text)}\b")
+        causes = (cause for _, cause in self._all if word.search(cause.row.text))
+        return min(causes, key=lambda each: each.side != "head", default=None)
 
     def group_of(self, cause: Cause) -> tuple[str, str, int]:
         """Lines that were removed together are one cause. Each added line is its own."""

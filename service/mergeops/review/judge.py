@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from mergeops.apps.resources import Resource
 from mergeops.core.severity import rank
 from mergeops.review.rule import RuleSet, Transition, Violation
-from mergeops.review.rules import charts, kubernetes, terraform, values, workflows
+from mergeops.review.rules import charts, flux, kubernetes, terraform, values, workflows
 
 RULE_SETS: tuple[RuleSet, ...] = (
     *kubernetes.RULE_SETS,
     *values.RULE_SETS,
     *terraform.RULE_SETS,
     charts.RULES,
+    flux.RULES,
     workflows.RULES,
 )
 BROKEN_RENDER = "render/broken"

@@ -10,6 +10,7 @@ from mergeops.apps.trace import Edits, Tracer
 from mergeops.review import coverage
 from mergeops.review.changes import changes_in
 from mergeops.review.findings import Hit, fold, waiver_for
+from mergeops.review.flux_delivery import flux_hits, repointed_sources
 from mergeops.review.hits import hits_in
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
@@ -34,6 +35,8 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
         gaps += (*coverage.gaps_in(target), *coverage.repointed(target, tracer))
         try:
             hits += hits_in(comparison, target, tracer, redactor)
+            hits += flux_hits(comparison, target, tracer)
+            gaps += repointed_sources(comparison, target)
             written += written_secrets(comparison, target, redactor)
         except SHAPE_ERRORS as error:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."

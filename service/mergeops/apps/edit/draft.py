@@ -9,6 +9,7 @@ from mergeops.apps.catalog.declarations import DEPLOYING
 from mergeops.apps.diff import diff_resources
 from mergeops.apps.edit.candidates import candidates, is_own
 from mergeops.apps.edit.choice import BY_HAND
+from mergeops.apps.edit.flux_limits import is_held_back, overriding_post_renderer, pinned_sources
 from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
 from mergeops.apps.edit.text.data_file import DataFile
@@ -60,6 +61,8 @@ class Draft:
             return self
         if PLACEHOLDER.search(goal.current):
             raise InputError(f"A variable that is not set in git decides {goal.describe()}. {BY_HAND}")
+        if obstacle := overriding_post_renderer(self.sources.flux_releases, goal.slot):
+            raise InputError(f"{obstacle} {BY_HAND}")
         second_best: Draft | None = None
         objection = f"No value in the repository was found to set {goal.describe()} in {self.target.label}."
         for candidate, files in self._experiments(goal):
@@ -75,7 +78,7 @@ class Draft:
                 )
                 continue
             effects = list(goal.side_effects(self.rendered, draft.rendered))
-            draft = draft.warning(*_caveats(goal, effects))
+            draft = draft.warning(*_caveats(goal, effects), *pinned_sources(self.target, self.sources.flux_releases))
             if all(each.is_natural for each in effects):
                 return draft
             second_best = second_best or draft
@@ -101,6 +104,8 @@ class Draft:
         return {}
 
     def with_files(self, files: Mapping[str, bytes]) -> "Draft | None":
+        if is_held_back(self.sources.flux_releases, files):
+            return None
         catalog = self.catalog.at(self.catalog.tree.edited(files))
         target = _counterpart(self.catalog, catalog, self.target, files)
         return replace(self, catalog=catalog, target=target, files={**self.files, **files}) if target else None

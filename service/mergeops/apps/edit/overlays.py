@@ -21,6 +21,9 @@ class Overlay:
 
 def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
     """The most fitting first: one in a folder named for the resource, then the target's outermost."""
+    if release := _release_that_installs(sources, resource):
+        yield from _post_renderers(sources, release)
+        return
     roots = {path for each in sources.target.sources if isinstance(each, KustomizeSource) for path in each.resources}
     own = {posixpath.dirname(each.file): each for each in sources.kustomizations if sources.is_own(each.file)}
     named = [folder for folder in own if resource.name in folder.split("/") and folder not in roots]
@@ -30,6 +33,18 @@ def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
     for source in sources.argocd_sources():
         if posixpath.normpath(str(dig(source.data, "path"))) in roots:
             yield Overlay(source.at("kustomize"), "argocd")
+
+
+def _release_that_installs(sources: Sources, resource: Resource) -> Resource | None:
+    installer = sources.catalog.rendered(sources.target).installed_by.get(resource.identity)
+    return next((each.resource for each in sources.flux_releases if each.resource.identity == installer), None)
+
+
+def _post_renderers(sources: Sources, release: Resource) -> Iterator[Overlay]:
+    """No kustomization sees what a HelmRelease installs. Its last post-renderer does, and wins over all else."""
+    for definition in reversed(list(sources.definitions_of(release))):
+        for last in definition.items("spec", "postRenderers")[-1:]:
+            yield Overlay(last.at("kustomize"), "flux")
 
 
 def new_patch(sources: Sources, overlay: Overlay, resource: Resource, settings: Settings) -> Assignment:

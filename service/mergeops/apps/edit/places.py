@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.text.data import opened, read
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.flux.objects import FluxObjects
+from mergeops.apps.flux.rebuilds import version_bound_files
+from mergeops.apps.flux.releases import HelmRelease, is_release
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, Target
@@ -66,9 +69,19 @@ class Sources:
 
     def is_own(self, file: str) -> bool:
         """False for what the target inherits: a file that others read, a base, or a chart's defaults."""
+        if file in self._version_bound_files:
+            return False
         if file in self.target.defined_by:
             return True
         return file not in self._shared and not any(self._is_inherited(file, each) for each in self.target.sources)
+
+    @cached_property
+    def flux_releases(self) -> list[HelmRelease]:
+        return FluxObjects(self.catalog.layout).releases(self.target, self.catalog.rendered(self.target).resources)
+
+    @cached_property
+    def _version_bound_files(self) -> set[str]:
+        return {path for release in self.flux_releases for path in version_bound_files(release)}
 
     def documents_in(self, file: str) -> list[Place]:
         with suppress(InputError):
@@ -110,6 +123,8 @@ class Sources:
         """Each with the selector of what it patches."""
         declared = [self.declaration] if self.declaration else []
         holders = [*self.kustomizations, *declared, *(each.at("kustomize") for each in self.argocd_sources())]
+        releases = [each for each in self.documents if is_release(each.data)]
+        holders += [each.at("kustomize") for release in releases for each in release.items("spec", "postRenderers")]
         entries = [each for holder in holders for each in holder.items("patches")]
         return [(each.at("patch").opened(), dig(each.data, "target")) for each in entries if dig(each.data, "patch")]
 

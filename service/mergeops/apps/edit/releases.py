@@ -9,10 +9,10 @@ from functools import reduce
 from typing import Any
 
 from mergeops.apps.documents import load_mapping, overlay
-from mergeops.apps.edit.layers import Layer, NewPatch, Parameters, Values
-from mergeops.apps.edit.overlays import overlays_for
-from mergeops.apps.edit.places import Place, Sources
-from mergeops.apps.flux.releases import is_release, release_source
+from mergeops.apps.edit.flux_layers import release_layers
+from mergeops.apps.edit.layers import Layer, Parameters, Values
+from mergeops.apps.edit.places import Sources
+from mergeops.apps.flux.releases import release_name
 from mergeops.apps.kustomizations import inflated_charts
 from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
 from mergeops.apps.render.rendered import Rendered
@@ -72,7 +72,7 @@ class Release:
 
 
 def releases_of(sources: Sources, rendered: Rendered) -> list[Release]:
-    found = [*_installed(sources), *_inflated(sources), *_reconciled(sources, rendered)]
+    found = [*_installed(sources), *_inflated(sources), *_reconciled(sources)]
     is_incomplete = any(gap.release for gap in rendered.gaps)
     return [Release(sources, source, layers, is_incomplete) for source, layers in found]
 
@@ -104,28 +104,13 @@ def _inflated(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
             yield source, [*_files(sources, [*source.value_files]), Values(entry.at("valuesInline"))]
 
 
-def _reconciled(sources: Sources, rendered: Rendered) -> Iterator[tuple[HelmSource, list[Layer]]]:
+def _reconciled(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
     """By Flux, from a HelmRelease."""
-    for release in (each for each in rendered.resources if is_release(each.body)):
-        source = release_source(sources.tree, release, rendered.resources, {})
-        layers = _files(sources, [*source.value_files])
-        layers += [Values(each) for each in _referenced_values(sources, release)]
-        layers += [Values(each.at("spec", "values")) for each in sources.definitions_of(release)]
-        layers += [NewPatch(each.place, sources, each, release) for each in overlays_for(sources, release)]
-        yield source, layers
-
-
-def _referenced_values(sources: Sources, release: Resource) -> Iterator[Place]:
-    """In the ConfigMaps of `valuesFrom`, whether written out or generated from a file."""
-    for _, reference in items_at(release.body, "spec", "valuesFrom"):
-        name, key = str(dig(reference, "name")), str(dig(reference, "valuesKey") or "values.yaml")
-        written = sources.definitions_of(Resource("kubernetes", "ConfigMap", name, {}))
-        yield from (each.at("data", key) for each in written if dig(each.data, "data", key))
-        for generator in (each for holder in sources.kustomizations for each in holder.items("configMapGenerator")):
-            for entry in generator.items("files") if str(dig(generator.data, "name")) in name else ():
-                given, _, path = str(entry.data).rpartition("=")
-                if key == (given or posixpath.basename(path)):
-                    yield from sources.documents_in(posixpath.join(posixpath.dirname(entry.file), path))
+    for release in sources.flux_releases:
+        chart = release.chart
+        files = chart.values_files if isinstance(chart.location, str) else []
+        source = HelmSource(chart.location, release_name(release.resource), tuple(files))
+        yield source, [*_files(sources, files), *release_layers(sources, release.resource)]
 
 
 def _files(sources: Sources, paths: list[str]) -> list[Layer]:

@@ -1,85 +1,96 @@
-"""The source of a Flux Kustomization, as kustomize-controller would build it."""
+"""Works out what a Flux Kustomization is rendered from, and what of that cannot be seen."""
 
-import json
 import posixpath
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
+from mergeops.apps.flux.artifacts import Artifact, artifact_of
+from mergeops.apps.flux.fields import FIELDS, unknown_field_gaps
+from mergeops.apps.flux.fingerprints import fingerprint
+from mergeops.apps.flux.folders import folder_source
 from mergeops.apps.flux.objects import FluxObjects
+from mergeops.apps.flux.referents import Referent
+from mergeops.apps.flux.release_inputs import Reference, foresee, release_documents
+from mergeops.apps.flux.repository import IGNORE_FILE
 from mergeops.apps.flux.source import FluxSource
-from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.resources import dig, items_at
+from mergeops.apps.flux.variables import variables_of
+from mergeops.apps.inputs import inputs_of
+from mergeops.apps.render.rendered import Gap
+from mergeops.apps.resources import dig
 from mergeops.apps.targets import OpaqueSource
 from mergeops.apps.tree import Tree, from_root
-from mergeops.core.errors import InputError
+from mergeops.repo.snapshot import is_within
 
-OPTIONS = ("patches", "images", "namePrefix", "nameSuffix")
+# A change to any other field does nothing to objects that are rendered elsewhere.
+SHAPING_FIELDS = sorted({field.partition(".")[0] for field in FIELDS["Kustomization"].modelled})
 
 
 def kustomization_sources(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> DeclaredSources:
-    folder = _folder(tree, kustomization)
-    if folder is None:
-        path = dig(kustomization.body, "spec", "path")
-        return DeclaredSources((OpaqueSource(f"Its path, {path}, is not in this repository."),))
-    variables, holders = _variables(kustomization, objects)
-    source = FluxSource(tuple(_resources(tree, folder)), _overrides(kustomization, folder), variables)
-    return DeclaredSources((source,), folder, frozenset(holders))
+    spec, namespace = kustomization.body.get("spec"), text_at(kustomization.body, "metadata", "namespace")
+    lookup = objects.lookup_for(kustomization)
+    artifact = artifact_of(dig(spec, "sourceRef"), namespace, lookup.find, objects.repository)
+    variables = variables_of(dig(spec, "postBuild"), lambda kind, name: lookup.find(kind, name, namespace))
+
+    source = None if artifact.place == "elsewhere" else folder_source(tree, kustomization, artifact)
+    inputs = inputs_of(tree, source) if source else set()
+    needed = {from_root(dig(spec, "path")), *inputs}
+    if not source or any(is_within(path, folder) for path in needed for folder, _ in artifact.foreign):
+        unseen = _unseen(artifact, from_root(dig(spec, "path")), needed)
+        unseen = replace(unseen, digest=fingerprint([dig(spec, key) for key in SHAPING_FIELDS], variables))
+        return DeclaredSources((unseen,), files=frozenset(lookup.files))
+
+    def look_up(reference: Reference) -> list[Referent]:
+        is_own = any(each.path in inputs for each in objects.written.holders(reference.kind, reference.name))
+        return [] if is_own else lookup.candidates(*reference)
+
+    documents = release_documents(tree, inputs, source.overrides)
+    source = replace(
+        source,
+        left_out=frozenset(path for path in inputs if path in tree.files and not source.artifact.holds(path)),
+        variables=variables,
+        release_inputs=foresee(tree, documents, variables, look_up, objects.repository),
+    )
+    gaps = (*unknown_field_gaps("Kustomization", kustomization.name, spec), *artifact.gaps, *_partly_unseen(source))
+    ignore_files = (posixpath.join(folder, IGNORE_FILE) for folder, _ in objects.repository.ignore_files)
+    return DeclaredSources((replace(source, gaps=gaps),), source.folder, frozenset({*lookup.files, *ignore_files}))
 
 
-def _folder(tree: Tree, kustomization: Declaration) -> str | None:
-    """The path starts at the source's root, which for an OCI artifact may be a folder above the declaration."""
-    path = from_root(dig(kustomization.body, "spec", "path"))
-    if not path:
-        return "" if dig(kustomization.body, "spec", "sourceRef", "name") == "flux-system" else None
-    parts = kustomization.home.split("/")
-    candidates = ("/".join([*parts[:depth], path]).lstrip("/") for depth in range(len(parts) + 1))
-    return next((each for each in candidates if each in tree.folders), None)
+def _unseen(artifact: Artifact, path: str, needed: set[str]) -> OpaqueSource:
+    if artifact.place == "elsewhere":
+        return OpaqueSource(
+            f"Its source, {artifact.label}, is {artifact.address}, which is not this repository and was not fetched. "
+            "Review it there.",
+            cause="remote",
+        )
+    for folder, field in artifact.foreign:
+        if any(is_within(each, folder) for each in needed):
+            return OpaqueSource(_filled_from_elsewhere(artifact, folder, field), cause="remote")
+    return OpaqueSource(
+        f"Its path, ./{path}, is not in this repository. Correct it, or review it where {artifact.label} has it.",
+        cause="limit" if artifact.place == "here" else "remote",
+    )
 
 
-def _cluster(kustomization: Declaration) -> str | None:
-    parts = kustomization.home.split("/")[:-1]
-    return next((name for parent, name in pairwise(parts) if parent == "clusters"), None)
+def _partly_unseen(source: FluxSource) -> Iterator[Gap]:
+    artifact = source.artifact
+    applied_to_it = fingerprint(artifact.address, source.folder, source.overrides, source.variables)
+    if artifact.is_pinned:
+        yield Gap(
+            f"{artifact.label} is {artifact.address}, and this commit's files were rendered in its place. "
+            "Compare the two yourself, or let it follow a branch.",
+            cause="remote",
+            fingerprint=applied_to_it,
+        )
+    is_generated = source.resources != (source.folder,)
+    for folder, field in artifact.foreign:
+        if is_generated and is_within(folder, source.folder):
+            reason = _filled_from_elsewhere(artifact, folder, field)
+            yield Gap(reason, cause="remote", fingerprint=fingerprint(applied_to_it, folder))
 
 
-def _resources(tree: Tree, folder: str) -> Iterator[str]:
-    """With no kustomization, Flux takes every manifest below, and every folder that has one."""
-    if kustomization_in(tree, folder):
-        yield folder
-        return
-    yield from (path for path in tree.folders[folder] if _is_manifest(tree, path))
-    below = {path.removeprefix(f"{folder}/").partition("/")[0] for path in tree.under(folder)}
-    for child in sorted(posixpath.join(folder, name) for name in below if not name.startswith(".")):
-        if child in tree.folders:
-            yield from _resources(tree, child)
-
-
-def _is_manifest(tree: Tree, path: str) -> bool:
-    try:
-        return path.endswith((".yaml", ".yml")) and b"apiVersion" in tree.content(path)
-    except InputError:
-        return True  # Rendering will report it.
-
-
-def _overrides(kustomization: Declaration, folder: str) -> str:
-    spec = kustomization.body.get("spec")
-    overrides = {key: dig(spec, key) for key in OPTIONS} | {"namespace": text_at(spec, "targetNamespace")}
-    overrides["components"] = [posixpath.join(folder, str(each)) for _, each in items_at(spec, "components")]
-    return json.dumps({key: value for key, value in overrides.items() if value})
-
-
-def _variables(kustomization: Declaration, objects: FluxObjects) -> tuple[tuple[tuple[str, str], ...] | None, set[str]]:
-    """The variables whose values are in git, and the files that hold them."""
-    post_build = dig(kustomization.body, "spec", "postBuild")
-    if not post_build:
-        return None, set()
-    found, holders = dict[object, object](), set[str]()
-    for _, reference in items_at(post_build, "substituteFrom"):
-        named = objects.config_maps(str(dig(reference, "name"))) if dig(reference, "kind") == "ConfigMap" else []
-        # With one per cluster, take this cluster's; never guess.
-        ours = named if len(named) == 1 else [each for each in named if _cluster(each) == _cluster(kustomization)]
-        if len(ours) == 1:
-            found |= {path[-1]: value for path, value in items_at(ours[0].body, "data")}
-            holders |= ours[0].files
-    found |= {path[-1]: value for path, value in items_at(post_build, "substitute")}
-    return tuple(sorted((str(name), str(value)) for name, value in found.items())), holders
+def _filled_from_elsewhere(artifact: Artifact, folder: str, field: str) -> str:
+    return (
+        f"By `{field}`, {artifact.label} fills {folder} from another repository, which was not fetched. "
+        "Review it there."
+    )

@@ -1,45 +1,73 @@
-"""The sources, ConfigMaps and HelmReleases that are written out in a repository, for Flux objects to refer to."""
+"""What all the Flux objects of one commit share: the objects that are written out, and the repository itself."""
 
-import re
+from collections.abc import Sequence
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.written import written_matching
-from mergeops.apps.flux.releases import FluxSources, is_release, local_chart_of
+from mergeops.apps.flux.artifacts import Repository
+from mergeops.apps.flux.lookup import Lookup, nearest, unambiguous
+from mergeops.apps.flux.referents import SOURCE_KINDS, Referent
+from mergeops.apps.flux.release_inputs import Reference, chart_inputs, foresee, release_documents
+from mergeops.apps.flux.releases import HelmRelease, releases_among
+from mergeops.apps.flux.repository import describe_repository
+from mergeops.apps.flux.siblings import Siblings
+from mergeops.apps.flux.source import FluxSource, ReleaseInputs
+from mergeops.apps.flux.written import WrittenObjects
 from mergeops.apps.inputs import inputs_of
-from mergeops.apps.resources import dig
-from mergeops.apps.targets import HelmSource, Source
+from mergeops.apps.resources import Resource
+from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.core.caching import cached_property
-
-CONFIG_MAP = re.compile(rb"\nkind: *ConfigMap\b")
-FLUX_SOURCE = re.compile(rb"source\.toolkit\.fluxcd\.io|GitRepository")
 
 
 class FluxObjects:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._tree = layout, layout.tree
+        self.written = WrittenObjects(layout)
 
     @cached_property
-    def flux_sources(self) -> FluxSources:
-        return {(each.kind, each.name): dig(each.body, "spec") for each in self._flux_objects}
+    def repository(self) -> Repository:
+        return describe_repository(self._tree, self.written)
 
-    def config_maps(self, name: str) -> list[Declaration]:
-        return [each for each in self._config_maps if each.name == name]
+    def lookup_for(self, kustomization: Declaration) -> Lookup:
+        return Lookup(kustomization, self.written, self._siblings)
 
     def with_release_inputs(self, inputs: set[str], source: Source) -> set[str]:
         """Adds to a source's inputs the files that its HelmReleases are rendered from."""
-        return inputs.union(*(files for home, files in self._release_inputs if home in inputs))
+        if isinstance(source, FluxSource):
+            return inputs | chart_inputs(self._tree, source.release_inputs)
+        foreseen, holders = self._foreseen(source, inputs)
+        return inputs | chart_inputs(self._tree, foreseen) | holders
+
+    def releases(self, target: Target, resources: Sequence[Resource]) -> list[HelmRelease]:
+        """The HelmReleases among a target's rendered objects."""
+        return releases_among(self._tree, resources, map(self._release_inputs, target.sources))
+
+    def _release_inputs(self, source: Source) -> ReleaseInputs:
+        if isinstance(source, FluxSource):
+            return source.release_inputs
+        return self._foreseen(source, inputs_of(self._tree, source))[0]
 
     @cached_property
-    def _config_maps(self) -> list[Declaration]:
-        return [each for each in written_matching(self._layout, CONFIG_MAP) if each.kind == "ConfigMap"]
+    def _siblings(self) -> Siblings:
+        return Siblings(self._layout, self.repository)
 
-    @cached_property
-    def _flux_objects(self) -> list[Declaration]:
-        return written_matching(self._layout, FLUX_SOURCE)
+    def _foreseen(self, source: Source, inputs: set[str]) -> tuple[ReleaseInputs, set[str]]:
+        """For HelmReleases that no Kustomization deploys. Their cluster is not known, so only sources are looked up."""
+        if not inputs or not isinstance(source, HelmSource | KustomizeSource | ManifestSource):
+            return ReleaseInputs(), set()
+        documents = release_documents(self._tree, inputs)
+        if not any(isinstance(each, dict) for each in documents):
+            return ReleaseInputs(), set()
+        files: set[str] = set()
 
-    @cached_property
-    def _release_inputs(self) -> list[tuple[str, set[str]]]:
-        releases = (each for each in self._flux_objects if is_release(each.body))
-        charts = ((each.home, local_chart_of(self._tree, each.body)) for each in releases)
-        return [(home, inputs_of(self._tree, HelmSource(chart, ""))) for home, chart in charts if chart]
+        def look_up(reference: Reference) -> list[Referent]:
+            holders = self.written.holders(reference.kind, reference.name) if reference.kind in SOURCE_KINDS else []
+            if any(each.path in inputs for each in holders):
+                return []
+            near = nearest(holders, min(inputs))
+            referents = unambiguous([each.referent for each in near if each.referent])
+            files.update(each.path for each in near if each.referent in referents)
+            return referents
+
+        # The repository's names and ignore rules are not among such a target's inputs, so they must not count.
+        return foresee(self._tree, documents, None, look_up, Repository()), files

@@ -1,65 +1,74 @@
-"""Turns a Flux HelmRelease into the release that the controller would install."""
+"""A Flux HelmRelease, read as the Helm release that the controller would install."""
 
-import json
-import posixpath
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mergeops.apps.documents import load_mapping, overlay
-from mergeops.apps.resources import Resource, dig, items_at
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.flux.charts import Chart, chart_of
+from mergeops.apps.flux.referents import Referent, pick, referents_in
+from mergeops.apps.flux.source import ReleaseInputs
+from mergeops.apps.resources import Resource, dig
 from mergeops.apps.tree import Tree
-from mergeops.systems.chart_reference import RemoteChart
+from mergeops.core.caching import cached_property
 
-FluxSources = Mapping[tuple[str, str], dict[str, Any]]
-"""The spec of each HelmRepository, OCIRepository and GitRepository, by kind and name."""
+MAX_NAME_CHARS = 53
+NAME_HASH_CHARS = 12
 
 
 def is_release(body: Any) -> bool:
     return dig(body, "kind") == "HelmRelease" and str(dig(body, "apiVersion")).startswith("helm.toolkit.fluxcd.io/")
 
 
-def local_chart_of(tree: Tree, release: dict[str, Any]) -> str | None:
-    spec = dig(release, "spec", "chart", "spec")
-    folder = posixpath.normpath(str(dig(spec, "chart")))
-    is_local = dig(spec, "sourceRef", "kind") == "GitRepository" and f"{folder}/Chart.yaml" in tree.files
-    return folder if is_local else None
+def release_name(release: Resource) -> str:
+    target_namespace = dig(release.body, "spec", "targetNamespace")
+    default = f"{target_namespace}-{release.name}" if target_namespace else release.name
+    name = str(dig(release.body, "spec", "releaseName") or default)
+    if len(name) <= MAX_NAME_CHARS:
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()[:NAME_HASH_CHARS]
+    return f"{name[: MAX_NAME_CHARS - NAME_HASH_CHARS - 1]}-{digest}"
 
 
-def release_source(tree: Tree, release: Resource, beside: Sequence[Resource], known: FluxSources) -> HelmSource:
-    spec = dig(release.body, "spec")
-    sources = {**known, **{(each.kind, each.name): dig(each.body, "spec") for each in beside}}
-    local = local_chart_of(tree, release.body)
-    files = [posixpath.normpath(str(each)) for _, each in items_at(spec, "chart", "spec", "valuesFiles") if local]
-    return HelmSource(
-        chart=local or _remote_chart(spec, sources),
-        release=str(dig(spec, "releaseName") or release.name),
-        value_files=tuple(files),
-        inline_values=json.dumps(_values(spec, beside), ensure_ascii=False),
+def release_namespace(release: Resource) -> str | None:
+    return str(dig(release.body, "spec", "targetNamespace") or "") or release.namespace
+
+
+def storage_namespace(release: Resource) -> str | None:
+    """Where Helm keeps the release's history."""
+    return str(dig(release.body, "spec", "storageNamespace") or "") or release.namespace
+
+
+@dataclass(frozen=True)
+class HelmRelease:
+    tree: Tree
+    resource: Resource
+    inputs: ReleaseInputs
+    """Its referents start with the objects that are rendered beside it."""
+
+    @property
+    def spec(self) -> Any:
+        return self.resource.body.get("spec")
+
+    @cached_property
+    def chart(self) -> Chart:
+        return chart_of(self.tree, self.resource, self.find, self.inputs)
+
+    def find(self, kind: str, name: str, namespace: str | None) -> Referent | None:
+        return pick(self.inputs.referents, kind, name, namespace)
+
+
+def releases_among(tree: Tree, resources: Sequence[Resource], inputs: Iterable[ReleaseInputs]) -> list[HelmRelease]:
+    """`inputs` are those of each source of the target, and are read only if it has a HelmRelease."""
+    releases = [each for each in resources if is_release(each.body)]
+    if not releases:
+        return []
+    foreseen = list(inputs)
+    objects = (each for each in resources if each.family == "kubernetes")
+    beside = [replace(referent, namespace=each.namespace) for each in objects for referent in referents_in(each.body)]
+    together = ReleaseInputs(
+        referents=(*beside, *(referent for each in foreseen for referent in each.referents)),
+        chart_paths=frozenset(path for each in foreseen for path in each.chart_paths),
+        repository=foreseen[0].repository,
     )
-
-
-def _remote_chart(spec: Any, sources: FluxSources) -> RemoteChart:
-    reference = dig(spec, "chartRef") or dig(spec, "chart", "spec", "sourceRef")
-    source = sources.get((str(dig(reference, "kind")), str(dig(reference, "name"))))
-    url = str(dig(source, "url") or "")
-    if dig(reference, "kind") == "OCIRepository":
-        repository, _, name = url.rpartition("/")
-        version = dig(source, "ref", "tag") or dig(source, "ref", "semver") or dig(source, "ref", "digest")
-        return RemoteChart(repository, name or str(dig(reference, "name")), str(version or ""))
-    chart = dig(spec, "chart", "spec")
-    repository = url if dig(reference, "kind") == "HelmRepository" else ""
-    return RemoteChart(repository, str(dig(chart, "chart")), str(dig(chart, "version") or ""))
-
-
-def _values(spec: Any, beside: Sequence[Resource]) -> dict[str, Any]:
-    """Values from Secrets, and from objects that are not in git, are left out."""
-    config_maps = {str(dig(each.body, "metadata", "name")): each.body for each in beside if each.kind == "ConfigMap"}
-    values: dict[str, Any] = {}
-    for _, reference in items_at(spec, "valuesFrom"):
-        holder = config_maps.get(str(dig(reference, "name"))) if dig(reference, "kind") == "ConfigMap" else None
-        text = dig(holder, "data", str(dig(reference, "valuesKey") or "values.yaml"))
-        if isinstance(text, str) and not dig(reference, "targetPath"):
-            values = overlay(values, load_mapping(text))
-    inline = dig(spec, "values")
-    return overlay(values, inline) if isinstance(inline, dict) else values
+    return [HelmRelease(tree, each, together) for each in releases]

@@ -1,23 +1,35 @@
-"""What a Flux Kustomization is rendered from."""
+"""What a Flux Kustomization is rendered from. All that it takes from other folders is held here, by value."""
 
-import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from mergeops.apps.render.rendered import output_documents
+from mergeops.apps.flux.artifacts import Artifact, Repository
+from mergeops.apps.flux.referents import Referent
+from mergeops.apps.flux.variables import Variables
+from mergeops.apps.render.rendered import Gap
 from mergeops.apps.targets import KustomizeSource
 
-VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)(?::?[-=]([^}]*))?\}")
+
+@dataclass(frozen=True)
+class ReleaseInputs:
+    """What the HelmReleases among some files need from the rest of the repository."""
+
+    referents: tuple[Referent, ...] = ()
+    chart_paths: frozenset[str] = frozenset()
+    """The charts and values files that they name."""
+    repository: Repository = field(default_factory=Repository)
 
 
 @dataclass(frozen=True)
 class FluxSource(KustomizeSource):
-    substitutions: tuple[tuple[str, str], ...] | None = None
-    """Flux's `${name}` variables."""
+    """Its `overrides` are edits to the kustomization in `folder`, which is generated if there is none."""
 
-    def substituted(self, output: str) -> list[Any]:
-        """A variable with no known value or default stays as it is written."""
-        if self.substitutions is None:
-            return output_documents(output)
-        known = dict(self.substitutions)
-        return output_documents(VARIABLE.sub(lambda found: known.get(found[1], found[2] or found[0]), output))
+    folder: str = ""
+    artifact: Artifact = field(default_factory=lambda: Artifact("", "unknown"))
+    left_out: frozenset[str] = frozenset()
+    """The files that the build would read, but that the artifact does not hold."""
+    variables: Variables | None = None
+    common_metadata: str = "{}"
+    release_inputs: ReleaseInputs = field(default_factory=ReleaseInputs)
+    gaps: tuple[Gap, ...] = ()
+    error: str | None = None
+    """Why Flux would refuse the Kustomization."""

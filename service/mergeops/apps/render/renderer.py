@@ -6,13 +6,14 @@ import re
 from collections.abc import Collection
 
 from mergeops.apps.documents import load, load_mapping
+from mergeops.apps.flux.build import render_flux
+from mergeops.apps.flux.install import render_release
 from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.flux.releases import is_release, release_source
 from mergeops.apps.flux.source import FluxSource
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.render.kustomize import render_kustomize
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resources, shape_problem
-from mergeops.apps.resources import Resource, dig
+from mergeops.apps.resources import Identity, Resource
 from mergeops.apps.targets import (
     HelmSource,
     KustomizeSource,
@@ -26,6 +27,7 @@ from mergeops.apps.terraform.roots import Root
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
+MAX_RELEASE_DEPTH = 3
 ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
 
@@ -35,10 +37,7 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects
     try:
         for source in target.sources:
             rendered.add(_render_source(tree, source, target.namespace, hosts))
-        for release in [each for each in rendered.resources if is_release(each.body)]:
-            namespace = str(dig(release.body, "spec", "targetNamespace") or release.namespace or "") or None
-            installed = release_source(tree, release, rendered.resources, flux.flux_sources)
-            rendered.add(render_helm(tree, installed, namespace, hosts))
+        _install_releases(rendered, target, hosts, flux)
     except InputError as error:
         rendered.error = str(error)
     except SHAPE_ERRORS as error:
@@ -46,12 +45,26 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects
     return rendered
 
 
+def _install_releases(rendered: Rendered, target: Target, hosts: Collection[str], flux: FluxObjects) -> None:
+    """A chart may hold further HelmReleases, so this goes on until none are new."""
+    installed: set[Identity] = set()
+    for depth in range(MAX_RELEASE_DEPTH + 1):
+        new = [each for each in flux.releases(target, rendered.resources) if each.resource.identity not in installed]
+        if not new:
+            return
+        if depth == MAX_RELEASE_DEPTH:
+            raise InputError(f"Its HelmReleases install one another more than {MAX_RELEASE_DEPTH} deep.")
+        for release in new:
+            installed.add(release.resource.identity)
+            rendered.add(render_release(release, hosts))
+
+
 def _render_source(tree: Tree, source: Source, namespace: str | None, hosts: Collection[str]) -> Rendered:
     match source:
         case HelmSource():
             return render_helm(tree, source, namespace, hosts)
         case FluxSource():
-            return render_kustomize(tree, source, namespace, hosts, source.substituted)
+            return render_flux(tree, source, namespace, hosts)
         case KustomizeSource():
             return render_kustomize(tree, source, namespace, hosts)
         case ManifestSource(paths):
