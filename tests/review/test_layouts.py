@@ -134,8 +134,9 @@ class TestBrokenFiles:
     @pytest.mark.parametrize("source", [{"repoURL": "https://example.com/other.git"}, {"targetRevision": "wip"}])
     def test_an_application_that_is_pointed_elsewhere(self, reviewed, source):
         base = {"argo/db.yaml": application("db", path="db"), "db/c.yaml": claim()}
-        (gap,) = reviewed(base, {"argo/db.yaml": application("db", path="db", **source)}).not_reviewed
-        assert (gap.path, "not fetched" in gap.reason) == ("argo/db.yaml", True)
+        gaps = reviewed(base, {"argo/db.yaml": application("db", path="db", **source)}).not_reviewed
+        assert {gap.path for gap in gaps} == {"argo/db.yaml"}
+        assert any("not fetched" in gap.reason for gap in gaps)
 
     def test_a_dangling_symlink_in_a_flux_folder_breaks_only_that_target(self, reviewed):
         flux = manifest("Kustomization", "apps", "kustomize.toolkit.fluxcd.io/v1", spec={"path": "./apps"})

@@ -2,10 +2,16 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
+from mergeops.apps.chart_data import readable_files
 from mergeops.apps.documents import load_mapping
+from mergeops.apps.helm_ignore import HelmIgnore
 from mergeops.apps.resources import dig, items_at
+from mergeops.apps.symlinks import files_behind, links_on_the_way
+from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
@@ -14,32 +20,26 @@ MAX_CHART_FILES = 20_000
 CHART_PARTS = re.compile(
     r"(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$|\.helmignore$|(templates|crds|charts)/"
 )
-# These usually lie beside a chart without being part of what it renders.
-BYSTANDERS = re.compile(r"(ci|\w*tests?|hack|docs?|examples?|env\w*)/|[^/]*\.md(\.gotmpl)?$|[^/]*values")
+CODE = re.compile(r"(charts/[^/]+/)*(templates/|values\.yaml$)")
+ARCHIVE = re.compile(r"(charts/[^/]+/)*charts/[^/]+\.tgz$")
 
 
-def chart_files(tree: Tree, folder: str, depth: int = 0) -> dict[str, str]:
+def release_inputs(tree: Tree, source: HelmSource) -> set[str]:
+    """Every file of the repository that can change what a release renders to."""
+    named = (*source.value_files, *(path for _, path in source.file_parameters))
+    inputs = set[str]().union(*(files_behind(tree, path) for path in named))
+    if not isinstance(source.chart, str):
+        return inputs
+    chart = _Chart(tree, source)
+    try:
+        return inputs | set(chart.files(source.chart).values()) | chart.consulted
+    except InputError:
+        return inputs | chart.consulted | set(tree.under(source.chart))  # Rendering will report it.
+
+
+def chart_files(tree: Tree, folder: str, release: HelmSource | None = None) -> dict[str, str]:
     """Each path inside the chart, with the repository's file that fills it. Local dependencies go in `charts/`."""
-    files = _expanded(tree, folder, depth)
-    extra = [inside for inside in files if not CHART_PARTS.match(inside)]
-    if extra:
-        templates = [path for inside, path in files.items() if inside.startswith("templates/")]
-        tree.preload(templates)
-        readers = b"".join(content for path in templates if b".Files" in (content := tree.content(path)))
-        for inside in extra:
-            is_named = b'"' + inside.partition("/")[0].encode() in readers
-            if not is_named and (not readers or BYSTANDERS.match(inside)):
-                del files[inside]
-    for dependency in dependencies(tree, files):
-        name, repository = dependency.get("name"), str(dependency.get("repository"))
-        if repository.startswith("file://") and depth < MAX_LINK_DEPTH:
-            source = tree.resolve(posixpath.join(folder, repository.removeprefix("file://")))
-            packaged = re.compile(rf"charts/{re.escape(str(name))}(/|-v?\d.*\.tgz$)")
-            if vendored := chart_files(tree, source, depth + 1):
-                files = {inside: path for inside, path in files.items() if not packaged.match(inside)}
-                files |= {f"charts/{name}/{inside}": path for inside, path in vendored.items()}
-        _check_size(files)
-    return files
+    return _Chart(tree, release or HelmSource(folder, "")).files(folder)
 
 
 def dependencies(tree: Tree, files: dict[str, str]) -> list[dict[str, Any]]:
@@ -55,19 +55,79 @@ def metadata(tree: Tree, path: str) -> dict[str, Any]:
         return {}
 
 
-def _expanded(tree: Tree, folder: str, depth: int) -> dict[str, str]:
-    files = {}
-    for path in tree.under(folder):
-        inside = path.removeprefix(f"{folder}/") if folder else path
-        real = tree.resolve(path) if tree.files[path].is_symlink else path
-        if real in tree.files:
-            files[inside] = real
-        elif depth >= MAX_LINK_DEPTH:
-            raise InputError(f"{path} is a loop of symlinks.")
-        else:
-            files |= {f"{inside}/{below}": each for below, each in _expanded(tree, real, depth + 1).items()}
+def vendored_paths(paths: Iterable[str], name: str) -> list[str]:
+    """The paths in `charts/` that hold a dependency, as a folder or as an archive."""
+    pattern = re.compile(rf"charts/{re.escape(name)}(/|(-v?\d[^/]*)?\.tgz$)")
+    return [path for path in paths if pattern.match(path)]
+
+
+class _Chart:
+    def __init__(self, tree: Tree, release: HelmSource) -> None:
+        self._tree, self._release = tree, release
+        self.consulted: set[str] = set()
+        """Symlinks and `.helmignore` files, which decide what the chart's files are."""
+
+    def files(self, folder: str, depth: int = 0, outer_code: bytes = b"") -> dict[str, str]:
+        files = self._without_ignored(self._expanded(folder, depth))
+        declared = dependencies(self._tree, files)
+        absent = [each for each in declared if not vendored_paths(files, str(each["name"]))]
+        # Dependencies are built only if one is missing, and then all of them are. Argo CD builds only the top chart's.
+        if absent and depth < (1 if self._release.by_argocd else MAX_LINK_DEPTH):
+            files = self._with_local_dependencies(folder, files, declared, depth, outer_code + self._code(files))
+        if data := [inside for inside in files if not CHART_PARTS.match(inside)]:
+            is_downloaded = any(not str(each.get("repository")).startswith("file://") for each in absent)
+            is_unseen = is_downloaded or any(map(ARCHIVE.match, files))
+            readable = readable_files(data, outer_code + self._code(files), has_unseen_templates=is_unseen)
+            files = {inside: path for inside, path in files.items() if CHART_PARTS.match(inside) or inside in readable}
+        return files
+
+    def _with_local_dependencies(
+        self, folder: str, files: dict[str, str], declared: list[dict[str, Any]], depth: int, code: bytes
+    ) -> dict[str, str]:
+        for dependency in declared:
+            name, repository = str(dependency["name"]), str(dependency.get("repository"))
+            if not repository.startswith("file://"):
+                continue
+            written = posixpath.join(folder, repository.removeprefix("file://"))
+            self.consulted |= links_on_the_way(self._tree, written)
+            if built := self.files(self._tree.resolve(written), depth + 1, code):
+                replaced = set(vendored_paths(files, name))
+                files = {inside: path for inside, path in files.items() if inside not in replaced}
+                files |= {f"charts/{name}/{inside}": path for inside, path in built.items()}
             _check_size(files)
-    return files
+        return files
+
+    def _code(self, files: dict[str, str]) -> bytes:
+        """The chart's templates and all of the release's values."""
+        paths = [*(path for inside, path in files.items() if CODE.match(inside)), *self._release.value_files]
+        self._tree.preload(paths)
+        texts = [self._release.inline_values.encode(), *(each.encode() for _, each in self._release.parameters)]
+        for path in (*paths, *(path for _, path in self._release.file_parameters)):
+            with suppress(InputError):  # Rendering will report it.
+                texts.append(self._tree.content(path))
+        return b"\n".join(texts)
+
+    def _without_ignored(self, files: dict[str, str]) -> dict[str, str]:
+        if ".helmignore" not in files:
+            return files
+        self.consulted.add(files[".helmignore"])
+        rules = HelmIgnore(self._tree.text(files[".helmignore"]))
+        return {inside: path for inside, path in files.items() if not rules.ignores(inside)}
+
+    def _expanded(self, folder: str, depth: int) -> dict[str, str]:
+        tree, files = self._tree, {}
+        for path in tree.under(folder):
+            inside = path.removeprefix(f"{folder}/") if folder else path
+            self.consulted |= links_on_the_way(tree, path)
+            real = tree.resolve(path)
+            if real in tree.files:
+                files[inside] = real
+            elif depth >= MAX_LINK_DEPTH:
+                raise InputError(f"{path} is a loop of symlinks.")
+            else:
+                files |= {f"{inside}/{below}": each for below, each in self._expanded(real, depth + 1).items()}
+                _check_size(files)
+        return files
 
 
 def _check_size(files: dict[str, str]) -> None:

@@ -1,19 +1,19 @@
 """Follows a kustomization's references: which files it reads, and which of them lie elsewhere."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from mergeops.apps.charts import chart_files
+from mergeops.apps.charts import release_inputs
 from mergeops.apps.documents import load, load_mapping
+from mergeops.apps.inflated_charts import Inflated, inflated_chart, inflated_charts
 from mergeops.apps.resources import dig, items_at, leaves
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.symlinks import links_on_the_way
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.systems.chart_reference import RemoteChart
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 INCLUDES = ("resources", "bases", "components")
@@ -28,6 +28,10 @@ NOT_FILE_PARENTS = frozenset(
 REMOTE = re.compile(r"\w+(::|://)|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 # With only these, a kustomization leaves the spec of what it includes as it is written.
 PASS_THROUGH = frozenset({"apiVersion", "kind", "metadata", "resources", "bases", "namespace", "commonAnnotations"})
+CHART_GENERATOR = "HelmChartInflationGenerator"
+
+Edit = Callable[[str, dict[str, Any]], dict[str, Any]]
+"""Given a kustomization's path and content, it gives the content to build."""
 
 
 @dataclass
@@ -38,14 +42,21 @@ class Closure:
     """The path at which Kustomize looks, and the repository's file that is there once symlinks are followed."""
     kustomizations: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By the path of the file."""
-    chart_inputs: set[str] = field(default_factory=set)
+    charts: dict[str, list[Inflated]] = field(default_factory=dict)
+    """By the path of the kustomization that asks for them."""
+    other_inputs: set[str] = field(default_factory=set)
+    """Files that matter but are not given to Kustomize: those of charts and plugins, and symlinks."""
     remote: list[tuple[str, str]] = field(default_factory=list)
     """The kustomization, and the address that it includes."""
+    plugins: list[tuple[str, str]] = field(default_factory=list)
+    """The kustomization, and the kind of a plugin that is not built in."""
+    withheld: set[tuple[str, str]] = field(default_factory=set)
+    """The kustomization, and an entry that Kustomize must not see because it holds a plugin or a chart."""
     problems: list[str] = field(default_factory=list)
 
     @property
     def inputs(self) -> set[str]:
-        return {*self.files, *self.files.values(), *self.kustomizations, *self.chart_inputs}
+        return {*self.files, *self.files.values(), *self.kustomizations, *self.other_inputs}
 
     @property
     def transforms(self) -> bool:
@@ -56,86 +67,139 @@ def kustomization_in(tree: Tree, folder: str) -> str | None:
     return next((path for name in FILE_NAMES if (path := posixpath.join(folder, name)) in tree.files), None)
 
 
-def closure_of(tree: Tree, kustomization: dict[str, Any]) -> Closure:
+def closure_of(tree: Tree, kustomization: dict[str, Any], edit: Edit = lambda _, content: content) -> Closure:
     """For a kustomization that is not in the repository, but refers to it from its root."""
-    closure = Closure()
-    pending = [("", kustomization)]
-    while pending:
-        path, content = pending.pop()
+    walk = _Walk(tree, edit)
+    walk.pending.append(("", kustomization))
+    while walk.pending:
+        walk.follow(*walk.pending.pop())
+    return walk.closure
+
+
+class _Walk:
+    """It goes on past a problem, so that every input is found."""
+
+    def __init__(self, tree: Tree, edit: Edit) -> None:
+        self._tree, self._edit = tree, edit
+        self.closure = Closure()
+        self.pending: list[tuple[str, dict[str, Any]]] = []
+
+    def follow(self, path: str, content: dict[str, Any]) -> None:
+        """Records the files that one kustomization reads, and queues the kustomizations that it includes."""
+        folder = posixpath.dirname(path)
+        for key in content:
+            for entry in (str(each) for _, each in items_at(content, key) if each):
+                if key.lower() in INCLUDES:
+                    with self._noting_problem(path):
+                        self._include(path, entry)
+                elif key.lower() in PLUGINS:
+                    with self._noting_problem(path):
+                        self._add_plugins(path, entry)
+        for reference in _named_files({key: each for key, each in content.items() if key != "helmCharts"}):
+            with self._noting_problem(path):
+                self._add_file(folder, reference)
+        with self._noting_problem(path):
+            for chart in inflated_charts(self._tree, folder, content):
+                self._add_chart(path, chart)
+
+    @contextmanager
+    def _noting_problem(self, path: str) -> Iterator[None]:
         try:
-            for included in _follow(tree, path, content, closure):
-                if included not in closure.kustomizations:
-                    closure.kustomizations[included] = {}
-                    closure.kustomizations[included] = _read(tree, included)
-                    pending.append((included, closure.kustomizations[included]))
+            yield
         except InputError as error:
-            closure.problems.append(f"{path}: {error}" if path else str(error))
-    return closure
+            self.closure.problems.append(f"{path}: {error}" if path else str(error))
 
+    def _include(self, path: str, entry: str) -> None:
+        folder = posixpath.dirname(path)
+        if REMOTE.match(entry):
+            self.closure.remote.append((path, entry))
+            return
+        real = self._resolved(_joined(folder, entry))
+        found = [each for name in FILE_NAMES if (each := posixpath.join(real, name)) in self._tree.files]
+        if not found:
+            self._add_file(folder, entry)
+        elif len(found) > 1:
+            self.closure.other_inputs.update(found)
+            raise InputError(f"{real or 'The root'} has more than one kustomization file.")
+        elif (included := found[0]) not in self.closure.kustomizations:
+            self.closure.kustomizations[included] = {}
+            self.closure.other_inputs.add(self._resolved(included))
+            with self._noting_problem(included):
+                content = self._edit(included, load_mapping(self._tree.text(included)))
+                self.closure.kustomizations[included] = content
+                self.pending.append((included, content))
 
-def inflated_charts(tree: Tree, folder: str, content: dict[str, Any]) -> Iterator[tuple[HelmSource, str | None]]:
-    """Each of `helmCharts`, with its namespace."""
-    home = posixpath.join(folder, str(dig(content, "helmGlobals", "chartHome") or "charts"))
-    for _, entry in items_at(content, "helmCharts"):
-        name, version = str(dig(entry, "name")), str(dig(entry, "version") or "")
-        vendored = (tree.resolve(f"{home}/{each}") for each in (f"{name}-{version}/{name}", name))
-        local = next((each for each in vendored if f"{each}/Chart.yaml" in tree.files), None)
-        files = [dig(entry, "valuesFile"), *(each for _, each in items_at(entry, "additionalValuesFiles"))]
-        source = HelmSource(
-            chart=local or RemoteChart(str(dig(entry, "repo") or ""), name, version),
-            release=str(dig(entry, "releaseName") or name),
-            value_files=tuple(tree.resolve(posixpath.join(folder, str(each))) for each in files if each),
-            inline_values=json.dumps(dig(entry, "valuesInline") or {}, ensure_ascii=False),
-        )
-        yield source, str(dig(entry, "namespace") or content.get("namespace") or "") or None
-
-
-def _read(tree: Tree, path: str) -> dict[str, Any]:
-    try:
-        return load_mapping(tree.text(path))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-
-
-def _follow(tree: Tree, path: str, content: dict[str, Any], closure: Closure) -> Iterator[str]:
-    """Records the files that one kustomization reads, and gives the kustomizations that it includes."""
-    folder = posixpath.dirname(path)
-    for key in content:
-        entries = [str(each) for _, each in items_at(content, key) if each]
-        for entry in entries if key.lower() in INCLUDES else ():
-            if REMOTE.match(entry):
-                closure.remote.append((path, entry))
-            elif included := kustomization_in(tree, tree.resolve(_joined(folder, entry))):
-                yield included
+    def _add_plugins(self, path: str, entry: str) -> None:
+        folder = posixpath.dirname(path)
+        configurations = list(self._configurations(path, entry))
+        foreign = [each for each in configurations if dig(each, "apiVersion") != "builtin"]
+        charts = [each for each in configurations if dig(each, "kind") == CHART_GENERATOR and each not in foreign]
+        if foreign or charts:
+            self.closure.withheld.add((path, entry))
+        for each in configurations:
+            if each in charts:
+                source = inflated_chart(self._tree, folder, each, each.get("chartHome"))
+                self._add_chart(path, (source, str(each.get("namespace") or "") or None))
+            elif foreign or charts:
+                # Even one that is built in is left out with the rest of its file.
+                self.closure.plugins.append((path, str(dig(each, "kind"))))
+                for reference in _named_files(each):
+                    with suppress(InputError):
+                        self.closure.other_inputs.add(self._resolved(_joined(folder, reference)))
             else:
-                _add_file(tree, folder, entry, closure)
-        for entry in entries if key.lower() in PLUGINS else ():
-            text = entry if "\n" in entry else tree.text(_add_file(tree, folder, entry, closure))
-            for plugin in load(text):
-                if dig(plugin, "apiVersion") != "builtin":
-                    raise InputError(f"{dig(plugin, 'kind')} is a plugin, and plugins are never run.")
-                _add_named_files(tree, folder, plugin, closure)
-    _add_named_files(tree, folder, {key: each for key, each in content.items() if key != "helmCharts"}, closure)
-    for source, _ in inflated_charts(tree, folder, content):
-        closure.chart_inputs |= {*source.value_files}
-        if isinstance(source.chart, str):
-            closure.chart_inputs |= {*chart_files(tree, source.chart).values()}
+                for reference in _named_files(each):
+                    self._add_file(folder, reference)
+
+    def _configurations(self, path: str, entry: str) -> Iterator[Any]:
+        """An entry is a plugin's configuration, a file of them, or a folder whose kustomization gives them."""
+        folder = posixpath.dirname(path)
+        if "\n" in entry:
+            yield from load(entry)
+        elif REMOTE.match(entry):
+            self.closure.remote.append((path, entry))
+            self.closure.withheld.add((path, entry))
+        elif kustomization_in(self._tree, self._resolved(_joined(folder, entry))):
+            self._include(path, entry)
+            for file in _resource_files(self._tree, _joined(folder, entry), set()):
+                yield from load(self._tree.text(file))
+        else:
+            yield from load(self._tree.text(self._add_file(folder, entry)))
+
+    def _add_chart(self, path: str, chart: Inflated) -> None:
+        self.closure.charts.setdefault(path, []).append(chart)
+        self.closure.other_inputs |= release_inputs(self._tree, chart[0])
+
+    def _add_file(self, folder: str, reference: str) -> str:
+        if REMOTE.match(reference):
+            raise InputError(f"{reference} is outside the repository.")
+        path = _joined(folder, reference)
+        self.closure.files[path] = self._resolved(path)
+        return path
+
+    def _resolved(self, path: str) -> str:
+        self.closure.other_inputs |= links_on_the_way(self._tree, path)
+        return self._tree.resolve(path)
 
 
-def _add_named_files(tree: Tree, folder: str, content: Any, closure: Closure) -> None:
+def _resource_files(tree: Tree, path: str, seen: set[str]) -> Iterator[str]:
+    """The files that a folder's kustomization includes, at any depth."""
+    real = tree.resolve(path)
+    if not (kustomization := kustomization_in(tree, real)):
+        yield real
+    elif real not in seen:
+        seen.add(real)
+        content = load_mapping(tree.text(kustomization))
+        entries = [str(each) for key in content if key.lower() in INCLUDES for _, each in items_at(content, key)]
+        for entry in (each for each in entries if not REMOTE.match(each)):
+            yield from _resource_files(tree, _joined(real, entry), seen)
+
+
+def _named_files(content: Any) -> Iterator[str]:
     for path, value in leaves(content):
         keys = [step.lower() for step in path if isinstance(step, str)]
         is_file = keys and keys[-1] in FILE_KEYS and not NOT_FILE_PARENTS.intersection(keys)
         if is_file and isinstance(value, str) and "\n" not in value and not value.startswith("{"):
-            _add_file(tree, folder, value.split("=")[-1] if keys[-1] == "files" else value, closure)
-
-
-def _add_file(tree: Tree, folder: str, reference: str, closure: Closure) -> str:
-    if REMOTE.match(reference):
-        raise InputError(f"{reference} is outside the repository.")
-    path = _joined(folder, reference)
-    closure.files[path] = tree.resolve(path)
-    return path
+            yield value.split("=")[-1] if keys[-1] == "files" else value
 
 
 def _joined(folder: str, reference: str) -> str:

@@ -10,8 +10,18 @@ Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
 NO_ENVIRONMENT = "default"
 
 
+@dataclass(frozen=True, kw_only=True)
+class KubernetesSource:
+    """What the sources that give Kubernetes objects have in common."""
+
+    by_argocd: bool = False
+    """Argo CD renders it, by rules that differ a little from those of the program alone."""
+    override_files: tuple[str, ...] = ()
+    """Where Argo CD looks for `.argocd-source` files. They are inputs even when they are absent."""
+
+
 @dataclass(frozen=True)
-class HelmSource:
+class HelmSource(KubernetesSource):
     chart: str | RemoteChart | None
     """A folder of the repository, a chart elsewhere, or None if only the values are known."""
     release: str
@@ -20,18 +30,41 @@ class HelmSource:
     """YAML, laid over the files."""
     parameters: tuple[tuple[str, str], ...] = ()
     """Helm's `--set` or `--set-string`, each with its `key=value`."""
+    file_parameters: tuple[tuple[str, str], ...] = ()
+    """Helm's `--set-file`: a key, and the repository's file whose text is its value."""
+    packaged_value_files: tuple[tuple[int, str], ...] = ()
+    """Values files inside a chart from elsewhere, each with the number of `value_files` that come before it."""
+    ignores_missing_values: bool = False
+    """A path in `packaged_value_files` that the chart lacks is skipped."""
+    files_over_inline_values: int = 0
+    """How many of the last values files are laid over the inline values instead of under them."""
+    unseen_values: tuple[str, ...] = ()
+    """Values files that the deployer reads and mergeops cannot, as they are written in the declaration."""
+    name_template: str = ""
+    """The release's name exactly as the deployer passes it. Without it, `release` is made into a valid name."""
+    release_namespace: str = ""
+    """What the templates see as the namespace, if that is not the target's."""
+    kube_version: str = ""
+    api_versions: tuple[str, ...] = ()
+    """These two are for `.Capabilities`. Where they are empty, the cluster decides."""
+    flags: tuple[str, ...] = ("--include-crds", "--skip-tests")
+    """The options of `helm template` that take no value."""
+    sees_cluster: bool = True
+    """False if the deployer only runs `helm template`, so that `lookup` finds nothing and nothing is an upgrade."""
 
 
 @dataclass(frozen=True)
-class KustomizeSource:
+class KustomizeSource(KubernetesSource):
     resources: tuple[str, ...]
     """One folder with a kustomization; for Flux, also the contents of a folder without one."""
     overrides: str = "{}"
     """What the controller adds, as the JSON of a kustomization. Its paths start at the repository's root."""
+    edits: str = field(default="{}", kw_only=True)
+    """Argo CD's `kustomize` options, as JSON. They are written into the folder's own kustomization."""
 
 
 @dataclass(frozen=True)
-class ManifestSource:
+class ManifestSource(KubernetesSource):
     paths: tuple[str, ...]
 
 
@@ -50,6 +83,13 @@ class OpaqueSource:
     """`remote` is content elsewhere that mergeops does not fetch."""
     digest: str = ""
     """Of what the declaration does to that content, so that a change to it makes this another source."""
+    fingerprint: str | None = None
+    is_assumption: bool = False
+    """These two become those of its `Gap`."""
+    is_rejected: bool = False
+    """The controller cannot render it either, so this is an error and not a gap."""
+    hides_versions: bool = False
+    """The images that run may not be those in the files, which must therefore not be promoted."""
 
 
 Source = HelmSource | KustomizeSource | ManifestSource | WorkflowSource | OpaqueSource | Root

@@ -66,6 +66,9 @@ class Tree:
             return path
         return follow_symlinks(path, self.files, self._content)
 
+    def link_target(self, link: File) -> bytes:
+        return self._content(link)
+
     def preload(self, paths: Iterable[str]) -> None:
         """Reads many files with one git process."""
         files = (self.files[path] for path in paths if path in self.files)

@@ -33,6 +33,10 @@ class ChartUnavailableError(MergeopsError):
     pass
 
 
+class ChartHostNotAllowedError(ChartUnavailableError):
+    pass
+
+
 class ChartHostDownError(ChartUnavailableError):
     pass
 
@@ -113,7 +117,7 @@ class _Download:
             url = httpx2.URL(address)
             host = url.netloc.decode()
             if not any(fnmatch(host, allowed) for allowed in self._allowed_hosts):
-                raise ChartUnavailableError(f"{host or address} is not in MERGEOPS_CHART_HOSTS")
+                raise ChartHostNotAllowedError(f"{host or address} is not in MERGEOPS_CHART_HOSTS")
             headers = {"Accept": accept, **({"Authorization": token} if (token := self._tokens.get(host)) else {})}
             with self._client.stream("GET", url, headers=headers) as response:
                 challenge = response.headers.get("www-authenticate", "")

@@ -1,20 +1,17 @@
 """An Application as git declares it."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from mergeops.apps.argocd.application_sets import expand
+from mergeops.apps.argocd.caveats import TAG_OR_COMMIT
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES, declarations_in
 from mergeops.apps.resources import dig, leaves
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, Target
 from mergeops.core.errors import InputError
 from mergeops.systems.argocd import Application
-
-# Git cannot be asked, since the name may not exist yet. A tag that looks like a branch ends as "pending".
-TAG_OR_COMMIT = re.compile(r"[0-9a-f]{7,64}|refs/tags/.*|(.*[-/@])?v?\d+\.\d+\.\d+.*|v\d+(\.\d+)?|.*[*<>^~].*")
 
 
 def is_pinned(target: Target) -> bool:

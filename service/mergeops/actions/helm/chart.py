@@ -152,10 +152,14 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
                 return remote_chart(source, catalog.chart_hosts)
             except MergeopsError as error:
                 raise InputError(f"The chart {self._chart_label()} cannot be had: {error}.") from error
-        files, missing = local_chart(catalog.tree, source, catalog.chart_hosts)
-        if missing:
+        chart = local_chart(catalog.tree, source, catalog.chart_hosts, self._release_source(catalog, ()))
+        if missing := chart.missing:
             raise InputError(f"{self.chart} needs the chart {missing[0].alias}, but {missing[0].reason}.")
-        return files
+        return chart.files
+
+    def _release_source(self, catalog: Catalog, first_files: tuple[str, ...]) -> HelmSource:
+        files = (*first_files, *map(catalog.tree.resolve, self.value_files))
+        return HelmSource(self._source(catalog), self.release, files, _json(self.values).decode())
 
     def _digest(self, files: Files) -> str | None:
         downloaded = sorted(path for path in files if self.repository or path.startswith("charts/"))
@@ -185,8 +189,7 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
         kept = self._kept(catalog, reader)
         stand_ins = with_stand_ins(kept, self._running_objects(reader, with_hooks=True)) if kept else {}
         tree = catalog.tree.edited({KEPT_VALUES_FILE: _json(stand_ins)})
-        files = (KEPT_VALUES_FILE, *map(tree.resolve, self.value_files))
-        source = HelmSource(self._source(catalog), self.release, files, _json(self.values).decode())
+        source = self._release_source(catalog, (KEPT_VALUES_FILE,))
         rendered = render_helm(tree, source, self.namespace, catalog.chart_hosts)
         if problem := render_problem(rendered):
             raise InputError(f"The release {self.release} cannot be rendered: {problem}")

@@ -30,7 +30,7 @@ def ref_of(resource: Resource) -> Ref:
 
 def render_problem(rendered: Rendered) -> str | None:
     """Why these are not all of its objects."""
-    return rendered.error or next((gap.reason for gap in rendered.gaps), None)
+    return rendered.error or next((gap.reason for gap in rendered.omissions), None)
 
 
 def annotation(body: Object | None, key: str) -> str:

@@ -1,53 +1,53 @@
 """The sources of an Application, as Argo CD's repo server would render them."""
 
-import json
 import posixpath
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
+from dataclasses import replace
 from typing import Any
 
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES, Declaration, DeclaredSources, text_at
+from mergeops.apps.argocd import caveats
+from mergeops.apps.argocd.build_environment import BuildEnvironment
+from mergeops.apps.argocd.directories import directory_sources
+from mergeops.apps.argocd.helm_options import Reference, helm_source
+from mergeops.apps.argocd.kustomize_options import kustomize_source
+from mergeops.apps.argocd.source_overrides import USUAL_NAMESPACES, instance_name, overridden, override_paths
+from mergeops.apps.argocd.source_types import source_type, without_empty_options
+from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.catalog.globs import glob
-from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
+from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
 from mergeops.apps.resources import dig, items_at
-from mergeops.apps.source_lines import as_written
-from mergeops.apps.targets import (
-    HelmSource,
-    KustomizeSource,
-    ManifestSource,
-    OpaqueSource,
-    Source,
-)
+from mergeops.apps.symlinks import files_behind, links_on_the_way
+from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, Source
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.errors import InputError
 from mergeops.systems.chart_reference import RemoteChart
 
-KUSTOMIZE_OPTIONS = (
-    "namePrefix",
-    "nameSuffix",
-    "namespace",
-    "commonLabels",
-    "commonAnnotations",
-    "patches",
-    "replicas",
-)
+PLUGIN_LEFT_OUT = "It was rendered without its Argo CD plugin, whose effect is unknown. Check its output yourself."
+ONLY_A_PLUGIN = "Only an Argo CD plugin can render it, and plugins are never run. Check its output yourself."
 
 
 def application_sources(tree: Tree, application: Declaration, own_urls: Set[str]) -> DeclaredSources:
+    reader = _SourceReader(tree, application, own_urls)
     declared = sources_in(application.body)
-    sources = tuple(
-        source
-        for each in declared
-        if "chart" in each or "path" in each or "ref" not in each
-        for source in _with_plugin(each, _source(tree, each, application.name, is_ours=url_of(each) in own_urls))
-    )
-    return DeclaredSources(sources, next((_folder(each) for each in declared if "path" in each), None))
+    # Among several sources, one with no path and no chart only lends its files to the others.
+    rendered = [each for each in declared if each.get("chart") or each.get("path") or _is_in_registry(each)]
+    if not dig(application.body, "spec", "sources"):
+        rendered = declared
+    sources = [source for each in rendered for source in reader.read(each)]
+    sources += caveats.application_gaps(application.body)
+    if application.owner and application.owner.kind == "ApplicationSet":
+        sources += caveats.application_set_gaps(application.owner.body)
+    folder = next((_folder(each) for each in declared if "path" in each), None)
+    return DeclaredSources(tuple(sources), folder, frozenset(reader.files))
 
 
 def sources_in(application: dict[str, Any]) -> list[dict[str, Any]]:
-    listed = [each for _, each in items_at(application, "spec", "sources")] or [dig(application, "spec", "source")]
-    return [each for each in listed if isinstance(each, dict)]
+    """With a hydrator, what is deployed is the rendering of the dry source, by way of another branch."""
+    spec = application.get("spec")
+    listed = [each for _, each in items_at(spec, "sources")] or [dig(spec, "source")]
+    dry = dig(spec, "sourceHydrator", "drySource")
+    return [each for each in ([dry] if dry else listed) if isinstance(each, dict)]
 
 
 def url_of(source: dict[str, Any]) -> str:
@@ -55,104 +55,120 @@ def url_of(source: dict[str, Any]) -> str:
 
 
 def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
-    """A repository goes by many addresses. One is ours if a folder that it is said to hold is here."""
-    from_git = [each for each in sources if "chart" not in each]
-    own = {url_of(each) for each in from_git if _folder(each) and _folder(each) in tree.folders}
-    return own or {url_of(each) for each in from_git if not _folder(each)}
+    """A repository goes by many addresses. One is ours if a folder or a file that it is said to hold is here."""
+    from_git = [each for each in sources if not each.get("chart") and not _is_in_registry(each)]
+    if own := {url_of(each) for each in from_git if _folder(each) and _folder(each) in tree.folders}:
+        return own
+    written = {str(path) for each in sources for _, path in items_at(each, "helm", "valueFiles")}
+    lent = (path.partition("/") for path in written if path.startswith("$"))
+    present = {reference for reference, _, path in lent if _is_present(tree, path)}
+    if lending := {url_of(each) for each in from_git if f"${each.get('ref')}" in present}:
+        return lending
+    return {url_of(each) for each in from_git if not _folder(each) and ("path" in each or "ref" not in each)}
+
+
+def _is_present(tree: Tree, path: str) -> bool:
+    """A path with a variable or a wildcard counts if anything could be meant by it."""
+    pattern = re.sub(r"\$\{?\w+\}?|[\[{].*[\]}]", "*", from_root(path))
+    try:
+        return pattern in tree.files or ("*" in pattern and any(map(glob(pattern), tree.files)))
+    except InputError:
+        return False
 
 
 def _folder(source: dict[str, Any]) -> str:
     return from_root(source.get("path"))
 
 
-def _source(tree: Tree, source: dict[str, Any], name: str, *, is_ours: bool) -> Source:
-    try:
-        if "chart" in source or str(source.get("repoURL")).startswith("oci://"):
-            return _helm(tree, source, _remote_chart(source), name)
-        if not is_ours and "helm" in source:
-            return _helm(tree, source, RemoteChart("", _folder(source), str(source.get("targetRevision", ""))), name)
-        if not is_ours:
-            return OpaqueSource(f"Its source is another repository, {source.get('repoURL')}.")
-        return _local_source(tree, source, tree.resolve(_folder(source)), name)
-    except InputError as error:
-        return OpaqueSource(str(error), _folder(source) if is_ours else None)
-    except SHAPE_ERRORS as error:
-        return OpaqueSource(f"Its source was not read: {shape_problem(error)}.")
+def _is_in_registry(source: dict[str, Any]) -> bool:
+    return str(source.get("repoURL")).startswith("oci://")
 
 
-def _with_plugin(declared: dict[str, Any], source: Source) -> list[Source]:
-    """Most plugins wrap Helm or Kustomize, whose own rendering is then the best that can be shown."""
-    if "plugin" not in declared:
-        return [source]
-    if isinstance(source, HelmSource | KustomizeSource):
-        return [source, OpaqueSource("It was rendered without its Argo CD plugin, whose effect is unknown.")]
-    return [OpaqueSource("Only an Argo CD plugin can render it, and plugins are never run.", _folder(declared))]
+class _SourceReader:
+    def __init__(self, tree: Tree, application: Declaration, own_urls: Set[str]) -> None:
+        self._tree, self._application, self._own_urls = tree, application, own_urls
+        self.files: set[str] = set()
+        """Those that were read to work out the sources."""
 
+    def read(self, declared: dict[str, Any]) -> list[Source]:
+        is_local = url_of(declared) in self._own_urls and not declared.get("chart")
+        revision = caveats.revision_of(declared.get("targetRevision")) if is_local else ""
+        try:
+            source = without_empty_options(declared)
+            sources = list(self._local(source) if is_local else self._remote(source))
+        except InputError as error:
+            # The files of another revision may well be in order.
+            sources = [OpaqueSource(str(error), _folder(declared) if is_local else None, is_rejected=not revision)]
+        except SHAPE_ERRORS as error:
+            return [OpaqueSource(f"Its source was not read: {shape_problem(error)}. Correct the Application.")]
+        if revision:
+            spec = self._application.body["spec"]
+            sources.append(caveats.revision_gap(revision, [declared, dig(spec, "destination"), dig(spec, "project")]))
+        return sources
 
-def _local_source(tree: Tree, source: dict[str, Any], folder: str, name: str) -> Source:
-    if posixpath.join(folder, "Chart.yaml") in tree.files:
-        return _helm(tree, source, folder, name)
-    if kustomization_in(tree, folder):
-        return KustomizeSource((folder,), _kustomize_overrides(source.get("kustomize"), folder))
-    options = source.get("directory")
-    paths = tree.under(folder) if dig(options, "recurse") else tree.folders.get(folder, [])
-    if any(path.endswith(".jsonnet") for path in paths):
-        return OpaqueSource("It is written in Jsonnet, which is not evaluated.", folder)
-    # In these two patterns, `*` also crosses folders.
-    wanted = glob(re.sub(r"\*+", "**", text_at(options, "include") or "*"))
-    unwanted = glob(re.sub(r"\*+", "**", text_at(options, "exclude") or ""))
-    inside = {path: posixpath.relpath(f"/{path}", f"/{folder}") for path in paths if path.endswith(MANIFEST_SUFFIXES)}
-    return ManifestSource(
-        tuple(path for path, each in inside.items() if not options or (wanted(each) and not unwanted(each)))
-    )
+    def _remote(self, source: dict[str, Any]) -> Iterator[Source]:
+        if source.get("chart") or _is_in_registry(source) or "helm" in source:
+            environment = BuildEnvironment(self._application.body, self._application.name, source)
+            yield replace(self._helm(_remote_chart(source), source, environment), by_argocd=True)
+            yield from self._gaps(source, None, environment)
+            if "plugin" in source:
+                yield OpaqueSource(PLUGIN_LEFT_OUT)
+        else:
+            reason = f"Its source is another repository, {source.get('repoURL')}. Review that one there."
+            spec = self._application.body["spec"]
+            yield OpaqueSource(reason, cause="remote", fingerprint=fingerprint_of(source, dig(spec, "destination")))
+
+    def _local(self, declared: dict[str, Any]) -> Iterator[Source]:
+        tree, folder = self._tree, self._tree.resolve(_folder(declared))
+        name = instance_name(tree, self._application.body, folder)
+        paths = override_paths(folder, name)
+        self.files |= links_on_the_way(tree, _folder(declared))
+        self.files.update(*(files_behind(tree, path) for path in paths if path in tree.files))
+        source = overridden(tree, declared, paths)
+        environment = BuildEnvironment(self._application.body, name, source)
+        found: list[Source]
+        match source_type(tree, folder, source):
+            case "helm":
+                found = [self._helm(folder, source, environment)]
+            case "kustomize":
+                found = [kustomize_source(tree, folder, source.get("kustomize"), environment)]
+            case _ if "plugin" in source:
+                found = []
+            case _:
+                found = directory_sources(tree, folder, source.get("directory"))
+        for each in found:
+            yield replace(each, by_argocd=True, override_files=paths) if isinstance(each, KubernetesSource) else each
+        if "plugin" in source:
+            # Most plugins wrap Helm or Kustomize, whose own rendering is then the best that can be shown.
+            yield OpaqueSource(PLUGIN_LEFT_OUT) if found else OpaqueSource(ONLY_A_PLUGIN, folder)
+        yield from self._gaps(source, folder, environment)
+
+    def _helm(self, chart: str | RemoteChart, source: dict[str, Any], environment: BuildEnvironment) -> HelmSource:
+        lenders = (each for each in sources_in(self._application.body) if each.get("ref"))
+        references = {f"${each['ref']}": self._reference(each, source, chart) for each in lenders}
+        return helm_source(self._tree, chart, source.get("helm"), self._application.name, environment, references)
+
+    def _reference(self, lender: dict[str, Any], source: dict[str, Any], chart: str | RemoteChart) -> Reference:
+        if url_of(lender) not in self._own_urls:
+            return "elsewhere"
+        charts_revision = caveats.revision_of(source.get("targetRevision")) if isinstance(chart, str) else ""
+        return "here" if caveats.revision_of(lender.get("targetRevision")) == charts_revision else "other revision"
+
+    def _gaps(self, source: dict[str, Any], folder: str | None, environment: BuildEnvironment) -> Iterator[Source]:
+        yield from caveats.field_gaps(source, "source", folder)
+        namespace = text_at(self._application.body, "metadata", "namespace")
+        if "ARGOCD_APP_NAME" in environment.used and namespace not in USUAL_NAMESPACES:
+            reason = (
+                f"$ARGOCD_APP_NAME starts with `{namespace}_` unless Argo CD itself runs in {namespace}, "
+                "which git does not show. Write the name out."
+            )
+            yield OpaqueSource(reason, fingerprint=fingerprint_of(namespace, source), is_assumption=True)
 
 
 def _remote_chart(source: dict[str, Any]) -> RemoteChart:
     url, version = str(source.get("repoURL") or ""), str(source.get("targetRevision") or "")
-    if "chart" not in source:
-        url, _, name = url.rstrip("/").rpartition("/")
-        return RemoteChart(url, name, version)
-    return RemoteChart(url if "://" in url else f"oci://{url}", str(source["chart"]), version)
-
-
-def _helm(tree: Tree, source: dict[str, Any], chart: str | RemoteChart, name: str) -> HelmSource:
-    helm, files = source.get("helm"), []
-    for _, each in items_at(helm, "valueFiles"):
-        # `$values/…` and `/…` start at the repository's root. Any other path starts at the chart.
-        rooted = re.sub(r"^\$[^/]+/|^/", "", str(each))
-        if rooted == each and not isinstance(chart, str):
-            continue
-        path = posixpath.normpath(rooted if rooted != each else posixpath.join(str(chart), str(each)))
-        matched = sorted(filter(glob(path), tree.files)) if "*" in path else [path]
-        files += [path for path in matched if path in tree.files or not dig(helm, "ignoreMissingValueFiles")]
-    parameters = tuple(
-        ("--set-string" if each.get("forceString") else "--set", f"{each['name']}={_escaped(each.get('value', ''))}")
-        for _, each in items_at(helm, "parameters")
-        if dig(each, "name")
-    )
-    inline = dig(helm, "valuesObject") or dig(helm, "values") or ""
-    inline = inline if isinstance(inline, str) else json.dumps(inline, ensure_ascii=False)
-    return HelmSource(chart, text_at(helm, "releaseName") or name, tuple(files), inline, parameters)
-
-
-def _escaped(value: object) -> str:
-    text = as_written(value)
-    return text if text.startswith("{") else re.sub(r"(?<!\\),", r"\\,", text)
-
-
-def _kustomize_overrides(options: Any, folder: str) -> str:
-    overrides = {key: dig(options, key) for key in KUSTOMIZE_OPTIONS if dig(options, key)}
-    if images := [_image(str(each)) for _, each in items_at(options, "images")]:
-        overrides["images"] = images
-    if components := [posixpath.join(folder, str(each)) for _, each in items_at(options, "components")]:
-        overrides["components"] = components
-    return json.dumps(overrides)
-
-
-def _image(override: str) -> dict[str, str]:
-    """Reads `[name=]image[:tag][@digest]`."""
-    name, _, reference = override.rpartition("=")
-    reference, _, digest = reference.partition("@")
-    image, tag = tagged.groups() if (tagged := re.fullmatch(r"(.*):([^/:]+)", reference)) else (reference, "")
-    fields = {"name": name or image, "newName": image, "newTag": tag, "digest": digest}
-    return {key: value for key, value in fields.items() if value}
+    if source.get("chart"):
+        return RemoteChart(url if "://" in url else f"oci://{url}", str(source["chart"]), version)
+    if _is_in_registry(source):
+        return RemoteChart(*posixpath.split(url.rstrip("/")), version)
+    return RemoteChart("", _folder(source), version)

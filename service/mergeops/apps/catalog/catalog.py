@@ -11,8 +11,7 @@ from mergeops.apps.catalog.flux import flux_targets
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.inputs import inputs_of, wrapping_kustomization
-from mergeops.apps.kustomizations import closure_of
+from mergeops.apps.inputs import inputs_of, source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import render
 from mergeops.apps.targets import HelmSource, KustomizeSource, Source, Target
@@ -114,7 +113,7 @@ class Catalog:
         if not isinstance(source, KustomizeSource):
             return False
         wrapper = wrapping_kustomization(source)
-        return bool(wrapper.keys() - {"resources", "namespace"}) or closure_of(self.tree, wrapper).transforms
+        return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self.tree, source).transforms
 
     def _with_generated(self, generators: Sequence[Target]) -> list[Declaration]:
         """What a generator renders replaces what is written in its files."""

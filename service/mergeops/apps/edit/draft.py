@@ -14,7 +14,7 @@ from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.targets import Target
+from mergeops.apps.targets import HelmSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 
@@ -49,7 +49,11 @@ class Draft:
 
     @cached_property
     def sources(self) -> Sources:
-        shared = frozenset(path for each in self._others for path in self.base.inputs(each))
+        # A chart that reads files by computed names has every values file beside it as an input of each release.
+        own_values = _value_files(self.target)
+        shared = frozenset(
+            path for each in self._others for path in self.base.inputs(each) - (own_values - _value_files(each))
+        )
         return Sources(self.catalog, self.target, shared)
 
     def warning(self, *warnings: str) -> "Draft":
@@ -124,6 +128,10 @@ class Draft:
         return gone + [
             old.label for old, new in touched if _differ(self.base.rendered(old), self.catalog.rendered(new))
         ]
+
+
+def _value_files(target: Target) -> set[str]:
+    return {path for each in target.sources if isinstance(each, HelmSource) for path in each.value_files}
 
 
 def _caveats(goal: Goal, effects: list[SideEffect]) -> Iterator[str]:

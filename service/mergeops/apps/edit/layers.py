@@ -59,7 +59,9 @@ class Parameters(Layer):
 
     @property
     def _entries(self) -> dict[FieldPath, Place]:
-        return {tuple(str(dig(each.data, "name")).split(".")): each for each in self.place.items()}
+        """The one that wins for each key: Helm applies those with `forceString` after the others."""
+        ordered = sorted(self.place.items(), key=lambda each: bool(dig(each.data, "forceString")))
+        return {tuple(str(dig(each.data, "name")).split(".")): each for each in ordered}
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from mergeops.apps.edit.text.data import NestedYaml, Settings, as_tree
 from mergeops.apps.edit.text.yaml_spelling import Indentation
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import KustomizeSource
+from mergeops.apps.tree import from_root
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,11 @@ def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
     yield from (Overlay(own[folder], "kustomize") for folder in (*named, *sorted(roots & own.keys())))
     if roots and sources.declaration and sources.target.delivery == "flux":
         yield Overlay(sources.declaration, "flux")
-    for source in sources.argocd_sources():
-        if posixpath.normpath(str(dig(source.data, "path"))) in roots:
-            yield Overlay(source.at("kustomize"), "argocd")
+    for declared in sources.argocd_sources():
+        if from_root(dig(declared.data, "path")) in roots:
+            yield Overlay(declared.at("kustomize"), "argocd")
+    for source in (each for each in sources.target.sources if isinstance(each, KustomizeSource)):
+        yield from (Overlay(each.at("kustomize"), "argocd") for each in sources.override_documents(source))
 
 
 def _release_that_installs(sources: Sources, resource: Resource) -> Resource | None:

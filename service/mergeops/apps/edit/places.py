@@ -14,7 +14,7 @@ from mergeops.apps.flux.rebuilds import version_bound_files
 from mergeops.apps.flux.releases import HelmRelease, is_release
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KubernetesSource, KustomizeSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
@@ -116,13 +116,21 @@ class Sources:
     def argocd_sources(self) -> list[Place]:
         if not self.declaration or self.target.delivery != "argocd":
             return []
+        if (dry := self.declaration.at("sourceHydrator", "drySource")).data:
+            return [dry]
         return self.declaration.items("sources") or [self.declaration.at("source")]
+
+    def override_documents(self, source: KubernetesSource) -> list[Place]:
+        """A source's `.argocd-source` files. They win over the Application, and the later over the earlier."""
+        return [each for path in source.override_files for each in self.documents_in(path)[:1]]
 
     @cached_property
     def inline_patches(self) -> list[tuple[Place, Any]]:
         """Each with the selector of what it patches."""
         declared = [self.declaration] if self.declaration else []
-        holders = [*self.kustomizations, *declared, *(each.at("kustomize") for each in self.argocd_sources())]
+        kustomized = (each for each in self.target.sources if isinstance(each, KustomizeSource))
+        options = [*self.argocd_sources(), *(each for source in kustomized for each in self.override_documents(source))]
+        holders = [*self.kustomizations, *declared, *(each.at("kustomize") for each in options)]
         releases = [each for each in self.documents if is_release(each.data)]
         holders += [each.at("kustomize") for release in releases for each in release.items("spec", "postRenderers")]
         entries = [each for holder in holders for each in holder.items("patches")]

@@ -12,7 +12,10 @@ from mergeops.apps.edit.image_setting import with_image
 from mergeops.apps.edit.slots import Slot, image_slots
 from mergeops.apps.flux.releases import is_release
 from mergeops.apps.resources import Resource, dig
+from mergeops.apps.targets import HelmSource, OpaqueSource
 from mergeops.core.errors import InputError
+
+BY_TAG = "To name the version yourself, use `set image`."
 
 
 def promote(catalog: Catalog, source: Subject, destination: Subject) -> Draft:
@@ -20,6 +23,7 @@ def promote(catalog: Catalog, source: Subject, destination: Subject) -> Draft:
         raise InputError(f"The source and the destination are both {source.target.label}.")
     catalog.render_all([source.target, destination.target])
     origin, draft = Draft.of(catalog, source.target), Draft.of(catalog, destination.target)
+    _refuse_unknown_origin(origin)
     versions, theirs = list(_chart_versions(origin, draft, destination)), _slots(origin, source)
     if not theirs and not versions:
         raise InputError(f"{source.target.label} shows no image or chart version to promote. {BY_HAND}")
@@ -31,6 +35,16 @@ def promote(catalog: Catalog, source: Subject, destination: Subject) -> Draft:
     if undone := [each.label for each in theirs if _with_image_of(each, draft, destination).files != draft.files]:
         raise InputError(f"In {destination.target.label}, one value sets {undone[0]} and another image. {BY_HAND}")
     return draft.warning(*_charts_left_behind(origin, draft))
+
+
+def _refuse_unknown_origin(origin: Draft) -> None:
+    """What the source environment runs may differ from its files, and promoting those could be a downgrade."""
+    for source in origin.target.sources:
+        if isinstance(source, OpaqueSource) and source.hides_versions:
+            raise InputError(f"Git does not show what {origin.target.label} runs. {source.reason} {BY_TAG}")
+        if isinstance(source, HelmSource) and source.unseen_values:
+            unseen = ", ".join(source.unseen_values)
+            raise InputError(f"What {origin.target.label} runs may be set in {unseen}, which was not read. {BY_TAG}")
 
 
 def _charts_left_behind(origin: Draft, draft: Draft) -> Iterator[str]:

@@ -11,9 +11,9 @@ from typing import Any
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.edit.flux_layers import release_layers
 from mergeops.apps.edit.layers import Layer, Parameters, Values
-from mergeops.apps.edit.places import Sources
+from mergeops.apps.edit.places import Place, Sources
 from mergeops.apps.flux.releases import release_name
-from mergeops.apps.kustomizations import inflated_charts
+from mergeops.apps.inflated_charts import inflated_charts
 from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
@@ -64,7 +64,7 @@ class Release:
         with suppress(MergeopsError):
             if chart is not None:
                 return (
-                    local_chart(self.sources.tree, chart, hosts)[0]
+                    local_chart(self.sources.tree, chart, hosts).files
                     if isinstance(chart, str)
                     else remote_chart(chart, hosts)
                 )
@@ -80,13 +80,23 @@ def releases_of(sources: Sources, rendered: Rendered) -> list[Release]:
 def _installed(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
     """By Helm itself, or by Argo CD."""
     for source in (each for each in sources.target.sources if isinstance(each, HelmSource)):
-        layers = _files(sources, [*source.value_files])
-        for declared in (each for each in sources.argocd_sources() if _declares(each.data, source)):
-            helm = declared.at("helm")
-            has_text = dig(helm.data, "values") and not dig(helm.data, "valuesObject")
-            layers.append(Values(helm.at("values" if has_text else "valuesObject")))
-            layers += [Parameters(helm.at("parameters"))] if source.parameters else []
-        yield source, layers
+        declared = [each for each in sources.argocd_sources() if _declares(each.data, source)]
+        options = [each.at("helm") for each in (*declared, *sources.override_documents(source))]
+        yield source, [*_files(sources, [*source.value_files]), *_in_options(options)]
+
+
+def _in_options(options: list[Place]) -> Iterator[Layer]:
+    """Given an Application's `helm` and those of its override files, the layers that Argo CD passes on.
+
+    Each `valuesObject` is merged into the one before, while only the last `values` and the last `parameters` count.
+    """
+    objects, texts, parameters = (
+        [each.at(key) for each in options if dig(each.data, key) is not None]
+        for key in ("valuesObject", "values", "parameters")
+    )
+    inline = objects or [each for each in texts[-1:] if each.data] or [each.at("valuesObject") for each in options[:1]]
+    yield from map(Values, inline)
+    yield from (Parameters(each) for each in parameters[-1:] if each.data)
 
 
 def _declares(declared: Any, source: HelmSource) -> bool:
@@ -101,7 +111,10 @@ def _inflated(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
     for kustomization in (each for each in sources.kustomizations if isinstance(each.data, dict)):
         charts = inflated_charts(sources.tree, posixpath.dirname(kustomization.file), kustomization.data)
         for (source, _), entry in zip(charts, kustomization.items("helmCharts"), strict=True):
-            yield source, [*_files(sources, [*source.value_files]), Values(entry.at("valuesInline"))]
+            split = max(0, len(source.value_files) - source.files_over_inline_values)
+            under_inline, over_inline = [*source.value_files[:split]], [*source.value_files[split:]]
+            inline = Values(entry.at("valuesInline"))
+            yield source, [*_files(sources, under_inline), inline, *_files(sources, over_inline)]
 
 
 def _reconciled(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:

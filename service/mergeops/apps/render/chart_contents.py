@@ -1,33 +1,37 @@
 """Gathers a chart's files for Helm, from the repository or from an allowed host, with its dependencies."""
 
-import gzip
-import io
 import json
 import posixpath
 import re
-import tarfile
-import zlib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import monotonic
+from typing import Any, Literal
 
-from mergeops.apps.charts import MAX_CHART_FILES, chart_files
+from mergeops.apps.charts import chart_files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.resources import dig, items_at, leaves
+from mergeops.apps.render.chart_archives import Files as Files
+from mergeops.apps.render.chart_archives import unpack_subcharts, unpacked, without_outside_schemas
+from mergeops.apps.render.chart_lock import is_in_step, locked_versions
+from mergeops.apps.render.rendered import Gap, fingerprint_of
+from mergeops.apps.resources import dig, items_at
+from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.recent import Recent
 from mergeops.repo.snapshot import decode
 from mergeops.systems.chart_reference import RemoteChart
+from mergeops.systems.versions import newest_matching
 
-MAX_UNPACKED_BYTES = 100_000_000
-MAX_ARCHIVE_DEPTH = 5
 # A version range may move, and a download is reused for this long.
 DOWNLOAD_SECONDS = 600
-
-Files = dict[str, bytes]
+LOCKS = {"Chart.yaml": "Chart.lock", "requirements.yaml": "requirements.lock"}
 
 _archives = Recent[bytes](max_entries=64, max_size=16_000_000)
+
+
+class NotFetchedError(MergeopsError):
+    """No download was tried, since none is allowed or possible."""
 
 
 @dataclass(frozen=True)
@@ -37,61 +41,154 @@ class MissingDependency:
     alias: str
     condition: str
     reason: str
+    cause: Literal["remote", "download"]
 
 
-def local_chart(tree: Tree, folder: str, hosts: Collection[str]) -> tuple[Files, list[MissingDependency]]:
+@dataclass
+class LocalChart:
+    files: Files
+    missing: list[MissingDependency] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    """Where the dependencies that were used may not be those that are declared."""
+
+
+def local_chart(tree: Tree, folder: str, hosts: Collection[str], release: HelmSource | None = None) -> LocalChart:
     """An empty chart stands in for a dependency that cannot be had, so that the rest still renders."""
-    paths = chart_files(tree, folder)
+    paths = chart_files(tree, folder, release)
     if "Chart.yaml" not in paths:
         raise InputError(f"There is no Chart.yaml in {folder}.")
+    # Its rules have been applied. Helm would apply them again, to the archives that are unpacked here.
+    paths.pop(".helmignore", None)
     tree.preload(paths.values())
-    files = _unpack_subcharts({inside: tree.content(path) for inside, path in paths.items()}, 0)
-    declaring = [path for path in files if posixpath.basename(path) in ("Chart.yaml", "requirements.yaml")]
-    missing = [each for path in declaring for each in _complete(files, path, hosts)]
-    for each in missing:
-        files[f"{each.folder}/values.yaml"] = _defaults_of_namesake(tree, each.chart.name)
-    return _without_outside_schemas(files), missing
+    chart = LocalChart(unpack_subcharts({inside: tree.content(path) for inside, path in paths.items()}))
+    by_argocd = bool(release and release.by_argocd)
+    for path in [path for path in chart.files if (path if by_argocd else posixpath.basename(path)) in LOCKS]:
+        _Dependencies(chart, path, paths.get(path), hosts).complete(by_argocd=by_argocd)
+    for each in chart.missing:
+        chart.files[f"{each.folder}/values.yaml"] = _defaults_of_namesake(tree, each.chart.name)
+    chart.files = without_outside_schemas(chart.files)
+    return chart
 
 
 def remote_chart(chart: RemoteChart, hosts: Collection[str]) -> Files:
     if not chart.repository.startswith(("http://", "https://", "oci://")):
-        raise MergeopsError("its repository is not known")
+        raise NotFetchedError("its repository is not known")
     if not hosts:
-        raise MergeopsError("MERGEOPS_CHART_HOSTS allows no downloads")
-    return _without_outside_schemas(_unpacked(_download(chart, frozenset(hosts)), 0))
+        raise NotFetchedError("MERGEOPS_CHART_HOSTS allows no downloads")
+    return without_outside_schemas(unpacked(_download(chart, frozenset(hosts))))
+
+
+def cause_of(error: MergeopsError) -> Literal["remote", "download"]:
+    """Of the gap that a chart leaves when `remote_chart` fails."""
+    return "remote" if isinstance(error, NotFetchedError) else "download"
 
 
 def _download(chart: RemoteChart, hosts: frozenset[str]) -> bytes:
-    from mergeops.systems.charts import download_chart
+    from mergeops.systems.charts import ChartHostNotAllowedError, download_chart
 
     period = monotonic() // DOWNLOAD_SECONDS
-    return _archives.get((chart, hosts, period), lambda: download_chart(chart, hosts), len)
-
-
-def _complete(files: Files, path: str, hosts: Collection[str]) -> list[MissingDependency]:
     try:
-        declared = load_mapping(decode(files[path]))
+        return _archives.get((chart, hosts, period), lambda: download_chart(chart, hosts), len)
+    except ChartHostNotAllowedError as error:
+        raise NotFetchedError(str(error)) from error
+
+
+class _Dependencies:
+    """Does what `helm dependency build` does, for one chart or subchart."""
+
+    def __init__(self, chart: LocalChart, path: str, repository_path: str | None, hosts: Collection[str]) -> None:
+        self._chart, self._path, self._repository_path, self._hosts = chart, path, repository_path, hosts
+        folder, name = posixpath.split(path)
+        self._subcharts = posixpath.join(folder, "charts")
+        self._declared = _mapping(chart.files.get(path, b""))
+        self._entries = [each for _, each in items_at(self._declared, "dependencies")]
+        self._lock_name = LOCKS[name]
+        self._lock = _mapping(chart.files.get(posixpath.join(folder, self._lock_name), b""))
+
+    def complete(self, *, by_argocd: bool) -> None:
+        present = self._present()
+        is_built = any(dig(each, "name") not in present or _is_local(each) for each in self._entries)
+        is_locked = bool(self._lock) and is_in_step(self._entries, self._lock)
+        if is_built and self._lock and not is_locked:
+            self._report_stale_lock(by_argocd=by_argocd)
+        versions = locked_versions(self._entries, self._lock if is_locked else {})
+        kept = []
+        for entry, version in zip(self._entries, versions, strict=True):
+            wanted = RemoteChart(str(dig(entry, "repository") or ""), str(dig(entry, "name") or ""), version)
+            vendored = present.get(wanted.name, {})
+            if not wanted.repository or _is_local(entry) or newest_matching(version, vendored):
+                kept.append(entry)
+            elif vendored and not any(dig(each, "name") not in present for each in self._entries):
+                self._report_wrong_version(wanted, next(iter(vendored)))
+                kept.append(entry)
+            else:
+                self._remove(vendored.values())
+                kept.append(entry if self._add(wanted, entry) else {**entry, "version": "0.0.0"})
+        if kept != self._entries:
+            declared = self._declared
+            texts: dict[str, str] = {key: str(declared[key]) for key in ("version", "appVersion") if key in declared}
+            rewritten: dict[str, Any] = {"name": declared.get("name"), **declared, **texts, "dependencies": kept}
+            self._chart.files[self._path] = json.dumps(rewritten, ensure_ascii=False).encode()
+
+    def _present(self) -> dict[str, dict[str, str]]:
+        """The folder of each version of each chart in `charts/`."""
+        present: dict[str, dict[str, str]] = {}
+        for path, content in self._chart.files.items():
+            folder = posixpath.dirname(path)
+            if path.endswith("/Chart.yaml") and posixpath.dirname(folder) == self._subcharts:
+                declared = _mapping(content)
+                present.setdefault(str(declared.get("name")), {})[str(declared.get("version"))] = folder
+        return present
+
+    def _remove(self, folders: Collection[str]) -> None:
+        prefixes = tuple(f"{folder}/" for folder in folders)
+        self._chart.files = {path: data for path, data in self._chart.files.items() if not path.startswith(prefixes)}
+
+    def _add(self, wanted: RemoteChart, entry: dict[str, Any]) -> bool:
+        """False if an empty chart had to stand in."""
+        alias, is_fetched = str(entry.get("alias") or wanted.name), True
+        # Two aliases may ask for two versions of one chart.
+        is_second = any(each["version"] != entry.get("version") for each in self._earlier_namesakes(entry))
+        folder = f"{self._subcharts}/{alias if is_second else wanted.name}"
+        try:
+            files = remote_chart(wanted, self._hosts)
+        except MergeopsError as error:
+            condition = str(entry.get("condition") or "")
+            self._chart.missing.append(MissingDependency(wanted, folder, alias, condition, str(error), cause_of(error)))
+            files, is_fetched = _empty_chart(wanted, self._chart.files), False
+        self._chart.files |= {f"{folder}/{path}": data for path, data in files.items()}
+        return is_fetched
+
+    def _earlier_namesakes(self, entry: dict[str, Any]) -> list[dict[str, Any]]:
+        earlier = self._entries[: self._entries.index(entry)]
+        return [each for each in earlier if dig(each, "name") == entry.get("name") and "version" in each]
+
+    def _report_stale_lock(self, *, by_argocd: bool) -> None:
+        reason = f"{self._lock_name} does not match the chart's dependencies. Run `helm dependency update`."
+        if by_argocd:
+            raise InputError(reason)
+        digest = fingerprint_of(self._entries, self._lock)
+        self._chart.gaps.append(Gap(reason, self._repository_path, fingerprint=digest, is_assumption=True))
+
+    def _report_wrong_version(self, wanted: RemoteChart, vendored: str) -> None:
+        reason = (
+            f"The chart asks for {wanted.name} {wanted.version}, but its charts/ folder holds {vendored}, "
+            "which is what was rendered. Run `helm dependency update`, and commit the result."
+        )
+        digest = fingerprint_of(wanted.name, wanted.version, vendored)
+        self._chart.gaps.append(Gap(reason, self._repository_path, fingerprint=digest, is_assumption=True))
+
+
+def _is_local(entry: Any) -> bool:
+    return str(dig(entry, "repository")).startswith("file://")
+
+
+def _mapping(content: bytes) -> dict[str, Any]:
+    """Empty if the file is broken, which Helm will report in its own words."""
+    try:
+        return load_mapping(decode(content))
     except InputError:
-        return []  # Helm will report it in its own words.
-    subcharts = posixpath.join(posixpath.dirname(path), "charts")
-    present = {_chart_name(content) for each, content in files.items() if _is_chart_in(each, subcharts)}
-    kept, missing = [], []
-    for _, entry in items_at(declared, "dependencies"):
-        chart = RemoteChart(*(str(dig(entry, key) or "") for key in ("repository", "name", "version")))
-        if chart.name not in present and chart.repository and not chart.repository.startswith("file://"):
-            try:
-                files |= {f"{subcharts}/{chart.name}/{each}": data for each, data in remote_chart(chart, hosts).items()}
-            except MergeopsError as error:
-                alias, condition = str(entry.get("alias") or chart.name), str(entry.get("condition") or "")
-                missing.append(MissingDependency(chart, f"{subcharts}/{chart.name}", alias, condition, str(error)))
-                files |= {f"{subcharts}/{chart.name}/{each}": data for each, data in _empty_chart(chart, files).items()}
-                entry = {**entry, "version": "0.0.0"}
-        kept.append(entry)
-    if missing:
-        versions: dict[str, str] = {key: str(declared[key]) for key in ("version", "appVersion") if key in declared}
-        rewritten: dict[str, object] = {"name": declared.get("name"), **declared, **versions, "dependencies": kept}
-        files[path] = json.dumps(rewritten, ensure_ascii=False).encode()
-    return missing
+        return {}
 
 
 def _empty_chart(chart: RemoteChart, parent: Files) -> Files:
@@ -112,57 +209,3 @@ def _defaults_of_namesake(tree: Tree, name: str) -> bytes:
     folders = [each for each in tree.folders if posixpath.basename(each) == name and f"{each}/Chart.yaml" in tree.files]
     values = f"{folders[0]}/values.yaml" if len(folders) == 1 else ""
     return tree.content(values) if values in tree.files else b""
-
-
-def _is_chart_in(path: str, folder: str) -> bool:
-    return path.endswith("/Chart.yaml") and posixpath.dirname(posixpath.dirname(path)) == folder
-
-
-def _chart_name(content: bytes) -> str:
-    return str(load_mapping(decode(content)).get("name"))
-
-
-def _unpack_subcharts(files: Files, depth: int) -> Files:
-    """Archives are opened here so that their schemas and templates get the same checks as any other."""
-    for path in [path for path in files if path.endswith(".tgz") and f"/{posixpath.dirname(path)}".endswith("/charts")]:
-        unpacked = _unpacked(files.pop(path), depth + 1)
-        files |= {f"{path.removesuffix('.tgz')}/{inside}": content for inside, content in unpacked.items()}
-        if sum(map(len, files.values())) > MAX_UNPACKED_BYTES:
-            raise InputError("The chart's archives are too large.")
-    return files
-
-
-def _unpacked(archive: bytes, depth: int) -> Files:
-    files, size = {}, 0
-    try:
-        # Helm writes an extra field into the gzip header, which tarfile's own stream mode misreads.
-        with gzip.open(io.BytesIO(archive)) as unzipped, tarfile.open(fileobj=unzipped, mode="r|") as members:
-            for count, member in enumerate(members):
-                size += member.size
-                if size > MAX_UNPACKED_BYTES or count > MAX_CHART_FILES or depth > MAX_ARCHIVE_DEPTH:
-                    raise InputError("A chart's archive is too large.")
-                if member.isfile() and (content := members.extractfile(member)):
-                    files[member.name.partition("/")[2]] = content.read()
-    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise InputError(f"A chart's archive is damaged: {error}") from error
-    return _unpack_subcharts(files, depth)
-
-
-def _without_outside_schemas(files: Files) -> Files:
-    """Helm follows a schema's references to any file or host."""
-    return {
-        path: data for path, data in files.items() if not (path.endswith("values.schema.json") and _refers_out(data))
-    }
-
-
-def _refers_out(schema: bytes) -> bool:
-    try:
-        found = [(path[-1], value) for path, value in leaves(json.loads(schema)) if path and isinstance(value, str)]
-    except (ValueError, RecursionError):
-        return True
-    known_drafts = ("http://json-schema.org/", "https://json-schema.org/")
-    return any(
-        (key in ("$ref", "$dynamicRef", "$recursiveRef") and not value.startswith("#"))
-        or (key == "$schema" and not value.startswith(known_drafts))
-        for key, value in found
-    )

@@ -3,11 +3,12 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
-from mergeops.apps.inputs import wrapping_kustomization
-from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, closure_of, inflated_charts
+from mergeops.apps.inputs import source_closure, wrapping_kustomization
+from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, kustomization_in
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, output_documents
@@ -23,6 +24,11 @@ PREAMBLE = re.compile(r"^kustomize: .*recursed accumulation of path (?='[^']*': 
 # It quotes all of a generator's literals, or a whole patch, and either may be a Secret's.
 QUOTED_LITERALS = re.compile(r"literal sources \[.*", re.DOTALL)
 QUOTED_PATCH = re.compile(r" with config: `.*`(?=: )|(?<=JSON patch) from \[.*", re.DOTALL)
+# How it says that a patch, a generator or a replacement refers to an object that is not there.
+ABSENT_OBJECT = re.compile(
+    r"no matches for|no resource matches|failed to find unique target|cannot merge or replace|nothing selected"
+    r"|does not match a config|cannot be mapped to a field"
+)
 
 
 def render_kustomize(
@@ -33,29 +39,50 @@ def render_kustomize(
     read_output: Callable[[str], list[Any]] = output_documents,
 ) -> Rendered:
     """`read_output` is for a controller that changes the text that Kustomize prints."""
-    wrapper = wrapping_kustomization(source)
-    closure = closure_of(tree, wrapper)
+    closure = source_closure(tree, source)
     if closure.problems:
-        is_plugin = "plugins are never run" in closure.problems[0]
-        return Rendered(gaps=[Gap(closure.problems[0])]) if is_plugin else Rendered(error=closure.problems[0])
-    rendered = Rendered(
-        gaps=[Gap(f"{address} is remote, and was not fetched.", path) for path, address in closure.remote]
-    )
+        return Rendered(error=closure.problems[0])
+    rendered = Rendered(gaps=list(_gaps(closure)))
     try:
         tree.preload(closure.files.values())
         files = {f"repo/{at}": tree.content(path) for at, path in closure.files.items() if path in tree.files}
-        for path, content in closure.kustomizations.items():
-            files |= _prepared(tree, path, content, hosts, rendered)
-        wrapper = _localised(tree, "", wrapper)
+        for path in closure.kustomizations:
+            files |= _prepared(tree, closure, path, _chart_objects(tree, source, closure, path, hosts, rendered))
+        wrapper = _localised(tree, "", wrapping_kustomization(source))
         wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
         files["top/kustomization.yaml"] = _json(wrapper).encode()
-        output = sandbox.run(["kustomize", "build", "top", *_load_restrictor(closure)], files)
+        output = sandbox.run(["kustomize", "build", _root(tree, source), *_load_restrictor(closure)], files)
         rendered.resources += as_resources(read_output(output), namespace)
     except sandbox.MissingProgramError as error:
         rendered.gaps.append(Gap(f"Not rendered: {error}"))
     except InputError as error:
-        rendered.error = _readable(str(error))
+        message = _readable(str(error))
+        if rendered.omissions and ABSENT_OBJECT.search(message):
+            first = rendered.omissions[0]
+            reason = f"It does not build without the part that is missing ({message}). {first.reason}"
+            return Rendered(gaps=[Gap(reason, cause=first.cause)])
+        rendered.error = message
     return rendered
+
+
+def _gaps(closure: Closure) -> Iterator[Gap]:
+    for path, address in closure.remote:
+        reason = f"{address} is remote, and was not fetched. To have it reviewed, copy it into this repository."
+        yield Gap(reason, path, cause="remote")
+    for path, kind in closure.plugins:
+        yield Gap(f"{kind} is a plugin, and plugins are never run. Check its output yourself, or commit it.", path)
+    for path, content in closure.kustomizations.items():
+        if any(key.lower() in HELM_KEYS and key not in ("helmCharts", "helmGlobals") for key in content):
+            yield Gap("Only charts under `helmCharts` are rendered. Run `kustomize edit fix` to move them there.", path)
+
+
+def _root(tree: Tree, source: KustomizeSource) -> str:
+    """A folder is built without a wrapper where it can be, since `buildMetadata` counts only in the outermost."""
+    if source.overrides == "{}" and len(source.resources) == 1:
+        folder = tree.resolve(source.resources[0])
+        if kustomization_in(tree, folder):
+            return posixpath.join("repo", folder)
+    return "top"
 
 
 def _readable(message: str) -> str:
@@ -64,18 +91,30 @@ def _readable(message: str) -> str:
     return PREAMBLE.sub("kustomize: ", message)
 
 
-def _prepared(
-    tree: Tree, path: str, content: dict[str, Any], hosts: Collection[str], into: Rendered
-) -> dict[str, bytes]:
-    """Writes the kustomization out again, so that Kustomize sees exactly what was checked."""
-    folder = posixpath.dirname(path)
-    prepared, objects = _localised(tree, folder, content), []
-    for chart, namespace in inflated_charts(tree, folder, content):
-        release = render_helm(tree, chart, namespace, hosts)
+def _chart_objects(
+    tree: Tree, source: KustomizeSource, closure: Closure, path: str, hosts: Collection[str], into: Rendered
+) -> list[dict[str, Any]]:
+    """Renders one kustomization's charts. All but their objects goes straight into the result."""
+    objects, options = [], json.loads(source.edits)
+    for chart, namespace in closure.charts.get(path, ()):
+        # Argo CD passes its versions as flags, which win over the kustomization's.
+        kube_version = options.get("kubeVersion") or chart.kube_version
+        api_versions = tuple(options.get("apiVersions") or chart.api_versions)
+        with_versions = replace(chart, kube_version=kube_version, api_versions=api_versions)
+        release = render_helm(tree, with_versions, namespace, hosts)
         objects += [each.body for each in release.resources if each.family == "kubernetes"]
         release.resources = [each for each in release.resources if each.family != "kubernetes"]
-        release.gaps = [Gap(gap.reason, gap.path or path, gap.release) for gap in release.gaps]
+        release.gaps = [replace(gap, path=gap.path or path) for gap in release.gaps]
         into.add(release)
+    return objects
+
+
+def _prepared(tree: Tree, closure: Closure, path: str, objects: list[dict[str, Any]]) -> dict[str, bytes]:
+    """Writes the kustomization out again, so that Kustomize sees exactly what was checked."""
+    folder = posixpath.dirname(path)
+    prepared = _localised(tree, folder, closure.kustomizations[path])
+    for key in [key for key in prepared if key.lower() in PLUGINS]:
+        prepared[key] = [each for _, each in items_at(prepared, key) if (path, str(each)) not in closure.withheld]
     files = {}
     if objects:
         prepared["resources"] = [*prepared.get("resources", []), INFLATED]

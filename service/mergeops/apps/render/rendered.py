@@ -1,5 +1,7 @@
 """What rendering gives: resources, and an account of what could not be rendered."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -35,6 +37,13 @@ class Gap:
     """`remote` is content elsewhere that mergeops does not fetch, and `download` is a fetch that failed."""
     fingerprint: str | None = None
     """A digest of all that goes into the unseen part. A change that leaves it as it was cannot reach that part."""
+    is_assumption: bool = False
+    """Every object was rendered, but on an assumption that git cannot confirm, such as which APIs a cluster has."""
+
+
+def fingerprint_of(*parts: Any) -> str:
+    """A digest of some JSON values, for `Gap.fingerprint`."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 @dataclass
@@ -54,6 +63,11 @@ class Rendered:
     moved: dict[str, str] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)
     """Terraform's `moved` and `removed` blocks."""
+
+    @property
+    def omissions(self) -> list[Gap]:
+        """The gaps through which objects may be missing."""
+        return [gap for gap in self.gaps if not gap.is_assumption]
 
     def counterpart(self, resource: Resource) -> Resource | None:
         """Of a resource from another rendering."""

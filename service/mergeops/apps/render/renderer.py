@@ -5,6 +5,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from mergeops.apps.argocd.applied import applied_objects
+from mergeops.apps.argocd.directories import documents_of
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.flux.build import render_flux
 from mergeops.apps.flux.install import render_release
@@ -16,6 +18,7 @@ from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resour
 from mergeops.apps.resources import Identity, Resource
 from mergeops.apps.targets import (
     HelmSource,
+    KubernetesSource,
     KustomizeSource,
     ManifestSource,
     OpaqueSource,
@@ -37,6 +40,8 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects
     try:
         for source in target.sources:
             rendered.add(_render_source(tree, source, target.namespace, hosts))
+        if any(isinstance(each, KubernetesSource) and each.by_argocd for each in target.sources):
+            rendered.resources = applied_objects(rendered.resources)
         _install_releases(rendered, target, hosts, flux)
     except InputError as error:
         rendered.error = str(error)
@@ -67,21 +72,25 @@ def _render_source(tree: Tree, source: Source, namespace: str | None, hosts: Col
             return render_flux(tree, source, namespace, hosts)
         case KustomizeSource():
             return render_kustomize(tree, source, namespace, hosts)
-        case ManifestSource(paths):
-            return _manifests(tree, paths, namespace)
+        case ManifestSource():
+            return _manifests(tree, source, namespace)
         case WorkflowSource(path):
             return _workflow(tree, path)
+        case OpaqueSource(is_rejected=True):
+            return Rendered(error=source.reason)
         case OpaqueSource():
-            return Rendered(gaps=[Gap(source.reason, cause=source.cause)])
+            gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption)
+            return Rendered(gaps=[gap])
     return _terraform(tree, source)
 
 
-def _manifests(tree: Tree, paths: tuple[str, ...], namespace: str | None) -> Rendered:
+def _manifests(tree: Tree, source: ManifestSource, namespace: str | None) -> Rendered:
     rendered = Rendered()
-    tree.preload(paths)
-    for path in paths:
+    tree.preload(source.paths)
+    for path in source.paths:
         try:
-            rendered.resources += as_resources(load(_as_yaml(path, tree.text(path))), namespace)
+            text = _as_yaml(path, tree.text(path))
+            rendered.resources += as_resources(documents_of(path, text) if source.by_argocd else load(text), namespace)
         except InputError as error:
             rendered.error = f"{path}: {error}"
     return rendered

@@ -1,7 +1,7 @@
 """A container is to run an image."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mergeops.apps.edit.goals.goal import CERTAIN, NEW_OVERRIDE, REMOTE, Candidate, Goal, Guess, SideEffect
@@ -13,6 +13,7 @@ from mergeops.apps.edit.releases import Release
 from mergeops.apps.edit.slots import image_slots
 from mergeops.apps.edit.text.data import Settings
 from mergeops.apps.fields import Selector
+from mergeops.apps.kustomize_edits import KEEP
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import dig
 
@@ -70,8 +71,17 @@ class RunImage(Goal):
         return Candidate(NEW_OVERRIDE, [Assignment(overlay.place.after_last("images"), added)])
 
     def _as_argument(self, overlay: Overlay) -> Candidate:
-        """Argo CD spells an entry as `kustomize edit set image` does. One that exists is found by its value."""
+        """Argo CD spells an entry as `kustomize edit set image` does. One that exists is rewritten under its name."""
         old, new = self.slot.image, self.wanted
+        for written in reversed(overlay.place.items("images")):
+            name, equals, reference = str(written.data).rpartition("=")
+            repository = Image.parse(reference).repository
+            if repository == old.repository or (repository == KEEP and Image.parse(reference).version == old.version):
+                if new.repository == old.repository:
+                    return Candidate(
+                        CERTAIN, [Assignment(written, f"{name}{equals}{replace(new, repository=repository)}")]
+                    )
+                return Candidate(CERTAIN, [Assignment(written, f"{name or repository}={new}")])
         entry = str(new) if new.repository == old.repository else f"{old.repository}={new}"
         return Candidate(NEW_OVERRIDE, [Assignment(overlay.place.after_last("images"), entry)])
 

@@ -53,7 +53,7 @@ class ValidatePipelines(ClusterTool):
         elif self.app:
             target = find_target(workspace.catalog, self.app, self.environment)
             rendered = workspace.catalog.rendered(target)
-            if problem := rendered.error or next((gap.reason for gap in rendered.gaps), None):
+            if problem := rendered.error or next((gap.reason for gap in rendered.omissions), None):
                 raise InputError(f"{target.label} cannot be rendered: {problem}")
             source = f"git: pipelines of {target.label} at {workspace.main.commit[:7]}"
             output.evidence("object", source, _reports(rendered.resources, target.label))
