@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from mergeops.actions.prometheus import Expect
+from mergeops.actions.revert import Revert
 from mergeops.apps.comparison import Comparison
 from mergeops.plans import denials
 from mergeops.plans.argocd_reach import beyond_binding
@@ -19,6 +20,7 @@ from mergeops.plans.risk import assess
 from mergeops.plans.scope import Scope
 from mergeops.review.judge import BROKEN_RENDER
 from mergeops.review.reviewer import review_comparison
+from mergeops.review.rules.flux import CHART_NOT_REBUILT
 
 MAX_SUMMARY_CHARS = 200
 
@@ -39,6 +41,7 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
     limits = judge_limits(comparison, live, scope, intent.request)
     clusters = {*delivery.clusters, *(each.cluster for each in live)}
     conditions = conditions_of(intent.actions, clusters, scope)
+    is_revert = any(isinstance(each, Revert) for each in intent.actions)
     refusals = [
         *denied,
         *unreadable,
@@ -53,6 +56,7 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         *limits.refusals,
         *condition_denials(conditions, scope),
         *(each.message for each in review.findings if each.rule == BROKEN_RENDER),
+        *(each.message for each in review.findings if each.rule == CHART_NOT_REBUILT and not is_revert),
     ]
     declared = [*(reason for each in intent.actions for reason in each.risks()), *limits.risks]
     risk = assess(declared, effects, comparison.targets, review, head.environments, refusals)

@@ -96,12 +96,15 @@ class Catalog:
 
     def _with_inferred(self, declared: Sequence[Target]) -> list[Target]:
         targets = list(declared)
-        claimed = {path for target in targets for path in self.inputs(target)}
+        claimed = {path for target in targets for path in self._deployed_inputs(target)}
         for infer in (inferred.kustomize_targets, inferred.helm_targets, inferred.manifest_targets):
             found = list(infer(self.layout, claimed, self.environments))
-            claimed |= {path for target in found for path in self.inputs(target)}
+            claimed |= {path for target in found for path in self._deployed_inputs(target)}
             targets += found
         return targets
+
+    def _deployed_inputs(self, target: Target) -> set[str]:
+        return self.inputs(target).difference(*map(self._flux.borrowed_files, target.sources))
 
     def _generates(self, target: Target) -> bool:
         """Whether it holds declarations that only rendering reveals."""

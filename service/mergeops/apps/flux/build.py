@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
@@ -21,18 +22,28 @@ from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
+# In the annotations that `buildMetadata` adds, a path starts where Kustomize was run.
+SANDBOX_PATH = re.compile(r"(?:(?<=  path: )|(?<= configuredIn: ))\.\./repo/(\S+)")
+
 
 def render_flux(tree: Tree, source: FluxSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
     """Gives the objects that the Kustomization applies. Its HelmReleases are not yet installed."""
     if source.error:
         return Rendered(error=source.error)
     substitution = source.variables and Substitution(source.variables, namespace)
-    read_output = substitution.documents if substitution else output_documents
+
+    def read_output(output: str) -> list[Any]:
+        output = SANDBOX_PATH.sub(lambda found: _from_folder(found[1], source.folder), output)
+        return substitution.documents(output) if substitution else output_documents(output)
+
     try:
         built_from = _with_edited_kustomization(_as_in_artifact(tree, source), source)
     except InputError as error:
         return Rendered(error=str(error))
-    rendered = render_kustomize(built_from, KustomizeSource((source.folder,)), namespace, hosts, read_output)
+    # Only the outermost kustomization's `buildMetadata` counts.
+    outermost = {key: value for key, value in json.loads(source.overrides).items() if key == "buildMetadata"}
+    built = KustomizeSource((source.folder,), json.dumps(outermost))
+    rendered = render_kustomize(built_from, built, namespace, hosts, read_output)
     if rendered.error:
         rendered.error += _left_out_note(tree, source, rendered.error)
         rendered.gaps += source.gaps
@@ -65,7 +76,7 @@ def _left_out_note(tree: Tree, source: FluxSource, error: str) -> str:
 
 def _with_edited_kustomization(tree: Tree, source: FluxSource) -> Tree:
     def from_folder(path: str) -> str:
-        return posixpath.join(".", posixpath.relpath(f"/{path}", f"/{source.folder}"))
+        return posixpath.join(".", _from_folder(path, source.folder))
 
     edits = json.loads(source.overrides)
     if "components" in edits:
@@ -84,6 +95,10 @@ def _with_edited_kustomization(tree: Tree, source: FluxSource) -> Tree:
     text = json.dumps(_edited(content, edits), ensure_ascii=False)
     # What is there may be a symlink, whose mode an edit would keep.
     return tree.edited({path: None}).edited({path: text.encode()})
+
+
+def _from_folder(path: str, folder: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
 def _edited(content: dict[str, Any], edits: dict[str, Any]) -> dict[str, Any]:

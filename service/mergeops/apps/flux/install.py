@@ -95,7 +95,7 @@ def _of_unrendered_chart(gap: Gap, release: HelmRelease, rendered: Rendered) -> 
 def _unseen_parts(release: HelmRelease, values: Values) -> Iterator[Gap]:
     label, identity, artifact = release.resource.label, release.resource.identity, release.chart.artifact
     for each in values.unseen:
-        why = "are secret or encrypted" if each.is_in_git else "are not in git"
+        why = "are secret or encrypted" if each.is_in_git else "were not found in git"
         # Values that nobody can see may switch on any part of another chart.
         chart = None if each.is_one_value else _chart_digest(release)
         yield Gap(

@@ -58,7 +58,8 @@ class Lookup:
         yield [Found(referent, files) for referents, files in deployed for referent in referents]
         # Only a build tells what a patch or a generator makes of an object.
         if all(each.referent for each in ours):
-            yield [Found(each.referent, frozenset({each.path})) for each in near if each.referent]
+            unclaimed = [each for each in near if not self._is_deployed_to_another_cluster(each.path)]
+            yield [Found(each.referent, frozenset({each.path})) for each in unclaimed if each.referent]
 
     def _sibling_kustomizations(self) -> list[Declaration]:
         root = self._chain[-1]
@@ -76,6 +77,11 @@ class Lookup:
         ]
         rendered_names = {each.name for each in beside}
         return [*beside, *(each for each in written if each.name not in rendered_names)]
+
+    def _is_deployed_to_another_cluster(self, path: str) -> bool:
+        not_others = {None, self._cluster, *SHARED_FOLDERS}
+        others = (each for each in self._written.kustomizations if cluster_of(each.home) not in not_others)
+        return bool(self._cluster) and any(self._siblings.reads(each, path) for each in others)
 
     def _is_of_another_cluster(self, path: str) -> bool:
         folders = set(path.split("/")[:-1])

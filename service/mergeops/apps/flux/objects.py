@@ -6,7 +6,7 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.flux.artifacts import Repository
 from mergeops.apps.flux.lookup import Lookup, nearest, unambiguous
-from mergeops.apps.flux.referents import SOURCE_KINDS, Referent
+from mergeops.apps.flux.referents import Referent
 from mergeops.apps.flux.release_inputs import Reference, chart_inputs, foresee, release_documents
 from mergeops.apps.flux.releases import HelmRelease, releases_among
 from mergeops.apps.flux.repository import describe_repository
@@ -18,11 +18,14 @@ from mergeops.apps.resources import Resource
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.core.caching import cached_property
 
+CHART_SOURCES = ("HelmRepository", "OCIRepository", "HelmChart")
+
 
 class FluxObjects:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._tree = layout, layout.tree
         self.written = WrittenObjects(layout)
+        self._borrowed: dict[Source, set[str]] = {}
 
     @cached_property
     def repository(self) -> Repository:
@@ -33,10 +36,15 @@ class FluxObjects:
 
     def with_release_inputs(self, inputs: set[str], source: Source) -> set[str]:
         """Adds to a source's inputs the files that its HelmReleases are rendered from."""
-        if isinstance(source, FluxSource):
-            return inputs | chart_inputs(self._tree, source.release_inputs)
         foreseen, holders = self._foreseen(source, inputs)
+        self._borrowed[source] = holders
         return inputs | chart_inputs(self._tree, foreseen) | holders
+
+    def borrowed_files(self, source: Source) -> set[str]:
+        """Those of a source's inputs that only say where a chart is. The source does not deploy what is in them."""
+        if source not in self._borrowed:
+            self.with_release_inputs(inputs_of(self._tree, source), source)
+        return self._borrowed[source]
 
     def releases(self, target: Target, resources: Sequence[Resource]) -> list[HelmRelease]:
         """The HelmReleases among a target's rendered objects."""
@@ -52,7 +60,9 @@ class FluxObjects:
         return Siblings(self._layout, self.repository)
 
     def _foreseen(self, source: Source, inputs: set[str]) -> tuple[ReleaseInputs, set[str]]:
-        """For HelmReleases that no Kustomization deploys. Their cluster is not known, so only sources are looked up."""
+        """Where no Kustomization deploys a HelmRelease, its cluster is not known, so only its chart is looked up."""
+        if isinstance(source, FluxSource):
+            return source.release_inputs, set()
         if not inputs or not isinstance(source, HelmSource | KustomizeSource | ManifestSource):
             return ReleaseInputs(), set()
         documents = release_documents(self._tree, inputs)
@@ -61,10 +71,12 @@ class FluxObjects:
         files: set[str] = set()
 
         def look_up(reference: Reference) -> list[Referent]:
-            holders = self.written.holders(reference.kind, reference.name) if reference.kind in SOURCE_KINDS else []
+            holders = self.written.holders(reference.kind, reference.name) if reference.kind in CHART_SOURCES else []
             if any(each.path in inputs for each in holders):
                 return []
-            near = nearest(holders, min(inputs))
+            # A file that declares a Kustomization must not look like something that this target deploys.
+            declaring = {each.home for each in self.written.kustomizations}
+            near = [each for each in nearest(holders, min(inputs)) if each.path not in declaring]
             referents = unambiguous([each.referent for each in near if each.referent])
             files.update(each.path for each in near if each.referent in referents)
             return referents

@@ -40,6 +40,10 @@ class Siblings:
             self._beside[id(beside)] = beside, [each for body in beside for each in referents_in(body)]
         return self._beside[id(beside)][1]
 
+    def reads(self, kustomization: Declaration, path: str) -> bool:
+        sibling = self._sibling(kustomization)
+        return bool(sibling and path in sibling.inputs)
+
     def deployed_by(
         self, kustomization: Declaration, holders: Sequence[Holder], kind: str, name: str
     ) -> tuple[list[Referent], frozenset[str]]:

@@ -4,11 +4,13 @@ The syntax is that of `.gitignore`, but each file is judged by itself. So unlike
 whose folder an earlier rule left out.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mergeops.apps.flux.globs import matches
 
+SPECIAL = re.compile(r"[*?\[\]\\]")
 ALWAYS = ".git/ .gitignore .gitmodules .gitattributes"
 # These apply only while the repository has no rule of its own.
 DEFAULTS = """
@@ -23,10 +25,12 @@ class _Rule:
     segments: list[str]
     brings_back: bool
     is_for_folders: bool
+    plain_end: str
+    """Text that every path it covers must hold, which rules most paths out quickly."""
 
     def covers(self, path: str) -> bool:
         prefix = f"{self.folder}/" if self.folder else ""
-        if not path.startswith(prefix):
+        if self.plain_end not in path or not path.startswith(prefix):
             return False
         names = path.removeprefix(prefix).split("/")
         if len(self.segments) == 1:
@@ -64,12 +68,10 @@ def _rule(folder: str, line: str) -> _Rule:
     pattern = line.removeprefix("!")
     if not pattern.endswith("\\ "):
         pattern = pattern.rstrip(" ")
-    return _Rule(folder, pattern.removesuffix("/").split("/"), line.startswith("!"), pattern.endswith("/"))
+    segments = pattern.removesuffix("/").split("/")
+    plain_end = SPECIAL.split(segments[-1])[-1]
+    return _Rule(folder, segments, line.startswith("!"), pattern.endswith("/"), plain_end)
 
 
 def _name_matches(pattern: str, name: str) -> bool:
-    """Most patterns are a name or a suffix, which need no regular expression."""
-    rest = pattern.removeprefix("*")
-    if any(special in rest for special in "*?[\\"):
-        return matches(pattern, name)
-    return name == pattern if rest == pattern else name.endswith(rest)
+    return matches(pattern, name) if SPECIAL.search(pattern) else name == pattern
