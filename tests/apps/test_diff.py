@@ -221,8 +221,10 @@ def test_in_a_pod_only_the_known_orders_are_no_change():
     assert outcomes == {True, False}
 
 
-def test_the_stretches_turn_the_old_sequence_into_the_new_across_windows(monkeypatch):
-    monkeypatch.setattr(alignment, "WINDOW", 5)
+def test_the_stretches_turn_the_old_sequence_into_the_new(monkeypatch):
+    monkeypatch.setattr(alignment, "MAX_UNSPLIT", 10)
+    monkeypatch.setattr(alignment, "MAX_COMPARED", 12)
+    monkeypatch.setattr(alignment, "RUN_LENGTHS", (2, 3))
     for seed in range(500):
         dice = random.Random(seed)
         old, new = (dice.choices("abcd", k=dice.randrange(20)) for _ in range(2))
@@ -230,3 +232,10 @@ def test_the_stretches_turn_the_old_sequence_into_the_new_across_windows(monkeyp
         for each in reversed(list(alignment.differing_stretches(old, new))):
             patched[each.old.start : each.old.stop] = new[each.new.start : each.new.stop]
         assert patched == new, seed
+
+
+def test_a_long_sequence_that_repeats_itself_differs_only_where_it_was_edited():
+    old = random.Random(0).choices(range(3), k=10_000)
+    new = [-1 if index % 1000 == 500 else each for index, each in enumerate(old)]
+    edits = [range(index, index + 1) for index in range(500, 10_000, 1000)]
+    assert list(alignment.differing_stretches(old, new)) == list(zip(edits, edits, strict=True))

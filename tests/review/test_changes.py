@@ -165,6 +165,13 @@ class TestWholeObjects:
         assert bodies["ConfigMap"].endswith("more lines")
         assert len(comment(review)) < 6000
 
+    def test_a_body_with_characters_that_yaml_cannot_print(self, reviewed):
+        block = (
+            'resource "thing" "it" {\n  half = jsondecode("\\"\\\\ud800\\"")\n  text = "on \U0001f525\\ncall\\n"\n}\n'
+        )
+        (change,) = reviewed({"README.md": ""}, {"main.tf": block}).changes
+        assert change.body == "half: \\ud800\ntext: |\n  on \\U0001f525\n  call"
+
 
 class TestRestarts:
     @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mergeops.apps import equivalence
-from mergeops.apps.alignment import paired_items
 from mergeops.apps.field_change import Block, FieldChange
 from mergeops.apps.fields import Selector, Step, Steps, merge_key
+from mergeops.apps.item_pairs import paired_items
 from mergeops.apps.resources import Resource
 
 # Stands for a key or an item that is not there, which a null is not.

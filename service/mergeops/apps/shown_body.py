@@ -1,5 +1,6 @@
 """The body of a new resource as a reviewer may see it: redacted, and cut to a readable length."""
 
+import re
 from typing import Any
 
 import yaml
@@ -15,6 +16,8 @@ MAX_BODY_CHARS = 4000
 MAX_TEXT_LINES = 20
 # The heading above the body has the name and the namespace.
 UNSHOWN_METADATA = ("name", "namespace", "managedFields", "creationTimestamp")
+# For any of these, libyaml would fail, or would quote a whole text and put it on one line.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]")
 
 
 def shown_body(resource: Resource, redactor: Redactor) -> str | None:
@@ -58,16 +61,20 @@ def _without_schemas(versions: Any) -> Any:
 def _shortened(value: Any, redactor: Redactor) -> Any:
     """Also redacts the keys, as the path of a changed field is."""
     if isinstance(value, dict):
-        return {redactor.text(str(key)): _shortened(member, redactor) for key, member in value.items()}
+        return {_printable(redactor.text(str(key))): _shortened(member, redactor) for key, member in value.items()}
     if isinstance(value, list):
         return [_shortened(item, redactor) for item in value]
     if not isinstance(value, str):
         return value
     if "\n" not in value:
-        return clipped(str(value))
+        return clipped(_printable(value))
     # YAML cannot write a tab or a trailing space in a block, and would put the whole text on one line.
-    lines = [line.expandtabs().rstrip() for line in value.rstrip("\n").split("\n")]
+    lines = [_printable(line.expandtabs().rstrip()) for line in value.rstrip("\n").split("\n")]
     return "\n".join(_with_count(list(map(clipped, lines[:MAX_TEXT_LINES])), len(lines))) + "\n"
+
+
+def _printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
 
 
 def _with_count(kept: list[str], total: int) -> list[str]:
