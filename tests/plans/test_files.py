@@ -4,7 +4,7 @@ import yaml
 from mergeops.core.errors import InputError
 from mergeops.plans.ops import ACTION, parse_actions
 from mergeops.plans.plan import read_plan_file
-from tests.samples import example
+from tests.samples import dump, example, manifest
 
 
 @pytest.mark.parametrize("text", ["1.10", "1e3", "y", "0o7", "<<", "a\r\n  b \n", "\ufeffé\u2028", ""])
@@ -80,3 +80,13 @@ def test_an_actions_file_however_it_is_typed(typed, meant):
 def test_a_mistake_in_an_actions_file_is_named(text, problem):
     with pytest.raises(InputError, match=problem):
         parse_actions(text, "a.yaml")
+
+
+@pytest.mark.parametrize(("objects", "has_bodies"), [(1, True), (30, False)])
+def test_many_bodies_stay_out_of_the_plan_file(planned, objects, has_bodies):
+    data = {f"key{n}": "x" * 100 for n in range(10)}
+    content = dump(*(manifest("ConfigMap", f"map{n}", data=data) for n in range(objects)))
+    draft = planned({"README.md": "x"}, {"op": "file.write", "path": "k/maps.yaml", "content": content})
+    stored = read_plan_file(draft.commit.content(draft.plan.path), draft.plan.path)
+    assert all(each.body for each in draft.plan.changes)
+    assert [bool(each.body) for each in stored.changes] == [has_bodies] * objects

@@ -165,6 +165,11 @@ class TestWholeObjects:
         assert bodies["ConfigMap"].endswith("more lines")
         assert len(comment(review)) < 6000
 
+    def test_a_body_hides_what_a_rule_reports_as_a_secret(self, reviewed):
+        block = 'resource "github_actions_secret" "it" {\n  repository = "shop"\n  plaintext_value = "made-up"\n}\n'
+        (change,) = reviewed({"README.md": ""}, {"main.tf": block}).changes
+        assert change.body == "repository: shop\nplaintext_value: '[redacted]'"
+
     def test_a_body_with_characters_that_yaml_cannot_print(self, reviewed):
         block = (
             'resource "thing" "it" {\n  half = jsondecode("\\"\\\\ud800\\"")\n  text = "on \U0001f525\\ncall\\n"\n}\n'

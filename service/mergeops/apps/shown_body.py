@@ -1,13 +1,15 @@
 """The body of a new resource as a reviewer may see it: redacted, and cut to a readable length."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
 
 from mergeops.apps.display import shown
-from mergeops.apps.resources import Resource
+from mergeops.apps.resources import FieldPath, Resource, dig
 from mergeops.apps.text_diff import clipped
+from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 MAX_BODY_LINES = 60
@@ -20,12 +22,16 @@ UNSHOWN_METADATA = ("name", "namespace", "managedFields", "creationTimestamp")
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]")
 
 
-def shown_body(resource: Resource, redactor: Redactor) -> str | None:
-    """Return it as YAML, or None if it is empty."""
+def shown_body(resource: Resource, redactor: Redactor, secret_fields: Iterable[FieldPath]) -> str | None:
+    """Return it as YAML, or None if it is empty. `secret_fields` are hidden even if redaction finds nothing in them."""
     body = _essentials(resource) if resource.family == "kubernetes" else resource.body
     if not body:
         return None
-    visible = _shortened(shown(resource, (), body, redactor), redactor)
+    visible = shown(resource, (), body, redactor)
+    for path in secret_fields:
+        if isinstance(value := dig(visible, *path), str) and REDACTED not in value:
+            dig(visible, *path[:-1])[path[-1]] = REDACTED
+    visible = _shortened(visible, redactor)
     lines = yaml.dump(visible, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000).splitlines()
     kept: list[str] = []
     size = 0

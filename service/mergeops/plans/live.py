@@ -9,11 +9,10 @@ from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource
-from mergeops.apps.shown_body import shown_body
 from mergeops.core.environments import Environments
 from mergeops.plans.effects import Effect, live_effect, why_production
 from mergeops.plans.scope import Scope
-from mergeops.review.changes import changed_field
+from mergeops.review.changes import added_body, changed_field
 from mergeops.review.judge import new_violations
 from mergeops.review.result import Change, ChangedField, Finding
 from mergeops.review.rule import Transition
@@ -62,7 +61,7 @@ def live_change(effect: Effect, redactor: Redactor) -> Change:
         name=touch.name,
         change="removed" if is_removed else "added" if is_added else "modified",
         fields=[field for before, after in sides if before for field in _fields(before, after, redactor)],
-        body=shown_body(created, redactor.also(secrets_in([created]))) if created else None,
+        body=added_body(created, redactor.also(secrets_in([created]))) if created else None,
     )
 
 

@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import spell
+from mergeops.apps.render.rendered import SHAPE_ERRORS
+from mergeops.apps.resources import Resource
 from mergeops.apps.shown_body import shown_body
 from mergeops.apps.shown_change import shortened, shown_diff, shown_in_place, shown_order
 from mergeops.apps.trace import Tracer
+from mergeops.review.judge import new_violations
 from mergeops.review.restarts import only_restarts_pods, renamed_by_hash
 from mergeops.review.result import Change, ChangedField
+from mergeops.review.rule import Transition
 from mergeops.secrets.redactor import Redactor
 
 # Beyond this many changed fields in a target, only findings are traced to their lines.
 MAX_TRACED_FIELDS = 500
+SECRET_RULE = "secrets/clear-text"
 
 
 def changes_in(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iterator[Change]:
@@ -38,8 +43,17 @@ def changes_in(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iter
             name=resource.name,
             change=change.kind,
             fields=fields,
-            body=shown_body(resource, redactor) if change.kind == "added" else None,
+            body=added_body(resource, redactor) if change.kind == "added" else None,
         )
+
+
+def added_body(resource: Resource, redactor: Redactor) -> str | None:
+    """Show a new resource, without any value that a rule would report as a secret."""
+    try:
+        violations = list(new_violations(Transition(None, resource, False, [], [resource])))
+    except SHAPE_ERRORS:
+        return None  # What the rules cannot read is not known to be free of secrets.
+    return shown_body(resource, redactor, [each.field for each in violations if each.rule == SECRET_RULE])
 
 
 def changed_field(change: ResourceChange, field: FieldChange, redactor: Redactor) -> ChangedField:
