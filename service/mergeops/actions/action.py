@@ -46,6 +46,8 @@ class Edited:
     files: dict[str, bytes | None]
     """The new content of each file; None deletes it. Empty if all is already as asked."""
     warnings: list[str] = field(default_factory=list)
+    adds_key: bool = False
+    """It sets a key that the file did not have."""
 
 
 class GitAction(BaseAction):

@@ -6,7 +6,7 @@ from mergeops.actions.action import Edited, GitAction
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.paths import existing_path, link_warnings
 from mergeops.apps.edit.text.data_file import DataFile
-from mergeops.apps.edit.text.file_value import set_value
+from mergeops.apps.edit.text.file_value import has_key, set_value
 
 
 class SetValue(GitAction):
@@ -27,4 +27,5 @@ class SetValue(GitAction):
         path = existing_path(catalog.tree, self.path)
         file = DataFile(path, catalog.tree.content(path))
         edited, warnings = set_value(file, self.key, self.value)
-        return Edited({} if edited == file else {path: edited.content}, link_warnings(self.path, path) + warnings)
+        files: dict[str, bytes | None] = {} if edited == file else {path: edited.content}
+        return Edited(files, link_warnings(self.path, path) + warnings, adds_key=not has_key(file, self.key))

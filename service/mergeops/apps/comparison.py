@@ -1,13 +1,15 @@
 """What differs between two commits once both are rendered. Only the affected targets are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from mergeops.apps.catalog.catalog import Catalog, render_together
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_resources
+from mergeops.apps.pairing import Pair, Pairing, is_same_place
+from mergeops.apps.pruning import Fate, fate_of
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import Resource
-from mergeops.apps.targets import NO_ENVIRONMENT, OpaqueSource, Target
+from mergeops.apps.targets import Target
 from mergeops.core.caching import cached_property
 from mergeops.repo.history import changed_paths
 
@@ -20,6 +22,8 @@ class TargetChange:
     now: Rendered
     paths: list[str]
     """The changed files that feed or declare it."""
+    removal: Fate | None = None
+    """For a target that is gone: what happens to its Application or Flux Kustomization."""
 
     @property
     def target(self) -> Target:
@@ -29,9 +33,8 @@ class TargetChange:
 
     @property
     def is_broken(self) -> bool:
-        """It used to render, or is newly declared, and does not render now."""
-        is_certain = not self.target.inferred_from and not self.now.gaps
-        return bool(self.now.error) and not self.was.error and bool(self.before or is_certain)
+        """It used to render, or is new, and a renderer rejects it now."""
+        return bool(self.now.error) and not self.was.error
 
     @cached_property
     def old_resources(self) -> list[Resource]:
@@ -53,6 +56,18 @@ class TargetChange:
         is_blind = self.now.error or lost_release or (self.now.gaps and not self.now.resources)
         return [each for each in changes if each.after or not is_blind]
 
+    def fate_of(self, resource: Resource) -> Fate:
+        """What happens to an object that this target no longer deploys."""
+        assert self.before
+        return fate_of(resource, self.before, self.after, self.was, self.now, self.removal)
+
+    @cached_property
+    def reinstalled(self) -> list[Resource]:
+        """The objects that pass from one HelmRelease to another. Uninstalling the first deletes them."""
+        remaining = {each.identity for each in self.now.resources}
+        released = {held for held, release in self.was.installed_by.items() if release not in remaining}
+        return [each for each in self.was.resources if each.identity in released and each.identity in remaining]
+
     @cached_property
     def changes_by_identity(self) -> dict[tuple[str, ...], ResourceChange]:
         return {each.resource.identity: each for each in self.changes}
@@ -66,70 +81,33 @@ class Comparison:
 
     @cached_property
     def targets(self) -> list[TargetChange]:
-        old, new = ({each.key: each for each in catalog.targets} for catalog in (self.base, self.head))
-        kept = [(old[key], new[key]) for key in new if key in old and self._is_affected(old[key], new[key])]
-        gone = [each for key, each in old.items() if key not in new]
-        added = [each for key, each in new.items() if key not in old]
-        render_together(
-            [(self.base, each) for each in (*(before for before, _ in kept), *gone)]
-            + [(self.head, each) for each in (*(after for _, after in kept), *added)]
-        )
-        obscured = self._obscured([after for _, after in kept], added)
-        gone = [each for each in gone if obscured.isdisjoint(each.defined_by)]
-        return [self._change(before, after) for before, after in (*kept, *self._paired(gone, added))]
+        return [self._change(pair) for pair in Pairing(self.base, self.head, self._changed).pairs()]
 
     def same_place(self, one: Target, other: Target) -> bool:
         """Whether an object of the same name in each would be the same object."""
-        environments = (one.environment, other.environment)
-        same_environment = NO_ENVIRONMENT in environments or self.head.environments.same(*environments)
-        return same_environment and (one.cluster == other.cluster or bool(one.inferred_from or other.inferred_from))
+        return is_same_place(one, other, self.head.environments)
 
     def paths_of(self, before: Target | None, after: Target | None) -> list[str]:
         """The changed files that feed or declare a target."""
         sides = [(catalog, each) for catalog, each in ((self.base, before), (self.head, after)) if each]
         files = set().union(*(catalog.inputs(each) for catalog, each in sides))
-        if before != after:
-            files = files.union(*(each.defined_by for _, each in sides))
-        return sorted(files & self._changed)
+        if before and after and before.deploys_like(after) and before.home == after.home:
+            return sorted(files & self._changed)
+        files = files.union(*(each.defined_by for _, each in sides))
+        # One that is linked or unlinked has no changed file of its own. The nearest owner that has is the cause.
+        owners = (catalog.inputs(one) | one.defined_by for catalog, each in sides for one in catalog.owners_of(each))
+        return next(filter(None, (sorted(each & self._changed) for each in (files, *owners))), [])
 
-    def _is_affected(self, before: Target, after: Target) -> bool:
-        return before != after or not self._changed.isdisjoint(self.base.inputs(before) | self.head.inputs(after))
-
-    def _obscured(self, kept: list[Target], added: list[Target]) -> set[str]:
-        """Changed files whose declarations can no longer be worked out. What they declared has not been removed."""
-        broken = (self.head.inputs(each) for each in (*kept, *added) if self.head.rendered(each).error)
-        opaque = (each.defined_by for each in added if all(isinstance(one, OpaqueSource) for one in each.sources))
-        return {path for path in set().union(*broken, *opaque) & self._changed if path in self.head.tree.files}
-
-    def _paired(self, gone: list[Target], added: list[Target]) -> Iterator[tuple[Target | None, Target | None]]:
-        """A target that was renamed or moved is still the one that holds the same objects."""
-        for before in gone:
-            held = self._identities(self.base, before)
-            # When a controller lets go of some files, they look like a target of their own, but nothing deploys them.
-            heirs = [each for each in added if before.inferred_from or not self._existed(self.head, each, self.base)]
-            heirs = [each for each in heirs if self.same_place(before, each)]
-            heir = max(heirs, key=lambda each: len(held & self._identities(self.head, each)), default=None)
-            if heir and held & self._identities(self.head, heir):
-                added.remove(heir)
-                yield before, heir
-            elif not self._existed(self.base, before, self.head):
-                yield before, None
-        yield from ((None, after) for after in added if not self._existed(self.head, after, self.base))
-
-    def _existed(self, catalog: Catalog, target: Target, other: Catalog) -> bool:
-        """Whether a target is only inferred, from files that the other commit has too, as part of something else."""
-        if not (origin := target.inferred_from):
-            return False
-        inside = [path for path in catalog.inputs(target) if path == origin or path.startswith(origin.lstrip("/"))]
-        return any(path in other.claimed for path in inside if path in other.tree.files)
-
-    def _identities(self, catalog: Catalog, target: Target) -> set[tuple[str, str, str, str]]:
-        return {each.identity for each in catalog.rendered(target).resources}
-
-    def _change(self, before: Target | None, after: Target | None) -> TargetChange:
+    def _change(self, pair: Pair) -> TargetChange:
+        before, after = pair.before, pair.after
         was = self.base.rendered(before) if before else Rendered()
         now = self.head.rendered(after) if after else Rendered()
-        return TargetChange(before, after, was, now, self.paths_of(before, after))
+        paths = self.paths_of(before, after)
+        is_production = self.head.environments.is_production
+        if before and after and is_production(before.environment) and not is_production(after.environment):
+            # A PR cannot take itself out of production by relabelling what it changes.
+            after = replace(after, app=before.app, environment=before.environment)
+        return TargetChange(before, after, was, now, paths, pair.removal)
 
 
 def _objects(resources: Iterable[Resource]) -> list[Resource]:

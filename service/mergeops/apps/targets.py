@@ -95,6 +95,13 @@ class OpaqueSource:
 Source = HelmSource | KustomizeSource | ManifestSource | WorkflowSource | OpaqueSource | Root
 
 
+Pruning = Literal["automatic", "manual", "never"]
+"""When an owner deletes an object that it no longer deploys."""
+
+Chain = tuple[str, ...]
+"""The file that a target descends from, and then each owner on the way down to it."""
+
+
 @dataclass(frozen=True)
 class Controller:
     """The Argo CD Application or Flux Kustomization that deploys a target."""
@@ -103,6 +110,13 @@ class Controller:
     namespace: str | None
     revision: str | None = None
     auto_sync: bool = False
+    destination: str | None = None
+    """The cluster that it names, if that is not the one it runs in."""
+    pruning: Pruning = field(default="manual", compare=False)
+    cascades: bool = field(default=False, compare=False)
+    """Whether deleting it also deletes all that it deploys."""
+    generated_by: str | None = field(default=None, compare=False)
+    """The name of its ApplicationSet."""
 
 
 @dataclass(frozen=True)
@@ -116,14 +130,32 @@ class Target:
     controller: Controller | None = None
     inferred_from: str | None = None
     """For a target that nothing declares: the file whose existence implies it."""
+    conflict: str | None = None
+    """Set if another target has the same chain of owners, which is an error in both."""
+    key: Chain = field(default=(), compare=False)
+    """Its chain of owners. No other target of a commit has it, and it is the same target in another commit."""
+    parent: Chain | None = field(default=None, compare=False)
+    """The key of the target that deploys its declaration."""
+    home: str = field(default="", compare=False)
+    """The file that holds its declaration or that declaration's template, or that it is inferred from."""
     defined_by: frozenset[str] = field(default=frozenset(), compare=False)
     """The files that declare it, or that generate its declaration."""
+    named_because: str = field(default="", compare=False)
+    """Why it is this app in this environment, in sentences."""
+
+    def deploys_like(self, other: "Target") -> bool:
+        """Whether the two differ in no more than the names that mergeops gives them."""
+        ours, theirs = ((each.sources, each.namespace, each.controller, each.conflict) for each in (self, other))
+        return ours == theirs
 
     @property
-    def key(self) -> tuple[str | None, ...]:
-        """What makes it the same target in another commit."""
-        declared = (self.controller.namespace, self.controller.name) if self.controller else (self.inferred_from,)
-        return self.app, self.environment, self.cluster, *declared
+    def remote_cluster(self) -> str | None:
+        """The cluster that Argo CD deploys it to, if that is not Argo CD's own."""
+        return self.controller.destination if self.controller and self.delivery == "argocd" else None
+
+    @property
+    def is_workflow(self) -> bool:
+        return any(isinstance(source, WorkflowSource) for source in self.sources)
 
     @property
     def is_terraform(self) -> bool:

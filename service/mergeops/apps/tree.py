@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 from bisect import bisect_left
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Mapping
 
 from mergeops.core.caching import cached_property
@@ -24,6 +25,7 @@ class Tree:
     ) -> None:
         self.snapshot = snapshot
         self.files = snapshot.files if files is None else files
+        self.submodules = snapshot.submodules
         self._blobs = {} if blobs is None else blobs
 
     def at(self, snapshot: Snapshot) -> "Tree":
@@ -85,7 +87,10 @@ class Tree:
         return self._content(file)
 
     def text(self, path: str) -> str:
-        return decode(self.content(path))
+        content = self.content(path)
+        if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise InputError("It is saved as UTF-16, which mergeops does not read. Save it as UTF-8.")
+        return decode(content)
 
     def _content(self, file: File) -> bytes:
         if file.size > MAX_FILE_BYTES:

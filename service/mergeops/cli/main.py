@@ -10,6 +10,7 @@ import typer
 
 from mergeops.cli import (
     action,
+    apps,
     ask,
     audit,
     doctor,
@@ -34,6 +35,7 @@ app = typer.Typer(
 )
 app.command()(ask.ask)
 app.command()(review.review)
+app.command()(apps.apps)
 app.command()(plan.plan)
 app.command()(plan.apply)
 app.command()(investigate.investigate)

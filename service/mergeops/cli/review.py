@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mergeops.cli.changes import print_changes
-from mergeops.cli.terminal import NEGATIVE_VERDICT, JsonOption, RepoOption, say, say_json, warn
+from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, RepoOption, say, say_json, warn
 from mergeops.core.errors import InputError
+from mergeops.core.severity import Severity
 
 if TYPE_CHECKING:
     from mergeops.review.result import Review
@@ -20,10 +21,22 @@ def review(
     repo: RepoOption = None,
     as_json: JsonOption = False,
     sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF.")] = False,
+    fail_on: Annotated[
+        Severity | None,
+        typer.Option(
+            metavar="SEVERITY",
+            case_sensitive=False,
+            help="Exit 1 only for a rule's finding of this severity or above.",
+            show_default="any finding",
+        ),
+    ] = None,
+    allow_incomplete: Annotated[
+        bool, typer.Option("--allow-incomplete", help="Exit 0, not 3, if something could not be reviewed.")
+    ] = False,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
     from mergeops.core.settings import load_settings
-    from mergeops.flows.review import compare, review_by_rules
+    from mergeops.flows.review import checkout_notes, compare, review_by_rules
     from mergeops.repo.config import load_config
     from mergeops.repo.history import default_branch
     from mergeops.repo.snapshot import Snapshot
@@ -36,6 +49,7 @@ def review(
     before = after.at(base or default_branch(after))
     comparison = compare(settings, load_config(before), before, after)
     result = review_by_rules(comparison)
+    result.notes += checkout_notes(comparison)
     if settings.anthropic_api_key:
         from mergeops.flows.model_review import add_model_findings
         from mergeops.flows.services import Services
@@ -49,8 +63,10 @@ def review(
         say_json(result.model_dump(mode="json"))
     else:
         _print(result)
-    if result.findings:
+    if result.reaches(fail_on) if fail_on else result.findings:
         raise typer.Exit(NEGATIVE_VERDICT)
+    if not result.complete and not allow_incomplete:
+        raise typer.Exit(UNFINISHED)
 
 
 def print_findings(review: "Review") -> None:

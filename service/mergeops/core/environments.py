@@ -8,6 +8,7 @@ USUAL_NAMES: Mapping[str, tuple[str, ...]] = {
     "staging": ("stg", "stage"),
     "development": ("dev",),
     "preproduction": ("preprod",),
+    "nonproduction": ("nonprod",),
     "qa": (),
     "uat": (),
     "sandbox": (),
@@ -15,6 +16,14 @@ USUAL_NAMES: Mapping[str, tuple[str, ...]] = {
 
 # Inside a longer name or a question, these are ordinary words.
 ONLY_ON_THEIR_OWN = frozenset({"test", "testing"})
+# In `pre-prod` and `non_production`, the word `prod` does not stand by itself.
+NEGATED_PRODUCTION = re.compile(r"(pre|non)[-_.](?:production|prod|prd)(?![^-_./])", re.IGNORECASE)
+WORD = re.compile(rf"{NEGATED_PRODUCTION.pattern}|[^-_./]+", re.IGNORECASE)
+
+
+def words_of(name: str) -> list[str]:
+    """Split a name at its separators, keeping `pre-prod` and the like as one word."""
+    return [found[0] for found in WORD.finditer(name)]
 
 
 class Environments:
@@ -27,13 +36,15 @@ class Environments:
             self._names |= {word.lower(): known_as for word in (name, *others)}
 
     def named(self, word: str) -> str | None:
+        if word.lower() not in self._names and (negated := NEGATED_PRODUCTION.fullmatch(word)):
+            word = f"{negated[1]}prod"
         return self._names.get(word.lower())
 
     def classify(self, environment: str) -> str | None:
         """`prod-eu` is production. So is a name that could be either."""
         if environment.lower() in ONLY_ON_THEIR_OWN and not self.named(environment):
             return "test"
-        meant = [name for word in (environment, *re.split(r"[-_./]", environment)) if (name := self.named(word))]
+        meant = [name for word in (environment, *words_of(environment)) if (name := self.named(word))]
         return self.named(environment) or ("production" if "production" in meant else next(iter(meant), None))
 
     def is_production(self, environment: str) -> bool:
@@ -45,7 +56,7 @@ class Environments:
         name = self.classify(environment)
         if name is None or name in USUAL_NAMES:
             return name == "production"
-        return any(self.named(word) == "production" for word in re.split(r"[-_./]", f"{name}/{environment}"))
+        return any(self.named(word) == "production" for word in words_of(f"{name}/{environment}"))
 
     def same(self, one: str, other: str) -> bool:
         return (self.named(one) or one.lower()) == (self.named(other) or other.lower())

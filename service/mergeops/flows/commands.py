@@ -28,6 +28,7 @@ _PLACE = r"(?: +(?:in|on) +(?:the +)?`?(?P<place>\w(?:[\w./-]*\w)?)`?)?"
 INVESTIGATE = re.compile(
     rf"(?:please +)?(?P<verb>investigate|timeline(?: +(?:of|for))?)(?: +{_NAME}{_PLACE})?(?:,? +please)?", re.IGNORECASE
 )
+APPS = re.compile(rf"(?:please +)?(?:list +)?apps(?: +(?!(?:in|on) ){_NAME})?{_PLACE}(?:,? +please)?", re.IGNORECASE)
 _WELL = r"(?:ready|start(?:ing)?|run(?:ning)?|work(?:ing)?|healthy|com(?:e|ing) +up|sync(?:ing)?)"
 _AILING = (
     r"(?:still +|keeps? +)?(?:fail\w*|crash\w*(?: +looping)?|broken|down|unhealthy|degraded|pending|stuck|restarting"
@@ -91,13 +92,19 @@ class Investigate:
 
 
 @dataclass(frozen=True)
+class ListApps:
+    name: str | None = None
+    place: str | None = None
+
+
+@dataclass(frozen=True)
 class SwitchCluster:
     name: str
     then: "Command | None"
     """What the comment goes on to ask."""
 
 
-Command = Help | ReviewPull | Replan | Cancel | ChangeCommand | Investigate | SwitchCluster | Ask
+Command = Help | ReviewPull | Replan | Cancel | ChangeCommand | Investigate | ListApps | SwitchCluster | Ask
 ONE_WORD: dict[str, Command] = {"help": Help(), "--help": Help(), "-h": Help(), "replan": Replan(), "cancel": Cancel()}
 
 
@@ -128,7 +135,10 @@ def asks_why_failing(question: str) -> Investigate | None:
 
 
 def _with_words(request: str) -> Command:
-    if found := INVESTIGATE.fullmatch(request.partition("\n")[0].strip().rstrip(".!")):
+    first_line = request.partition("\n")[0].strip().rstrip(".!")
+    if found := APPS.fullmatch(first_line):
+        return ListApps(found["name"], found["place"])
+    if found := INVESTIGATE.fullmatch(first_line):
         return Investigate(found["name"] or "", found["place"], found["verb"].lower() != "investigate")
     return parse_change(request) or Ask(request)
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import anyio
 
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.change_commands import USAGE, ChangeCommand, resembles_change
-from mergeops.core.errors import RateLimitError, TransientError
+from mergeops.core.errors import ChoiceNeededError, RateLimitError, TransientError
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import Role, at_least
 from mergeops.flows import gate, review_pull
@@ -18,11 +19,14 @@ from mergeops.flows.commands import (
     Command,
     Help,
     Investigate,
+    ListApps,
     Replan,
     ReviewPull,
     SwitchCluster,
     parse_command,
 )
+from mergeops.flows.list_apps import list_apps
+from mergeops.flows.planning import catalog_at
 from mergeops.flows.propose import Proposer
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
@@ -32,6 +36,7 @@ from mergeops.github.jobs import Message
 from mergeops.repo.config import ConfigError, RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.report.apps import apps_comment
 from mergeops.report.comments import answer_comment, lines_url, render
 from mergeops.store.conversations import Question
 from mergeops.tools.workspace import Planning, Workspace
@@ -106,15 +111,15 @@ def _obey(
         case Help():
             about = {"login": services.github.login, "has_model": has_model, "playbooks": load_playbooks(main)}
             thread.reply(render("help", slug=services.github.slug, is_action=services.is_action, **about))
-        case ReviewPull() if message.is_pull:
-            review_pull.review_on_request(services, thread, sources, main, config)
         case ReviewPull():
-            thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
+            _review(services, thread, sources, message, admitted)
         case Investigate():
             # It brings in the analysers, which most requests do not need.
             from mergeops.flows.investigate import on_command
 
             on_command(services, thread, sources, main, config, command, cluster)
+        case ListApps():
+            thread.reply(_apps(catalog_at(services.settings, main, config), command))
         case ChangeCommand():
             proposer.on_command(command)
         case Replan():
@@ -134,6 +139,20 @@ def _obey(
                 proposer.on_answer(text, answer)
             else:
                 thread.reply(answer_comment(answer, sources.urls))
+
+
+def _review(services: Services, thread: Thread, sources: Sources, message: Message, admitted: Admitted) -> None:
+    if message.is_pull:
+        review_pull.review_on_request(services, thread, sources, admitted.main, admitted.config)
+    else:
+        thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
+
+
+def _apps(catalog: Catalog, command: ListApps) -> str:
+    try:
+        return apps_comment(list_apps(catalog, command.name, command.place))
+    except ChoiceNeededError as unclear:
+        return render("choices", question=unclear.question, choices=unclear.choices)
 
 
 def _answer(services: Services, thread: Thread, message: Message, text: str, workspace: Workspace) -> Answer:

@@ -9,7 +9,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.repo.commands import GitError
 from mergeops.repo.config import RepoConfig
-from mergeops.repo.history import merge_base
+from mergeops.repo.history import merge_base, uncommitted_paths
 from mergeops.repo.snapshot import Snapshot
 from mergeops.review.result import Review
 from mergeops.review.reviewer import review_comparison
@@ -27,3 +27,13 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
 
 def review_by_rules(comparison: Comparison) -> Review:
     return review_comparison(comparison, datetime.now(UTC).date())
+
+
+def checkout_notes(comparison: Comparison) -> list[str]:
+    """What someone who reviews their own checkout may have expected to be in the review."""
+    base, head = comparison.base.tree.snapshot, comparison.head.tree.snapshot
+    notes = ["The base and the head are the same commit."] if base.commit == head.commit else []
+    if edited := uncommitted_paths(head):
+        more = f" and {len(edited) - 1} more" if len(edited) > 1 else ""
+        notes.append(f"Uncommitted edits were left out: {edited[0]}{more}. Commit them to have them reviewed.")
+    return notes

@@ -18,6 +18,7 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.headline import headline
 from mergeops.report.reviews import inline_comment, summary_comment
+from mergeops.review.judge import BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
 MAX_INLINE_COMMENTS = 30
@@ -62,11 +63,12 @@ def usable_config(main: Snapshot, sources: Sources) -> RepoConfig | None:
 
 
 def check_run_for(review: Review, config: RepoConfig, summary: str) -> CheckRun:
-    if review.reaches(config.review.fail_on):
+    """A neutral check satisfies a required one, so it is only for limits that the PR did not bring about."""
+    waived = {each.path for each in review.waived if each.rule == BROKEN_RENDER}
+    hides_something = any(each.is_new and each.path not in waived for each in review.not_reviewed)
+    if review.reaches(config.review.fail_on) or hides_something:
         return CheckRun(REVIEW_CHECK, review.head, "failure", headline(review), summary)
-    return CheckRun(
-        REVIEW_CHECK, review.head, "neutral" if review.not_reviewed else "success", headline(review), summary
-    )
+    return CheckRun(REVIEW_CHECK, review.head, "success" if review.complete else "neutral", headline(review), summary)
 
 
 def _start_plan_check(services: Services, thread: Thread, update: PullUpdate, pull: Pull) -> bool:

@@ -37,7 +37,7 @@ def locate(live: Live, catalog: Catalog | None, name: str, place: str | None) ->
     if len(targets) > 1:
         preferred = [each for each in targets if live.default and _named_cluster(live, catalog, each) == live.default]
         if len(live.clusters) == 1 or len(preferred) != 1:
-            raise AmbiguousError(f"There are several of {name}. Which do you mean?", choices_among(targets))
+            raise AmbiguousError(f"There are several of {name}. Which do you mean?", choices_among(catalog, targets))
         targets = preferred
     return _of_target(live, catalog, targets[0], name)
 
@@ -137,7 +137,7 @@ def _named_cluster(live: Live, catalog: Catalog, target: Target) -> str | None:
 def _cluster_of(live: Live, catalog: Catalog, target: Target, otherwise: str | None) -> str:
     if not live.clusters:
         return ""
-    named = _named_cluster(live, catalog, target) or (target.cluster if target.delivery == "argocd" else None)
+    named = _named_cluster(live, catalog, target) or target.remote_cluster
     if named in live.clusters:
         return named
     # On the command line there is no binding, and the caller has chosen a context, whatever it is called.

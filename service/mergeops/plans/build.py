@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from mergeops.actions.action import GitAction, LiveAction
 from mergeops.actions.plugin_call import PluginCall
@@ -15,6 +16,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
+from mergeops.plans.new_keys import judge_new_key
 from mergeops.plans.ops import Action
 from mergeops.plans.plan import Intent, Plan, plan_file
 from mergeops.plans.scope import Scope
@@ -32,6 +34,13 @@ MAX_SLUG_CHARS = 48
 
 class NothingToChangeError(InputError):
     pass
+
+
+class Edits(NamedTuple):
+    files: dict[str, bytes | None]
+    warnings: list[str]
+    new_keys: list[SetValue]
+    """The actions that set a key which their file did not have."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +77,14 @@ def build_plan(
 ) -> Draft:
     base = catalog.tree.snapshot
     refuse_secrets(actions, base.redactor)
-    files, warnings = _edits(actions, catalog)
+    files, warnings, new_keys = _edits(actions, catalog)
     if not files and not any(isinstance(each, LiveAction) for each in actions):
         raise NothingToChangeError("Nothing would change: it is already as you ask.")
     edited = catalog.at(catalog.tree.at(commit_files(base, files, "Edits", now))) if files else catalog
+    for action in new_keys:
+        others = _edits([each for each in actions if each is not action], catalog).files
+        without = catalog.at(catalog.tree.at(commit_files(base, others, "Edits", now))) if others else catalog
+        warnings += filter(None, [judge_new_key(action, Comparison(without, edited))])
     prepared = [_prepared(each, edited, scope) for each in actions]
     intent = Intent(
         id=plan_id,
@@ -119,8 +132,9 @@ def _holds_secret(op: str) -> InputError:
     )
 
 
-def _edits(actions: Sequence[Action], catalog: Catalog) -> tuple[dict[str, bytes | None], list[str]]:
+def _edits(actions: Sequence[Action], catalog: Catalog) -> Edits:
     """Each action sees the edits of those before it."""
+    new_keys: list[SetValue] = []
     files: dict[str, bytes | None] = {}
     warnings: list[str] = []
     for action in (each for each in actions if isinstance(each, GitAction)):
@@ -130,10 +144,11 @@ def _edits(actions: Sequence[Action], catalog: Catalog) -> tuple[dict[str, bytes
             raise _holds_secret(action.op)
         files |= edited.files
         warnings += edited.warnings
+        if isinstance(action, SetValue) and edited.adds_key:
+            new_keys.append(action)
     result = catalog.tree.edited(files)
-    return {
-        path: each for path, each in files.items() if result.files.get(path) != catalog.tree.files.get(path)
-    }, warnings
+    changed = {path: each for path, each in files.items() if result.files.get(path) != catalog.tree.files.get(path)}
+    return Edits(changed, warnings, new_keys)
 
 
 def _prepared(action: Action, catalog: Catalog, scope: Scope) -> tuple[Action, str | None]:

@@ -59,7 +59,7 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         *(each.message for each in review.findings if each.rule == CHART_NOT_REBUILT and not is_revert),
     ]
     declared = [*(reason for each in intent.actions for reason in each.risks()), *limits.risks]
-    risk = assess(declared, effects, comparison.targets, review, head.environments, refusals)
+    risk = assess(declared, effects, review, head.environments, refusals)
     own_checks = [] if risk.denied else [check for action in intent.live_actions for check in action.checks(head)]
     own_checks += conditions
     checks = [*delivery.checks, *own_checks]

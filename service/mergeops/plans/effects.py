@@ -41,7 +41,9 @@ def git_effects(comparison: Comparison, change: TargetChange, cluster: str | Non
         if other is change or comparison.same_place(target, other.target)
         for each in other.now.resources
     }
-    gone = [each for each in change.old_resources if each.identity not in kept]
+    staying = {each.identity for each in change.now.resources} - {each.identity for each in change.reinstalled}
+    left = (each for each in change.old_resources if each.identity not in staying)
+    gone = [each for each in left if each.identity not in kept or change.fate_of(each).outcome == "deleted"]
     yield from (_effect("delete", each, target, cluster) for each in gone)
     yield from (_effect("apply", each.after, target, cluster) for each in change.changes if each.after)
 

@@ -1,9 +1,8 @@
 """How much a plan puts at stake, and why."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from mergeops.actions.action import Level
-from mergeops.apps.comparison import TargetChange
 from mergeops.apps.resources import dig
 from mergeops.core.environments import Environments
 from mergeops.core.severity import rank
@@ -18,7 +17,6 @@ HOLDS_DATA = frozenset({"PersistentVolumeClaim", "PersistentVolume", "StatefulSe
 def assess(
     declared: Sequence[tuple[Level, str]],
     effects: Sequence[Effect],
-    targets: Sequence[TargetChange],
     review: Review,
     environments: Environments,
     denials: Sequence[str],
@@ -28,21 +26,12 @@ def assess(
     found = [
         *declared,
         *(reason for each in effects for reason in _of_effect(each, environments)),
-        *_of_review(review, environments, _outside_production(targets, environments)),
+        *_of_review(review, environments),
     ]
     ranked = sorted(dict.fromkeys(found), key=lambda each: -rank(each[0]))
     if not ranked:
         return Risk(level="low", reasons=["It touches nothing in production, and removes nothing."])
     return Risk(level=ranked[0][0], reasons=[reason for _, reason in ranked[:MAX_REASONS]])
-
-
-def _outside_production(targets: Sequence[TargetChange], environments: Environments) -> set[str]:
-    """The files of the changed targets, except those that one in production reads too."""
-    files: dict[bool, set[str]] = {True: set(), False: set()}
-    for each in targets:
-        gaps = (gap.path for gap in (*each.was.gaps, *each.now.gaps) if gap.path)
-        files[environments.is_production(each.target.environment)].update(each.paths, gaps)
-    return files[False] - files[True]
 
 
 def _of_effect(effect: Effect, environments: Environments) -> Iterator[tuple[Level, str]]:
@@ -57,12 +46,16 @@ def _of_effect(effect: Effect, environments: Environments) -> Iterator[tuple[Lev
         yield "medium", f"It leaves {effect} with no pods."
 
 
-def _of_review(review: Review, environments: Environments, placed: Collection[str]) -> Iterator[tuple[Level, str]]:
+def _of_review(review: Review, environments: Environments) -> Iterator[tuple[Level, str]]:
     for finding in (each for each in review.findings if each.severity != "low"):
         yield "medium" if finding.severity == "medium" else "high", finding.message
-    for gap in review.not_reviewed:
-        # Changes that were rendered elsewhere say nothing of where this file leads.
-        is_high = environments.is_production(gap.path) and gap.path not in placed
-        yield "high" if is_high else "medium", f"The effect of {gap.path} could not be fully rendered."
+    for gap in (each for each in review.not_reviewed if each.deploys):
+        unknown = f"The effect of {gap.path} could not be fully rendered"
+        if not gap.environments:
+            yield "high", f"{unknown}, and it may reach production."
+        elif any(map(environments.is_production, gap.environments)):
+            yield "high", f"{unknown}, and it reaches production."
+        else:
+            yield "medium", f"{unknown}."
     if len({(each.app, each.environment, each.cluster) for each in review.changes}) > 1:
         yield "medium", "It changes more than one target."

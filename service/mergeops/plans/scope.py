@@ -68,7 +68,7 @@ class Scope:
             )
             raise ChoiceNeededError(question, sorted(self.clusters))
         # Argo CD may deploy from the one cluster that is known to others that are not.
-        is_elsewhere = target.delivery == "argocd" and target.cluster is not None
+        is_elsewhere = target.remote_cluster is not None
         return Placement(self.only_cluster, self.only_cluster, can_read_workloads=not is_elsewhere)
 
     def bound_cluster(self, target: Target, config: RepoConfig) -> str | None:

@@ -1,10 +1,11 @@
 """A repository's own config. It can tighten the server's limits and never loosen them."""
 
+import re
 from datetime import date
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, TypeAdapter
 
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
@@ -17,12 +18,23 @@ from mergeops.repo.snapshot import Snapshot
 CONFIG_PATHS = (".github/mergeops.yaml", ".github/mergeops.yml")
 MAX_CONFIG_BYTES = 500_000
 MAX_OBSERVED = 50
+LAYOUT_PLACEHOLDERS = ("{app}", "{env}", "{cluster}")
 
 
 def _login(value: object) -> object:
     if isinstance(value, str) and "/" in value:
         raise ValueError("teams are not supported; list each login")
     return value.strip().removeprefix("@").lower() if isinstance(value, str) else value
+
+
+def _layout_pattern(typed: str) -> str:
+    pattern = typed.strip().removeprefix("./").strip("/").replace("{environment}", "{env}")
+    placeholders = re.findall(r"\{[^{}/]*\}|[{}]", pattern)
+    if not placeholders or not set(placeholders) <= set(LAYOUT_PLACEHOLDERS):
+        raise ValueError("a pattern needs {app}, {env} or {cluster}, and takes no other braces")
+    if len(set(placeholders)) < len(placeholders):
+        raise ValueError("a pattern may hold each placeholder once; write * for a name that repeats")
+    return pattern
 
 
 class Section(BaseModel):
@@ -120,6 +132,8 @@ class RepoConfig(Section):
     access: Access = Access()
     budgets: Budgets = Budgets()
     environments: dict[str, Environment] = {}
+    layout: list[Annotated[str, AfterValidator(_layout_pattern)]] = []
+    """What the repository's paths mean, such as `components/{app}/{env}/{cluster}`. The first that matches wins."""
     apps: list[App] = []
     review: ReviewPolicy = ReviewPolicy()
     approval: Approval = Approval()

@@ -95,8 +95,18 @@ def merge_base(one: Snapshot, other: Snapshot) -> Snapshot:
 
 
 def changed_paths(before: Snapshot | None, after: Snapshot) -> list[str]:
-    old, new = before.files if before else {}, after.files
+    """Of files and of submodules."""
+    old, new = ({**each.files, **each.submodules} if each else {} for each in (before, after))
     return sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
+
+
+def uncommitted_paths(snapshot: Snapshot) -> list[str]:
+    """The edited and untracked files of a work tree that has this commit checked out."""
+    is_work_tree = git(snapshot.directory, "rev-parse", "--is-inside-work-tree") == "true"
+    if not is_work_tree or git(snapshot.directory, "rev-parse", "HEAD") != snapshot.commit:
+        return []
+    status = git(snapshot.directory, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--", ".")
+    return sorted(entry[3:] for entry in status.split("\0") if entry)
 
 
 def hunks(before: Snapshot | None, after: Snapshot, path: str, context: int = 3) -> Iterator[list[DiffLine]]:

@@ -24,21 +24,32 @@ class File(NamedTuple):
         return self.mode == "120000"
 
 
-_listings = Recent[dict[str, File]](max_entries=16, max_size=30_000)
+class Listing(NamedTuple):
+    files: dict[str, File]
+    submodules: dict[str, str]
+    """The commit of each, by its path."""
+
+
+_listings = Recent[Listing](max_entries=16, max_size=30_000)
 _contents = Recent[bytes](max_entries=5000, max_size=8_000_000)
 
 
-def files_of(directory: Path, commit: str) -> dict[str, File]:
-    def listed() -> dict[str, File]:
-        files = {}
+def listing_of(directory: Path, commit: str) -> Listing:
+    def listed() -> Listing:
+        found = Listing({}, {})
         for row in git(directory, "ls-tree", "-r", "-l", "-z", commit).split("\0")[:-1]:
             details, path = row.split("\t", 1)
-            mode, kind, blob, size = details.split()
+            mode, kind, name, size = details.split()
             if kind == "blob":
-                files[path] = File(path, mode, blob, int(size))
-        return files
+                found.files[path] = File(path, mode, name, int(size))
+            else:
+                found.submodules[path] = name
+        return found
 
-    return dict(_listings.get((directory, commit), listed, len)) if FULL_ID.fullmatch(commit) else listed()
+    if not FULL_ID.fullmatch(commit):
+        return listed()
+    kept = _listings.get((directory, commit), listed, lambda each: len(each.files))
+    return Listing(dict(kept.files), dict(kept.submodules))
 
 
 def contents_of(directory: Path, files: Sequence[File]) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.repo.commands import GitError, git
 from mergeops.repo.objects import File as File
-from mergeops.repo.objects import contents_of, files_of
+from mergeops.repo.objects import Listing, contents_of, listing_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_FILE_BYTES = 32_000_000
@@ -96,7 +96,16 @@ class Snapshot:
 
     @cached_property
     def files(self) -> dict[str, File]:
-        return files_of(self.directory, self.commit)
+        return self._listing.files
+
+    @cached_property
+    def submodules(self) -> dict[str, str]:
+        """The commit of each, by its path."""
+        return self._listing.submodules
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return listing_of(self.directory, self.commit)
 
     def under(self, folder: str) -> list[File]:
         return [file for file in self.files.values() if is_within(file.path, folder)]

@@ -11,16 +11,18 @@ def counted(number: int, noun: str) -> str:
 
 
 def headline(review: Review) -> str:
-    """Never "no changes" while something went unseen."""
+    """It leads with what was not reviewed, and says that nothing changes only where that is proven."""
     if not review.touches_infrastructure:
         return "No infrastructure changed"
     severities = Counter(each.severity for each in review.findings)
     breakdown = ", ".join(f"{severities[each]} {each}" for each in reversed(SEVERITIES) if severities[each])
-    parts = [f"{counted(len(review.findings), 'finding')} ({breakdown})" if review.findings else "No findings"]
-    if review.changes:
-        parts.append(f"{counted(len(review.changes), 'resource')} changed")
-    elif not review.not_reviewed:
-        parts.append("nothing that is deployed changes")
-    if review.not_reviewed:
-        parts.append(f"{counted(len({each.path for each in review.not_reviewed}), 'file')} not fully reviewed")
-    return "; ".join(parts)
+    findings = f"{counted(len(review.findings), 'finding')} ({breakdown})" if review.findings else ""
+    changes = f"{counted(len(review.changes), 'resource')} changed" if review.changes else ""
+    unseen = {each.path for each in review.not_reviewed if each.deploys}
+    if unseen:
+        was_anything_judged = review.reviewed or review.changes
+        findings = findings or ("no findings in what was seen" if was_anything_judged else "")
+        parts = [f"{counted(len(unseen), 'file')} not fully reviewed", findings, changes]
+    else:
+        parts = [findings or "No findings", changes or "nothing that is deployed changes"]
+    return "; ".join(filter(None, parts))

@@ -4,29 +4,23 @@ from typing import Any
 from urllib.parse import quote
 
 from mergeops.review.judge import DESCRIPTIONS
-from mergeops.review.result import Finding, Review
+from mergeops.review.result import Finding, NotReviewed, Review
 
+NOT_REVIEWED = "review/not-reviewed"
 LEVELS = {"low": "note", "medium": "warning", "high": "error", "critical": "error"}
 
 
 def as_sarif(review: Review) -> dict[str, Any]:
     findings = [*review.findings, *review.waived]
-    rules = [
-        {"id": rule, "shortDescription": {"text": DESCRIPTIONS[rule]}}
-        for rule in sorted({each.rule for each in findings})
-    ]
-    unseen = [
-        {
-            "level": "warning",
-            "message": {"text": f"Not reviewed: {each.reason}"},
-            "locations": [_location(each.path, 1)],
-        }
-        for each in review.not_reviewed
-    ]
+    described = {each.rule: DESCRIPTIONS[each.rule] for each in findings}
+    if review.not_reviewed:
+        described[NOT_REVIEWED] = "A changed file was not fully reviewed."
+    rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in sorted(described.items())]
     run = {
         "tool": {"driver": {"name": "mergeops", "rules": rules}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": unseen}],
-        "results": list(map(_result, findings)),
+        "invocations": [{"executionSuccessful": True}],
+        "results": [*map(_result, findings), *map(_unreviewed, review.not_reviewed)],
+        "properties": {"complete": review.complete},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
@@ -41,6 +35,15 @@ def _result(finding: Finding) -> dict[str, Any]:
         "partialFingerprints": {"mergeops/v1": finding.fingerprint},
         "suppressions": [{"kind": "external", "justification": finding.waiver}] if finding.waiver else [],
         "properties": {"severity": finding.severity, "resource": finding.resource, "targets": finding.targets},
+    }
+
+
+def _unreviewed(gap: NotReviewed) -> dict[str, Any]:
+    return {
+        "ruleId": NOT_REVIEWED,
+        "level": "error" if gap.is_new else "warning" if gap.deploys else "note",
+        "message": {"text": f"Not reviewed: {gap.reason}"},
+        "locations": [_location(gap.path, 1)],
     }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
 
+from mergeops.apps.catalog.config_use import waiver_reaches
 from mergeops.apps.targets import Target
 from mergeops.core.environments import Environments
 from mergeops.core.severity import rank
@@ -28,17 +29,11 @@ def waiver_for(hit: Hit, waivers: Sequence[Waiver], environments: Environments, 
     finding, target = hit.finding, hit.target
 
     def covers(waiver: Waiver) -> bool:
-        pairs = zip(
-            (finding.rule, finding.resource, finding.path, target.app),
-            (waiver.rule, waiver.resource, waiver.path, waiver.app),
-            strict=True,
-        )
-        in_environment = fnmatchcase(target.environment, waiver.environment) or environments.same(
-            target.environment, waiver.environment
-        )
+        pairs = ((finding.rule, waiver.rule), (finding.resource, waiver.resource), (finding.path, waiver.path))
         # A Terraform address has brackets, which a pattern would read as a set of characters.
         matches = all(value == pattern or fnmatchcase(value, pattern) for value, pattern in pairs)
-        return matches and in_environment and (not waiver.expires or today <= waiver.expires)
+        is_current = not waiver.expires or today <= waiver.expires
+        return matches and is_current and waiver_reaches(waiver, target, environments)
 
     return next(filter(covers, waivers), None)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import ResourceChange, diff_values
@@ -21,8 +22,10 @@ def hits_in(comparison: Comparison, target: TargetChange, tracer: Tracer, redact
         yield _broken(target, tracer, redactor)
     is_production = comparison.head.environments.is_production(target.target.environment)
     migration = Migration(target.changes)
-    for change in filter(None, (_following_moves(comparison, target, each) for each in target.changes)):
+    for change, heir in _judged_changes(comparison, target):
         transition = Transition(change.before, change.after, is_production, target.old_resources, target.now.resources)
+        if change.before and not change.after:
+            transition = replace(transition, fate=target.fate_of(change.before), heir=heir)
         for violation in migration.judged(change, new_violations(transition)):
             steps = _blamed_steps(change, violation)
             cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
@@ -39,21 +42,33 @@ def hits_in(comparison: Comparison, target: TargetChange, tracer: Tracer, redact
             yield Hit(finding, target.target, tracer.group_of(cause))
 
 
-def _following_moves(comparison: Comparison, target: TargetChange, change: ResourceChange) -> ResourceChange | None:
-    """An object that goes from one target to another in the same place is neither lost nor new."""
-    if change.kind == "modified" or change.resource.family == "terraform":
-        return change
-    others = [
-        each
-        for other in comparison.targets
-        if other is not target and comparison.same_place(target.target, other.target)
-        if (each := other.changes_by_identity.get(change.resource.identity))
-    ]
-    if not change.after:
-        return None if any(each.kind == "added" for each in others) else change
-    if before := next((each.before for each in others if each.kind == "removed"), None):
-        return ResourceChange(before, change.after, list(diff_values(before.body, change.after.body, change.after)))
-    return change
+def _judged_changes(comparison: Comparison, target: TargetChange) -> Iterator[tuple[ResourceChange, str | None]]:
+    """Each change. An object that is deleted on its way to another owner comes with the name of that owner.
+
+    One that goes from one target to another in the same place is not new, and is lost only if the first prunes it.
+    """
+    for change in target.changes:
+        if change.kind == "modified" or change.resource.family == "terraform":
+            yield change, None
+            continue
+        others = [
+            (other, each)
+            for other in comparison.targets
+            if other is not target and comparison.same_place(target.target, other.target)
+            if (each := other.changes_by_identity.get(change.resource.identity))
+        ]
+        heir = next((other for other, each in others if each.kind == "added"), None)
+        before = next((each.before for _, each in others if each.kind == "removed"), None)
+        if change.after and before:
+            fields = list(diff_values(before.body, change.after.body, change.after))
+            yield ResourceChange(before, change.after, fields), None
+        elif change.after or not heir:
+            yield change, None
+        elif target.fate_of(change.resource).outcome == "deleted":
+            yield change, heir.target.label
+    for resource in target.reinstalled:
+        if target.fate_of(resource).outcome == "deleted":
+            yield ResourceChange(resource, None, []), "the new HelmRelease"
 
 
 def _blamed_steps(change: ResourceChange, violation: Violation) -> Steps:
@@ -103,6 +118,7 @@ def _broken(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Hit:
     named = next((path for path in target.paths if path in error), None)
     line = re.search(rf"{re.escape(named)}:(?: line )?(\d+)|\bline (\d+)", error) if named else None
     cause = tracer.nearest(named, int(line[1] or line[2]) if line else None)
+    verb = "no longer renders" if target.before else "does not render"
     finding = Finding(
         rule=BROKEN_RENDER,
         severity="high",
@@ -110,6 +126,6 @@ def _broken(target: TargetChange, tracer: Tracer, redactor: Redactor) -> Hit:
         line=cause.line,
         side=cause.side,
         resource=target.target.app,
-        message=f"{target.target.app} no longer renders. {redactor.text(error)}",
+        message=f"{target.target.app} {verb}. {redactor.text(error)}",
     )
     return Hit(finding, target.target, tracer.group_of(cause))

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from mergeops.core.severity import Severity, rank
 
@@ -81,6 +81,12 @@ class Change(BaseModel):
 class NotReviewed(BaseModel):
     path: str
     reason: str
+    environments: list[str] = []
+    """Where it may have an effect. Empty if that is not known."""
+    deploys: bool = True
+    """False for a file that deploys nothing, such as CODEOWNERS. That leaves a review complete."""
+    is_new: bool = False
+    """The change itself breaks a target, or takes out of review what could be reviewed before."""
 
 
 class Review(BaseModel):
@@ -91,12 +97,18 @@ class Review(BaseModel):
     changes: list[Change] = []
     not_reviewed: list[NotReviewed] = []
     reviewed: list[str] = []
-    """Changed files that went into a rendering."""
+    """Changed files whose every consumer is known, and was rendered faithfully."""
     ignored: list[str] = []
     """Changed files that are not infrastructure."""
     model: str | None = None
     cost_usd: float = 0
     notes: list[str] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def complete(self) -> bool:
+        """Whether every effect of the change on what is deployed was seen."""
+        return not any(each.deploys for each in self.not_reviewed)
 
     @property
     def touches_infrastructure(self) -> bool:

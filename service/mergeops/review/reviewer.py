@@ -3,12 +3,14 @@
 from dataclasses import replace
 from datetime import date
 
+from mergeops.apps.catalog.config_use import unmatched_entries
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
-from mergeops.review import coverage
 from mergeops.review.changes import changes_in
+from mergeops.review.coverage.accounting import account_for
+from mergeops.review.coverage.targets import gaps_in, repointed, unseen_in
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.flux_delivery import flux_hits, repointed_sources
 from mergeops.review.hits import hits_in
@@ -28,19 +30,19 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
     redactor, edits = redactor_for(comparison), Edits(comparison)
     hits: list[Hit] = []
     written: list[Hit] = []
-    gaps: list[tuple[str, str]] = []
+    gaps: list[NotReviewed] = []
     for target in comparison.targets:
         tracer = Tracer(edits, target)
         review.changes += changes_in(target, tracer, redactor)
-        gaps += (*coverage.gaps_in(target), *coverage.repointed(target, tracer))
+        gaps += (*gaps_in(target), *repointed(target, tracer))
         try:
             hits += hits_in(comparison, target, tracer, redactor)
             hits += flux_hits(comparison, target, tracer)
-            gaps += repointed_sources(comparison, target)
+            gaps += (NotReviewed(path=path, reason=why) for path, why in repointed_sources(comparison, target))
             written += written_secrets(comparison, target, redactor)
         except SHAPE_ERRORS as error:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."
-            gaps += ((path, problem) for path in target.paths or sorted(target.target.defined_by))
+            gaps += unseen_in(target, problem)
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
 
     waivers, environments = comparison.base.config.review.waivers, comparison.base.environments
@@ -52,14 +54,12 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
         if waiver
     )
 
-    used = {path for target in comparison.targets for path in target.paths}
-    for path in (path for path in comparison.paths if path not in used):
-        if reason := coverage.why_unused(comparison, path):
-            gaps.append((path, reason))
-        else:
-            review.ignored.append(path)
-    review.not_reviewed = [NotReviewed(path=path, reason=redactor.text(reason)) for path, reason in sorted(set(gaps))]
-    review.reviewed = sorted(used - {path for path, _ in gaps})
+    account = account_for(comparison, gaps)
+    review.reviewed, review.ignored = account.reviewed, account.ignored
+    for each in account.not_reviewed:
+        review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))
+    if review.touches_infrastructure:
+        review.notes += map(redactor.text, unmatched_entries(comparison.base, comparison.head))
     return review
 
 

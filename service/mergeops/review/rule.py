@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from mergeops.apps.pruning import UNKNOWN_FATE, Fate
 from mergeops.apps.resources import FieldPath, Resource
 from mergeops.core.severity import Severity
 
@@ -35,6 +36,10 @@ class Transition:
     all_before: Sequence[Resource]
     all_after: Sequence[Resource]
     """Everything in the target, this resource included."""
+    fate: Fate = UNKNOWN_FATE
+    """For a removed one: what its deployer does about it."""
+    heir: str | None = None
+    """For one that is deleted although it stays in git: what creates it again."""
 
 
 StateRule = Callable[[Resource], Iterable[Violation]]

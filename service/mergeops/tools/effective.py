@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from mergeops.apps.catalog.lookup import find_target
-from mergeops.apps.catalog.naming import without_environment
+from mergeops.apps.catalog.words import without_environment
 from mergeops.apps.diff import diff_resources
 from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
@@ -36,7 +36,7 @@ class Apps(Tool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         for target in sorted(workspace.catalog.targets, key=lambda each: each.label):
-            defined = target.inferred_from or min(target.defined_by, default="the config")
+            defined = target.home or "the config"
             line = f"{target.label}: namespace {target.namespace or '?'}, delivery {target.delivery}, from {defined}"
             if self.containing.lower() in line.lower():
                 output.say(line)

@@ -1,16 +1,11 @@
 """An Application as git declares it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from mergeops.apps.argocd.application_sets import expand
 from mergeops.apps.argocd.caveats import TAG_OR_COMMIT
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES, declarations_in
-from mergeops.apps.resources import dig, leaves
+from mergeops.apps.resources import leaves
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, Target
-from mergeops.core.errors import InputError
 from mergeops.systems.argocd import Application
 
 
@@ -29,9 +24,8 @@ def declares(catalog: Catalog, application: str) -> Target | None:
 
 
 def declared_application(catalog: Catalog, target: Target) -> Application | None:
-    name = target.controller.name if target.controller else None
-    applications = (each for each in _candidates(catalog, target) if each.get("kind") == "Application")
-    return next((Application(each) for each in applications if dig(each, "metadata", "name") == name), None)
+    declaration = catalog.declaration_of(target)
+    return Application(declaration.body) if declaration and declaration.kind == "Application" else None
 
 
 def has_spec_of(live: Application, declared: Application) -> bool:
@@ -45,18 +39,6 @@ def _is_in_this_repository(source: Source) -> bool:
         case OpaqueSource(_, folder):
             return folder is not None
     return isinstance(source, KustomizeSource | ManifestSource)
-
-
-def _candidates(catalog: Catalog, target: Target) -> Iterator[dict[str, Any]]:
-    """What a parent renders comes first, since it may patch what is written."""
-    parents = (each for each in catalog.targets if not target.defined_by.isdisjoint(catalog.inputs(each)))
-    rendered = [each.body for parent in parents if parent != target for each in catalog.rendered(parent).resources]
-    files = sorted(path for path in target.defined_by if path.endswith(MANIFEST_SUFFIXES))
-    for body in (*rendered, *(each.body for each in declarations_in(catalog.tree, files))):
-        yield body
-        if body.get("kind") == "ApplicationSet":
-            with suppress(InputError):
-                yield from ({**generated, "kind": "Application"} for generated, _ in expand(catalog.tree, body))
 
 
 def _what_it_deploys(app: Application) -> dict[Any, str]:

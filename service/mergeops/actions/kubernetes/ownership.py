@@ -30,8 +30,7 @@ def refuse_if_controlled(refs: Collection[Ref], cluster: str | None, catalog: Ca
 
 def refuse_if_in_git(ref: Ref, cluster: str | None, catalog: Catalog, git_action: str) -> None:
     """Whoever delivers it, the next delivery would undo a live edit."""
-    targets = (each for each in catalog.targets if not cluster or each.cluster in (None, cluster))
-    for _, target in _deployed_by(targets, [ref], catalog):
+    for _, target in _deployed_by(_perhaps_in(cluster, catalog), [ref], catalog):
         raise InputError(
             f"{ref} is in git as part of {target.label}, and the next deployment would undo this. "
             f"Use the action `{git_action}` instead. Its source: {_sources(catalog, target)}."
@@ -57,8 +56,17 @@ def refuse_if_autoscaled(ref: Ref, reader: Reader) -> None:
 
 
 def controlled_targets(catalog: Catalog, cluster: str | None) -> list[Target]:
-    controlled = (each for each in catalog.targets if each.delivery in CONTROLLERS)
-    return [each for each in controlled if not cluster or each.cluster in (None, cluster)]
+    return [each for each in _perhaps_in(cluster, catalog) if each.delivery in CONTROLLERS]
+
+
+def _perhaps_in(cluster: str | None, catalog: Catalog) -> list[Target]:
+    """A folder may call a cluster otherwise than the server does, so its name rules nothing out by itself."""
+    is_named_alike = any(each.cluster == cluster for each in catalog.targets)
+    return [
+        each
+        for each in catalog.targets
+        if not cluster or each.cluster in (None, cluster) or not (is_named_alike or each.remote_cluster)
+    ]
 
 
 def edit_the_source(what: str, catalog: Catalog, target: Target) -> InputError:

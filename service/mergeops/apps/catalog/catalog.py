@@ -1,26 +1,34 @@
-"""Every target of one commit, the files that feed each, and its rendering."""
+"""Every target of one commit, the files that feed each, and its rendering.
+
+Nothing is worked out until it is asked for. A rendering is kept under the content of its inputs, and catalogs that
+are made from one another share those, so a base and a head render what they have in common once.
+"""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
-from mergeops.apps.catalog import configured, inferred
-from mergeops.apps.catalog.argocd import argocd_targets
+from mergeops.apps.catalog import configured
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.catalog.flux import flux_targets
+from mergeops.apps.catalog.graph import Graph
+from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.catalog.naming import Naming
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.orphans import Orphans
+from mergeops.apps.catalog.owners import Owners
+from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.submodules import submodules_read_by, with_submodule_gaps
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.inputs import inputs_of, source_closure, wrapping_kustomization
+from mergeops.apps.inputs import inputs_of
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import render
-from mergeops.apps.targets import HelmSource, KustomizeSource, Source, Target
+from mergeops.apps.targets import Chain, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.repo.config import RepoConfig
-
-# An app of apps of apps is three rounds.
-MAX_ROUNDS = 6
 
 
 class Catalog:
@@ -30,47 +38,74 @@ class Catalog:
         self.tree, self.config, self.chart_hosts = tree, config, chart_hosts
         self.environments = config.environment_names()
         self.layout = Layout(tree)
+        self.structure = Structure(tree, self.environments)
         self._written = Written(self.layout)
         self._flux = FluxObjects(self.layout)
         self._inputs: dict[Source, set[str]] = {}
         self._rendered: dict[Target, Rendered] = {}
+        self._by_content: dict[Hashable, Rendered] = {}
 
     def at(self, tree: Tree) -> "Catalog":
-        return Catalog(tree, self.config, self.chart_hosts)
+        other = Catalog(tree, self.config, self.chart_hosts)
+        other._by_content = self._by_content
+        return other
 
     @cached_property
     def declared_as_written(self) -> list[Target]:
         """A quick first answer, for which nothing is rendered or inferred."""
-        return self._declared(self._written.deploying)
+        added = configured.added_nodes(self.tree, self.config.apps)
+        return self._named([*added, *Owners(self, self._written, self._flux).written_nodes()])
 
     @cached_property
     def targets(self) -> list[Target]:
-        """A target may render to further declarations, so this goes on until none are new."""
-        targets, generators = self._with_inferred(self.declared_as_written), list[Target]()
-        for _ in range(MAX_ROUNDS):
-            if (found := [each for each in targets if self._generates(each)]) == generators:
-                break
-            generators = found
-            self.render_all(generators)
-            targets = self._with_inferred(self._declared(self._with_generated(generators)))
-        rest = (*inferred.terraform_targets(self.layout, self.environments), *inferred.workflow_targets(self.layout))
-        return [configured.corrected(each, self.config.apps, self.environments) for each in (*targets, *rest)]
+        """Owners come before what they deploy."""
+        return self._named(self.nodes)
+
+    @cached_property
+    def by_key(self) -> dict[Chain, Target]:
+        found = {target.key: target for target in self.targets}
+        assert len(found) == len(self.targets), "two targets have the same chain of owners"
+        return found
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self._graph[0].nodes
+
+    @property
+    def orphans(self) -> Orphans:
+        """What looks like an app but is not deployed."""
+        return self._graph[1]
 
     @cached_property
     def claimed(self) -> set[str]:
         """Every file that some target is rendered from."""
         return {path for target in self.targets for path in self.inputs(target)}
 
+    def declaration_of(self, target: Target) -> Declaration | None:
+        """Its Application or Flux Kustomization, as its owners render it."""
+        return next((each.declaration for each in self.nodes if each.target.key == target.key), None)
+
+    def owners_of(self, target: Target) -> list[Target]:
+        """The target that deploys its declaration, then that one's, and so on."""
+        parent = self.by_key.get(target.parent) if target.parent else None
+        return [parent, *self.owners_of(parent)] if parent else []
+
     def inputs(self, target: Target) -> set[str]:
         """The files that it is rendered from."""
         for source in target.sources:
             if source not in self._inputs:
-                self._inputs[source] = self._flux.with_release_inputs(inputs_of(self.tree, source), source)
+                files = self._flux.with_release_inputs(inputs_of(self.tree, source), source)
+                self._inputs[source] = files | submodules_read_by(self.tree, source, files)
         return set().union(*(self._inputs[source] for source in target.sources))
+
+    def deployed_inputs(self, target: Target) -> set[str]:
+        """Its inputs, without the manifests that it only refers to, such as another target's HelmRepository."""
+        return self.inputs(target).difference(*map(self._flux.borrowed_files, target.sources))
 
     def rendered(self, target: Target) -> Rendered:
         if target not in self._rendered:
-            self._rendered[target] = render(self.tree, target, self.chart_hosts, self._flux)
+            rendered = self._render_once(target)
+            self._rendered[target] = replace(rendered, error=target.conflict) if target.conflict else rendered
         return self._rendered[target]
 
     def render_all(self, targets: Iterable[Target]) -> None:
@@ -81,57 +116,29 @@ class Catalog:
         edited = self.at(self.tree.edited(edits))
         if target.defined_by.isdisjoint(edits) and not any(path.endswith((".tf", ".tofu")) for path in edits):
             return edited.rendered(target)
-        same = next((each for each in edited.targets if each.key == target.key), None)
+        same = edited.by_key.get(target.key)
         return edited.rendered(same) if same else Rendered(error=f"{target.label} would no longer be declared")
 
-    def _declared(self, declarations: Sequence[Declaration]) -> list[Target]:
-        declarations = [each for each in declarations if each.deploys]
-        targets = [
-            *argocd_targets(self.tree, declarations, self.environments),
-            *flux_targets(self.tree, declarations, self._flux, self.environments),
-        ]
-        added = list(configured.added_targets(self.tree, self.config.apps))
-        replaced = {(each.app, each.environment) for each in added}
-        return added + [each for each in dict.fromkeys(targets) if (each.app, each.environment) not in replaced]
+    def _render_once(self, target: Target) -> Rendered:
+        inputs = self.inputs(target)
+        content = frozenset((path, self.tree.files.get(path)) for path in inputs)
+        key = (target.sources, target.namespace, content)
+        if key not in self._by_content:
+            rendered = render(self.tree, target, self.chart_hosts, self._flux)
+            self._by_content[key] = with_submodule_gaps(rendered, sorted(inputs & self.tree.submodules.keys()))
+        return self._by_content[key]
 
-    def _with_inferred(self, declared: Sequence[Target]) -> list[Target]:
-        targets = list(declared)
-        claimed = {path for target in targets for path in self._deployed_inputs(target)}
-        for infer in (inferred.kustomize_targets, inferred.helm_targets, inferred.manifest_targets):
-            found = list(infer(self.layout, claimed, self.environments))
-            claimed |= {path for target in found for path in self._deployed_inputs(target)}
-            targets += found
-        return targets
+    @cached_property
+    def _graph(self) -> tuple[Graph, Orphans]:
+        owners, orphans = Owners(self, self._written, self._flux), Orphans(self, self._written)
+        inference = Inference(self.layout, self.structure, self.environments)
+        return Graph(self, owners, inference, orphans, self.config), orphans
 
-    def _deployed_inputs(self, target: Target) -> set[str]:
-        return self.inputs(target).difference(*map(self._flux.borrowed_files, target.sources))
-
-    def _generates(self, target: Target) -> bool:
-        """Whether it holds declarations that only rendering reveals."""
-        if self._written.declaring_files.isdisjoint(self.inputs(target)):
-            return False
-        return any(isinstance(each, HelmSource) or self._transforms(each) for each in target.sources)
-
-    def _transforms(self, source: Source) -> bool:
-        if not isinstance(source, KustomizeSource):
-            return False
-        wrapper = wrapping_kustomization(source)
-        return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self.tree, source).transforms
-
-    def _with_generated(self, generators: Sequence[Target]) -> list[Declaration]:
-        """What a generator renders replaces what is written in its files."""
-        written, generated, consumed = self._written.deploying, [], set[str]()
-        for target in (each for each in generators if not self.rendered(each).error):
-            inputs = self.inputs(target)
-            consumed |= inputs
-            homes = {each.name: each.home for each in written if each.home in inputs}
-            # A file that holds one declaration is no part of another; every other input may be.
-            shared = (inputs - set(homes.values())) | target.defined_by
-            template = min(inputs & self._written.declaring_files)
-            for each in (each for each in self.rendered(target).resources if each.family == "kubernetes"):
-                home = homes.get(each.name, template)
-                generated.append(Declaration(each.body, home, frozenset({home, *shared})))
-        return [*(each for each in written if each.home not in consumed), *generated]
+    def _named(self, nodes: Sequence[Node]) -> list[Target]:
+        naming = Naming(nodes, self.structure, self.environments, self.config.layout)
+        apps = self.config.apps
+        kept = (each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps))
+        return [configured.corrected(each, apps, self.environments) for each in kept]
 
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:

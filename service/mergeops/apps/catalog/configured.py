@@ -1,23 +1,41 @@
 """Applies the `apps` of the repository's config, which add to what was found or correct it."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
+from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
-from mergeops.repo.config import App
+from mergeops.repo.config import CONFIG_PATHS, App
 from mergeops.systems.chart_reference import RemoteChart
 
 
-def added_targets(tree: Tree, apps: Sequence[App]) -> Iterator[Target]:
+def added_nodes(tree: Tree, apps: Sequence[App]) -> list[Node]:
+    nodes = []
     for app in apps:
         if app.path is not None or app.chart:
-            target = Target(app.name, app.environment or NO_ENVIRONMENT, (_source(tree, app),))
-            yield _corrected(target, app)
+            environment = app.environment or NO_ENVIRONMENT
+            name = "/".join(filter(None, (app.name, app.environment, app.cluster, app.namespace, app.release)))
+            target = Target(
+                app.name,
+                environment,
+                (_source(tree, app),),
+                key=(CONFIG_PATHS[0], name),
+                named_because="The config's `apps` lists it.",
+            )
+            nodes.append(Node(_corrected(target, app), None if app.path is None else from_root(app.path)))
+    return nodes
+
+
+def is_replaced(target: Target, apps: Sequence[App]) -> bool:
+    """An entry with a path or a chart takes the place of the declared target of the same app and environment."""
+    added = (each for each in apps if each.path is not None or each.chart)
+    is_same = ((each.name, each.environment or NO_ENVIRONMENT) == (target.app, target.environment) for each in added)
+    return bool(target.controller) and any(is_same)
 
 
 def corrected(target: Target, apps: Sequence[App], environments: Environments) -> Target:
@@ -26,7 +44,8 @@ def corrected(target: Target, apps: Sequence[App], environments: Environments) -
             if not app.environment or environments.same(app.environment, target.environment):
                 target = _corrected(target, app)
             elif target.environment == NO_ENVIRONMENT:
-                target = _corrected(replace(target, environment=app.environment), app)
+                because = "The config's `apps` gives its environment."
+                target = _corrected(replace(target, environment=app.environment, named_because=because), app)
     return target
 
 

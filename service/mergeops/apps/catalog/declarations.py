@@ -43,6 +43,11 @@ class Declaration:
         return str(dig(self.body, "metadata", "name") or "")
 
     @property
+    def reference(self) -> str:
+        """Such as `Application/argocd/web`. It is unique in a cluster."""
+        return "/".join(filter(None, (self.kind, text_at(self.body, "metadata", "namespace"), self.name)))
+
+    @property
     def deploys(self) -> bool:
         return (self.body["apiVersion"].partition("/")[0], self.kind) in DEPLOYING
 

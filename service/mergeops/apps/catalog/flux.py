@@ -1,38 +1,46 @@
-"""Targets from Flux Kustomizations."""
+"""Nodes for Flux Kustomizations."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from typing import Any
 
-from mergeops.apps.catalog import naming
 from mergeops.apps.catalog.declarations import Declaration, text_at
+from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.flux.kustomizations import kustomization_sources
 from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.targets import Controller, Target
+from mergeops.apps.resources import dig
+from mergeops.apps.targets import NO_ENVIRONMENT, Controller, Target
 from mergeops.apps.tree import Tree
-from mergeops.core.environments import Environments
 
 
-def flux_targets(
-    tree: Tree, declarations: Sequence[Declaration], objects: FluxObjects, environments: Environments
-) -> Iterator[Target]:
-    for each in (each for each in declarations if each.kind == "Kustomization"):
-        spec = each.body.get("spec")
-        found, cluster = kustomization_sources(tree, each, objects), _cluster(each)
-        folder = found.folder
-        namespace = text_at(spec, "targetNamespace")
-        environment = naming.environment_of(environments, folder or "", [each.name, cluster, namespace])
-        yield Target(
-            app=naming.without_environment(each.name, environment, environments),
-            environment=environment,
-            sources=found.sources,
-            cluster=cluster,
-            namespace=namespace,
-            delivery="flux",
-            controller=Controller(each.name, text_at(each.body, "metadata", "namespace"), auto_sync=True),
-            defined_by=each.files | found.files,
-        )
+def flux_node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> Node:
+    spec = kustomization.body.get("spec")
+    found = kustomization_sources(tree, kustomization, objects)
+    kubeconfig = dig(spec, "kubeConfig")
+    remote = text_at(kubeconfig, "secretRef", "name") or text_at(kubeconfig, "configMapRef", "name")
+    controller = Controller(
+        kustomization.name,
+        text_at(kustomization.body, "metadata", "namespace"),
+        auto_sync=True,
+        destination=remote and remote.removesuffix("-kubeconfig"),
+        pruning="never" if dig(spec, "prune") is False else "automatic",
+        cascades=_cascades(spec),
+    )
+    target = Target(
+        kustomization.name,
+        NO_ENVIRONMENT,
+        found.sources,
+        namespace=text_at(spec, "targetNamespace"),
+        delivery="flux",
+        controller=controller,
+        key=(kustomization.reference,),
+        home=kustomization.home,
+        defined_by=kustomization.files | found.files,
+    )
+    return Node(target, found.folder, kustomization)
 
 
-def _cluster(kustomization: Declaration) -> str | None:
-    parts = kustomization.home.split("/")[:-1]
-    return next((name for parent, name in pairwise(parts) if parent == "clusters"), None)
+def _cascades(spec: Any) -> bool:
+    """A suspended Kustomization deletes nothing. Otherwise `deletionPolicy` decides, and by default follows `prune`."""
+    policy = dig(spec, "deletionPolicy") or "MirrorPrune"
+    if dig(spec, "suspend") is True or policy == "Orphan":
+        return False
+    return policy != "MirrorPrune" or dig(spec, "prune") is not False

@@ -1,162 +1,144 @@
 """Targets that no controller declares, found by the usual layouts. Someone else's pipeline deploys them."""
 
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from contextlib import suppress
 
-from mergeops.apps.catalog import naming
+from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout, ancestors
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
 from mergeops.apps.documents import load
 from mergeops.apps.kustomizations import INCLUDES
 from mergeops.apps.resources import dig, items_at
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, ManifestSource, Target, WorkflowSource
+from mergeops.apps.targets import (
+    NO_ENVIRONMENT,
+    HelmSource,
+    KustomizeSource,
+    ManifestSource,
+    Source,
+    Target,
+    WorkflowSource,
+)
 from mergeops.apps.terraform.roots import find_roots
+from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 
-SHARED_VALUES = frozenset({"common", "global", "base", "shared", "default", "defaults", ""})
-NOT_VALUES = re.compile(r"schema|secret|sops|example|sample|(^|[-_.])enc[-_.]")
 
+class Inference:
+    """Each method is given the files that other targets have claimed, and looks only at the rest."""
 
-def kustomize_targets(layout: Layout, claimed: Set[str], environments: Environments) -> Iterator[Target]:
-    """A kustomization that no other includes."""
-    contents = {path: metadata(layout.tree, path) for path in layout.kustomizations if path not in claimed}
-    included = set()
-    for path, content in contents.items():
-        for _, entry in (each for key in INCLUDES for each in items_at(content, key)):
-            with suppress(InputError):
-                included.add(layout.tree.resolve(posixpath.join(posixpath.dirname(path), str(entry))))
-    for path, content in contents.items():
+    def __init__(self, layout: Layout, structure: Structure, environments: Environments) -> None:
+        self._layout, self._tree = layout, layout.tree
+        self._structure, self._environments = structure, environments
+
+    def kustomizations(self, claimed: Set[str]) -> list[Node]:
+        """Each kustomization that no other includes."""
+        free = [path for path in self._layout.kustomizations if path not in claimed]
+        included = set[str]().union(*(self._includes[path] for path in free))
+        nodes = []
+        for path in free:
+            folder, content = posixpath.dirname(path), metadata(self._tree, path)
+            if folder not in included and content.get("kind") != "Component" and not self._layout.is_not_deployed(path):
+                namespace = str(content.get("namespace") or "") or None
+                nodes.append(_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
+        return nodes
+
+    def charts(self, claimed: Set[str]) -> list[Node]:
+        """A chart with each of its values files, or alone if it has none. Then values files with no chart."""
+        values = ValuesFiles(self._layout, self._structure, self._environments, self._chart_names, claimed)
+        nodes = []
+        for folder, name in self._chart_names.items():
+            shared, releases = values.of_chart(folder)
+            nodes += [_node(HelmSource(folder, name, (*shared, *own)), own[0], folder, name) for own in releases]
+            declaration = posixpath.join(folder, "Chart.yaml")
+            if not releases and declaration not in claimed and not values.has_sites(folder):
+                nodes.append(_node(HelmSource(folder, name, shared), declaration, folder, name))
+        for path, release in values.without_chart():
+            nodes.append(_node(HelmSource(None, release, (path,)), path, posixpath.dirname(path)))
+        return nodes
+
+    def manifests(self, claimed: Set[str]) -> list[Node]:
+        """Each folder of manifests. One that lies beside a kustomization without being in it is not deployed."""
+        layout = self._layout
+        managed = {posixpath.dirname(path) for path in layout.kustomizations}
+        groups = defaultdict(list)
+        for path in layout.manifests:
+            folder = posixpath.dirname(path)
+            # A kustomization at the root does not speak for every folder of the repository.
+            is_managed = folder in managed or any(each in managed for each in ancestors(path) if each)
+            if path in claimed or is_managed or layout.is_not_deployed(path):
+                continue
+            if not layout.is_template(path) or self._parses(path):
+                groups[folder, self._environment_in_name(path)].append(path)
+        return [
+            _node(ManifestSource(tuple(paths)), f"{folder}/", folder, environment=environment)
+            for (folder, environment), paths in groups.items()
+        ]
+
+    def terraform(self) -> list[Node]:
+        return [
+            _node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
+            for root in find_roots(self._tree)
+        ]
+
+    def workflows(self) -> list[Node]:
+        return [_node(WorkflowSource(path), path, "", "github-actions") for path in self._layout.workflows]
+
+    @cached_property
+    def _includes(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {path: set() for path in self._layout.kustomizations}
+        for path, included in found.items():
+            content = metadata(self._tree, path)
+            for _, entry in (each for key in INCLUDES for each in items_at(content, key)):
+                with suppress(InputError):
+                    included.add(self._tree.resolve(posixpath.join(posixpath.dirname(path), str(entry))))
+        return found
+
+    @cached_property
+    def _chart_names(self) -> dict[str, str]:
+        """The name of each chart that is neither a library nor a part of another, by its folder."""
+        layout, charts = self._layout, {}
+        for folder in sorted(layout.charts):
+            declared = metadata(self._tree, posixpath.join(folder, "Chart.yaml"))
+            parent, holder = posixpath.split(posixpath.dirname(folder))
+            is_subchart = holder == "charts" and parent in layout.charts
+            if not is_subchart and declared.get("type") != "library" and not layout.is_not_deployed(f"{folder}/"):
+                charts[folder] = str(dig(declared, "name") or posixpath.basename(folder))
+        return charts
+
+    def _environment_in_name(self, path: str) -> str:
+        """Of `prod.yaml` or `api-dev.yaml`, but not of a file that is named after the object in it."""
         folder = posixpath.dirname(path)
-        if folder not in included and content.get("kind") != "Component" and not layout.is_not_deployed(path):
-            namespace = str(content.get("namespace") or "") or None
-            environment = naming.environment_of(environments, folder, [namespace])
-            app = naming.app_in(folder, environment, environments)
-            yield Target(app, environment, (KustomizeSource((folder,)),), namespace=namespace, inferred_from=path)
+        stem, *peers = (posixpath.basename(each).rpartition(".")[0] for each in (path, *self._tree.folders[folder]))
+        if not (parts := words.compound(stem, self._environments)):
+            return stem if self._environments.named(stem) else NO_ENVIRONMENT
+        is_objects_name = f"name: {stem}".encode() in self._tree.content(path)
+        if words.varies_by_environment(stem, peers, self._environments) or (parts.is_trailing and not is_objects_name):
+            return parts.word
+        return NO_ENVIRONMENT
+
+    def _parses(self, path: str) -> bool:
+        try:
+            return bool(load(self._tree.text(path)))
+        except InputError:
+            return False
 
 
-def helm_targets(layout: Layout, claimed: Set[str], environments: Environments) -> Iterator[Target]:
-    """A chart with each of its values files, or alone if it has none. Then values files with no chart."""
-    charts = _deployable_charts(layout)
-    by_name = defaultdict(list)
-    for folder in charts:
-        by_name[posixpath.basename(folder)].append(folder)
-    values: dict[str | None, list[str]] = defaultdict(list)
-    for path in _values_files(layout, claimed, environments):
-        chart = _chart_for(path, charts, by_name)
-        if chart is not None or "values" in path.lower():
-            values[chart].append(path)
-    for folder, name in charts.items():
-        variants = {path: _variant(path, folder, name, environments) for path in values[folder]}
-        shared = tuple(path for path, variant in variants.items() if variant in SHARED_VALUES)
-        for own in _layers({path: variant for path, variant in variants.items() if path not in shared}):
-            yield Target(name, variants[own[0]], (HelmSource(folder, name, (*shared, *own)),), inferred_from=own[0])
-        declaration = posixpath.join(folder, "Chart.yaml")
-        if len(shared) == len(variants) and declaration not in claimed:
-            environment = naming.environment_of(environments, posixpath.dirname(folder))
-            yield Target(name, environment, (HelmSource(folder, name, shared),), inferred_from=declaration)
-    for path in values[None]:
-        folder = posixpath.dirname(path)
-        environment = naming.environment_of(environments, folder, [posixpath.basename(path)])
-        app = naming.app_in(folder, environment, environments)
-        release = _variant(path, folder, app, environments) or app
-        yield Target(app, environment, (HelmSource(None, release, (path,)),), inferred_from=path)
-
-
-def manifest_targets(layout: Layout, claimed: Set[str], environments: Environments) -> Iterator[Target]:
-    """A folder of manifests. One that lies beside a kustomization without being in it is not deployed."""
-    managed = {posixpath.dirname(path) for path in layout.kustomizations}
-    groups = defaultdict(list)
-    for path in layout.manifests:
-        folder, name = posixpath.split(path)
-        # A kustomization at the root does not speak for every folder of the repository.
-        is_managed = folder in managed or any(each in managed for each in ancestors(path) if each)
-        if path in claimed or is_managed or layout.is_not_deployed(path):
-            continue
-        if layout.is_template(path) and not _parses(layout, path):
-            continue
-        environment = naming.environment_of(environments, folder)
-        if environment == NO_ENVIRONMENT:
-            environment = naming.environment_word(environments, [name]) or environment
-        groups[folder, environment].append(path)
-    for (folder, environment), paths in groups.items():
-        app = naming.app_in(folder, environment, environments)
-        yield Target(app, environment, (ManifestSource(tuple(paths)),), inferred_from=f"{folder}/")
-
-
-def terraform_targets(layout: Layout, environments: Environments) -> Iterator[Target]:
-    for root in find_roots(layout.tree):
-        environment = root.variant or naming.environment_of(environments, root.directory)
-        implied_by = root.var_files[-1] if root.variant else f"{root.directory}/"
-        yield Target(
-            naming.app_in(root.directory, environment, environments), environment, (root,), inferred_from=implied_by
-        )
-
-
-def workflow_targets(layout: Layout) -> Iterator[Target]:
-    for path in layout.workflows:
-        yield Target("github-actions", NO_ENVIRONMENT, (WorkflowSource(path),), inferred_from=path)
-
-
-def _deployable_charts(layout: Layout) -> dict[str, str]:
-    """The name of each chart that is neither a library nor a part of another."""
-    charts = {}
-    for folder in sorted(layout.charts):
-        declared = metadata(layout.tree, posixpath.join(folder, "Chart.yaml"))
-        parent, holder = posixpath.split(posixpath.dirname(folder))
-        is_subchart = holder == "charts" and parent in layout.charts
-        if not is_subchart and declared.get("type") != "library" and not layout.is_not_deployed(f"{folder}/"):
-            charts[folder] = str(dig(declared, "name") or posixpath.basename(folder))
-    return charts
-
-
-def _values_files(layout: Layout, claimed: Set[str], environments: Environments) -> Iterator[str]:
-    manifests = {*layout.manifests, *layout.kustomizations}
-    for path in layout.data_files:
-        folder, name = posixpath.split(path)
-        if path in claimed or path in manifests or name.endswith(".json") or layout.is_not_deployed(path):
-            continue
-        if NOT_VALUES.search(name.lower()) or (folder in layout.charts and name in ("values.yaml", "Chart.yaml")):
-            continue
-        if "values" in path.lower() or naming.environment_word(environments, [path]):
-            yield path
-
-
-def _layers(variants: dict[str, str]) -> list[list[str]]:
-    """`prod/values.yaml` and `prod/image.yaml` go into one release. Two `*-values.yaml` are two releases."""
-    groups = defaultdict(list)
-    for path, variant in variants.items():
-        folder, name = posixpath.split(path)
-        main = next((each for each in (f"{folder}/values.yaml", f"{folder}/values.yml") if each in variants), None)
-        is_layer = main and variants[main] == variant and not re.search(r"[-_.]values\.", name)
-        groups[main if is_layer else path].append(path)
-    return [sorted(paths, key=lambda path: path != main) for main, paths in groups.items()]
-
-
-def _chart_for(path: str, charts: dict[str, str], by_name: dict[str, list[str]]) -> str | None:
-    """The chart that holds the file, or that its path names, or the only one."""
-    if (holder := next((folder for folder in ancestors(path) if folder in charts), None)) is not None:
-        return holder
-    stem = re.sub(r"[-_.]?values[-_.]?|\.ya?ml$", "", posixpath.basename(path))
-    names = [stem, stem.rpartition("-")[0], stem.rpartition(".")[0], *reversed(path.split("/")[:-1])]
-    if named := next((by_name[name] for name in names if name and len(by_name.get(name, ())) == 1), None):
-        return named[0]
-    return next(iter(charts)) if len(charts) == 1 and "values" in path.lower() else None
-
-
-def _variant(path: str, chart_folder: str, app: str, environments: Environments) -> str:
-    """`values-prod-eu.yaml` is `prod-eu`; `envs/staging/api.yaml` is `staging`."""
-    stem = re.sub(r"\.ya?ml$", "", posixpath.basename(path))
-    own = re.sub(rf"(?<![^-_.])(values|{re.escape(app)})(?![^-_.])", "", stem).strip("-_.")
-    folder = naming.environment_of(environments, posixpath.dirname(path).removeprefix(chart_folder))
-    return own if folder == NO_ENVIRONMENT or naming.environment_word(environments, [own]) else folder
-
-
-def _parses(layout: Layout, path: str) -> bool:
-    try:
-        return bool(load(layout.tree.text(path)))
-    except InputError:
-        return False
+def _node(
+    source: Source,
+    origin: str,
+    folder: str,
+    app: str = "",
+    *,
+    environment: str = NO_ENVIRONMENT,
+    namespace: str | None = None,
+) -> Node:
+    """`app` and `environment` are given where the files themselves say them. Otherwise the path will."""
+    key = (origin, type(source).__name__, folder, environment)
+    target = Target(app, environment, (source,), namespace=namespace, inferred_from=origin, key=key, home=origin)
+    return Node(target, folder)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
-from mergeops.apps.catalog.naming import ENVIRONMENT_FOLDERS, TEST_ENVIRONMENT
+from mergeops.apps.catalog.structure import CLUSTER_FOLDERS, ENVIRONMENT_FOLDERS
 from mergeops.apps.documents import load
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.rendered import is_object
@@ -13,7 +13,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import USUAL_NAMES
 from mergeops.core.errors import InputError
-from mergeops.repo.snapshot import MAX_FILE_BYTES
+from mergeops.repo.snapshot import MAX_FILE_BYTES, File
 
 NOT_DEPLOYED = re.compile(
     r"(^|/)((\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|ci|hack|docs?|examples?|samples?"
@@ -24,6 +24,8 @@ API_VERSION = re.compile(rb"""^(?:\xef\xbb\xbf)?["']?apiVersion["']?\s*:""", re.
 # JSON, a flow mapping or an indented document, where only parsing tells whether the key is at the top.
 FREE_FORM = re.compile(rb"(?:\xef\xbb\xbf)?(?>(?:[ \t]*(?:#.*|---)?\r?\n)*)(?:--- )?[ {]")
 KIND = re.compile(rb"""kind["']?\s*:""")
+# These tools borrow the shape of a manifest for files of their own.
+NOT_FOR_A_CLUSTER = re.compile(rb"^apiVersion: *[\"']?(backstage\.io|skaffold|kind\.x-k8s\.io|k3d\.io)/", re.MULTILINE)
 TEMPLATED_LINE = re.compile(rb"^\s*\{[{%]|: +\{\{", re.MULTILINE)
 WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 
@@ -43,13 +45,21 @@ class Layout:
         paths = [
             path
             for path, file in self.tree.files.items()
-            if path.endswith(MANIFEST_SUFFIXES) and file.size <= MAX_FILE_BYTES and not file.is_symlink
+            if path.endswith(MANIFEST_SUFFIXES) and self._is_readable(file)
             if not parts.intersection(ancestors(path))
         ]
         # The catalog goes on to read the templates too, and one git process is quicker than one for each chart.
         templates = (path for chart in self.charts for path in self.tree.under(posixpath.join(chart, "templates")))
         self.tree.preload([*paths, *templates])
         return paths
+
+    def _is_readable(self, file: File) -> bool:
+        """A symlink counts as the file that it leads to."""
+        try:
+            real = self.tree.files.get(self.tree.resolve(file.path))
+        except InputError:
+            return False
+        return real is not None and real.size <= MAX_FILE_BYTES
 
     @cached_property
     def manifests(self) -> list[str]:
@@ -58,7 +68,7 @@ class Layout:
 
     def looks_like_manifest(self, path: str) -> bool:
         content = self.tree.content(path)
-        if b"apiVersion" not in content or not KIND.search(content):
+        if b"apiVersion" not in content or not KIND.search(content) or NOT_FOR_A_CLUSTER.search(content[:2000]):
             return False
         if API_VERSION.search(content):
             return True
@@ -77,10 +87,11 @@ class Layout:
     def _is_app_or_environment(self, folder: str) -> bool:
         """`apps/docs` is an app. `overlays/test`, or a `test` beside a `prod`, is an environment."""
         parent, name = posixpath.split(folder)
-        if name != TEST_ENVIRONMENT:
+        if name != "test":
             return name in ("docs", "ci") and posixpath.basename(parent) in APP_FOLDERS
         siblings = (posixpath.join(parent, each) for usual, others in USUAL_NAMES.items() for each in (usual, *others))
-        return posixpath.basename(parent) in ENVIRONMENT_FOLDERS or any(each in self.tree.folders for each in siblings)
+        holds_sites = posixpath.basename(parent) in ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS
+        return holds_sites or any(each in self.tree.folders for each in siblings)
 
     def is_template(self, path: str) -> bool:
         """For another tool, such as Ansible or Terraform."""

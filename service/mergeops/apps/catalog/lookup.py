@@ -8,41 +8,60 @@ from collections.abc import Iterable, Sequence
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.flux.releases import is_release
 from mergeops.apps.pods import pod_spec_path
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target, WorkflowSource
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.core.errors import ChoiceNeededError
 
 MAX_WORKLOAD_RENDERS = 12
+TYPABLE = re.compile(r"(\w[\w./-]*)?")
 
 
 def find_target(catalog: Catalog, name: str, place: str | None, *, with_terraform: bool = False) -> Target:
     matching = find_targets(catalog, name, place, with_terraform=with_terraform)
     if len(matching) > 1:
-        raise ChoiceNeededError(f"There are several of {name}. Which do you mean?", choices_among(matching))
+        raise ChoiceNeededError(f"There are several of {name}. Which do you mean?", choices_among(catalog, matching))
     return matching[0]
 
 
 def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terraform: bool = False) -> list[Target]:
-    """`name` is an app, its controller's object, its release or a workload in it. `place` is `ENV` or `CLUSTER/ENV`."""
-    pool = [each for each in catalog.targets if not isinstance(next(iter(each.sources), None), WorkflowSource)]
-    pool = [each for each in pool if with_terraform or not each.is_terraform]
-    named = (
-        [each for each in pool if each.app.lower() == name.lower()]
-        or [each for each in pool if name.lower() in _other_names(each)]
-        or _holding_workload(catalog, pool, name.lower())
-    )
+    """`name` is an app, its controller's object, its release or a workload in it.
+
+    `place` is `ENV` or `CLUSTER/ENV`. Where those do not tell two targets apart, it is the path of a target's file.
+    """
+    pool = [each for each in catalog.targets if not each.is_workflow and (with_terraform or not each.is_terraform)]
+    named = _called(pool, name) or _holding_workload(catalog, pool, name.lower())
     if not named:
         apps = sorted({each.app for each in pool})
         close = difflib.get_close_matches(name.lower(), apps, n=8, cutoff=0.5)
         raise ChoiceNeededError(
             f"There is no app called {name}. Which do you mean?", close if close and len(apps) > 20 else apps
         )
+    matching = _narrowed(catalog, named, place)
+    if not matching:
+        raise ChoiceNeededError(f"{name} is not in {place}. Which do you mean?", choices_among(catalog, named))
+    return matching
+
+
+def targets_in(catalog: Catalog, place: str | None) -> list[Target]:
+    """The targets of every app in one place, or everywhere."""
+    pool = [each for each in catalog.targets if not each.is_workflow]
+    if not place:
+        return pool
+    if not (found := _in_place(catalog, pool, place)):
+        known = sorted({each.environment for each in pool})
+        raise ChoiceNeededError(f"Nothing is in {place}. Which do you mean?", known)
+    return found
+
+
+def _called(pool: Sequence[Target], name: str) -> list[Target]:
+    by_app = [each for each in pool if each.app.lower() == name.lower()]
+    return by_app or [each for each in pool if name.lower() in _other_names(each)]
+
+
+def _narrowed(catalog: Catalog, named: list[Target], place: str | None) -> list[Target]:
     matching = _in_place(catalog, named, place) if place else named
     # Loose files beside a declared app are not what is deployed, and no ENV could tell the two apart.
     declared = {each.label for each in matching if each.controller}
-    matching = [each for each in matching if not (each.inferred_from and each.label in declared)]
-    if not matching:
-        raise ChoiceNeededError(f"{name} is not in {place}. Which do you mean?", choices_among(named))
-    return matching
+    return [each for each in matching if not (each.inferred_from and each.label in declared)]
 
 
 def _other_names(target: Target) -> set[str]:
@@ -71,21 +90,56 @@ def _holding_workload(catalog: Catalog, pool: Sequence[Target], name: str) -> li
 
 
 def _in_place(catalog: Catalog, targets: Sequence[Target], place: str) -> list[Target]:
-    environments = catalog.environments
-    cluster, _, environment = place.lower().rpartition("/")
-    targets = [each for each in targets if not cluster or (each.cluster or "").lower() == cluster]
+    """An exact name beats an alias, and an alias beats a name that only has the word in it."""
+    environments, place = catalog.environments, place.lower()
+    if exact := [each for each in targets if place in (each.environment.lower(), _place_of(each).lower())]:
+        return exact
+    cluster, _, environment = place.rpartition("/")
+    there = [each for each in targets if not cluster or cluster in _qualifiers(each)]
     meant = environments.named(environment)
+    # A namespace called `dev` does not take a target out of the environment that it is known to be in.
+    unplaced = [each for each in there if not meant or each.environment == NO_ENVIRONMENT]
     return (
-        [each for each in targets if environments.same(each.environment, environment)]
-        or [each for each in targets if meant and environments.classify(each.environment) == meant]
-        or [each for each in targets if environment in ((each.cluster or "").lower(), each.namespace)]
+        [each for each in there if each.environment.lower() == environment]
+        or [each for each in there if environments.same(each.environment, environment)]
+        or [each for each in there if meant and environments.classify(each.environment) == meant]
+        or [each for each in unplaced if environment in _qualifiers(each)]
+        or [each for each in targets if place in map(str.lower, _paths_of(each))]
         # A repository with a single, unnamed environment deploys production.
-        or [each for each in targets if meant == "production" and each.environment == NO_ENVIRONMENT]
+        or [each for each in there if meant == "production" and each.environment == NO_ENVIRONMENT]
     )
 
 
-def choices_among(targets: Iterable[Target]) -> list[str]:
-    """Two that share a label are told apart by what declares them."""
-    labels = [(each.label, each.controller.name if each.controller else each.inferred_from) for each in targets]
-    repeated = {label for label, _ in labels if sum(other == label for other, _ in labels) > 1}
-    return sorted(f"{label} ({origin})" if label in repeated else label for label, origin in labels)
+def _place_of(target: Target) -> str:
+    return target.label.removeprefix(target.app).removeprefix(" in ")
+
+
+def _qualifiers(target: Target) -> list[str]:
+    """Its cluster, that cluster's address as it can be typed in a command, and its namespace."""
+    typable = re.sub(r"[^\w.-]+", "-", re.sub(r"^\w+://", "", target.cluster or "")).strip("-")
+    return [each.lower() for each in (typable, target.cluster, target.namespace) if each]
+
+
+def _paths_of(target: Target) -> list[str]:
+    """The file that declares or implies it, and the one that its first owner does."""
+    return [each.strip("/") for each in (target.home, *target.key[:1]) if each.strip("/")]
+
+
+def choices_among(catalog: Catalog, targets: Iterable[Target]) -> list[str]:
+    """For each target, a `NAME in PLACE` that finds just that one when it is pasted into a command."""
+    pool = [each for each in catalog.targets if not each.is_workflow]
+    return sorted({_choice(catalog, pool, each) for each in targets})
+
+
+def _choice(catalog: Catalog, pool: Sequence[Target], target: Target) -> str:
+    pool = [each for each in pool if target.is_terraform or not each.is_terraform]
+    names = [target.app, *([target.controller.name] if target.controller else [])]
+    qualified = [f"{each}/{target.environment}" for each in _qualifiers(target)]
+    attempts = [(target.app, _place_of(target)), (target.app, target.environment)]
+    attempts += [(name, place) for place in (*qualified[:1], _place_of(target)) for name in names]
+    attempts += [(name, place) for name in names for place in (*qualified, *_paths_of(target))]
+    for name, place in attempts:
+        found = _narrowed(catalog, _called(pool, name), place)
+        if TYPABLE.fullmatch(place) and [each.key for each in found] == [target.key]:
+            return f"{name} in {place}" if place else name
+    return f"{target.label} ({' > '.join(target.key)})"

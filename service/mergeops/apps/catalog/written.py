@@ -19,17 +19,25 @@ class Written:
         return [each for each in written_matching(self._layout, MAY_DEPLOY) if each.deploys]
 
     @cached_property
-    def declaring_files(self) -> set[str]:
-        """Those that hold a declaration, and the chart templates that may give one."""
+    def homes(self) -> set[str]:
+        return {each.home for each in self.deploying}
+
+    @cached_property
+    def templates(self) -> set[str]:
+        """The chart templates that may give a declaration."""
         templates = [
             path
             for path, file in self._tree.files.items()
             if "templates/" in path and file.size < MAX_DECLARING_BYTES and not file.is_symlink
         ]
         self._tree.preload(templates)
-        return {each.home for each in self.deploying} | {
-            path for path in templates if MAY_DEPLOY.search(self._tree.content(path))
-        }
+        return {path for path in templates if MAY_DEPLOY.search(self._tree.content(path))} - self.homes
+
+    @cached_property
+    def declaring_files(self) -> set[str]:
+        """Every file that may bring a declaration into a rendering. A chart may take one from its values."""
+        small = (path for path in self._layout.data_files if self._tree.files[path].size < MAX_DECLARING_BYTES)
+        return self.homes | self.templates | {path for path in small if MAY_DEPLOY.search(self._tree.content(path))}
 
 
 def written_matching(layout: Layout, pattern: re.Pattern[bytes]) -> list[Declaration]:

@@ -11,6 +11,7 @@ from mergeops.core.errors import InputError
 COMMENT = re.compile(r"\n[ \t]*+(?:(?:#|//)[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 LOCAL_SOURCE = re.compile(r'source[ \t]*=[ \t]*"(\.[^"\n]{0,500})"')
 VARIABLE = re.compile(r'variable[ \t]+"?([\w-]+)')
+DEPLOYING_BLOCK = re.compile(r'^[ \t]*(?:resource|module|data|output|import|removed)\b[ \t]*[\w"{]', re.MULTILINE)
 FILE_READ = re.compile(
     r"file(?P<function>exists|set|md5|(?:base64)?(?:sha\d+)?)\(\s*+"
     r'(?:"(?:\$\{path\.(?P<base>module|root|cwd)\}/?)?(?P<path>[^"$%\n]{0,500})(?P<closed>")?)?'
@@ -33,6 +34,8 @@ class Outline:
     calls: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)
     reads: set[Read] = field(default_factory=set)
+    deploys: bool = False
+    """False for a folder that only declares variables or versions, as some teams keep for linting."""
 
 
 def outline(tree: Tree, folder: str) -> Outline:
@@ -42,6 +45,7 @@ def outline(tree: Tree, folder: str) -> Outline:
         called = (layout.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
         found.calls.update(target for target in called if target is not None)
         found.variables.update(VARIABLE.findall(text))
+        found.deploys |= bool(DEPLOYING_BLOCK.search(text)) or path.endswith(".json")
         found.reads.update(map(_read, FILE_READ.finditer(text)))
     return found
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 
 from mergeops.apps.terraform import layout
 from mergeops.apps.terraform.scan import Outline, assigned_names
@@ -18,11 +19,16 @@ GENERIC_STEMS = {"terraform", "vars", "variables", "values", "inputs", "main", "
 def variant_files(tree: Tree, modules: Mapping[str, Outline], roots: Collection[str]) -> dict[str, list[str]]:
     """For each root, the tfvars files that have to be asked for."""
     found = defaultdict(list)
+    deploying = {each for each in roots if modules[each].deploys}
     for folder, paths in tree.folders.items():
         for path in paths:
             is_implied = folder in modules and (layout.is_automatic(path) or folder not in roots)
             if path.endswith(layout.VARIABLES) and not is_implied and not _configures_backend(path):
-                for root in _owners(tree, path, modules, roots):
+                owners = _owners(tree, path, modules, roots)
+                if deploying.isdisjoint(owners):
+                    # A root that only declares variables checks the file. Another may be what uses it.
+                    owners = _declaring(tree, path, modules, deploying) or owners
+                for root in owners:
                     found[root].append(path)
     return found
 
@@ -45,17 +51,26 @@ def _configures_backend(path: str) -> bool:
 
 def _owners(tree: Tree, path: str, modules: Mapping[str, Outline], roots: Collection[str]) -> list[str]:
     """The root above the file, unless roots that are nearer declare most of what it sets."""
-    folder, level = posixpath.dirname(path), 0
-    while folder not in roots:
-        if level <= MAX_LEVELS_TO_NEIGHBOUR:
-            names = assigned_names(tree, path)
-            nearby = (root for root in roots if is_within(root, folder))
-            if owners := [root for root in nearby if 2 * len(names & modules[root].variables) > len(names)]:
-                return owners
-        if not folder:
-            return []
-        folder, level = posixpath.dirname(folder), level + 1
-    return [folder]
+    above = next((folder for folder in _folders_above(path) if folder in roots), None)
+    nearer = [] if above == posixpath.dirname(path) else _declaring(tree, path, modules, roots, below=above)
+    return nearer or ([] if above is None else [above])
+
+
+def _declaring(
+    tree: Tree, path: str, modules: Mapping[str, Outline], roots: Collection[str], below: str | None = None
+) -> list[str]:
+    """The nearest roots that declare most of what a file sets. Of those, one that the file is named after."""
+    names = assigned_names(tree, path)
+    for folder in takewhile(lambda each: each != below, _folders_above(path)[: MAX_LEVELS_TO_NEIGHBOUR + 1]):
+        nearby = (root for root in roots if is_within(root, folder))
+        if owners := sorted(root for root in nearby if 2 * len(names & modules[root].variables) > len(names)):
+            return [root for root in owners if posixpath.basename(root) == layout.variables_stem(path)] or owners
+    return []
+
+
+def _folders_above(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:length]) for length in reversed(range(len(parts)))]
 
 
 def _relative(path: str, root: str) -> str:

@@ -33,6 +33,11 @@ def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]
     return edited, [f"Through a YAML anchor, this also changes {', '.join(others)}."] if others else []
 
 
+def has_key(file: DataFile, key: str) -> bool:
+    document, steps = _choose_document(file, parse_key(key))
+    return not steps_missing(dig(list(file.documents), document), steps)
+
+
 def _choose_document(file: DataFile, steps: Steps) -> tuple[int, Steps]:
     """The one that has most of the key. The key may begin by naming one: `[1]`, `[kind=Service]` or `[name=api]`."""
     documents = dict(enumerate(file.documents))

@@ -2,17 +2,13 @@
 
 from itertools import chain
 
+from mergeops.apps.pruning import ARGO_CD_PRUNE_MARKS, HELM_MARKS, SYNC_OPTIONS
 from mergeops.apps.resources import Resource
 from mergeops.review.rules.kubernetes.nodes import Node, annotations, body
 
-SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
-KEEP_MARKS = {
-    "helm.sh/resource-policy": {"keep"},
-    SYNC_OPTIONS: {"prune=false", "prune=confirm"},
-    "kustomize.toolkit.fluxcd.io/prune": {"disabled"},
-    "services.k8s.aws/deletion-policy": {"retain"},
-    "cnrm.cloud.google.com/deletion-policy": {"abandon"},
-}
+# These keep what an object stands for in a cloud, whoever deletes the object.
+OPERATOR_MARKS = {"services.k8s.aws/deletion-policy": {"retain"}, "cnrm.cloud.google.com/deletion-policy": {"abandon"}}
+KEEP_MARKS = {**HELM_MARKS, **ARGO_CD_PRUNE_MARKS, "kustomize.toolkit.fluxcd.io/prune": {"disabled"}, **OPERATOR_MARKS}
 # These hold when the whole app is deleted, but not when the object leaves the app.
 APP_DELETION_MARKS = {SYNC_OPTIONS: {"delete=false", "delete=confirm"}}
 RECREATE_MARKS = {SYNC_OPTIONS: {"force=true"}, "kustomize.toolkit.fluxcd.io/force": {"enabled"}}

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mergeops.apps.pruning import Fate
 from mergeops.apps.resources import Resource
 from mergeops.core.severity import Severity
 from mergeops.review.rule import RuleSet, Transition, Violation
-from mergeops.review.rules.kubernetes.lifecycle import KEEP_MARKS, find_mark, is_hook
+from mergeops.review.rules.kubernetes.lifecycle import KEEP_MARKS, OPERATOR_MARKS, find_mark, is_hook
 from mergeops.review.rules.kubernetes.nodes import Node, body
 
 BUILT_IN_HOLDERS = {
@@ -36,9 +37,14 @@ def removed_holder(step: Transition) -> Iterator[Violation]:
     successors = [new for new in step.all_after if new.kind == gone.kind and new.identity not in known]
     is_replaced = bool(successors) and gone.kind != "CustomResourceDefinition"
     severity: Severity
-    if not (keeper := _keeper(gone) or _retained_volume(gone, step.all_before)):
+    if not (keeper := _keeper(gone, step.fate) or _retained_volume(gone, step.all_before)):
         severity = "critical" if step.is_production else "high"
         message = f"Removing {gone.label} deletes {contents}."
+        if step.heir:
+            message = (
+                f"{gone.label} passes to {step.heir}, but {step.fate.by} may delete it first, and with it {contents}. "
+                "Turn pruning off for it in an earlier change."
+            )
     else:
         # Nothing is deleted, but a workload that comes back under another name does not find its data.
         severity = "high" if gone.kind == "StatefulSet" and is_replaced else "medium" if is_replaced else "low"
@@ -60,9 +66,12 @@ def contents_of(resource: Resource) -> str | None:
     return "the data that it stores" if is_generic_store or STORE_KIND.fullmatch(resource.kind) else None
 
 
-def _keeper(resource: Resource) -> str | None:
+def _keeper(resource: Resource, fate: Fate) -> str | None:
     spec = body(resource).at("spec")
-    if mark := find_mark(resource, KEEP_MARKS):
+    if fate.outcome == "kept":
+        return fate.by
+    # A deployer that is known heeds only its own marks, and those are in its fate already.
+    if mark := find_mark(resource, KEEP_MARKS if fate.outcome == "unknown" else OPERATOR_MARKS):
         return f"`{mark.key}`"
     if policy := next((key for key in RETAINING_FIELDS if spec.at(key).text.lower() in ("retain", "orphan")), None):
         return f"`{policy}`"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mergeops.actions.argocd.application import short
-from mergeops.apps.catalog.argocd import argocd_targets
+from mergeops.apps.catalog.argocd import ArgoCdOwners
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.core.errors import InputError
 from mergeops.systems.argocd import Application, resource_ref
@@ -48,9 +48,9 @@ def _fields(app: Application, reader: ScopedReader, workspace: Workspace) -> lis
         raise InputError("What Argo CD compared it with is not one commit of this repository.")
     if (commit := next(iter(in_git), main.commit)) != main.commit:
         catalog = catalog.at(catalog.tree.at(main.at(commit)))
-    (target,) = argocd_targets(catalog.tree, [Declaration(app.body, "", frozenset())], catalog.environments)
+    (node,) = ArgoCdOwners(catalog.tree).nodes([Declaration(app.body, "", frozenset())])
     # It is rendered at the very revision that its controller deploys, so that needs no caveat.
-    target = replace(target, controller=None)
+    target = replace(node.target, controller=None, cluster=node.destination)
     lines = drift_report(reader, target, catalog.rendered(target), main.redactor.also(secrets_of(app)))
     if commit != main.commit:
         lines.append(f"The default branch is at {short([main.commit])}, which this comparison does not cover.")

@@ -1,0 +1,113 @@
+"""Finds what looks like an app, but is not deployed: its owner does not list it, or has switched it off."""
+
+import posixpath
+import re
+
+from mergeops.apps.catalog.globs import Matcher, glob
+from mergeops.apps.catalog.layout import ancestors
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.owners import Renderer
+from mergeops.apps.catalog.signs import variant_of
+from mergeops.apps.catalog.structure import SHARED_FOLDERS
+from mergeops.apps.catalog.unexpanded import path_patterns
+from mergeops.apps.catalog.written import Written
+from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.targets import HelmSource
+
+LIST_IT = "Add it to a kustomization, or to `apps` in the config."
+COMMENTED_ENTRY = re.compile(rb"^ *#[ #]*- +([\w./-]+)", re.MULTILINE)
+LITERAL_PATH = re.compile(rb"""^\s*(?:- )?path:\s*["']?([\w./-]+)["']?\s*$""", re.MULTILINE)
+
+
+class Orphans:
+    def __init__(self, renderer: Renderer, written: Written) -> None:
+        self._renderer, self._tree, self._written = renderer, renderer.tree, written
+        self.reasons: dict[str, str] = {}
+        """For each file of an orphan, why nothing deploys it."""
+        self.homes: dict[str, str] = {}
+        """The same, for just the file that each orphan is known by."""
+        self._noted: set[Node] = set()
+        self._listings: dict[str, list[Node]] = {}
+        self._switches: dict[tuple[str, str], str] = {}
+        self._commented_out: dict[str, str] = {}
+        self._unexpanded: dict[str, Matcher] = {}
+
+    @property
+    def files(self) -> set[str]:
+        return set(self.reasons)
+
+    def note_deployed(self, node: Node) -> None:
+        if node in self._noted:
+            return
+        self._noted.add(node)
+        inputs = self._renderer.deployed_inputs(node.target)
+        if node.declaration and node.declaration.kind == "ApplicationSet":
+            self._unexpanded |= {each: glob(each) for each in path_patterns(node.declaration)}
+        if node.declaration or node.children:
+            for path in inputs:
+                if path == kustomization_in(self._tree, folder := posixpath.dirname(path)):
+                    self._listings.setdefault(folder, []).append(node)
+                    self._note_commented_out(path)
+        if node.children and (site := _site_of(node)):
+            for template in sorted(inputs & self._written.templates):
+                for named in LITERAL_PATH.findall(self._tree.content(template)):
+                    self._switches[posixpath.normpath(named.decode()), site] = template
+
+    def _note_commented_out(self, listing: str) -> None:
+        for entry in COMMENTED_ENTRY.findall(self._tree.content(listing) if listing in self._tree.files else b""):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(listing), entry.decode()))
+            self._commented_out[kustomization_in(self._tree, path) or path] = listing
+
+    def set_aside(self, root: Node, files: set[str]) -> bool:
+        """Whether a root is an orphan. If so, its files and its descendants' are remembered as such."""
+        reason = self._why_unlisted(root, files) or self._why_switched_off(root)
+        if reason:
+            self.homes[root.target.home] = reason
+            self.reasons |= dict.fromkeys({root.target.home, *files}, reason)
+        return bool(reason)
+
+    def _why_unlisted(self, root: Node, files: set[str]) -> str | None:
+        """A kustomization that an owner deploys lists its peers, but not it."""
+        home = root.target.home
+        if home.endswith("/") or self._may_be_generated(root):
+            return None
+        if (listing := self._commented_out.get(home)) and listing not in files:
+            return f"Nothing deploys it: {home} is commented out in {listing}."
+        for folder in ancestors(home):
+            listing = kustomization_in(self._tree, folder)
+            if not listing or listing in files:
+                continue
+            for owner in self._listings.get(folder, ()):
+                if (owner.declaration or root.declaration) and self._has_peer(owner, folder, home):
+                    return f"Nothing deploys it: {owner.target.app or listing} does not include {home}. {LIST_IT}"
+        return None
+
+    def _has_peer(self, owner: Node, folder: str, home: str) -> bool:
+        inputs = self._renderer.deployed_inputs(owner.target)
+        if posixpath.dirname(home) == folder:
+            return any(posixpath.dirname(path) == folder for path in inputs & self._written.homes)
+        if home in self._written.homes and any(_is_shaped_like(home, path) for path in inputs & self._written.homes):
+            return True
+        below = home.removeprefix(f"{folder}/").partition("/")[2]
+        peers = (path.removeprefix(f"{folder}/").partition("/") for path in inputs if path.startswith(f"{folder}/"))
+        return any(rest == below and first not in SHARED_FOLDERS for first, _, rest in peers)
+
+    def _may_be_generated(self, root: Node) -> bool:
+        return bool(root.target.inferred_from) and any(each(root.folder or "") for each in self._unexpanded.values())
+
+    def _why_switched_off(self, root: Node) -> str | None:
+        """A chart of Applications has a template for its folder, which gives none in its environment."""
+        site = _site_of(root) if root.target.inferred_from else None
+        if template := self._switches.get((root.folder or "", site or "")):
+            return f"Nothing deploys it: {template} gives no Application for {site}. Switch that on first."
+        return None
+
+
+def _is_shaped_like(one: str, other: str) -> bool:
+    """Such as `apps/media/plex/ks.yaml` and `apps/home/frigate/ks.yaml`."""
+    return posixpath.basename(one) == posixpath.basename(other) and one.count("/") == other.count("/")
+
+
+def _site_of(node: Node) -> str | None:
+    source = next((each for each in node.target.sources if isinstance(each, HelmSource)), None)
+    return variant_of(source.value_files[-1]) if source and source.value_files else None

@@ -1,0 +1,175 @@
+"""Follows owners down to all that they deploy.
+
+A target may render to further Applications or Kustomizations. Each of those becomes its child, and is followed in
+turn. Only the targets whose files hold such a declaration are rendered for this.
+"""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+from mergeops.apps.catalog.argocd import ArgoCdOwners
+from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.catalog.flux import flux_node
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.written import Written
+from mergeops.apps.flux.objects import FluxObjects
+from mergeops.apps.inputs import source_closure, wrapping_kustomization
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
+from mergeops.apps.tree import Tree
+
+# An app of apps of apps is three deep.
+MAX_DEPTH = 10
+TOO_DEEP = OpaqueSource(f"Its owners are nested more than {MAX_DEPTH} deep, so what it declares was not followed.")
+
+
+class Renderer(Protocol):
+    tree: Tree
+
+    def deployed_inputs(self, target: Target) -> set[str]: ...
+    def rendered(self, target: Target) -> Rendered: ...
+    def render_all(self, targets: Iterable[Target]) -> None: ...
+
+
+class Owners:
+    def __init__(self, renderer: Renderer, written: Written, flux: FluxObjects) -> None:
+        self._renderer, self._tree, self._written, self._flux = renderer, renderer.tree, written, flux
+        self._argocd = ArgoCdOwners(renderer.tree)
+
+    def written_nodes(self) -> list[Node]:
+        """A node for each declaration in the repository, as if it were applied by hand."""
+        return self._nodes(self._written.deploying, None)
+
+    def may_declare(self, node: Node) -> bool:
+        return not self._written.declaring_files.isdisjoint(self.deployed_files(node))
+
+    def deployed_files(self, node: Node) -> set[str]:
+        """Its inputs, without the declarations that merely lie in its chart's folder."""
+        inputs = self._renderer.deployed_inputs(node.target)
+        readers = (each for each in node.target.sources if not isinstance(each, OpaqueSource) or each.folder)
+        if all(isinstance(each, HelmSource) for each in readers):
+            return inputs - self._written.homes
+        return inputs
+
+    def follow(self, roots: Sequence[Node]) -> None:
+        """Give each root its descendants. All the nodes of one depth are rendered in parallel."""
+        level = [(root, {_instance(root)}) for root in roots]
+        for depth in range(MAX_DEPTH + 1):
+            level = [(node, seen) for node, seen in level if self.may_declare(node)]
+            self._renderer.render_all(node.target for node, _ in level)
+            deeper = []
+            for node, seen in level:
+                if depth == MAX_DEPTH:
+                    node.target = replace(node.target, sources=(*node.target.sources, TOO_DEEP))
+                    continue
+                for child in self._children(node):
+                    # An owner that deploys itself, or one that two owners deploy alike, is there once.
+                    if _instance(child) not in seen and not _is_own_ancestor(child):
+                        seen.add(_instance(child))
+                        node.children.append(child)
+                        deeper.append((child, seen))
+            level = deeper
+
+    def as_it_deploys_itself(self, root: Node) -> Node:
+        """A root that manages itself may also patch itself, and then the patched version is the one in force."""
+        if root.declaration and root.target.home in self.deployed_files(root):
+            itself = next(filter(_is_own_ancestor, self._children(root)), None)
+            if itself:
+                return Node(replace(itself.target, key=root.target.key, parent=None), itself.folder, itself.declaration)
+        return root
+
+    def _children(self, node: Node) -> list[Node]:
+        rendered, files = self._renderer.rendered(node.target), self.deployed_files(node)
+        written = [each for each in self._written.deploying if each.home in files]
+        objects = [each.body for each in rendered.resources if each.family == "kubernetes"]
+        if not objects and (rendered.error or rendered.gaps):
+            # What is written is the best guess at what a failed rendering would have declared.
+            return self._nodes([replace(each, owner=node.declaration) for each in written], node)
+        homes = {each.home for each in written}
+        is_transformed = any(map(self._transforms, node.target.sources))
+        # A file that holds one declaration is no part of another. Every other input may be.
+        shared = (files - homes - self._written.templates) | node.target.defined_by if is_transformed else set()
+        declarations = []
+        for body in objects:
+            declaration = Declaration(body, "", frozenset(), objects, node.declaration)
+            if declaration.deploys:
+                found = self._homes(declaration, written, files)
+                declarations.append(replace(declaration, home=found[0], files=frozenset({*found, *shared})))
+        return self._nodes(declarations, node)
+
+    def _homes(self, declaration: Declaration, written: list[Declaration], files: set[str]) -> list[str]:
+        """The files that a rendered declaration may come from, the likeliest first."""
+        same_kind = [each for each in written if each.kind == declaration.kind]
+        named = [each for each in same_kind if each.name == declaration.name]
+        named = named or [each for each in same_kind if each.name and each.name in declaration.name]
+        if named:
+            # A patch names it too, but says less.
+            named.sort(key=lambda each: (-_agreement(each.body, declaration.body), each.home))
+            return list(dict.fromkeys(each.home for each in named))
+        candidates = sorted(files & self._written.declaring_files)
+        by_name = [each for each in candidates if posixpath.basename(each).rpartition(".")[0] == declaration.name]
+        return by_name or candidates
+
+    def _transforms(self, source: Source) -> bool:
+        if not isinstance(source, KustomizeSource):
+            return isinstance(source, HelmSource)
+        wrapper = wrapping_kustomization(source)
+        return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
+
+    def _nodes(self, declarations: Sequence[Declaration], parent: Node | None) -> list[Node]:
+        kustomizations = (each for each in declarations if each.kind == "Kustomization")
+        nodes = [
+            *self._argocd.nodes(declarations),
+            *(flux_node(self._tree, each, self._flux) for each in kustomizations),
+        ]
+        for node in nodes:
+            node.parent = parent
+            above = parent.target.key if parent else (_written_in(node, declarations),)
+            node.target = replace(node.target, key=(*above, *node.target.key), parent=above if parent else None)
+        return mark_collisions(nodes)
+
+
+def mark_collisions(nodes: Sequence[Node]) -> list[Node]:
+    """Nodes with the same chain of owners are all kept, each with an error. One that merely repeats another is not."""
+    distinct = list({(each.target.key, each.target): each for each in nodes}.values())
+    uses, numbered = Counter(each.target.key for each in distinct), Counter[object]()
+    for node in distinct:
+        key = node.target.key
+        if uses[key] > 1:
+            numbered[key] += 1
+            conflict = f"{key[-1]} is declared {uses[key]} times by {key[-2]}, and only one of them can exist."
+            suffix = f" #{numbered[key]}" if numbered[key] > 1 else ""
+            node.target = replace(node.target, key=(*key[:-1], key[-1] + suffix), conflict=conflict)
+    return distinct
+
+
+def _written_in(node: Node, declarations: Sequence[Declaration]) -> str:
+    """The file of a root's declaration. A generated Application's home may be its generator's file instead."""
+    if not (node.target.controller and node.target.controller.generated_by):
+        return node.target.home
+    sets = (each for each in declarations if each.reference == node.target.key[0])
+    return next(each.home for each in sets if each.home in node.target.defined_by)
+
+
+def _instance(node: Node) -> tuple[object, ...]:
+    """Equal for two nodes of one root that put the same objects in the same place."""
+    return node.target.key[-1], node.target.sources, node.target.namespace, node.destination
+
+
+def _is_own_ancestor(node: Node) -> bool:
+    ours = node.declaration
+    return any(
+        ours and each.declaration and (each.declaration.kind, each.declaration.name) == (ours.kind, ours.name)
+        for each in node.ancestors()
+        if each.folder == node.folder and each.target.home == node.target.home
+    )
+
+
+def _agreement(written: Any, rendered: Any) -> int:
+    """How many of a written object's values its rendering has too."""
+    if isinstance(written, dict) and isinstance(rendered, dict):
+        return sum(_agreement(value, rendered.get(key)) for key, value in written.items())
+    return int(written == rendered)

@@ -1,0 +1,180 @@
+"""Pairs the targets of two commits, and leaves out those that the change cannot reach.
+
+A target is the same one if its chain of owners is. Of the rest, an owner that only moved to another file is still
+the same, and so is a renamed target whose objects survive the renaming. Where the old owner takes its objects with
+it, the two stay apart: one is removed, and the other added.
+"""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+
+from mergeops.apps.catalog.catalog import Catalog, render_together
+from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.resources import Identity, Resource
+from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
+from mergeops.core.environments import Environments
+
+
+@dataclass(frozen=True)
+class Pair:
+    before: Target | None
+    after: Target | None
+    removal: Fate | None = None
+    """For a target that is gone: what happens to its Application or Flux Kustomization."""
+
+
+def is_same_place(one: Target, other: Target, environments: Environments) -> bool:
+    """Whether an object of the same name in each would be the same object."""
+    names = (one.environment, other.environment)
+    if NO_ENVIRONMENT not in names and not environments.same(*names):
+        return False
+    if one.cluster == other.cluster:
+        return True
+    # A folder that names no cluster may be in any. An Application that names none is in Argo CD's own.
+    is_open = one.inferred_from or other.inferred_from or not (one.remote_cluster or other.remote_cluster)
+    return bool(is_open) and None in (one.cluster, other.cluster)
+
+
+class Pairing:
+    def __init__(self, base: Catalog, head: Catalog, changed: Set[str]) -> None:
+        self._base, self._head, self._changed = base, head, changed
+        self._successors: dict[Chain, Target] = {key: head.by_key[key] for key in base.by_key.keys() & head.by_key}
+        self._removals: dict[Chain, Fate] = {}
+        self._added = [each for key, each in head.by_key.items() if key not in base.by_key]
+
+    def pairs(self) -> list[Pair]:
+        base, head = self._base, self._head
+        gone = [each for key, each in base.by_key.items() if key not in head.by_key]
+        kept = [(base.by_key[key], each) for key, each in head.by_key.items() if key in base.by_key]
+        kept = [pair for pair in kept if self._is_affected(*pair)]
+        render_together([(base, each) for each, _ in kept] + [(head, each) for _, each in kept])
+
+        obscured = self._obscured([after for _, after in kept])
+        gone = [each for each in gone if not self._is_obscured(each, obscured)]
+        self._added = [each for each in self._added if self._is_really_added(each)]
+        # Under an owner that does not render, a child is only a guess. Its own files are still worth judging.
+        kept = [pair for pair in kept if not self._has_blind_owner(pair[1]) or self._has_changed_input(*pair)]
+
+        found = [Pair(*pair) for pair in kept] + list(self._followed(gone))
+        found += [Pair(None, each) for each in self._added if not _existed(head, each, base)]
+        sides = (side for each in found for side in ((base, each.before), (head, each.after)))
+        render_together([(catalog, target) for catalog, target in sides if target])
+        return found
+
+    def _is_affected(self, before: Target, after: Target) -> bool:
+        return not before.deploys_like(after) or self._has_changed_input(before, after)
+
+    def _has_changed_input(self, before: Target, after: Target) -> bool:
+        return not self._changed.isdisjoint(self._base.inputs(before) | self._head.inputs(after))
+
+    def _obscured(self, kept: list[Target]) -> set[str]:
+        """Changed files whose declarations can no longer be worked out. What they declared has not been removed."""
+        head = self._head
+        # Only a file that nothing else claims can have stopped being a declaration.
+        suspects = (*kept, *(each for each in self._added if each.inferred_from))
+        broken = (head.inputs(each) for each in suspects if head.rendered(each).error)
+        opaque = (each.defined_by for each in self._added if all(isinstance(one, OpaqueSource) for one in each.sources))
+        return {path for path in set().union(*broken, *opaque) & self._changed if path in head.tree.files}
+
+    def _is_obscured(self, gone: Target, obscured: set[str]) -> bool:
+        owners = self._base.owners_of(gone)
+        if any(not obscured.isdisjoint(each.defined_by) for each in (gone, *owners)):
+            return True
+        nearest = next((self._successors[each.key] for each in owners if each.key in self._successors), None)
+        return bool(nearest and (self._is_blind(nearest) or self._has_blind_owner(nearest)))
+
+    def _has_blind_owner(self, target: Target) -> bool:
+        return any(map(self._is_blind, self._head.owners_of(target)))
+
+    def _is_blind(self, owner: Target) -> bool:
+        rendered = self._head.rendered(owner)
+        shows_objects = any(each.family == "kubernetes" for each in rendered.resources)
+        return bool(rendered.error or rendered.gaps) and not shows_objects
+
+    def _is_really_added(self, target: Target) -> bool:
+        """A declaration that its owner has let go of looks like a root, but nothing applies it."""
+        if self._has_blind_owner(target):
+            return not self._changed.isdisjoint(self._head.inputs(target) | {target.home})
+        root = [target, *self._head.owners_of(target)][-1]
+        if not root.controller or root.key in self._base.by_key:
+            return True
+        earlier = (each for each in self._base.targets if each.home == root.home and _is_same_owner(each, root))
+        parents = [self._base.by_key.get(each.parent or ()) for each in earlier]
+        return not any(each and (each.controller or each.key in self._successors) for each in parents)
+
+    def _followed(self, gone: list[Target]) -> Iterator[Pair]:
+        """Owners come first, so that each target's parent has been placed before it is."""
+        for before in gone:
+            removal = self._removals[before.key] = self._owners_fate(before)
+            if heir := self._moved(before, removal) or self._renamed(before, removal):
+                self._added.remove(heir)
+                self._successors[before.key] = heir
+                if self._is_affected(before, heir) or before.home != heir.home:
+                    yield Pair(before, heir)
+            elif not _existed(self._base, before, self._head):
+                yield Pair(before, None, removal)
+
+    def _moved(self, before: Target, removal: Fate) -> Target | None:
+        """The same owner, declared elsewhere, unless its old parent deletes it on the way."""
+        parent = self._successors.get(before.parent or ())
+        same = [each for each in self._added if _is_same_owner(before, each)]
+        if beside := next((each for each in same if parent and each.parent == parent.key), None):
+            return beside
+        if removal.outcome == "deleted" and before.controller and before.controller.cascades:
+            return None
+        return next((each for each in same if is_same_place(before, each, self._head.environments)), None)
+
+    def _renamed(self, before: Target, removal: Fate) -> Target | None:
+        """The added target that holds most of the same objects, if those are not deleted in between."""
+        if before.controller and before.controller.cascades and removal.outcome != "kept":
+            return None
+        # When a controller lets go of some files, they look like a target of their own, but nothing deploys them.
+        heirs = [each for each in self._added if before.inferred_from or not _existed(self._head, each, self._base)]
+        heirs = [each for each in heirs if is_same_place(before, each, self._head.environments)]
+        render_together([(self._base, before), *((self._head, each) for each in heirs)])
+        held = _identities(self._base, before)
+        heir = max(heirs, key=lambda each: len(held & _identities(self._head, each)), default=None)
+        return heir if heir and held & _identities(self._head, heir) else None
+
+    def _owners_fate(self, gone: Target) -> Fate:
+        """What happens to a target's Application or Kustomization, now that nothing declares it there."""
+        parent = self._base.by_key.get(gone.parent or ())
+        if not gone.controller or not parent:
+            return UNKNOWN_FATE
+        was, successor = self._base.rendered(parent), self._successors.get(parent.key)
+        now = self._head.rendered(successor) if successor else Rendered()
+        declared = next((each for each in was.resources if _declares(each, gone)), None)
+        if not declared:
+            return UNKNOWN_FATE
+        if gone.controller.generated_by and now.counterpart(declared):
+            return Fate("deleted", declared.label)
+        return fate_of(declared, parent, successor, was, now, self._removals.get(parent.key))
+
+
+def _is_same_owner(one: Target, other: Target) -> bool:
+    if not one.controller or not other.controller or one.delivery != other.delivery:
+        return False
+    ours, theirs = ((each.name, each.destination, each.generated_by) for each in (one.controller, other.controller))
+    namespaces = {one.controller.namespace, other.controller.namespace} - {None}
+    return ours == theirs and len(namespaces) <= 1
+
+
+def _declares(resource: Resource, target: Target) -> bool:
+    assert target.controller
+    if name := target.controller.generated_by:
+        return (resource.kind, resource.name) == ("ApplicationSet", name)
+    is_named = resource.kind in ("Application", "Kustomization") and resource.name == target.controller.name
+    return is_named and target.controller.namespace in (None, resource.namespace)
+
+
+def _existed(catalog: Catalog, target: Target, other: Catalog) -> bool:
+    """Whether a target is only inferred, from files that the other commit has too, as part of something else."""
+    if not (origin := target.inferred_from):
+        return False
+    inside = [path for path in catalog.inputs(target) if path == origin or path.startswith(origin.lstrip("/"))]
+    return any(path in other.claimed for path in inside if path in other.tree.files)
+
+
+def _identities(catalog: Catalog, target: Target) -> set[Identity]:
+    return {each.identity for each in catalog.rendered(target).resources}

@@ -1,0 +1,73 @@
+"""Sorts every changed file into reviewed, not reviewed, or ignored."""
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.signs import place_of, settle
+from mergeops.apps.comparison import Comparison
+from mergeops.apps.targets import NO_ENVIRONMENT
+from mergeops.review.coverage.consumers import Consumers
+from mergeops.review.coverage.files import UnreadFiles
+from mergeops.review.coverage.tools import Tools
+from mergeops.review.result import NotReviewed
+
+
+@dataclass(frozen=True)
+class Account:
+    reviewed: list[str]
+    not_reviewed: list[NotReviewed]
+    ignored: list[str]
+
+
+def account_for(comparison: Comparison, gaps: Iterable[NotReviewed]) -> Account:
+    """`gaps` are those of the rendered targets."""
+    base, head = comparison.base, comparison.head
+    tools = {each: Tools(each.layout) for each in (base, head)}
+    unread = {each: UnreadFiles(each, tools[each]) for each in (base, head)}
+    read = {each: each.claimed.union(*(target.defined_by for target in each.targets)) for each in (base, head)}
+    rendered = {path for target in comparison.targets for path in target.paths}
+    unseen, ignored = [*gaps, *Consumers(comparison, tools[head]).unknown()], []
+
+    for path in comparison.paths:
+        catalog = head if path in head.tree.files or path in head.tree.submodules else base
+        is_declaring = path in read[catalog] and path not in catalog.claimed
+        if path in read[catalog] and (path in rendered or is_declaring):
+            rendered.add(path)
+        elif found := unread[catalog].explain(path):
+            was_reviewable = catalog is head and path in base.claimed and path not in head.orphans.reasons
+            environments = _environments_of(path, catalog)
+            unseen.append(
+                NotReviewed(
+                    path=path,
+                    reason=found.reason,
+                    environments=environments,
+                    deploys=found.deploys,
+                    is_new=was_reviewable and found.deploys,
+                )
+            )
+        elif path not in rendered:
+            ignored.append(path)
+    merged = _merged(unseen)
+    return Account(sorted(rendered - {each.path for each in merged}), merged, ignored)
+
+
+def _environments_of(path: str, catalog: Catalog) -> list[str]:
+    signs = place_of(posixpath.dirname(path), catalog.structure, catalog.environments).signs
+    environment, _ = settle(signs, catalog.environments)
+    return [] if environment == NO_ENVIRONMENT else [environment]
+
+
+def _merged(unseen: Iterable[NotReviewed]) -> list[NotReviewed]:
+    """One entry for each file and reason, however many targets it holds for."""
+    groups: dict[tuple[str, str], list[NotReviewed]] = {}
+    for each in unseen:
+        groups.setdefault((each.path, each.reason), []).append(each)
+    merged = []
+    for _, group in sorted(groups.items()):
+        is_placed = all(each.environments for each in group)
+        environments = sorted({name for each in group for name in each.environments}) if is_placed else []
+        is_new = any(each.is_new for each in group)
+        merged.append(group[0].model_copy(update={"environments": environments, "is_new": is_new}))
+    return merged

@@ -1,0 +1,122 @@
+"""Finds the consumers of a rendered file that no target stands for. Its rendering is then not the whole story."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mergeops.apps.catalog.globs import glob
+from mergeops.apps.catalog.unexpanded import reshaping_patterns
+from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.diff import diff_values
+from mergeops.apps.fields import spell
+from mergeops.apps.terraform.layout import VARIABLES, is_configuration
+from mergeops.apps.terraform.roots import Root
+from mergeops.core.caching import cached_property
+from mergeops.core.errors import InputError
+from mergeops.repo.snapshot import is_within
+from mergeops.review.coverage.files import PROSE
+from mergeops.review.coverage.targets import unseen_in
+from mergeops.review.coverage.tools import Tools
+from mergeops.review.result import NotReviewed
+
+# What these fields of a declaration do is seen in its target's rendering.
+RENDERED_FIELDS = {("spec", "source"), ("spec", "sources"), ("spec", "destination"), ("metadata", "name")}
+
+
+class Consumers:
+    def __init__(self, comparison: Comparison, tools: Tools) -> None:
+        self._comparison, self._head, self._tools = comparison, comparison.head, tools
+
+    def unknown(self) -> Iterator[NotReviewed]:
+        for target in self._comparison.targets:
+            yield from self._other_tools(target)
+        for path in sorted({path for target in self._comparison.targets for path in target.paths}):
+            yield from self._application_sets(path)
+            yield from self._symlinks(path)
+            yield from self._without_visible_effect(path)
+        yield from self._unrendered_declarations()
+
+    def _other_tools(self, target: TargetChange) -> Iterator[NotReviewed]:
+        if target.target.inferred_from and not target.target.is_workflow:
+            folder = self._folders.get(target.target.key) or ""
+            if tool := self._tools.wrapping(target.target, folder):
+                reason = (
+                    f"It seems to be deployed through {tool}, which mergeops cannot run, so it was rendered without "
+                    "the values given there. Check that tool's own diff or plan."
+                )
+                # Which environments the tool deploys it to is not known.
+                yield from (each.model_copy(update={"environments": []}) for each in unseen_in(target, reason))
+
+    def _application_sets(self, path: str) -> Iterator[NotReviewed]:
+        for name, pattern in self._reshaping_patterns:
+            with suppress(InputError):
+                if glob(pattern)(path):
+                    reason = (
+                        f"The ApplicationSet {name} was not expanded, and may render it with values or overrides of "
+                        "its own. List those apps under `apps` in the config."
+                    )
+                    yield NotReviewed(path=path, reason=reason)
+
+    def _symlinks(self, path: str) -> Iterator[NotReviewed]:
+        """A link that no target reads may put the file in an environment of its own."""
+        for link, real in self._links.items():
+            if is_within(path, real) and not self._is_followed(link, path) and not PROSE.search(path):
+                reason = f"The symlink {link} leads to it, and no app that was found reads that. List one under `apps`."
+                yield NotReviewed(path=path, reason=reason)
+
+    def _is_followed(self, link: str, path: str) -> bool:
+        if link in self._head.claimed or self._head.layout.is_not_deployed(f"{link}/"):
+            return True
+        readers = (each.after for each in self._comparison.targets if each.after and path in each.paths)
+        beside = posixpath.dirname(link)
+        return any(posixpath.dirname(one) == beside for each in readers for one in self._head.inputs(each))
+
+    def _without_visible_effect(self, path: str) -> Iterator[NotReviewed]:
+        """Where mergeops only guesses how a file is used, finding no effect proves nothing."""
+        readers = [each for each in self._comparison.targets if path in each.paths]
+        if any(each.changes or each.now.error or each.now.gaps or not each.target.inferred_from for each in readers):
+            return
+        roots = [source for each in readers for source in each.target.sources if isinstance(source, Root)]
+        if "/templates/" in f"/{path}" and not roots and not PROSE.search(path):
+            reason = (
+                "It changes nothing that renders with this repository's values, so what it does with others is "
+                "unknown. Add a values file that turns it on."
+            )
+        elif roots and path.endswith(VARIABLES) and not any(is_within(path, each.directory) for each in roots):
+            reason = "It changes nothing in the Terraform root that it seems to be for. Run a plan where it is used."
+        elif roots and not path.endswith(VARIABLES) and not is_configuration(path):
+            reason = "Terraform reads it, but only a run could tell the effect. Run a plan."
+        else:
+            return
+        yield NotReviewed(path=path, reason=reason, environments=sorted({each.target.environment for each in readers}))
+
+    def _unrendered_declarations(self) -> Iterator[NotReviewed]:
+        """An Application that is generated from a file, or that no target holds, is in no rendering to be judged."""
+        base, head, changed = self._comparison.base, self._head, set(self._comparison.paths)
+        earlier = {each.target.key: each.declaration for each in base.nodes}
+        for node in head.nodes:
+            old, new, home = earlier.get(node.target.key), node.declaration, node.target.home
+            if old and new and home in changed and home not in head.claimed:
+                differences = diff_values(old.body, new.body)
+                fields = [each.steps for each in differences if each.steps[:2] not in RENDERED_FIELDS]
+                if fields:
+                    reason = f"It changes `{spell(fields[0])}` of {new.kind}/{new.name}, which no rule judged. Read it."
+                    yield NotReviewed(path=home, reason=reason)
+
+    @cached_property
+    def _folders(self) -> dict[tuple[str, ...], str | None]:
+        return {each.target.key: each.folder for each in (*self._comparison.base.nodes, *self._head.nodes)}
+
+    @cached_property
+    def _reshaping_patterns(self) -> list[tuple[str, str]]:
+        sets = (each.declaration for each in self._head.nodes if each.declaration)
+        unexpanded = (each for each in sets if each.kind == "ApplicationSet")
+        return sorted({(each.name, pattern) for each in unexpanded for pattern in reshaping_patterns(each)})
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        tree, links = self._head.tree, {}
+        for link in (path for path, file in tree.files.items() if file.is_symlink):
+            with suppress(InputError):
+                links[link] = tree.resolve(link)
+        return {link: real for link, real in links.items() if real}

@@ -1,0 +1,121 @@
+"""The tools in a repository that mergeops cannot run, and the files that each may read."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from mergeops.apps.catalog.layout import Layout, ancestors
+from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Target
+from mergeops.apps.terraform.roots import Root
+from mergeops.core.caching import cached_property
+from mergeops.repo.snapshot import MAX_SCANNED_BYTES, decode
+
+KUBERNETES = (HelmSource, KustomizeSource, ManifestSource)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    marker: str
+    """A pattern for the paths of its own files."""
+    wraps: tuple[type, ...] = ()
+    """The kinds of source that it renders in a way of its own."""
+    is_code: bool = False
+    """Whether the programs beside it are infrastructure too."""
+
+
+TOOLS = [
+    Tool("Helmfile", r"helmfile[^/]*\.(ya?ml|gotmpl)$|helmfile(\.d)?/[^/]*\.(ya?ml|gotmpl)$", KUBERNETES),
+    Tool("Terragrunt", r"(terragrunt[^/]*|root)\.hcl$", (Root,)),
+    Tool("Terramate", r"[^/]*\.tm(\.hcl)?$", (Root,)),
+    Tool("Atmos", r"atmos\.ya?ml$", (Root,)),
+    Tool("Fleet", r"fleet\.ya?ml$", KUBERNETES),
+    Tool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES),
+    Tool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES),
+    Tool("werf", r"werf\.ya?ml$", KUBERNETES),
+    Tool("Jsonnet", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
+    Tool("CUE", r"[^/]*\.cue$"),
+    Tool("KCL", r"kcl\.mod$"),
+    Tool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),
+    Tool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True),
+    Tool("the Serverless Framework", r"serverless\.(ya?ml|ts|js)$"),
+    Tool("AWS SAM", r"samconfig\.(toml|ya?ml)$"),
+    Tool("Ansible", r"ansible\.cfg$|ansible/[^/]+$"),
+    Tool("Bicep", r"[^/]*\.bicep(param)?$"),
+    Tool("Nomad", r"[^/]*\.nomad(\.hcl)?$"),
+    Tool("Packer", r"[^/]*\.pkr(vars)?\.hcl$"),
+    Tool("Talos", r"talconfig\.ya?ml$"),
+    Tool("Docker Compose", r"(docker-)?compose[^/]*\.ya?ml$"),
+]
+MARKERS = {tool: re.compile(rf"(?:^|/)(?:{tool.marker})") for tool in TOOLS}
+ANY_MARKER = re.compile("|".join(f"(?:{each.pattern})" for each in MARKERS.values()))
+# Terraform is read, but the charts that its helm provider installs are not rendered with its values.
+TERRAFORM_CHART = re.compile(r'^\s*chart\s*=\s*"[^"\n]*/([\w.-]+)/?"', re.MULTILINE)
+NAME = re.compile(r"[\w.-]+")
+
+
+def tool_of(path: str) -> Tool | None:
+    """The tool whose own file this is."""
+    if not ANY_MARKER.search(path):
+        return None
+    return next(tool for tool, marker in MARKERS.items() if marker.search(path))
+
+
+class Tools:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._tree = layout, layout.tree
+        self._mentions: dict[Tool, set[str]] = {}
+
+    def beside(self, path: str) -> tuple[Tool, str] | None:
+        """The nearest tool whose folder holds a file, with that folder."""
+        for folder in ancestors(path):
+            if tools := self._by_folder.get(folder):
+                return tools[0], folder
+        return None
+
+    def wrapping(self, target: Target, folder: str) -> str | None:
+        """The name of a tool that may be what really deploys a target that nothing declares."""
+        names = {posixpath.basename(each) for each in (folder, target.home.rstrip("/"))} - {"", "Chart.yaml"}
+        names -= {"kustomization.yaml", "values.yaml"}
+        around = {tool for each in ancestors(f"{target.home}x") if each for tool in self._by_folder.get(each, ())}
+        for tool in self._files:
+            is_its_kind = any(isinstance(source, tool.wraps) for source in target.sources)
+            is_beside = tool in around or tool in self._by_folder.get(folder, ())
+            if is_its_kind and (is_beside or names & self._mentioned_by(tool)):
+                return tool.name
+        if any(isinstance(each, HelmSource) for each in target.sources) and names & self._installed_by_terraform:
+            return "Terraform's helm provider"
+        return None
+
+    @cached_property
+    def _files(self) -> dict[Tool, list[str]]:
+        found: dict[Tool, list[str]] = {}
+        for path in self._tree.files:
+            if (tool := tool_of(path)) and not self._layout.is_not_deployed(path):
+                found.setdefault(tool, []).append(path)
+        return found
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Tool]]:
+        found: dict[str, list[Tool]] = {}
+        for tool, paths in self._files.items():
+            for folder in {posixpath.dirname(path) for path in paths}:
+                found.setdefault(folder, []).append(tool)
+        return found
+
+    def _mentioned_by(self, tool: Tool) -> set[str]:
+        """Every name in its files and in their paths. A path may be built from any of them."""
+        if tool not in self._mentions:
+            paths = self._files[tool]
+            self._mentions[tool] = {name for text in (*paths, *self._texts(paths)) for name in NAME.findall(text)}
+        return self._mentions[tool]
+
+    @cached_property
+    def _installed_by_terraform(self) -> set[str]:
+        return {name for text in self._texts(self._layout.terraform) for name in TERRAFORM_CHART.findall(text)}
+
+    def _texts(self, paths: list[str]) -> list[str]:
+        files = (self._tree.files[path] for path in paths)
+        readable = [each.path for each in files if not each.is_symlink and each.size <= MAX_SCANNED_BYTES]
+        self._tree.preload(readable)
+        return [decode(self._tree.content(path)) for path in readable]
