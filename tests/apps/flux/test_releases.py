@@ -253,6 +253,20 @@ class TestPostRenderers:
         )
         assert [each.body["metadata"].get("labels") for each in rendered.resources if each.kind == "Pod"] == labels
 
+    @pytest.mark.parametrize(
+        ("test", "pods"),
+        [
+            ({}, set()),
+            ({"enable": True}, {"a", "b"}),
+            ({"enable": True, "filters": [{"name": "a"}]}, {"a"}),
+            ({"enable": True, "filters": [{"name": "a", "exclude": True}]}, {"b"}),
+        ],
+    )
+    def test_test_hooks(self, render, test, pods):
+        hook = "apiVersion: v1\nkind: Pod\nmetadata: {name: %s, annotations: {helm.sh/hook: test}}\n"
+        rendered = render(released(test=test) | {f"charts/api/templates/{name}.yaml": hook % name for name in "ab"})
+        assert {each.name for each in rendered.resources if each.kind == "Pod"} == pods
+
     @pytest.mark.parametrize(("spec", "is_listed"), [({"postRenderers": AS_ROOT}, True), ({"timeout": "9m"}, False)])
     def test_on_a_chart_that_was_not_rendered_they_are_unreviewed(self, reviewed, spec, is_listed):
         assert bool(reviewed(released(REMOTE) | VENDOR, release(REMOTE, **spec)).not_reviewed) == is_listed

@@ -2,28 +2,23 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.flux.common_metadata import with_common_metadata
-from mergeops.apps.flux.fingerprints import fingerprint
 from mergeops.apps.flux.referents import ENCRYPTED
 from mergeops.apps.flux.source import FluxSource
 from mergeops.apps.flux.substitution import Substitution
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.kustomizations import FILE_NAMES, kustomization_in
 from mergeops.apps.render.kustomize import render_kustomize
-from mergeops.apps.render.rendered import Gap, Rendered, output_documents
+from mergeops.apps.render.rendered import Gap, Rendered, fingerprint_of, output_documents
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-
-# In the annotations that `buildMetadata` adds, a path starts where Kustomize was run.
-SANDBOX_PATH = re.compile(r"(?:(?<=  path: )|(?<= configuredIn: ))\.\./repo/(\S+)")
 
 
 def render_flux(tree: Tree, source: FluxSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
@@ -31,19 +26,12 @@ def render_flux(tree: Tree, source: FluxSource, namespace: str | None, hosts: Co
     if source.error:
         return Rendered(error=source.error)
     substitution = source.variables and Substitution(source.variables, namespace)
-
-    def read_output(output: str) -> list[Any]:
-        output = SANDBOX_PATH.sub(lambda found: _from_folder(found[1], source.folder), output)
-        return substitution.documents(output) if substitution else output_documents(output)
-
+    read_output = substitution.documents if substitution else output_documents
     try:
         built_from = _with_edited_kustomization(_as_in_artifact(tree, source), source)
     except InputError as error:
         return Rendered(error=str(error))
-    # Only the outermost kustomization's `buildMetadata` counts.
-    outermost = {key: value for key, value in json.loads(source.overrides).items() if key == "buildMetadata"}
-    built = KustomizeSource((source.folder,), json.dumps(outermost))
-    rendered = render_kustomize(built_from, built, namespace, hosts, read_output)
+    rendered = render_kustomize(built_from, KustomizeSource((source.folder,)), namespace, hosts, read_output)
     if rendered.error:
         rendered.error += _left_out_note(tree, source, rendered.error)
         rendered.gaps += source.gaps
@@ -76,7 +64,7 @@ def _left_out_note(tree: Tree, source: FluxSource, error: str) -> str:
 
 def _with_edited_kustomization(tree: Tree, source: FluxSource) -> Tree:
     def from_folder(path: str) -> str:
-        return posixpath.join(".", _from_folder(path, source.folder))
+        return posixpath.join(".", posixpath.relpath(f"/{path}", f"/{source.folder}"))
 
     edits = json.loads(source.overrides)
     if "components" in edits:
@@ -95,10 +83,6 @@ def _with_edited_kustomization(tree: Tree, source: FluxSource) -> Tree:
     text = json.dumps(_edited(content, edits), ensure_ascii=False)
     # What is there may be a symlink, whose mode an edit would keep.
     return tree.edited({path: None}).edited({path: text.encode()})
-
-
-def _from_folder(path: str, folder: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
 def _edited(content: dict[str, Any], edits: dict[str, Any]) -> dict[str, Any]:
@@ -132,4 +116,4 @@ def _encrypted_inputs(tree: Tree, source: FluxSource) -> Iterator[Gap]:
                 reason = (
                     f"{path} is encrypted with SOPS, so its values were not reviewed. Decrypt it and read the change."
                 )
-                yield Gap(reason, path, fingerprint=fingerprint(tree.files[path].blob))
+                yield Gap(reason, path, fingerprint=fingerprint_of(tree.files[path].blob), is_assumption=True)

@@ -51,7 +51,7 @@ FIELDS = {
         """,
     ),
     "HelmRelease": _fields(
-        "postRenderStrategy releaseName storageNamespace targetNamespace values"
+        "postRenderStrategy releaseName storageNamespace targetNamespace test.enable test.filters values"
         + _below("chart.spec", CHART)
         + _below("chartRef", REFERENCE)
         + _below("commonMetadata", "annotations labels")
@@ -62,7 +62,8 @@ FIELDS = {
         + _below("valuesFrom", "kind literal name optional targetPath valuesKey"),
         """
         chart.metadata chart.spec.interval chart.spec.verify dependsOn driftDetection healthCheckExprs interval
-        kubeConfig maxHistory persistentClient rollback serviceAccountName suspend test timeout uninstall waitStrategy
+        kubeConfig maxHistory persistentClient rollback serviceAccountName suspend test.ignoreFailures test.timeout
+        timeout uninstall waitStrategy
         """
         + _below("install", f"{HELM_ACTION} createNamespace replace")
         + _below("upgrade", f"{HELM_ACTION} cleanupOnFail force"),

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.flux.fields import unknown_field_gaps
-from mergeops.apps.flux.fingerprints import fingerprint
+from mergeops.apps.flux.hooks import is_hook, is_run
 from mergeops.apps.flux.packaging import Packaging
-from mergeops.apps.flux.post_renderers import is_hook, post_render
+from mergeops.apps.flux.post_renderers import post_render
 from mergeops.apps.flux.releases import HelmRelease, release_name, release_namespace
 from mergeops.apps.flux.values import Values, values_of
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.render.helm import render_helm
-from mergeops.apps.render.rendered import Gap, Rendered
+from mergeops.apps.render.rendered import Gap, Rendered, fingerprint_of
 from mergeops.apps.resources import dig, leaves
 from mergeops.apps.targets import HelmSource
 from mergeops.core.errors import InputError
@@ -23,6 +23,8 @@ SHAPING_FIELDS = (
     ("postRenderers",),
     ("postRenderStrategy",),
     ("commonMetadata",),
+    ("test", "enable"),
+    ("test", "filters"),
     ("install", "crds"),
     ("install", "skipCRDs"),
     ("install", "disableHooks"),
@@ -52,18 +54,18 @@ def render_release(release: HelmRelease, hosts: Collection[str]) -> Rendered:
     return rendered
 
 
-def helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
+def _helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
     inline_values = json.dumps(values, ensure_ascii=False, sort_keys=True)
-    return HelmSource(release.chart.location, release_name(release.resource), inline_values=inline_values)
+    flags = ("--include-crds",) if dig(release.spec, "test", "enable") else ("--include-crds", "--skip-tests")
+    return HelmSource(release.chart.location, release_name(release.resource), inline_values=inline_values, flags=flags)
 
 
 def _installed(release: HelmRelease, values: Values, hosts: Collection[str]) -> Rendered:
     packaging, namespace = Packaging(release), release_namespace(release.resource)
-    rendered = render_helm(release.tree, helm_source(release, values.merged), namespace, hosts, packaging.repackage)
+    rendered = render_helm(release.tree, _helm_source(release, values.merged), namespace, hosts, packaging.repackage)
     if rendered.error:
         return rendered
-    if all(dig(release.spec, action, "disableHooks") for action in ("install", "upgrade")):
-        rendered.resources = [each for each in rendered.resources if not is_hook(each)]
+    rendered.resources = [each for each in rendered.resources if not is_hook(each) or is_run(each, release.spec)]
     present = {each.identity for each in rendered.resources}
     if packaging.skips_crds:
         # Those that an earlier policy installed stay in the cluster, so they are not removed.
@@ -84,7 +86,7 @@ def _of_unrendered_chart(gap: Gap, release: HelmRelease, rendered: Rendered) -> 
     ]
     shaping = [dig(release.spec, *path) for path in SHAPING_FIELDS]
     address = chart.artifact and chart.artifact.address
-    gap = replace(gap, fingerprint=fingerprint(gap.fingerprint, stand_ins, shaping, chart.values_files, address))
+    gap = replace(gap, fingerprint=fingerprint_of(gap.fingerprint, stand_ins, shaping, chart.values_files, address))
     if not chart.obstacle or isinstance(chart.location, str):
         return gap
     name = f"{chart.location.name} {chart.location.version}".strip()
@@ -101,27 +103,28 @@ def _unseen_parts(release: HelmRelease, values: Values) -> Iterator[Gap]:
         yield Gap(
             f"{label} takes values from {each.holder} that {why}, and they may decide what this change does. "
             "Check them yourself, or take each secret value by its own `targetPath` and keep the rest in git.",
-            fingerprint=fingerprint(identity, each.digest, chart),
+            fingerprint=fingerprint_of(identity, each.digest, chart),
+            is_assumption=each.is_one_value,
         )
     if dig(release.spec, "upgrade", "preserveValues"):
         keys = sorted(repr(path) for path, _ in leaves(values.merged))
         yield Gap(
             f"{label} sets `upgrade.preserveValues`, so it keeps values of earlier releases that are not in git. "
             "Check them with `helm get values`, or remove that field.",
-            fingerprint=fingerprint(identity, keys, _chart_digest(release)),
+            fingerprint=fingerprint_of(identity, keys, _chart_digest(release)),
         )
     if artifact and artifact.is_pinned and isinstance(release.chart.location, str):
         yield Gap(
             f"{label} takes its chart from {artifact.address}, and this commit's was rendered in its place. "
             f"Compare the two yourself, or let {artifact.label} follow a branch.",
             cause="remote",
-            fingerprint=fingerprint(identity, artifact.address, values.merged),
+            fingerprint=fingerprint_of(identity, artifact.address, values.merged),
         )
 
 
 def _chart_digest(release: HelmRelease) -> str:
     tree, chart = release.tree, release.chart
     if not isinstance(chart.location, str):
-        return fingerprint(chart.location, chart.values_files)
+        return fingerprint_of(chart.location, chart.values_files)
     paths = inputs_of(tree, HelmSource(chart.location, "", tuple(chart.values_files)))
-    return fingerprint({path: tree.files[path].blob for path in paths if path in tree.files})
+    return fingerprint_of({path: tree.files[path].blob for path in paths if path in tree.files})

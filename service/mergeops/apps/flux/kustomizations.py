@@ -7,7 +7,6 @@ from dataclasses import replace
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.flux.artifacts import Artifact, artifact_of
 from mergeops.apps.flux.fields import FIELDS, unknown_field_gaps
-from mergeops.apps.flux.fingerprints import fingerprint
 from mergeops.apps.flux.folders import folder_source
 from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.flux.referents import Referent
@@ -16,7 +15,7 @@ from mergeops.apps.flux.repository import IGNORE_FILE
 from mergeops.apps.flux.source import FluxSource
 from mergeops.apps.flux.variables import variables_of
 from mergeops.apps.inputs import inputs_of
-from mergeops.apps.render.rendered import Gap
+from mergeops.apps.render.rendered import Gap, fingerprint_of
 from mergeops.apps.resources import dig
 from mergeops.apps.targets import OpaqueSource
 from mergeops.apps.tree import Tree, from_root
@@ -37,7 +36,7 @@ def kustomization_sources(tree: Tree, kustomization: Declaration, objects: FluxO
     needed = {from_root(dig(spec, "path")), *inputs}
     if not source or any(is_within(path, folder) for path in needed for folder, _ in artifact.foreign):
         unseen = _unseen(artifact, from_root(dig(spec, "path")), needed)
-        unseen = replace(unseen, digest=fingerprint([dig(spec, key) for key in SHAPING_FIELDS], variables))
+        unseen = replace(unseen, digest=fingerprint_of([dig(spec, key) for key in SHAPING_FIELDS], variables))
         return DeclaredSources((unseen,), files=frozenset(lookup.files))
 
     def look_up(reference: Reference) -> list[Referent]:
@@ -74,7 +73,7 @@ def _unseen(artifact: Artifact, path: str, needed: set[str]) -> OpaqueSource:
 
 def _partly_unseen(source: FluxSource) -> Iterator[Gap]:
     artifact = source.artifact
-    applied_to_it = fingerprint(artifact.address, source.folder, source.overrides, source.variables)
+    applied_to_it = fingerprint_of(artifact.address, source.folder, source.overrides, source.variables)
     if artifact.is_pinned:
         yield Gap(
             f"{artifact.label} is {artifact.address}, and this commit's files were rendered in its place. "
@@ -86,7 +85,7 @@ def _partly_unseen(source: FluxSource) -> Iterator[Gap]:
     for folder, field in artifact.foreign:
         if is_generated and is_within(folder, source.folder):
             reason = _filled_from_elsewhere(artifact, folder, field)
-            yield Gap(reason, cause="remote", fingerprint=fingerprint(applied_to_it, folder))
+            yield Gap(reason, cause="remote", fingerprint=fingerprint_of(applied_to_it, folder))
 
 
 def _filled_from_elsewhere(artifact: Artifact, folder: str, field: str) -> str:

@@ -6,16 +6,13 @@ from typing import Any
 
 from mergeops.apps.flux.common_metadata import with_common_metadata
 from mergeops.apps.flux.folders import patches_and_images
+from mergeops.apps.flux.hooks import is_hook
 from mergeops.apps.flux.releases import HelmRelease, release_namespace
 from mergeops.apps.render.kustomize import render_kustomize
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.resources import Identity, Resource, dig, items_at
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
-
-
-def is_hook(resource: Resource) -> bool:
-    return bool(dig(resource.body, "metadata", "annotations", "helm.sh/hook"))
 
 
 def post_render(release: HelmRelease, rendered: Rendered, crds: Collection[Identity]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.flux.fingerprints import fingerprint
+from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.resources import dig, items_at, leaves
 from mergeops.apps.secret_data import decoded
 from mergeops.core.errors import InputError
@@ -81,7 +81,7 @@ def _entries(body: dict[str, Any]) -> dict[str, Any]:
         hidden = {key: decoded(text) or text for key, text in data.items()}
         hidden |= {str(path[-1]): str(value) for path, value in plain}
         data = {}
-    described = {key: {"digest": fingerprint(text), "paths": _paths_in(text)} for key, text in hidden.items()}
+    described = {key: {"digest": fingerprint_of(text), "paths": _paths_in(text)} for key, text in hidden.items()}
     return {"data": data, "hidden": described}
 
 

@@ -11,10 +11,9 @@ from typing import Any
 
 from mergeops.apps.documents import YamlError, load
 from mergeops.apps.flux.envsubst import DEFAULT_OPERATORS, Expression, SubstitutionError, parse
-from mergeops.apps.flux.fingerprints import fingerprint
 from mergeops.apps.flux.operators import MAX_VALUE_CHARS, apply_operator
 from mergeops.apps.flux.variables import Variables
-from mergeops.apps.render.rendered import DOCUMENT_START, Gap, Rendered, as_resources
+from mergeops.apps.render.rendered import DOCUMENT_START, Gap, Rendered, as_resources, fingerprint_of
 from mergeops.apps.resources import Resource, dig, leaves
 from mergeops.core.errors import InputError
 
@@ -54,7 +53,7 @@ class Expansion:
             self.kept.append((part.name, written))
             return written
         if len(self.kept) > kept_before and not has_default:
-            self.kept.append((self.kept[-1][0], f"{part.written} of {fingerprint(value)}"))
+            self.kept.append((self.kept[-1][0], f"{part.written} of {fingerprint_of(value)}"))
             return part.written
         if part.name not in self.defined and not has_default:
             self.blanked.add(part.name)
@@ -96,7 +95,9 @@ class Substitution:
             if self._variables.is_certain:
                 raise InputError(problem) from error
             condition = f"That holds only if {' or '.join(self._variables.unseen_holders)} exists."
-            self.account.gaps.append(Gap(f"{problem} {condition}", fingerprint=fingerprint(text)))
+            self.account.gaps.append(
+                Gap(f"{problem} {condition}", fingerprint=fingerprint_of(text), is_assumption=True)
+            )
             return body
         for resource in as_resources([substituted], self._namespace):
             self.account.blanked |= {(resource.identity, name) for name in expansion.blanked}
@@ -119,12 +120,14 @@ class Substitution:
             for field, total in Counter(uses).items():
                 for ordinal in range(total):
                     use = (resource.identity, field, ordinal, expression, variable and variable.digest)
-                    yield Gap(text, fingerprint=fingerprint(use, variable or self._variables.unseen_holders))
+                    digest = fingerprint_of(use, variable or self._variables.unseen_holders)
+                    yield Gap(text, fingerprint=digest, is_assumption=True)
         for holder in sorted(expansion.overridable_by):
             yield Gap(
                 f"{holder} is not in git, and may override variables that are. "
                 "Check its keys, or list it first in `substituteFrom`.",
-                fingerprint=fingerprint("override", holder),
+                fingerprint=fingerprint_of("override", holder),
+                is_assumption=True,
             )
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.flux.artifacts import Find
-from mergeops.apps.flux.fingerprints import fingerprint
 from mergeops.apps.flux.target_paths import set_in_place, settings_at
+from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.resources import Resource, dig, items_at
 from mergeops.core.errors import InputError
 
@@ -68,7 +68,7 @@ def _text(reference: Any, namespace: str | None, find: Find, values: Values, wit
         overridable = values.merged
     else:
         overridable = {repr(path): dig(values.merged, *path) for path in hidden["paths"]}
-    digest = fingerprint(reference, hidden, overridable)
+    digest = fingerprint_of(reference, hidden, overridable)
     values.unseen.append(UnseenValues(f"{kind} {name}", bool(holder), is_one_value, digest))
     return f"${{{name}.{key}}}" if is_one_value and with_placeholders else None
 

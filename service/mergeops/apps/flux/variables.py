@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from mergeops.apps.flux.fingerprints import fingerprint
 from mergeops.apps.flux.referents import Referent
+from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.source_lines import as_written
 
@@ -59,7 +59,7 @@ def _held_by(referent: Referent, holder: str, later: tuple[str, ...]) -> list[Va
     variables = [Variable(name, None, holder, hidden["digest"]) for name, hidden in referent.hidden.items()]
     for name, text in referent.data.items():
         if "${" in text:
-            variables.append(Variable(name, None, holder, fingerprint(text)))
+            variables.append(Variable(name, None, holder, fingerprint_of(text)))
         else:
             variables.append(Variable(name, text.replace("\n", ""), holder, overridable_by=later))
     return variables
