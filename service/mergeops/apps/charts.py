@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from mergeops.apps.chart_data import readable_files
@@ -111,8 +112,8 @@ class _Chart:
         if ".helmignore" not in files:
             return files
         self.consulted.add(files[".helmignore"])
-        rules = HelmIgnore(self._tree.text(files[".helmignore"]))
-        return {inside: path for inside, path in files.items() if not rules.ignores(inside)}
+        kept = _not_ignored(self._tree.text(files[".helmignore"]), tuple(files))
+        return {inside: files[inside] for inside in kept}
 
     def _expanded(self, folder: str, depth: int) -> dict[str, str]:
         tree, files = self._tree, {}
@@ -128,6 +129,13 @@ class _Chart:
                 files |= {f"{inside}/{below}": each for below, each in self._expanded(real, depth + 1).items()}
                 _check_size(files)
         return files
+
+
+@lru_cache(maxsize=256)
+def _not_ignored(helmignore: str, paths: tuple[str, ...]) -> list[str]:
+    """Cached, because every release of a chart asks the same."""
+    rules = HelmIgnore(helmignore)
+    return [path for path in paths if not rules.ignores(path)]
 
 
 def _check_size(files: dict[str, str]) -> None:

@@ -9,6 +9,7 @@ from mergeops.apps.kustomize_edits import edited_kustomization
 from mergeops.apps.symlinks import files_behind
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
 from mergeops.apps.tree import Tree
+from mergeops.repo.snapshot import File
 
 
 def wrapping_kustomization(source: KustomizeSource) -> dict[str, Any]:
@@ -41,3 +42,20 @@ def inputs_of(tree: Tree, source: Source) -> set[str]:
         case OpaqueSource(folder=folder):
             return set() if folder is None else set(tree.under(folder))
     return set(source.inputs)
+
+
+class KnownInputs:
+    """Remembers each source's inputs from one tree to the next.
+
+    They are the same for as long as the same paths exist and the inputs themselves are unchanged.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Source, str], dict[str, File | None]] = {}
+
+    def of(self, tree: Tree, source: Source) -> set[str]:
+        key = (source, tree.paths_digest)
+        known = self._known.get(key)
+        if known is None or any(tree.files.get(path) != file for path, file in known.items()):
+            known = self._known[key] = {path: tree.files.get(path) for path in inputs_of(tree, source)}
+        return set(known)

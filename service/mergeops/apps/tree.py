@@ -62,9 +62,19 @@ class Tree:
     def _paths(self) -> list[str]:
         return sorted(self.files)
 
+    @cached_property
+    def paths_digest(self) -> str:
+        """Equal for two trees that have files, and symlinks, at the same paths."""
+        links = sorted(self.files[path] for path in self.links)
+        return hashlib.sha256(repr((self._paths, links)).encode()).hexdigest()
+
+    @cached_property
+    def links(self) -> set[str]:
+        return {path for path, file in self.files.items() if file.is_symlink}
+
     def resolve(self, path: str) -> str:
         """Normalises a path and follows its symlinks. Raises InputError if it leaves the repository."""
-        if (file := self.files.get(path)) and not file.is_symlink:
+        if path in self.folders or (path in self.files and path not in self.links):
             return path
         return follow_symlinks(path, self.files, self._content)
 

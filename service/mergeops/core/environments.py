@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 USUAL_NAMES: Mapping[str, tuple[str, ...]] = {
     "production": ("prod", "prd"),
@@ -21,9 +22,10 @@ NEGATED_PRODUCTION = re.compile(r"(pre|non)[-_.](?:production|prod|prd)(?![^-_./
 WORD = re.compile(rf"{NEGATED_PRODUCTION.pattern}|[^-_./]+", re.IGNORECASE)
 
 
-def words_of(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
     """Split a name at its separators, keeping `pre-prod` and the like as one word."""
-    return [found[0] for found in WORD.finditer(name)]
+    return tuple(found[0] for found in WORD.finditer(name))
 
 
 class Environments:

@@ -1,7 +1,7 @@
 """Every target of one commit, the files that feed each, and its rendering.
 
-Nothing is worked out until it is asked for. A rendering is kept under the content of its inputs, and catalogs that
-are made from one another share those, so a base and a head render what they have in common once.
+Nothing is worked out until it is asked for. A source's inputs and its rendering are kept under the content of those
+inputs. Catalogs that are made from one another share them, so a base and a head do what they have in common once.
 """
 
 import os
@@ -22,7 +22,7 @@ from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.catalog.submodules import submodules_read_by, with_submodule_gaps
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.inputs import inputs_of
+from mergeops.apps.inputs import KnownInputs
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import render
 from mergeops.apps.targets import Chain, Source, Target
@@ -42,12 +42,13 @@ class Catalog:
         self._written = Written(self.layout)
         self._flux = FluxObjects(self.layout)
         self._inputs: dict[Source, set[str]] = {}
+        self._known_inputs = KnownInputs()
         self._rendered: dict[Target, Rendered] = {}
         self._by_content: dict[Hashable, Rendered] = {}
 
     def at(self, tree: Tree) -> "Catalog":
         other = Catalog(tree, self.config, self.chart_hosts)
-        other._by_content = self._by_content
+        other._by_content, other._known_inputs = self._by_content, self._known_inputs
         return other
 
     @cached_property
@@ -94,7 +95,7 @@ class Catalog:
         """The files that it is rendered from."""
         for source in target.sources:
             if source not in self._inputs:
-                files = self._flux.with_release_inputs(inputs_of(self.tree, source), source)
+                files = self._flux.with_release_inputs(self._known_inputs.of(self.tree, source), source)
                 self._inputs[source] = files | submodules_read_by(self.tree, source, files)
         return set().union(*(self._inputs[source] for source in target.sources))
 

@@ -11,6 +11,7 @@ from mergeops.apps.render.rendered import objects_in
 from mergeops.apps.resources import dig
 from mergeops.apps.targets import Source
 from mergeops.apps.tree import Tree
+from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 
 DEPLOYING = {
@@ -34,11 +35,11 @@ class Declaration:
     owner: "Declaration | None" = None
     """The declaration that deploys this one."""
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return str(self.body["kind"])
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(dig(self.body, "metadata", "name") or "")
 

@@ -102,15 +102,15 @@ class Owners:
 
     def _homes(self, declaration: Declaration, written: list[Declaration], files: set[str]) -> list[str]:
         """The files that a rendered declaration may come from, the likeliest first."""
-        same_kind = [each for each in written if each.kind == declaration.kind]
-        named = [each for each in same_kind if each.name == declaration.name]
-        named = named or [each for each in same_kind if each.name and each.name in declaration.name]
+        name, same_kind = declaration.name, [each for each in written if each.kind == declaration.kind]
+        named = [each for each in same_kind if each.name == name]
+        named = named or [each for each in same_kind if each.name and each.name in name]
         if named:
             # A patch names it too, but says less.
             named.sort(key=lambda each: (-_agreement(each.body, declaration.body), each.home))
             return list(dict.fromkeys(each.home for each in named))
         candidates = sorted(files & self._written.declaring_files)
-        by_name = [each for each in candidates if posixpath.basename(each).rpartition(".")[0] == declaration.name]
+        by_name = [each for each in candidates if posixpath.basename(each).rpartition(".")[0] == name]
         return by_name or candidates
 
     def _transforms(self, source: Source) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import ancestors
@@ -69,6 +70,7 @@ def cluster_sign(name: str, source: str, structure: Structure, environments: Env
     return Sign(word or name, source, is_of_cluster=True)
 
 
+@lru_cache(maxsize=4096)
 def variant_of(path: str, *app_names: str) -> str:
     """What a values file's name adds to its app's: `values-prod-eu.yaml` and `api.prod-eu.yaml` give `prod-eu`."""
     variant = re.sub(r"\.(ya?ml|json)$", "", posixpath.basename(path))

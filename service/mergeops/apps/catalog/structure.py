@@ -70,7 +70,7 @@ class Structure:
             return Role.NAME if self._is_one_of_several_apps(folder) else self._site_role(container)
         if self._is_convention(folder):
             return Role.CONVENTION
-        is_account = words_of(container)[-1:] == ["accounts"]
+        is_account = words_of(container)[-1:] == ("accounts",)
         if container in ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS or is_account:
             return self._site_role(container)
         if name in self._clusters or self._is_cluster(folder):

@@ -81,6 +81,8 @@ class ValuesFiles:
     def _variant(self, path: str, chart: str) -> str:
         """`values-prod-eu.yaml` is `prod-eu`, and `envs/staging/api.yaml` is `staging`."""
         own = variant_of(path, self._charts[chart])
+        if posixpath.dirname(path) == chart:
+            return own
         signs, charts_signs = (
             place_of(each, self._structure, self._environments).signs for each in (posixpath.dirname(path), chart)
         )

@@ -49,6 +49,8 @@ def without_word(name: str, word: str) -> str:
     """Take one word, or a run of words, out of a name. A name that is just that word becomes empty."""
     if name.lower() == word.lower():
         return ""
+    if word.lower() not in name.lower():
+        return name
     escaped = re.escape(word)
     return re.sub(rf"^{escaped}[-_.]|[-_.]{escaped}(?![^-_.])", "", name, count=1, flags=re.IGNORECASE)
 

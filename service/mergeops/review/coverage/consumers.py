@@ -116,7 +116,7 @@ class Consumers:
     @cached_property
     def _links(self) -> dict[str, str]:
         tree, links = self._head.tree, {}
-        for link in (path for path, file in tree.files.items() if file.is_symlink):
+        for link in sorted(tree.links):
             with suppress(InputError):
                 links[link] = tree.resolve(link)
         return {link: real for link, real in links.items() if real}
