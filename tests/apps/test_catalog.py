@@ -93,6 +93,7 @@ def test_an_application_that_an_overlay_patches(catalog_of):
             [{"git": {"files": [{"path": "apps/**/config.json"}]}}],
             "{{ index .path.segments 1 }}-{{ .env | lower }}",
             "{{.path.path}}",
+            goTemplate=True,
         ),
         application_set(
             [
@@ -130,7 +131,9 @@ def test_application_sets(catalog_of, declared):
 )
 def test_a_generators_selector(catalog_of, selector):
     elements = [{"name": "a", "enabled": True}, {"name": "b", "enabled": False}]
-    declared = application_set([{"list": {"elements": elements}, "selector": selector}], "{{name}}", "k")
+    declared = application_set(
+        [{"list": {"elements": elements}, "selector": selector}], "{{.name}}", "k", goTemplate=True
+    )
     catalog = catalog_of({"set.yaml": declared, "k/a.yaml": deployment()})
     assert replicas(catalog) == {("a", "argocd"): 1}
 

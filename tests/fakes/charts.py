@@ -2,14 +2,23 @@
 
 import hashlib
 import json
+import tempfile
+from functools import cache
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import yaml
 
 from tests.fakes.server import FakeServer, Response
-from tests.samples import archive, chart, dump
+from tests.samples import chart, dump, packaged
 
 TAGS_PER_PAGE = 2
+
+
+@cache
+def _packaged(files):
+    with tempfile.TemporaryDirectory() as scratch:
+        return packaged(dict(files), Path(scratch))
 
 
 class FakeChartHost(FakeServer):
@@ -25,13 +34,13 @@ class FakeChartHost(FakeServer):
     def publish(self, version, files=None, name="api"):
         """Publishes a chart at the root, and as `charts/NAME` in the registry."""
         files = files or chart(name, version=version)
-        packed = archive(files)
+        packed = _packaged(tuple(files.items()))
         digest = hashlib.sha256(packed).hexdigest()
         entry = {"name": name, "version": version, "urls": [f"{name}-{version}.tgz"], "digest": digest}
         self._entries.setdefault(name, []).append(yaml.safe_load(files.get(f"{name}/Chart.yaml", "{}")) | entry)
         layer = {"mediaType": "application/vnd.cncf.helm.chart.content.v1.tar+gzip", "digest": f"sha256:{digest}"}
         self.pages |= {
-            "/index.yaml": dump({"entries": self._entries}).encode(),
+            "/index.yaml": dump({"apiVersion": "v1", "entries": self._entries}).encode(),
             f"/{name}-{version}.tgz": packed,
             f"/v2/charts/{name}/manifests/{version.replace('+', '_')}": json.dumps({"layers": [layer]}).encode(),
             f"/v2/charts/{name}/blobs/sha256:{digest}": packed,

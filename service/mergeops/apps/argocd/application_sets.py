@@ -1,151 +1,112 @@
-"""Expands an ApplicationSet into the Applications that its list, git and matrix generators give."""
+"""Expands an ApplicationSet into its Applications, as Argo CD's ApplicationSet controller does."""
 
-import posixpath
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from typing import Any, NamedTuple
 
-from mergeops.apps.catalog.globs import glob
-from mergeops.apps.documents import load, overlay
-from mergeops.apps.label_selectors import selects
-from mergeops.apps.render.rendered import SHAPE_ERRORS
+from mergeops.apps.argocd.generators import Generators, Parameters, kinds_of
+from mergeops.apps.argocd.sources import sources_in
+from mergeops.apps.argocd.templates import Templates
+from mergeops.apps.documents import load
+from mergeops.apps.merge_patch import merge_patched
+from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.resources import dig, items_at, leaves
-from mergeops.apps.source_lines import as_written
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
-MAX_APPLICATIONS = 5000
-PLACEHOLDER = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}")
-INDEXED = re.compile(r"index \.([\w.]+) \"?([\w./-]+)\"?")
-
-Parameters = dict[str, Any]
-"""Flat, under the names of both template styles. `FILE` holds the file that a git generator read."""
-FILE = "\0file"
+CASCADING_FINALIZER = "resources-finalizer.argocd.argoproj.io"
+TEMPLATE_METADATA = ("name", "labels", "annotations", "finalizers")
+VALID_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?")
+UNFILLED = re.compile(r"\{\{.*?\}\}|<no value>")
 
 
-class NotExpandedError(InputError):
-    pass
+class Generated(NamedTuple):
+    body: dict[str, Any]
+    files: tuple[str, ...]
+    """The files that its parameters were read from."""
 
 
-def expand(tree: Tree, application_set: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str | None]]:
-    """Each Application, with the file that its parameters came from."""
-    spec = application_set.get("spec")
-    if dig(spec, "templatePatch"):
-        raise NotExpandedError("it uses a templatePatch")
-    for _, generator in items_at(spec, "generators"):
-        own: Any = next((each["template"] for _, each in items_at(generator) if dig(each, "template")), {})
-        template = dig(spec, "template")
-        if not isinstance(template, dict) or not isinstance(own, dict):
-            raise NotExpandedError("it has no template")
-        for parameters in _generate(tree, generator):
-            filled = _filled(overlay(template, own), parameters, strict=True)
-            if not isinstance(filled.get("metadata"), dict):
-                raise NotExpandedError("its template has no metadata")
-            metadata = {"namespace": dig(application_set, "metadata", "namespace"), **filled["metadata"]}
-            application = {"apiVersion": application_set["apiVersion"], "kind": "Application"}
-            yield {**filled, **application, "metadata": metadata}, parameters.get(FILE)
-
-
-def _generate(tree: Tree, generator: Any) -> list[Parameters]:
-    if dig(generator, "list"):
-        found = [_flat(each) for _, each in items_at(generator, "list", "elements")]
-    elif git := dig(generator, "git"):
-        found = [each | _flat({"values": _filled(dig(git, "values"), each)}) for each in _from_git(tree, git)]
-    elif dig(generator, "matrix"):
-        found = _matrix(tree, [each for _, each in items_at(generator, "matrix", "generators")])
-    else:
-        kind = next((path[0] for path, _ in items_at(generator)), "empty")
-        raise NotExpandedError(f"its {kind} generator needs more than this repository")
-    return [each for each in found if _is_selected(each, dig(generator, "selector") or {})]
-
-
-def _is_selected(parameters: Parameters, selector: Any) -> bool:
-    """Argo CD compares them as text."""
-    exact = {str(path[-1]): as_written(value) for path, value in items_at(selector, "matchLabels")}
+def expand(tree: Tree, application_set: dict[str, Any]) -> list[Generated]:
+    """Raises InputError with a reason that can follow "It was not expanded: "."""
     try:
-        return selects(selector | {"matchLabels": exact}, {key: as_written(each) for key, each in parameters.items()})
-    except SHAPE_ERRORS:
-        raise NotExpandedError("a generator's selector is not valid") from None
+        generated = _generated(tree, application_set)
+    except SHAPE_ERRORS as error:
+        raise InputError(shape_problem(error)) from None
+    for each in generated:
+        _check(each.body)
+    for name, count in Counter(each.body["metadata"]["name"] for each in generated).items():
+        if count > 1:
+            raise InputError(f"it gives {count} Applications called {name}. Put what tells them apart in the name")
+    return generated
 
 
-def _matrix(tree: Tree, generators: list[Any]) -> list[Parameters]:
-    combinations: list[Parameters] = [{}]
-    for generator in generators:
-        grown: list[Parameters] = []
-        for outer in combinations:
-            grown += [inner | outer for inner in _generate(tree, _filled(generator, outer))]
-            if len(grown) > MAX_APPLICATIONS:
-                raise NotExpandedError(f"it gives more than {MAX_APPLICATIONS:,} Applications")
-        combinations = grown
-    return combinations
+def _generated(tree: Tree, application_set: dict[str, Any]) -> list[Generated]:
+    spec = application_set.get("spec")
+    if not isinstance(dig(spec, "template"), dict):
+        raise InputError("it has no template")
+    templates = Templates(spec)
+    generators = Generators(tree, templates)
+    jobs: list[tuple[dict[str, Any], Parameters]] = []
+    for _, generator in items_at(spec, "generators"):
+        for kind in kinds_of(generator):
+            template = _merged(dig(generator, kind, "template"), dig(spec, "template"))
+            jobs += [(template, each) for each in generators.generate(generator, kind, {})]
+    patch = dig(spec, "templatePatch")
+    filled = templates.fill([([template, patch], parameters.values) for template, parameters in jobs])
+    return [
+        Generated(_application(application_set, template, own_patch), tuple(dict.fromkeys(parameters.files)))
+        for (template, own_patch), (_, parameters) in zip(filled, jobs, strict=True)
+    ]
 
 
-def _from_git(tree: Tree, git: Any) -> Iterator[Parameters]:
-    prefix = f"{dig(git, 'pathParamPrefix')}." if dig(git, "pathParamPrefix") else ""
-    for folder in _selected(git, "directories", [each for each in tree.folders if each]):
-        if not posixpath.basename(folder).startswith("."):
-            yield _path_parameters(folder, prefix)
-    for path in _selected(git, "files", list(tree.files)):
-        place = _path_parameters(posixpath.dirname(path), prefix)
-        place |= {FILE: path, f"{prefix}path.filename": posixpath.basename(path)}
-        for document in load(tree.text(path)) or (None,):
-            yield from (_flat(each) | place for each in (document if isinstance(document, list) else [document]))
+def _merged(own: Any, shared: Any) -> Any:
+    """A generator's own template wins wherever it is not empty."""
+    if not isinstance(own, dict) or not isinstance(shared, dict):
+        return own or shared if shared is not None else own
+    both = {key: _merged(own[key], shared[key]) for key in own.keys() & shared.keys() if key != "valuesObject"}
+    return shared | own | both
 
 
-def _selected(git: Any, key: str, paths: list[str]) -> list[str]:
-    rules = [(glob(str(dig(each, "path"))), bool(dig(each, "exclude"))) for _, each in items_at(git, key)]
-    verdicts = ((path, {excludes for matches, excludes in rules if matches(path)}) for path in paths if rules)
-    return sorted(path for path, excluded in verdicts if excluded == {False})
+def _application(application_set: dict[str, Any], template: dict[str, Any], patch: str | None) -> dict[str, Any]:
+    metadata = {key: value for key in TEMPLATE_METADATA if (value := dig(template, "metadata", key))}
+    if not dig(application_set, "spec", "syncPolicy", "preserveResourcesOnDeletion"):
+        metadata.setdefault("finalizers", [CASCADING_FINALIZER])
+    application = {"metadata": metadata, "spec": template.get("spec") or {}}
+    if patch:
+        application = _patched(application, patch)
+    namespace = dig(application_set, "metadata", "namespace")
+    return {
+        **application,
+        "apiVersion": application_set["apiVersion"],
+        "kind": "Application",
+        "metadata": {**application["metadata"], "namespace": namespace},
+    }
 
 
-def _path_parameters(folder: str, prefix: str) -> Parameters:
-    parts = folder.split("/")
-    named = {"path": folder, "path.path": folder, "path.basename": parts[-1]}
-    named |= {"path.basenameNormalized": _normalised(parts[-1])}
-    named |= {name: part for n, part in enumerate(parts) for name in (f"path[{n}]", f"path.segments.{n}")}
-    return {prefix + name: value for name, value in named.items()}
+def _patched(application: dict[str, Any], text: str) -> dict[str, Any]:
+    """A strategic merge patch. In an Application, the finalizers are the only list that it merges."""
+    try:
+        patch: Any = next(iter(load(text)), {})
+    except InputError as error:
+        raise InputError(f"its templatePatch is not YAML once it is filled in ({error})") from error
+    if not isinstance(patch, dict):
+        raise InputError("its templatePatch must give keys and values")
+    if any(str(step).startswith("$") for path, _ in leaves(patch) for step in path):
+        raise InputError("its templatePatch has a directive such as `$patch`, which is not modelled. Use `null`")
+    patched: dict[str, Any] = merge_patched(application, patch)
+    if added := dig(patch, "metadata", "finalizers"):
+        finalizers = dict.fromkeys((*added, *application["metadata"].get("finalizers", ())))
+        patched["metadata"] = {**patched["metadata"], "finalizers": list(finalizers)}
+    # No patch may change the project.
+    return patched | {"spec": {**patched["spec"], "project": dig(application, "spec", "project")}}
 
 
-def _flat(value: Any) -> Parameters:
-    return {".".join(map(str, path)): leaf for path, leaf in leaves(value) if path}
-
-
-def _filled(template: Any, parameters: Parameters, *, strict: bool = False) -> Any:
-    def value(placeholder: re.Match[str]) -> str:
-        found = _evaluate(placeholder[1], parameters)
-        if found is None and strict and not re.match(r"[$.]*(Values|Release)\b", placeholder[1]):
-            raise NotExpandedError(f"its template uses {placeholder[0]}, which cannot be worked out")
-        return placeholder[0] if found is None else found
-
-    if isinstance(template, dict):
-        return {key: _filled(each, parameters, strict=strict) for key, each in template.items()}
-    if isinstance(template, list):
-        return [_filled(each, parameters, strict=strict) for each in template]
-    return PLACEHOLDER.sub(value, template) if isinstance(template, str) else template
-
-
-def _evaluate(expression: str, parameters: Parameters) -> str | None:
-    """A parameter, perhaps piped through a few common functions."""
-    head, *pipes = (part.strip() for part in expression.split("|"))
-    if prefixed := re.fullmatch(r"(default \S+|normalize|lower) (\.\S+)", head):
-        head, pipes = prefixed[2], [prefixed[1], *pipes]
-    name = f"{indexed[1]}.{indexed[2]}" if (indexed := INDEXED.fullmatch(head)) else head.removeprefix(".")
-    found = parameters.get(name)
-    text = None if found is None else as_written(found)
-    for pipe in pipes:
-        match [word.strip('"') for word in pipe.split()]:
-            case ["default", fallback]:
-                text = text or (_evaluate(fallback, parameters) if fallback.startswith(".") else fallback)
-            case ["lower" | "normalize" as function] if text:
-                text = text.lower() if function == "lower" else _normalised(text)
-            case ["replace", old, new] if text:
-                text = text.replace(old, new)
-            case ["quote"] if text is not None:
-                text = f'"{text}"'
-            case _:
-                return None
-    return text
-
-
-def _normalised(name: str) -> str:
-    return re.sub(r"[^a-z0-9.-]", "-", name.lower()).strip("-.")
+def _check(application: dict[str, Any]) -> None:
+    name = str(dig(application, "metadata", "name") or "")
+    places = [str(source.get(key)) for source in sources_in(application) for key in ("repoURL", "path", "chart")]
+    if unfilled := next(filter(None, map(UNFILLED.search, (name, *places))), None):
+        raise InputError(
+            f"its template leaves {unfilled[0]} in a name or a path. Check the parameter's name, and `goTemplate`"
+        )
+    if not VALID_NAME.fullmatch(name):
+        raise InputError(f"its template gives the name {name!r}, which is not valid")

@@ -62,15 +62,20 @@ PARENTS = frozenset(name.rsplit(".", depth)[0] for name in KNOWN for depth in ra
 NESTED_GENERATORS = ("set.spec.generators", "generator.matrix.generators", "generator.merge.generators")
 
 
-def unknown_fields(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    """The fields that are set and on neither list, each with its value. `path` is `application`, `source` or `set`."""
-    if path in NESTED_GENERATORS:
-        path = "generator"
-    if path in KNOWN or value in (None, "", [], {}):
+def fields_set_in(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    """Each field that is set, with its value. `path` is `application`, `source` or `set`."""
+    if value in (None, "", [], {}):
         return
-    if path not in PARENTS:
+    if path in NESTED_GENERATORS:
+        yield path, value
+        path = "generator"
+    elif path in KNOWN or path not in PARENTS:
         yield path, value
         return
     for item in value if isinstance(value, list) else [value]:
         for (key,), member in items_at(item):
-            yield from unknown_fields(member, f"{path}.{key}")
+            yield from fields_set_in(member, f"{path}.{key}")
+
+
+def unknown_fields(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    return ((name, setting) for name, setting in fields_set_in(value, path) if name not in KNOWN)

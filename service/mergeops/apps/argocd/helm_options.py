@@ -66,6 +66,15 @@ def helm_source(
     )
 
 
+def check_references(options: Any, references: Mapping[str, Reference]) -> None:
+    """Among several sources, a path that starts with `$` must start with a `ref`, and not with a variable."""
+    paths = [str(each) for _, each in items_at(options, "valueFiles")]
+    paths += [str(dig(each, "path")) for _, each in items_at(options, "fileParameters")]
+    for first in (path.partition("/")[0] for path in paths):
+        if first.startswith("$") and first not in references:
+            raise InputError(f"A path starts with {first}, but no source has that `ref`.")
+
+
 def _as_text(values: Any) -> str:
     return values or "" if isinstance(values, str | None) else json.dumps(values, ensure_ascii=False)
 

@@ -9,7 +9,7 @@ from typing import Any
 from mergeops.apps.argocd import caveats
 from mergeops.apps.argocd.build_environment import BuildEnvironment
 from mergeops.apps.argocd.directories import directory_sources
-from mergeops.apps.argocd.helm_options import Reference, helm_source
+from mergeops.apps.argocd.helm_options import Reference, check_references, helm_source
 from mergeops.apps.argocd.kustomize_options import kustomize_source
 from mergeops.apps.argocd.source_overrides import USUAL_NAMESPACES, instance_name, overridden, override_paths
 from mergeops.apps.argocd.source_types import source_type, without_empty_options
@@ -36,8 +36,8 @@ def application_sources(tree: Tree, application: Declaration, own_urls: Set[str]
         rendered = declared
     sources = [source for each in rendered for source in reader.read(each)]
     sources += caveats.application_gaps(application.body)
-    if application.owner and application.owner.kind == "ApplicationSet":
-        sources += caveats.application_set_gaps(application.owner.body)
+    if application.generated_by:
+        sources += caveats.application_set_gaps(application.generated_by.body)
     folder = next((_folder(each) for each in declared if "path" in each), None)
     return DeclaredSources(tuple(sources), folder, frozenset(reader.files))
 
@@ -146,6 +146,8 @@ class _SourceReader:
     def _helm(self, chart: str | RemoteChart, source: dict[str, Any], environment: BuildEnvironment) -> HelmSource:
         lenders = (each for each in sources_in(self._application.body) if each.get("ref"))
         references = {f"${each['ref']}": self._reference(each, source, chart) for each in lenders}
+        if len(sources_in(self._application.body)) > 1:
+            check_references(source.get("helm"), references)
         return helm_source(self._tree, chart, source.get("helm"), self._application.name, environment, references)
 
     def _reference(self, lender: dict[str, Any], source: dict[str, Any], chart: str | RemoteChart) -> Reference:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from mergeops.apps.argocd.application_sets import expand
+from mergeops.apps.argocd.application_sets import CASCADING_FINALIZER, expand
 from mergeops.apps.argocd.sources import application_sources, own_repository_urls, sources_in, url_of
 from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.nodes import Node
@@ -14,7 +14,6 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
 IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
-CASCADING_FINALIZER = "resources-finalizer.argocd.argoproj.io"
 
 
 class ArgoCdOwners:
@@ -22,7 +21,7 @@ class ArgoCdOwners:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._seen: dict[tuple[str, str, bool], dict[str, Any]] = {}
+        self._seen: dict[str, dict[str, Any]] = {}
 
     def nodes(self, declarations: Sequence[Declaration]) -> Iterator[Node]:
         applications: list[tuple[Declaration, Declaration | None]] = []
@@ -36,15 +35,15 @@ class ArgoCdOwners:
                     yield _unexpanded(each, error)
         for application, _ in applications:
             for source in sources_in(application.body):
-                self._seen[url_of(source), str(source.get("path")), "chart" in source] = source
+                self._seen[repr(source)] = source
         own_urls = own_repository_urls(self._tree, list(self._seen.values())) if applications else set()
         for application, application_set in applications:
             yield self._node(application, application_set, own_urls)
 
     def _generated(self, application_set: Declaration) -> Iterator[Declaration]:
-        for body, file in expand(self._tree, application_set.body):
-            home = file or application_set.home
-            yield replace(application_set, body=body, home=home, files=application_set.files | {home})
+        for body, read in expand(self._tree, application_set.body):
+            home, files = read[0] if read else application_set.home, application_set.files.union(read)
+            yield replace(application_set, body=body, home=home, files=files, generated_by=application_set)
 
     def _node(self, application: Declaration, application_set: Declaration | None, own_urls: Set[str]) -> Node:
         body = application.body

@@ -34,6 +34,8 @@ class Declaration:
     """The objects that are deployed together with it, as rendered. Empty for one that nothing here deploys."""
     owner: "Declaration | None" = None
     """The declaration that deploys this one."""
+    generated_by: "Declaration | None" = None
+    """The ApplicationSet that this Application comes from."""
 
     @cached_property
     def kind(self) -> str:

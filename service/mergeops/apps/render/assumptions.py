@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from mergeops.apps.render.chart_archives import Files
-from mergeops.apps.render.cluster_questions import Alternative, Answers, ClusterQuestions
+from mergeops.apps.render.cluster_questions import FOUND_OBJECT, Alternative, Answers, ClusterQuestions
 from mergeops.apps.render.helm_release import Release
 from mergeops.apps.render.rendered import Gap, as_resources, fingerprint_of
 from mergeops.apps.render.sandbox import RenderError
@@ -26,14 +26,17 @@ def render_with_assumptions(release: Release, files: Files) -> tuple[list[Any], 
     questions = ClusterQuestions(release.source, files)
     alternatives = list(questions.alternatives())
     chosen, documents = _first_that_renders(release, files, [questions.likeliest, *_without_a_cluster(alternatives)])
-    gaps = []
+    gaps, reaches_lookup = [], False
     for each in alternatives:
+        if each.answers.lookup == FOUND_OBJECT and not reaches_lookup:
+            continue
         if each.answers == chosen:
             # The likeliest answers were rejected, which is worth knowing once.
             difference: Any = "only this renders"
         else:
             difference = _difference_under(each, release, files, documents)
         if difference:
+            reaches_lookup = reaches_lookup or bool(each.answers.lookup)
             reason = f"The objects of {release.source.release} depend on {each.question}"
             gaps.append(Gap(reason, fingerprint=fingerprint_of(each.question, difference), is_assumption=True))
     return documents, gaps
@@ -41,7 +44,7 @@ def render_with_assumptions(release: Release, files: Files) -> tuple[list[Any], 
 
 def _without_a_cluster(alternatives: list[Alternative]) -> list[Answers]:
     """What `lookup` is made to find is no real object, so that rendering is never shown."""
-    return [each.answers for each in alternatives if not each.answers.finds_objects]
+    return [each.answers for each in alternatives if not each.answers.lookup]
 
 
 def _first_that_renders(release: Release, files: Files, choices: list[Answers]) -> tuple[Answers, list[Any]]:
@@ -70,7 +73,9 @@ def _difference_under(alternative: Alternative, release: Release, files: Files, 
         return difference
     values = release.values(files.get("chart/values.yaml", b""))
     keys = sorted({key.decode() for key in VALUES_KEY.findall(alternative.code)})
-    return difference, alternative.code, [dig(values, *key.split(".")[1:]) for key in keys]
+    # The code may be a subchart's, whose values lie under one of the top keys.
+    named = [dig(scope, *key.split(".")[1:]) for scope in (values, *values.values()) for key in keys]
+    return difference, alternative.code, [each for each in named if each is not None]
 
 
 def _differences(shown: list[Any], other: list[Any]) -> Iterator[str]:

@@ -23,7 +23,9 @@ COMPUTED_QUESTION = re.compile(rb"[$\w.]*\.Capabilities\.APIVersions\.Has(?!\s*\
 PLATFORM = re.compile(r"openshift\.io|gke\.io|google\.com")
 VERSION_BOUND = re.compile(rb"[<>=~^]\s*v?1\.(\d\d)\b|\.Minor\b.*?\b(\d\d)\b|\b(\d\d)\b.*\.Minor\b")
 STRING_OR_LOOKUP = re.compile(rb'"(?:[^"\\]|\\.)*"|`[^`]*`|/\*.*?\*/|(?<![\w.$])lookup\b', re.DOTALL)
-# The four arguments of `lookup` follow, and become two more keys with their values.
+DEFINITION = re.compile(rb"^(?=\{\{-?\s*define\b)", re.MULTILINE)
+# Each of these takes the place of `lookup`, whose four arguments become two more keys with their values.
+FAILING_LOOKUP = b'dict "reached" (fail "lookup")'
 FOUND_OBJECT = b'dict "data" (dict) "metadata" (dict "annotations" (dict) "labels" (dict)) "items" (list (dict))'
 
 
@@ -33,7 +35,8 @@ class Answers:
     has_computed_apis: bool = False
     """The answer for an API whose name a template works out."""
     kube_version: str = ""
-    finds_objects: bool = False
+    lookup: bytes = b""
+    """What `lookup` is replaced with. Without that it finds nothing."""
     is_upgrade: bool = False
 
     @property
@@ -44,14 +47,14 @@ class Answers:
 
     def written_into(self, files: Files) -> Files:
         """Helm has no option for two of the answers, so the questions are replaced in the templates."""
-        if not self.has_computed_apis and not self.finds_objects:
+        if not self.has_computed_apis and not self.lookup:
             return files
         return {path: ACTION.sub(self._answered, text) if _is_code(path) else text for path, text in files.items()}
 
     def _answered(self, action: re.Match[bytes]) -> bytes:
         text = COMPUTED_QUESTION.sub(b'ne ""', action[0]) if self.has_computed_apis else action[0]
-        if self.finds_objects:
-            text = STRING_OR_LOOKUP.sub(lambda word: FOUND_OBJECT if word[0] == b"lookup" else word[0], text)
+        if self.lookup:
+            text = STRING_OR_LOOKUP.sub(lambda word: self.lookup if word[0] == b"lookup" else word[0], text)
         return text
 
 
@@ -82,11 +85,7 @@ class ClusterQuestions:
         yield from self._other_versions()
         if not self._source.sees_cluster:
             return
-        if looking := [each for each in self._actions_with(b"lookup") if b"lookup" in STRING_OR_LOOKUP.findall(each)]:
-            question = (
-                "what `lookup` finds in the cluster, and were rendered as if it found nothing. Check it yourself."
-            )
-            yield Alternative(replace(self.likeliest, finds_objects=True), question, b"\n".join(looking))
+        yield from self._other_lookups()
         if self._actions_with(b".IsUpgrade") or self._actions_with(b".IsInstall"):
             question = "whether the release exists, and were rendered as if it were new. Check an upgrade yourself."
             yield Alternative(replace(self.likeliest, is_upgrade=True), question)
@@ -119,6 +118,16 @@ class ClusterQuestions:
             question = f"the cluster's version of Kubernetes. {self._advice('kubeVersion')}"
             for minor in sorted({OLDEST_MINOR, *live}):
                 yield Alternative(replace(self.likeliest, kube_version=f"1.{minor}.0"), question)
+
+    def _other_lookups(self) -> Iterator[Alternative]:
+        """The first shows whether any `lookup` is reached. The second shows what else changes if it finds something."""
+        blocks = (block for actions in self._actions_with(b"lookup") for block in DEFINITION.split(actions))
+        if looking := [each for each in blocks if b"lookup" in STRING_OR_LOOKUP.findall(each)]:
+            question = (
+                "what `lookup` finds in the cluster, and were rendered as if it found nothing. Check that yourself."
+            )
+            yield Alternative(replace(self.likeliest, lookup=FAILING_LOOKUP), question, b"\n".join(looking))
+            yield Alternative(replace(self.likeliest, lookup=FOUND_OBJECT), question)
 
     def _advice(self, field: str) -> str:
         return "Check that yourself." if self._source.sees_cluster else f"To settle it, set `{field}` for the chart."
