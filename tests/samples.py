@@ -6,6 +6,7 @@ import tarfile
 
 import yaml
 
+from mergeops.apps.documents import overlay
 from tests.harness import EXAMPLE, files_in
 
 URL = "https://github.com/acme/infra.git"
@@ -97,3 +98,24 @@ def packaged(files, scratch):
     subprocess.run(["helm", "package", folder, "--destination", scratch / "packed"], check=True, capture_output=True)
     (packed,) = (scratch / "packed").iterdir()
     return packed.read_bytes()
+
+
+def flux_kustomization(name, path, **spec):
+    fields = {"path": path, "prune": True, "sourceRef": {"kind": "GitRepository", "name": "flux-system"}, **spec}
+    body = manifest("Kustomization", name, "kustomize.toolkit.fluxcd.io/v1", spec=fields)
+    body["metadata"]["namespace"] = "flux-system"
+    return dump(body)
+
+
+def with_fields(text, **fields):
+    """A manifest with some fields merged into it, such as `spec={"syncPolicy": ...}`."""
+    return dump(overlay(yaml.safe_load(text), fields))
+
+
+def sites_chart(*sites, folder="root"):
+    """A chart that declares the Application `api`, with a values file for each site in both charts."""
+    declared = application("api", path="charts/api", helm={"valueFiles": ["values-{{ .Values.site }}.yaml"]})
+    files = chart() | chart(folder, declared)
+    for site in sites:
+        files |= {f"{folder}/values-{site}.yaml": f"site: {site}\n", f"charts/api/values-{site}.yaml": "size: 2\n"}
+    return files

@@ -42,6 +42,8 @@ def fate_of(
     """`after` is None if the whole target is gone, and `removal` then says what happens to its owner."""
     installer = was.installed_by.get(resource.identity)
     if release := next((each for each in was.resources if each.identity == installer), None):
+        if resource.identity in was.chart_crds:
+            return Fate("kept", "Helm, which never deletes what is in a chart's `crds` folder,")
         if not now.counterpart(release):
             if (own := fate_of(release, before, after, was, now, removal)).outcome == "kept":
                 return own

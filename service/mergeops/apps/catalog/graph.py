@@ -73,9 +73,12 @@ class Graph:
 
     def _without_bootstrap(self, root: Node) -> Node:
         """A chart that declares an Application of itself is installed by hand once, and is that Application's after."""
-        if root.target.inferred_from:
-            return next((each for each in root.children if root.target.home in self._reach(each)), root)
-        return root
+        manager = next((each for each in root.children if root.target.home in self._reach(each)), None)
+        if not root.target.inferred_from or not manager:
+            return root
+        manager.children = []
+        self._owners.follow([manager])
+        return manager
 
     def _is_orphan(self, root: Node) -> bool:
         return self._orphans.set_aside(root, self._reach(root))

@@ -48,8 +48,9 @@ class Orphans:
                 if path == kustomization_in(self._tree, folder := posixpath.dirname(path)):
                     self._listings.setdefault(folder, []).append(node)
                     self._note_commented_out(path)
-        if node.children and (site := _site_of(node)):
-            for template in sorted(inputs & self._written.templates):
+        templates, site = inputs & self._written.templates, _site_of(node)
+        if templates and site and not self._renderer.rendered(node.target).error:
+            for template in sorted(templates):
                 for named in LITERAL_PATH.findall(self._tree.content(template)):
                     self._switches[posixpath.normpath(named.decode()), site] = template
 

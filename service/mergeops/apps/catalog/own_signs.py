@@ -80,7 +80,7 @@ class OwnSigns:
 
     def from_label(self, node: Node) -> list[Sign]:
         labels = dig(node.declaration.body, "metadata", "labels") if node.declaration else None
-        return [Sign(value, f"its label {key}") for key in ENVIRONMENT_LABELS if (value := text_at(labels, key))][:1]
+        return [Sign(value, f"its `{key}` label") for key in ENVIRONMENT_LABELS if (value := text_at(labels, key))][:1]
 
     def app_folder(self, node: Node) -> str | None:
         return self._place(node.folder).app if node.folder else None

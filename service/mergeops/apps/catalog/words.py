@@ -85,7 +85,8 @@ def varies_by_environment(name: str, peers: Iterable[str], environments: Environ
         if peer == ours.stem and ours.is_trailing:
             return True
         theirs = compound(peer, environments) if ours.stem in peer else None
-        if theirs and theirs.stem == ours.stem and not environments.same(theirs.word, ours.word):
+        is_alike = theirs and (theirs.stem, theirs.is_trailing) == (ours.stem, ours.is_trailing)
+        if theirs and is_alike and not environments.same(theirs.word, ours.word):
             return True
     return False
 

@@ -15,7 +15,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.config import CONFIG_PATHS
 from mergeops.repo.snapshot import is_binary
-from mergeops.review.coverage.formats import Format, format_by_content, format_by_name
+from mergeops.review.coverage.formats import SCRIPT, Format, format_by_content, format_by_name
 from mergeops.review.coverage.tools import Tools, tool_of
 
 PROSE = re.compile(
@@ -103,7 +103,8 @@ class UnreadFiles:
             return Unread(f"It lies beside {tool.name}, which mergeops cannot run. Check that tool's own diff or plan.")
         if self._is_in_unit(path):
             return Unread(f"No app that was found reads it. {LIST_IT}")
-        if CODE.search(path) or self._is_applications(path):
+        is_program = CODE.search(path) or SCRIPT.search(path)
+        if (is_program and not INFRASTRUCTURE_FOLDER.match(path)) or self._is_applications(path):
             return None
         return Unread(f"It is no manifest, and no app that was found reads it. {LIST_IT}")
 
@@ -113,9 +114,8 @@ class UnreadFiles:
 
     def _is_applications(self, path: str) -> bool:
         """Whether it is part of a program: among its code, or in a folder that programs keep their data in."""
-        if INFRASTRUCTURE_FOLDER.search(path) or self._is_in_unit(path):
-            return False
-        if not self._code_folders:
+        outside_source = f"/{path}".partition("/src/")[0] + "/"
+        if INFRASTRUCTURE_FOLDER.search(outside_source) or self._is_in_unit(path) or not self._code_folders:
             return False
         if APPLICATION_DATA.search(path) or any(each in self._code_folders for each in ancestors(path) if each):
             return True

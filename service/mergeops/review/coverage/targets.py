@@ -49,6 +49,8 @@ def _blamed(target: TargetChange) -> list[str]:
 
 def _matters(gap: Gap, target: TargetChange) -> bool:
     """A missing chart or module is no gap in this review unless what goes into it changed."""
+    if gap.is_assumption and not target.after:
+        return False
     if gap.fingerprint and target.before and target.after:
         return gap.fingerprint not in {each.fingerprint for each in target.was.gaps}
     if not gap.release:

@@ -1,0 +1,62 @@
+"""A plan is low risk only where its whole effect was seen."""
+
+import pytest
+
+from tests.review.test_coverage import DATABASE, HELMFILE, POLICY, TERRAGRUNT
+from tests.samples import chart, deployment
+
+
+@pytest.fixture
+def plan(cli, checkout):
+    def run(files, *request):
+        checkout.commit(files)
+        return cli("plan", *request, "--repo", checkout.path, "--json")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("files", "assignment", "level"),
+    [
+        ({"iam/policy.json": POLICY}, "Statement[0].Action=s3:* in iam/policy.json", "high"),
+        ({"dev-tools/settings.yaml": "a: 1\n"}, "a=2 in dev-tools/settings.yaml", "high"),
+        ({"envs/prod/settings.json": '{"a": 1}'}, "a=2 in envs/prod/settings.json", "high"),
+        ({"envs/dev/settings.json": '{"a": 1}'}, "a=2 in envs/dev/settings.json", "medium"),
+        (TERRAGRUNT, "name=other in live/production.tfvars", "high"),
+        (
+            {
+                "tf/stacks/db/main.tf": DATABASE,
+                "tf/vars/check.tf": 'variable "name" {}\n',
+                "tf/vars/prod/db.tfvars": 'name = "a"\n',
+            },
+            "name=b in tf/vars/prod/db.tfvars",
+            "high",
+        ),
+    ],
+)
+def test_the_risk_of_an_edit(plan, files, assignment, level):
+    assert plan(files, f"set {assignment}").json["risk"]["level"] == level
+
+
+class TestNewKeys:
+    def test_one_that_changes_nothing_is_refused_with_the_nearest(self, plan):
+        done = plan(
+            chart() | {"charts/api/values-dev.yaml": "debug: false\n"}, "set Size=5 in charts/api/values-dev.yaml"
+        )
+        assert (done.code, "nearest existing keys are size" in done.err) == (2, True)
+
+    def test_it_cannot_hide_behind_an_action_that_works(self, plan, tmp_path):
+        path = "charts/api/values.yaml"
+        actions = tmp_path / "actions.yaml"
+        actions.write_text(
+            "".join(f"- {{op: value.set, path: {path}, key: {key}, value: 5}}\n" for key in ("size", "tga"))
+        )
+        assert "tga is a new key" in plan(chart(), "--actions", actions).err
+
+    def test_one_that_changes_something_is_planned(self, plan):
+        done = plan({"k/dev/a.yaml": deployment()}, "set spec.paused=true in k/dev/a.yaml")
+        assert (done.json["risk"]["level"], done.json["warnings"]) == ("low", [])
+
+    def test_one_whose_consumers_were_not_all_rendered_has_an_unknown_effect(self, plan):
+        done = plan(chart() | HELMFILE, "set Size=5 in charts/api/values.yaml")
+        assert (done.json["risk"]["level"], "effect is unknown" in done.json["warnings"][0]) == ("high", True)
