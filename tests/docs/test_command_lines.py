@@ -23,6 +23,7 @@ FIXED = {
     "replan": commands.Replan,
     "cancel": commands.Cancel,
     "investigate": commands.Investigate,
+    "apps": commands.ListApps,
     "timeline": commands.Investigate,
     "switch": commands.SwitchCluster,
     **dict.fromkeys(GRAMMAR, ChangeCommand),

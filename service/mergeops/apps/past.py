@@ -43,7 +43,7 @@ class Past:
         return TargetChange(before, after, base.rendered(before) if before else Rendered(), head.rendered(after), paths)
 
     def _target_in(self, catalog: Catalog) -> Target | None:
-        return next((each for each in catalog.targets if each.key == self.target.key), None)
+        return catalog.by_key.get(self.target.key)
 
     def _catalog_at(self, sha: str) -> Catalog:
         if sha not in self._catalogs:

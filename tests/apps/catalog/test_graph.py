@@ -107,6 +107,11 @@ class TestOrphans:
         review = reviewed(FLUX_APPS, {"apps/wiki/app/a.yaml": deployment()})
         assert ([each.reason[:18] for each in review.not_reviewed], review.changes) == (["Nothing deploys it"], [])
 
+    @pytest.mark.parametrize(("comment", "complete"), [("", False), ("# - wiki/ks.yaml\n", True)])
+    def test_only_one_that_is_left_out_on_purpose_leaves_a_review_complete(self, reviewed, comment, complete):
+        base = FLUX_APPS | {"apps/kustomization.yaml": kustomization("blog/ks.yaml") + comment}
+        assert reviewed(base, {"apps/wiki/app/a.yaml": deployment()}).complete is complete
+
     def test_an_unlisted_kustomization(self, catalog_of):
         files = {"cluster/all.yaml": flux_kustomization("all", "./apps"), "apps/kustomization.yaml": kustomization("a")}
         for app in "ab":

@@ -111,7 +111,7 @@ def _deployed_by(targets: Iterable[Target], refs: Collection[Ref], catalog: Cata
 def _sources(catalog: Catalog, target: Target) -> str:
     # What is particular to a target is more likely the place than what it shares with others.
     shared = {path for other in catalog.targets if other != target for path in catalog.inputs(other)}
-    files = sorted(catalog.inputs(target) or target.defined_by, key=lambda path: (path in shared, path))
+    files = sorted(catalog.existing_inputs(target) or target.defined_by, key=lambda path: (path in shared, path))
     return ", ".join(files[:MAX_NAMED_FILES])
 
 

@@ -41,7 +41,9 @@ def monitoring_objects(draft: Draft) -> list[Resource]:
         each
         for each in _neighbours(draft)
         if any(
-            GROUP.encode() in base.tree.content(path) for path in base.inputs(each) if path.endswith(("yaml", "yml"))
+            GROUP.encode() in base.tree.content(path)
+            for path in base.existing_inputs(each)
+            if path.endswith(("yaml", "yml"))
         )
     ]
     base.render_all(mentioning)

@@ -92,12 +92,15 @@ class Catalog:
         return [parent, *self.owners_of(parent)] if parent else []
 
     def inputs(self, target: Target) -> set[str]:
-        """The files that it is rendered from."""
+        """The files that it is rendered from, and those that it would be if they existed."""
         for source in target.sources:
             if source not in self._inputs:
                 files = self._flux.with_release_inputs(self._known_inputs.of(self.tree, source), source)
                 self._inputs[source] = files | submodules_read_by(self.tree, source, files)
         return set().union(*(self._inputs[source] for source in target.sources))
+
+    def existing_inputs(self, target: Target) -> set[str]:
+        return {path for path in self.inputs(target) if path in self.tree.files}
 
     def deployed_inputs(self, target: Target) -> set[str]:
         """Its inputs, without the manifests that it only refers to, such as another target's HelmRepository."""

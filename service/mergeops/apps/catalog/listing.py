@@ -54,13 +54,13 @@ def listed_target(catalog: Catalog, target: Target) -> ListedTarget:
         reason=target.named_because,
         owners=chain,
         defined_by=list(dict.fromkeys(filter(None, (target.home or root.key[0], *sorted(target.defined_by))))),
-        files=sorted(catalog.inputs(target) & catalog.tree.files.keys()),
+        files=sorted(catalog.existing_inputs(target)),
         problems=list(filter(None, problems)),
     )
 
 
 def listed_orphans(catalog: Catalog) -> list[Orphan]:
-    return [Orphan(path=path, reason=reason) for path, reason in sorted(catalog.orphans.homes.items())]
+    return [Orphan(path=path, reason=each.reason) for path, each in sorted(catalog.orphans.homes.items())]
 
 
 def _is_owner(link: str) -> bool:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 
 from mergeops.apps.catalog.globs import Matcher, glob
 from mergeops.apps.catalog.layout import ancestors
@@ -19,12 +20,18 @@ COMMENTED_ENTRY = re.compile(rb"^ *#[ #]*- +([\w./-]+)", re.MULTILINE)
 LITERAL_PATH = re.compile(rb"""^\s*(?:- )?path:\s*["']?([\w./-]+)["']?\s*$""", re.MULTILINE)
 
 
+class Orphaned(NamedTuple):
+    reason: str
+    is_on_purpose: bool
+    """It is commented out or switched off. One that is merely not listed may have been forgotten."""
+
+
 class Orphans:
     def __init__(self, renderer: Renderer, written: Written) -> None:
         self._renderer, self._tree, self._written = renderer, renderer.tree, written
-        self.reasons: dict[str, str] = {}
+        self.reasons: dict[str, Orphaned] = {}
         """For each file of an orphan, why nothing deploys it."""
-        self.homes: dict[str, str] = {}
+        self.homes: dict[str, Orphaned] = {}
         """The same, for just the file that each orphan is known by."""
         self._noted: set[Node] = set()
         self._listings: dict[str, list[Node]] = {}
@@ -67,20 +74,21 @@ class Orphans:
             self.reasons |= dict.fromkeys({root.target.home, *files}, reason)
         return bool(reason)
 
-    def _why_unlisted(self, root: Node, files: set[str]) -> str | None:
+    def _why_unlisted(self, root: Node, files: set[str]) -> Orphaned | None:
         """A kustomization that an owner deploys lists its peers, but not it."""
         home = root.target.home
         if home.endswith("/") or self._may_be_generated(root):
             return None
         if (listing := self._commented_out.get(home)) and listing not in files:
-            return f"Nothing deploys it: {home} is commented out in {listing}."
+            return Orphaned(f"Nothing deploys it: {home} is commented out in {listing}.", True)
         for folder in ancestors(home):
             listing = kustomization_in(self._tree, folder)
             if not listing or listing in files:
                 continue
             for owner in self._listings.get(folder, ()):
                 if (owner.declaration or root.declaration) and self._has_peer(owner, folder, home):
-                    return f"Nothing deploys it: {owner.target.app or listing} does not include {home}. {LIST_IT}"
+                    reason = f"Nothing deploys it: {owner.target.app or listing} does not include {home}. {LIST_IT}"
+                    return Orphaned(reason, False)
         return None
 
     def _has_peer(self, owner: Node, folder: str, home: str) -> bool:
@@ -96,11 +104,11 @@ class Orphans:
     def _may_be_generated(self, root: Node) -> bool:
         return bool(root.target.inferred_from) and any(each(root.folder or "") for each in self._unexpanded.values())
 
-    def _why_switched_off(self, root: Node) -> str | None:
+    def _why_switched_off(self, root: Node) -> Orphaned | None:
         """A chart of Applications has a template for its folder, which gives none in its environment."""
         site = _site_of(root) if root.target.inferred_from else None
         if template := self._switches.get((root.folder or "", site or "")):
-            return f"Nothing deploys it: {template} gives no Application for {site}. Switch that on first."
+            return Orphaned(f"Nothing deploys it: {template} gives no Application for {site}.", True)
         return None
 
 

@@ -145,7 +145,7 @@ def _counterpart(base: Catalog, edited: Catalog, target: Target, files: Mapping[
     """A new file may belong to any target that is a folder of manifests."""
     if target.defined_by.isdisjoint(files) and all(path in base.tree.files for path in files):
         return target
-    return next((each for each in edited.targets if each.key == target.key), None)
+    return edited.by_key.get(target.key)
 
 
 def _differ(before: Rendered, after: Rendered) -> bool:

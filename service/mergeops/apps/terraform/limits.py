@@ -43,16 +43,16 @@ def check_nesting(depth: int) -> None:
 
 
 class Budget:
-    """Steps give the same verdict on every machine. The clock is a backstop for steps that are unusually slow."""
+    """Steps give the same verdict on every machine. Processor time is a backstop for unusually slow steps."""
 
     def __init__(self) -> None:
         self.depth = 0
         self._steps = 0
-        self._deadline = time.monotonic() + MAX_SECONDS
+        self._deadline = time.thread_time() + MAX_SECONDS
 
     def spend(self, size: int = 0) -> None:
         self._steps += 1 + size // SIZE_PER_STEP
         if self._steps > MAX_STEPS:
             raise BudgetError(f"it takes more than {MAX_STEPS:,} steps")
-        if time.monotonic() > self._deadline:
+        if time.thread_time() > self._deadline:
             raise BudgetError(f"it takes more than {MAX_SECONDS} seconds")

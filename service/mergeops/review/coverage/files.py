@@ -34,7 +34,8 @@ PROJECT_FILE = re.compile(
     r"|(requirements|constraints)[\w-]*\.(txt|in)|setup\.cfg|(tox|pytest|mypy)\.ini|MANIFEST\.in|py\.typed|Pipfile[^/]*"
     r"|Gemfile[^/]*|pom\.xml|[^/]*\.(gradle|csproj|sln)|gradlew[^/]*|codecov\.ya?ml|catalog-info\.ya?ml|OWNERS_ALIASES"
     r"|[^/]*\.(example|sample))$"
-    r"|^\.(github|mergeops|vscode|idea|devcontainer|renovate|husky|changeset|claude|agents|cursor)/"
+    r"|^\.github/([^/]*$|\w+_TEMPLATE/|(instructions|codeql|linters|renovate\w*)/)"
+    r"|^\.(mergeops|vscode|idea|devcontainer|renovate|husky|changeset|claude|agents|cursor)/"
 )
 PLAINLY_NOT_DEPLOYED = re.compile(
     r"(^|/)(\w*tests|\w+_test|(unit|smoke|integration|e2e|conf)test|testdata|fixtures?|e2e|docs?|examples?|samples?"
@@ -77,8 +78,8 @@ class UnreadFiles:
         return found
 
     def _by_what_it_is(self, path: str) -> Unread | None:
-        if reason := self._catalog.orphans.reasons.get(path):
-            return Unread(reason)
+        if orphan := self._catalog.orphans.reasons.get(path):
+            return Unread(orphan.reason, deploys=not orphan.is_on_purpose)
         if tool := tool_of(path):
             return Unread(f"It is for {tool.name}, which mergeops cannot run. Check that tool's own diff or plan.")
         found = self._format(path)

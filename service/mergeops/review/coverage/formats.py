@@ -26,9 +26,10 @@ BY_NAME = {
         "It builds an image, which is not judged. Nothing is deployed until something uses that image.", deploys=False
     ),
     r"(^|/)(action\.ya?ml|\.gitlab-ci\.yml|Jenkinsfile|azure-pipelines\.ya?ml|cloudbuild[^/]*\.ya?ml|\.drone\.yml)$"
-    r"|^\.(circleci|buildkite|tekton|woodpecker|(forgejo|gitea)/workflows|github/(actions|workflows))/": Format(
+    r"|^\.(circleci|buildkite|tekton|woodpecker|(forgejo|gitea)/workflows|github/actions)/": Format(
         f"This kind of pipeline is not rendered or judged. {READ_IT}"
     ),
+    r"^\.github/workflows/(?!.*\.md$)": Format(f"A workflow may read it. {READ_IT}"),
     r"(^|/)(\.argocd-source[^/]*|\.sourceignore|\.gitmodules)$": Format(
         f"It changes what a controller fetches or renders, and no app that was found reads it. {READ_IT}"
     ),
