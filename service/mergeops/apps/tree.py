@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
@@ -15,6 +15,13 @@ from mergeops.repo.snapshot import MAX_FILE_BYTES, File, Snapshot, decode, follo
 def from_root(path: object) -> str:
     """A path as a declaration writes it, such as `./apps/` or `/apps`. The root, or no path, is the empty string."""
     return posixpath.normpath(f"/{path or ''}").lstrip("/")
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, innermost first, ending with the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
 
 
 class Tree:

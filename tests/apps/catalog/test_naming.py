@@ -7,11 +7,14 @@ from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import ChoiceNeededError
 from mergeops.repo.config import ConfigError, parse_config
 from tests.samples import (
+    URL,
     application,
     chart,
     deployment,
+    dump,
     flux_kustomization,
     kustomization,
+    manifest,
     sites_chart,
     with_fields,
 )
@@ -88,6 +91,11 @@ FOLDERS = {
         | overlays("components/web/rings/ring-1/base", "components/web/rings/ring-1/oak-stage-01"),
         ["shop in elm/production*", "shop in oak-stage-01/staging", "web in oak-stage-01/staging"],
     ),
+    "more environments of the same kind": (
+        overlays("web/base", "web/production", "web/production-edge", "web/staging-edge"),
+        ["web in production*", "web in production-edge*", "web in staging-edge"],
+    ),
+    "a second copy beside an app": (manifests("apps/tv", "apps/tv-dev"), ["tv*", "tv-dev*"]),
     "apps inside environments": (
         overlays("shop/base", "shop/staging/api", "shop/prod/api"),
         ["api in prod*", "api in staging"],
@@ -229,6 +237,12 @@ class TestLookup:
     def test_prod_means_only_production(self, catalog_of, other):
         with pytest.raises(ChoiceNeededError, match="api is not in prod"):
             find_target(catalog_of(manifests(f"api/overlays/{other}")), "api", "prod")
+
+    def test_a_folder_is_meant_rather_than_the_unexpanded_set_that_deploys_it(self, catalog_of):
+        template = {"metadata": {"name": "web"}, "spec": {"source": {"repoURL": URL, "path": "web/{{name}}"}}}
+        spec = {"generators": [{"clusters": {}}], "template": template}
+        files = {"argo/prod/set.yaml": dump(manifest("ApplicationSet", "web", "argoproj.io/v1alpha1", spec=spec))}
+        assert find_target(catalog_of(files | manifests("web/prod")), "web", "prod").home == "web/prod/"
 
     def test_a_namespace_takes_nothing_out_of_production(self, catalog_of):
         files = manifests("k/web") | {"clusters/prod/a.yaml": flux_kustomization("web", "k/web", targetNamespace="dev")}

@@ -6,7 +6,7 @@ from collections.abc import Set
 from contextlib import suppress
 
 from mergeops.apps.catalog import words
-from mergeops.apps.catalog.layout import Layout, ancestors
+from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.catalog.values_files import ValuesFiles
@@ -24,6 +24,7 @@ from mergeops.apps.targets import (
     WorkflowSource,
 )
 from mergeops.apps.terraform.roots import find_roots
+from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError

@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.structure import CLUSTER_FOLDERS, ENVIRONMENT_FOLDERS
 from mergeops.apps.documents import load
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.rendered import is_object
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import USUAL_NAMES
 from mergeops.core.errors import InputError
@@ -96,10 +95,3 @@ class Layout:
     def is_template(self, path: str) -> bool:
         """For another tool, such as Ansible or Terraform."""
         return bool(TEMPLATED_LINE.search(self.tree.content(path)))
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """Innermost first, ending with the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path

@@ -37,7 +37,9 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
         )
     matching = _narrowed(catalog, named, place)
     if not matching:
-        raise ChoiceNeededError(f"{name} is not in {place}. Which do you mean?", choices_among(catalog, named))
+        raise ChoiceNeededError(
+            f"{name} is not in {place}. Which do you mean?", choices_among(catalog, _narrowed(catalog, named, None))
+        )
     return matching
 
 
@@ -58,10 +60,16 @@ def _called(pool: Sequence[Target], name: str) -> list[Target]:
 
 
 def _narrowed(catalog: Catalog, named: list[Target], place: str | None) -> list[Target]:
-    matching = _in_place(catalog, named, place) if place else named
+    # An ApplicationSet that was not expanded stands for the folders that it deploys, and those can be edited.
+    editable = [each for each in named if not _is_unexpanded(each)]
+    matching = (_in_place(catalog, editable, place) or _in_place(catalog, named, place)) if place else editable or named
     # Loose files beside a declared app are not what is deployed, and no ENV could tell the two apart.
     declared = {each.label for each in matching if each.controller}
     return [each for each in matching if not (each.inferred_from and each.label in declared)]
+
+
+def _is_unexpanded(target: Target) -> bool:
+    return bool(target.key) and target.key[-1].startswith("ApplicationSet/")
 
 
 def _other_names(target: Target) -> set[str]:

@@ -5,7 +5,6 @@ import re
 from typing import NamedTuple
 
 from mergeops.apps.catalog.globs import Matcher, glob
-from mergeops.apps.catalog.layout import ancestors
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.owners import Renderer
 from mergeops.apps.catalog.signs import variant_of
@@ -14,6 +13,7 @@ from mergeops.apps.catalog.unexpanded import path_patterns
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import HelmSource
+from mergeops.apps.tree import ancestors
 
 LIST_IT = "Add it to a kustomization, or to `apps` in the config."
 COMMENTED_ENTRY = re.compile(rb"^ *#[ #]*- +([\w./-]+)", re.MULTILINE)

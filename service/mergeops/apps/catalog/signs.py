@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from mergeops.apps.catalog import words
-from mergeops.apps.catalog.layout import ancestors
 from mergeops.apps.catalog.structure import CLUSTER_FOLDERS, ENVIRONMENT_FOLDERS, SHARED_FOLDERS, Role, Structure
 from mergeops.apps.targets import NO_ENVIRONMENT
+from mergeops.apps.tree import ancestors
 from mergeops.core.environments import Environments
 
 

@@ -14,7 +14,7 @@ from mergeops.apps.catalog import words
 from mergeops.apps.charts import metadata
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.resources import items_at
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments, words_of
 from mergeops.core.errors import InputError
@@ -29,6 +29,7 @@ CONVENTIONS = frozenset(
     {"app", "chart", "deploy", "helm", "k8s", "kubernetes", "kustomize", "manifests", "values", "clusters"}
 )
 GENERIC_FOLDERS = APP_FOLDERS | CONVENTIONS | SHARED_FOLDERS | ENVIRONMENT_FOLDERS | {"", "infra", "infrastructure"}
+PARTS = frozenset({"resources", "patches"})
 NUMBERED = re.compile(r"([a-z]+)[-_]?\d+")
 
 
@@ -78,7 +79,8 @@ class Structure:
         if self._is_site(folder):
             return Role.ENVIRONMENT
         if words.varies_by_environment(name, self.subfolders(parent), self._environments):
-            return Role.NAME_WITH_ENVIRONMENT
+            # Beside `production`, `production-eu` and `staging-eu` are further environments.
+            return Role.ENVIRONMENT if self._sites_beside(folder) else Role.NAME_WITH_ENVIRONMENT
         return Role.NAME
 
     def _site_role(self, container: str) -> Role:
@@ -87,6 +89,10 @@ class Structure:
     def _is_convention(self, folder: str) -> bool:
         parent, name = posixpath.split(folder)
         if name in CONVENTIONS | SHARED_FOLDERS | ENVIRONMENT_FOLDERS:
+            return True
+        # Such as `web/production/empty-base`, or `web/production/oak-01/resources`.
+        is_part = name in PARTS or words_of(name)[-1:] == ("base",)
+        if is_part and any(self.role(each) is Role.NAME for each in ancestors(folder) if _is_in_app_folder(each)):
             return True
         if name == "templates" and posixpath.join(parent, "Chart.yaml") in self._tree.files:
             return True
@@ -103,9 +109,9 @@ class Structure:
             return False
         if posixpath.basename(parent) in ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS:
             return False
-        if any(words.is_site(posixpath.basename(each), self._environments) for each in siblings):
+        if self._sites_beside(folder) or self._builds_on_sibling(folder):
             return False
-        if self._builds_on_sibling(folder) or any(self._mirrors(folder, each) for each in siblings):
+        if any(self._mirrors(folder, each) for each in siblings):
             return False
         while posixpath.basename(parent) in SHARED_FOLDERS:
             parent = posixpath.dirname(parent)
@@ -127,8 +133,11 @@ class Structure:
             return False
         if self._builds_on_sibling(folder):
             return True
-        named = (each for each in self._siblings(folder) if words.is_site(posixpath.basename(each), self._environments))
-        return any(self._mirrors(folder, each) for each in named)
+        return any(self._mirrors(folder, each) for each in self._sites_beside(folder))
+
+    def _sites_beside(self, folder: str) -> list[str]:
+        """Its siblings that are named as environments."""
+        return [each for each in self._siblings(folder) if words.is_site(posixpath.basename(each), self._environments)]
 
     def _siblings(self, folder: str) -> list[str]:
         parent, name = posixpath.split(folder)
@@ -147,7 +156,7 @@ class Structure:
             return False
         for base in self._bases(folder):
             first, _, below = posixpath.relpath(f"/{base}", f"/{parent}").partition("/")
-            if first in SHARED_FOLDERS and name not in below.split("/"):
+            if (first in SHARED_FOLDERS or self._environments.named(first)) and name not in below.split("/"):
                 # In `apps/`, an app may build on a base that all apps share. A site picks apps out of the base.
                 return bool(below) or posixpath.basename(parent) not in APP_FOLDERS
         return False
@@ -197,6 +206,12 @@ class Structure:
         own_bases = {posixpath.join(holder, name) for holder in (app, environment) for name in SHARED_FOLDERS}
         is_app = looks_like_cluster or posixpath.basename(posixpath.dirname(app)) in APP_FOLDERS
         return is_app and not own_bases.isdisjoint(self._bases(folder))
+
+
+def _is_in_app_folder(folder: str) -> bool:
+    """Whether a folder lies directly in one for apps, and so is named after an app."""
+    parent, name = posixpath.split(folder)
+    return posixpath.basename(parent) in APP_FOLDERS and name not in GENERIC_FOLDERS
 
 
 def _is_step_of(name: str, container: str) -> bool:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from mergeops.apps.catalog import words
-from mergeops.apps.catalog.layout import Layout, ancestors
+from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.signs import place_of, variant_of
 from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.charts import metadata
 from mergeops.apps.resources import dig, leaves
+from mergeops.apps.tree import ancestors
 from mergeops.core.environments import Environments
 
 SHARED_VALUES = frozenset({"common", "global", "base", "shared", "default", "defaults", ""})

@@ -77,13 +77,11 @@ def is_site(name: str, environments: Environments) -> bool:
 def varies_by_environment(name: str, peers: Iterable[str], environments: Environments) -> bool:
     """Whether a peer is named the same but for its environment.
 
-    `web-staging` does beside `web-prod` or `web`. `dev-portal` does not beside `portal`, which is another app.
+    `web-staging` does beside `web-prod`. `web-dev` does not beside `web`: both may run in production's cluster.
     """
     if not (ours := compound(name, environments)):
         return False
     for peer in peers:
-        if peer == ours.stem and ours.is_trailing:
-            return True
         theirs = compound(peer, environments) if ours.stem in peer else None
         is_alike = theirs and (theirs.stem, theirs.is_trailing) == (ours.stem, ours.is_trailing)
         if theirs and is_alike and not environments.same(theirs.word, ours.word):

@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.layout import ancestors
 from mergeops.apps.catalog.submodules import submodule_reason
+from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.config import CONFIG_PATHS

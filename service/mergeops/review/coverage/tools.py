@@ -4,9 +4,10 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from mergeops.apps.catalog.layout import Layout, ancestors
+from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Target
 from mergeops.apps.terraform.roots import Root
+from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, decode
 

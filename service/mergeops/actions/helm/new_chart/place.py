@@ -4,9 +4,9 @@ import posixpath
 from collections import Counter
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.layout import ancestors
 from mergeops.apps.charts import metadata
 from mergeops.apps.edit.paths import real_path
+from mergeops.apps.tree import ancestors
 from mergeops.core.errors import InputError
 
 
