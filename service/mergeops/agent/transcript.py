@@ -64,11 +64,16 @@ class Transcript:
 
     def add(self, turn: Turn) -> None:
         # What the model is sent is redacted already. What it says must go back to it untouched.
-        redacted = {"content": self._redactor.json(turn.content)} if turn.role == "assistant" else {}
+        redacted = {"content": [*map(self._redacted, turn.content)]} if turn.role == "assistant" else {}
         self._conversations.add_turn(self.question, len(self.turns), turn.model_copy(update=redacted))
         if turn.handoff:
             self.audit("handoff", handoff=turn.handoff.model_dump(), evidence=[*self.evidence])
         self.turns.append(turn)
+
+    def _redacted(self, block: dict[str, Any]) -> dict[str, Any]:
+        """The API checks what it sealed when a resumed job sends it back."""
+        sealed = {key: block[key] for key in ("signature", "data") if key in block}
+        return dict(self._redactor.json(block)) | sealed
 
     def audit(self, kind: str, **data: object) -> None:
         self._audit.append(self.question.thread, self.question.key, kind, turn=len(self.turns), **data)

@@ -1,62 +1,54 @@
-"""A rendered value as it may be shown: the key stays, and a secret's value never does."""
+"""Shows a resource's values as `secrets` allows: the key stays, and a secret's value never does."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.fields import Selector, Steps, steps_to
+from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import Resource, Unknown, dig, leaves
-from mergeops.apps.secret_data import decoded
 from mergeops.apps.terraform.values import Sensitive
 from mergeops.core.errors import InputError
-from mergeops.secrets.literals import is_literal
+from mergeops.secrets.in_data import as_text, place_within
+from mergeops.secrets.known import is_distinctive, known_in_data
 from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import LAST_APPLIED, Place, Storage
 from mergeops.secrets.redactor import Redactor
+from mergeops.secrets.verdict import judge
 
-# Shorter values are too often ordinary words to be hidden wherever else they occur.
-MIN_SPREADING_CHARS = 8
-SECRET_DATA = frozenset({"data", "stringData", "binary_data"})
-SECRET_KINDS = frozenset({"Secret", "kubernetes_secret", "kubernetes_secret_v1"})
-# In a Secret that was exported from a cluster, this repeats the data.
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 ARGO_CD_KINDS = frozenset({"Application", "ApplicationSet", "AppProject"})
 # A token often stands alone before the `@`, where it looks like a user's name.
 USER_INFO = re.compile(r"(?<=://)(?!git@)[^\s/@]+(?=@)")
 
 
-def is_secret_field(resource: Resource, steps: Steps) -> bool:
-    if resource.kind in SECRET_KINDS and steps and (steps[0] in SECRET_DATA or steps[-1] == LAST_APPLIED):
-        return True
-    keys = [step for step in steps if not isinstance(step, int)]
-    match keys:
-        case ["spec", "storage", "traces", _, "secret"] if resource.kind == "TempoMonolithic":
-            return False
-        case ["spec", "config", *rest] if resource.kind == "OpenTelemetryCollector" and _is_collector_credential(rest):
-            return True
-        case [*_, Selector(_, str(name)), "value"] if name.startswith("OTEL_") and name.endswith("_HEADERS"):
-            return True
-        case [*_, Selector(_, name), "value"] | [*_, str(name), "value"] if is_secret_name(str(name)):
-            return True
-        case [*_, "stringData" | "secrets" | "secretEnv" | "extraSecretEnv", str(name)] if resource.family == "values":
-            return name not in ("name", "enabled", "create", "type")
-        case [*_, str(name)]:
-            return is_secret_name(name)
-    return False
+def place_of(resource: Resource, steps: Steps) -> Place:
+    """The steps need not exist in the body, which may be the other side of a change."""
+    place, holder = Place(kind=resource.kind), resource.body
+    for step in steps:
+        if isinstance(step, Selector):
+            place = place.item(None)
+            holder = value_at(holder, (step,)) or {step.key: step.value}
+        else:
+            place, holder = place_within(place, holder, step), dig(holder, step)
+    return place
+
+
+def is_secret_field(resource: Resource, steps: Steps, value: object) -> bool:
+    place = place_of(resource, steps)
+    return place.storage is Storage.STORED or bool(judge(place, as_text(value)))
 
 
 def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
     """Values to hide wherever else they turn up, such as inside a connection string or an error."""
     for resource in resources:
-        for path, value in leaves(resource.body) if resource.kind != "CustomResourceDefinition" else ():
-            if isinstance(value, str) and _is_secret_leaf(resource, path, value) and _is_spreadable(value):
-                # `echo` adds a line break, which the same password has nowhere else.
-                yield from filter(_is_spreadable, (value, b64encode(value.encode()).decode(), decoded(value).strip()))
+        if resource.kind != "CustomResourceDefinition":
+            yield from known_in_data(resource.body, Place(kind=resource.kind))
+        if resource.family == "terraform":
+            sensitive = (value for _, value in leaves(resource.body) if isinstance(value, Sensitive))
+            yield from filter(is_distinctive, sensitive)
         if resource.kind in ARGO_CD_KINDS:
-            yield from filter(_is_spreadable, _argo_cd_secrets(resource.body))
+            yield from filter(is_distinctive, _argo_cd_secrets(resource.body))
 
 
 def guarding(redactor: Redactor, *bodies: dict[str, Any]) -> Redactor:
@@ -76,25 +68,7 @@ def shown_source(source: dict[str, Any]) -> dict[str, Any]:
 
 
 def shown(resource: Resource, steps: Steps, value: Any, redactor: Redactor) -> Any:
-    if isinstance(value, dict):
-        # Variables that repeat a name are reached by index.
-        if steps and isinstance(steps[-1], int) and is_secret_name(str(value.get("name"))):
-            steps = (*steps, Selector("name", value["name"]))
-        return {key: shown(resource, (*steps, key), each, redactor) for key, each in value.items()}
-    if isinstance(value, list):
-        return [
-            REDACTED
-            if _follows_secret_flag(value, index)
-            else shown(resource, (*steps, *steps_to(value, (index,))), each, redactor)
-            for index, each in enumerate(value)
-        ]
-    if isinstance(value, Unknown):
-        return f"(unknown: {redactor.text(value.expression)[:300]})"
-    if value is None or isinstance(value, bool) or value in ("", GENERATED):
-        return value
-    if isinstance(value, Sensitive) or is_secret_field(resource, steps):
-        return REDACTED
-    return redactor.text(value) if isinstance(value, str) else value
+    return _shown(place_of(resource, steps), value, redactor)
 
 
 def shown_object(body: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
@@ -103,18 +77,26 @@ def shown_object(body: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
     if annotations := metadata.get("annotations"):
         metadata["annotations"] = {key: each for key, each in annotations.items() if key != LAST_APPLIED}
     lean = {"apiVersion": body.get("apiVersion"), "kind": body.get("kind"), **body, "metadata": metadata}
-    resource = Resource("kubernetes", str(lean["kind"]), metadata.get("name", ""), lean)
-    return dict(shown(resource, (), lean, redactor))
+    return dict(shown_data(lean, redactor))
 
 
 def shown_data(data: Any, redactor: Redactor) -> Any:
     """Any JSON value."""
-    return shown(Resource("kubernetes", str(dig(data, "kind")), "", {}), (), data, redactor)
+    return _shown(Place(), data, redactor)
 
 
-def _is_collector_credential(keys: list[Any]) -> bool:
-    """A header can go by any name."""
-    return "headers" in keys or keys[-2:] == ["api", "key"]
+def _shown(place: Place, value: Any, redactor: Redactor) -> Any:
+    if isinstance(value, dict):
+        return {key: _shown(place_within(place, value, key), each, redactor) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_shown(place_within(place, value, index), each, redactor) for index, each in enumerate(value)]
+    if isinstance(value, Unknown):
+        return f"(unknown: {redactor.text(value.expression)[:300]})"
+    if value in ("", GENERATED):
+        return value
+    if isinstance(value, Sensitive) and judge(Place(storage=Storage.FEEDS), value):
+        return REDACTED
+    return redactor.scalar(value, place)
 
 
 def _argo_cd_secrets(body: dict[str, Any]) -> Iterator[str]:
@@ -134,34 +116,3 @@ def _with_parsed_values(source: dict[str, Any]) -> dict[str, Any]:
         return source | {"helm": source["helm"] | {"values": load_mapping(text)}}
     except InputError:
         return source | {"helm": source["helm"] | {"values": "(not shown: they are not valid YAML)"}}
-
-
-def _is_secret_leaf(resource: Resource, path: tuple[str | int, ...], value: str) -> bool:
-    if isinstance(path[-1], int) and _follows_secret_flag(dig(resource.body, *path[:-1]), path[-1]):
-        return True
-    return _may_be_secret(resource, path) and (
-        isinstance(value, Sensitive) or is_secret_field(resource, steps_to(resource.body, path))
-    )
-
-
-def _follows_secret_flag(items: list[Any], index: int) -> bool:
-    """As in `args: [--password, hunter2]`."""
-    flag, value = items[index - 1] if index else None, items[index]
-    if not isinstance(flag, str) or not flag.startswith("-") or "=" in flag or not isinstance(value, str | int):
-        return False
-    return is_secret_name(flag.lstrip("-")) and not str(value).startswith("--") and is_literal(str(value))
-
-
-def _may_be_secret(resource: Resource, path: tuple[str | int, ...]) -> bool:
-    return (
-        resource.kind in SECRET_KINDS
-        or resource.family == "terraform"
-        or path[-1] == "value"
-        or is_secret_name(str(path[-1]))
-    )
-
-
-def _is_spreadable(value: str) -> bool:
-    # A name such as `orders-db` may stand in a Secret, and must still show elsewhere.
-    is_name = value.replace("-", "").replace(".", "").isalpha() and value.islower()
-    return len(value) >= MIN_SPREADING_CHARS and not is_name and is_literal(value) and value != GENERATED

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator, Mapping
 
+from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.objects import contents_of
@@ -30,6 +31,7 @@ class Tree:
     def __init__(
         self, snapshot: Snapshot, files: Mapping[str, File] | None = None, blobs: dict[str, bytes] | None = None
     ) -> None:
+        snapshot.follow_secrets(RepositoryFlows)
         self.snapshot = snapshot
         self.files = snapshot.files if files is None else files
         self.submodules = snapshot.submodules

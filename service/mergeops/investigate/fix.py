@@ -66,7 +66,7 @@ def _revert(catalog: Catalog, target: Target, traced: Traced) -> Fix | None:
 
 def _settings(catalog: Catalog, target: Target, resource: Resource, suspect: Suspect, value: object) -> Iterator[Fix]:
     steps = suspect.steps
-    if not isinstance(value, str | int) or suspect.value is None or is_secret_field(resource, steps):
+    if not isinstance(value, str | int) or suspect.value is None or is_secret_field(resource, steps, value):
         return
     text, part = as_written(value), None
     if steps[-1:] == ("image",) and text.rpartition(":")[0] == str(suspect.value).rpartition(":")[0]:

@@ -1,13 +1,11 @@
 """Log lines and traces in words, for briefings and tools. Each value is redacted whole, before it is cut."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from mergeops.core.diagrams import flowchart
-from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import Place
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Line
 from mergeops.systems.spans import ELSEWHERE, Span, Trace
@@ -18,7 +16,6 @@ MAX_ATTRIBUTES = 12
 MAX_STEPS = 12
 MAX_ERRORS = 8
 ORIGIN_LABELS = ("pod", "k8s_pod_name", "service_name")
-CREDENTIAL_HEADER = re.compile(r"authorization|cookie", re.IGNORECASE)
 
 
 def one_line(text: str, redactor: Redactor, limit: int = MAX_VALUE_CHARS) -> str:
@@ -27,8 +24,7 @@ def one_line(text: str, redactor: Redactor, limit: int = MAX_VALUE_CHARS) -> str
 
 
 def value_of(key: str, value: str, redactor: Redactor) -> str:
-    is_secret = is_secret_name(key.replace(".", "_")) or CREDENTIAL_HEADER.search(key)
-    return REDACTED if is_secret else one_line(value, redactor)
+    return one_line(redactor.scalar(value, Place((key,))), redactor)
 
 
 def pairs(attributes: Mapping[str, str], redactor: Redactor) -> str:

@@ -23,9 +23,7 @@ from mergeops.plans.scope import Scope
 from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
-from mergeops.secrets.literals import is_literal
 from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.names import is_secret_name
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.scoped import OutOfScopeError
 
@@ -107,8 +105,8 @@ def build_plan(
 def refuse_secrets(actions: Sequence[Action], redactor: Redactor) -> None:
     for action in actions:
         fields = action.model_dump(mode="json")
-        sets_secret = isinstance(action, SetValue) and is_secret_name(action.key) and is_literal(action.value)
-        if sets_secret or REDACTED in json.dumps(fields) or redactor.json(fields) != fields:
+        # `redactor.json` judges a `value` by the `key` beside it.
+        if REDACTED in json.dumps(fields) or redactor.json(fields) != fields:
             raise _holds_secret(action.op)
 
 
@@ -117,10 +115,11 @@ def _lands_as_secret(action: SetValue, before: Tree, files: Mapping[str, bytes |
     value, redactor = action.value.strip("\"'"), before.snapshot.redactor
     for path, content in files.items():
         old, new = set(decode(before.content(path)).split("\n")), decode(content or b"")
-        shown = set(redactor.text(new).split("\n"))
+        redacted = redactor.file(path, new, before.snapshot.flows)
+        shown = set(redacted.split("\n"))
         written = [line for line in new.split("\n") if line not in old and line not in shown]
         # A line may also be redacted for another value that it holds.
-        if written and redactor.text(new).count(value) < max(new.count(value), 1):
+        if written and redacted.count(value) < max(new.count(value), 1):
             return True
     return False
 

@@ -10,6 +10,7 @@ from mergeops.core.recent import Recent
 from mergeops.repo.commands import GitError, git
 from mergeops.repo.objects import File as File
 from mergeops.repo.objects import Listing, contents_of, listing_of
+from mergeops.secrets.flows import Flows
 from mergeops.secrets.redactor import Redactor
 
 MAX_FILE_BYTES = 32_000_000
@@ -64,6 +65,7 @@ class Snapshot:
         self.redactor = redactor
         self.source = source
         self._lines: dict[str, list[str]] = {}
+        self._find_flows: Callable[[Snapshot], Flows] | None = None
 
     @classmethod
     def local(cls, directory: Path | None, redactor: Redactor, revision: str = "HEAD") -> "Snapshot":
@@ -92,7 +94,23 @@ class Snapshot:
             commit = git(self.directory, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except GitError as error:
             raise InputError(f"{revision} is not a commit of this repository.") from error
-        return Snapshot(self.directory, commit, self.redactor, self.source)
+        other = Snapshot(self.directory, commit, self.redactor, self.source)
+        other._find_flows = self._find_flows
+        return other
+
+    def follow_secrets(self, find_flows: Callable[["Snapshot"], Flows]) -> None:
+        """From now on, a file is also shown without what other files make secret. So it is at other commits."""
+        if not self._find_flows:
+            self._find_flows, self._lines = find_flows, {}
+
+    @property
+    def flows(self) -> Flows | None:
+        return self._found_flows if self._find_flows else None
+
+    @cached_property
+    def _found_flows(self) -> Flows:
+        assert self._find_flows
+        return self._find_flows(self)
 
     @cached_property
     def files(self) -> dict[str, File]:
@@ -130,13 +148,14 @@ class Snapshot:
             content = self._blob(file)
             if is_binary(content):
                 raise InputError(f"{path} is not a text file.")
+            key = self.redactor, file, self._find_flows and self.commit
             self._lines[file.path] = _redacted.get(
-                (self.redactor, file.blob), lambda: self.redacted_lines(content), lambda _: file.size
+                key, lambda: self.redacted_lines(file.path, content), lambda _: file.size
             )
         return self._lines[file.path]
 
-    def redacted_lines(self, content: bytes) -> list[str]:
-        return split_lines(self.redactor.text(decode(content).replace("\r\n", "\n")))
+    def redacted_lines(self, path: str, content: bytes) -> list[str]:
+        return split_lines(self.redactor.file(path, decode(content).replace("\r\n", "\n"), self.flows))
 
     def scan(self, files: Sequence[File]) -> Iterator[tuple[File, bytes]]:
         """Streams those of the files that are text, and no larger than MAX_SCANNED_BYTES."""

@@ -11,6 +11,7 @@ from mergeops.apps.trace import Edits, Tracer
 from mergeops.review.changes import changes_in
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in, repointed, unseen_in
+from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.flux_delivery import flux_hits, repointed_sources
 from mergeops.review.hits import hits_in
@@ -44,6 +45,7 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."
             gaps += unseen_in(target, problem)
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
+    hits += list(secrets_in_changed_files(comparison, hits))
 
     waivers, environments = comparison.base.config.review.waivers, comparison.base.environments
     judged = [(hit, waiver_for(hit, waivers, environments, today)) for hit in hits]

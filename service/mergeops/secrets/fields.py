@@ -1,201 +1,115 @@
-"""Finds secrets by where they stand: under a telling key, in an env pair, or in a Secret's data.
-
-It goes by lines and indentation, not by a parser, because the same shapes occur in chart templates,
-Markdown, comments and broken files.
-"""
+"""Finds the secrets among the values of a text's outline, by the place of each."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
 
-from mergeops.secrets.literals import is_literal
-from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.names import HINT, is_secret_name
+from mergeops.secrets.entries import QUOTED, Entry, unquoted
+from mergeops.secrets.expressions import is_config, is_expression, is_sentence, literals_in
+from mergeops.secrets.flows import Flow
+from mergeops.secrets.literals import is_filled_in
+from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.outline import outline
+from mergeops.secrets.places import Place, Storage
+from mergeops.secrets.signs import Secret, Sign
+from mergeops.secrets.verdict import is_encrypted, judge
 
-MAX_SIBLINGS = 12
-MAX_HEREDOC_LINES = 500
-
-# CloudFormation's and others' YAML tags, whose value names the place to look.
-REFERENCE_TAG = re.compile(r"[ \t]!(?:Ref|GetAtt|ImportValue|env_var|secret)[ \t]")
-ANCHOR = re.compile(r"&[a-z][A-Za-z_-]* +[<\[|>\"']")
-# Questions and answers pass through here too: "rotate the secret: which apps use it?"
-SENTENCE_START = re.compile(
-    r"(?:a|an|the|it|is|in|from|not|which|what|where|who|why|how|when|does|can|expired|invalid|missing)[?.]?",
-    re.IGNORECASE,
-)
-CITED_SENTENCE = re.compile(r"[A-Za-z][a-z]{0,11} [a-z`].{0,500}\[[^\[\]]{1,300}(?::\d[\d-]*| [\da-f]{7,40})\]")
-
-QUOTED = r'"(?:[^"\\]|\\.)*"|\'(?:[^\']|\'\')*\''
-ENTRY = re.compile(
-    r"(?P<lead>[\s#-]*+(?:export )?[\"']?(?P<key>[\w./-]{1,200}+)[\"']?"
-    r"(?:[ \t]*:(?:[ \t]+|(?=\r?$))|[ \t]*[?:]?=[ \t]*)"
-    rf"(?:[&!]\S+[ \t]+)*)(?P<value>{QUOTED}|.*?)(?P<tail>,?(?:[ \t]{{1,80}}#.*)?[ \t\r]{{0,80}})$"
-)
-INLINE_ENTRY = re.compile(
-    r"(?P<lead>(?<![\w.-])(?P<key>[\w.-]{1,200}+)[\"']?(?::[ \t]+|:(?=[\"'])|=| = (?=[\"'])))"
-    rf"(?P<value>{QUOTED}|[^\s,;}}\"'`]+)"
-)
-INLINE_PAIR = re.compile(
-    r"(?P<lead>name[\"']?[ \t]*[:=][ \t]*[\"']?(?P<key>[\w.-]{1,200}+)[\"']?,[ \t]*[\"']?value[\"']?[ \t]*[:=][ \t]*)"
-    rf"(?P<value>{QUOTED}|[^\s,}}]+)"
-)
-INLINE_DATA = re.compile(rf"(\b(?:data|stringData)[\"']?[ \t]*[:=][ \t]*\{{)(?!\{{)((?>(?:{QUOTED}|[^}}])+))")
-DOCKER_ENV = re.compile(r"(?P<lead>ENV +(?P<key>\w+) +)(?P<value>[^\r]+)")
-SECRET_KIND = re.compile(r"\bkind[\"']?[ \t]*[:=][ \t]*[\"']?(?i:Secret)\b")
-SECRET_HOLDER = re.compile(r'\s*(?:secretGenerator:|resource "kubernetes_secret(?:_v1)?")')
-VARIABLE = re.compile(r'\s*variable "([\w-]+)"')
-BLOCK_SCALAR = re.compile(r"[|>][-+\d]*$|<<-?\w+$")
-DATA_KEYS = {"data", "stringData", "binary_data", "literals"}
+LINE_CONTENT = re.compile(r"\S(?:[^\r\n]*\S)?")
+ASSIGNMENT = re.compile(rf"""["']?([\w./-]+)=(?:{QUOTED}|.)""")
+MAX_NESTED_BLOCKS = 5
 
 
-def redact_fields(text: str) -> str:
-    lowered = text.lower()
-    if not HINT.search(lowered):
-        return text
-    lines = text.split("\n")
-    for number, line in enumerate(lowered.split("\n")):
-        if HINT.search(line):
-            _redact_around(lines, number)
-    return "\n".join(lines)
+class Fields:
+    def __init__(self, text: str, place: Place, flow: Flow, nesting: int = 0) -> None:
+        self.secrets: list[Secret] = []
+        self.public: list[tuple[int, int]] = []
+        """The spans of values that may look random, but whose keys say that they are no secrets."""
+        self._text, self._flow, self._nesting = text, flow, nesting
+        for root in outline(text):
+            self._read_members(root, place)
 
+    def _read_members(self, parent: Entry, place: Place) -> None:
+        members = parent.members or []
+        by_key = {each.key: each for each in members}
 
-def _redact_around(lines: list[str], number: int) -> None:
-    line = lines[number]
-    entry = ENTRY.match(line)
-    if SECRET_KIND.search(line):
-        _hide_data(lines, [number, *_siblings(lines, number)])
-    elif SECRET_HOLDER.match(line):
-        _hide_data(lines, list(_children(lines, number)))
-    elif (variable := VARIABLE.match(line)) and is_secret_name(variable[1]):
-        lines[number] = INLINE_ENTRY.sub(lambda found: _hidden(found, found["key"] == "default"), line)
-        for default in _with_keys(lines, list(_children(lines, number)), {"default"}):
-            _hide_value(lines, default)
-    elif entry and entry["key"] == "name" and is_secret_name(entry["value"].strip("\"'")):
-        for value in _with_keys(lines, list(_siblings(lines, number)), {"value"}):
-            _hide_value(lines, value)
-    elif entry and is_secret_name(entry["key"]):
-        if not CITED_SENTENCE.match(entry["value"]):
-            _hide_value(lines, number)
-    elif DOCKER_ENV.match(line):
-        lines[number] = DOCKER_ENV.sub(_hidden_if_named_secret, line)
-    for inline in (INLINE_PAIR, INLINE_ENTRY):
-        lines[number] = inline.sub(_hidden_if_secret, lines[number])
+        def sibling(key: str) -> str:
+            return unquoted(self._written(by_key[key])) if key in by_key else ""
 
+        previous = ""
+        for entry in members:
+            if entry.labels or entry.key == "locals":
+                self._read_members(entry, _block_place(entry))
+            elif entry.key is not None:
+                self._read(entry, self._following_flow(place.member(entry.key, sibling)))
+            elif not entry.is_loose:
+                self._read(entry, place.item(previous))
+                previous = unquoted(self._written(entry))
+            elif not entry.is_comment and (place.storage or (parent.key and parent.sign.strip() == ":")):
+                self._read(entry, place)  # A value that goes on, or starts, below its key.
 
-def _hidden(found: re.Match[str], secret: bool = True) -> str:
-    return found["lead"] + REDACTED if secret and is_literal(found["value"]) else found[0]
+    def _following_flow(self, place: Place) -> Place:
+        if self._flow.keys and place.storage is not Storage.STORED and self._flow.takes(place.keys):
+            return place._replace(storage=Storage.FEEDS, depth_in_flow=0)
+        return place
 
+    def _read(self, entry: Entry, place: Place) -> None:
+        if entry.end:
+            if is_encrypted(place) or meaning_of(place.key) is Meaning.IDENTIFIER:
+                self.public.append((entry.start, entry.end))
+            (self._read_block if entry.is_block else self._read_value)(entry, place)
+        if entry.members:
+            self._read_members(entry, place)
 
-def _hidden_if_secret(found: re.Match[str]) -> str:
-    if is_secret_name(found["key"]):
-        return _hidden(found, not _is_no_value(found))
-    # A value may hold entries of its own, as in `args: "--password=x"` or a connection string.
-    return found["lead"] + INLINE_ENTRY.sub(_hidden_if_named_secret, found["value"])
-
-
-def _is_no_value(found: re.Match[str]) -> bool:
-    """Whether the word after `key: ` is a YAML anchor or tag, or only goes on with a sentence."""
-    line, start = found.string, found.start("value")
-    if found.re is not INLINE_ENTRY or not found["lead"].rstrip().endswith(":"):
-        return False
-    if ANCHOR.match(line, start) or REFERENCE_TAG.match(line, start - 1):
-        return True
-    return bool(SENTENCE_START.fullmatch(found["value"]) or CITED_SENTENCE.match(line, start))
-
-
-def _hidden_if_named_secret(found: re.Match[str]) -> str:
-    return _hidden(found, is_secret_name(found["key"]))
-
-
-def _hide_value(lines: list[str], number: int) -> None:
-    entry = ENTRY.match(lines[number])
-    if not entry or REFERENCE_TAG.search(entry["lead"]):
-        return
-    below = _heredoc(lines, number, entry["value"]) or list(_children(lines, number))
-    if not entry["value"] and below and (ENTRY.match(lines[below[0]]) or lines[below[0]].lstrip()[0] in "-{#"):
-        return  # A mapping or a list, such as a volume's `secret:`.
-    if entry["value"] and not BLOCK_SCALAR.match(entry["value"]):
-        if not is_literal(entry["value"]):
+    def _read_value(self, entry: Entry, place: Place) -> None:
+        written, start = self._written(entry), entry.start
+        if place.storage and entry.key is None and (assignment := ASSIGNMENT.match(written)) and written[-1] != "=":
+            # As in `literals: ["LOGIN=x"]`.
+            inner = unquoted(written)[len(assignment[1]) + 1 :]
+            self._judge(place.member(assignment[1]), start + assignment.end(1) + 1, inner)
+        elif not judge(place, unquoted(written)) and not is_filled_in(unquoted(written)):
             return
-        lines[number] = entry["lead"] + REDACTED + entry["tail"]
-    if not _is_comment(lines[number]) or BLOCK_SCALAR.match(entry["value"]):
-        for child in below:
-            _hide_line(lines, child)
+        elif is_expression(written, entry.sign, place.key):
+            for offset, literal in literals_in(written):
+                self._judge(place, start + offset, literal)
+        elif place.storage is Storage.STORED or not is_sentence(written, place.key, is_comment=entry.is_comment):
+            self._judge(place, start, written)
+
+    def _read_block(self, entry: Entry, place: Place) -> None:
+        written = self._written(entry)
+        lines = list(LINE_CONTENT.finditer(written))
+        if place.storage is Storage.FEEDS and is_config(written):
+            place = place._replace(storage=Storage.PART)
+        is_secret = place.storage >= Storage.FEEDS or meaning_of(place.key) is Meaning.SECRET or len(lines) == 1
+        spelled_out = "\n".join(each[0] for each in lines if not is_filled_in(each[0]))
+        if is_secret and (sign := judge(place, spelled_out)):
+            self.secrets += _lines_of(lines, entry.start, sign, place.key)
+        if self._nesting < MAX_NESTED_BLOCKS:
+            # It is often a config file. Its first line is indented again, to stand level with the others.
+            margin = entry.start - self._text.rfind("\n", 0, entry.start) - 1
+            inner = Fields(" " * margin + written, place, self._flow, self._nesting + 1)
+            shift = entry.start - margin
+            self.secrets += (each._replace(start=each.start + shift, end=each.end + shift) for each in inner.secrets)
+            self.public += ((start + shift, end + shift) for start, end in inner.public)
+
+    def _judge(self, place: Place, start: int, written: str) -> None:
+        if sign := judge(place, unquoted(written)):
+            self.secrets.append(Secret(start, start + len(written), unquoted(written), sign, described(place.key)))
+
+    def _written(self, entry: Entry) -> str:
+        return self._text[entry.start : entry.end]
 
 
-def _heredoc(lines: list[str], opening: int, value: str) -> list[int]:
-    """A heredoc's lines, which need not be indented."""
-    if not value.startswith("<<"):
-        return []
-    after = range(opening + 1, min(len(lines), opening + MAX_HEREDOC_LINES))
-    end = next((number for number in after if lines[number].strip() == value.lstrip("<-")), opening)
-    return list(range(opening + 1, end))
+def described(key: str) -> str:
+    return f"The value of `{key}`"
 
 
-def _hide_line(lines: list[str], number: int) -> None:
-    line = lines[number]
-    lines[number] = line[: _indent(line)] + REDACTED + "\r" * line.endswith("\r")
+def _lines_of(lines: list[re.Match[str]], start: int, sign: Sign, key: str) -> Iterator[Secret]:
+    for line in lines:
+        if not is_filled_in(line[0]):
+            yield Secret(start + line.start(), start + line.end(), line[0], sign, described(key))
 
 
-def _hide_data(lines: list[str], fields: list[int]) -> None:
-    for number in fields:
-        lines[number] = INLINE_DATA.sub(lambda data: data[1] + INLINE_ENTRY.sub(_hidden, data[2]), lines[number])
-    for data in _with_keys(lines, fields, DATA_KEYS):
-        for child in _children(lines, data):
-            if entry := ENTRY.match(lines[child]):
-                _hide_value(lines, child)
-                if entry["lead"].rstrip().endswith("=") and not entry["value"].strip("="):
-                    _hide_line(lines, child)  # Padded base64 on a line of its own.
-            else:
-                _hide_line(lines, child)
-
-
-def _with_keys(lines: list[str], numbers: list[int], keys: set[str]) -> list[int]:
-    return [number for number in numbers if (entry := ENTRY.match(lines[number])) and entry["key"] in keys]
-
-
-def _indent(line: str) -> int:
-    """The column of a line's key. A list item's dash and a comment's hash count as indentation."""
-    return len(line) - len(line.lstrip(" \t-#"))
-
-
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")
-
-
-def _block(lines: list[str], start: int, step: int) -> Iterator[int]:
-    """The lines after or before one, up to the end of its document or of its commented-out stretch."""
-    if lines[start].lstrip().startswith("{{"):
-        return
-    commented = _is_comment(lines[start])
-    for number in range(start + step, len(lines) if step > 0 else -1, step):
-        line = lines[number]
-        if line.rstrip() == "---" or line.startswith("--- ") or (commented and not _is_comment(line)):
-            return
-        # Inside a block scalar, what looks like a comment is content.
-        is_aside = not commented and _is_comment(line) and line.index("#") <= _indent(lines[start])
-        if line.strip() and not line.lstrip().startswith("{{") and not is_aside:
-            yield number
-
-
-def _children(lines: list[str], parent: int) -> Iterator[int]:
-    depth = _indent(lines[parent])
-    return takewhile(lambda number: _indent(lines[number]) > depth, _block(lines, parent, 1))
-
-
-def _siblings(lines: list[str], member: int) -> Iterator[int]:
-    """The nearest other entries of the mapping that a line belongs to."""
-    depth = _indent(lines[member])
-
-    def opens_item(number: int) -> bool:
-        return "-" in lines[number][:depth]
-
-    def level_with(step: int) -> Iterator[int]:
-        inside = takewhile(lambda number: _indent(lines[number]) >= depth, _block(lines, member, step))
-        return islice((number for number in inside if _indent(lines[number]) == depth), MAX_SIBLINGS)
-
-    yield from takewhile(lambda number: not opens_item(number), level_with(1))
-    for number in () if opens_item(member) else level_with(-1):
-        yield number
-        if opens_item(number):
-            return
+def _block_place(block: Entry) -> Place:
+    """An HCL block starts anew: its arguments go by its type, and a variable or an output by its name."""
+    if block.key in ("variable", "output", "dynamic"):
+        return Place(block.labels[:1])
+    return Place(kind=block.labels[0] if block.key == "resource" else "")

@@ -58,7 +58,7 @@ class Grep(Tool):
         for snapshot, folder in scopes:
             for file, content in snapshot.scan(_files_matching(snapshot, folder)):
                 # Matching the raw text would let a secret be guessed letter by letter.
-                lines = snapshot.redacted_lines(content)
+                lines = snapshot.redacted_lines(file.path, content)
                 if pattern.search("\n".join(lines)):
                     matches = [number for number, line in enumerate(lines, 1) if pattern.search(line)]
                     if self.files_only:

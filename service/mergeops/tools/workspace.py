@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.repo.config import RepoConfig
@@ -41,6 +42,10 @@ class Workspace:
     planning: Planning | None = None
     """None if the asker may not ask for changes."""
     extensions: Extensions = field(default_factory=Extensions)
+
+    def __post_init__(self) -> None:
+        for snapshot in self.sources.values():
+            snapshot.follow_secrets(RepositoryFlows)
 
     @cached_property
     def catalog(self) -> "Catalog":

@@ -27,8 +27,8 @@ from mergeops.apps.render import sandbox
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.targets import HelmSource
 from mergeops.core.errors import InputError
-from mergeops.secrets.literals import is_literal
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import Place
+from mergeops.secrets.verdict import judge
 
 
 class CreateChart(GitAction):
@@ -93,7 +93,7 @@ class CreateChart(GitAction):
     def _refuse_secrets(self) -> None:
         flags = ((flag, value) for flag, value in pairwise([*self.command, *self.args]) if flag.startswith("-"))
         pairs = [*self.env.items(), *((flag, value) for flag, value in flags if not value.startswith("-"))]
-        if named := [name for name, value in pairs if is_secret_name(name) and is_literal(value)]:
+        if named := [name for name, value in pairs if judge(Place((name,)), value)]:
             raise InputError(
                 f"{named[0]} is a secret, and its value would be committed. "
                 "Take it from an existing Secret, with `env_from_secret_keys`."

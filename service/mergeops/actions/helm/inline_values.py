@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from mergeops.apps.display import MIN_SPREADING_CHARS, is_secret_field
+from mergeops.apps.display import is_secret_field
 from mergeops.apps.fields import spell, steps_to
-from mergeops.apps.release_secrets.contents import MIN_PART_CHARS, SecretContents, as_text, as_word
-from mergeops.apps.resources import FieldPath, Resource, leaves
+from mergeops.apps.resources import Resource, leaves
+from mergeops.apps.secret_flows.contents import MIN_PART_CHARS, SecretContents, as_word
 from mergeops.core.errors import InputError
-from mergeops.secrets.literals import is_literal
+from mergeops.secrets.in_data import as_text
+from mergeops.secrets.known import MIN_SPREADING_CHARS
 
-# Charts also use these keys for the name of a Secret, or of a key in one.
-MAY_BE_A_REFERENCE = re.compile(r"(secret([_-]?key)?|credentials?)$", re.IGNORECASE)
 NAME = re.compile(r"[a-z]+([.-][a-z]+)*")
 
 
@@ -20,7 +19,7 @@ def refuse_secret_values(values: dict[str, Any], rendered: Sequence[Resource]) -
     contents, names = SecretContents(rendered), " ".join(f"{each.name} {each.namespace}" for each in rendered)
     for path, value in leaves(values):
         text, key = as_text(value), spell(steps_to(values, path))
-        if text and _is_named_secret(values, path, text):
+        if text and is_secret_field(Resource("values", "HelmValues", "", values), steps_to(values, path), value):
             raise _refusal(f"{key} is a secret")
         is_whole = text in contents.whole and (isinstance(value, str) or len(text) >= MIN_PART_CHARS)
         if (is_whole or is_hidden_in(contents, value)) and not re.search(as_word(text), names):
@@ -31,12 +30,6 @@ def is_hidden_in(contents: SecretContents, value: object) -> bool:
     """Some charts keep their whole config in a Secret. A setting such as `warning` is no secret for that."""
     text = as_text(value)
     return len(text) >= MIN_SPREADING_CHARS and not NAME.fullmatch(text) and contents.holds(value)
-
-
-def _is_named_secret(values: dict[str, Any], path: FieldPath, text: str) -> bool:
-    is_reference = MAY_BE_A_REFERENCE.search(str(path[-1])) and NAME.fullmatch(text)
-    is_named = is_secret_field(Resource("values", "HelmValues", "", values), steps_to(values, path))
-    return is_named and is_literal(text) and not is_reference
 
 
 def _refusal(reason: str) -> InputError:

@@ -12,8 +12,8 @@ from mergeops.actions.helm.inline_values import is_hidden_in
 from mergeops.apps.display import is_secret_field
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.fields import steps_to
-from mergeops.apps.release_secrets.contents import SecretContents, outside_secrets
 from mergeops.apps.resources import FieldPath, Resource
+from mergeops.apps.secret_flows.contents import SecretContents, outside_secrets
 from mergeops.core.errors import InputError
 from mergeops.repo.commands import git, read_blobs
 from mergeops.repo.snapshot import Snapshot, decode
@@ -47,7 +47,7 @@ def with_stand_ins(values: dict[str, Any], running: Sequence[Resource]) -> dict[
         if isinstance(value, list):
             return [hidden(each, (*path, index)) for index, each in enumerate(value)]
         if isinstance(value, str) and (
-            is_secret_field(resource, steps_to(values, path))
+            is_secret_field(resource, steps_to(values, path), value)
             or redactor.text(value) != value
             # A stand-in for what other objects hold too, such as a name, would change what the plan shows.
             or (is_hidden_in(contents, value) and value not in public)

@@ -7,8 +7,8 @@ from mergeops.actions.action import Preview, Touch
 from mergeops.actions.helm.kept_values import STAND_IN, with_stand_ins
 from mergeops.actions.helm.release import objects_in_manifests
 from mergeops.actions.kubernetes.objects import ref_of, touching
-from mergeops.apps.release_secrets.mask import Mask, Rendering
 from mergeops.apps.resources import Resource, leaves
+from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.helm_releases import Release
 

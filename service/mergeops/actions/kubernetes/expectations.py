@@ -108,7 +108,7 @@ def _is_fit_to_check(resource: Resource, field: FieldChange, beside: Sequence[Re
     text = " ".join(map(str, field.after)) if isinstance(field.after, list) else str(field.after)
     # Flux fills in `${name}` from objects that may not be in git.
     is_unknown = is_generated(field.after) or "${" in text or "${" in json.dumps(field.steps)
-    return not is_unknown and not is_secret_field(resource, field.steps) and redactor.text(text) == text
+    return not is_unknown and not is_secret_field(resource, field.steps, field.after) and redactor.text(text) == text
 
 
 def _rollouts_alongside(workload: Resource, beside: Sequence[Resource]) -> list[Resource]:

@@ -1,6 +1,5 @@
 """The kinds of middleware that can be asked for, each with the `spec` that it becomes."""
 
-import re
 from ipaddress import ip_network
 from typing import Annotated, Literal, Self
 
@@ -9,17 +8,16 @@ from pydantic import Field, field_validator, model_validator
 from mergeops.actions.app_objects import ObjectName
 from mergeops.actions.traefik.fields import Part, Word
 from mergeops.actions.traefik.objects import Object, present
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.names import SECRET_MEANINGS, meaning_of
 
 URL = r"^https?://[^\s/@]+(/\S*)?$"
-CREDENTIAL_HEADER = re.compile(r"(authorization|cookie|auth|signature)$", re.IGNORECASE)
 
 Url = Annotated[str, Field(pattern=URL, max_length=1000)]
 HeaderValue = Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$", max_length=2000)]
 
 
 def is_credential(header: str) -> bool:
-    return is_secret_name(header) or bool(CREDENTIAL_HEADER.search(header))
+    return meaning_of(header) in SECRET_MEANINGS
 
 
 class RateLimit(Part):

@@ -9,7 +9,8 @@ import secrets
 
 from mergeops.apps.resources import Unknown
 from mergeops.apps.terraform.values import Sensitive, Value, make
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import Place
+from mergeops.secrets.verdict import judge
 
 MAX_SHOWN = 240
 # Without a key, a short secret could be guessed from its digest.
@@ -46,7 +47,7 @@ def _describe_piece(piece: Value) -> str:
 
 
 def _describe_entry(key: str, value: Value) -> str:
-    return _masked(value.data) if isinstance(value.data, str) and is_secret_name(key) else describe(value)
+    return _masked(value.data) if isinstance(value.data, str) and judge(Place((key,)), value.data) else describe(value)
 
 
 def _masked(secret: str) -> str:

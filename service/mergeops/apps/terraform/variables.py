@@ -7,7 +7,8 @@ from mergeops.apps.terraform.expressions import Scope
 from mergeops.apps.terraform.functions.collections import as_set
 from mergeops.apps.terraform.unknowns import unknown
 from mergeops.apps.terraform.values import Value, as_sensitive, make, number_of, text_of, truth_of
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import Place
+from mergeops.secrets.verdict import judge
 
 
 def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) -> Value:
@@ -23,7 +24,7 @@ def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) ->
 
 def sensitive_by_name(name: str, value: Value) -> Value:
     """Once it is part of other text, nothing else would tell that a password is one."""
-    return as_sensitive(value) if isinstance(value.data, str) and is_secret_name(name) else value
+    return as_sensitive(value) if isinstance(value.data, str) and judge(Place((name,)), value.data) else value
 
 
 def _converted(value: Value, type: syntax.Expression | None, scope: Scope) -> Value:

@@ -2,8 +2,8 @@
 
 import re
 
-from mergeops.apps.display import LAST_APPLIED
 from mergeops.apps.resources import Resource, items_at
+from mergeops.secrets.places import LAST_APPLIED
 
 PREFIX = "nginx.ingress.kubernetes.io/"
 CLASS = "kubernetes.io/ingress.class"

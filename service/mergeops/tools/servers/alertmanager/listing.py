@@ -7,7 +7,8 @@ from pydantic import Field
 
 from mergeops.actions.alertmanager.base import Matchers
 from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.places import Place
+from mergeops.secrets.verdict import judge
 from mergeops.systems.alert_matchers import NAMESPACE, matchers_from, spell_matchers
 from mergeops.systems.scoped import ScopedReader
 from mergeops.systems.scoped_alerts import ScopedAlerts
@@ -78,7 +79,7 @@ class ListSilences(AlertmanagerTool):
 
 def _row(alert: "ActiveAlert") -> tuple[object, ...]:
     labels = {
-        name: REDACTED if is_secret_name(name) else value
+        name: REDACTED if judge(Place((name,)), value) else value
         for name, value in alert.labels.items()
         if name not in OWN_COLUMNS
     }

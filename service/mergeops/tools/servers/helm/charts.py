@@ -6,8 +6,8 @@ from typing import Any
 from mergeops.apps.documents import Node, parse
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import spell
-from mergeops.apps.release_secrets.mask import Mask, Rendering
 from mergeops.apps.resources import FieldPath, dig, items_at
+from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.systems.chart_reference import RemoteChart
 from mergeops.systems.charts import chart_versions

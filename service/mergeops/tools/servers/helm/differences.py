@@ -6,8 +6,8 @@ from typing import Any
 
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import Steps, merge_key, path_in, spell, steps_to
-from mergeops.apps.release_secrets.mask import Mask
 from mergeops.apps.resources import FieldPath, Resource, dig, leaves
+from mergeops.apps.secret_flows.releases import Mask
 from mergeops.tools.servers.helm.parts import MAX_VALUE_CHARS, in_brief
 
 ABSENT = "(not set)"

@@ -6,8 +6,8 @@ from typing import Any
 from mergeops.apps.edit.text.data import has, read
 from mergeops.apps.edit.text.keys import locate, parse_key
 from mergeops.apps.fields import spell
-from mergeops.apps.release_secrets.mask import Mask
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at, leaves
+from mergeops.apps.secret_flows.releases import Mask
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.core.errors import InputError
 from mergeops.tools.output import table

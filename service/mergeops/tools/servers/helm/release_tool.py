@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from mergeops.actions.kubernetes.fields import Namespace
-from mergeops.apps.release_secrets.mask import Mask, Rendering
 from mergeops.apps.render.rendered import as_resources, output_documents
 from mergeops.apps.resources import Resource
+from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.secrets.redactor import Redactor

@@ -10,9 +10,9 @@ from pydantic import Field
 from mergeops.actions.kubernetes.fields import Namespace
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.fields import spell
-from mergeops.apps.release_secrets.mask import Mask, Rendering
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.resources import FieldPath, dig, items_at
+from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.apps.targets import HelmSource
 from mergeops.core.errors import InputError
 from mergeops.tools.output import Output

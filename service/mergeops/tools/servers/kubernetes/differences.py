@@ -7,12 +7,12 @@ from typing import Any
 from mergeops.actions.kubernetes.expectations import NOT_ITS_OWN
 from mergeops.actions.kubernetes.objects import is_generated
 from mergeops.apps.diff import FieldChange
-from mergeops.apps.display import LAST_APPLIED
 from mergeops.apps.equivalence import is_unordered
 from mergeops.apps.fields import Selector, Steps, merge_key
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.resources import Resource, dig
 from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.places import LAST_APPLIED
 from mergeops.systems.cluster import Object
 from mergeops.tools.servers.kubernetes.objects import built_in_name, each_at
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote_plus
 
 from mergeops.apps.resources import Resource, dig, items_at
-from mergeops.apps.secret_data import decoded
+from mergeops.secrets.in_data import as_text, decoded
 
 # A shorter value is found only as a word of its own. A shorter number is a port or a count.
 MIN_PART_CHARS = 6
@@ -45,11 +45,6 @@ class SecretContents:
 def outside_secrets(objects: Iterable[Resource]) -> str:
     """The text of all the other objects."""
     return json.dumps([each.body for each in objects if each.kind != "Secret"], ensure_ascii=False)
-
-
-def as_text(value: object) -> str:
-    """Empty for what cannot be a secret: a switch, a null or a collection."""
-    return str(value).strip() if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
 
 
 def as_word(text: str) -> str:

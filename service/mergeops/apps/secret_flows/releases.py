@@ -1,20 +1,20 @@
 """A release's values, objects and notes as they may be shown."""
 
-import json
 import re
-from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote, quote_plus
 
-from mergeops.apps.display import MIN_SPREADING_CHARS, is_secret_field, secrets_in, shown, shown_object
+from mergeops.apps.display import is_secret_field, secrets_in, shown, shown_object
 from mergeops.apps.fields import steps_to
-from mergeops.apps.release_secrets.contents import MIN_PART_CHARS, SecretContents, as_text, as_word, outside_secrets
-from mergeops.apps.release_secrets.templates import written_into_secrets
 from mergeops.apps.resources import FieldPath, Resource, leaves
-from mergeops.secrets.literals import is_literal
+from mergeops.apps.secret_flows.contents import MIN_PART_CHARS, SecretContents, as_word, outside_secrets
+from mergeops.apps.secret_flows.templates import written_into_secrets
+from mergeops.secrets.in_data import as_text
+from mergeops.secrets.known import MIN_SPREADING_CHARS, spellings
+from mergeops.secrets.literals import is_image, is_literal
 from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.names import words_of
 from mergeops.secrets.redactor import Redactor
 
 MIN_WORD_CHARS = 3
@@ -48,8 +48,9 @@ class Mask:
             hidden.update(text for text in defaults if not (text.isalpha() and text in public))
         # Anyone can list these. To hide one because a Secret holds it too would only tell what the Secret holds.
         hidden -= {name for each in objects for name in (each.name, each.namespace)} | {"true", "false"}
-        spellings = {form for text in hidden if len(text) >= MIN_WORD_CHARS for form in _spellings(text)}
-        self._spellings = sorted(spellings, key=len, reverse=True)
+        hidden -= {as_text(value) for each in objects for path, value in leaves(each.body) if _is_public(path, value)}
+        forms = {form for text in hidden if len(text) >= MIN_WORD_CHARS for form in _spellings(text)}
+        self._spellings = sorted(forms, key=len, reverse=True)
         self._redactor = redactor
 
     def values(self, values: dict[str, Any]) -> dict[str, Any]:
@@ -89,8 +90,10 @@ class Mask:
     def _secret_leaves(self, values: dict[str, Any]) -> Iterator[tuple[FieldPath, Any]]:
         resource = _as_resource(values)
         for path, value in ((path, value) for path, value in leaves(values) if as_text(value)):
+            if _is_public(path, value):
+                continue
             is_written = any(path[:length] in self._paths for length in range(1, len(path) + 1))
-            if is_written or self._contents.holds(value) or is_secret_field(resource, steps_to(values, path)):
+            if is_written or self._contents.holds(value) or is_secret_field(resource, steps_to(values, path), value):
                 yield path, value
 
     def _secret_texts(self, values: dict[str, Any]) -> Iterator[str]:
@@ -99,14 +102,17 @@ class Mask:
         yield from secrets_in([_as_resource(values)])
 
 
+def _is_public(path: FieldPath, value: Any) -> bool:
+    """A port or an image is no secret, though a Secret may hold it too."""
+    word, text = words_of(str(path[-1]))[-1:] if path else (), as_text(value)
+    return (word == ("port",) and text.isdecimal()) or (word == ("image",) and is_image(text))
+
+
 def _as_resource(values: dict[str, Any]) -> Resource:
     return Resource("values", "HelmValues", "", values)
 
 
 def _spellings(text: str) -> set[str]:
-    """As templates write it: `quote`, `squote`, `toJson`, `urlquery`, `b64enc`, and line by line with `indent`."""
-    raw, quoted = text.encode(errors="replace"), json.dumps(text, ensure_ascii=False)[1:-1]
-    as_go_json = re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    """A template's `indent` also parts it line by line."""
     lines = (line for line in map(str.strip, text.split("\n")) if len(line) >= MIN_SPREADING_CHARS)
-    encoded = quote(raw, safe=""), quote_plus(raw), b64encode(raw).decode()
-    return {text, quoted, as_go_json, text.replace("'", "''"), *encoded, *lines}
+    return spellings(text).union(lines)

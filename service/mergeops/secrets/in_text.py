@@ -1,0 +1,76 @@
+"""Finds every secret in a text, by flow, shape and name."""
+
+import posixpath
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from mergeops.secrets.fields import LINE_CONTENT, Fields, described
+from mergeops.secrets.flows import NO_FLOW, Flow
+from mergeops.secrets.inline import named_inline
+from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.places import TOP, Place
+from mergeops.secrets.random_words import random_words
+from mergeops.secrets.randomness import looks_like_a_password
+from mergeops.secrets.signs import Secret, Sign
+from mergeops.secrets.syntaxes import secrets_by_syntax
+from mergeops.secrets.tokens import issued_secrets
+from mergeops.secrets.verdict import is_encrypted, judge
+
+SHORTEST_HOLDER = len("pw=abc")
+# One or two plain words, which most of a manifest's values are.
+PLAIN = re.compile(r"[A-Za-z][a-z]{0,14}(?:[-./][a-z]{1,14}){0,6}")
+MAY_HAVE_FIELDS = re.compile(r"[:=]")
+CODE_SUFFIXES = (".py", ".go", ".js", ".mjs", ".ts", ".tsx", ".jsx", ".php", ".rb", ".java", ".kt", ".rs", ".cs")
+DATA_SUFFIXES = (".yaml", ".yml", ".json", ".env", ".properties", ".tfvars", ".toml", ".ini")
+
+
+def secrets_in_text(text: str, place: Place = TOP, flow: Flow = NO_FLOW) -> list[Secret]:
+    """They may overlap. `place` is where the text stands, if it is a value itself."""
+    if len(text) < SHORTEST_HOLDER or PLAIN.fullmatch(text) or is_encrypted(place):
+        return []
+    # A few letters grow in lower case, which would shift every offset after them.
+    lowered = text.encode("ascii", errors="replace").decode().lower()
+    found = [*issued_secrets(text), *secrets_by_syntax(text, lowered), *named_inline(text, lowered)]
+    public: list[tuple[int, int]] = []
+    if place.storage or MAY_HAVE_FIELDS.search(text):
+        fields = Fields(text, place, flow)
+        found += fields.secrets
+        public = fields.public
+    is_identifier = place.key == "name" or meaning_of(place.key) is Meaning.IDENTIFIER
+    if not is_identifier or len(text.split(maxsplit=3)) > 3:
+        found += _outside(public, random_words(text))
+    return found
+
+
+def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
+    """A file's name is a key too, as in `db_password.txt` and `secrets.env`."""
+    name = posixpath.basename(path)
+    stem = name.removesuffix(".txt").lstrip(".")
+    if flow.every_line:
+        lines = LINE_CONTENT.finditer(text)
+        return [*(Secret(*each.span(), each[0], Sign.WEAK, described(name)) for each in lines), *issued_secrets(text)]
+    found = secrets_in_text(text, Place(storage=flow.storage), flow)
+    if name.endswith(CODE_SUFFIXES):
+        found = [each for each in found if each.is_issued or _is_in_string_or_comment(text, each)]
+    value = text.strip()
+    if "\n" not in value and not name.endswith(DATA_SUFFIXES):
+        place = Place((posixpath.basename(posixpath.dirname(path)), stem))
+        if " " not in value and judge(place, value):
+            found.append(Secret(text.index(value), text.index(value) + len(value), value, Sign.WEAK, described(name)))
+    return found
+
+
+def _is_in_string_or_comment(code: str, secret: Secret) -> bool:
+    """In a program, any other word is a name. A string may have started on an earlier line, so shape counts too."""
+    lead = code[max(0, secret.start - 300) : secret.start + 1].rpartition("\n")[2]
+    is_quoted = any(lead.count(quote) % 2 for quote in "\"'`") and not re.search(r"""\bf["'][^"']*$""", lead)
+    return is_quoted or "#" in lead or "//" in lead or looks_like_a_password(secret.value)
+
+
+def _outside(spans: list[tuple[int, int]], secrets: Iterator[Secret]) -> Iterator[Secret]:
+    spans = sorted(spans)
+    for secret in secrets:
+        index = bisect_right(spans, (secret.start, float("inf")))
+        if not index or spans[index - 1][1] < secret.end:
+            yield secret

@@ -1,0 +1,78 @@
+"""Finds random-looking words, wherever they stand. A digest, an id, a tag or a public key is none of them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.randomness import PUBLIC_WORD, looks_random, oddness, reads_like_words
+from mergeops.secrets.signs import Secret, Sign
+
+# Base64, in both of its alphabets.
+CANDIDATE = re.compile(r"(?<![\w+/-])[\w+/-]{12,}+={0,2}", re.ASCII)
+# Most candidates are plainly words, which is quick to see.
+PLAIN_WORDS = re.compile(r"(?>[A-Z]?[a-z]{3,15}(?![a-z])|(?:[a-z]{1,2}|[A-Z]{1,15}|\d{1,4})(?![^-_/])|[-_/])+")
+PIECE = re.compile(r"[A-Za-z0-9]+")
+PUBLIC_BLOCK = re.compile(
+    r"-----BEGIN (?![A-Z ]{0,20}PRIVATE)[A-Z0-9 ]{1,40}-----[^-]*+|ENC\[[^\]]*+|\$ANSIBLE_VAULT[\w;.\s]*+"
+)
+PUBLIC_LEAD = re.compile(
+    r"(?:\b(?:h1|zh|sha\d+|SHA\d+|md5):|;base64,|\bamazonses:|\barn:\S*|\bocid1\.\S*|[\w.-]/[\w.-]+:"
+    r"|\bop:|\bop://.*)$"
+)
+HOST_ENDING = re.compile(r"(?:\.[a-z0-9-]+){1,8}\.(?:com|net|org|io|dev|cloud|app|local|internal)\b")
+URL_BEFORE = re.compile(r"https?://[^\s\"'<>]*$")
+PAGE = re.compile(
+    r"^http\S*?(?:/d/|#|/(?:docs?|blob|tree|wiki|watch|pages?|issues|folders|posts?|questions)\b|youtu\.be/)"
+)
+GUARDED_URL = re.compile(r"hook|token|secret|key=|sig=|pass", re.IGNORECASE)
+LABEL = re.compile(r"([A-Za-z][\w./-]{0,80})[\\\"'`*\]]{0,3}(?:\s*[:=]\s*|\s+)[\\\"'`\[(]{0,3}$")
+MAX_LEAD_CHARS = 200
+
+
+def random_words(text: str) -> Iterator[Secret]:
+    public: list[int] | None = None
+    for candidate in CANDIDATE.finditer(text):
+        if not (spans := _random_spans(candidate[0])):
+            continue
+        if public is None:
+            public = [edge for block in PUBLIC_BLOCK.finditer(text) for edge in block.span()]
+        start = candidate.start()
+        is_in_public_block = bisect_right(public, candidate.end() - 1) % 2 == 1
+        if is_in_public_block or is_labelled_public(text, start):
+            continue
+        for first, last in spans:
+            if not _is_part_of_an_address(text, start + first, start + last):
+                yield Secret(start + first, start + last, candidate[0][first:last], Sign.WEAK, "A random value")
+
+
+def is_labelled_public(text: str, start: int) -> bool:
+    """Whether what leads up to a position, such as `sha256:` or `zoneId=`, says that no secret follows."""
+    lead = text[max(0, start - MAX_LEAD_CHARS) : start].rpartition("\n")[2]
+    label = LABEL.search(lead[-100:])
+    return bool(label and (label[1] == "name" or meaning_of(label[1]) is Meaning.IDENTIFIER)) or bool(
+        PUBLIC_LEAD.search(lead)
+    )
+
+
+def _is_part_of_an_address(text: str, start: int, end: int) -> bool:
+    """A host's name is public, and so is the id of a page. The rest of a URL may be all that guards it."""
+    if HOST_ENDING.match(text, end):
+        return True
+    before = URL_BEFORE.search(text[max(0, start - MAX_LEAD_CHARS) : start])
+    url = (before[0] if before else "") + text[start:end]
+    return bool(PAGE.search(url)) and not GUARDED_URL.search(url)
+
+
+def _random_spans(word: str) -> list[tuple[int, int]]:
+    """The whole of base64, but only the random part of a path or of a name."""
+    if PLAIN_WORDS.fullmatch(word) or PUBLIC_WORD.match(word):
+        return []
+    pieces = list(PIECE.finditer(word))
+    random = [each.span() for each in pieces if looks_random(each[0]) and not PUBLIC_WORD.match(each[0])]
+    letters = "".join(each[0] for each in pieces)[:200]
+    is_mixed = len(letters) >= 20 and not letters.islower() and not letters.isupper()
+    if is_mixed and looks_random(letters) and oddness(letters) >= 0.5 and not reads_like_words(word):
+        has_hex_only = all(re.fullmatch(r"[0-9a-f]+|[A-Z]?[a-z]+|[A-Z]+", each[0]) for each in pieces)
+        return random if has_hex_only else [(0, len(word))]
+    return [(0, len(word))] if random and (len(pieces) == 1 or word.endswith("=") or "+" in word) else random
