@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
+from mergeops.apps.release_secrets.mask import Mask
 
 from mergeops.actions.checks import FieldsHold
 from mergeops.actions.kubernetes.expectations import object_checks
@@ -10,7 +11,6 @@ from mergeops.apply.landing import overtaken
 from mergeops.apply.verify.objects import judge_fields
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import diff_resources
-from mergeops.apps.release_secrets.mask import Mask
 from mergeops.apps.render.rendered import as_resources
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.servers.helm.differences import object_differences

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import SkipJsonSchema
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.fields import Steps
 from mergeops.core.errors import MergeopsError
 
 if TYPE_CHECKING:
@@ -61,6 +62,8 @@ class Preview(NamedTuple):
 
     before: dict[str, Any] | None
     after: dict[str, Any]
+    hidden_changes: tuple[Steps, ...] = ()
+    """The fields that differ although their two sides read the same."""
 
 
 @dataclass(frozen=True)

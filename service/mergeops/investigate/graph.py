@@ -105,7 +105,7 @@ async def _gather(subject: Subject, live: Live, past: Past | None, steps: Steps,
         signals.observed = await observe(live.cluster(subject.cluster), subject, steps, redactor)
 
     async def traces() -> None:
-        signals.traced = await read_traces_and_logs(live.cluster(subject.cluster), subject, steps, redactor)
+        signals.traced = await read_traces_and_logs(live.cluster(subject.cluster), subject, steps, redactor, reader)
 
     async def git(past: Past) -> None:
         signals.commits = await steps.read("Git history", lambda: past.commits) or ()

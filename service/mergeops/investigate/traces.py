@@ -6,14 +6,16 @@ from functools import partial
 
 import anyio
 
+from mergeops.apps.secret_flows.pods import guarding_pods
 from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.investigate.telemetry_text import TraceText, log_text, one_line, spell_time
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.loki import Loki
+from mergeops.systems.loki import Line, Loki
 from mergeops.systems.query_tokens import one_of, quoted
+from mergeops.systems.scoped import ScopedReader
 from mergeops.systems.tempo import Tempo
 from mergeops.systems.traceql import SERVICE
 from mergeops.systems.window import Window
@@ -27,9 +29,14 @@ MAX_TRACES, MAX_LINES = 10, 20
 ERROR_LINE = quoted(r"(?i)\b(error|fatal|panic)\b")
 
 
-async def read_traces_and_logs(cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor) -> list[Finding]:
-    """Only the subject's namespace is read. Many clusters have neither system, so one that is absent goes unsaid."""
-    reader = _Reader(subject, steps, redactor)
+async def read_traces_and_logs(
+    cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor, pods: ScopedReader | None = None
+) -> list[Finding]:
+    """Only the subject's namespace is read. Many clusters have neither system, so one that is absent goes unsaid.
+
+    `pods` reads the pods that wrote a log, so that their own secrets are hidden in it.
+    """
+    reader = _Reader(subject, steps, redactor, pods)
     of_traces, of_logs = list[Finding](), list[Finding]()
 
     async def traces(tempo: TempoEndpoint) -> None:
@@ -51,6 +58,7 @@ class _Reader:
     subject: Subject
     steps: Steps
     redactor: Redactor
+    pods: ScopedReader | None
 
     async def slowness(self, endpoint: TempoEndpoint, loki: LokiEndpoint | None) -> list[Finding]:
         """Every busy service has a few slow requests, so they are looked for only once its percentile is slow."""
@@ -67,11 +75,9 @@ class _Reader:
         drawn = self._evidence("trace", f"Tempo, trace {trace.id}", described.text)
         evidence = [drawn.model_copy(update={"diagram": described.diagram})]
         if loki:
-            logged = partial(self._loki(loki).lines_of_trace, trace.id, None, recent, MAX_LINES)
-            if lines := await self.steps.read("Loki", logged):
-                evidence.append(
-                    self._evidence("log", f"Loki, logs of trace {trace.id}", log_text(lines, self.redactor))
-                )
+            logged = partial(self._log_of_trace, self._loki(loki), trace.id, recent)
+            if text := await self.steps.read("Loki", logged):
+                evidence.append(self._evidence("log", f"Loki, logs of trace {trace.id}", text))
         return [latency, Finding(rule="traces/slow", severity="medium", message=described.headline, evidence=evidence)]
 
     def error_surge(self, endpoint: LokiEndpoint) -> list[Finding]:
@@ -86,9 +92,16 @@ class _Reader:
         if (now := count(timedelta())) < MANY_ERRORS or now < SURGE * (before := count(RECENT)):
             return []
         message = f"{now:.0f} lines report an error in the last {RECENT_MINUTES} minutes, up from {before:.0f}."
-        text = log_text(loki.lines(errors, recent, MAX_LINES), self.redactor)
+        text = self._log_text(loki, loki.lines(errors, recent, MAX_LINES))
         evidence = self._evidence("log", f"Loki, errors of {self.subject.label}", f"{text}\n{message}")
         return [Finding(rule="logs/errors", severity="medium", message=message, evidence=[evidence])]
+
+    def _log_of_trace(self, loki: Loki, trace_id: str, window: Window) -> str:
+        return self._log_text(loki, loki.lines_of_trace(trace_id, None, window, MAX_LINES))
+
+    def _log_text(self, loki: Loki, lines: list[Line]) -> str:
+        redactor = guarding_pods(self.redactor, self.pods, loki.pods_of(lines)) if self.pods else self.redactor
+        return log_text(lines, redactor)
 
     def _slowest_service(self, tempo: Tempo) -> tuple[str, float, Finding] | None:
         ours = f" && ({SERVICE} =~ {quoted(f'^(?:{self._names})$')})" if self._names else ""

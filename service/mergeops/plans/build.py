@@ -23,8 +23,10 @@ from mergeops.plans.scope import Scope
 from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
+from mergeops.secrets.in_data import as_text, placed_values
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
+from mergeops.secrets.verdict import judge
 from mergeops.systems.scoped import OutOfScopeError
 
 MAX_SLUG_CHARS = 48
@@ -107,7 +109,8 @@ def refuse_secrets(actions: Sequence[Action], redactor: Redactor) -> None:
         fields = action.model_dump(mode="json")
         # `redactor.json` judges a `value` by the `key` beside it.
         if REDACTED in json.dumps(fields) or redactor.json(fields) != fields:
-            raise _holds_secret(action.op)
+            hidden = (place.key for _, place, value in placed_values(fields) if judge(place, as_text(value)))
+            raise _holds_secret(action.op, redactor.text(next(hidden, "")))
 
 
 def _lands_as_secret(action: SetValue, before: Tree, files: Mapping[str, bytes | None]) -> bool:
@@ -124,9 +127,10 @@ def _lands_as_secret(action: SetValue, before: Tree, files: Mapping[str, bytes |
     return False
 
 
-def _holds_secret(op: str) -> InputError:
+def _holds_secret(op: str, key: str = "") -> InputError:
+    which = f": {key} is a secret" if key else ""
     return InputError(
-        f"A plan never holds a secret's value, and this {op} seems to. "
+        f"A plan never holds a secret's value, and this {op} seems to{which}. "
         "Refer to an existing Secret, or set only the key that should change."
     )
 

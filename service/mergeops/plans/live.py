@@ -1,12 +1,13 @@
 """What a plan's live actions would do, as effects, changes and findings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.actions.action import LiveAction
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.display import secrets_in, shown
+from mergeops.apps.fields import Steps, spell, value_at
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Resource
 from mergeops.core.environments import Environments
@@ -16,6 +17,7 @@ from mergeops.review.changes import added_body, changed_field
 from mergeops.review.judge import new_violations
 from mergeops.review.result import Change, ChangedField, Finding
 from mergeops.review.rule import Transition
+from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
 from mergeops.systems.scoped import OutOfScopeError
@@ -50,7 +52,8 @@ def live_change(effect: Effect, redactor: Redactor) -> Change:
     touch = effect.touch
     is_removed = effect.deletes or touch.verb == "evict"
     is_added = touch.verb == "create" or (touch.preview and not touch.preview.before)
-    sides = list(_sides(*(touch.preview or (touch.before, touch.body)), touch.namespace))
+    was, now, hidden_changes = touch.preview or (touch.before, touch.body, None)
+    sides = list(_sides(was, now, touch.namespace))
     created = sides[0][1] if sides and is_added and not is_removed else None
     return Change(
         app=touch.namespace or touch.name,
@@ -60,7 +63,9 @@ def live_change(effect: Effect, redactor: Redactor) -> Change:
         namespace=touch.namespace,
         name=touch.name,
         change="removed" if is_removed else "added" if is_added else "modified",
-        fields=[field for before, after in sides if before for field in _fields(before, after, redactor)],
+        fields=[
+            field for before, after in sides if before for field in _fields(before, after, hidden_changes, redactor)
+        ],
         body=added_body(created, redactor.also(secrets_in([created]))) if created else None,
     )
 
@@ -71,10 +76,19 @@ def _sides(was: Object | None, now: Object | None, namespace: str | None) -> Ite
         yield next(iter(as_resources([was], namespace)), None), after
 
 
-def _fields(before: Resource, after: Resource, redactor: Redactor) -> Iterator[ChangedField]:
+def _fields(
+    before: Resource, after: Resource, hidden_changes: Iterable[Steps] | None, redactor: Redactor
+) -> Iterator[ChangedField]:
     """Redacted first: a diff may part a value from the name that shows it to be a secret."""
     redactor = redactor.also(secrets_in([before]))
     old, new = (replace(side, body=shown(side, (), side.body, redactor)) for side in (before, after))
     change = ResourceChange(old, new, list(diff_values(old.body, new.body, new)))
     for each in change.fields:
         yield changed_field(change, each, redactor)
+    if hidden_changes is None:
+        # A Secret comes from the cluster with its values masked, so whether they change is not known.
+        real = diff_values(before.body, after.body, after)
+        hidden_changes = [each.steps for each in real if each.before != REDACTED]
+    for steps in hidden_changes:
+        if REDACTED in str(value := value_at(new.body, steps)) and value == value_at(old.body, steps):
+            yield ChangedField(path=redactor.text(spell(steps)), before=REDACTED, after=REDACTED)

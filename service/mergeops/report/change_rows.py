@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from mergeops.apps.documents import plain_scalar
 from mergeops.apps.text_diff import clipped
 from mergeops.review.result import Change, ChangedField
+from mergeops.secrets.marker import REDACTED
 
 MAX_NAMED = 3
 MAX_SUBJECT_CHARS = 80
@@ -103,6 +104,8 @@ def _field_rows(fields: Sequence[ChangedField]) -> Iterator[ChangeRow]:
             yield _block_row([first, *others])
         elif first.meaning == "restart":
             yield ChangeRow("~", what="restarts the pods")
+        elif first.before == first.after and REDACTED in str(first.after) and not first.diff and not first.meaning:
+            yield ChangeRow("~", first.path, "changes, but its value is hidden")
         else:
             what = "is reordered" if first.meaning == "order" else ""
             sides = None if first.diff else _sides(first)

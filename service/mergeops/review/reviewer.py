@@ -17,13 +17,16 @@ from mergeops.review.flux_delivery import flux_hits, repointed_sources
 from mergeops.review.hits import hits_in
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
+from mergeops.secrets.places import STORE_ARGUMENTS
 from mergeops.secrets.redactor import Redactor
 
 
 def redactor_for(comparison: Comparison) -> Redactor:
-    """Also hides the values that the changed resources show to be secret."""
+    """Also hides the values that the changed resources, and the Secrets beside them, show to be secret."""
     sides = (side for target in comparison.targets for each in target.changes for side in (each.before, each.after))
-    return comparison.head.tree.snapshot.redactor.also(set(secrets_in(filter(None, sides))))
+    rendered = (each for target in comparison.targets for each in (*target.was.resources, *target.now.resources))
+    stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
+    return comparison.head.tree.snapshot.redactor.also(set(secrets_in([*filter(None, sides), *stores])))
 
 
 def review_comparison(comparison: Comparison, today: date) -> Review:

@@ -21,7 +21,7 @@ OWN_LITERAL = re.compile(
     r"""|\b(?:sensitive|bcrypt|base64\w+|SecretStr)\( *|\|\| *|\? +| : +"""
     r"""|\bdefault\(|\b(?:getenv|get|coalesce|lookup|try)\([^()]{1,200}, *(?=["'][^"']*["']\)))"""
     r"""("[^"\n]{1,500}"|'[^'\n]{1,500}')|"""
-    r"""\$\{(?:\w+:?[-=]|[\w.]+:(?![-=?+]))([^}$]{1,500})\}"""
+    r"""\$\{(?:\w+:?[-=]|(?:[A-Z\d_]+|\w+\.[\w.]+):(?![-=?+]))([^}$]{1,500})\}"""
 )
 FUNCTION_WORDS = re.compile(
     r"\b(?:a|an|the|it|is|are|in|of|to|for|from|not|no|which|what|where|who|why|how|when|does|can|if|or|and|with"

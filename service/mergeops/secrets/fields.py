@@ -15,6 +15,8 @@ from mergeops.secrets.verdict import is_encrypted, judge
 
 LINE_CONTENT = re.compile(r"\S(?:[^\r\n]*\S)?")
 ASSIGNMENT = re.compile(rf"""["']?([\w./-]+)=(?:{QUOTED}|.)""")
+# An `/etc/passwd` holds no passwords.
+ACCOUNTS = re.compile(r"\w+:x:\d+:")
 MAX_NESTED_BLOCKS = 5
 
 
@@ -78,7 +80,8 @@ class Fields:
         lines = list(LINE_CONTENT.finditer(written))
         if place.storage is Storage.FEEDS and is_config(written):
             place = place._replace(storage=Storage.PART)
-        is_secret = place.storage >= Storage.FEEDS or meaning_of(place.key) is Meaning.SECRET or len(lines) == 1
+        is_named = meaning_of(place.key) is Meaning.SECRET and not ACCOUNTS.match(written)
+        is_secret = place.storage >= Storage.FEEDS or is_named or len(lines) == 1
         spelled_out = "\n".join(each[0] for each in lines if not is_filled_in(each[0]))
         if is_secret and (sign := judge(place, spelled_out)):
             self.secrets += _lines_of(lines, entry.start, sign, place.key)

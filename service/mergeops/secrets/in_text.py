@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from mergeops.secrets.fields import LINE_CONTENT, Fields, described
 from mergeops.secrets.flows import NO_FLOW, Flow
 from mergeops.secrets.inline import named_inline
-from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.names import is_identifier
 from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.random_words import random_words
 from mergeops.secrets.randomness import looks_like_a_password
@@ -37,8 +37,7 @@ def secrets_in_text(text: str, place: Place = TOP, flow: Flow = NO_FLOW) -> list
         fields = Fields(text, place, flow)
         found += fields.secrets
         public = fields.public
-    is_identifier = place.key == "name" or meaning_of(place.key) is Meaning.IDENTIFIER
-    if not is_identifier or len(text.split(maxsplit=3)) > 3:
+    if not is_identifier(place.key) or len(text.split(maxsplit=3)) > 3:
         found += _outside(public, random_words(text))
     return found
 

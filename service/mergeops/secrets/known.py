@@ -9,10 +9,11 @@ from urllib.parse import quote, quote_plus
 
 from mergeops.secrets.in_data import placed_values, secrets_in_value
 from mergeops.secrets.literals import is_image, is_literal, is_stand_in
-from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.names import Meaning, meaning_of, words_of
 from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.randomness import looks_generated, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
+from mergeops.secrets.vocabulary import NAME_WORDS
 
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
 MIN_SPREADING_CHARS = 8
@@ -24,12 +25,14 @@ def is_distinctive(value: str) -> bool:
     """Whether a value is unlikely to stand elsewhere by chance. `orders-db` may be in a Secret, and must still show."""
     if len(value) < MIN_SPREADING_CHARS or not is_literal(value) or is_image(value) or is_stand_in(value):
         return False
-    return not reads_like_a_name(value)
+    is_numbered = bool(re.search(r"\d", value)) and not re.search(r"[./]", value)
+    return not reads_like_a_name(value) or (is_numbered and NAME_WORDS.isdisjoint(words_of(value)))
 
 
 def spreading(secrets: Iterable[Secret]) -> Iterator[str]:
     for secret in secrets:
-        if is_distinctive(secret.value) and (secret.sign is Sign.CONFIDENT or not reads_like_words(secret.value)):
+        is_setting = secret.sign is Sign.WEAK and _is_address_or_words(secret.value)
+        if not is_setting and is_distinctive(secret.value):
             yield secret.value
 
 
@@ -37,10 +40,9 @@ def known_in_data(data: Any, place: Place = TOP) -> Iterator[str]:
     """The values to hide wherever else they turn up, such as inside a connection string or an error."""
     for _, each, value in placed_values(data, place):
         if isinstance(value, str) and len(value) >= MIN_SPREADING_CHARS:
-            found = secrets_in_value(each, value)
-            # A Secret may also hold a host or an account's id, which other objects rightly name.
-            is_public = meaning_of(each.key) in (Meaning.SETTING, Meaning.IDENTIFIER)
-            yield from spreading(one for one in found if not is_public or _is_private(one))
+            # A Secret may also hold an account's id or a certificate, which other objects rightly repeat.
+            is_public = meaning_of(each.key) is Meaning.IDENTIFIER
+            yield from spreading(one for one in secrets_in_value(each, value) if one.is_issued or not is_public)
 
 
 def spellings(secret: str) -> set[str]:
@@ -52,5 +54,8 @@ def spellings(secret: str) -> set[str]:
     return {secret, quoted, as_go_json, secret.replace("'", "''"), *encoded}
 
 
-def _is_private(secret: Secret) -> bool:
-    return secret.sign is Sign.CONFIDENT or ("://" in secret.value and looks_generated(secret.value))
+def _is_address_or_words(value: str) -> bool:
+    """A Secret often holds a host, a region or a mode beside its password."""
+    if re.fullmatch(r"[a-z]{2}-[a-z]+-\d", value) or (reads_like_words(value) and not re.search(r"\d", value)):
+        return True
+    return bool(re.fullmatch(r"[\w:/@-]*[./][\w.:/@-]*", value)) and not looks_generated(value)

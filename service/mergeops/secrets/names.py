@@ -60,6 +60,11 @@ def is_secret_name(key: str) -> bool:
     return meaning_of(key) is Meaning.SECRET
 
 
+def is_identifier(key: str) -> bool:
+    """Whether its value is public however random it looks."""
+    return key == "name" or meaning_of(key) is Meaning.IDENTIFIER
+
+
 def names_a_reference(key: str) -> bool:
     """Whether the key says where secrets are kept, as `secretKeyRef` and `existingSecret` do."""
     words = words_of(key)

@@ -101,13 +101,8 @@ class _Reader:
         elif (section := SECTION.fullmatch(rest)) and rest != REDACTED and not column:
             self._push(stack, -1, Entry(section[1]))
         elif rest.strip("}]),;"):
-            is_loose = rest[0] not in "\"'{["
-            self._read_value(
-                self._push(stack, column, Entry(is_loose=is_loose, is_comment=bool(found["comment"]))),
-                line,
-                found.end(),
-                start,
-            )
+            entry = Entry(is_loose=rest[0] not in "\"'{[", is_comment=bool(found["comment"]))
+            self._read_value(self._push(stack, column, entry), line, found.end(), start)
         if self._block and self._block[1] is stack[-1][1] and found["comment"]:
             self._block, self._heredoc_end, stack[-1][1].is_block = None, 0, False
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from mergeops.secrets.names import Meaning, meaning_of
+from mergeops.secrets.names import is_identifier
 from mergeops.secrets.randomness import PUBLIC_WORD, looks_random, oddness, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
 
@@ -50,9 +50,7 @@ def is_labelled_public(text: str, start: int) -> bool:
     """Whether what leads up to a position, such as `sha256:` or `zoneId=`, says that no secret follows."""
     lead = text[max(0, start - MAX_LEAD_CHARS) : start].rpartition("\n")[2]
     label = LABEL.search(lead[-100:])
-    return bool(label and (label[1] == "name" or meaning_of(label[1]) is Meaning.IDENTIFIER)) or bool(
-        PUBLIC_LEAD.search(lead)
-    )
+    return bool(label and is_identifier(label[1])) or bool(PUBLIC_LEAD.search(lead))
 
 
 def _is_part_of_an_address(text: str, start: int, end: int) -> bool:

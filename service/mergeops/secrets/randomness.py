@@ -47,7 +47,7 @@ ONLY_A_PASSWORD = re.compile(r"[a-z]+(?:secret|pass(?:word)?)[a-z]*\d?|[a-z]{6,}
 @lru_cache(maxsize=20_000)
 def looks_random(word: str) -> bool:
     """Whether a run of letters and digits was generated. Hexadecimal is left out, since digests and ids use it."""
-    if len(word) < MIN_RANDOM_CHARS or HEX.fullmatch(word):
+    if len(word) < MIN_RANDOM_CHARS or HEX.fullmatch(word) or len(set(word)) < 6:
         return False
     word = word[:MAX_JUDGED_CHARS]
     if word.isalpha() and (word.islower() or word.isupper()):

@@ -44,9 +44,9 @@ def _by_flow(place: Place, value: str) -> Sign:
         is_plain = meaning in PUBLIC_MEANINGS or not _is_one_word(value) or not is_literal(value)
         return Sign.NONE if is_plain or not _stands_out(value) else Sign.WEAK
     if place.storage is Storage.FEEDS:
-        is_setting = meaning in PUBLIC_MEANINGS and reads_like_words(value)
+        is_setting = (meaning in PUBLIC_MEANINGS and reads_like_words(value)) or _is_reference(place, value)
         is_port = value.isdecimal() and len(value) <= 5
-        if is_setting or is_port or is_image(value) or not is_literal(value) or _is_a_key_itself(place, value):
+        if is_setting or is_port or is_image(value) or not is_literal(value):
             return Sign.NONE
     elif len(place.keys) == 1 and place.kind not in ("", "Secret") and is_literal(value):
         return Sign.CONFIDENT  # It is all that a store's Terraform resource holds.

@@ -19,7 +19,16 @@ KINDS_OF_KEY = _set(
 KINDS_OF_SECRET = _set(
     "api app application client consumer cookie csrf encryption hmac jwt radius session shared signing totp webhook"
 )
-SECRET_PAIRS = frozenset({("erlang", "cookie"), ("snmp", "community"), ("recovery", "code"), ("pin", "code")})
+SECRET_PAIRS = frozenset(
+    {
+        ("erlang", "cookie"),
+        ("header", "cookie"),
+        ("set", "cookie"),
+        ("snmp", "community"),
+        ("recovery", "code"),
+        ("pin", "code"),
+    }
+)
 # As a key's last word, these may mean a secret. A name such as `orders.created` under them is none.
 DOUBTFUL_WORDS = _set(
     """

@@ -1,6 +1,6 @@
 """Loki as one repository may see it. Every query is bounded and confined before it is sent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -16,6 +16,8 @@ from mergeops.systems.query_tokens import Namespaces, quoted
 from mergeops.systems.window import Window
 
 T = TypeVar("T")
+
+POD_LABELS = ("pod", "k8s_pod_name")
 
 
 class Line(NamedTuple):
@@ -82,6 +84,11 @@ class Loki:
         streams = [each for each in (found.result if found else ()) if self._may_see(each.stream)]
         lines = (Line(at, each.stream, text) for each in streams for at, text in each.values)
         return sorted(lines, key=lambda each: each.nanoseconds)[-limit:]
+
+    def pods_of(self, lines: Iterable[Line]) -> set[tuple[str, str]]:
+        """The namespace and the name of each pod that wrote some of them."""
+        labels = (each.labels for each in lines if self._label in each.labels)
+        return {(each[self._label], each[name]) for each in labels for name in POD_LABELS if name in each}
 
     def series(self, query: str, window: Window) -> list[Series]:
         asked = {**self._asking(query, window), "step": window.step.total_seconds()}

@@ -1,15 +1,20 @@
 """What an upgrade or a rollback does to each object, in a form that may be shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.actions.action import Preview, Touch
 from mergeops.actions.helm.kept_values import STAND_IN, with_stand_ins
 from mergeops.actions.helm.release import objects_in_manifests
 from mergeops.actions.kubernetes.objects import ref_of, touching
-from mergeops.apps.resources import Resource, leaves
+from mergeops.apps.fields import Steps, path_in, steps_to, value_at
+from mergeops.apps.render.unstable import GENERATED
+from mergeops.apps.resources import Resource, dig, leaves
 from mergeops.apps.secret_flows.releases import Mask, Rendering
+from mergeops.secrets.in_data import decoded
+from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
+from mergeops.systems.cluster import Object
 from mergeops.systems.helm_releases import Release
 
 
@@ -39,8 +44,24 @@ def _stored(release: Release, revision: int) -> tuple[list[Resource], Rendering]
 
 
 def _previewed(old: Sequence[Resource], old_mask: Mask, new: Sequence[Resource], new_mask: Mask) -> list[Touch]:
-    before = {ref_of(each)[1:]: old_mask.object(each) for each in old}
-    return [
-        replace(touch, preview=Preview(before.get(ref_of(each)[1:]), new_mask.object(each)))
-        for touch, each in zip(touching("apply", new), new, strict=True)
-    ]
+    earlier = {ref_of(each)[1:]: each for each in old}
+
+    def preview(now: Resource) -> Preview:
+        was, after = earlier.get(ref_of(now)[1:]), new_mask.object(now)
+        if not was:
+            return Preview(None, after)
+        before = old_mask.object(was)
+        return Preview(before, after, tuple(_hidden_changes(was, before, now, after)))
+
+    return [replace(touch, preview=preview(each)) for touch, each in zip(touching("apply", new), new, strict=True)]
+
+
+def _hidden_changes(was: Resource, before: Object, now: Resource, after: Object) -> Iterator[Steps]:
+    """A value that the upgrade keeps, or that the chart makes up, is not known to change. Nor is its checksum."""
+    for path, visible in leaves(after):
+        steps, value = steps_to(after, path), str(dig(now.body, *path))
+        if REDACTED not in str(visible) or value_at(before, steps) != visible or "annotations" in path:
+            continue
+        is_unknown = any(mark in text for mark in (STAND_IN, GENERATED) for text in (value, decoded(value)))
+        if not is_unknown and str(dig(was.body, *path_in(before, steps))) != value:
+            yield steps

@@ -9,8 +9,8 @@ from typing import Any
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.resources import dig, items_at, leaves
-from mergeops.apps.secret_data import decoded
 from mergeops.core.errors import InputError
+from mergeops.secrets.in_data import decoded
 
 SOURCE_KINDS = frozenset({"Bucket", "GitRepository", "HelmChart", "HelmRepository", "OCIRepository"})
 DATA_KINDS = frozenset({"ConfigMap", "Secret"})

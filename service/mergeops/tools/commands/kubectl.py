@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -37,6 +38,7 @@ class Kubectl:
         env = {**env, **self._identity()}
         if subcommand == "get" and output in ("json", "yaml"):
             done = runner.run(self._argv(subcommand, "json"), env)
+            redactor = self._guarding_pods(redactor) if self._asks_for_events() else redactor
             return replace(done, out=done.out and _shown(done.out, output, redactor))
         # These print a value away from its key, where redaction cannot know it for a secret.
         if subcommand == "describe" or "=" in (output or ""):
@@ -46,12 +48,16 @@ class Kubectl:
             if whole.status:
                 return replace(whole, out="")
         done = runner.run(self._argv(subcommand, output), env)
-        if subcommand == "logs" and done.out:
+        if (subcommand in ("logs", "events") or self._asks_for_events()) and done.out:
             return replace(done, out=self._guarding_pods(redactor).text(done.out))
         return done
 
+    def _asks_for_events(self) -> bool:
+        kinds = ",".join(self._command.operands[:1]).lower().split(",")
+        return any(re.split(r"[./]", kind)[0] in ("ev", "event", "events") for kind in kinds)
+
     def _guarding_pods(self, redactor: Redactor) -> Redactor:
-        """A log may repeat a password from its pod's spec. Only kubectl knows which pods it chose."""
+        """A log or an event may repeat a password from its pod's spec. Only kubectl knows which pods it chose."""
         pods = self._reader.list("Pod", self._command.namespace)
         return redactor.also(set(secrets_in(Resource("kubernetes", "Pod", "", each) for each in pods)))
 

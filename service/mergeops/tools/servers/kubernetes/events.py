@@ -1,15 +1,17 @@
 """Reads events, newest first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from heapq import nlargest
 
 from pydantic import Field
 
 from mergeops.apps.resources import dig
+from mergeops.apps.secret_flows.pods import guarding_pods
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.cluster import Object
+from mergeops.systems.scoped import ScopedReader
 from mergeops.tools.output import Output, table
 from mergeops.tools.servers.kubernetes.objects import age, elapsed, namespace_of, place
 from mergeops.tools.tool import ClusterTool
@@ -42,15 +44,18 @@ class GetEvents(ClusterTool):
         what = ("warning events" if self.only_warnings else "events") + (f" about {name}" if name else "")
         when = f", last {self.since_minutes} minutes" if self.since_minutes else ""
         source = f"{reader.name}: {what} in {place(reader, self.namespace)}{when}"
-        output.evidence("event", source, event_rows(events, workspace.main.redactor, placed=not self.namespace))
+        output.evidence("event", source, event_rows(events, reader, workspace.main.redactor, placed=not self.namespace))
 
 
 def is_within(event: Object, period: timedelta) -> bool:
     return elapsed(_last_seen(event)) <= period
 
 
-def event_rows(events: Iterable[Object], redactor: Redactor, limit: int = MAX_EVENTS, *, placed: bool = True) -> str:
+def event_rows(
+    events: Iterable[Object], reader: ScopedReader, redactor: Redactor, limit: int = MAX_EVENTS, *, placed: bool = True
+) -> str:
     newest = nlargest(limit + 1, events, key=_recency)
+    redactor = guarding_pods(redactor, reader, _pods_warned_of(newest))
     rows = (
         (
             f"{age(_last_seen(each))} ago",
@@ -67,16 +72,25 @@ def event_rows(events: Iterable[Object], redactor: Redactor, limit: int = MAX_EV
     return cut + table(("LAST SEEN", "TYPE", "REASON", "OBJECT", "TIMES", "MESSAGE"), rows)
 
 
-def event_digest(events: Iterable[Object], redactor: Redactor, limit: int, *, placed: bool) -> str:
+def event_digest(
+    events: Iterable[Object], reader: ScopedReader, redactor: Redactor, limit: int, *, placed: bool
+) -> str:
     """A few of each reason, so that one which every pod repeats does not crowd out the rest."""
     counts, newest = Counter[str](), defaultdict[str, list[Object]](list)
     for each in events:
         reason = str(each.get("reason"))
         counts[reason] += 1
         newest[reason] = nlargest(MAX_PER_REASON, [*newest[reason], each], key=_recency)
-    rows = event_rows((each for kept in newest.values() for each in kept), redactor, limit, placed=placed)
+    rows = event_rows((each for kept in newest.values() for each in kept), reader, redactor, limit, placed=placed)
     frequent = [f"{count:,} {reason}" for reason, count in counts.most_common(limit) if count > MAX_PER_REASON]
     return rows + (f"\nAt most {MAX_PER_REASON} of a reason are shown, of {', '.join(frequent)}." if frequent else "")
+
+
+def _pods_warned_of(events: Iterable[Object]) -> Iterator[tuple[str, str]]:
+    """A warning may quote a pod's command, or what its probe or its hook printed."""
+    for each in events:
+        if each.get("type") == "Warning" and dig(each, "involvedObject", "kind") == "Pod":
+            yield each["metadata"]["namespace"], each["involvedObject"].get("name", "")
 
 
 def _recency(event: Object) -> datetime:

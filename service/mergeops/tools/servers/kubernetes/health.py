@@ -40,7 +40,7 @@ class ClusterHealth(ClusterTool):
                     details.append(f"\n{kind.plural} with a problem:\n{rows}")
         with noting_refusal(unread, "events"):
             recent = (each for each in reader.list("Event", self.namespace, fields=WARNINGS) if is_within(each, RECENT))
-            rows = event_digest(recent, redactor, MAX_WARNINGS, placed=not self.namespace)
+            rows = event_digest(recent, reader, redactor, MAX_WARNINGS, placed=not self.namespace)
             details.append(f"\nWarnings of the last hour:\n{rows}")
         source = f"{reader.name}: health of {place(reader, self.namespace)}"
         output.evidence("object", source, "\n".join([*counts, *unread, *details]))

@@ -93,7 +93,7 @@ def _report(reader: ScopedReader, node: Object, redactor: Redactor) -> list[str]
     # The kubelet records them in `default`.
     with noting_refusal(lines, "its events"):
         about = f"involvedObject.kind=Node,involvedObject.name={name_of(node)}"
-        events = event_rows(reader.list("Event", "default", fields=about), redactor, MAX_EVENTS, placed=False)
+        events = event_rows(reader.list("Event", "default", fields=about), reader, redactor, MAX_EVENTS, placed=False)
         lines.append(f"Events:\n{events}")
     return lines
 

@@ -1,11 +1,14 @@
 """What the Loki tools share."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from mergeops.apps.secret_flows.pods import guarding_pods
 from mergeops.core.evidence import EvidenceType
+from mergeops.investigate.telemetry_text import log_text
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.loki import Loki
+from mergeops.systems.loki import Line, Loki
 from mergeops.tools.output import Output
 from mergeops.tools.windowed import WindowedTool, caveats
 from mergeops.tools.workspace import Workspace
@@ -16,6 +19,8 @@ class Reading(NamedTuple):
     text: str
     type: EvidenceType = "output"
     diagram: str | None = None
+    lines: Sequence[Line] = ()
+    """Log lines, which are shown before the text."""
 
 
 class LokiTool(WindowedTool):
@@ -27,7 +32,11 @@ class LokiTool(WindowedTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         loki = Loki.of(workspace.live, self.cluster)
-        found = self.read(loki, workspace.main.redactor)
+        redactor = workspace.main.redactor
+        found = self.read(loki, redactor)
+        if found.lines:
+            redactor = guarding_pods(redactor, workspace.live.reader(self.cluster), loki.pods_of(found.lines))
+            found = found._replace(text=log_text(found.lines, redactor) + found.text)
         source = f"{workspace.live.name(self.cluster)}: Loki, {' '.join(found.subject.split())} {self.period}"
         # Last, because it is the end of a long log that is kept.
         text = "\n".join([found.text, *caveats("Loki", loki.warnings, loki.namespaces)])

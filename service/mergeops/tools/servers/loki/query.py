@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from mergeops.investigate.telemetry_text import log_text, value_of
+from mergeops.investigate.telemetry_text import value_of
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems import logql
 from mergeops.systems.loki import Line, Loki
@@ -29,7 +29,7 @@ class QueryLogs(LokiTool):
     def read(self, loki: Loki, redactor: Redactor) -> Reading:
         window = self.window
         if logql.gives_lines(self.query):
-            return Reading(self.query, _shown(loki.lines(self.query, window, self.limit), self.limit, redactor), "log")
+            return _log(self.query, loki.lines(self.query, window, self.limit), self.limit)
         if not (found := ranked(loki.series(self.query, window))):
             return Reading(self.query, NO_MATCH, "metric")
         for each in found:
@@ -51,9 +51,9 @@ class GetTraceLogs(LokiTool):
     def read(self, loki: Loki, redactor: Redactor) -> Reading:
         id = trace_id(self.trace_id)
         lines = loki.lines_of_trace(id, self.selector, self.window, USUAL_LINES)
-        return Reading(f"logs of trace {id}", _shown(lines, USUAL_LINES, redactor), "log")
+        return _log(f"logs of trace {id}", lines, USUAL_LINES)
 
 
-def _shown(lines: Sequence[Line], limit: int, redactor: Redactor) -> str:
+def _log(subject: str, lines: Sequence[Line], limit: int) -> Reading:
     more = f"\nThese are the newest {limit}; there may be more." if len(lines) == limit else ""
-    return log_text(lines, redactor) + more if lines else NO_MATCH
+    return Reading(subject, more if lines else NO_MATCH, "log", lines=lines)
