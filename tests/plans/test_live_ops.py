@@ -207,6 +207,20 @@ def test_a_helm_plan_shows_the_fields_that_change_and_no_secret(plan):
     assert b"c0rrect" not in plan_file(result)
 
 
+@pytest.mark.parametrize(("word", "paths"), [("n3w-h0rse-word", ["stringData.fixed"]), ("0ld-h0rse-word", [])])
+def test_a_helm_plan_says_that_a_hidden_value_changes(plan, word, paths):
+    def secret(fixed, kept):
+        return yaml.safe_dump(thing("Secret", stringData={"fixed": fixed, "kept": kept}))
+
+    values = {"kept": "c0rrect-h0rse"}
+    running = revision(namespace="shop-dev", text=secret("0ld-h0rse-word", "c0rrect-h0rse"), values=values)
+    files = CHART | {"web/templates/a.yaml": secret(word, "{{ .Values.kept }}")}
+    result = plan({"op": "helm.upgrade", "release": "web", "chart": "web", **HERE}, Recording(running), files)
+    fields = [(each.path, each.before, each.after) for change in result.changes for each in change.fields]
+    assert fields == [(path, "[redacted]", "[redacted]") for path in paths]
+    assert b"h0rse" not in plan_file(result)
+
+
 def test_a_patch_cannot_part_a_secret_from_its_name(plan):
     live = workload(env=[{"name": "DB_PASSWORD", "value": "hunter2"}])
     result = plan(UPDATE | {"patch": in_container(env=[{"name": "A", "value": "1"}] * 2)}, Recording(live))

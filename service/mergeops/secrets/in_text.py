@@ -13,7 +13,7 @@ from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.random_words import random_words
 from mergeops.secrets.randomness import looks_like_a_password
 from mergeops.secrets.signs import Secret, Sign
-from mergeops.secrets.syntaxes import secrets_by_syntax
+from mergeops.secrets.syntaxes import IN_PROSE, secrets_by_syntax
 from mergeops.secrets.tokens import issued_secrets
 from mergeops.secrets.verdict import is_encrypted, judge
 
@@ -31,15 +31,18 @@ def secrets_in_text(text: str, place: Place = TOP, flow: Flow = NO_FLOW) -> list
         return []
     # A few letters grow in lower case, which would shift every offset after them.
     lowered = text.encode("ascii", errors="replace").decode().lower()
-    found = [*issued_secrets(text), *secrets_by_syntax(text, lowered), *named_inline(text, lowered)]
+    found = [*issued_secrets(text), *named_inline(text, lowered)]
     public: list[tuple[int, int]] = []
     if place.storage or MAY_HAVE_FIELDS.search(text):
         fields = Fields(text, place, flow)
         found += fields.secrets
         public = fields.public
+    by_syntax = list(secrets_by_syntax(text, lowered))
+    found += (each for each in by_syntax if each.description != IN_PROSE)
+    guesses = [each for each in by_syntax if each.description == IN_PROSE]
     if not is_identifier(place.key) or len(text.split(maxsplit=3)) > 3:
-        found += _outside(public, random_words(text))
-    return found
+        guesses += random_words(text)
+    return [*found, *_outside(public, guesses)]
 
 
 def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
@@ -67,7 +70,7 @@ def _is_in_string_or_comment(code: str, secret: Secret) -> bool:
     return is_quoted or "#" in lead or "//" in lead or looks_like_a_password(secret.value)
 
 
-def _outside(spans: list[tuple[int, int]], secrets: Iterator[Secret]) -> Iterator[Secret]:
+def _outside(spans: list[tuple[int, int]], secrets: list[Secret]) -> Iterator[Secret]:
     spans = sorted(spans)
     for secret in secrets:
         index = bisect_right(spans, (secret.start, float("inf")))

@@ -31,9 +31,15 @@ def is_distinctive(value: str) -> bool:
 
 def spreading(secrets: Iterable[Secret]) -> Iterator[str]:
     for secret in secrets:
-        is_setting = secret.sign is Sign.WEAK and _is_address_or_words(secret.value)
-        if not is_setting and is_distinctive(secret.value):
-            yield secret.value
+        value = secret.value
+        if secret.sign is Sign.WEAK:
+            spreads = is_distinctive(value) and not _is_address_or_words(value)
+        else:
+            # A password may be made of a name's words, but is then longer than `postgres` or `orders-db`.
+            is_elaborate = len(words_of(value)) > 2 or bool(re.search(r"\d", value))
+            spreads = is_distinctive(value) or (is_elaborate and len(value) >= 12 and not is_stand_in(value))
+        if spreads:
+            yield value
 
 
 def known_in_data(data: Any, place: Place = TOP) -> Iterator[str]:

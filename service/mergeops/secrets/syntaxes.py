@@ -41,6 +41,7 @@ def _is_not_words(value: str) -> bool:
 
 
 URL_PASSWORD = "A URL's password"
+IN_PROSE = "A password in a sentence"
 HEADER = "An authorization header"
 SCHEME = r"(?i:bearer|basic|token|api-?key|bot)(?: +|%20)"
 SYNTAXES = [
@@ -88,7 +89,7 @@ SYNTAXES = [
         Sign.WEAK,
     ),
     _syntax(
-        "A password",
+        IN_PROSE,
         "pass pwd secret token key credential login",
         r"(?i:pass(?:word|phrase|code)?|pwd|secret|token|key|credentials?|login)\b[*`]{0,3}"
         r"(?:(?: [\w-]{1,30}){0,4}? (?:is|was|to|now)| ?[|:]|:? [\w.@-]{1,40} /|)[ *`\"']{1,6}"

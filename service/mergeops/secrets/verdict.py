@@ -18,7 +18,7 @@ PASSPHRASE = re.compile(r"[a-z]{15,}|(?:[A-Z]?[a-z]+-){2,}[A-Z]?[a-z]+(?:-?\d+)?
 MIN_HEX_KEY_CHARS = 32
 COMMIT_CHARS = 40
 # Every kind of character, and none of those that make up patterns, paths and markup.
-MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!#$%&*?@^~])[\w!#$%&*?@^~+=.-]{10,100}")
+MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d|.{16})(?=.*[!#$%&*?@^~])[\w!#$%&*?@^~+=.-]{10,100}")
 
 
 def judge(place: Place, value: str) -> Sign:

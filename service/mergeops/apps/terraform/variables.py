@@ -7,6 +7,7 @@ from mergeops.apps.terraform.expressions import Scope
 from mergeops.apps.terraform.functions.collections import as_set
 from mergeops.apps.terraform.unknowns import unknown
 from mergeops.apps.terraform.values import Value, as_sensitive, make, number_of, text_of, truth_of
+from mergeops.secrets.names import SECRET_MEANINGS, meaning_of
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
 
@@ -24,7 +25,18 @@ def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) ->
 
 def sensitive_by_name(name: str, value: Value) -> Value:
     """Once it is part of other text, nothing else would tell that a password is one."""
-    return as_sensitive(value) if isinstance(value.data, str) and judge(Place((name,)), value.data) else value
+    return _sensitive_by_place(Place((name,)), value) if meaning_of(name) in SECRET_MEANINGS else value
+
+
+def _sensitive_by_place(place: Place, value: Value) -> Value:
+    match value.data:
+        case dict(members):
+            marked = {key: _sensitive_by_place(place.member(key), member) for key, member in members.items()}
+            return make(marked, value.trace)
+        case list(members):
+            items = [_sensitive_by_place(place.item(None), member) for member in members]
+            return make(type(members)(items), value.trace)
+    return as_sensitive(value) if isinstance(value.data, str) and judge(place, value.data) else value
 
 
 def _converted(value: Value, type: syntax.Expression | None, scope: Scope) -> Value:

@@ -184,3 +184,12 @@ def test_a_long_problem_is_not_cut_inside_a_secret(api, use):
     api.add(body)
     text = use("list_resources", kind="pods").text
     assert text.endswith("so so …") and "Longer" not in text
+
+
+def test_an_event_does_not_repeat_its_pods_secret(api, use):
+    said = {"type": "Warning", "reason": "Unhealthy", "message": "plumorchardlantern was refused"}
+    api.add(
+        pod("api-0", env=[{"name": "DB_PASSWORD", "value": "plumorchardlantern"}]),
+        manifest("Event", "probe", "shop", involvedObject={"kind": "Pod", "name": "api-0"}, **said),
+    )
+    assert use("get_events").text.endswith("[redacted] was refused")

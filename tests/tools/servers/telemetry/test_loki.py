@@ -6,6 +6,7 @@ from mergeops.core.clusters import Cluster
 from mergeops.investigate.telemetry_text import log_text
 from mergeops.secrets.redactor import Redactor
 from mergeops.systems.loki import Line
+from tests.fakes.kubernetes import FakeKubernetes, pod
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.harness import eventually
@@ -120,3 +121,10 @@ def test_one_that_is_down_is_reported_and_one_that_is_absent_has_no_tools(tools_
         use = tools_on(Cluster(reader={}, loki={"url": fake.url}), "shop")
         assert use("list_log_labels").unavailable == ["Loki answered 503. starting"]
     assert "There is no tool get_trace." in use("get_trace", trace_id=SLOW).text
+
+
+def test_a_line_does_not_repeat_its_pods_secret(tools_on, shop_cluster, tmp_path):
+    with FakeKubernetes() as api:
+        api.add(pod("checkout-0", env=[{"name": "DB_PASSWORD", "value": "upstream=db attempt=39"}]))
+        cluster = shop_cluster.model_copy(update={"reader": api.cluster(tmp_path).reader})
+        assert "msg=timeout [redacted]" in tools_on(cluster, "shop")("query_logs", query=CHECKOUT, limit=3).text
