@@ -59,7 +59,7 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
         if waiver
     )
 
-    account = account_for(comparison, gaps)
+    account = account_for(comparison, gaps, {hit.finding.path for hit in hits})
     review.reviewed, review.ignored = account.reviewed, account.ignored
     for each in account.not_reviewed:
         review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))

@@ -1,7 +1,7 @@
 """Sorts every changed file into reviewed, not reviewed, or ignored."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog
@@ -21,8 +21,8 @@ class Account:
     ignored: list[str]
 
 
-def account_for(comparison: Comparison, gaps: Iterable[NotReviewed]) -> Account:
-    """`gaps` are those of the rendered targets."""
+def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findings: Collection[str]) -> Account:
+    """`gaps` are those of the rendered targets. A file with a finding is never ignored."""
     base, head = comparison.base, comparison.head
     tools = {each: Tools(each.layout) for each in (base, head)}
     unread = {each: UnreadFiles(each, tools[each]) for each in (base, head)}
@@ -47,6 +47,8 @@ def account_for(comparison: Comparison, gaps: Iterable[NotReviewed]) -> Account:
                     is_new=was_reviewable and found.deploys,
                 )
             )
+        elif path not in rendered and path in with_findings:
+            unseen.append(NotReviewed(path=path, reason="It was only searched for secrets.", deploys=False))
         elif path not in rendered:
             ignored.append(path)
     merged = _merged(unseen)
