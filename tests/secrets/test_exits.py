@@ -50,6 +50,7 @@ def cluster(tmp_path, monkeypatch):
     said = {"type": "Warning", "reason": "Unhealthy", "message": f"Probe failed: {POD_SECRET} was refused"}
     with FakeKubernetes(paging_required=False) as fake:
         event = manifest("Event", "probe", "shop", involvedObject=about, lastTimestamp=ago(minutes=1), **said)
+        event["metadata"]["uid"] = "probe"
         fake.add(deployment, replicas, pod, event)
         fake.logs["billing-1-a", "app"] = fake.logs["billing-1-a", "app", "previous"] = f"fatal: {POD_SECRET} is bad\n"
         monkeypatch.setenv("MERGEOPS_CLUSTERS", json.dumps({"prod": fake.cluster(tmp_path).model_dump(mode="json")}))

@@ -36,6 +36,5 @@ class Flows(Protocol):
 
     def flow(self, path: str, text: str) -> Flow: ...
 
-    @property
-    def known(self) -> frozenset[str]:
-        """Secrets that could pass for a digest or an id in another file. This reads every file."""
+    def is_secret(self, word: str) -> bool:
+        """Whether some file holds it as a secret. The first such question reads every file."""

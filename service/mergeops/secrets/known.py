@@ -11,6 +11,7 @@ from mergeops.secrets.in_data import placed_values, secrets_in_value
 from mergeops.secrets.literals import is_image, is_literal, is_stand_in
 from mergeops.secrets.names import Meaning, meaning_of, words_of
 from mergeops.secrets.places import TOP, Place
+from mergeops.secrets.random_words import is_labelled_public
 from mergeops.secrets.randomness import looks_generated, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.vocabulary import NAME_WORDS
@@ -18,7 +19,14 @@ from mergeops.secrets.vocabulary import NAME_WORDS
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
 MIN_SPREADING_CHARS = 8
 # Hexadecimal, or a UUID. Nothing but knowing it for a secret sets such a value apart from a digest or an id.
-ID_LIKE = re.compile(r"(?<!sha256:)(?<![0-9a-fA-F])(?:[0-9a-fA-F]{20}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-)")
+ID_LIKE = re.compile(r"(?<![0-9a-fA-F])(?:[0-9a-fA-F]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})")
+GIT_ADDRESS = re.compile(r"git\S*[/@]$|\w/[\w.-]+@$")
+
+
+def unexplained_ids(text: str) -> set[str]:
+    """What looks like a digest or an id, with nothing before it that says so."""
+    found = (each for each in ID_LIKE.finditer(text) if not is_labelled_public(text, each.start()))
+    return {each[0] for each in found if not GIT_ADDRESS.search(text[max(0, each.start() - 200) : each.start()])}
 
 
 def is_distinctive(value: str) -> bool:

@@ -11,7 +11,7 @@ from mergeops.secrets.fields import LINE_CONTENT
 from mergeops.secrets.flows import NO_FLOW, Flows
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.in_text import secrets_in_file, secrets_in_text
-from mergeops.secrets.known import ID_LIKE, spellings, spreading
+from mergeops.secrets.known import spellings, spreading, unexplained_ids
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.signs import Secret, Sign
@@ -39,7 +39,7 @@ class Redactor:
     def file(self, path: str, text: str, flows: Flows | None = None) -> str:
         text = self.without_known(text)
         text = _without(secrets_in_file(path, text, flows.flow(path, text) if flows else NO_FLOW), text)
-        return Redactor(flows.known).without_known(text) if flows and ID_LIKE.search(text) else text
+        return Redactor(filter(flows.is_secret, unexplained_ids(text))).without_known(text) if flows else text
 
     def json(self, value: Any, place: Place = TOP) -> Any:
         """Redacts every scalar inside a JSON value, each by its own place."""

@@ -13,7 +13,7 @@ SENSITIVE = re.compile(r"\b(?:sensitive|ephemeral) *= *\"?true\b")
 BLOCK_START = re.compile(r'\n(?=[a-z]+ +["{])')
 HEADER = re.compile(r'\s*(\w+) +"([\w-]+)"')
 ARGUMENT = re.compile(r"\n  (\w+) *=((?:.|\n(?=   |\n))*)")
-PASSED_ON = re.compile(r"\n[ \t]*(\w+) *= *(?:var|local)\.([\w-]+)[ \t\r]*(?=\n)")
+PASSED_ON = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:var|local)\.([\w-]++)[ \t\r]*+(?=\n)")
 INPUT = re.compile(r"\b(?:var|local)((?:\.[\w-]+)+)")
 MAX_MODULE_DEPTH = 5
 

@@ -21,7 +21,7 @@ class Account:
     ignored: list[str]
 
 
-def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findings: Collection[str]) -> Account:
+def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findings: Collection[str] = ()) -> Account:
     """`gaps` are those of the rendered targets. A file with a finding is never ignored."""
     base, head = comparison.base, comparison.head
     tools = {each: Tools(each.layout) for each in (base, head)}
