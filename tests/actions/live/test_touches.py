@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from mergeops.actions import argocd, helm
 from mergeops.actions.helm.kept_values import kept_values
 from mergeops.actions.kubernetes import Apply, Delete, Restart
-from mergeops.apps.render import chart_contents
+from mergeops.apps.render import chart_downloads
 from mergeops.core.errors import ChoiceNeededError, InputError
 from tests.harness import EXAMPLE, files_in
 
@@ -141,7 +141,7 @@ def test_a_remote_chart_is_pinned_by_version_and_content(repository, tmp_path, m
         assert ("apply", "Namespace", "extra", None) in touches(pinned, run.catalog)
 
         publish(tmp_path, NAMESPACE + "\n# changed")
-        monkeypatch.setattr(chart_contents, "monotonic", lambda: time.monotonic() + chart_contents.DOWNLOAD_SECONDS)
+        monkeypatch.setattr(chart_downloads, "monotonic", lambda: time.monotonic() + chart_downloads.DOWNLOAD_SECONDS)
         assert pinned.prepared(run.catalog, None) == pinned
         assert "no longer has the content" in pinned.moved(None, run)
         server.shutdown()

@@ -11,8 +11,9 @@ WORD = re.compile(r"\bw\d{4}\b")
 
 
 class Case:
-    def __init__(self, number, prefix, url, chart_url):
-        self.name, self.url, self.chart_url = f"{prefix}{number:03}", url, chart_url
+    def __init__(self, number, run_name, url, chart_url):
+        self.name, self.url, self.chart_url = f"{run_name}{number:04}", url, chart_url
+        self.run_name = run_name
         self.random = random.Random(number)
         self.root, self.files = f"teams/{self.name}", {}
         self.owner_path = f"{self.root}/argocd/owner.yaml"

@@ -190,6 +190,8 @@ def _dependencies(case, folder):
     if kind == "archive":
         case.files[f"{case.root}/{folder}/charts/library-1.0.0.tgz"] = _archive()
     elif kind == "locked":
+        # With a lock, Argo CD reaches a host over plain HTTP only by the name that it was given.
+        dependencies[0]["repository"] = f"@{case.run_name}"
         case.write(f"{folder}/Chart.lock", lock_of_oldest(case.chart_url))
     return {"dependencies": dependencies} if kind else {}
 

@@ -21,12 +21,11 @@ class RealArgoCd:
         self._client = httpx2.Client(base_url="http://127.0.0.1:8080/api/v1", timeout=120)
         login = {"username": "admin", "password": b64decode(secret["data"]["password"]).decode()}
         self._client.headers["Authorization"] = f"Bearer {self._call('POST', '/session', json=login)['token']}"
-        # It fetches a chart's dependencies over plain HTTP only from a repository that it was told of.
         self._chart_url = chart_url
         self._call("POST", "/repositories", json={"repo": chart_url, "type": "helm", "name": label})
 
     def close(self):
-        self._call("DELETE", f"/repositories/{quote(self._chart_url, safe='')}")
+        self._call("DELETE", f"/repositories/{quote(self._chart_url, safe='')}", json={})
         self._client.close()
         self._kubectl(
             "delete",

@@ -26,7 +26,9 @@ from mergeops.actions.kubernetes.fields import DeliveryAction, Pinned, refuse_in
 from mergeops.actions.kubernetes.objects import placed, render_problem, touching, try_applying
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
+from mergeops.apps.render.chart_archives import Files
+from mergeops.apps.render.chart_contents import local_chart
+from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.apps.render.helm import render_helm
 from mergeops.apps.resources import Resource
 from mergeops.apps.targets import HelmSource

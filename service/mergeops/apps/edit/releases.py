@@ -14,7 +14,9 @@ from mergeops.apps.edit.layers import Layer, Parameters, Values
 from mergeops.apps.edit.places import Place, Sources
 from mergeops.apps.flux.releases import release_name
 from mergeops.apps.inflated_charts import inflated_charts
-from mergeops.apps.render.chart_contents import Files, local_chart, remote_chart
+from mergeops.apps.render.chart_archives import Files
+from mergeops.apps.render.chart_contents import local_chart
+from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import HelmSource

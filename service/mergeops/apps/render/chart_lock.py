@@ -6,6 +6,7 @@ from typing import Any
 
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.source_lines import as_written
+from mergeops.systems.chart_reference import RemoteChart
 
 # In the order in which Helm writes them.
 DEPENDENCY_FIELDS = ("name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias")
@@ -28,12 +29,14 @@ def is_in_step(declared: list[Any], lock: dict[str, Any]) -> bool:
     return lock.get("digest") in (_digest([wanted, fixed]), _digest({"dependencies": wanted}))
 
 
-def locked_versions(declared: list[Any], lock: dict[str, Any]) -> list[str]:
-    """The version to fetch for each dependency. With an empty lock, that is the range that it declares."""
-    return [
-        str(dig(lock, "dependencies", position, "version") or dig(each, "version") or "")
-        for position, each in enumerate(declared)
-    ]
+def charts_to_fetch(declared: list[Any], lock: dict[str, Any]) -> list[RemoteChart]:
+    """One for each dependency. The lock has the version that a range came to, and the address behind an alias."""
+    charts = []
+    for position, dependency in enumerate(declared):
+        locked = dig(lock, "dependencies", position)
+        fields = (dig(locked, key) or dig(dependency, key) for key in ("repository", "name", "version"))
+        charts.append(RemoteChart(*(str(each or "") for each in fields)))
+    return charts
 
 
 def _names_an_alias(dependency: Any) -> bool:

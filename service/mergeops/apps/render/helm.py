@@ -7,7 +7,10 @@ from typing import Any
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.assumptions import render_with_assumptions
-from mergeops.apps.render.chart_contents import Files, MissingDependency, cause_of, local_chart, remote_chart
+from mergeops.apps.render.chart_archives import Files
+from mergeops.apps.render.chart_contents import local_chart
+from mergeops.apps.render.chart_dependencies import MissingDependency
+from mergeops.apps.render.chart_downloads import cause_of, remote_chart
 from mergeops.apps.render.helm_release import Release
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources
 from mergeops.apps.resources import Resource, dig

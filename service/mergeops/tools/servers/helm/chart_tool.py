@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render.chart_contents import Files, remote_chart
+from mergeops.apps.render.chart_archives import Files
+from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, UnreachableError
 from mergeops.repo.snapshot import decode
 from mergeops.systems.chart_reference import RemoteChart
