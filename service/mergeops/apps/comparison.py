@@ -53,7 +53,10 @@ class TargetChange:
         changes = diff_resources(old, new)
         # What this side fails to show has not been removed.
         lost_release = any(gap.release in self.was.releases for gap in self.now.gaps)
-        is_blind = self.now.error or lost_release or (self.now.gaps and not self.now.resources)
+        # A gap that the change cannot reach hides nothing that was shown before.
+        unreached = {gap.fingerprint for gap in self.was.gaps if gap.fingerprint}
+        hiding = [gap for gap in self.now.omissions if gap.fingerprint not in unreached]
+        is_blind = self.now.error or lost_release or (hiding and not self.now.resources)
         return [each for each in changes if each.after or not is_blind]
 
     def fate_of(self, resource: Resource) -> Fate:

@@ -10,7 +10,8 @@ from typing import Any
 from mergeops.apps.charts import release_inputs
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.inflated_charts import Inflated, inflated_chart, inflated_charts
-from mergeops.apps.resources import dig, items_at, leaves
+from mergeops.apps.kustomize_references import joined, named_files
+from mergeops.apps.resources import dig, items_at
 from mergeops.apps.symlinks import links_on_the_way
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
@@ -18,13 +19,6 @@ from mergeops.core.errors import InputError
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 INCLUDES = ("resources", "bases", "components")
 PLUGINS = ("generators", "transformers", "validators")
-# Kustomize reads its keys in any case, so these are compared in lower case.
-FILE_KEYS = frozenset(
-    {"path", "paths", "files", "envs", "env", "crds", "configurations", "patchesstrategicmerge", "targetfilepath"}
-)
-NOT_FILE_PARENTS = frozenset(
-    {"fieldspecs", "replicafieldspecs", "fields", "labels", "annotations", "commonlabels", "commonannotations", "pairs"}
-)
 REMOTE = re.compile(r"\w+(::|://)|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 # With only these, a kustomization leaves the spec of what it includes as it is written.
 PASS_THROUGH = frozenset({"apiVersion", "kind", "metadata", "resources", "bases", "namespace", "commonAnnotations"})
@@ -95,7 +89,7 @@ class _Walk:
                 elif key.lower() in PLUGINS:
                     with self._noting_problem(path):
                         self._add_plugins(path, entry)
-        for reference in _named_files({key: each for key, each in content.items() if key != "helmCharts"}):
+        for reference in named_files({key: each for key, each in content.items() if key != "helmCharts"}):
             with self._noting_problem(path):
                 self._add_file(folder, reference)
         with self._noting_problem(path):
@@ -114,7 +108,7 @@ class _Walk:
         if REMOTE.match(entry):
             self.closure.remote.append((path, entry))
             return
-        real = self._resolved(_joined(folder, entry))
+        real = self._resolved(joined(folder, entry))
         found = [each for name in FILE_NAMES if (each := posixpath.join(real, name)) in self._tree.files]
         if not found:
             self._add_file(folder, entry)
@@ -143,11 +137,11 @@ class _Walk:
             elif foreign or charts:
                 # Even one that is built in is left out with the rest of its file.
                 self.closure.plugins.append((path, str(dig(each, "kind"))))
-                for reference in _named_files(each):
+                for reference in named_files(each):
                     with suppress(InputError):
-                        self.closure.other_inputs.add(self._resolved(_joined(folder, reference)))
+                        self.closure.other_inputs.add(self._resolved(joined(folder, reference)))
             else:
-                for reference in _named_files(each):
+                for reference in named_files(each):
                     self._add_file(folder, reference)
 
     def _configurations(self, path: str, entry: str) -> Iterator[Any]:
@@ -158,9 +152,9 @@ class _Walk:
         elif REMOTE.match(entry):
             self.closure.remote.append((path, entry))
             self.closure.withheld.add((path, entry))
-        elif kustomization_in(self._tree, self._resolved(_joined(folder, entry))):
+        elif kustomization_in(self._tree, self._resolved(joined(folder, entry))):
             self._include(path, entry)
-            for file in _resource_files(self._tree, _joined(folder, entry), set()):
+            for file in _resource_files(self._tree, joined(folder, entry), set()):
                 yield from load(self._tree.text(file))
         else:
             yield from load(self._tree.text(self._add_file(folder, entry)))
@@ -172,7 +166,7 @@ class _Walk:
     def _add_file(self, folder: str, reference: str) -> str:
         if REMOTE.match(reference):
             raise InputError(f"{reference} is outside the repository.")
-        path = _joined(folder, reference)
+        path = joined(folder, reference)
         self.closure.files[path] = self._resolved(path)
         return path
 
@@ -191,18 +185,4 @@ def _resource_files(tree: Tree, path: str, seen: set[str]) -> Iterator[str]:
         content = load_mapping(tree.text(kustomization))
         entries = [str(each) for key in content if key.lower() in INCLUDES for _, each in items_at(content, key)]
         for entry in (each for each in entries if not REMOTE.match(each)):
-            yield from _resource_files(tree, _joined(real, entry), seen)
-
-
-def _named_files(content: Any) -> Iterator[str]:
-    for path, value in leaves(content):
-        keys = [step.lower() for step in path if isinstance(step, str)]
-        is_file = keys and keys[-1] in FILE_KEYS and not NOT_FILE_PARENTS.intersection(keys)
-        if is_file and isinstance(value, str) and "\n" not in value and not value.startswith("{"):
-            yield value.split("=")[-1] if keys[-1] == "files" else value
-
-
-def _joined(folder: str, reference: str) -> str:
-    if reference.startswith("/"):
-        raise InputError(f"{reference} is outside the repository.")
-    return posixpath.normpath(posixpath.join(folder, reference))
+            yield from _resource_files(tree, joined(real, entry), seen)

@@ -90,7 +90,7 @@ class Pairing:
     def _is_blind(self, owner: Target) -> bool:
         rendered = self._head.rendered(owner)
         shows_objects = any(each.family == "kubernetes" for each in rendered.resources)
-        return bool(rendered.error or rendered.gaps) and not shows_objects
+        return bool(rendered.error or rendered.omissions) and not shows_objects
 
     def _is_really_added(self, target: Target) -> bool:
         """A declaration that its owner has let go of looks like a root, but nothing applies it."""

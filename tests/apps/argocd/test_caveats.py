@@ -67,3 +67,15 @@ def test_a_hydrator_deploys_its_dry_source(rendered):
     hydrator = {"drySource": {"repoURL": URL, "path": "k"}, "syncSource": {"targetBranch": "prod", "path": "out"}}
     found = rendered({APP: with_spec(application("api"), source=None, sourceHydrator=hydrator), "k/a.yaml": claim()})
     assert (names_in(found), found.gaps) == (["data"], [])
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        [{"repoURL": URL, "path": "k", "targetRevision": "develop"}],
+        [{"repoURL": URL, "path": "k"}, {"repoURL": "https://example.com/other.git", "path": "elsewhere"}],
+    ],
+)
+def test_a_standing_gap_does_not_hide_the_loss_of_the_last_object(reviewed, sources):
+    review = reviewed({APP: application("api", sources=sources), "k/a.yaml": claim()}, {"k/a.yaml": "# none\n"})
+    assert changes_in(review) == [("removed", "PersistentVolumeClaim")]

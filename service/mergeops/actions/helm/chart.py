@@ -4,11 +4,13 @@ import hashlib
 import json
 from abc import ABC
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import Field
 
 from mergeops.actions.action import LiveAction, Run, Touch
+from mergeops.actions.helm.cluster_apis import apis_if_any_is_lacking
 from mergeops.actions.helm.inline_values import refuse_secret_values
 from mergeops.actions.helm.kept_values import earlier_versions, kept_values, with_stand_ins
 from mergeops.actions.helm.preview import upgrading
@@ -193,6 +195,8 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
         tree = catalog.tree.edited({KEPT_VALUES_FILE: _json(stand_ins)})
         source = self._release_source(catalog, (KEPT_VALUES_FILE,))
         rendered = render_helm(tree, source, self.namespace, catalog.chart_hosts)
+        if reader and rendered.gaps and (apis := apis_if_any_is_lacking(rendered.resources, reader)):
+            rendered = render_helm(tree, replace(source, api_versions=apis), self.namespace, catalog.chart_hosts)
         if problem := render_problem(rendered):
             raise InputError(f"The release {self.release} cannot be rendered: {problem}")
         return placed(rendered.resources, reader)

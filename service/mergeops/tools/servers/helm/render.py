@@ -51,7 +51,7 @@ class RenderChart(ChartTool):
         is_narrowed = self.kind or self.object_name
         shown = chosen(objects, self.kind, self.object_name)
         lines = [manifests(shown, mask) if is_narrowed else object_table(shown, mask)]
-        lines += [f"Not rendered: {gap.reason}" for gap in rendered.gaps]
+        lines += [gap.reason if gap.is_assumption else f"Not rendered: {gap.reason}" for gap in rendered.gaps]
         subcharts = (
             dig(each, "alias") or dig(each, "name") for _, each in items_at(chart.mapping("Chart.yaml"), "dependencies")
         )

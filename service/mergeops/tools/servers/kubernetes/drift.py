@@ -78,7 +78,7 @@ def drift_report(
         raise InputError(f"{target.label} does not render. {rendered.error}")
     redactor = redactor.also(secrets_in(rendered.resources))
     resources = list(filter(is_checkable, rendered.resources))
-    notes = [f"Not rendered: {gap.reason}" for gap in rendered.gaps]
+    notes = [gap.reason if gap.is_assumption else f"Not rendered: {gap.reason}" for gap in rendered.gaps]
     notes += [f"Not read: the objects after the first {MAX_OBJECTS}."] if len(resources) > MAX_OBJECTS else []
     compared: list[list[Row]] = []
     for each in resources[:MAX_OBJECTS]:
