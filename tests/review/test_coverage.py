@@ -42,9 +42,13 @@ def conclusion(review, fail_on="critical"):
         ("dns/example.org.zone", "@ IN A 192.0.2.1\n", "no app"),
         ("config/limits.yaml", "rate: 5\n", "no app"),
         ("nginx.conf", "server {}\n", "no app"),
-        (".k8s/a.yaml", PRIVILEGED, "No app"),
+        (".ops/a.yaml", PRIVILEGED, "No app"),
         ("ci/deploy/a.yaml", PRIVILEGED, "No app"),
         (".circleci/config.yml", "version: 2\n", "pipeline"),
+        ("ecs/task-definition.json", "{}", "no app"),
+        ("fly.toml", "app = 1\n", "no app"),
+        ("ci/values-prod.yaml", "size: 1\n", "no app"),
+        ("deploy/release.py", "run()\n", "program"),
         ("policy/deny.rego", "package main\n", "policy"),
     ],
 )
@@ -87,6 +91,8 @@ TERRAGRUNT = {
         (TERRAGRUNT, {"live/production.tfvars": 'name = "other"\n'}, "Terragrunt"),
         (TERRAGRUNT, {"modules/db/main.tf": DATABASE + "# A comment.\n"}, "Terragrunt"),
         ({"stack/Pulumi.yaml": "name: a\n"}, {"stack/lib/db.ts": "new Bucket()\n"}, "Pulumi"),
+        ({"cdk.json": "{}", "package.json": "{}"}, {"lib/stack.ts": "new Bucket()\n"}, "CDK"),
+        ({"ansible.cfg": "", "requirements.txt": ""}, {"roles/web/templates/nginx.conf.j2": "a\n"}, "Ansible"),
         (chart() | {"charts/api/fleet.yaml": "helm: {}\n"}, {"charts/api/values.yaml": "size: 2\n"}, "Fleet"),
         (
             chart() | {"tf/a.tf": 'resource "helm_release" "a" {\n  chart = "../charts/api"\n}\n'},
@@ -120,6 +126,18 @@ def test_a_generators_file_that_changes_the_application_itself_is_listed(reviewe
     base |= {"k/a.yaml": deployment(), "sites/a.json": '{"project": "shop"}'}
     assert "spec.project" in reasons(reviewed(base, {"sites/a.json": '{"project": "default"}'}))
     assert reviewed({}, {"sites/a.json": '{"project": "default", "note": 1}'}).reviewed == ["sites/a.json"]
+
+
+def test_one_script_does_not_make_the_data_beside_it_an_applications(reviewed):
+    base = {"requirements.txt": "", "cloudflare/sync.py": "", "cloudflare/zones.yaml": "a: 1\n"}
+    assert not reviewed(base, {"cloudflare/zones.yaml": "a: 2\n"}).complete
+
+
+def test_renaming_a_template_is_complete(reviewed):
+    template = "{{ if .Values.debug }}\n" + deployment() + "{{ end }}"
+    assert reviewed(
+        chart(template=template), {"charts/api/templates/app.yaml": None, "charts/api/templates/b.yaml": template}
+    ).complete
 
 
 def test_a_lock_file_of_terraform(reviewed):

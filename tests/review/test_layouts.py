@@ -131,12 +131,15 @@ class TestBrokenFiles:
         (gap,) = reviewed({"README.md": ""}, {"k/a.yaml": deployment()}).not_reviewed
         assert (gap.path, "shape" in gap.reason, PASSWORD in gap.reason) == ("k/a.yaml", True, False)
 
-    @pytest.mark.parametrize("source", [{"repoURL": "https://example.com/other.git"}, {"targetRevision": "wip"}])
-    def test_an_application_that_is_pointed_elsewhere(self, reviewed, source):
+    @pytest.mark.parametrize(
+        ("source", "reason"),
+        [({"repoURL": "https://example.com/other.git"}, "not fetched"), ({"targetRevision": "wip"}, "Compare the two")],
+    )
+    def test_an_application_that_is_pointed_elsewhere(self, reviewed, source, reason):
         base = {"argo/db.yaml": application("db", path="db"), "db/c.yaml": claim()}
         gaps = reviewed(base, {"argo/db.yaml": application("db", path="db", **source)}).not_reviewed
         assert {gap.path for gap in gaps} == {"argo/db.yaml"}
-        assert any("not fetched" in gap.reason for gap in gaps)
+        assert any(reason in gap.reason for gap in gaps)
 
     def test_a_dangling_symlink_in_a_flux_folder_breaks_only_that_target(self, reviewed):
         flux = manifest("Kustomization", "apps", "kustomize.toolkit.fluxcd.io/v1", spec={"path": "./apps"})

@@ -170,3 +170,11 @@ class TestMovedObjects:
         base = {f"k8s/prod/{each}/db/a.yaml": deployment() for each in ("eu-1", "us-1")}
         change = {"k8s/prod/eu-1/db/c.yaml": None, "k8s/prod/us-1/db/c.yaml": claim()}
         assert losses(reviewed(base | {"k8s/prod/eu-1/db/c.yaml": claim()}, change)) == LOST
+
+
+@pytest.mark.parametrize(("name", "expected"), [("prod-eu", NOTHING), ("dev", LOST)])
+def test_renaming_an_environments_folder(reviewed, name, expected):
+    base = {"web/overlays/prod/c.yaml": claim()}
+    assert (
+        losses(reviewed(base, {"web/overlays/prod/c.yaml": None, f"web/overlays/{name}/c.yaml": claim()})) == expected
+    )

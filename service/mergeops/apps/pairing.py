@@ -5,14 +5,16 @@ the same, and so is a renamed target whose objects survive the renaming. Where t
 it, the two stay apart: one is removed, and the other added.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog, render_together
-from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of
+from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.resources import Identity, Resource
 from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
+from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 
 
@@ -27,7 +29,8 @@ class Pair:
 def is_same_place(one: Target, other: Target, environments: Environments) -> bool:
     """Whether an object of the same name in each would be the same object."""
     names = (one.environment, other.environment)
-    if NO_ENVIRONMENT not in names and not environments.same(*names):
+    may_be_production = NO_ENVIRONMENT in names and all(map(environments.is_production, names))
+    if not may_be_production and not environments.same(*names):
         return False
     if one.cluster == other.cluster:
         return True
@@ -41,6 +44,7 @@ class Pairing:
         self._base, self._head, self._changed = base, head, changed
         self._successors: dict[Chain, Target] = {key: head.by_key[key] for key in base.by_key.keys() & head.by_key}
         self._removals: dict[Chain, Fate] = {}
+        self._taken: set[Chain] = set()
         self._added = [each for key, each in head.by_key.items() if key not in base.by_key]
 
     def pairs(self) -> list[Pair]:
@@ -56,11 +60,17 @@ class Pairing:
         # Under an owner that does not render, a child is only a guess. Its own files are still worth judging.
         kept = [pair for pair in kept if not self._has_blind_owner(pair[1]) or self._has_changed_input(*pair)]
 
-        found = [Pair(*pair) for pair in kept] + list(self._followed(gone))
-        found += [Pair(None, each) for each in self._added if not _existed(head, each, base)]
+        found = [each for pair in kept for each in _kept_or_relocated(*pair)] + list(self._followed(gone))
+        unpaired = (each for each in self._added if each.key not in self._taken)
+        found += [Pair(None, each) for each in unpaired if not _existed(head, each, base)]
         sides = (side for each in found for side in ((base, each.before), (head, each.after)))
         render_together([(catalog, target) for catalog, target in sides if target])
-        return found
+        return [each for each in found if not self._is_wrong_guess(each)]
+
+    def _is_wrong_guess(self, pair: Pair) -> bool:
+        """A chart that never rendered with its defaults alone is not deployed with them."""
+        sides = [(catalog, each) for catalog, each in ((self._base, pair.before), (self._head, pair.after)) if each]
+        return all(each.is_guessed and catalog.rendered(each).error for catalog, each in sides)
 
     def _is_affected(self, before: Target, after: Target) -> bool:
         return not before.deploys_like(after) or self._has_changed_input(before, after)
@@ -105,10 +115,11 @@ class Pairing:
 
     def _followed(self, gone: list[Target]) -> Iterator[Pair]:
         """Owners come first, so that each target's parent has been placed before it is."""
+        self._base.render_all(gone)
         for before in gone:
             removal = self._removals[before.key] = self._owners_fate(before)
             if heir := self._moved(before, removal) or self._renamed(before, removal):
-                self._added.remove(heir)
+                self._taken.add(heir.key)
                 self._successors[before.key] = heir
                 if self._is_affected(before, heir) or before.home != heir.home:
                     yield Pair(before, heir)
@@ -118,24 +129,45 @@ class Pairing:
     def _moved(self, before: Target, removal: Fate) -> Target | None:
         """The same owner, declared elsewhere, unless its old parent deletes it on the way."""
         parent = self._successors.get(before.parent or ())
-        same = [each for each in self._added if _is_same_owner(before, each)]
+        same = [each for each in self._added if _is_same_owner(before, each) and each.key not in self._taken]
         if beside := next((each for each in same if parent and each.parent == parent.key), None):
             return beside
         if removal.outcome == "deleted" and before.controller and before.controller.cascades:
             return None
-        return next((each for each in same if is_same_place(before, each, self._head.environments)), None)
+        return next((each for each in same if self._may_succeed(before, each)), None)
 
     def _renamed(self, before: Target, removal: Fate) -> Target | None:
         """The added target that holds most of the same objects, if those are not deleted in between."""
         if before.controller and before.controller.cascades and removal.outcome != "kept":
             return None
-        # When a controller lets go of some files, they look like a target of their own, but nothing deploys them.
-        heirs = [each for each in self._added if before.inferred_from or not _existed(self._head, each, self._base)]
-        heirs = [each for each in heirs if is_same_place(before, each, self._head.environments)]
-        render_together([(self._base, before), *((self._head, each) for each in heirs)])
-        held = _identities(self._base, before)
-        heir = max(heirs, key=lambda each: len(held & _identities(self._head, each)), default=None)
-        return heir if heir and held & _identities(self._head, heir) else None
+        holders = Counter(heir for each in _identities(self._base, before) for heir in self._holders.get(each, ()))
+        for heir, _ in holders.most_common():
+            # When a controller lets go of some files, they look like a target of their own, but nothing deploys them.
+            is_deployed = before.inferred_from or not _existed(self._head, self._head.by_key[heir], self._base)
+            if heir not in self._taken and is_deployed and self._may_succeed(before, self._head.by_key[heir]):
+                return self._head.by_key[heir]
+        return None
+
+    @cached_property
+    def _holders(self) -> dict[Identity, list[Chain]]:
+        """The added targets that hold each object."""
+        self._head.render_all(self._added)
+        holders: dict[Identity, list[Chain]] = {}
+        for target in self._added:
+            for identity in _identities(self._head, target):
+                holders.setdefault(identity, []).append(target.key)
+        return holders
+
+    def _may_succeed(self, before: Target, after: Target) -> bool:
+        """It is in the same place, or the place itself was renamed, as from `prod` to `prod-eu`."""
+        environments = self._head.environments
+        if is_same_place(before, after, environments):
+            return True
+        old, new = ((each.environment, each.cluster) for each in (before, after))
+        is_renamed = not any((each.environment, each.cluster) == old for each in self._head.targets)
+        is_renamed = is_renamed and not any((each.environment, each.cluster) == new for each in self._base.targets)
+        is_alike = environments.is_production(before.environment) == environments.is_production(after.environment)
+        return is_renamed and is_alike and before.remote_cluster == after.remote_cluster
 
     def _owners_fate(self, gone: Target) -> Fate:
         """What happens to a target's Application or Kustomization, now that nothing declares it there."""
@@ -150,6 +182,13 @@ class Pairing:
         if gone.controller.generated_by and now.counterpart(declared):
             return Fate("deleted", declared.label)
         return fate_of(declared, parent, successor, was, now, self._removals.get(parent.key))
+
+
+def _kept_or_relocated(before: Target, after: Target) -> list[Pair]:
+    """An owner that is pointed at another cluster starts afresh there, and leaves behind what it had."""
+    if before.controller and after.controller and before.controller.destination != after.controller.destination:
+        return [Pair(before, None, Fate("abandoned", owner_label(before))), Pair(None, after)]
+    return [Pair(before, after)]
 
 
 def _is_same_owner(one: Target, other: Target) -> bool:

@@ -27,8 +27,9 @@ FLUX_MARKS: Marks = {
 
 @dataclass(frozen=True)
 class Fate:
-    outcome: Literal["deleted", "deletable", "kept", "unknown"]
-    """`deletable` goes with the next sync that someone asks to prune. `unknown` is up to the team's own pipeline."""
+    outcome: Literal["deleted", "deletable", "abandoned", "kept", "unknown"]
+    """`deletable` goes with the next sync that someone asks to prune. `abandoned` stays in a cluster that its owner
+    has left. `unknown` is up to the team's own pipeline."""
     by: str = ""
     """What deletes it or keeps it, as the subject of a sentence."""
 
@@ -40,6 +41,8 @@ def fate_of(
     resource: Resource, before: Target, after: Target | None, was: Rendered, now: Rendered, removal: Fate | None
 ) -> Fate:
     """`after` is None if the whole target is gone, and `removal` then says what happens to its owner."""
+    if removal and removal.outcome == "abandoned":
+        return removal
     installer = was.installed_by.get(resource.identity)
     if release := next((each for each in was.resources if each.identity == installer), None):
         if resource.identity in was.chart_crds:

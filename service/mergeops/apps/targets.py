@@ -140,6 +140,8 @@ class Target:
     """The file that holds its declaration or that declaration's template, or that it is inferred from."""
     defined_by: frozenset[str] = field(default=frozenset(), compare=False)
     """The files that declare it, or that generate its declaration."""
+    is_guessed: bool = field(default=False, compare=False)
+    """A chart with its defaults alone, which stands for production since no values file does."""
     named_because: str = field(default="", compare=False)
     """Why it is this app in this environment, in sentences."""
 

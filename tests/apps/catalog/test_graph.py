@@ -6,7 +6,7 @@ import pytest
 
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.render.renderer import render
-from mergeops.core.errors import ChoiceNeededError
+from mergeops.core.errors import ChoiceNeededError, InputError
 from tests.samples import application, chart, claim, deployment, flux_kustomization, kustomization, sites_chart
 
 FLUX_APPS = {
@@ -126,6 +126,15 @@ class TestOrphans:
         catalog = catalog_of(files)
         assert [each.label for each in catalog.targets if each.app == "api"] == ["api in east"]
         assert list(catalog.orphans.homes) == ["charts/api/values-west.yaml"]
+
+    def test_a_folder_whose_application_is_gone_is_no_app_but_is_still_reviewed(self, catalog_of, reviewed):
+        files = {f"apps/{each}/d.yaml": deployment(each) for each in ("api", "old")}
+        files |= {"root.yaml": application("root", path="argo"), "argo/api.yaml": application("api", path="apps/api")}
+        with pytest.raises(InputError, match="old is no app"):
+            find_target(catalog_of(files), "old", None)
+        assert reviewed({}, {"apps/old/d.yaml": deployment("old", pod={"hostPID": True})}).findings
+        vouched = catalog_of({".github/mergeops.yaml": "apps: [{name: old}]\n"})
+        assert find_target(vouched, "old", None).home == "apps/old/"
 
     def test_the_root_of_another_cluster_is_none(self, catalog_of):
         files = {f"clusters/{each}/apps.yaml": flux_kustomization("apps", "./apps") for each in ("dev", "prod")}

@@ -96,6 +96,16 @@ FOLDERS = {
         ["web in production*", "web in production-edge*", "web in staging-edge"],
     ),
     "a second copy beside an app": (manifests("apps/tv", "apps/tv-dev"), ["tv*", "tv-dev*"]),
+    "environments inside nonprod": (
+        manifests("nonprod/dev/api", "nonprod/qa/api", "prod/api"),
+        ["api in dev", "api in prod*", "api in qa"],
+    ),
+    "an app called sandbox at the top": (
+        {f"{each}/a.yaml": deployment(each) for each in ("sandbox", "api", "web")},
+        ["api*", "sandbox*", "web*"],
+    ),
+    "test where it varies": (manifests("k8s/api-test", "k8s/api-prod"), ["api in prod*", "api in test"]),
+    "a shared folder that nothing includes": (manifests("k8s/common"), ["common*"]),
     "apps inside environments": (
         overlays("shop/base", "shop/staging/api", "shop/prod/api"),
         ["api in prod*", "api in staging"],
@@ -150,6 +160,19 @@ APPLICATIONS = {
     "apps by their values files": (
         chart() | of_chart("dev-portal", ["dev-portal.yaml"]) | of_chart("shop", ["shop.yaml"]),
         ["dev-portal*", "shop*"],
+    ),
+    "a site's file over staging's": (
+        chart()
+        | {f"charts/api/values-{each}.yaml": "" for each in ("staging", "live")}
+        | of_chart("api-staging", ["values-staging.yaml"])
+        | of_chart("api-live", ["values-staging.yaml", "values-live.yaml"]),
+        ["api in live*", "api in staging"],
+    ),
+    "a child of a dev cluster that goes to another": (
+        manifests("k/api")
+        | {"clusters/dev/root.yaml": application("root", path="clusters/dev/apps")}
+        | {"clusters/dev/apps/a.yaml": application("api", destination={"name": "live"}, path="k/api")},
+        ["api in live*", "root in dev"],
     ),
     "a name and a values file that disagree": (chart() | of_chart("api-prod", ["values-dev.yaml"]), ["api in prod*"]),
     "a label and a folder that disagree": (
@@ -211,7 +234,7 @@ class TestLayout:
             manifests("x/shop/blue/elm", "x/dev-portal/qa/oak") | chart() | {"charts/api/values-dev-portal.yaml": ""}
         )
         config = "layout:\n- x/{app}/{env}/{cluster}\n- charts/*/values-{app}.yaml\n"
-        expected = ["dev-portal in oak/qa", "dev-portal*", "shop in elm/blue*"]
+        expected = ["api*", "dev-portal in oak/qa", "dev-portal*", "shop in elm/blue*"]
         assert labels(catalog_of(files | {CONFIG: config})) == expected
 
     def test_it_wins_over_a_label(self, catalog_of):

@@ -171,7 +171,7 @@ CHANGES = [
     (resource("aws_iam_role"), "", ""),
     (module("s3-bucket", ""), module("s3-bucket", "create_bucket = false"), "critical loss/removed"),
     (database('engine = "mysql"'), database('engine = "postgres"'), "critical loss/replaced"),
-    (database('engine = "mysql"'), database("engine = data.a.b.engine"), ""),
+    (database('engine = "mysql"'), database("engine = data.a.b.engine"), "medium loss/replaced"),
     (database('username = "a"'), database('username = "b"; lifecycle { ignore_changes = [username] }'), ""),
     (database("storage_encrypted = true"), database(), "critical loss/replaced, high loss/encryption"),
     (database("backup_retention_period = 7"), database("backup_retention_period = 0"), "high loss/backups"),

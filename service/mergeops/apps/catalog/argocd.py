@@ -8,6 +8,7 @@ from mergeops.apps.argocd.application_sets import CASCADING_FINALIZER, expand
 from mergeops.apps.argocd.sources import application_sources, own_repository_urls, sources_in, url_of
 from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import NO_ENVIRONMENT, Controller, OpaqueSource, Pruning, Target
 from mergeops.apps.tree import Tree
@@ -76,7 +77,8 @@ class ArgoCdOwners:
 
 
 def _unexpanded(application_set: Declaration, error: InputError) -> Node:
-    unknown = OpaqueSource(f"The ApplicationSet {application_set.name} was not expanded: {error}.")
+    digest = fingerprint_of(application_set.body.get("spec"))
+    unknown = OpaqueSource(f"The ApplicationSet {application_set.name} was not expanded: {error}.", digest=digest)
     namespace = text_at(application_set.body, "metadata", "namespace")
     cascades = not dig(application_set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
     target = Target(

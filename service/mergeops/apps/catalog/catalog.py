@@ -14,12 +14,15 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.graph import Graph
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.catalog.leftovers import leftovers_among
 from mergeops.apps.catalog.naming import Naming
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.orphans import Orphans
 from mergeops.apps.catalog.owners import Owners
+from mergeops.apps.catalog.signs import Places
 from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.catalog.submodules import submodules_read_by, with_submodule_gaps
+from mergeops.apps.catalog.tools import Tools
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.inputs import KnownInputs
@@ -37,8 +40,8 @@ class Catalog:
     def __init__(self, tree: Tree, config: RepoConfig, chart_hosts: Collection[str] = ()) -> None:
         self.tree, self.config, self.chart_hosts = tree, config, chart_hosts
         self.environments = config.environment_names()
-        self.layout = Layout(tree)
-        self.structure = Structure(tree, self.environments)
+        self.layout = Layout(tree, Structure(tree, self.environments))
+        self.places, self.tools = Places(self.layout.structure), Tools(self.layout)
         self._written = Written(self.layout)
         self._flux = FluxObjects(self.layout)
         self._inputs: dict[Source, set[str]] = {}
@@ -82,9 +85,22 @@ class Catalog:
         """Every file that some target is rendered from."""
         return {path for target in self.targets for path in self.inputs(target)}
 
+    @cached_property
+    def leftovers(self) -> dict[Chain, str]:
+        """The targets whose folder seems to have lost its owner, each with the reason. The config may vouch for one."""
+        named = {each.name for each in self.config.apps}
+        found = leftovers_among(self.nodes, self.layout, self.orphans)
+        return {key: reason for key, reason in found.items() if self.by_key[key].app not in named}
+
+    def wrapping_tool(self, target: Target) -> str | None:
+        """The name of a tool that mergeops cannot run, and that may be what really deploys a target."""
+        node = self._nodes_by_key.get(target.key)
+        return self.tools.wrapping(node) if node and target.inferred_from and target.delivery == "external" else None
+
     def declaration_of(self, target: Target) -> Declaration | None:
         """Its Application or Flux Kustomization, as its owners render it."""
-        return next((each.declaration for each in self.nodes if each.target.key == target.key), None)
+        node = self._nodes_by_key.get(target.key)
+        return node.declaration if node else None
 
     def owners_of(self, target: Target) -> list[Target]:
         """The target that deploys its declaration, then that one's, and so on."""
@@ -133,13 +149,17 @@ class Catalog:
         return self._by_content[key]
 
     @cached_property
+    def _nodes_by_key(self) -> dict[Chain, Node]:
+        return {each.target.key: each for each in self.nodes}
+
+    @cached_property
     def _graph(self) -> tuple[Graph, Orphans]:
         owners, orphans = Owners(self, self._written, self._flux), Orphans(self, self._written)
-        inference = Inference(self.layout, self.structure, self.environments)
+        inference = Inference(self.layout, self.places)
         return Graph(self, owners, inference, orphans, self.config), orphans
 
     def _named(self, nodes: Sequence[Node]) -> list[Target]:
-        naming = Naming(nodes, self.structure, self.environments, self.config.layout)
+        naming = Naming(nodes, self.places, self.config.layout)
         apps = self.config.apps
         kept = (each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps))
         return [configured.corrected(each, apps, self.environments) for each in kept]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.naming import layout_paths
 from mergeops.apps.catalog.patterns import match_layout
 from mergeops.apps.targets import Target
 from mergeops.core.environments import Environments
@@ -73,5 +72,5 @@ def _environments(catalog: Catalog, targets: Sequence[Target]) -> Iterator[str]:
 def _layout(catalogs: Sequence[Catalog]) -> Iterator[str]:
     for pattern in catalogs[0].config.layout:
         nodes = (each for catalog in catalogs for each in catalog.nodes)
-        if not any(match_layout([pattern], layout_paths(each)) for each in nodes):
+        if not any(match_layout([pattern], each.paths) for each in nodes):
             yield f"The config's layout {pattern} matches no target."

@@ -32,6 +32,7 @@ class Graph:
         self._add_roots()
         for infer in (inference.kustomizations, inference.charts, inference.manifests):
             self._add([each for each in infer(self._claimed | orphans.files) if not self._is_orphan(each)])
+        self._add(inference.included_environments(self.nodes))
         self._add([*inference.terraform(), *inference.workflows()])
 
     def _add(self, roots: Iterable[Node]) -> None:

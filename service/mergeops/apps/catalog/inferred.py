@@ -2,17 +2,19 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.signs import Places
 from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
 from mergeops.apps.documents import load
-from mergeops.apps.kustomizations import INCLUDES
+from mergeops.apps.kustomizations import INCLUDES, kustomization_in
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,
@@ -26,39 +28,48 @@ from mergeops.apps.targets import (
 from mergeops.apps.terraform.roots import find_roots
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
-from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 
 
 class Inference:
     """Each method is given the files that other targets have claimed, and looks only at the rest."""
 
-    def __init__(self, layout: Layout, structure: Structure, environments: Environments) -> None:
+    def __init__(self, layout: Layout, places: Places) -> None:
         self._layout, self._tree = layout, layout.tree
-        self._structure, self._environments = structure, environments
+        self._places, self._environments = places, layout.structure.environments
 
     def kustomizations(self, claimed: Set[str]) -> list[Node]:
         """Each kustomization that no other includes."""
         free = [path for path in self._layout.kustomizations if path not in claimed]
         included = set[str]().union(*(self._includes[path] for path in free))
-        nodes = []
-        for path in free:
-            folder, content = posixpath.dirname(path), metadata(self._tree, path)
-            if folder not in included and content.get("kind") != "Component" and not self._layout.is_not_deployed(path):
-                namespace = str(content.get("namespace") or "") or None
-                nodes.append(_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
-        return nodes
+        return self._kustomization_nodes(path for path in free if posixpath.dirname(path) not in included)
+
+    def included_environments(self, nodes: Sequence[Node]) -> list[Node]:
+        """An environment's kustomization is a target even if another environment builds on it, or a list holds it."""
+        roots = {each.folder for each in nodes}
+        inferred = {each.folder for each in nodes if each.target.inferred_from}
+        borrowed, at_home = set[str](), set[str]()
+        for path, included in self._includes.items():
+            folder = posixpath.dirname(path)
+            ours, theirs = self._class_of(folder), {each: self._class_of(each) for each in included}
+            is_list = not ours and folder in inferred and len(set(theirs.values()) - {None}) > 1
+            borrowed |= {each for each, other in theirs.items() if other and (is_list or ours not in (None, other))}
+            at_home |= {each for each, other in theirs.items() if other == ours or not (ours or is_list)}
+        paths = (kustomization_in(self._tree, each) for each in sorted(borrowed - at_home - roots))
+        return self._kustomization_nodes(filter(None, paths))
 
     def charts(self, claimed: Set[str]) -> list[Node]:
-        """A chart with each of its values files, or alone if it has none. Then values files with no chart."""
-        values = ValuesFiles(self._layout, self._structure, self._environments, self._chart_names, claimed)
+        """A chart with each of its values files, and alone if none is production's. Then values files with no chart."""
+        values = ValuesFiles(self._layout, self._places, self._chart_names, claimed)
         nodes = []
         for folder, name in self._chart_names.items():
             shared, releases = values.of_chart(folder)
             nodes += [_node(HelmSource(folder, name, (*shared, *own)), own[0], folder, name) for own in releases]
             declaration = posixpath.join(folder, "Chart.yaml")
-            if not releases and declaration not in claimed and not values.has_sites(folder):
-                nodes.append(_node(HelmSource(folder, name, shared), declaration, folder, name))
+            is_placed = releases and self._places.environment_of(folder)
+            if declaration not in claimed and not values.has_production_file(folder) and not is_placed:
+                bare = _node(HelmSource(folder, name, shared), declaration, folder, name)
+                nodes.append(Node(replace(bare.target, is_guessed=bool(releases)), folder))
         for path, release in values.without_chart():
             nodes.append(_node(HelmSource(None, release, (path,)), path, posixpath.dirname(path)))
         return nodes
@@ -84,11 +95,25 @@ class Inference:
     def terraform(self) -> list[Node]:
         return [
             _node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
-            for root in find_roots(self._tree)
+            for root in find_roots(self._tree, environments=self._environments)
         ]
 
     def workflows(self) -> list[Node]:
         return [_node(WorkflowSource(path), path, "", "github-actions") for path in self._layout.workflows]
+
+    def _kustomization_nodes(self, paths: Iterable[str]) -> list[Node]:
+        nodes = []
+        for path in paths:
+            folder, content = posixpath.dirname(path), metadata(self._tree, path)
+            if content.get("kind") != "Component" and not self._layout.is_not_deployed(path):
+                namespace = str(content.get("namespace") or "") or None
+                nodes.append(_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
+        return nodes
+
+    def _class_of(self, folder: str) -> str | None:
+        """Such as `production` for `web/prod-eu`."""
+        environment = self._places.environment_of(folder) if folder in self._tree.folders else None
+        return environment and (self._environments.classify(environment) or environment)
 
     @cached_property
     def _includes(self) -> dict[str, set[str]]:
@@ -109,19 +134,25 @@ class Inference:
             parent, holder = posixpath.split(posixpath.dirname(folder))
             is_subchart = holder == "charts" and parent in layout.charts
             if not is_subchart and declared.get("type") != "library" and not layout.is_not_deployed(f"{folder}/"):
-                charts[folder] = str(dig(declared, "name") or posixpath.basename(folder))
+                charts[folder] = self._app_of_chart(folder, declared)
         return charts
+
+    def _app_of_chart(self, folder: str, declared: dict[str, Any]) -> str:
+        """A chart that is named after its environment, and wraps one other, is that one's app."""
+        name = str(declared.get("name") or posixpath.basename(folder))
+        wrapped = [str(dig(each, "name")) for _, each in items_at(declared, "dependencies")]
+        return wrapped[0] if len(wrapped) == 1 and words.is_site(name, self._environments) else name
 
     def _environment_in_name(self, path: str) -> str:
         """Of `prod.yaml` or `api-dev.yaml`, but not of a file that is named after the object in it."""
         folder = posixpath.dirname(path)
         stem, *peers = (posixpath.basename(each).rpartition(".")[0] for each in (path, *self._tree.folders[folder]))
+        if varying := words.variation(stem, peers, self._environments):
+            return varying.word
         if not (parts := words.compound(stem, self._environments)):
             return stem if self._environments.named(stem) else NO_ENVIRONMENT
         is_objects_name = f"name: {stem}".encode() in self._tree.content(path)
-        if words.varies_by_environment(stem, peers, self._environments) or (parts.is_trailing and not is_objects_name):
-            return parts.word
-        return NO_ENVIRONMENT
+        return parts.word if parts.is_trailing and not is_objects_name else NO_ENVIRONMENT
 
     def _parses(self, path: str) -> bool:
         try:

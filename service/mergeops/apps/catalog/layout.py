@@ -4,21 +4,22 @@ import posixpath
 import re
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
-from mergeops.apps.catalog.structure import CLUSTER_FOLDERS, ENVIRONMENT_FOLDERS
+from mergeops.apps.catalog.folders import APP_FOLDERS, CONVENTIONS, SITE_FOLDERS
+from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.documents import load
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.rendered import is_object
 from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
-from mergeops.core.environments import USUAL_NAMES
 from mergeops.core.errors import InputError
 from mergeops.repo.snapshot import MAX_FILE_BYTES, File
 
-NOT_DEPLOYED = re.compile(
-    r"(^|/)((\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|ci|hack|docs?|examples?|samples?"
-    r"|node_modules|\.[^/]+)/"
+TESTS_AND_EXAMPLES = re.compile(
+    r"(\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|docs?|examples?|samples?|node_modules"
+    r"|\.archived?"
 )
-APP_FOLDERS = frozenset({"apps", "charts", "services"})
+# What is in these may be deployed by a pipeline, but is not taken for a target without a sign of that.
+TOOLING = re.compile(r"ci|hack|\.(?!(k8s|kube|kubernetes|helm|deploy|deployment|infra|argocd)$).+")
 API_VERSION = re.compile(rb"""^(?:\xef\xbb\xbf)?["']?apiVersion["']?\s*:""", re.MULTILINE)
 # JSON, a flow mapping or an indented document, where only parsing tells whether the key is at the top.
 FREE_FORM = re.compile(rb"(?:\xef\xbb\xbf)?(?>(?:[ \t]*(?:#.*|---)?\r?\n)*)(?:--- )?[ {]")
@@ -30,8 +31,8 @@ WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 
 
 class Layout:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, structure: Structure) -> None:
+        self.tree, self.structure = tree, structure
         self.charts = {posixpath.dirname(path) for path in tree.files if posixpath.basename(path) == "Chart.yaml"}
         self.kustomizations = [path for path in tree.files if posixpath.basename(path) in FILE_NAMES]
         self.terraform = [path for path in tree.files if path.endswith((".tf", ".tofu"))]
@@ -77,20 +78,30 @@ class Layout:
             return True  # Its target will report it.
 
     def is_not_deployed(self, path: str) -> bool:
-        """Whether it lies in a folder for tests, tools or examples."""
-        if not NOT_DEPLOYED.search(path):
+        """Whether it lies in a folder for tests, examples or tools."""
+        return self.is_test_or_example(path) or self._lies_in(TOOLING, path)
+
+    def is_test_or_example(self, path: str) -> bool:
+        return self._lies_in(TESTS_AND_EXAMPLES, path)
+
+    def _lies_in(self, names: re.Pattern[str], path: str) -> bool:
+        if not any(map(names.fullmatch, path.split("/")[:-1])):
             return False
-        suspects = (each for each in ancestors(path) if NOT_DEPLOYED.match(f"{posixpath.basename(each)}/"))
+        suspects = (each for each in ancestors(path) if names.fullmatch(posixpath.basename(each)))
         return not all(map(self._is_app_or_environment, suspects))
 
     def _is_app_or_environment(self, folder: str) -> bool:
-        """`apps/docs` is an app. `overlays/test`, or a `test` beside a `prod`, is an environment."""
+        """`apps/docs` and `clusters/prod/docs` are apps. `overlays/e2e`, or `test` beside `prod`, is an environment."""
         parent, name = posixpath.split(folder)
-        if name != "test":
-            return name in ("docs", "ci") and posixpath.basename(parent) in APP_FOLDERS
-        siblings = (posixpath.join(parent, each) for usual, others in USUAL_NAMES.items() for each in (usual, *others))
-        holds_sites = posixpath.basename(parent) in ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS
-        return holds_sites or any(each in self.tree.folders for each in siblings)
+        container = posixpath.basename(parent)
+        if name.startswith(".") or name == "node_modules":
+            return False
+        if container in SITE_FOLDERS or self.structure.is_place(parent):
+            return True
+        if name == "test":
+            siblings = map(posixpath.basename, self.structure.folders.siblings(folder))
+            return container in CONVENTIONS - {"app", "chart"} or any(map(self.structure.environments.named, siblings))
+        return container in APP_FOLDERS - {"modules"} and "test" not in name
 
     def is_template(self, path: str) -> bool:
         """For another tool, such as Ansible or Terraform."""

@@ -44,6 +44,8 @@ def listed_target(catalog: Catalog, target: Target) -> ListedTarget:
     root = [target, *catalog.owners_of(target)][-1]
     chain = [target.key[0], *(each for each in target.key[1:] if _is_owner(each))] if target.controller else []
     problems = [target.conflict, *(each.reason for each in target.sources if isinstance(each, OpaqueSource))]
+    if tool := catalog.wrapping_tool(target):
+        problems.append(f"It seems to be deployed through {tool}, whose environments and values are not known.")
     return ListedTarget(
         app=target.app,
         environment=target.environment,
@@ -60,7 +62,9 @@ def listed_target(catalog: Catalog, target: Target) -> ListedTarget:
 
 
 def listed_orphans(catalog: Catalog) -> list[Orphan]:
-    return [Orphan(path=path, reason=each.reason) for path, each in sorted(catalog.orphans.homes.items())]
+    reasons = {path: each.reason for path, each in catalog.orphans.homes.items()}
+    reasons |= {catalog.by_key[key].home: reason for key, reason in catalog.leftovers.items()}
+    return [Orphan(path=path, reason=reason) for path, reason in sorted(reasons.items())]
 
 
 def _is_owner(link: str) -> bool:

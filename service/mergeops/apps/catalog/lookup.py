@@ -9,7 +9,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.flux.releases import is_release
 from mergeops.apps.pods import pod_spec_path
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
-from mergeops.core.errors import ChoiceNeededError
+from mergeops.core.errors import ChoiceNeededError, InputError
 
 MAX_WORKLOAD_RENDERS = 12
 TYPABLE = re.compile(r"(\w[\w./-]*)?")
@@ -35,7 +35,12 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
         raise ChoiceNeededError(
             f"There is no app called {name}. Which do you mean?", close if close and len(apps) > 20 else apps
         )
-    matching = _narrowed(catalog, named, place)
+    if all(each.key in catalog.leftovers for each in named):
+        raise InputError(f"{name} is no app. {catalog.leftovers[named[0].key]}")
+    named = [each for each in named if each.key not in catalog.leftovers]
+    # Which environments another tool deploys it to is not known, so it may be in any.
+    unplaced = (each for each in named if each.environment == NO_ENVIRONMENT)
+    matching = _narrowed(catalog, named, place) or [each for each in unplaced if catalog.wrapping_tool(each)]
     if not matching:
         raise ChoiceNeededError(
             f"{name} is not in {place}. Which do you mean?", choices_among(catalog, _narrowed(catalog, named, None))
@@ -45,7 +50,7 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
 
 def targets_in(catalog: Catalog, place: str | None) -> list[Target]:
     """The targets of every app in one place, or everywhere."""
-    pool = [each for each in catalog.targets if not each.is_workflow]
+    pool = [each for each in catalog.targets if not each.is_workflow and each.key not in catalog.leftovers]
     if not place:
         return pool
     if not (found := _in_place(catalog, pool, place)):

@@ -1,8 +1,13 @@
 """Gives each node of the graph its app, environment and cluster.
 
-The config's `layout` settles them where it matches. Otherwise the environment comes from the node's own signs: a
-label, its values files, the folders that it is in, its cluster. With none, it is its owner's. A word in a name is
-a sign only where it is no part of the app's own name.
+The config's `layout` settles them where it matches. Otherwise the environment is named by the first of these:
+
+1. The node's own firm signs, if one of them is a known environment: a label, a values file, a folder, its cluster.
+2. Its owner's environment.
+3. Its own firm signs that are a site's name, such as `east`.
+4. A word that its name or namespace adds to the app's name, or its cluster's name.
+
+A word inside the app's own name is never a sign. Whichever applies, a sign that says production is heard too.
 """
 
 import posixpath
@@ -10,22 +15,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mergeops.apps.catalog import words
+from mergeops.apps.catalog.folders import SITE_FOLDERS
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.own_signs import OwnSigns, values_files_of
-from mergeops.apps.catalog.patterns import LayoutMatch, match_layout
-from mergeops.apps.catalog.signs import Sign, settle
-from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.own_signs import OwnSigns
+from mergeops.apps.catalog.patterns import match_layout
+from mergeops.apps.catalog.peers import Peers
+from mergeops.apps.catalog.signs import Places, Sign, settle
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
-from mergeops.core.environments import Environments
+
+# Unlike `base`, these name an app when nothing includes them.
+SHARED_APPS = ("common", "shared")
 
 
 class Naming:
-    def __init__(
-        self, nodes: Sequence[Node], structure: Structure, environments: Environments, layout: Sequence[str]
-    ) -> None:
-        self._environments, self._layout = environments, layout
-        self._signs = OwnSigns(nodes, structure, environments)
+    def __init__(self, nodes: Sequence[Node], places: Places, layout: Sequence[str]) -> None:
+        self._places, self._environments, self._layout = places, places.structure.environments, layout
+        self._signs = OwnSigns(Peers(nodes), places)
         self._named: dict[Node, Target] = {}
+        self._named_by_cluster: set[Node] = set()
 
     def named(self, node: Node) -> Target:
         if node not in self._named:
@@ -35,11 +42,15 @@ class Naming:
 
     def _name(self, node: Node) -> Target:
         parent = self.named(node.parent) if node.parent else None
-        match = match_layout(self._layout, layout_paths(node))
-        if match and (given := match.environment or self._cluster_as_environment(match)):
-            environment, reason = given, f"The layout {match.pattern} names its environment."
+        match = match_layout(self._layout, node.paths)
+        if match and (given := match.environment or match.cluster):
+            environment = match.environment or words.environment_word(given, self._environments) or given
+            reason = f"The layout {match.pattern} names its environment."
         else:
-            environment, reason = settle(self._all_signs(node, parent), self._environments)
+            signs = self._deciding_signs(node, parent)
+            environment, reason = settle(signs, self._environments)
+            if all(each.is_of_cluster for each in signs):
+                self._named_by_cluster.add(node)
         cluster = (match and match.cluster) or self._cluster(node, parent, environment)
         if match and match.app:
             app, app_reason = match.app, f"The layout {match.pattern} names the app."
@@ -48,76 +59,67 @@ class Naming:
         because = f"{app_reason} {reason}"
         return replace(node.target, app=app, environment=environment, cluster=cluster, named_because=because)
 
-    def _cluster_as_environment(self, match: LayoutMatch) -> str | None:
-        return match.cluster and (words.environment_word(match.cluster, self._environments) or match.cluster)
-
-    def _all_signs(self, node: Node, parent: Target | None) -> list[Sign]:
-        environments = self._environments
+    def _deciding_signs(self, node: Node, parent: Target | None) -> list[Sign]:
         firm, weak = self._signs.firm(node), self._signs.weak(node)
-        # Whatever says production is heard, so that a doubt never ends on the side of less care.
-        warnings = [each for each in weak if environments.says_production(each.environment)]
-        if any(environments.classify(each.environment) for each in firm):
-            return self._in_order_of_spelling(node, [*firm, *warnings])
-        inherited = []
-        if parent and parent.environment != NO_ENVIRONMENT and not self._goes_elsewhere(node):
-            inherited = [Sign(parent.environment, f"its owner, {parent.label}")]
-        if inherited and not (firm and parent and self._is_one_of_several_sites(node, firm[0])):
-            return [*inherited, *warnings]
+        say_production = [each for each in weak if self._environments.says_production(each.environment)]
+        if any(self._environments.classify(each.environment) for each in firm):
+            return self._in_order_of_spelling(node, [*firm, *say_production])
+        if parent and self._inherits(node, parent):
+            is_of_cluster = node.parent in self._named_by_cluster
+            return [Sign(parent.environment, f"its owner, {parent.label}", is_of_cluster), *say_production]
         if any(not each.is_of_cluster for each in firm):
-            return [*firm, *warnings]
+            return [*firm, *say_production]
         return [*weak, *firm] or self._signs.last_resort(node)
 
-    def _in_order_of_spelling(self, node: Node, signs: list[Sign]) -> list[Sign]:
-        """Of signs that agree, the most exact gives the name, and then the one that the owner's own name has."""
-        name = node.target.controller.name if node.target.controller else ""
-        word = words.environment_word(name, self._environments)
-        exact = [each for each in signs if not words.is_environment(each.environment, self._environments)]
-        alike = [each for each in signs if word and self._environments.same(each.environment, word)]
-        labelled = [each for each in signs if each in self._signs.from_label(node)]
-        return [*labelled, *exact, *(replace(each, environment=word or "") for each in alike), *signs]
-
-    def _goes_elsewhere(self, node: Node) -> bool:
-        """An owner in `dev` says nothing about another cluster that its child names."""
-        is_remote = bool(node.target.controller and node.target.controller.destination)
-        return is_remote and self._signs.deploys_to_several_clusters(node)
-
-    def _is_one_of_several_sites(self, node: Node, sign: Sign) -> bool:
-        """Whether its owner deploys the same folder again, under another site's name."""
+    def _inherits(self, node: Node, parent: Target) -> bool:
+        """Not if it goes to a cluster that its owner's environment says nothing about, or is one of several sites."""
         assert node.parent
-        twins = (each for each in node.parent.children if each is not node and each.folder == node.folder)
-        return any(other.environment != sign.environment for each in twins for other in self._signs.firm(each)[:1])
+        if parent.environment == NO_ENVIRONMENT:
+            return False
+        siblings = node.parent.children
+        if node.own_destination not in (None, parent.cluster):
+            has_several_clusters = len({each.destination for each in siblings} - {None}) > 1
+            if has_several_clusters or node.parent in self._named_by_cluster:
+                return False
+        twins = (each for each in siblings if each.folder == node.folder)
+        sites = {sign.environment for each in twins for sign in self._signs.firm(each)[:1]}
+        return len(sites) < 2 or not self._signs.firm(node)
+
+    def _in_order_of_spelling(self, node: Node, signs: list[Sign]) -> list[Sign]:
+        """Of signs that agree, a label gives the name, then the most exact, then the word in the owner's own name."""
+        name = node.declaration.name if node.declaration else ""
+        word = words.environment_word(name, self._environments) or ""
+        exact = [each for each in signs if not words.is_environment(each.environment, self._environments)]
+        alike = [replace(each, environment=word) for each in signs if self._environments.same(each.environment, word)]
+        return [*self._signs.from_label(node), *exact, *alike, *signs]
 
     def _cluster(self, node: Node, parent: Target | None, environment: str) -> str | None:
         if node.destination:
             return node.destination
-        own = self._signs.cluster_folder(node)
+        # Where its declaration lies says more than where its files do, which several clusters may share.
+        declared = self._places.of_file(node.target.home).cluster if node.declaration else None
+        own = declared or self._places.of(node.folder).cluster
         if own and (node.target.delivery == "flux" or own != environment):
             return own
-        if parent and not parent.cluster and parent.environment != NO_ENVIRONMENT:
+        if parent and not parent.cluster and parent.environment not in (NO_ENVIRONMENT, environment):
             # The sites `east` and `west` may both deploy one `prod` overlay.
-            is_other_site = not words.is_environment(parent.environment, self._environments)
-            return parent.environment if is_other_site and parent.environment != environment else None
+            return None if words.is_environment(parent.environment, self._environments) else parent.environment
         return parent.cluster if parent else None
 
     def _app(self, node: Node, environment: str, cluster: str | None) -> tuple[str, str]:
-        target, folder_name = node.target, self._signs.app_folder(node)
+        name, folder_name = node.target.app, self._places.of(node.folder).app
         if node.declaration:
-            name, reason = target.app, f"The app is named after its {node.declaration.kind}."
             if name != folder_name:
                 name = words.without_environment(name, environment, self._environments)
                 name = (cluster and words.without_word(name, cluster)) or name
-            return name, reason
-        if target.app:
-            return self._signs.release_name(node), "The app is named after its chart."
-        name = folder_name or next(filter(None, (node.folder or "").split("/")), "root")
-        if not folder_name and self._signs.is_place(name):
-            name = "root"
-        if environment != NO_ENVIRONMENT and name.endswith(environment) and not self._signs.firm(node):
+            return name, f"The app is named after its {node.declaration.kind}."
+        if name:
+            return self._signs.files.release_name(node), "The app is named after its chart."
+        folder = node.folder or ""
+        name = posixpath.basename(folder) if posixpath.basename(folder) in SHARED_APPS else folder_name or ""
+        if not name:
+            top = folder.partition("/")[0]
+            name = "root" if not top or top in SITE_FOLDERS or self._places.structure.is_place(top) else top
+        if name.endswith(environment) and not self._signs.firm(node):
             name = words.without_word(name, environment) or name
         return name, "The app is named after its folder."
-
-
-def layout_paths(node: Node) -> list[str]:
-    """The paths of a node that a layout pattern may match, the most telling first."""
-    paths = [*reversed(values_files_of(node)), node.folder, node.target.home]
-    return [posixpath.normpath(each) for each in paths if each]

@@ -1,10 +1,12 @@
 """A target in the graph of who deploys what, before it has been given an app and an environment."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.targets import Target
+from mergeops.apps.targets import HelmSource, Target
+from mergeops.systems.chart_reference import RemoteChart
 
 
 @dataclass(eq=False)
@@ -21,8 +23,27 @@ class Node:
     @property
     def destination(self) -> str | None:
         """The cluster that it names, or that the nearest of its owners does."""
-        controllers = (each.target.controller for each in (self, *self.ancestors()))
-        return next((each.destination for each in controllers if each and each.destination), None)
+        return next(filter(None, (each.own_destination for each in (self, *self.ancestors()))), None)
+
+    @property
+    def own_destination(self) -> str | None:
+        return self.target.controller.destination if self.target.controller else None
+
+    @property
+    def values_files(self) -> list[str]:
+        return [path for each in self.target.sources if isinstance(each, HelmSource) for path in each.value_files]
+
+    @property
+    def software(self) -> str:
+        """The name of its remote chart, or else its folder."""
+        charts = (each.chart for each in self.target.sources if isinstance(each, HelmSource))
+        return next((each.name for each in charts if isinstance(each, RemoteChart)), self.folder or "")
+
+    @property
+    def paths(self) -> list[str]:
+        """Those that may say what it is, the most telling first."""
+        paths = [*reversed(self.values_files), self.folder, self.target.home]
+        return [posixpath.normpath(each) for each in paths if each]
 
     def walk(self) -> "Iterator[Node]":
         """Itself and all that it deploys, owners first."""

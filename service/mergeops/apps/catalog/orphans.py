@@ -4,18 +4,17 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from mergeops.apps.catalog.folders import SHARED_FOLDERS
 from mergeops.apps.catalog.globs import Matcher, glob
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.owners import Renderer
 from mergeops.apps.catalog.signs import variant_of
-from mergeops.apps.catalog.structure import SHARED_FOLDERS
 from mergeops.apps.catalog.unexpanded import path_patterns
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import ancestors
 
-LIST_IT = "Add it to a kustomization, or to `apps` in the config."
+ADD_IT = "Add it to a kustomization, or to `apps` in the config."
 COMMENTED_ENTRY = re.compile(rb"^ *#[ #]*- +([\w./-]+)", re.MULTILINE)
 LITERAL_PATH = re.compile(rb"""^\s*(?:- )?path:\s*["']?([\w./-]+)["']?\s*$""", re.MULTILINE)
 
@@ -77,7 +76,7 @@ class Orphans:
     def _why_unlisted(self, root: Node, files: set[str]) -> Orphaned | None:
         """A kustomization that an owner deploys lists its peers, but not it."""
         home = root.target.home
-        if home.endswith("/") or self._may_be_generated(root):
+        if home.endswith("/") or self.may_be_generated(root):
             return None
         if (listing := self._commented_out.get(home)) and listing not in files:
             return Orphaned(f"Nothing deploys it: {home} is commented out in {listing}.", True)
@@ -87,7 +86,7 @@ class Orphans:
                 continue
             for owner in self._listings.get(folder, ()):
                 if (owner.declaration or root.declaration) and self._has_peer(owner, folder, home):
-                    reason = f"Nothing deploys it: {owner.target.app or listing} does not include {home}. {LIST_IT}"
+                    reason = f"Nothing deploys it: {owner.target.app or listing} does not include {home}. {ADD_IT}"
                     return Orphaned(reason, False)
         return None
 
@@ -101,7 +100,7 @@ class Orphans:
         peers = (path.removeprefix(f"{folder}/").partition("/") for path in inputs if path.startswith(f"{folder}/"))
         return any(rest == below and first not in SHARED_FOLDERS for first, _, rest in peers)
 
-    def _may_be_generated(self, root: Node) -> bool:
+    def may_be_generated(self, root: Node) -> bool:
         return bool(root.target.inferred_from) and any(each(root.folder or "") for each in self._unexpanded.values())
 
     def _why_switched_off(self, root: Node) -> Orphaned | None:
@@ -118,5 +117,4 @@ def _is_shaped_like(one: str, other: str) -> bool:
 
 
 def _site_of(node: Node) -> str | None:
-    source = next((each for each in node.target.sources if isinstance(each, HelmSource)), None)
-    return variant_of(source.value_files[-1]) if source and source.value_files else None
+    return variant_of(node.values_files[-1]) if node.values_files else None

@@ -84,7 +84,7 @@ class Owners:
     def _children(self, node: Node) -> list[Node]:
         rendered, files = self._renderer.rendered(node.target), self.deployed_files(node)
         written = [each for each in self._written.deploying if each.home in files]
-        objects = [each.body for each in rendered.resources if each.family == "kubernetes"]
+        objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.
             return self._nodes([replace(each, owner=node.declaration) for each in written], node)

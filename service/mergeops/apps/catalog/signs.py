@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mergeops.apps.catalog import words
-from mergeops.apps.catalog.structure import CLUSTER_FOLDERS, ENVIRONMENT_FOLDERS, SHARED_FOLDERS, Role, Structure
+from mergeops.apps.catalog.folders import SHARED_FOLDERS, SITE_FOLDERS
+from mergeops.apps.catalog.structure import Role, Structure
 from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.apps.tree import ancestors
 from mergeops.core.environments import Environments
@@ -24,50 +25,68 @@ class Sign:
     """It names a whole cluster, which may host several environments."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Place:
     """What one path says."""
 
     app: str | None = None
     cluster: str | None = None
-    signs: list[Sign] = field(default_factory=list)
+    signs: tuple[Sign, ...] = ()
     """Outermost first."""
 
 
-def place_of(folder: str, structure: Structure, environments: Environments) -> Place:
-    place = Place()
-    for each in reversed([folder, *ancestors(folder)][:-1]):
-        name, source = posixpath.basename(each), f"the folder {each}"
-        match structure.role(each):
+class Places:
+    """What each folder's path says."""
+
+    def __init__(self, structure: Structure) -> None:
+        self.structure, self._environments = structure, structure.environments
+        self._known: dict[str, Place] = {"": Place()}
+
+    def of(self, folder: str | None) -> Place:
+        folder = folder or ""
+        if folder not in self._known:
+            self._known[folder] = self._inside(self.of(posixpath.dirname(folder).strip("/")), folder)
+        return self._known[folder]
+
+    def of_file(self, path: str) -> Place:
+        return self.of(posixpath.dirname(path).strip("/"))
+
+    def environment_of(self, folder: str) -> str | None:
+        environment, _ = settle(self.of(folder).signs[::-1], self._environments)
+        return None if environment == NO_ENVIRONMENT else environment
+
+    def cluster_sign(self, name: str, source: str) -> Sign:
+        word = words.environment_word(name, self._environments)
+        learned = self.structure.clusters.get(name)
+        is_production = bool(word and self._environments.says_production(word))
+        if learned and (not is_production or self._environments.says_production(learned)):
+            return Sign(learned, source, is_of_cluster=True)
+        return Sign(word or name, source, is_of_cluster=True)
+
+    def _inside(self, outer: Place, folder: str) -> Place:
+        parent, name = posixpath.split(folder)
+        source = f"the folder {folder}"
+        match self.structure.role(folder):
             case Role.NAME:
-                place.app = name
-            case Role.NAME_WITH_ENVIRONMENT if parts := words.compound(name, environments):
-                place.app = parts.stem
-                place.signs.append(Sign(parts.word, source))
+                return replace(outer, app=name)
+            case Role.NAME_WITH_ENVIRONMENT:
+                parts = words.variation(name, self.structure.folders.subfolders(parent), self._environments)
+                assert parts
+                return replace(outer, app=parts.stem, signs=(*outer.signs, Sign(parts.word, source)))
             case Role.ENVIRONMENT:
-                place.signs.append(Sign(name, source))
+                return replace(outer, signs=(*outer.signs, Sign(name, source)))
             case Role.CLUSTER:
-                place.cluster = name
-                place.signs.append(cluster_sign(name, source, structure, environments))
-    return place
+                return replace(outer, cluster=name, signs=(*outer.signs, self.cluster_sign(name, source)))
+        return outer
 
 
 def shared_name_of(folder: str) -> Sign | None:
     """`overlays/base` is an environment after all, if an owner deploys it as it is."""
     for each in (folder, *ancestors(folder)):
         parent, name = posixpath.split(each)
-        if name in SHARED_FOLDERS and posixpath.basename(parent) in ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS:
+        if name in SHARED_FOLDERS and posixpath.basename(parent) in SITE_FOLDERS:
             return Sign(name, f"the folder {each}")
     return None
-
-
-def cluster_sign(name: str, source: str, structure: Structure, environments: Environments) -> Sign:
-    word = words.environment_word(name, environments)
-    learned = structure.environment_of_cluster(name)
-    is_production = bool(word and environments.says_production(word))
-    if learned and (not is_production or environments.says_production(learned)):
-        return Sign(learned, source, is_of_cluster=True)
-    return Sign(word or name, source, is_of_cluster=True)
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +103,8 @@ def settle(signs: Sequence[Sign], environments: Environments) -> tuple[str, str]
     classified = [each for each in signs if environments.classify(each.environment)]
     production = [each for each in classified if environments.says_production(each.environment)]
     others = [each for each in classified if each not in production]
-    # A cluster called `dev` may host staging too.
+    # `nonprod` holds the other environments, and a cluster called `dev` may host staging too.
+    others = [each for each in others if _class_of(each, environments) != "nonproduction"] or others
     others = [each for each in others if not each.is_of_cluster] or others[:1]
     if production and others:
         return production[0].environment, _disagreement(production[0], others[0])

@@ -7,28 +7,21 @@ from collections.abc import Iterator, Set
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.signs import place_of, variant_of
-from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.signs import Places, variant_of
 from mergeops.apps.charts import metadata
 from mergeops.apps.resources import dig, leaves
 from mergeops.apps.tree import ancestors
-from mergeops.core.environments import Environments
+from mergeops.core.caching import cached_property
 
 SHARED_VALUES = frozenset({"common", "global", "base", "shared", "default", "defaults", ""})
 NOT_VALUES = re.compile(r"schema|secret|sops|example|sample|(^|[-_.])enc[-_.]")
 
 
 class ValuesFiles:
-    def __init__(
-        self,
-        layout: Layout,
-        structure: Structure,
-        environments: Environments,
-        charts: dict[str, str],
-        claimed: Set[str],
-    ) -> None:
+    def __init__(self, layout: Layout, places: Places, charts: dict[str, str], claimed: Set[str]) -> None:
         """`charts` has each chart's name by its folder."""
-        self._layout, self._structure, self._environments, self._charts = layout, structure, environments, charts
+        self._layout, self._places, self._charts = layout, places, charts
+        self._environments = layout.structure.environments
         self._claimed = claimed
         self._by_folder_name = defaultdict(list)
         for folder in charts:
@@ -36,24 +29,27 @@ class ValuesFiles:
         self._by_chart: dict[str | None, list[str]] = defaultdict(list)
         for path in self._candidates():
             chart = self._chart_for(path)
-            if chart is not None or "values" in path.lower():
+            if chart is not None or ("values" in path.lower() and "/src/" not in f"/{path}"):
                 self._by_chart[chart].append(path)
 
     def of_chart(self, folder: str) -> tuple[tuple[str, ...], list[list[str]]]:
         """The files that all of a chart's releases share, and each release's own."""
-        paths = [path for path in self._by_chart[folder] if path not in self._claimed]
-        variants = {path: self._variant(path, folder) for path in paths}
-        shared = tuple(path for path in paths if self._is_shared(path, variants))
-        return shared, _layers({path: variant for path, variant in variants.items() if path not in shared})
+        variants = {path: self._variant(path, folder) for path in self._by_chart[folder]}
+        shared = tuple(path for path, variant in variants.items() if self._is_shared(variant))
+        own = {path: variant for path, variant in variants.items() if path not in shared and path not in self._claimed}
+        return shared, _layers(own)
 
-    def has_sites(self, folder: str) -> bool:
-        """Whether the chart has values files for environments, claimed or not. It is then never deployed bare."""
-        return any(self._variant(path, folder) not in SHARED_VALUES for path in self._by_chart[folder])
+    def has_production_file(self, folder: str) -> bool:
+        """Without one, the chart's defaults may well be production's values."""
+        paths = self._by_chart[folder]
+        names = [self._variant(path, folder) for path in paths]
+        names += filter(None, (self._places.environment_of(posixpath.dirname(path)) for path in paths))
+        return any(not self._is_shared(each) and self._environments.is_production(each) for each in names)
 
     def without_chart(self) -> Iterator[tuple[str, str]]:
         """Each file that no chart here takes, with a name for its release."""
         for path in (path for path in self._by_chart[None] if path not in self._claimed):
-            app = place_of(posixpath.dirname(path), self._structure, self._environments).app or "root"
+            app = self._places.of_file(path).app or "root"
             yield path, variant_of(path, app) or app
 
     def _candidates(self) -> Iterator[str]:
@@ -84,20 +80,28 @@ class ValuesFiles:
         own = variant_of(path, self._charts[chart])
         if posixpath.dirname(path) == chart:
             return own
-        signs, charts_signs = (
-            place_of(each, self._structure, self._environments).signs for each in (posixpath.dirname(path), chart)
-        )
+        signs, charts_signs = self._places.of_file(path).signs, self._places.of(chart).signs
         sites = [each.environment for each in signs if each not in charts_signs]
         return own if not sites or words.environment_word(own, self._environments) else sites[-1]
 
-    def _is_shared(self, path: str, variants: dict[str, str]) -> bool:
+    def _is_shared(self, variant: str) -> bool:
         """`values-base.yaml` is a layer under the others, unless `base` is a site as they are."""
-        variant = variants[path]
-        if variant not in SHARED_VALUES or self._environments.named(variant):
-            return False
-        own_name_at = [key for key, value in leaves(metadata(self._layout.tree, path)) if variant and value == variant]
-        sites = [(metadata(self._layout.tree, other), name) for other, name in variants.items() if other != path]
-        return not any(dig(values, *key) == name for key in own_name_at for values, name in sites)
+        is_site = self._environments.named(variant) or variant in self._sites_with_shared_names
+        return variant in SHARED_VALUES and not is_site
+
+    @cached_property
+    def _sites_with_shared_names(self) -> set[str]:
+        """A site's file gives the site's name under the same key as other sites' files give theirs."""
+        tree, found = self._layout.tree, set()
+        for chart in self._charts:
+            variants = {path: self._variant(path, chart) for path in self._by_chart[chart]}
+            for path, variant in variants.items():
+                if variant and variant in SHARED_VALUES:
+                    keys = [key for key, value in leaves(metadata(tree, path)) if value == variant]
+                    others = ((other, name) for other, name in variants.items() if other != path)
+                    if any(dig(metadata(tree, other), *key) == name for other, name in others for key in keys):
+                        found.add(variant)
+        return found
 
 
 def _layers(variants: dict[str, str]) -> list[list[str]]:

@@ -74,19 +74,26 @@ def is_site(name: str, environments: Environments) -> bool:
     return is_environment(name, environments) or bool(parts and (REGION.fullmatch(parts.stem) or parts.stem.isdigit()))
 
 
-def varies_by_environment(name: str, peers: Iterable[str], environments: Environments) -> bool:
-    """Whether a peer is named the same but for its environment.
+def variation(name: str, peers: Iterable[str], environments: Environments) -> Compound | None:
+    """A name's parts, if a peer is named the same but for its environment.
 
-    `web-staging` does beside `web-prod`. `web-dev` does not beside `web`: both may run in production's cluster.
+    That holds for `web-staging` or `web-test` beside `web-prod`. It does not for `web-dev` beside `web`, as both may
+    run in production's cluster.
     """
-    if not (ours := compound(name, environments)):
-        return False
-    for peer in peers:
-        theirs = compound(peer, environments) if ours.stem in peer else None
-        is_alike = theirs and (theirs.stem, theirs.is_trailing) == (ours.stem, ours.is_trailing)
-        if theirs and is_alike and not environments.same(theirs.word, ours.word):
-            return True
-    return False
+    if not (ours := _with_test(name, environments)):
+        return None
+    for theirs in filter(None, (_with_test(peer, environments) for peer in peers if ours.stem in peer)):
+        is_alike = (theirs.stem, theirs.is_trailing) == (ours.stem, ours.is_trailing)
+        if is_alike and not environments.same(theirs.word, ours.word):
+            return ours
+    return None
+
+
+def _with_test(name: str, environments: Environments) -> Compound | None:
+    """By itself, `load-test` is an ordinary name. Where it varies with `load-prod`, it is not."""
+    *others, last = words_of(name) or ("",)
+    as_test = Compound(without_word(name, last), last, True) if others and last in ONLY_ON_THEIR_OWN else None
+    return compound(name, environments) or as_test
 
 
 def can_be_trusted(name: str, siblings: Iterable[str], environments: Environments) -> bool:

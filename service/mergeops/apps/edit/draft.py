@@ -35,6 +35,11 @@ class Draft:
     @classmethod
     def of(cls, catalog: Catalog, target: Target) -> "Draft":
         draft = cls(catalog, catalog, target)
+        if tool := catalog.wrapping_tool(target):
+            raise InputError(
+                f"{target.label} seems to be deployed through {tool}, which mergeops cannot run, so no edit can be "
+                f"proven. {BY_HAND}"
+            )
         if error := draft.rendered.error:
             raise InputError(
                 f"{target.label} does not render, so no edit can be proven: {error.rstrip('.')}. {BY_HAND}"

@@ -54,6 +54,8 @@ class Rendered:
     """Why the target's own files could not be rendered. Any resources are then stand-ins."""
     releases: set[str] = field(default_factory=set)
     """The Helm releases and dependencies that were rendered."""
+    shadowed: list[Resource] = field(default_factory=list)
+    """Objects in its files that are not applied, such as the earlier of two with one name."""
     installed_by: dict[Identity, Identity] = field(default_factory=dict)
     """For each object that comes from a Flux HelmRelease, that HelmRelease."""
     chart_crds: set[Identity] = field(default_factory=set)

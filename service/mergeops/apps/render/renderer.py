@@ -41,7 +41,10 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects
         for source in target.sources:
             rendered.add(_render_source(tree, source, target.namespace, hosts))
         if any(isinstance(each, KubernetesSource) and each.by_argocd for each in target.sources):
-            rendered.resources = applied_objects(rendered.resources)
+            applied = applied_objects(rendered.resources)
+            kept = set(applied)
+            rendered.shadowed = [each for each in rendered.resources if each not in kept]
+            rendered.resources = applied
         _install_releases(rendered, target, hosts, flux)
     except InputError as error:
         rendered.error = str(error)

@@ -8,6 +8,7 @@ from mergeops.apps.terraform import layout
 from mergeops.apps.terraform.scan import Outline, outline
 from mergeops.apps.terraform.variants import named_variants, variant_files
 from mergeops.apps.tree import Tree
+from mergeops.core.environments import Environments
 from mergeops.repo.snapshot import is_within
 
 
@@ -22,7 +23,9 @@ class Root:
     inputs: frozenset[str]
 
 
-def find_roots(tree: Tree, touching: Iterable[str] | None = None) -> list[Root]:
+def find_roots(
+    tree: Tree, touching: Iterable[str] | None = None, environments: Environments | None = None
+) -> list[Root]:
     """All roots, or those that any of some paths go into.
 
     A path that this tree lacks counts if it would go in, so that both sides of a PR that adds a file have the root.
@@ -37,7 +40,7 @@ def find_roots(tree: Tree, touching: Iterable[str] | None = None) -> list[Root]:
     roots: list[Root] = []
     for directory in sorted(directories):
         reach = _Reach(tree, directory, modules)
-        found = _roots_in(reach, variants.get(directory, []))
+        found = _roots_in(reach, variants.get(directory, []), environments or Environments())
         if touched is None or any(map(reach.would_include, absent)):
             roots += found
         else:
@@ -51,6 +54,8 @@ def _is_module(folder: str, paths: list[str]) -> bool:
 
 def _root_directories(modules: Mapping[str, Outline]) -> set[str]:
     roots = set(modules).difference(*(module.calls for module in modules.values()))
+    # One environment may call another's folder as a module. With a state of its own, that is still a root.
+    roots |= {folder for folder, module in modules.items() if module.has_backend}
     reached = {folder for root in roots for folder in _called_from(root, modules)}
     for folder in sorted(modules):
         if folder not in reached:  # Modules that call each other in a circle must not escape review.
@@ -99,11 +104,15 @@ def _is_data(path: str) -> bool:
     return not layout.is_configuration(path) and not path.endswith(layout.VARIABLES)
 
 
-def _roots_in(reach: _Reach, variant_paths: list[str]) -> Iterator[Root]:
+def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[Root]:
     tree, directory = reach.tree, reach.directory
     automatic = _in_order(filter(layout.is_automatic, tree.folders[directory]))
     variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]
-    for variant, paths in variants or [(None, [])]:
+    is_placed = any(map(environments.named, directory.split("/")))
+    if not variants or not (is_placed or any(environments.is_production(name or "") for name, _ in variants)):
+        # With no file for production, the defaults may well be production's values.
+        variants.append((None, []))
+    for variant, paths in variants:
         var_files = (*automatic, *_in_order(paths))
         inputs = {*reach.files, *var_files}
         links = [path for path in inputs if path in tree.files and tree.files[path].is_symlink]

@@ -12,6 +12,7 @@ COMMENT = re.compile(r"\n[ \t]*+(?:(?:#|//)[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 LOCAL_SOURCE = re.compile(r'source[ \t]*=[ \t]*"(\.[^"\n]{0,500})"')
 VARIABLE = re.compile(r'variable[ \t]+"?([\w-]+)')
 DEPLOYING_BLOCK = re.compile(r'^[ \t]*(?:resource|module|data|output|import|removed)\b[ \t]*[\w"{]', re.MULTILINE)
+BACKEND = re.compile(r'\bbackend[ \t]+"\w+"[ \t]*\{|\bterraform[ \t]*\{\s*cloud[ \t]*\{')
 FILE_READ = re.compile(
     r"file(?P<function>exists|set|md5|(?:base64)?(?:sha\d+)?)\(\s*+"
     r'(?:"(?:\$\{path\.(?P<base>module|root|cwd)\}/?)?(?P<path>[^"$%\n]{0,500})(?P<closed>")?)?'
@@ -34,6 +35,7 @@ class Outline:
     calls: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)
     reads: set[Read] = field(default_factory=set)
+    has_backend: bool = False
     deploys: bool = False
     """False for a folder that only declares variables or versions, as some teams keep for linting."""
 
@@ -45,6 +47,7 @@ def outline(tree: Tree, folder: str) -> Outline:
         called = (layout.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
         found.calls.update(target for target in called if target is not None)
         found.variables.update(VARIABLE.findall(text))
+        found.has_backend |= bool(BACKEND.search(text))
         found.deploys |= bool(DEPLOYING_BLOCK.search(text)) or path.endswith(".json")
         found.reads.update(map(_read, FILE_READ.finditer(text)))
     return found

@@ -4,13 +4,9 @@ import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.signs import place_of, settle
 from mergeops.apps.comparison import Comparison
-from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.review.coverage.consumers import Consumers
 from mergeops.review.coverage.files import UnreadFiles
-from mergeops.review.coverage.tools import Tools
 from mergeops.review.result import NotReviewed
 
 
@@ -24,11 +20,10 @@ class Account:
 def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findings: Collection[str] = ()) -> Account:
     """`gaps` are those of the rendered targets. A file with a finding is never ignored."""
     base, head = comparison.base, comparison.head
-    tools = {each: Tools(each.layout) for each in (base, head)}
-    unread = {each: UnreadFiles(each, tools[each]) for each in (base, head)}
+    unread = {each: UnreadFiles(each) for each in (base, head)}
     read = {each: each.claimed.union(*(target.defined_by for target in each.targets)) for each in (base, head)}
     rendered = {path for target in comparison.targets for path in target.paths}
-    unseen, ignored = [*gaps, *Consumers(comparison, tools[head]).unknown()], []
+    unseen, ignored = [*gaps, *Consumers(comparison).unknown()], []
 
     for path in comparison.paths:
         catalog = head if path in head.tree.files or path in head.tree.submodules else base
@@ -37,12 +32,12 @@ def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findin
             rendered.add(path)
         elif found := unread[catalog].explain(path):
             was_reviewable = catalog is head and path in base.claimed and path not in head.orphans.reasons
-            environments = _environments_of(path, catalog)
+            environment = catalog.places.environment_of(posixpath.dirname(path))
             unseen.append(
                 NotReviewed(
                     path=path,
                     reason=found.reason,
-                    environments=environments,
+                    environments=[environment] if environment else [],
                     deploys=found.deploys,
                     is_new=was_reviewable and found.deploys,
                 )
@@ -53,12 +48,6 @@ def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findin
             ignored.append(path)
     merged = _merged(unseen)
     return Account(sorted(rendered - {each.path for each in merged}), merged, ignored)
-
-
-def _environments_of(path: str, catalog: Catalog) -> list[str]:
-    signs = place_of(posixpath.dirname(path), catalog.structure, catalog.environments).signs
-    environment, _ = settle(signs, catalog.environments)
-    return [] if environment == NO_ENVIRONMENT else [environment]
 
 
 def _merged(unseen: Iterable[NotReviewed]) -> list[NotReviewed]:

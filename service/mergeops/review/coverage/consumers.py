@@ -1,11 +1,12 @@
 """Finds the consumers of a rendered file that no target stands for. Its rendering is then not the whole story."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mergeops.apps.catalog.globs import glob
-from mergeops.apps.catalog.unexpanded import reshaping_patterns
+from mergeops.apps.catalog.globs import Matcher, glob
+from mergeops.apps.catalog.unexpanded import path_patterns, reshaping_patterns
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
@@ -16,16 +17,16 @@ from mergeops.core.errors import InputError
 from mergeops.repo.snapshot import is_within
 from mergeops.review.coverage.files import PROSE
 from mergeops.review.coverage.targets import unseen_in
-from mergeops.review.coverage.tools import Tools
 from mergeops.review.result import NotReviewed
 
+BRANCH = re.compile(rb"\{\{-?\s*(if|with|range|define)\b")
 # What these fields of a declaration do is seen in its target's rendering.
 RENDERED_FIELDS = {("spec", "source"), ("spec", "sources"), ("spec", "destination"), ("metadata", "name")}
 
 
 class Consumers:
-    def __init__(self, comparison: Comparison, tools: Tools) -> None:
-        self._comparison, self._head, self._tools = comparison, comparison.head, tools
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison, self._head = comparison, comparison.head
 
     def unknown(self) -> Iterator[NotReviewed]:
         for target in self._comparison.targets:
@@ -37,25 +38,27 @@ class Consumers:
         yield from self._unrendered_declarations()
 
     def _other_tools(self, target: TargetChange) -> Iterator[NotReviewed]:
-        if target.target.inferred_from and not target.target.is_workflow:
-            folder = self._folders.get(target.target.key) or ""
-            if tool := self._tools.wrapping(target.target, folder):
-                reason = (
-                    f"It seems to be deployed through {tool}, which mergeops cannot run, so it was rendered without "
-                    "the values given there. Check that tool's own diff or plan."
-                )
-                # Which environments the tool deploys it to is not known.
-                yield from (each.model_copy(update={"environments": []}) for each in unseen_in(target, reason))
+        catalog = self._head if target.after else self._comparison.base
+        if tool := catalog.wrapping_tool(target.target):
+            reason = (
+                f"It seems to be deployed through {tool}, which mergeops cannot run, so it was rendered without "
+                "the values given there. Check that tool's own diff or plan."
+            )
+            # Which environments the tool deploys it to is not known.
+            yield from (each.model_copy(update={"environments": []}) for each in unseen_in(target, reason))
 
     def _application_sets(self, path: str) -> Iterator[NotReviewed]:
-        for name, pattern in self._reshaping_patterns:
-            with suppress(InputError):
-                if glob(pattern)(path):
-                    reason = (
-                        f"The ApplicationSet {name} was not expanded, and may render it with values or overrides of "
-                        "its own. List those apps under `apps` in the config."
-                    )
-                    yield NotReviewed(path=path, reason=reason)
+        """An inferred target stands for an unexpanded set, unless the set renders its folder in a way of its own."""
+        readers = [each.after for each in self._comparison.targets if each.after and path in each.paths]
+        declared = {self._folders[each.key] or "" for each in readers if each.controller}
+        declared -= {self._folders[each.key] or "" for each in readers if each.inferred_from}
+        for name, folders, reshaped in self._unexpanded_sets:
+            if any(each(path) for each in reshaped) or any(each(folder) for each in folders for folder in declared):
+                reason = (
+                    f"The ApplicationSet {name} was not expanded, and may deploy it elsewhere or with other values. "
+                    "List those apps under `apps` in the config."
+                )
+                yield NotReviewed(path=path, reason=reason)
 
     def _symlinks(self, path: str) -> Iterator[NotReviewed]:
         """A link that no target reads may put the file in an environment of its own."""
@@ -77,7 +80,7 @@ class Consumers:
         if any(each.changes or each.now.error or each.now.gaps or not each.target.inferred_from for each in readers):
             return
         roots = [source for each in readers for source in each.target.sources if isinstance(source, Root)]
-        if "/templates/" in f"/{path}" and not roots and not PROSE.search(path):
+        if "/templates/" in f"/{path}" and not roots and self._has_hidden_branches(path):
             reason = (
                 "It changes nothing that renders with this repository's values, so what it does with others is "
                 "unknown. Add a values file that turns it on."
@@ -89,6 +92,18 @@ class Consumers:
         else:
             return
         yield NotReviewed(path=path, reason=reason, environments=sorted({each.target.environment for each in readers}))
+
+    def _has_hidden_branches(self, path: str) -> bool:
+        """Whether a template, unless it was merely renamed, has parts that other values could turn on."""
+        trees = (self._comparison.base.tree, self._head.tree)
+        if PROSE.search(path) or not (sides := [each for each in trees if path in each.files]):
+            return False
+        if len(sides) == 1:
+            other = trees[sides[0] is trees[0]]
+            moved = (other.files[each].blob for each in self._comparison.paths if each in other.files)
+            if sides[0].files[path].blob in moved:
+                return False
+        return any(BRANCH.search(each.content(path)) for each in sides)
 
     def _unrendered_declarations(self) -> Iterator[NotReviewed]:
         """An Application that is generated from a file, or that no target holds, is in no rendering to be judged."""
@@ -105,13 +120,18 @@ class Consumers:
 
     @cached_property
     def _folders(self) -> dict[tuple[str, ...], str | None]:
-        return {each.target.key: each.folder for each in (*self._comparison.base.nodes, *self._head.nodes)}
+        return {each.target.key: each.folder for each in self._head.nodes}
 
     @cached_property
-    def _reshaping_patterns(self) -> list[tuple[str, str]]:
+    def _unexpanded_sets(self) -> list[tuple[str, list[Matcher], list[Matcher]]]:
+        """Each one's name, the folders that it may deploy, and the files that it may render in a way of its own."""
         sets = (each.declaration for each in self._head.nodes if each.declaration)
-        unexpanded = (each for each in sets if each.kind == "ApplicationSet")
-        return sorted({(each.name, pattern) for each in unexpanded for pattern in reshaping_patterns(each)})
+        patterns = {
+            (each.name, tuple(path_patterns(each)), tuple(reshaping_patterns(each)))
+            for each in sets
+            if each.kind == "ApplicationSet"
+        }
+        return [(name, [*map(glob, folders)], [*map(glob, files)]) for name, folders, files in sorted(patterns)]
 
     @cached_property
     def _links(self) -> dict[str, str]:

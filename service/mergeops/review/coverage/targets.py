@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mergeops.apps.argocd.caveats import revision_of
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.fields import value_at
 from mergeops.apps.render.rendered import Gap
@@ -30,14 +31,16 @@ def gaps_in(target: TargetChange) -> Iterator[NotReviewed]:
 
 
 def repointed(target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
-    """An Argo CD source in git is rendered from the PR's own files, whichever repository and revision it names."""
+    """An Argo CD source in git is rendered from the PR's own files, whichever repository and revision it had."""
     for change in (each for each in target.changes if each.resource.group == "argoproj.io"):
         for field in (each for each in change.fields if each.steps[-1:] in (("repoURL",), ("targetRevision",))):
             source = value_at(change.resource.body, field.steps[:-1])
             is_from_git = not dig(source, "chart") and not str(dig(source, "repoURL")).startswith("oci://")
-            if is_from_git and field.after not in (None, "", "HEAD"):
+            # A revision that is named now is a gap of the Application's own target.
+            is_unpinned = revision_of(field.before) and not revision_of(field.after)
+            if is_from_git and field.before and (is_unpinned or (field.steps[-1] == "repoURL" and field.after)):
                 reason = (
-                    f"{change.resource.label} has a new `{field.steps[-1]}`, whose content was not fetched. "
+                    f"{change.resource.label} has a new `{field.steps[-1]}`, and the other side was not fetched. "
                     "Compare the two yourself."
                 )
                 yield NotReviewed(path=tracer.cause(change, field.steps).path, reason=reason)

@@ -1,5 +1,6 @@
 """Sets the key that a person names, in the file that they name. Nothing is rendered."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,11 +14,15 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 
 # These would parse as YAML by accident, as one long string or a few stray keys.
 OTHER_FORMATS = (".tf", ".tofu", ".hcl", ".toml", ".ini", ".env", ".properties", ".md", ".txt", ".sh", ".tpl")
+YAML_KEY = re.compile(rb"^[\w.-]+: ", re.MULTILINE)
+ASSIGNMENT = re.compile(rb"^(export )?\w+=", re.MULTILINE)
 
 
 def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]:
     """Gives the edited file, and warnings."""
-    if file.path.lower().endswith(OTHER_FORMATS):
+    # Helmfile's environment values are YAML, and are often called `.env`.
+    is_yaml_env = file.path.endswith(".env") and YAML_KEY.search(file.content) and not ASSIGNMENT.search(file.content)
+    if file.path.lower().endswith(OTHER_FORMATS) and not is_yaml_env:
         raise InputError(f"{file.path} is not a YAML, JSON or tfvars file.")
     document, steps = _choose_document(file, parse_key(key))
     data = dig(list(file.documents), document)

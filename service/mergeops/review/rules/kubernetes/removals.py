@@ -37,7 +37,10 @@ def removed_holder(step: Transition) -> Iterator[Violation]:
     successors = [new for new in step.all_after if new.kind == gone.kind and new.identity not in known]
     is_replaced = bool(successors) and gone.kind != "CustomResourceDefinition"
     severity: Severity
-    if not (keeper := _keeper(gone, step.fate) or _retained_volume(gone, step.all_before)):
+    if step.fate.outcome == "abandoned":
+        severity = "high"
+        message = f"{gone.label} and its data stay behind, as {step.fate.by} starts afresh in another cluster."
+    elif not (keeper := _keeper(gone, step.fate) or _retained_volume(gone, step.all_before)):
         severity = "critical" if step.is_production else "high"
         message = f"Removing {gone.label} deletes {contents}."
         if step.heir:

@@ -37,10 +37,18 @@ def replaced(change: Transition) -> Iterator[Violation]:
     ignored = values(after.body, "lifecycle.ignore_changes")
     for argument in held.force_new.split():
         name = argument.partition(".")[0]
-        if name not in ignored and "all" not in ignored and _differs(before, after, argument):
+        if name in ignored or "all" in ignored:
+            continue
+        field = field_of(argument, after.body, before.body)
+        if _differs(before, after, argument):
             message = f"Changing `{argument}` makes Terraform destroy the {held.noun} and create an empty one."
-            field = field_of(argument, after.body, before.body)
             yield Violation("loss/replaced", _severity(held, change), field, message, argument)
+        elif held.is_precious and _may_differ(before, after, argument):
+            message = (
+                f"`{argument}` is worked out in another way. If that gives another value, Terraform destroys the "
+                f"{held.noun} and creates an empty one. Run a plan to see."
+            )
+            yield Violation("loss/replaced", "medium", field, message, argument)
 
 
 def _severity(held: Stateful, change: Transition) -> Severity:
@@ -68,6 +76,12 @@ def _differs(before: Resource, after: Resource, argument: str) -> bool:
     if not old or not new or any(isinstance(value, Unknown) for value in (*old, *new)):
         return False
     return _spelled(old, argument) != _spelled(new, argument)
+
+
+def _may_differ(before: Resource, after: Resource, argument: str) -> bool:
+    """Whether it changes from or to a value that only a run could tell."""
+    old, new = (values(side.body, argument) for side in (before, after))
+    return bool(old and new) and old != new and any(isinstance(value, Unknown) for value in (*old, *new))
 
 
 def _spelled(found: list[Any], argument: str) -> set[str]:

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Target
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource
 from mergeops.apps.terraform.roots import Root
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
@@ -39,6 +40,7 @@ TOOLS = [
     Tool("KCL", r"kcl\.mod$"),
     Tool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),
     Tool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True),
+    Tool("SST", r"sst\.config\.[jt]s$"),
     Tool("the Serverless Framework", r"serverless\.(ya?ml|ts|js)$"),
     Tool("AWS SAM", r"samconfig\.(toml|ya?ml)$"),
     Tool("Ansible", r"ansible\.cfg$|ansible/[^/]+$"),
@@ -67,18 +69,17 @@ class Tools:
         self._layout, self._tree = layout, layout.tree
         self._mentions: dict[Tool, set[str]] = {}
 
-    def beside(self, path: str) -> tuple[Tool, str] | None:
-        """The nearest tool whose folder holds a file, with that folder."""
-        for folder in ancestors(path):
-            if tools := self._by_folder.get(folder):
-                return tools[0], folder
-        return None
+    def around(self, path: str) -> list[Tool]:
+        """The tools whose folders hold a file, the nearest first."""
+        return [tool for folder in ancestors(path) for tool in self._by_folder.get(folder, ())]
 
-    def wrapping(self, target: Target, folder: str) -> str | None:
-        """The name of a tool that may be what really deploys a target that nothing declares."""
-        names = {posixpath.basename(each) for each in (folder, target.home.rstrip("/"))} - {"", "Chart.yaml"}
-        names -= {"kustomization.yaml", "values.yaml"}
-        around = {tool for each in ancestors(f"{target.home}x") if each for tool in self._by_folder.get(each, ())}
+    def wrapping(self, node: Node) -> str | None:
+        """The name of a tool that lies around a node's files, or that mentions them."""
+        target, folder = node.target, node.folder or ""
+        names = {posixpath.basename(each) for each in (folder, target.home.rstrip("/"))}
+        names -= {"", "Chart.yaml", "kustomization.yaml", "values.yaml"}
+        above = (*ancestors(target.home), *ancestors(folder))
+        around = {tool for each in above if each for tool in self._by_folder.get(each, ())}
         for tool in self._files:
             is_its_kind = any(isinstance(source, tool.wraps) for source in target.sources)
             is_beside = tool in around or tool in self._by_folder.get(folder, ())

@@ -1,0 +1,73 @@
+"""A repository's folders as a tree: the names that teams usually give them, and how siblings relate."""
+
+import posixpath
+import re
+from collections import defaultdict
+from contextlib import suppress
+
+from mergeops.apps.charts import metadata
+from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.resources import items_at
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError
+
+# A folder inside one of these is an environment, whatever it is called.
+ENVIRONMENT_FOLDERS = frozenset({"overlays", "overlay", "envs", "env", "environments", "environment", "stages"})
+CLUSTER_FOLDERS = frozenset({"clusters"})
+SITE_FOLDERS = ENVIRONMENT_FOLDERS | CLUSTER_FOLDERS
+# A folder inside one of these is an app, unless it plainly is something else.
+APP_FOLDERS = frozenset({"apps", "applications", "charts", "components", "services", "workloads", "modules", "addons"})
+SHARED_FOLDERS = frozenset({"base", "bases", "common", "shared", "default", "defaults", "_base", "_common"})
+CONVENTIONS = frozenset(
+    {"app", "chart", "deploy", "helm", "k8s", "kubernetes", "kustomize", "manifests", "values", ".k8s", ".helm"}
+)
+GENERIC_FOLDERS = APP_FOLDERS | CONVENTIONS | SHARED_FOLDERS | SITE_FOLDERS | {"", "infra", "infrastructure"}
+OBJECT_NAME = re.compile(rb"^(?:  |metadata: *\{)name: *[\"']?([\w.-]+)", re.MULTILINE)
+
+
+class Folders:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._subfolders: dict[str, set[str]] = defaultdict(set)
+        for folder in filter(None, tree.folders):
+            parent, name = posixpath.split(folder)
+            self._subfolders[parent].add(name)
+
+    def subfolders(self, folder: str) -> set[str]:
+        """Their names, not their paths."""
+        return self._subfolders.get(folder, set())
+
+    def siblings(self, folder: str) -> list[str]:
+        """The paths of the folders beside one, without those that only follow a convention."""
+        parent, name = posixpath.split(folder)
+        others = self.subfolders(parent) - SHARED_FOLDERS - CONVENTIONS - SITE_FOLDERS - {name}
+        return [posixpath.join(parent, each) for each in others if not each.startswith(".")]
+
+    def file_names(self, beside: str) -> list[str]:
+        """The names of the other files in a file's folder."""
+        paths = self.tree.folders.get(posixpath.dirname(beside), [])
+        return [posixpath.basename(path) for path in paths if path != beside]
+
+    def mirror_each_other(self, one: str, other: str) -> bool:
+        """Whether two folders hold mostly the same apps."""
+        ours, theirs = (self.subfolders(each) - GENERIC_FOLDERS for each in (one, other))
+        return bool(ours & theirs) and 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+
+    def object_names(self, folder: str) -> set[bytes]:
+        """The names of the objects in a folder's own manifests."""
+        names: set[bytes] = set()
+        for path in self.tree.folders[folder]:
+            with suppress(InputError):
+                names.update(OBJECT_NAME.findall(self.tree.content(path)) if path.endswith((".yaml", ".yml")) else ())
+        return names
+
+    def bases(self, folder: str) -> list[str]:
+        """The folders outside it that its kustomization includes."""
+        path = kustomization_in(self.tree, folder)
+        content = metadata(self.tree, path) if path else {}
+        found = []
+        for _, entry in (*items_at(content, "resources"), *items_at(content, "bases")):
+            if str(entry).startswith(".."):
+                with suppress(InputError):
+                    found.append(self.tree.resolve(posixpath.join(folder, str(entry))))
+        return [each for each in found if each in self.tree.folders]
