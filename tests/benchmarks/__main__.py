@@ -22,6 +22,14 @@ CHANGED = (
     "prometheus-community/helm-charts",
     "ministryofjustice/cloud-platform-infrastructure",
 )
+PLANTED = (
+    *CHANGED,
+    "bjw-s-labs/home-ops",
+    "cds-snc/notification-manifests",
+    "cds-snc/notification-terraform",
+    "lsst-sqre/phalanx",
+    "redhat-appstudio/infra-deployments",
+)
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
 ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true"}
@@ -52,7 +60,9 @@ BENCHMARKS = {
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
     "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),
-    "review_replay": module(lambda needs: list(map(needs.clone, CHANGED)), RENDERERS),
+    "review_replay": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
+    "planted_changes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
+    "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
     "plan_speed": module(programs=RENDERERS),

@@ -24,8 +24,9 @@ def pinned_commits():
     """Of each public repository, the commit that its labels were written for."""
     asked = yaml.safe_load((HERE / "questions/tuning.yaml").read_text())
     edited = yaml.safe_load((HERE / "edit_requests.yaml").read_text()).values()
+    planted = [yaml.safe_load(path.read_text()) for path in HERE.glob("plants/*.yaml")]
     return {repo: each["commit"] for repo, each in asked.items()} | {
-        each["source"].removeprefix("github.com/"): each["commit"] for each in edited
+        each["source"].removeprefix("github.com/"): each["commit"] for each in (*edited, *planted)
     }
 
 

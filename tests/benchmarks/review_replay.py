@@ -1,16 +1,22 @@
 """Replays the last commits of real repositories as PRs, and accounts for every changed file.
 
-python -m tests.benchmarks.review_replay CLONE... prints each high finding, to be read, and then a table.
+python -m tests.benchmarks.review_replay CLONE... prints what is to be read, and then a table. That is each high
+finding, and each all-clear among the last 50 commits that all_clears.yaml does not confirm. An all-clear is a review
+that is complete and shows neither a change nor a finding.
 """
 
+import argparse
 import statistics
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 
+import yaml
+
+from mergeops.apps.comparison import Comparison
 from mergeops.core.settings import Settings
-from mergeops.flows.review import compare, review_by_rules
+from mergeops.flows.planning import catalog_at
+from mergeops.flows.review import review_by_rules
 from mergeops.repo import history
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
@@ -18,33 +24,73 @@ from mergeops.secrets.redactor import Redactor
 from tests.benchmarks.measure import print_table
 
 COMMITS = 100
+COMMITS_CHECKED_FOR_ALL_CLEARS = 50
+CONFIRMED_ALL_CLEARS = Path(__file__).with_name("all_clears.yaml")
+HEADING = [
+    *("repository", "infra files", "rendered", "values only", "not reviewed", "findings", "high"),
+    *("incomplete", "all-clears", "unconfirmed", "median"),
+]
 
 
-def replay(clone):
-    tip, counts, seconds = Snapshot.local(clone, Redactor()), Counter(), []
-    for commit in history.log(tip, limit=COMMITS):
+def reviews(clone, limit):
+    """Yield each commit with its review and the seconds it took. Commits share what was rendered for the one before."""
+    tip = Snapshot.local(clone, Redactor())
+    head = catalog_at(Settings(), tip, RepoConfig())
+    for commit in history.log(tip, limit=limit):
         started = time.perf_counter()
-        comparison = compare(Settings(), RepoConfig(), tip.at(commit.parent), tip.at(commit.sha))
+        base = head.at(head.tree.at(tip.at(commit.parent)))
+        comparison = Comparison(base, head)
         review = review_by_rules(comparison)
-        seconds.append(time.perf_counter() - started)
         listed = {each.path for each in review.not_reviewed}
         assert {*review.reviewed, *listed, *review.ignored} >= set(comparison.paths), commit.sha
-        stood_in = {
-            each.path
-            for each in review.not_reviewed
-            if "values were judged" in each.reason or "remote module" in each.reason
-        }
-        counts.update(rendered=len(review.reviewed), stood_in=len(stood_in), listed=len(listed - stood_in))
-        counts.update(ignored=len(review.ignored), findings=len(review.findings))
-        for each in (each for each in review.findings if each.severity in ("high", "critical")):
-            counts["high"] += 1
-            print(clone.name, commit.sha[:9], each.rule, f"{each.path}:{each.line}", each.message[:300], flush=True)
+        yield commit, review, time.perf_counter() - started
+        head = base
+
+
+def count_files(review):
+    listed = {each.path for each in review.not_reviewed}
+    stood_in = {
+        each.path
+        for each in review.not_reviewed
+        if "values were judged" in each.reason or "remote module" in each.reason
+    }
+    return Counter(rendered=len(review.reviewed), stood_in=len(stood_in), listed=len(listed - stood_in))
+
+
+def is_all_clear(review):
+    return review.complete and not review.changes and not review.findings
+
+
+def replay(clone, limit, keep):
+    confirmed = yaml.safe_load(CONFIRMED_ALL_CLEARS.read_text()).get(clone.name, {})
+    counts, seconds = Counter(), []
+    for age, (commit, review, took) in enumerate(reviews(clone, limit)):
+        seconds.append(took)
+        name = commit.sha[:9]
+        if keep:
+            (keep / f"{clone.name}-{age:03}-{name}.json").write_text(review.model_dump_json())
+        counts.update(count_files(review))
+        counts.update(findings=len(review.findings), incomplete=int(not review.complete))
+        for each in review.findings:
+            if each.severity in ("high", "critical"):
+                counts["high"] += 1
+                print(clone.name, name, each.rule, f"{each.path}:{each.line}", each.message[:300], flush=True)
+        if age < COMMITS_CHECKED_FOR_ALL_CLEARS and is_all_clear(review):
+            counts["all-clears"] += 1
+            if name not in confirmed:
+                counts["unconfirmed"] += 1
+                verdict = "changes nothing" if review.touches_infrastructure else "is wholly ignored"
+                print(clone.name, name, f"{verdict}:", commit.subject, flush=True)
     total = counts["rendered"] + counts["stood_in"] + counts["listed"]
-    shares = [f"{counts[kind] / total:.0%}" for kind in ("rendered", "stood_in", "listed")]
-    return [clone.name, total, *shares, counts["findings"], counts["high"], f"{statistics.median(seconds):.1f} s"]
+    shares = [f"{counts[kind] / max(total, 1):.0%}" for kind in ("rendered", "stood_in", "listed")]
+    totals = [counts[kind] for kind in ("findings", "high", "incomplete", "all-clears", "unconfirmed")]
+    return [clone.name, total, *shares, *totals, f"{statistics.median(seconds):.1f} s"]
 
 
 if __name__ == "__main__":
-    rows = [replay(Path(each)) for each in sys.argv[1:]]
-    heading = ["repository", "infra files", "rendered", "values only", "not reviewed", "findings", "high", "median"]
-    print_table(heading, rows)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="+", type=Path, metavar="CLONE")
+    parser.add_argument("--commits", type=int, default=COMMITS, help="how many commits to replay")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write each review there as JSON")
+    arguments = parser.parse_args()
+    print_table(HEADING, [replay(clone, arguments.commits, arguments.keep) for clone in arguments.clones])

@@ -11,7 +11,7 @@ def test_every_benchmark_is_listed():
     in_lab = {path.stem.removeprefix("benchmark_") for path in PROJECT.glob("tests/lab/benchmark_*.py")}
     assert modules == {name for name, run in runner.BENCHMARKS.items() if run is not runner.in_lab}
     assert in_lab == {name for name, run in runner.BENCHMARKS.items() if run is runner.in_lab}
-    assert needs.pinned_commits().keys() == {*runner.ASKED, *runner.CHANGED}
+    assert needs.pinned_commits().keys() == {*runner.ASKED, *runner.PLANTED}
 
 
 def test_a_failure_and_a_skip_are_told_apart_and_stop_nothing(monkeypatch, tmp_path, capsys):
