@@ -24,6 +24,12 @@ def named_files(content: Any) -> Iterator[str]:
             yield value.split("=")[-1] if keys[-1] == "files" else value
 
 
+def patch_files(content: Any) -> Iterator[str]:
+    """Those that change other objects, and are not deployed themselves."""
+    keys = [key for key in content if str(key).lower().startswith("patches")]
+    return named_files({key: content[key] for key in keys})
+
+
 def joined(folder: str, reference: str) -> str:
     if reference.startswith("/"):
         raise InputError(f"{reference} is outside the repository.")

@@ -7,7 +7,17 @@ import pytest
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.render.renderer import render
 from mergeops.core.errors import ChoiceNeededError, InputError
-from tests.samples import application, chart, claim, deployment, flux_kustomization, kustomization, sites_chart
+from tests.samples import (
+    application,
+    chart,
+    claim,
+    deployment,
+    dump,
+    flux_kustomization,
+    kustomization,
+    manifest,
+    sites_chart,
+)
 
 FLUX_APPS = {
     "cluster/all.yaml": flux_kustomization("all", "./apps"),
@@ -140,6 +150,23 @@ class TestOrphans:
         files = {f"clusters/{each}/apps.yaml": flux_kustomization("apps", "./apps") for each in ("dev", "prod")}
         files |= {"clusters/prod/sync.yaml": flux_kustomization("sync", "./clusters/prod"), "apps/c.yaml": claim()}
         assert declared(catalog_of(files)) == ["apps in dev", "apps in prod", "sync in prod"]
+
+
+def test_a_patch_of_an_owner_is_no_owner(catalog_of):
+    defaults = manifest("Kustomization", "any", "kustomize.toolkit.fluxcd.io/v1", spec={"prune": True})
+    patches = [{"path": "../../defaults.yaml", "target": {"kind": "Kustomization"}}]
+    files = {"defaults.yaml": dump(defaults), "web.yaml": flux_kustomization("web", "./web"), "web/c.yaml": claim()}
+    for site in ("dev", "prod"):
+        files[f"clusters/{site}/kustomization.yaml"] = kustomization("../../web.yaml", patches=patches)
+    assert declared(catalog_of(files)) == ["web in dev", "web in prod"]
+
+
+def test_a_base_that_nothing_builds_on_is_no_app(catalog_of):
+    files = {"envs/prod/kustomization.yaml": kustomization("../../base/web")}
+    for app in ("web", "old"):
+        files |= {f"base/{app}/kustomization.yaml": kustomization("d.yaml"), f"base/{app}/d.yaml": deployment(app)}
+    with pytest.raises(InputError, match="no kustomization includes it"):
+        find_target(catalog_of(files), "old", None)
 
 
 def test_only_owners_are_rendered_and_only_once_for_two_commits(catalog_of, monkeypatch):

@@ -53,6 +53,18 @@ FOLDERS = {
         manifests("apps/sandbox", "apps/web", "envs/prod/qa", "envs/prod/web"),
         ["qa in prod*", "sandbox*", "web in prod*", "web*"],
     ),
+    "numbered clusters of an environment": (
+        manifests("clusters/prod/00/web", "clusters/prod/01/web", "clusters/lab/00/web"),
+        ["web in lab-00/lab*", "web in prod-00/prod*", "web in prod-01/prod*"],
+    ),
+    "the parts of an app": (
+        manifests("vault/operator", "vault/config", "apps/operator"),
+        ["operator*", "vault-config*", "vault-operator*"],
+    ),
+    "a region that another builds on": (
+        overlays("web/overlays/prod-eu", "web/overlays/prod-us"),
+        ["web in prod-eu*", "web in prod-us*"],
+    ),
     "a group of apps called dev": (
         manifests("k8s/dev/forge", "k8s/media/plex", "k8s/home/lights"),
         ["forge*", "lights*", "plex*"],

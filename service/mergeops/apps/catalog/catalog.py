@@ -14,7 +14,7 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.graph import Graph
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.leftovers import leftovers_among
+from mergeops.apps.catalog.leftovers import leftovers_among, unused_bases
 from mergeops.apps.catalog.naming import Naming
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.orphans import Orphans
@@ -90,7 +90,10 @@ class Catalog:
         """The targets whose folder seems to have lost its owner, each with the reason. The config may vouch for one."""
         named = {each.name for each in self.config.apps}
         found = leftovers_among(self.nodes, self.layout, self.orphans)
-        return {key: reason for key, reason in found.items() if self.by_key[key].app not in named}
+        found |= unused_bases(self.nodes, self.layout, lambda node: self.inputs(node.target))
+        return {
+            key: reason for key, reason in found.items() if key in self.by_key and self.by_key[key].app not in named
+        }
 
     def wrapping_tool(self, target: Target) -> str | None:
         """The name of a tool that mergeops cannot run, and that may be what really deploys a target."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from mergeops.apps.charts import metadata
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.resources import items_at
+from mergeops.apps.terraform.layout import VARIABLES, variables_stem
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
@@ -21,6 +22,8 @@ SHARED_FOLDERS = frozenset({"base", "bases", "common", "shared", "default", "def
 CONVENTIONS = frozenset(
     {"app", "chart", "deploy", "helm", "k8s", "kubernetes", "kustomize", "manifests", "values", ".k8s", ".helm"}
 )
+# By itself, such a name does not say whose it is.
+APP_PARTS = frozenset({"config", "configs", "crds", "instance", "instances", "operator", "rbac"})
 GENERIC_FOLDERS = APP_FOLDERS | CONVENTIONS | SHARED_FOLDERS | SITE_FOLDERS | {"", "infra", "infrastructure"}
 OBJECT_NAME = re.compile(rb"^(?:  |metadata: *\{)name: *[\"']?([\w.-]+)", re.MULTILINE)
 
@@ -50,8 +53,15 @@ class Folders:
 
     def mirror_each_other(self, one: str, other: str) -> bool:
         """Whether two folders hold mostly the same apps."""
-        ours, theirs = (self.subfolders(each) - GENERIC_FOLDERS for each in (one, other))
+        ours, theirs = (self._apps_in(each) - GENERIC_FOLDERS for each in (one, other))
         return bool(ours & theirs) and 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+
+    def _apps_in(self, folder: str) -> set[str]:
+        """Its folders. A folder of nothing but tfvars files has one for each app."""
+        paths = self.tree.folders.get(folder, [])
+        if self.subfolders(folder) or not all(path.endswith(VARIABLES) for path in paths):
+            return self.subfolders(folder)
+        return {variables_stem(path) for path in paths}
 
     def object_names(self, folder: str) -> set[bytes]:
         """The names of the objects in a folder's own manifests."""

@@ -51,7 +51,7 @@ class Inference:
         borrowed, at_home = set[str](), set[str]()
         for path, included in self._includes.items():
             folder = posixpath.dirname(path)
-            ours, theirs = self._class_of(folder), {each: self._class_of(each) for each in included}
+            ours, theirs = self._environment_of(folder), {each: self._environment_of(each) for each in included}
             is_list = not ours and folder in inferred and len(set(theirs.values()) - {None}) > 1
             borrowed |= {each for each, other in theirs.items() if other and (is_list or ours not in (None, other))}
             at_home |= {each for each, other in theirs.items() if other == ours or not (ours or is_list)}
@@ -110,10 +110,10 @@ class Inference:
                 nodes.append(_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
         return nodes
 
-    def _class_of(self, folder: str) -> str | None:
-        """Such as `production` for `web/prod-eu`."""
+    def _environment_of(self, folder: str) -> str | None:
+        """Such as `production` for `web/prod`."""
         environment = self._places.environment_of(folder) if folder in self._tree.folders else None
-        return environment and (self._environments.classify(environment) or environment)
+        return environment and (self._environments.named(environment) or environment)
 
     @cached_property
     def _includes(self) -> dict[str, set[str]]:

@@ -1,20 +1,21 @@
-"""Finds a folder that has no owner although the apps beside it do. Its owner was removed, or is yet to be added.
+"""Finds a folder that has no owner although the apps beside it do, or a base that nothing builds on.
 
-It is still rendered in reviews, in case a pipeline deploys it after all. But it is no app to list or to change.
+Reviews still render such a folder, in case a pipeline deploys it after all. But it is no app to list or to change.
 """
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.orphans import Orphans
+from mergeops.apps.catalog.orphans import ADD_IT, Orphans
 from mergeops.apps.catalog.structure import Role
 from mergeops.apps.targets import Chain
 from mergeops.apps.tree import ancestors
 
 # A lone Application that is applied by hand is no sign that a repository's other apps need one.
 MIN_HAND_APPLIED_PEERS = 2
+BASES = ("base", "bases", "_base")
 
 
 def leftovers_among(nodes: Sequence[Node], layout: Layout, orphans: Orphans) -> dict[Chain, str]:
@@ -37,6 +38,24 @@ def leftovers_among(nodes: Sequence[Node], layout: Layout, orphans: Orphans) -> 
                     "If a pipeline deploys it, list it under `apps` in the config."
                 )
     return found
+
+
+def unused_bases(nodes: Sequence[Node], layout: Layout, claimed_by: Callable[[Node], set[str]]) -> dict[Chain, str]:
+    """A kustomization in a `base` folder that nothing includes, while targets elsewhere build on that folder."""
+    in_bases = {node: base for node in nodes if (base := _base_around(node, layout))}
+    others = (each for each in nodes if each not in in_bases) if in_bases else ()
+    in_use = {folder for path in set[str]().union(*map(claimed_by, others)) for folder in ancestors(path)}
+    return {
+        node.target.key: f"Nothing deploys it: it lies in {base}, and no kustomization includes it. {ADD_IT}"
+        for node, base in in_bases.items()
+        if base in in_use
+    }
+
+
+def _base_around(node: Node, layout: Layout) -> str | None:
+    if node.children or node.target.inferred_from not in layout.kustomizations:
+        return None
+    return next((each for each in ancestors(node.target.home) if posixpath.basename(each) in BASES), None)
 
 
 def _peer_groups(folder: str, layout: Layout, owned_below: set[str]) -> Iterator[list[str]]:

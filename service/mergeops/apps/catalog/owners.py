@@ -41,7 +41,7 @@ class Owners:
 
     def written_nodes(self) -> list[Node]:
         """A node for each declaration in the repository, as if it were applied by hand."""
-        return self._nodes(self._written.deploying, None)
+        return self._nodes(self._written.standalone, None)
 
     def may_declare(self, node: Node) -> bool:
         return not self._written.declaring_files.isdisjoint(self.deployed_files(node))
@@ -83,11 +83,12 @@ class Owners:
 
     def _children(self, node: Node) -> list[Node]:
         rendered, files = self._renderer.rendered(node.target), self.deployed_files(node)
-        written = [each for each in self._written.deploying if each.home in files]
         objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.
-            return self._nodes([replace(each, owner=node.declaration) for each in written], node)
+            whole = (each for each in self._written.standalone if each.home in files)
+            return self._nodes([replace(each, owner=node.declaration) for each in whole], node)
+        written = [each for each in self._written.deploying if each.home in files]
         homes = {each.home for each in written}
         is_transformed = any(map(self._transforms, node.target.sources))
         # A file that holds one declaration is no part of another. Every other input may be.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mergeops.apps.catalog import words
-from mergeops.apps.catalog.folders import SHARED_FOLDERS, SITE_FOLDERS
+from mergeops.apps.catalog.folders import APP_PARTS, GENERIC_FOLDERS, SHARED_FOLDERS, SITE_FOLDERS
 from mergeops.apps.catalog.structure import Role, Structure
 from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.apps.tree import ancestors
@@ -67,6 +67,8 @@ class Places:
         parent, name = posixpath.split(folder)
         source = f"the folder {folder}"
         match self.structure.role(folder):
+            case Role.NAME if name in APP_PARTS and outer.app and outer.app not in GENERIC_FOLDERS:
+                return replace(outer, app=f"{outer.app}-{name}")
             case Role.NAME:
                 return replace(outer, app=name)
             case Role.NAME_WITH_ENVIRONMENT:
@@ -75,6 +77,9 @@ class Places:
                 return replace(outer, app=parts.stem, signs=(*outer.signs, Sign(parts.word, source)))
             case Role.ENVIRONMENT:
                 return replace(outer, signs=(*outer.signs, Sign(name, source)))
+            case Role.CLUSTER if name.isdigit() and outer.signs:
+                # `prod/01` and `staging/01` are two clusters.
+                return replace(outer, cluster=f"{posixpath.basename(parent)}-{name}")
             case Role.CLUSTER:
                 return replace(outer, cluster=name, signs=(*outer.signs, self.cluster_sign(name, source)))
         return outer

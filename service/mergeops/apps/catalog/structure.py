@@ -113,7 +113,9 @@ class Structure:
 
     def _is_cluster(self, folder: str) -> bool:
         is_bootstrapped = f"{folder}/flux-system/gotk-sync.yaml" in self._tree.files
-        return is_bootstrapped or bool(words.REGION.fullmatch(posixpath.basename(folder)))
+        parent, name = posixpath.split(folder)
+        is_numbered = name.isdigit() and self.is_place(parent)
+        return is_bootstrapped or is_numbered or bool(words.REGION.fullmatch(name))
 
     def _is_site(self, folder: str) -> bool:
         """For a folder that is not named like an environment: whether it stands where environments do."""

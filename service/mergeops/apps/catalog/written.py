@@ -1,9 +1,12 @@
 """The declarations that can be read from a repository without rendering anything."""
 
+import posixpath
 import re
 
 from mergeops.apps.catalog.declarations import MAY_DEPLOY, Declaration, declarations_in
 from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.charts import metadata
+from mergeops.apps.kustomize_references import patch_files
 from mergeops.core.caching import cached_property
 
 # Beyond this a template is a CRD or a dashboard, which may mention Applications but declares none.
@@ -17,6 +20,15 @@ class Written:
     @cached_property
     def deploying(self) -> list[Declaration]:
         return [each for each in written_matching(self._layout, MAY_DEPLOY) if each.deploys]
+
+    @cached_property
+    def standalone(self) -> list[Declaration]:
+        """Those that could be applied as they are. A patch has the shape of a declaration, but only amends one."""
+        patches = set[str]()
+        for path in self._layout.kustomizations if self.deploying else ():
+            folder, content = posixpath.dirname(path), metadata(self._tree, path)
+            patches |= {posixpath.normpath(posixpath.join(folder, each)) for each in patch_files(content)}
+        return [each for each in self.deploying if each.home not in patches]
 
     @cached_property
     def homes(self) -> set[str]:

@@ -88,6 +88,7 @@ def _root(tree: Tree, source: KustomizeSource) -> str:
 def _readable(message: str) -> str:
     message = re.sub(r"(\.\./)?(?<![\w-])repo/", "", message)
     message = QUOTED_LITERALS.sub("each literal must be key=value", QUOTED_PATCH.sub("", message))
+    message = re.sub(r" ?&\{0x[0-9a-f]+[^}]*\}", "", message)  # A Go pointer differs in every run.
     return PREAMBLE.sub("kustomize: ", message)
 
 
