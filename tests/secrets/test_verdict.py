@@ -102,6 +102,12 @@ def test_generated_values_are_hidden_under_any_key(alphabet, length, at_least):
         f"password: ENC[AES256_GCM,data:{generated(30)},type:str]",
         "alert: KubeletTooManyPods\npolicy: AmazonEC2ContainerRegistryReadOnly",
         "cannot refresh the token: connection refused",
+        "sync \\\n  --github-token=$GITHUB_TOKEN \\\n  --dry-run",
+        "$password = New-Password -Length 20",
+        'password: "${influxdb-password}"',
+        "envSecrets:\n- name: DB_PASSWORD\n  key: orders-db-password",
+        "api_key: !env_var RADARR_API_KEY",
+        "tokens: dynakube-secret",
     ],
 )
 def test_digests_ids_and_ciphertext_stay(text):

@@ -21,7 +21,7 @@ OWN_LITERAL = re.compile(
     r"""|\b(?:sensitive|bcrypt|base64\w+|SecretStr)\( *|\|\| *|\? +| : +"""
     r"""|\bdefault\(|\b(?:getenv|get|coalesce|lookup|try)\([^()]{1,200}, *(?=["'][^"']*["']\)))"""
     r"""("[^"\n]{1,500}"|'[^'\n]{1,500}')|"""
-    r"""\$\{(?:\w+:?[-=]|(?:[A-Z\d_]+|\w+\.[\w.]+):(?![-=?+]))([^}$]{1,500})\}"""
+    r"""\$\{(?:\w+:[-=]|[A-Z\d_]+-|(?:[A-Z\d_]+|\w+\.[\w.]+):(?![-=?+]))([^}$]{1,500})\}"""
 )
 FUNCTION_WORDS = re.compile(
     r"\b(?:a|an|the|it|is|are|in|of|to|for|from|not|no|which|what|where|who|why|how|when|does|can|if|or|and|with"
@@ -38,7 +38,8 @@ def is_expression(written: str, sign: str, key: str) -> bool:
         return True
     if CODE.match(written):
         return not looks_generated(written) or written.endswith((")", "]", "(")) or "." in written
-    if TYPE.fullmatch(written):
+    is_powershell = key.startswith("$") and sign == " = " and written[0] not in "\"'"
+    if is_powershell or TYPE.fullmatch(written):
         return True
     if not IDENTIFIERS.fullmatch(written) or not reads_like_words(written):
         return False

@@ -43,7 +43,7 @@ class Fields:
             elif entry.key is not None:
                 self._read(entry, self._following_flow(place.member(entry.key, sibling)))
             elif not entry.is_loose:
-                self._read(entry, place.item(previous))
+                self._read(entry, place.item(None if unquoted(self._written(entry)).startswith("--") else previous))
                 previous = unquoted(self._written(entry))
             elif not entry.is_comment and (place.storage or (parent.key and parent.sign.strip() == ":")):
                 self._read(entry, place)  # A value that goes on, or starts, below its key.

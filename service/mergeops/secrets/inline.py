@@ -15,7 +15,8 @@ from mergeops.secrets.verdict import judge
 HINT = re.compile(r"pass|pw|secret|token|key|cred|auth|psk|salt|cookie|communit|licen|sig|dsn|pin\b")
 KEY_START = re.compile(r"[\w.-]{0,200}$")
 KEY_REST = re.compile(r"[\w.-]{0,200}+")
-VALUE = rf"""\\"[^"\n]{{1,2000}}?\\"|{QUOTED}|(?:\$?\{{\{{.{{0,300}}?\}}\}}|\$\{{[^}}\n]{{0,300}}\}}|[^\s,;}}"'`])+"""
+TEMPLATE = r"\$?\{\{[^{}\n]{0,300}+\}\}|\$\{[^{}\n]{0,300}+\}"
+VALUE = rf"""\\"[^"\n]{{1,2000}}?\\"|{QUOTED}|(?>{TEMPLATE}|[^\s,;}}"'`]){{1,1000}}"""
 # What can follow a key. The name of each group says how the value is tied to it.
 AFTER_KEY = re.compile(
     rf"""(?P<sign>\\?["']?\]?(?::[ \t]++|:(?=\\?["'])|=(?!=)| ?=> ?| = ))(?P<assigned>{VALUE})"""
@@ -43,7 +44,9 @@ def named_inline(text: str, lowered: str) -> Iterator[Secret]:
         key = text[start:position]
         if meaning_of(key) in SECRET_MEANINGS and (found := AFTER_KEY.match(text, position)):
             lead = text[max(0, start - 40) : start].rpartition("\n")[2]
-            yield from _judged(key, lead, found)
+            for secret in _judged(key, lead, found):
+                position = max(position, secret.end)
+                yield secret
 
 
 def _judged(key: str, lead: str, found: re.Match[str]) -> Iterator[Secret]:
@@ -78,8 +81,8 @@ def _without_what_follows(written: str, lead: str) -> str:
 
 def _is_value(key: str, lead: str, written: str, found: re.Match[str]) -> bool:
     text, sign = found.string, found["sign"] or ""
-    if lead.endswith("$") and "=" not in sign:
-        return False  # A variable is read.
+    if lead.endswith("${") or (lead.endswith("$") and not written.startswith(("'", '"'))):
+        return False  # A variable is read, or code sets it.
     is_plain_word = written[0] not in "\"'" and reads_like_words(written.rstrip("?!."))
     if found.lastgroup == "spaced":
         return _is_spaced_value(key, lead, written, found)
@@ -87,7 +90,7 @@ def _is_value(key: str, lead: str, written: str, found: re.Match[str]) -> bool:
         return meaning_of(key) is Meaning.SECRET and not reads_like_words(unquoted(written))
     if found.lastgroup != "assigned":
         return True
-    if text.startswith((" +", " %", ".format("), found.end()):
+    if text.startswith((" +", " %", ".format(", ".join("), found.end()):
         return False  # Code makes a longer text of it.
     if not lead.strip(" \t#-\"'") and not key.startswith("-") and sign.strip("\"' \t") == ":":
         return False  # It starts its line, so the outline has it, with the keys above it.

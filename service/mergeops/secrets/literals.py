@@ -6,7 +6,8 @@ from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.randomness import looks_generated, reads_like_words
 
 SWITCH = re.compile(
-    r"true|false|yes|no|on|off|null|none|nil|enabled?|disabled?|required|optional|auto|\W+|\d{1,4}(?:ms|[smhd])",
+    r"true|false|yes|no|on|off|null|none|nil|enabled?|disabled?|required|optional|auto|\W+|\d{1,4}(?:ms|[smhd])"
+    r"|\d{4}-\d\d-\d\dT[\d:.]+Z",
     re.IGNORECASE,
 )
 # Something else fills these in, or they are encrypted.
@@ -18,7 +19,7 @@ PLACEHOLDER = re.compile(r"<[^<>]{1,200}>|\{[\w.]*\}|__\w+__|@\w+@|%\w+%|%[a-z]|
 AUTHORIZATION_SCHEME = re.compile(r"^(?:bearer|basic|token) +", re.IGNORECASE)
 VARIABLE = re.compile(
     r"\$+(?:\d|[A-Z][A-Z\d_]*|(?i:[a-z_]*(?:pass|password|pwd|secret|token|key))|[a-z][\w-]*[_.:][\w.:-]+)"
-    r"|(?:\$[a-z_]{3,})+"
+    r"|(?:\$[a-z_]{3,})+|(?:\$[A-Z_]+ )+\$[A-Z_]+"
 )
 LOCATOR = re.compile(
     r"(?:vault|env|file|arn|secretref|ssm|ref\+\w+|awssm|keyvault):\S+|(?:secret|bw|gsm|sm|k8s):\S*/\S+|"
@@ -26,7 +27,9 @@ LOCATOR = re.compile(
     r"|(?:os\.environ|projects|alias)/\S+|![a-z_]+ .+|op://.+|[\w.-]+/[\w./-]+@[0-9a-f]{40}",
     re.IGNORECASE,
 )
-PATH = re.compile(r"(?:\.{0,2}|~)(?:/[\w.@-]+)+/?|[\w./-]+\.(?:json|ya?ml|pem|key|crt|txt|conf|env|p12|jks|toml)")
+PATH = re.compile(
+    r"(?:\.{0,2}|~)(?:/[\w.@*-]+)+/?|[a-z_/-]+/\*\*?|[\w./-]+\.(?:json|ya?ml|pem|key|crt|txt|conf|env|p12|jks|toml)"
+)
 IMAGE = re.compile(
     r"(?:[\w.-]+(?::\d+)?/)+[a-z0-9._-]+(?::[\w.-]+|(?::[\w.-]+)?@sha256:[0-9a-f]{64})|[a-z][a-z0-9-]+:v?\d+\.[\w.-]+"
 )

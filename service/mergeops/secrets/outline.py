@@ -11,7 +11,7 @@ from mergeops.secrets.marker import REDACTED
 
 LINE = re.compile(
     r"(?P<indent>[ \t]*+(?P<comment>(?:#++|//)[ \t]*+)?)(?P<dashes>(?:-(?:[ \t]++|$))*)"
-    r"(?:(?:export |ENV |ARG |const |let |var )?[\"']?(?P<key>[\w./$@-]{1,200}+)[\"']?"
+    r"(?:(?:export |ENV |ARG |const |let |var )?(?P<quote>[\"']?)(?P<key>[\w./$@-]{1,200}+)(?P=quote)"
     r"(?P<sign>[ \t]*+:(?:[ \t]++|$|(?<=\":))|[ \t]*+[?:]?=(?![=~])>?[ \t]*+)"
     r"(?P<tags>(?:[&!][\w!:-]++[ \t]++(?!#)|[&!][A-Za-z_-]++$)*))?"
 )
@@ -24,7 +24,7 @@ OPENING = re.compile(r"(?:\w+\()*[{\[(]")
 # CloudFormation's and others' YAML tags, whose value names the place to look.
 REFERENCE_TAG = re.compile(r"!(?:Ref|GetAtt|ImportValue|Sub|env_var|secret|include|vault)\b")
 MAX_DEPTH = 100
-MAX_HEREDOC_CHARS = 100_000
+MAX_HEREDOC_CHARS = 20_000
 
 
 def outline(text: str) -> list[Entry]:
@@ -88,7 +88,7 @@ class _Reader:
             # A list may stand at its key's own column, so its dash counts as one step further in.
             item = self._push(stack, column + 1, Entry())
             column = found.end("dashes")
-            if key is None or (found["sign"] == "=" and line[column] in "-\"'"):
+            if key is None or (found["sign"] == "=" and key.startswith("-")):
                 self._read_value(item, line, column, start)
                 return
         if key is not None:
@@ -122,6 +122,7 @@ class _Reader:
             value = quoted[0]
         elif comment := TRAILING_COMMENT.search(value):
             value = value[: comment.start()].rstrip()
+        value = value.removesuffix(" \\").rstrip() or value  # A shell's line goes on.
         if value[0] in "|><\"'" and not entry.is_loose and (block := BLOCK_SCALAR.fullmatch(value)):
             self._open_block(entry, block[1] or block[2], start + len(line))
         elif (opening := OPENING.match(value)) and not value.startswith(("{{", "{%", REDACTED)):

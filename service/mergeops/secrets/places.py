@@ -37,7 +37,7 @@ STORE_ARGUMENTS = {
 }
 # By convention, charts put what is under these keys into a Secret.
 SECRET_SECTIONS = frozenset(
-    {"stringData", "secretEnv", "extraSecretEnv", "secretEnvs", "envSecrets", "secretData", "secureJsonData"}
+    {"stringData", "secretEnv", "extraSecretEnv", "secretEnvs", "secretData", "secureJsonData"}
     | {"secretEnvVars", "envRenderSecret", "secretFiles", "set_sensitive", "sensitive_environment_variables"}
 )
 VALUE_KEYS = frozenset({"value", "Value", "ParameterValue", "default", "Default"})

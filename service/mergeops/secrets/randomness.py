@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from mergeops.secrets.names import words_of
-from mergeops.secrets.vocabulary import NAME_WORDS, SETTING_WORDS
+from mergeops.secrets.vocabulary import IDENTIFIER_WORDS, NAME_WORDS, SETTING_WORDS
 
 # The letters that commonly follow each letter. They cover 97% of the pairs in technical English.
 FOLLOWERS = """
@@ -33,7 +33,7 @@ PUBLIC_WORD = re.compile(
 SEPARATORS = re.compile(r"[-_./:=,+@ ]+")
 # A word, perhaps with a digit or two as in `oauth2` and `k8s`, a version, or a small number.
 NAME_PART = re.compile(
-    r"[A-Za-z]*|[A-Za-z]{1,5}\d{1,2}[a-z]{0,8}|[A-Za-z]+\d|\d{1,5}(?:[a-z]{0,2}|[KMGT]i?B?)|1[pP]assword"
+    r"[A-Za-z]*|[A-Za-z]{1,5}\d{1,2}[a-z]{0,8}|[A-Za-z]+\d|\d{1,5}(?:[a-z]{0,2}|[KMGT]i?B?)|1[pP]assword|s390x"
     r"|[A-Za-z]*(?:S3|EC2|Ec2|K8s|V\d|v\d|Auth[02])(?:[A-Z][a-z]{2,})+|v\d(?:alpha|beta)\d"
     r"|(?i:(?:[ehpr]s|sha|aes|rsa|ed|x|pkcs|base|route|utf|amd|arm)(?:8|12|53|64|128|256|384|509|512|[24]0\d\d|25519))"
 )
@@ -74,7 +74,8 @@ def reads_like_a_name(value: str) -> bool:
     if value.isalnum() and ONLY_A_PASSWORD.fullmatch(value):
         return False
     words = words_of(value)
-    if not NAME_WORDS.isdisjoint(words) or (words[-1:] and words[-1] in SETTING_WORDS) or "/" in value:
+    has_technical_ending = any(word in SETTING_WORDS or word in IDENTIFIER_WORDS for word in words[-1:])
+    if has_technical_ending or not NAME_WORDS.isdisjoint(words) or "/" in value:
         return True
     return len(words) <= 2 and all(len(word) <= MAX_NAME_WORD_CHARS for word in words)
 

@@ -50,7 +50,9 @@ SYNTAXES = [
     _syntax("A URL's token", "@", r"://([\w-]{16,200})(?::x-oauth-basic)?@", Sign.WEAK, looks_generated),
     _syntax("A connection string's password", "@tcp( @unix(", r"(?<![\w.-])[\w.-]{1,99}:(\S{1,200})@(?:tcp|unix)\("),
     _syntax("A connection string's password", "jdbc:oracle sqlplus", r"(?:thin:|sqlplus )\w+/([^\s@]{1,200})@"),
-    _syntax("A URL's key", "?", r"[?&](?i:key|sig|code|auth|[\w-]{0,30}signature)=([^\s&\"'<>]+)", Sign.WEAK),
+    _syntax(
+        "A URL's key", "?", r"[?&](?i:key|sig|code|auth|[\w-]{0,30}signature)=(?![a-z]+/)([^\s&\"'<>]+)", Sign.WEAK
+    ),
     _syntax(
         "A webhook's address",
         "hook ping /push notify heartbeat snitch",

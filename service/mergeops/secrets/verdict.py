@@ -134,7 +134,9 @@ def _is_reference(place: Place, value: str) -> bool:
         return True
     if _is_a_key_itself(place, value):
         return True
-    is_in_list_of_names = place.is_listed and not NAME_WORDS.isdisjoint(words_of(value))
+    # As in `tokens: shop-secret`, where one word cannot be several tokens.
+    is_plural = place.is_listed or (words_of(place.key)[-1:] == ("token",) and place.key.endswith("s"))
+    is_in_list_of_names = is_plural and not NAME_WORDS.isdisjoint(words_of(value))
     return is_in_list_of_names or (names_a_reference(place.key) and place.key.lower().endswith(("secret", "secrets")))
 
 

@@ -8,6 +8,7 @@ from mergeops.secrets.flows import Keys
 from mergeops.secrets.names import names_a_reference
 
 DOCUMENT_START = re.compile(r"^---", re.MULTILINE)
+MAY_BE_A_SECRET = re.compile(rb"""kind: *["']?Secret\b""")
 SECRET_KIND = re.compile(r"""^kind: *["']?Secret\b""", re.MULTILINE)
 DATA = re.compile(r"^(?:data|stringData):.*?(?=^[a-z]\w*:(?<!data:)(?<!Data:)|\Z)", re.MULTILINE | re.DOTALL)
 ACTION = re.compile(r"\{\{-?\s*(.{0,2000}?)\}\}", re.DOTALL)
@@ -22,10 +23,9 @@ ALIAS = re.compile(r"(\$\w+) *:?= *\$?(\.Values[\w.]*) *-?$")
 
 
 def written_into_secrets(templates: Mapping[str, bytes]) -> set[Keys]:
-    if not any(b"Secret" in content for content in templates.values()):
-        return set()
-    texts = [decode(content) for content in templates.values()]
-    documents = (each for text in texts if "Secret" in text for each in DOCUMENT_START.split(text))
+    with_secrets = (decode(content) for content in templates.values() if MAY_BE_A_SECRET.search(content))
+    documents = (each for text in with_secrets for each in DOCUMENT_START.split(text))
+    texts = (decode(content) for content in templates.values() if b"define" in content)
     actions = [action for each in documents if SECRET_KIND.search(each) for action in _feeding_data(each)]
     paths = {path for action in _with_included(actions, texts) for path in _values_in(action)}
     return {path for path in paths if path and not names_a_reference(path[-1])}
