@@ -1,10 +1,11 @@
 """The parts of a text's outline, and the reading of a collection that is written on one line."""
 
-import re
 from dataclasses import dataclass
 
+from mergeops.secrets.patterns import lazily
+
 QUOTED = r""""(?>(?:[^"\\\n]+|\\.)*)"|'(?>(?:[^'\n]+|'')*)'"""
-INLINE_TOKEN = re.compile(
+INLINE_TOKEN = lazily(
     rf"""[\s,]*+(?:(?P<key>{QUOTED}|[\w./-]++)[ \t]*+(?P<sign>:(?:[ \t]++|(?<=["']:))|=(?<= =)[ \t]*+))?"""
     rf"""(?:(?P<value>{QUOTED}|\[redacted\]|(?:\$?\{{\{{.{{0,500}}?\}}\}}|\$\{{[^}}]*+\}}|[^,{{}}\[\]"'])+)"""
     r"|(?P<opens>[{\[])|(?P<closes>[}\]]))"

@@ -5,31 +5,32 @@ from collections.abc import Iterator
 
 from mergeops.secrets.literals import FILLED_IN
 from mergeops.secrets.names import Meaning, meaning_of, words_of
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.randomness import looks_generated, reads_like_words
 
-CODE = re.compile(
+CODE = lazily(
     r"(?:var|local|data|module|each|self|this|args|config|settings|process|os|random_\w+|aws_\w+|google_\w+"
     r"|azure(?:rm|ad)_\w+)\.[A-Za-z_]|[A-Za-z_][\w.]*+(?:\((?:$|[\"'a-z_\[{)]|[A-Z_]+\b)|\[(?:$|[\"'\da-z]))"
     r"|\*[A-Za-z][\w-]*$|(?:await|new|not|lambda|if|for) |[\[({]$|`|f[\"']|\$\w+(?:\[|->)"
     r"|[A-Z][a-z]+-[A-Z][A-Za-z]+ -|\"[^\"]*\"(?: *\+|\.\w+\()"
 )
-IDENTIFIERS = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_][\w-]*)*")
-TYPE = re.compile(r"(?:str|string|bytes|int|bool|boolean|number|any|SecretStr|String)\b(?: *[|=;].*)?")
+IDENTIFIERS = lazily(r"[A-Za-z_]\w*(?:\.[A-Za-z_][\w-]*)*")
+TYPE = lazily(r"(?:str|string|bytes|int|bool|boolean|number|any|SecretStr|String)\b(?: *[|=;].*)?")
 # Where code holds a value of its own, and not the name of one: a default, or the input of an encoding.
-OWN_LITERAL = re.compile(
+OWN_LITERAL = lazily(
     r"""(?:\bdefault +|\{\{-? *|\b(?:b64enc|quote|or) +"""
     r"""|\b(?:sensitive|bcrypt|base64\w+|SecretStr)\( *|\|\| *|\? +| : +"""
     r"""|\bdefault\(|\b(?:getenv|get|coalesce|lookup|try)\([^()]{1,200}, *(?=["'][^"']*["']\)))"""
     r"""("[^"\n]{1,500}"|'[^'\n]{1,500}')|"""
     r"""\$\{(?:\w+:[-=]|[A-Z\d_]+-|(?:[A-Z\d_]+|\w+\.[\w.]+):(?![-=?+]))([^}$]{1,500})\}"""
 )
-FUNCTION_WORDS = re.compile(
+FUNCTION_WORDS = lazily(
     r"\b(?:a|an|the|it|is|are|in|of|to|for|from|not|no|which|what|where|who|why|how|when|does|can|if|or|and|with"
     r"|expired|invalid|missing)\b",
     re.IGNORECASE,
 )
-SETTING_LINE = re.compile(r"^[ \t-]*\"?[\w.-]+\"?(?::\s| ?= ?[^=\s]|:x:)", re.MULTILINE)
-CITATION = re.compile(r"\[[^\[\]]{1,300}(?::\d[\d-]*| [\da-f]{7,40})\]")
+SETTING_LINE = lazily(r"^[ \t-]*\"?[\w.-]+\"?(?::\s| ?= ?[^=\s]|:x:)", re.MULTILINE)
+CITATION = lazily(r"\[[^\[\]]{1,300}(?::\d[\d-]*| [\da-f]{7,40})\]")
 
 
 def is_expression(written: str, sign: str, key: str) -> bool:
@@ -74,4 +75,5 @@ def is_sentence(written: str, key: str, *, is_comment: bool) -> bool:
     is_prose_expected = (
         is_comment or key.istitle() or written.rstrip("\"'").endswith(".") or meaning_of(key) is not Meaning.SECRET
     )
-    return bool(CITATION.search(written) or (is_prose_expected and FUNCTION_WORDS.search(written)))
+    is_count = is_comment and words[0].isdecimal()  # As in `# PASS: 45 specs`.
+    return is_count or bool(CITATION.search(written) or (is_prose_expected and FUNCTION_WORDS.search(written)))

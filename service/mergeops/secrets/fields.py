@@ -9,14 +9,15 @@ from mergeops.secrets.flows import Flow
 from mergeops.secrets.literals import is_filled_in
 from mergeops.secrets.names import Meaning, meaning_of
 from mergeops.secrets.outline import outline
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place, Storage
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.verdict import is_encrypted, judge
 
-LINE_CONTENT = re.compile(r"\S(?:[^\r\n]*\S)?")
-ASSIGNMENT = re.compile(rf"""["']?([\w./-]+)=(?:{QUOTED}|.)""")
+LINE_CONTENT = lazily(r"\S(?:[^\r\n]*\S)?")
+ASSIGNMENT = lazily(rf"""["']?([\w./-]+)=(?:{QUOTED}|.)""")
 # An `/etc/passwd` holds no passwords.
-ACCOUNTS = re.compile(r"\w+:x:\d+:")
+ACCOUNTS = lazily(r"\w+:x:\d+:")
 MAX_NESTED_BLOCKS = 5
 
 

@@ -9,6 +9,7 @@ from mergeops.secrets.fields import LINE_CONTENT, Fields, described
 from mergeops.secrets.flows import NO_FLOW, Flow
 from mergeops.secrets.inline import named_inline
 from mergeops.secrets.names import is_identifier
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.random_words import random_words
 from mergeops.secrets.randomness import looks_like_a_password
@@ -19,8 +20,8 @@ from mergeops.secrets.verdict import is_encrypted, judge
 
 SHORTEST_HOLDER = len("pw=abc")
 # One or two plain words, which most of a manifest's values are.
-PLAIN = re.compile(r"[A-Za-z][a-z]{0,14}(?:[-./][a-z]{1,14}){0,6}")
-MAY_HAVE_FIELDS = re.compile(r"[:=]")
+PLAIN = lazily(r"[A-Za-z][a-z]{0,14}(?:[-./][a-z]{1,14}){0,6}")
+MAY_HAVE_FIELDS = lazily(r"[:=]")
 CODE_SUFFIXES = (".py", ".go", ".js", ".mjs", ".ts", ".tsx", ".jsx", ".php", ".rb", ".java", ".kt", ".rs", ".cs")
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".env", ".properties", ".tfvars", ".toml", ".ini")
 

@@ -7,18 +7,19 @@ from mergeops.secrets.entries import QUOTED, unquoted
 from mergeops.secrets.expressions import FUNCTION_WORDS, is_expression, is_sentence, literals_in
 from mergeops.secrets.fields import described
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, words_of
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place
 from mergeops.secrets.randomness import reads_like_words
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.verdict import judge
 
-HINT = re.compile(r"pass|pw|secret|token|key|cred|auth|psk|salt|cookie|communit|licen|sig|dsn|pin\b")
-KEY_START = re.compile(r"[\w.-]{0,200}$")
-KEY_REST = re.compile(r"[\w.-]{0,200}+")
+HINT = lazily(r"pass|pw|secret|token|key|cred|auth|psk|salt|cookie|communit|licen|sig|dsn|pin\b")
+KEY_START = lazily(r"[\w.-]{0,200}$")
+KEY_REST = lazily(r"[\w.-]{0,200}+")
 TEMPLATE = r"\$?\{\{[^{}\n]{0,300}+\}\}|\$\{[^{}\n]{0,300}+\}"
 VALUE = rf"""\\"[^"\n]{{1,2000}}?\\"|{QUOTED}|(?>{TEMPLATE}|[^\s,;}}"'`]){{1,1000}}"""
 # What can follow a key. The name of each group says how the value is tied to it.
-AFTER_KEY = re.compile(
+AFTER_KEY = lazily(
     rf"""(?P<sign>\\?["']?\]?(?::[ \t]++|:(?=\\?["'])|=(?!=)| ?=> ?| = ))(?P<assigned>{VALUE})"""
     r"""|(?: [^<>\n]{0,200})?>(?P<element>[^<>\n]{1,2000})</"""
     rf"""|\\?["']?,?[ \t]*\\?["']?(?i:value)\\?["']?[ \t]*[:=][ \t]*(?P<paired>{VALUE})"""
@@ -26,11 +27,11 @@ AFTER_KEY = re.compile(
     rf"""|["'], *(?P<argument>{QUOTED})(?= *\))"""
     rf"""|[ \t]++(?P<spaced>{VALUE})"""
 )
-ALONE_BEFORE = re.compile(r"[ \t]*(?:(?:ENV|set|SetEnv|config set|CONFIG SET) +)?")
-ALONE_AFTER = re.compile(r";?[ \t\r]*(?:#.*)?$", re.MULTILINE)
-GOES_ON = re.compile(r" +\w")
-YAML_PROPERTY = re.compile(r"[&!][A-Za-z][A-Za-z_-]*$|[|>][-+]?$|[\[{(](?!redacted)")
-SCHEME_ALONE = re.compile(r"bearer|basic|token|digest|apikey", re.IGNORECASE)
+ALONE_BEFORE = lazily(r"[ \t]*(?:(?:ENV|set|SetEnv|config set|CONFIG SET) +)?")
+ALONE_AFTER = lazily(r";?[ \t\r]*(?:#.*)?$", re.MULTILINE)
+GOES_ON = lazily(r" +\w")
+YAML_PROPERTY = lazily(r"[&!][A-Za-z][A-Za-z_-]*$|[|>][-+]?$|[\[{(](?!redacted)")
+SCHEME_ALONE = lazily(r"bearer|basic|token|digest|apikey", re.IGNORECASE)
 FLAG_TALK = frozenset({"flag", "option", "argument"})
 
 
@@ -81,7 +82,7 @@ def _without_what_follows(written: str, lead: str) -> str:
 
 def _is_value(key: str, lead: str, written: str, found: re.Match[str]) -> bool:
     text, sign = found.string, found["sign"] or ""
-    if lead.endswith("${") or (lead.endswith("$") and not written.startswith(("'", '"'))):
+    if lead.endswith(("${", "[?")) or (lead.endswith("$") and not written.startswith(("'", '"'))):
         return False  # A variable is read, or code sets it.
     is_plain_word = written[0] not in "\"'" and reads_like_words(written.rstrip("?!."))
     if found.lastgroup == "spaced":

@@ -10,6 +10,7 @@ from urllib.parse import quote, quote_plus
 from mergeops.secrets.in_data import placed_values, secrets_in_value
 from mergeops.secrets.literals import is_image, is_literal, is_stand_in
 from mergeops.secrets.names import Meaning, meaning_of, words_of
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.random_words import is_labelled_public
 from mergeops.secrets.randomness import looks_generated, reads_like_a_name, reads_like_words
@@ -19,8 +20,8 @@ from mergeops.secrets.vocabulary import NAME_WORDS
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
 MIN_SPREADING_CHARS = 8
 # Hexadecimal, or a UUID. Nothing but knowing it for a secret sets such a value apart from a digest or an id.
-ID_LIKE = re.compile(r"(?<![0-9a-fA-F])(?:[0-9a-fA-F]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})")
-GIT_ADDRESS = re.compile(r"git\S*[/@]$|\w/[\w.-]+@$")
+ID_LIKE = lazily(r"(?<![0-9a-fA-F])(?:[0-9a-fA-F]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})")
+GIT_ADDRESS = lazily(r"git\S*[/@]$|\w/[\w.-]+@$")
 
 
 def unexplained_ids(text: str) -> set[str]:

@@ -1,14 +1,14 @@
 """Reads what a key says about its value, from any of its words, in any case style, singular or plural."""
 
-import re
 from enum import Enum, auto
 from functools import lru_cache
 
 from mergeops.secrets import vocabulary
+from mergeops.secrets.patterns import lazily
 
-WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+WORD = lazily(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Words that are run together, as in `PGPASSWORD`, `requirepass` and `authtoken`.
-JOINED = re.compile(r"([a-z]*?)(pass(?:word|wd|phrase|code)|secret|token|credential|pwd|pass|key|pw)s?([a-z]*)")
+JOINED = lazily(r"([a-z]*?)(pass(?:word|wd|phrase|code)|secret|token|credential|pwd|pass|key|pw)s?([a-z]*)")
 MAX_KEY_CHARS = 200
 
 

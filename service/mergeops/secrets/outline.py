@@ -8,21 +8,23 @@ import re
 
 from mergeops.secrets.entries import QUOTED, Entry, read_inline
 from mergeops.secrets.marker import REDACTED
+from mergeops.secrets.patterns import lazily
 
-LINE = re.compile(
+LINE = lazily(
     r"(?P<indent>[ \t]*+(?P<comment>(?:#++|//)[ \t]*+)?)(?P<dashes>(?:-(?:[ \t]++|$))*)"
     r"(?:(?:export |ENV |ARG |const |let |var )?(?P<quote>[\"']?)(?P<key>[\w./$@-]{1,200}+)(?P=quote)"
     r"(?P<sign>[ \t]*+:(?:[ \t]++|$|(?<=\":))|[ \t]*+[?:]?=(?![=~])>?[ \t]*+)"
     r"(?P<tags>(?:[&!][\w!:-]++[ \t]++(?!#)|[&!][A-Za-z_-]++$)*))?"
 )
-QUOTED_VALUE = re.compile(rf"(?:{QUOTED})(?=[ \t]*+[,;]?[ \t]*+(?:$|#|//))")
-TRAILING_COMMENT = re.compile(r"[ \t]#")
-HCL_BLOCK = re.compile(r'(\w+)((?: +"[^"]*")*) *\{')
-SECTION = re.compile(r"\[{1,2}([\w. -]{1,100})\]{1,2}")
-BLOCK_SCALAR = re.compile(r"[|>][-+\d]*|<<-?[\"']?(\w+)[\"']?|(\"\"\"|''')")
-OPENING = re.compile(r"(?:\w+\()*[{\[(]")
+QUOTED_VALUE = lazily(rf"(?:{QUOTED})(?=[ \t]*+[,;]?[ \t]*+(?:$|#|//))")
+TRAILING_COMMENT = lazily(r"[ \t]#")
+HCL_BLOCK = lazily(r'(\w+)((?: +"[^"]*")*) *\{')
+SECTION = lazily(r"\[{1,2}([\w. -]{1,100})\]{1,2}")
+BLOCK_SCALAR = lazily(r"[|>][-+\d]*|<<-?[\"']?(\w+)[\"']?|(\"\"\"|''')")
+OPENING = lazily(r"(?:\w+\()*[{\[(]")
 # CloudFormation's and others' YAML tags, whose value names the place to look.
-REFERENCE_TAG = re.compile(r"!(?:Ref|GetAtt|ImportValue|Sub|env_var|secret|include|vault)\b")
+REFERENCE_TAG = lazily(r"!(?:Ref|GetAtt|ImportValue|Sub|env_var|secret|include|vault)\b")
+ANCHOR = lazily(r"&[a-z][A-Za-z_-]*")
 MAX_DEPTH = 100
 MAX_HEREDOC_CHARS = 20_000
 
@@ -100,7 +102,7 @@ class _Reader:
             self._read_value(entry, line, found.end() + block.end() - 1, start)
         elif (section := SECTION.fullmatch(rest)) and rest != REDACTED and not column:
             self._push(stack, -1, Entry(section[1]))
-        elif rest.strip("}]),;"):
+        elif rest.strip("}]),;") and not ANCHOR.fullmatch(rest):
             entry = Entry(is_loose=rest[0] not in "\"'{[", is_comment=bool(found["comment"]))
             self._read_value(self._push(stack, column, entry), line, found.end(), start)
         if self._block and self._block[1] is stack[-1][1] and found["comment"]:

@@ -6,8 +6,23 @@ file would slow a search down.
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from mergeops.core.caching import cached_property
+
+
+def lazily(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Like `re.compile`, but the work is done when the pattern is first used."""
+    return cast("re.Pattern[str]", _LazyPattern(source, flags))
+
+
+class _LazyPattern:
+    def __init__(self, source: str, flags: int) -> None:
+        self._source, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        """Python asks only for what is missing, so each method is looked up once."""
+        return vars(self).setdefault(name, getattr(re.compile(self._source, self._flags), name))
 
 
 class HintedPattern:

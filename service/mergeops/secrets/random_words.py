@@ -5,28 +5,27 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from mergeops.secrets.names import is_identifier
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.randomness import PUBLIC_WORD, looks_random, oddness, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
 
 # Base64, in both of its alphabets.
-CANDIDATE = re.compile(r"(?<![\w+/-])[\w+/-]{12,}+={0,2}", re.ASCII)
+CANDIDATE = lazily(r"(?<![\w+/-])[\w+/-]{12,}+={0,2}", re.ASCII)
 # Most candidates are plainly words, which is quick to see.
-PLAIN_WORDS = re.compile(r"(?>[A-Z]?[a-z]{3,15}(?![a-z])|(?:[a-z]{1,2}|[A-Z]{1,15}|\d{1,4})(?![^-_/])|[-_/])+")
-PIECE = re.compile(r"[A-Za-z0-9]+")
-PUBLIC_BLOCK = re.compile(
+PLAIN_WORDS = lazily(r"(?>[A-Z]?[a-z]{3,15}(?![a-z])|(?:[a-z]{1,2}|[A-Z]{1,15}|\d{1,4})(?![^-_/])|[-_/])+")
+PIECE = lazily(r"[A-Za-z0-9]+")
+PUBLIC_BLOCK = lazily(
     r"-----BEGIN (?![A-Z ]{0,20}PRIVATE)[A-Z0-9 ]{1,40}-----[^-]*+|ENC\[[^\]]*+|\$ANSIBLE_VAULT[\w;.\s]*+"
 )
-PUBLIC_LEAD = re.compile(
+PUBLIC_LEAD = lazily(
     r"(?:\b(?:h1|zh|sha\d+|SHA\d+|md5):|;base64,|\bamazonses:|\barn:\S*|\bocid1\.\S*|[\w.-]/[\w.-]+:"
     r"|\bop:|\bop://.*)$"
 )
-HOST_ENDING = re.compile(r"(?:\.[a-z0-9-]+){1,8}\.(?:com|net|org|io|dev|cloud|app|local|internal)\b")
-URL_BEFORE = re.compile(r"https?://[^\s\"'<>]*$")
-PAGE = re.compile(
-    r"^http\S*?(?:/d/|#|/(?:docs?|blob|tree|wiki|watch|pages?|issues|folders|posts?|questions)\b|youtu\.be/)"
-)
-GUARDED_URL = re.compile(r"hook|token|secret|key=|sig=|pass", re.IGNORECASE)
-LABEL = re.compile(r"([A-Za-z][\w./-]{0,80})[\\\"'`*\]]{0,3}(?:\s*[:=]\s*|\s+)[\\\"'`\[(]{0,3}$")
+HOST_ENDING = lazily(r"(?:\.[a-z0-9-]+){1,8}\.(?:com|net|org|io|dev|cloud|app|local|internal)\b")
+URL_BEFORE = lazily(r"https?://[^\s\"'<>]*$")
+PAGE = lazily(r"^http\S*?(?:/d/|#|/(?:docs?|blob|tree|wiki|watch|pages?|issues|folders|posts?|questions)\b|youtu\.be/)")
+GUARDED_URL = lazily(r"hook|token|secret|key=|sig=|password=", re.IGNORECASE)
+LABEL = lazily(r"([A-Za-z][\w./-]{0,80})[\\\"'`*\]]{0,3}(?:\s*[:=]\s*|\s+)[\\\"'`\[(]{0,3}$")
 MAX_LEAD_CHARS = 200
 
 
@@ -59,7 +58,8 @@ def _is_part_of_an_address(text: str, start: int, end: int) -> bool:
         return True
     before = URL_BEFORE.search(text[max(0, start - MAX_LEAD_CHARS) : start])
     url = (before[0] if before else "") + text[start:end]
-    return bool(PAGE.search(url)) and not GUARDED_URL.search(url)
+    is_link = before is not None and text.endswith("](", 0, start - len(before[0]))
+    return (is_link or bool(PAGE.search(url))) and not GUARDED_URL.search(url)
 
 
 def _random_spans(word: str) -> list[tuple[int, int]]:

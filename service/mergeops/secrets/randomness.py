@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from mergeops.secrets.names import words_of
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.vocabulary import IDENTIFIER_WORDS, NAME_WORDS, SETTING_WORDS
 
 # The letters that commonly follow each letter. They cover 97% of the pairs in technical English.
@@ -22,26 +23,26 @@ COMMON_PAIRS = frozenset(row[0] + follower for row in FOLLOWERS.split() for foll
 MIN_RANDOM_CHARS = 12
 MAX_JUDGED_CHARS = 200
 MAX_NAME_WORD_CHARS = 14
-CAMEL_WORD = re.compile(r"[A-Z][a-z]{3,}|^[a-z]{6,}(?=[A-Z])")
-HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
-UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-PUBLIC_WORD = re.compile(
+CAMEL_WORD = lazily(r"[A-Z][a-z]{3,}|^[a-z]{6,}(?=[A-Z])")
+HEX = lazily(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
+UUID = lazily(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+PUBLIC_WORD = lazily(
     r"sha(?:1|256|384|512)-|LS0tLS1CRUdJTi|age1[a-z0-9]{58}$|AAAA[BCE][23]|pk_(?:live|test)_"  # Digests, public keys
     r"|(?:toolu|srvtoolu|msg|req|price|prod|cus|acct)_|[A-Z]{1,4}_kw|0[0-7][0-9A-HJKMNP-TV-Z]{24}$"  # Ids
     r"|Z[0-9A-Z]{11,21}$|E[0-9A-Z]{12,13}$"  # The ids of Route 53 and CloudFront
 )
-SEPARATORS = re.compile(r"[-_./:=,+@ ]+")
+SEPARATORS = lazily(r"[-_./:=,+@ ]+")
 # A word, perhaps with a digit or two as in `oauth2` and `k8s`, a version, or a small number.
-NAME_PART = re.compile(
+NAME_PART = lazily(
     r"[A-Za-z]*|[A-Za-z]{1,5}\d{1,2}[a-z]{0,8}|[A-Za-z]+\d|\d{1,5}(?:[a-z]{0,2}|[KMGT]i?B?)|1[pP]assword|s390x"
     r"|[A-Za-z]*(?:S3|EC2|Ec2|K8s|V\d|v\d|Auth[02])(?:[A-Z][a-z]{2,})+|v\d(?:alpha|beta)\d"
     r"|(?i:(?:[ehpr]s|sha|aes|rsa|ed|x|pkcs|base|route|utf|amd|arm)(?:8|12|53|64|128|256|384|509|512|[24]0\d\d|25519))"
 )
-PASSWORD_CHARACTERS = re.compile(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z0-9][\w!#$%&*?@^~+=.-]*")
-NUMBERED_NAME = re.compile(
+PASSWORD_CHARACTERS = lazily(r"(?=.*\d)(?=.*[A-Za-z]{2})[A-Za-z0-9][\w!#$%&*?@^~+=.-]*")
+NUMBERED_NAME = lazily(
     r"[a-z0-9]+(?:[-_.@][a-z0-9]+)+|[A-Z0-9]+(?:_[A-Z0-9]+)+|[0-9a-f]{7,12}|[0-9a-fA-F]{40}|[\dT.Z-]+"
 )
-ONLY_A_PASSWORD = re.compile(r"[a-z]+(?:secret|pass(?:word)?)[a-z]*\d?|[a-z]{6,}\d|secret[a-z]+|[A-Z][a-z]{5,}\d")
+ONLY_A_PASSWORD = lazily(r"[a-z]+(?:secret|pass(?:word)?)[a-z]*\d?|[a-z]{6,}\d|secret[a-z]+|[A-Z][a-z]{5,}\d")
 
 
 @lru_cache(maxsize=20_000)

@@ -1,11 +1,10 @@
 """Finds what providers issue: tokens in their own formats, webhook addresses and private keys."""
 
-import re
 from collections.abc import Iterator
 
 from mergeops.secrets.literals import FILLED_IN
 from mergeops.secrets.marker import REDACTED
-from mergeops.secrets.patterns import HintedPattern
+from mergeops.secrets.patterns import HintedPattern, lazily
 from mergeops.secrets.signs import Secret, Sign
 
 # Each format has the text that it cannot be without, and its pattern.
@@ -71,8 +70,8 @@ PRIVATE_KEY = HintedPattern(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----"
     r"(?:((?:(?!-----BEGIN )[\s\S]){0,20000}?)(?=-----END )|((?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+))",
 )
-KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{16}")
-EXAMPLE = re.compile(r"EXAMPLE|[xX]{8}")
+KEY_MATERIAL = lazily(r"[A-Za-z0-9+/]{16}")
+EXAMPLE = lazily(r"EXAMPLE|[xX]{8}")
 SHORTEST_TOKEN = 15
 
 

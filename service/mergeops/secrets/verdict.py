@@ -1,24 +1,25 @@
 """The one verdict on a whole value in a place. What stands inside a longer value is for `in_text` to find."""
 
-import re
-
 from mergeops.secrets.literals import is_filled_in, is_image, is_literal, is_usable
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, names_a_reference, words_of
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place, Storage
 from mergeops.secrets.randomness import HEX, looks_generated, looks_like_a_password, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Sign
 from mergeops.secrets.vocabulary import NAME_WORDS, PASSWORD_WORDS
 
-PUBLIC_KEY = re.compile(
+PUBLIC_KEY = lazily(
     r"age1[a-z0-9]{58}$|(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |pk_(?:live|test)_|-----BEGIN (?:PUBLIC|CERT)"
 )
-URL = re.compile(r"[a-z][a-z0-9+.:-]*://\S*")
+URL = lazily(r"[a-z][a-z0-9+.:-]*://\S*")
 PUBLIC_MEANINGS = (Meaning.SETTING, Meaning.IDENTIFIER)
-PASSPHRASE = re.compile(r"[a-z]{15,}|(?:[A-Z]?[a-z]+-){2,}[A-Z]?[a-z]+(?:-?\d+)?")
+PASSPHRASE = lazily(r"[a-z]{15,}|(?:[A-Z]?[a-z]+-){2,}[A-Z]?[a-z]+(?:-?\d+)?")
+NAME_OF_A_KEY = lazily(r"[a-z][a-z0-9-]{1,40}-(?:ssh-key|tls|cert|creds|credentials)")
+RESOURCE_ID = lazily(r"[a-z]{1,10}-[0-9a-f]{8}(?:[0-9a-f]{9})?")
 MIN_HEX_KEY_CHARS = 32
 COMMIT_CHARS = 40
 # Every kind of character, and none of those that make up patterns, paths and markup.
-MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d|.{16})(?=.*[!#$%&*?@^~])[\w!#$%&*?@^~+=.-]{10,100}")
+MIXED = lazily(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d|.{16})(?=.*[!#$%&*?@^~])[\w!#$%&*?@^~+=.-]{10,100}")
 
 
 def judge(place: Place, value: str) -> Sign:
@@ -44,9 +45,9 @@ def _by_flow(place: Place, value: str) -> Sign:
         is_plain = meaning in PUBLIC_MEANINGS or not _is_one_word(value) or not is_literal(value)
         return Sign.NONE if is_plain or not _stands_out(value) else Sign.WEAK
     if place.storage is Storage.FEEDS:
-        is_setting = (meaning in PUBLIC_MEANINGS and reads_like_words(value)) or _is_reference(place, value)
+        is_setting = meaning in PUBLIC_MEANINGS and (reads_like_words(value) or RESOURCE_ID.fullmatch(value))
         is_port = value.isdecimal() and len(value) <= 5
-        if is_setting or is_port or is_image(value) or not is_literal(value):
+        if is_setting or is_port or is_image(value) or not is_literal(value) or _is_reference(place, value):
             return Sign.NONE
     elif len(place.keys) == 1 and place.kind not in ("", "Secret") and is_literal(value):
         return Sign.CONFIDENT  # It is all that a store's Terraform resource holds.
@@ -128,6 +129,8 @@ def _meaning_of_place(place: Place) -> tuple[Meaning, bool]:
 
 def _is_reference(place: Place, value: str) -> bool:
     """Below `secretKeys` or `passwordRef` stand the names of secrets and of their keys."""
+    if NAME_OF_A_KEY.fullmatch(value) and meaning_of(place.key) is Meaning.SECRET_OR_NAME:
+        return not looks_generated(value)
     if not reads_like_words(value):
         return False
     if any(names_a_reference(key) for key in place.keys[-3:-1]):

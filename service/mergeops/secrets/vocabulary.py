@@ -1,6 +1,6 @@
 """The words by which keys and names are read. They are in lower case and in the singular."""
 
-import re
+from mergeops.secrets.patterns import lazily
 
 
 def _set(words: str) -> frozenset[str]:
@@ -67,15 +67,17 @@ SETTING_WORDS = _set(
 PUBLIC_WORDS = _set("public pub publishable site kms gpg pgp authorized")
 # At the start of a key, these make it a switch or a count, as in `usePassword` and `maxTokens`.
 SWITCH_WORDS = _set("allow automount create disable enable generate has is max min mount num require rotate skip use")
-NO_SECRET_KEY = re.compile(
+NO_SECRET_KEY = lazily(
     r"^existing|^id token$|^(?:proxy|fastcgi|grpc|uwsgi|scgi) pass$|^pass (?:through|thru)|pull secret$|cache key$"
     r"|(?:creation|idempotency|version|continuation|continue|page|next) token$"
 )
-REFERENCE_KEY = re.compile(
+REFERENCE_KEY = lazily(
     r"(?:\bref|reference|secret key|key mapping|key name|from secret|secret name|selector|label|pull secret)$"
 )
 # These end in `s`, or hold a secret's word, by chance.
-WHOLE_WORDS = _set("alias aes aws bypass compass dns hotkey https kms monkey multipass redis status tls turkey whiskey")
+WHOLE_WORDS = _set(
+    "alias aes aws bypass compass dns hotkey https kms monkey multipass namepass fieldpass tagpass redis status tls"
+)
 JOINED_ENDINGS = _set("access base data file hash id key name path ref string url value")
 # A name of several words mostly has one of these, and a passphrase mostly has none.
 NAME_WORDS = _set(

@@ -14,12 +14,13 @@ from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.secrets.flows import NO_FLOW, Flow, Keys
 from mergeops.secrets.in_data import decoded
 from mergeops.secrets.in_text import secrets_in_file
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.signs import Sign
 
 TERRAFORM_SUFFIXES = (*MODULE_SUFFIXES, ".tfvars", ".tfvars.json", "terragrunt.hcl")
 VALUES_SUFFIXES = (".yaml", ".yml", ".json", ".gotmpl")
-MANIFEST = re.compile(r"^apiVersion:", re.MULTILINE)
-HOLDS_VALUES = re.compile(r"^ +values(?:Object|Inline)?:", re.MULTILINE)
+MANIFEST = lazily(r"^apiVersion:", re.MULTILINE)
+HOLDS_VALUES = lazily(r"^ +values(?:Object|Inline)?:", re.MULTILINE)
 # A file with a Secret, or with a long value beside a telling word.
 MAY_HOLD_SECRETS = (
     rb"(?i)kind\W+secret\b|(?:pass|secret|token|key|cred)\w{0,20}\W{1,40}(?:value\W+)?[\w-]*[0-9a-f-]{20}"

@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from mergeops.repo.snapshot import decode
 from mergeops.secrets.flows import Keys
 from mergeops.secrets.names import names_a_reference
+from mergeops.secrets.patterns import lazily
 
-DOCUMENT_START = re.compile(r"^---", re.MULTILINE)
+DOCUMENT_START = lazily(r"^---", re.MULTILINE)
 MAY_BE_A_SECRET = re.compile(rb"""kind: *["']?Secret\b""")
-SECRET_KIND = re.compile(r"""^kind: *["']?Secret\b""", re.MULTILINE)
-DATA = re.compile(r"^(?:data|stringData):.*?(?=^[a-z]\w*:(?<!data:)(?<!Data:)|\Z)", re.MULTILINE | re.DOTALL)
-ACTION = re.compile(r"\{\{-?\s*(.{0,2000}?)\}\}", re.DOTALL)
-CONDITION = re.compile(r"(?:else +)?if\b")
-ASSIGNMENT = re.compile(r"(\$\w+) *:?=")
-OPENS_BLOCK = re.compile(r"(?:if|with|range|define|block)\b")
-DEFINITION = re.compile(r'\{\{-?\s*define\s+"([^"]+)"')
-INCLUDE = re.compile(r'\b(?:include|template)\s+"([^"]+)"')
-VALUE = re.compile(r'(index +\$?)?\.Values((?:\.\w+)*)(?(1)((?: +"[^"]+")+))')
-RELATIVE = re.compile(r"(?<![\w$).])\.(?=[a-z])")
-ALIAS = re.compile(r"(\$\w+) *:?= *\$?(\.Values[\w.]*) *-?$")
+SECRET_KIND = lazily(r"""^kind: *["']?Secret\b""", re.MULTILINE)
+DATA = lazily(r"^(?:data|stringData):.*?(?=^[a-z]\w*:(?<!data:)(?<!Data:)|\Z)", re.MULTILINE | re.DOTALL)
+ACTION = lazily(r"\{\{-?\s*(.{0,2000}?)\}\}", re.DOTALL)
+CONDITION = lazily(r"(?:else +)?if\b")
+ASSIGNMENT = lazily(r"(\$\w+) *:?=")
+OPENS_BLOCK = lazily(r"(?:if|with|range|define|block)\b")
+DEFINITION = lazily(r'\{\{-?\s*define\s+"([^"]+)"')
+INCLUDE = lazily(r'\b(?:include|template)\s+"([^"]+)"')
+VALUE = lazily(r'(index +\$?)?\.Values((?:\.\w+)*)(?(1)((?: +"[^"]+")+))')
+RELATIVE = lazily(r"(?<![\w$).])\.(?=[a-z])")
+ALIAS = lazily(r"(\$\w+) *:?= *\$?(\.Values[\w.]*) *-?$")
 
 
 def written_into_secrets(templates: Mapping[str, bytes]) -> set[Keys]:

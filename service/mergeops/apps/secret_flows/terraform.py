@@ -1,20 +1,20 @@
 """Which Terraform variables and locals are secret: the sensitive ones, and those that a secret is made from."""
 
-import re
 from collections.abc import Iterator
 
 from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.secrets.flows import Keys
 from mergeops.secrets.names import is_secret_name
+from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import STORE_ARGUMENTS
 
 MODULE_SUFFIXES = (".tf", ".tofu")
-SENSITIVE = re.compile(r"\b(?:sensitive|ephemeral) *= *\"?true\b")
-BLOCK_START = re.compile(r'\n(?=[a-z]+ +["{])')
-HEADER = re.compile(r'\s*(\w+) +"([\w-]+)"')
-ARGUMENT = re.compile(r"\n  (\w+) *=((?:.|\n(?=   |\n))*)")
-PASSED_ON = re.compile(r"\n[ \t]*+(\w++) *+= *+(?:var|local)\.([\w-]++)[ \t\r]*+(?=\n)")
-INPUT = re.compile(r"\b(?:var|local)((?:\.[\w-]+)+)")
+SENSITIVE = lazily(r"\b(?:sensitive|ephemeral) *= *\"?true\b")
+BLOCK_START = lazily(r'\n(?=[a-z]+ +["{])')
+HEADER = lazily(r'\s*(\w+) +"([\w-]+)"')
+ARGUMENT = lazily(r"\n  (\w+) *=((?:.|\n(?=   |\n))*)")
+PASSED_ON = lazily(r"\n[ \t]*+(\w++) *+= *+(?:var|local)\.([\w-]++)[ \t\r]*+(?=\n)")
+INPUT = lazily(r"\b(?:var|local)((?:\.[\w-]+)+)")
 MAX_MODULE_DEPTH = 5
 
 
