@@ -21,13 +21,20 @@ from mergeops.secrets.vocabulary import NAME_WORDS
 MIN_SPREADING_CHARS = 8
 # Hexadecimal, or a UUID. Nothing but knowing it for a secret sets such a value apart from a digest or an id.
 ID_LIKE = lazily(r"(?<![0-9a-fA-F])(?:[0-9a-fA-F]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})")
+LINE_KEY = lazily(r"[\s\"-]*([\w./-]+)\"? ?[:=]")
 GIT_ADDRESS = lazily(r"git\S*[/@]$|\w/[\w.-]+@$")
 
 
 def unexplained_ids(text: str) -> set[str]:
     """What looks like a digest or an id, with nothing before it that says so."""
     found = (each for each in ID_LIKE.finditer(text) if not is_labelled_public(text, each.start()))
-    return {each[0] for each in found if not GIT_ADDRESS.search(text[max(0, each.start() - 200) : each.start()])}
+    return {each[0] for each in found if not _explains_an_id(text[max(0, each.start() - 200) : each.start()])}
+
+
+def _explains_an_id(lead: str) -> bool:
+    """The line's key may stand further off, as in `clientId: issuer:/clients/…`."""
+    key = LINE_KEY.match(lead.rpartition("\n")[2])
+    return bool(key and meaning_of(key[1]) is Meaning.IDENTIFIER) or bool(GIT_ADDRESS.search(lead))
 
 
 def is_distinctive(value: str) -> bool:
