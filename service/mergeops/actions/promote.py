@@ -22,6 +22,6 @@ class Promote(GitAction):
         return f"Promote {self.app} from {self.source} to {self.destination}"
 
     def edit(self, catalog: Catalog) -> Edited:
-        source, destination = (Subject.find(catalog, self.app, each) for each in (self.source, self.destination))
-        draft = promote(catalog, source, destination)
+        sources, destinations = (Subject.find(catalog, self.app, each) for each in (self.source, self.destination))
+        draft = promote(catalog, sources, destinations)
         return Edited(dict(draft.files), list(draft.warnings))

@@ -1,5 +1,6 @@
 """Sets how many replicas an app runs in one environment."""
 
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic import Field
 from mergeops.actions.action import Edited, GitAction
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.choice import Subject
+from mergeops.apps.edit.clusters import on_every_cluster
 from mergeops.apps.edit.scaling import scale
 
 MAX_REPLICAS = 10_000
@@ -26,5 +28,6 @@ class Scale(GitAction):
         return f"Scale {self.app} to {self.replicas}" + (f" in {self.environment}" if self.environment else "")
 
     def edit(self, catalog: Catalog) -> Edited:
-        draft = scale(catalog, Subject.find(catalog, self.app, self.environment), self.replicas)
+        subjects = Subject.find(catalog, self.app, self.environment)
+        draft = on_every_cluster(catalog, subjects, partial(scale, replicas=self.replicas))
         return Edited(dict(draft.files), list(draft.warnings))

@@ -1,10 +1,12 @@
 """Sets the image that an app runs in one environment."""
 
+from functools import partial
 from typing import Literal
 
 from mergeops.actions.action import Edited, GitAction
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.choice import Subject
+from mergeops.apps.edit.clusters import on_every_cluster
 from mergeops.apps.edit.image_setting import set_image
 from mergeops.apps.edit.images import Image
 
@@ -28,5 +30,6 @@ class SetImage(GitAction):
 
     def edit(self, catalog: Catalog) -> Edited:
         request = Image.requested(self.image)
-        draft = set_image(catalog, Subject.find(catalog, self.app, self.environment, self.container), request)
+        subjects = Subject.find(catalog, self.app, self.environment, self.container)
+        draft = on_every_cluster(catalog, subjects, partial(set_image, request=request))
         return Edited(dict(draft.files), list(draft.warnings))

@@ -50,7 +50,8 @@ def _in_preferred_cluster(command: ChangeCommand, catalog: Catalog, scope: Scope
     """The cluster that the thread switched to settles which of several targets is meant."""
     if not scope.preferred or command.verb == "promote" or "app" not in command.words:
         return command
-    targets = find_targets(catalog, command.words["app"], command.words.get("environment"))
+    app = command.words["app"].partition("/")[0]
+    targets = find_targets(catalog, app, command.words.get("environment"))
     there = [each for each in targets if scope.named_cluster(each, catalog.config) == scope.preferred]
     if len(targets) == 1 or len(there) != 1:
         return command

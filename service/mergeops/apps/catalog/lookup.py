@@ -9,6 +9,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.flux.releases import is_release
 from mergeops.apps.pods import pod_spec_path
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
+from mergeops.core.environments import words_of
 from mergeops.core.errors import ChoiceNeededError, InputError
 
 MAX_WORKLOAD_RENDERS = 12
@@ -18,8 +19,28 @@ TYPABLE = re.compile(r"(\w[\w./-]*)?")
 def find_target(catalog: Catalog, name: str, place: str | None, *, with_terraform: bool = False) -> Target:
     matching = find_targets(catalog, name, place, with_terraform=with_terraform)
     if len(matching) > 1:
-        raise ChoiceNeededError(f"There are several of {name}. Which do you mean?", choices_among(catalog, matching))
+        raise _several(catalog, name, matching)
     return matching[0]
+
+
+def find_on_every_cluster(catalog: Catalog, name: str, place: str | None) -> list[Target]:
+    """Return one target, or those of the named environment if they differ only by their cluster."""
+    matching = find_targets(catalog, name, place)
+    if len(matching) > 1 and not (place and _differ_only_by_cluster(matching)):
+        raise _several(catalog, name, matching)
+    return matching
+
+
+def _differ_only_by_cluster(targets: Sequence[Target]) -> bool:
+    # Clusters with no known environment may well be different environments.
+    if any(each.environment == NO_ENVIRONMENT for each in targets):
+        return False
+    is_one_app = len({(each.app, each.environment, each.namespace) for each in targets}) == 1
+    return is_one_app and len({each.cluster for each in targets}) == len(targets)
+
+
+def _several(catalog: Catalog, name: str, targets: Sequence[Target]) -> ChoiceNeededError:
+    return ChoiceNeededError(f"There are several of {name}. Which do you mean?", choices_among(catalog, targets))
 
 
 def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terraform: bool = False) -> list[Target]:
@@ -28,7 +49,7 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
     `place` is `ENV` or `CLUSTER/ENV`. Where those do not tell two targets apart, it is the path of a target's file.
     """
     pool = [each for each in catalog.targets if not each.is_workflow and (with_terraform or not each.is_terraform)]
-    named = _called(pool, name) or _holding_workload(catalog, pool, name.lower())
+    named = _called(pool, name) or _holding_workload(catalog, pool, name.lower(), place)
     if not named:
         apps = sorted({each.app for each in pool})
         close = difflib.get_close_matches(name.lower(), apps, n=8, cutoff=0.5)
@@ -84,13 +105,17 @@ def _other_names(target: Target) -> set[str]:
     return {name.lower() for name in names}
 
 
-def _holding_workload(catalog: Catalog, pool: Sequence[Target], name: str) -> list[Target]:
+def _holding_workload(catalog: Catalog, pool: Sequence[Target], name: str, place: str | None) -> list[Target]:
     mention = re.compile(rb"name: *[\"']?%b[\"']?\s" % re.escape(name.encode()))
     mentioning = {path for path in catalog.layout.manifests if mention.search(catalog.tree.content(path))}
     likely = [
         each for each in pool if name.startswith(f"{each.app}-") or not mentioning.isdisjoint(catalog.inputs(each))
     ]
-    likely = likely[:MAX_WORKLOAD_RENDERS]
+    there = {each.key for each in _in_place(catalog, likely, place)} if place else set()
+    first = sorted(likely, key=lambda each: each.key not in there)[:MAX_WORKLOAD_RENDERS]
+    # The limit never parts the clusters of the environment that was asked for, or an edit would miss some.
+    begun = {(each.app, each.environment) for each in first if each.key in there}
+    likely = [each for each in likely if each in first or (each.app, each.environment) in begun]
     catalog.render_all(likely)
     return [
         target
@@ -120,7 +145,16 @@ def _in_place(catalog: Catalog, targets: Sequence[Target], place: str) -> list[T
         or [each for each in targets if place in map(str.lower, _paths_of(each))]
         # A repository with a single, unnamed environment deploys production.
         or [each for each in there if meant == "production" and each.environment == NO_ENVIRONMENT]
+        or _in_only_environment_with(catalog, there, environment)
     )
+
+
+def _in_only_environment_with(catalog: Catalog, targets: Sequence[Target], word: str) -> list[Target]:
+    """`edu` stands for `campus-edu`, unless it names an environment or a class of them by itself."""
+    if catalog.environments.classify(word) or any(each.environment.lower() == word for each in catalog.targets):
+        return []
+    found = [each for each in targets if word in words_of(each.environment.lower())]
+    return found if len({each.environment for each in found}) == 1 else []
 
 
 def _place_of(target: Target) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.lookup import find_target
+from mergeops.apps.catalog.lookup import find_on_every_cluster
 from mergeops.apps.edit.images import Image
 from mergeops.apps.edit.slots import Slot
 from mergeops.apps.targets import Target
@@ -23,9 +23,10 @@ class Subject:
     parts: tuple[str, ...]
 
     @classmethod
-    def find(cls, catalog: Catalog, spelled: str, place: str | None, container: str | None = None) -> "Subject":
+    def find(cls, catalog: Catalog, spelled: str, place: str | None, container: str | None = None) -> "list[Subject]":
+        """Return one subject for each cluster that the place covers."""
         name, *parts = [*spelled.split("/"), *(container.split("/") if container else [])]
-        return cls(find_target(catalog, name, place), name.lower(), tuple(parts))
+        return [cls(each, name.lower(), tuple(parts)) for each in find_on_every_cluster(catalog, name, place)]
 
     def likeliest(self, slots: Sequence[Slot], image: Image | None = None) -> list[Slot]:
         """More than one if nothing tells them apart."""

@@ -1,6 +1,6 @@
 """A target with the edits that have been proven on it so far."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -12,13 +12,15 @@ from mergeops.apps.edit.choice import BY_HAND
 from mergeops.apps.edit.flux_limits import is_held_back, overriding_post_renderer, pinned_sources
 from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
+from mergeops.apps.edit.sharing import Sharing, others_than
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.targets import HelmSource, Target
+from mergeops.apps.targets import Chain, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 
 MAX_EXPERIMENTS = 12
+MAX_LISTED = 5
 # Once an edit works but has side effects, only candidates this likely are still rendered.
 WORTH_A_CLEANER_EDIT = 2.5
 
@@ -31,22 +33,40 @@ class Draft:
     target: Target
     files: Mapping[str, bytes] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    asked_for: frozenset[Chain] = frozenset()
+    """The keys of all the targets that the edits are meant for."""
 
     @classmethod
     def of(cls, catalog: Catalog, target: Target) -> "Draft":
-        draft = cls(catalog, catalog, target)
-        if tool := catalog.wrapping_tool(target):
-            raise InputError(
-                f"{target.label} seems to be deployed through {tool}, which mergeops cannot run, so no edit can be "
-                f"proven. {BY_HAND}"
-            )
-        if error := draft.rendered.error:
-            raise InputError(
-                f"{target.label} does not render, so no edit can be proven: {error.rstrip('.')}. {BY_HAND}"
-            )
-        if not draft.rendered.resources and draft.rendered.gaps:
-            raise InputError(f"{target.label} was not rendered. {draft.rendered.gaps[0].reason} {BY_HAND}")
+        draft = cls.of_all(catalog, [target])
+        draft.require_rendering()
         return draft
+
+    @classmethod
+    def of_all(cls, catalog: Catalog, targets: Sequence[Target]) -> "Draft":
+        """Start at the first of some targets that are to be edited together."""
+        for target in targets:
+            if tool := catalog.wrapping_tool(target):
+                raise InputError(
+                    f"{target.label} seems to be deployed through {tool}, which mergeops cannot run, so no edit can "
+                    f"be proven. {BY_HAND}"
+                )
+            if error := catalog.rendered(target).error:
+                raise InputError(
+                    f"{target.label} does not render, so no edit can be proven: {error.rstrip('.')}. {BY_HAND}"
+                )
+        return cls(catalog, catalog, targets[0], asked_for=frozenset(each.key for each in targets))
+
+    def require_rendering(self) -> None:
+        if not self.rendered.resources and self.rendered.gaps:
+            raise InputError(f"{self.target.label} was not rendered. {self.rendered.gaps[0].reason} {BY_HAND}")
+
+    def turned_to(self, target: Target) -> "Draft":
+        """Keep the edits, and go on with another of the targets that were asked for."""
+        edited = _counterpart(self.base, self.catalog, target, self.files)
+        if not edited:
+            raise InputError(f"After the edit, {target.label} would no longer be declared. {BY_HAND}")
+        return replace(self, target=edited)
 
     @property
     def rendered(self) -> Rendered:
@@ -54,12 +74,7 @@ class Draft:
 
     @cached_property
     def sources(self) -> Sources:
-        # A chart that reads files by computed names has every values file beside it as an input of each release.
-        own_values = _value_files(self.target)
-        shared = frozenset(
-            path for each in self._others for path in self.base.inputs(each) - (own_values - _value_files(each))
-        )
-        return Sources(self.catalog, self.target, shared)
+        return Sources(self.catalog, self.target, Sharing.of(self.base, self.target, self._peers))
 
     def warning(self, *warnings: str) -> "Draft":
         return replace(self, warnings=tuple(dict.fromkeys((*self.warnings, *warnings))))
@@ -82,7 +97,7 @@ class Draft:
                 continue
             if others := draft.others_changed():
                 objection = (
-                    f"Changing {goal.describe()} in {', '.join(files)} would also change {', '.join(others)}, "
+                    f"Changing {goal.describe()} in {', '.join(files)} would also change {listed(others)}, "
                     f"and there is nowhere to override it for {self.target.label} alone."
                 )
                 continue
@@ -119,12 +134,13 @@ class Draft:
         target = _counterpart(self.catalog, catalog, self.target, files)
         return replace(self, catalog=catalog, target=target, files={**self.files, **files}) if target else None
 
-    @cached_property
-    def _others(self) -> list[Target]:
-        return [each for each in self.base.targets if each.key != self.target.key and not each.is_terraform]
+    @property
+    def _peers(self) -> frozenset[Chain]:
+        return self.asked_for - {self.target.key}
 
     def others_changed(self) -> list[str]:
-        pairs = [(each, _counterpart(self.base, self.catalog, each, self.files)) for each in self._others]
+        others = others_than(self.base, self.target, self._peers)
+        pairs = [(each, _counterpart(self.base, self.catalog, each, self.files)) for each in others]
         gone = [old.label for old, new in pairs if not new]
         touched = [
             (old, new) for old, new in pairs if new and (new != old or self.catalog.inputs(new) & self.files.keys())
@@ -135,8 +151,10 @@ class Draft:
         ]
 
 
-def _value_files(target: Target) -> set[str]:
-    return {path for each in target.sources if isinstance(each, HelmSource) for path in each.value_files}
+def listed(labels: Sequence[str]) -> str:
+    """Name the first few, and count the rest."""
+    named, rest = ", ".join(labels[:MAX_LISTED]), len(labels) - MAX_LISTED
+    return f"{named} and {rest} more" if rest > 0 else named
 
 
 def _caveats(goal: Goal, effects: list[SideEffect]) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.choice import BY_HAND, Subject
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.image import RunImage
@@ -11,8 +10,8 @@ from mergeops.apps.edit.slots import Slot, image_slots
 from mergeops.core.errors import InputError
 
 
-def set_image(catalog: Catalog, subject: Subject, request: Image) -> Draft:
-    draft = Draft.of(catalog, subject.target)
+def set_image(draft: Draft, subject: Subject, request: Image) -> Draft:
+    draft.require_rendering()
     slot, *rivals = subject.likeliest(image_slots(draft.rendered, subject.target.app), request)
     if not rivals:
         return with_image(draft, slot, request, is_alone=bool(subject.parts))

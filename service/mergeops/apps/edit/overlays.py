@@ -21,14 +21,17 @@ class Overlay:
 
 
 def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
-    """The most fitting first: one in a folder named for the resource, then the target's outermost."""
+    """The most fitting first: one that the clusters share, one in a folder named for the resource, the outermost."""
     if release := _release_that_installs(sources, resource):
         yield from _post_renderers(sources, release)
         return
     roots = {path for each in sources.target.sources if isinstance(each, KustomizeSource) for path in each.resources}
     own = {posixpath.dirname(each.file): each for each in sources.kustomizations if sources.is_own(each.file)}
     named = [folder for folder in own if resource.name in folder.split("/") and folder not in roots]
-    yield from (Overlay(own[folder], "kustomize") for folder in (*named, *sorted(roots & own.keys())))
+    outermost = sorted(roots & own.keys())
+    included = [folder for root in outermost for folder in _included_by(own[root]) if folder in own]
+    shared = [folder for folder in included if own[folder].file in sources.sharing.with_peers]
+    yield from (Overlay(own[folder], "kustomize") for folder in dict.fromkeys((*shared, *named, *outermost)))
     if roots and sources.declaration and sources.target.delivery == "flux":
         yield Overlay(sources.declaration, "flux")
     for declared in sources.argocd_sources():
@@ -36,6 +39,12 @@ def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
             yield Overlay(declared.at("kustomize"), "argocd")
     for source in (each for each in sources.target.sources if isinstance(each, KustomizeSource)):
         yield from (Overlay(each.at("kustomize"), "argocd") for each in sources.override_documents(source))
+
+
+def _included_by(kustomization: Place) -> list[str]:
+    folder = posixpath.dirname(kustomization.file)
+    entries = (each.data for key in ("resources", "bases") for each in kustomization.items(key))
+    return [posixpath.normpath(posixpath.join(folder, str(each))) for each in entries]
 
 
 def _release_that_installs(sources: Sources, resource: Resource) -> Resource | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.edit.sharing import Sharing
 from mergeops.apps.edit.text.data import opened, read
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.flux.objects import FluxObjects
@@ -60,8 +61,8 @@ def drops_variable(old: Any, new: Any) -> bool:
 
 
 class Sources:
-    def __init__(self, catalog: Catalog, target: Target, shared: frozenset[str]) -> None:
-        self.catalog, self.target, self._shared = catalog, target, shared
+    def __init__(self, catalog: Catalog, target: Target, sharing: Sharing) -> None:
+        self.catalog, self.target, self.sharing = catalog, target, sharing
 
     @property
     def tree(self) -> Tree:
@@ -73,7 +74,9 @@ class Sources:
             return False
         if file in self.target.defined_by:
             return True
-        return file not in self._shared and not any(self._is_inherited(file, each) for each in self.target.sources)
+        if file in self.sharing.with_others:
+            return False
+        return not any(self._is_inherited(file, each) for each in self.target.sources)
 
     @cached_property
     def flux_releases(self) -> list[HelmRelease]:
@@ -152,7 +155,8 @@ class Sources:
             overrides = {path for path in source.value_files if path != f"{source.chart}/values.yaml".lstrip("/")}
             return file not in overrides and bool(overrides or source.inline_values or source.parameters)
         if isinstance(source, KustomizeSource) and self.target.environment != NO_ENVIRONMENT:
-            return not any(is_within(file, folder) for folder in source.resources)
+            is_in_overlay = any(is_within(file, folder) for folder in source.resources)
+            return not is_in_overlay and file not in self.sharing.with_peers
         return False
 
 

@@ -1,11 +1,14 @@
 """Carries images and chart versions from one environment to another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.lookup import choices_among
 from mergeops.apps.edit.choice import BY_HAND, Subject
+from mergeops.apps.edit.clusters import on_every_cluster
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.chart_version import ChartVersion, remote_charts
 from mergeops.apps.edit.image_setting import with_image
@@ -13,17 +16,34 @@ from mergeops.apps.edit.slots import Slot, image_slots
 from mergeops.apps.flux.releases import is_release
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import HelmSource, OpaqueSource
-from mergeops.core.errors import InputError
+from mergeops.core.errors import ChoiceNeededError, InputError
 
 BY_TAG = "To name the version yourself, use `set image`."
 
 
-def promote(catalog: Catalog, source: Subject, destination: Subject) -> Draft:
-    if source.target == destination.target:
-        raise InputError(f"The source and the destination are both {source.target.label}.")
-    catalog.render_all([source.target, destination.target])
-    origin, draft = Draft.of(catalog, source.target), Draft.of(catalog, destination.target)
-    _refuse_unknown_origin(origin)
+def promote(catalog: Catalog, sources: Sequence[Subject], destinations: Sequence[Subject]) -> Draft:
+    if all(each in sources for each in destinations):
+        raise InputError(f"The source and the destination are both {destinations[0].target.label}.")
+    catalog.render_all(each.target for each in (*sources, *destinations))
+    origins = [Draft.of(catalog, each.target) for each in sources]
+    for origin in origins:
+        _refuse_unknown_origin(origin)
+    if len(sources) > 1 and len(set(map(_versions_run, origins, sources))) > 1:
+        raise ChoiceNeededError(
+            f"The clusters of {sources[0].target.environment} run different versions. Which is the source?",
+            choices_among(catalog, (each.target for each in sources)),
+        )
+    return on_every_cluster(catalog, destinations, partial(_promote_one, origins[0], sources[0]))
+
+
+def _versions_run(origin: Draft, subject: Subject) -> tuple[str, ...]:
+    images = [str(each.image) for each in sorted(_slots(origin, subject), key=lambda each: each.label)]
+    charts = sorted(f"{each.name} {each.version}" for each in remote_charts(origin.sources, origin.rendered))
+    return (*images, *charts)
+
+
+def _promote_one(origin: Draft, source: Subject, draft: Draft, destination: Subject) -> Draft:
+    draft.require_rendering()
     versions, theirs = list(_chart_versions(origin, draft, destination)), _slots(origin, source)
     if not theirs and not versions:
         raise InputError(f"{source.target.label} shows no image or chart version to promote. {BY_HAND}")

@@ -1,6 +1,5 @@
 """Scales a workload, minding any autoscaler that owns its replicas."""
 
-from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.candidates import candidates
 from mergeops.apps.edit.choice import Subject
 from mergeops.apps.edit.draft import Draft
@@ -15,8 +14,8 @@ MINIMUM_FIELDS = {"HorizontalPodAutoscaler": "minReplicas", "ScaledObject": "min
 KUBERNETES_DEFAULT = 1
 
 
-def scale(catalog: Catalog, subject: Subject, replicas: int) -> Draft:
-    draft = Draft.of(catalog, subject.target)
+def scale(draft: Draft, subject: Subject, replicas: int) -> Draft:
+    draft.require_rendering()
     slot, *rivals = subject.likeliest(replica_slots(draft.rendered, subject.target.app))
     if rivals:
         raise subject.question([slot, *rivals])

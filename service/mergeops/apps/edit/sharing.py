@@ -1,0 +1,41 @@
+"""Works out who else reads the files of a target, which decides where an edit may go."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.targets import Chain, HelmSource, Target
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """A target's peers are the same app and environment on other clusters, where a request is for all of them."""
+
+    with_others: frozenset[str]
+    """The files that a target outside the request reads."""
+    with_peers: frozenset[str]
+    """The files that a peer reads, and no target outside the request does."""
+
+    @classmethod
+    def of(cls, catalog: Catalog, target: Target, peers: Collection[Chain]) -> "Sharing":
+        peer_targets = [catalog.by_key[key] for key in peers]
+        # A chart that reads files by computed names has every values file beside it as an input of each release.
+        own_values = value_files([target, *peer_targets])
+        with_others = frozenset(
+            path
+            for other in others_than(catalog, target, peers)
+            for path in catalog.inputs(other) - (own_values - value_files([other]))
+        )
+        read_by_peers = frozenset(path for peer in peer_targets for path in catalog.inputs(peer))
+        return cls(with_others, read_by_peers - with_others)
+
+
+def others_than(catalog: Catalog, target: Target, peers: Collection[Chain]) -> list[Target]:
+    """Return the targets that an edit must leave alone."""
+    asked_for = {target.key, *peers}
+    return [each for each in catalog.targets if each.key not in asked_for and not each.is_terraform]
+
+
+def value_files(targets: Iterable[Target]) -> set[str]:
+    sources = (source for target in targets for source in target.sources)
+    return {path for source in sources if isinstance(source, HelmSource) for path in source.value_files}
