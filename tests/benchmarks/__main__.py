@@ -29,6 +29,11 @@ PLANTED = (
     "cds-snc/notification-terraform",
     "lsst-sqre/phalanx",
     "redhat-appstudio/infra-deployments",
+    "alphagov/govuk-helm-charts",
+    "alphagov/govuk-infrastructure",
+    "hmcts/sds-flux-config",
+    "ipni/storetheindex",
+    "OCP-on-NERC/nerc-ocp-config",
 )
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.

@@ -1,4 +1,4 @@
-# Fixed commands on nine public repositories, worded as their maintainers name apps and environments, each with the edit
+# Fixed commands on public repositories, worded as their maintainers name apps and environments, each with the edit
 # that a maintainer would make. Model-labelled, from the files and docs, before mergeops was run on any of them. The
 # commits are those of plants/.
 #
@@ -102,3 +102,93 @@ infra-deployments:
     edit: {path: components/namespace-lister/production/kflux-prd-rh02/kustomization.yaml, key: replicas.count, value: "5"}
   - command: set images[name=etcd-shield].newTag=0123456789abcdef0123456789abcdef01234567 in components/etcd-shield/rings/ring-1/base/kustomization.yaml
     edit: {path: components/etcd-shield/rings/ring-1/base/kustomization.yaml, line: 9, key: images.newTag, value: 0123456789abcdef0123456789abcdef01234567}
+
+govuk-helm-charts:
+  - command: scale frontend to 8 in production
+    edit: {path: charts/app-config/values-production.yaml, line: 1305, key: govukApplications.helmValues.replicaCount, value: "8"}
+  - command: scale content-store to 4 in staging
+    edit: {path: charts/app-config/values-staging.yaml, line: 825, key: govukApplications.helmValues.replicaCount, value: "4"}
+  - command: scale smartanswers to 5 in production
+    edit: {path: charts/app-config/values-production.yaml, key: govukApplications.helmValues.replicaCount, value: "5"}
+  - command: set image signon to v2822 in integration
+    edit: {path: charts/app-config/image-tags/integration/signon, line: 1, key: image_tag, value: "v2822"}
+  - command: set image whitehall-admin to v3230 in production
+    edit: {path: charts/app-config/image-tags/production/whitehall, line: 1, key: image_tag, value: "v3230"}
+  - command: promote account-api from integration to staging
+    edit: {path: charts/app-config/image-tags/staging/account-api, line: 1, key: image_tag, value: "v749"}
+  - command: set toolbox.image.tag=v27 in charts/db-backup/values.yaml
+    edit: {path: charts/db-backup/values.yaml, line: 12, key: toolbox.image.tag, value: "v27"}
+  - command: set govukApplications[name=search-api].helmValues.replicaCount=8 in charts/app-config/values-production.yaml
+    edit: {path: charts/app-config/values-production.yaml, line: 2858, key: govukApplications.helmValues.replicaCount, value: "8"}
+
+sds-flux-config:
+  - command: scale pip-frontend to 3 in prod
+    edit: {path: apps/pip/frontend/prod.yaml, line: 9, key: spec.values.nodejs.replicas, value: "3"}
+  - command: scale darts-api to 6 in test
+    edit: {path: apps/darts-modernisation/darts-api/test.yaml, line: 10, key: spec.values.java.replicas, value: "6"}
+  - command: scale juror-api to 3 in prod
+    edit: {path: apps/juror/juror-api/prod.yaml, key: spec.values.java.replicas, value: "3"}
+  - command: set image pre-api to prod-0123abc-20260820090000 in demo
+    edit: {path: apps/pre/pre-api/demo.yaml, line: 12, key: spec.values.java.image, value: "hmctsprod.azurecr.io/pre/api:prod-0123abc-20260820090000"}
+  - command: set image mailrelay2 to v0.2.20 in prod
+    edit: {path: apps/mailrelay2/mailrelay2/prod/prod.yaml, line: 12, key: spec.values.image.tag, value: "v0.2.20"}
+  - command: scale ipam-ui to 2 in ptl
+    edit: {path: apps/ipam/ipam-ui.yaml, line: 9, key: spec.replicas, value: "2"}
+  - command: set spec.values.java.memoryLimits=4Gi in apps/pre/pre-api/stg.yaml
+    edit: {path: apps/pre/pre-api/stg.yaml, line: 12, key: spec.values.java.memoryLimits, value: "4Gi"}
+  - command: set spec.chart.spec.version=40.3.0 in apps/admin/traefik2/traefik2.yaml
+    edit: {path: apps/admin/traefik2/traefik2.yaml, line: 15, key: spec.chart.spec.version, value: "40.3.0"}
+
+nerc-ocp-config:
+  - command: set image acct-mgt to v0.3.5 in nerc-ocp-prod
+    edit: {path: acct-mgt/overlays/nerc-ocp-prod/patches/deployment_patch.yaml, line: 10, key: spec.template.spec.containers.image, value: "ghcr.io/cci-moc/openshift-acct-mgt:v0.3.5"}
+  - command: set image dex to v2.41.1 in nerc-ocp-test
+    edit: {path: dex/overlays/nerc-ocp-test/kustomization.yaml, key: images.newTag, value: "v2.41.1"}
+  - command: set image autopilot to v2.1.1 in edu
+    edit: {path: autopilot/overlays/nerc-ocp-edu/kustomization.yaml, key: images.newTag, value: "v2.1.1"}
+  - command: scale grafana-image-renderer to 2 in nerc-ocp-obs
+    edit: {path: grafana/overlays/nerc-ocp-obs/grafanas/grafana-image-renderer-deployment.yaml, line: 9, key: spec.replicas, value: "2"}
+  - command: scale csi-nfs-controller to 2 in prod
+    edit: {path: csi-driver-nfs/overlays/nerc-ocp-prod/kustomization.yaml, key: replicas.count, value: "2"}
+  - command: scale aitelemetry-worker to 2 in nerc-ocp-obs
+    edit: {path: ai-telemetry/base/aitelemetry/worker/deployment.yaml, line: 6, key: spec.replicas, value: "2"}
+  - command: set spec.resources.requests.storage=2Ti in minio/overlays/nerc-ocp-test/persistentvolumeclaims/patch-pvc.yaml
+    edit: {path: minio/overlays/nerc-ocp-test/persistentvolumeclaims/patch-pvc.yaml, line: 8, key: spec.resources.requests.storage, value: "2Ti"}
+  - command: set spec.channel=stable-4.21 in cluster-scope/overlays/hypershift1/clusterversion.yaml
+    edit: {path: cluster-scope/overlays/hypershift1/clusterversion.yaml, line: 6, key: spec.channel, value: "stable-4.21"}
+
+storetheindex:
+  - command: scale ingress-nginx-controller to 2 in prod
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/ingress-nginx/kustomization.yaml, line: 13, key: replicas.count, value: "2"}
+  - command: scale grafana to 1 in prod
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/monitoring/kustomization.yaml, line: 13, key: replicas.count, value: "1"}
+  - command: scale ebs-csi-controller to 2 in prod
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/aws-ebs-csi-driver/kustomization.yaml, line: 11, key: replicas.count, value: "2"}
+  - command: set image promtail to 2.9.0 in prod
+    edit: {path: deploy/manifests/base/promtail/daemonset.yaml, line: 17, key: spec.template.spec.containers.image, value: "grafana/promtail:2.9.0"}
+  - command: set spec.replicas=2 in deploy/manifests/prod/us-east-2/cluster/monitoring/prometheus-patch.yaml
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/monitoring/prometheus-patch.yaml, line: 8, key: spec.replicas, value: "2"}
+  - command: set spec.acme.email=ops@example.org in deploy/manifests/prod/us-east-2/cluster/cert-manager/issuer.yaml
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/cert-manager/issuer.yaml, line: 8, key: spec.acme.email, value: "ops@example.org"}
+  - command: set spec.template.spec.containers[name=controller].resources.limits.memory=4Gi in deploy/manifests/prod/us-east-2/cluster/ingress-nginx/patch.yaml
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/ingress-nginx/patch.yaml, line: 21, key: spec.template.spec.containers.resources.limits.memory, value: "4Gi"}
+  - command: set replicas[name=notification-controller].count=1 in deploy/manifests/prod/us-east-2/cluster/flux-system/kustomization.yaml
+    edit: {path: deploy/manifests/prod/us-east-2/cluster/flux-system/kustomization.yaml, line: 17, key: replicas.count, value: "1"}
+
+govuk-infrastructure:
+  - command: set databases.account_api.allocated_storage=200 in terraform/variables/production/rds.tfvars
+    edit: {path: terraform/variables/production/rds.tfvars, line: 18, key: databases.account_api.allocated_storage, value: "200"}
+  - command: set databases.chat.instance_class=db.m6g.xlarge in terraform/variables/staging/rds.tfvars
+    edit: {path: terraform/variables/staging/rds.tfvars, line: 58, key: databases.chat.instance_class, value: "db.m6g.xlarge"}
+  - command: set cluster_version=1.37 in terraform/variables/integration/cluster-infrastructure.tfvars
+    edit: {path: terraform/variables/integration/cluster-infrastructure.tfvars, line: 3, key: cluster_version, value: "1.37"}
+  - command: set arm_workers_green_size_max=30 in terraform/variables/production/cluster-infrastructure.tfvars
+    edit: {path: terraform/variables/production/cluster-infrastructure.tfvars, line: 15, key: arm_workers_green_size_max, value: "30"}
+  - command: set chat_token_limits_per_minute.titan_embed=1500000 in terraform/variables/production/chat.tfvars
+    edit: {path: terraform/variables/production/chat.tfvars, line: 11, key: chat_token_limits_per_minute.titan_embed, value: "1500000"}
+  - command: set ebs_volume_size=120 in terraform/variables/staging/chat-opensearch.tfvars
+    edit: {path: terraform/variables/staging/chat-opensearch.tfvars, line: 7, key: ebs_volume_size, value: "120"}
+  - command: set neptune_dbs.ai_accelerator.instance_count=2 in terraform/variables/integration/neptune.tfvars
+    edit: {path: terraform/variables/integration/neptune.tfvars, line: 8, key: neptune_dbs.ai_accelerator.instance_count, value: "2"}
+  - command: set arm_workers_green_size_max=18 in terraform/variables/staging/cluster-infrastructure.tfvars
+    edit: {path: terraform/variables/staging/cluster-infrastructure.tfvars, key: arm_workers_green_size_max, value: "18"}
