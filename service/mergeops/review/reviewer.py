@@ -11,6 +11,7 @@ from mergeops.apps.trace import Edits, Tracer
 from mergeops.review.changes import changes_in
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in, repointed, unseen_in
+from mergeops.review.coverage.terraform import unrendered_deployments
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.flux_delivery import flux_hits, repointed_sources
@@ -38,7 +39,7 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
     for target in comparison.targets:
         tracer = Tracer(edits, target)
         review.changes += changes_in(target, tracer, redactor)
-        gaps += (*gaps_in(target), *repointed(target, tracer))
+        gaps += (*gaps_in(target), *repointed(target, tracer), *unrendered_deployments(target, tracer))
         try:
             hits += hits_in(comparison, target, tracer, redactor)
             hits += flux_hits(comparison, target, tracer)
