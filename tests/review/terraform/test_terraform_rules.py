@@ -233,3 +233,49 @@ def test_subjects_survive_a_reorder_and_differ_when_things_get_worse(violations)
 def test_a_secret_is_never_quoted(violations):
     (found,) = violations("", database('password = "hunter2"'))
     assert "hunter2" not in repr(found)
+
+
+def disks(*sizes):
+    blocks = (f'ebs_block_device {{; device_name = "{name}"; volume_size = {size}; }}' for name, size in sizes)
+    return resource("aws_instance", "; ".join(blocks))
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("aws_opensearch_domain", "ebs_options {; volume_size = %s; }"),
+        ("aws_db_instance", 'allocated_storage = "%s"'),
+        ("google_sql_database_instance", "settings {; disk_size = %s; }"),
+        ("kubernetes_persistent_volume_claim_v1", 'spec {; resources {; requests = { storage = "%sGi" }; }; }'),
+    ],
+)
+def test_storage_may_grow_but_not_shrink(violations, kind, body):
+    large, small = resource(kind, body % 90), resource(kind, body % 20)
+    assert verdict(violations(large, small)) == "high loss/storage-shrunk"
+    assert violations(small, large) == []
+
+
+def test_disks_are_compared_by_name(violations):
+    assert violations(disks(("a", 90), ("b", 20)), disks(("b", 20), ("a", 90))) == []
+    assert verdict(violations(disks(("a", 90), ("b", 20)), disks(("b", 90), ("a", 20)))) == "high loss/storage-shrunk"
+
+
+def test_an_ignored_size_does_not_shrink(violations):
+    body = "size = %s; lifecycle {; ignore_changes = [size]; }"
+    assert violations(resource("aws_ebs_volume", body % 90), resource("aws_ebs_volume", body % 20)) == []
+
+
+@pytest.mark.parametrize(
+    ("role", "holder", "expected"),
+    [
+        ("cluster-admin", "ops", "critical access/admin-role"),
+        ("cluster-admin", "system:authenticated", "critical access/admin-role, critical access/everyone"),
+        ("view", "system:anonymous", "high access/everyone"),
+        ("system:discovery", "system:authenticated", ""),
+    ],
+)
+def test_a_binding_names_its_holder(violations, role, holder, expected):
+    body = f'role_ref {{; name = "{role}"; }}; subject {{; name = "{holder}"; }}'
+    found = violations("", resource("kubernetes_cluster_role_binding", body))
+    assert verdict(found) == expected
+    assert all(f"`{role}` is granted to `{holder}`" in each.message for each in found)

@@ -5,12 +5,14 @@ from mergeops.review.rules.terraform import (
     buckets,
     capacity,
     endpoints,
+    helm_values,
     pinning,
     policies,
     ports,
     removal,
     safeguards,
     secrets,
+    storage,
     tls,
 )
 
@@ -21,12 +23,14 @@ RULE_SETS = tuple(
         buckets,
         capacity,
         endpoints,
+        helm_values,
         pinning,
         policies,
         ports,
         removal,
         safeguards,
         secrets,
+        storage,
         tls,
     )
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.resources import Resource, Unknown, leaves
 from mergeops.core.severity import Severity
 from mergeops.review.rule import RuleSet, Violation
+from mergeops.review.rules.kubernetes import bindings
 from mergeops.review.rules.terraform import policies
 from mergeops.review.rules.terraform.arguments import (
     blocks,
@@ -74,8 +75,9 @@ def google_admins(resource: Resource) -> Iterator[Violation]:
     role = resource.body.get("role")
     if isinstance(role, str) and role in GOOGLE_ROLES:
         severity = "medium" if "condition" in resource.body else GOOGLE_ROLES[role]
-        message = f"`{role}` is granted, which gives control of the {resource.kind.split('_')[1]} or its clusters."
+        scope = resource.kind.split("_")[1]
         for member in values(resource.body, "members") + values(resource.body, "member"):
+            message = f"`{role}` is granted to {_spelled(member)}, which gives control of the {scope} or its clusters."
             yield Violation(RULE, severity, ("role",), message, f"{role}:{_identity(member)}")
 
 
@@ -94,7 +96,8 @@ def azure_admins(resource: Resource) -> Iterator[Violation]:
     role, scope = resource.body.get("role_definition_name"), str(resource.body.get("scope")).lower()
     if resource.kind == "azurerm_role_assignment" and isinstance(role, str) and role in AZURE_ROLES:
         is_wide = ("subscription" in scope and "resourcegroups" not in scope) or "management" in scope
-        message = f"`{role}` is granted on {'a whole subscription' if is_wide else 'its scope'}."
+        holder = _spelled(resource.body.get("principal_id"))
+        message = f"`{role}` is granted to {holder} on {'a whole subscription' if is_wide else 'its scope'}."
         yield Violation(RULE, AZURE_ROLES[role] if is_wide else "medium", ("role_definition_name",), message, role)
     if resource.kind == "azurerm_role_definition":
         for field, action in find(resource.body, "permissions.actions"):
@@ -102,13 +105,29 @@ def azure_admins(resource: Resource) -> Iterator[Violation]:
                 yield Violation("access/iam-wildcard", "high", field, "The role allows every action.")
 
 
-def cluster_admins(resource: Resource) -> Iterator[Violation]:
-    if kind_of(resource) != "kubernetes_cluster_role_binding":
+def kubernetes_bindings(resource: Resource) -> Iterator[Violation]:
+    kind = kind_of(resource)
+    if kind not in ("kubernetes_cluster_role_binding", "kubernetes_role_binding"):
         return
-    for field, role in find(resource.body, "role_ref.name"):
-        for _, subject in blocks(resource.body, "subject") if role == "cluster-admin" else ():
-            message = "`cluster-admin` is granted, which gives control of the cluster."
-            yield Violation(RULE, "critical", field, message, _identity(subject.get("name")))
+    for role_field, role in find(resource.body, "role_ref.name"):
+        is_admin = role == "cluster-admin" and kind == "kubernetes_cluster_role_binding"
+        for subject_field, subject in blocks(resource.body, "subject"):
+            name = subject.get("name")
+            grant = f"{_spelled(role)} is granted to {_spelled(name)}"
+            if is_admin:
+                message = f"{grant}, which gives control of the cluster."
+                yield Violation(RULE, "critical", role_field, message, _identity(name))
+            if str(name) in bindings.EVERYONE and str(role) not in bindings.MEANT_FOR_EVERYONE:
+                message = f"{grant}, which is {bindings.EVERYONE[str(name)]}."
+                severity: Severity = "critical" if is_admin else "high"
+                yield Violation("access/everyone", severity, (*subject_field, "name"), message, f"{role}:{name}")
+
+
+def _spelled(member: object) -> str:
+    """Spells a role or its holder as part of a sentence."""
+    if isinstance(member, Unknown):
+        return f"`{member.expression}`"
+    return shown(member) if member else "someone"
 
 
 def _identity(member: object) -> str:
@@ -119,7 +138,8 @@ RULES = RuleSet(
     "terraform",
     {
         RULE: "An administrator's role or policy is granted.",
+        "access/everyone": bindings.RULES.ids["access/everyone"],
         **{rule: policies.RULES.ids[rule] for rule in ("access/any-principal", "access/iam-wildcard")},
     },
-    state=[aws_admins, google_admins, google_everyone, azure_admins, cluster_admins],
+    state=[aws_admins, google_admins, google_everyone, azure_admins, kubernetes_bindings],
 )
