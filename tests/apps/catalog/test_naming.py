@@ -137,7 +137,7 @@ FOLDERS = {
     "variables in folders": (
         {"tf/stacks/queue/main.tf": QUEUE, "tf/vars/check.tf": 'variable "name" {}\n'}
         | {f"tf/vars/{each}/queue.tfvars": 'name = "a"\n' for each in ("production", "staging")},
-        ["queue in production*", "queue in staging", "vars*"],
+        ["queue in production*", "queue in staging"],
     ),
 }
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from mergeops.apps.terraform import layout
 from mergeops.apps.terraform.scan import Outline, outline
-from mergeops.apps.terraform.variants import named_variants, variant_files
+from mergeops.apps.terraform.variant_names import in_order, named_variants
+from mergeops.apps.terraform.variants import variant_files
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
 from mergeops.repo.snapshot import is_within
@@ -39,6 +40,8 @@ def find_roots(
     absent = [path for path in touched or () if path not in tree.files]
     roots: list[Root] = []
     for directory in sorted(directories):
+        if modules[directory].only_declares_variables and directory not in variants:
+            continue
         reach = _Reach(tree, directory, modules)
         found = _roots_in(reach, variants.get(directory, []), environments or Environments())
         if touched is None or any(map(reach.would_include, absent)):
@@ -106,19 +109,15 @@ def _is_data(path: str) -> bool:
 
 def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[Root]:
     tree, directory = reach.tree, reach.directory
-    automatic = _in_order(filter(layout.is_automatic, tree.folders[directory]))
+    automatic = in_order([path for path in tree.folders[directory] if layout.is_automatic(path)])
     variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]
     is_placed = any(map(environments.named, directory.split("/")))
     if not variants or not (is_placed or any(environments.is_production(name or "") for name, _ in variants)):
         # With no file for production, the defaults may well be production's values.
         variants.append((None, []))
     for variant, paths in variants:
-        var_files = (*automatic, *_in_order(paths))
+        var_files = (*automatic, *paths)
         inputs = {*reach.files, *var_files}
         links = [path for path in inputs if path in tree.files and tree.files[path].is_symlink]
         inputs.update(target for link in links if (target := layout.locate(tree, "", link)))
         yield Root(directory, var_files, variant, frozenset(inputs))
-
-
-def _in_order(var_files: Iterable[str]) -> list[str]:
-    return sorted(var_files, key=lambda path: (layout.variables_stem(path) != "terraform", path))

@@ -39,6 +39,11 @@ class Outline:
     deploys: bool = False
     """False for a folder that only declares variables or versions, as some teams keep for linting."""
 
+    @property
+    def only_declares_variables(self) -> bool:
+        """Whether there is nothing to apply: no resource, no state, and no file that it reads."""
+        return bool(self.variables) and not (self.deploys or self.has_backend or self.reads)
+
 
 def outline(tree: Tree, folder: str) -> Outline:
     found = Outline(layout.configuration_files(tree, folder))

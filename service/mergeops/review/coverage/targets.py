@@ -7,6 +7,7 @@ from mergeops.apps.comparison import TargetChange
 from mergeops.apps.fields import value_at
 from mergeops.apps.render.rendered import Gap
 from mergeops.apps.resources import dig
+from mergeops.apps.terraform.layout import VARIABLES
 from mergeops.apps.trace import Tracer
 from mergeops.review.result import NotReviewed
 
@@ -28,6 +29,7 @@ def gaps_in(target: TargetChange) -> Iterator[NotReviewed]:
             is_only_part = gap.path in paths and any(each.resource.family == "kubernetes" for each in target.changes)
             unseen = unseen_in(target, gap.reason, is_new=_hides_what_was_seen(gap, target))
             yield from (each for each in unseen if each.path == gap.path or not is_only_part)
+    yield from _unused_variables(target)
 
 
 def repointed(target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
@@ -44,6 +46,15 @@ def repointed(target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
                     "Compare the two yourself."
                 )
                 yield NotReviewed(path=tracer.cause(change, field.steps).path, reason=reason)
+
+
+def _unused_variables(target: TargetChange) -> Iterator[NotReviewed]:
+    """A Terraform root that declares no resource only checks a tfvars file. What uses the file is elsewhere."""
+    resources = (*target.was.resources, *target.now.resources)
+    if not target.target.is_terraform or target.now.error or resources:
+        return
+    reason = "The Terraform root that it seems to be for deploys nothing. Run a plan where it is used."
+    yield from (each for each in unseen_in(target, reason) if each.path.endswith(VARIABLES))
 
 
 def _blamed(target: TargetChange) -> list[str]:
