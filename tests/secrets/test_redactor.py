@@ -71,6 +71,9 @@ SECRETS = [
 ]
 
 INNOCENT = [
+    "user: admin\namiFamily: AmazonLinux2023\nimage: WindowsServer2022",
+    "auth: oidc\nimage: library/postgres16",
+    "if: ${{ secrets.TOKEN || 'not-set' }}",
     "existingSecret: orders-db",
     "secretName: checkout-tls",
     "automountServiceAccountToken: false",

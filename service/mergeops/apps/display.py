@@ -1,14 +1,18 @@
 """Shows a resource's values as `secrets` allows: the key stays, and a secret's value never does."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.resources import Resource, Unknown, dig, leaves
+from mergeops.apps.targets import HelmSource, Target
 from mergeops.apps.terraform.values import Sensitive
+from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.known import is_distinctive, known_in_data
@@ -49,6 +53,19 @@ def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
             yield from filter(is_distinctive, sensitive)
         if resource.kind in ARGO_CD_KINDS:
             yield from filter(is_distinctive, _argo_cd_secrets(resource.body))
+
+
+def secrets_in_values(tree: Tree, targets: Iterable[Target]) -> Iterator[str]:
+    """Those in the values files of charts. A template may move one to where nothing else gives it away."""
+    for path in set().union(*map(values_files, targets)):
+        with suppress(InputError):  # Rendering reports a file that is missing or broken.
+            yield from known_in_data(load_mapping(tree.text(path)))
+
+
+def values_files(target: Target) -> set[str]:
+    releases = [each for each in target.sources if isinstance(each, HelmSource)]
+    defaults = {posixpath.join(each.chart, "values.yaml") for each in releases if isinstance(each.chart, str)}
+    return defaults.union(*(each.value_files for each in releases))
 
 
 def guarding(redactor: Redactor, *bodies: dict[str, Any]) -> Redactor:

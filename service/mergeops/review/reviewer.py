@@ -5,7 +5,7 @@ from datetime import date
 
 from mergeops.apps.catalog.config_use import unmatched_entries
 from mergeops.apps.comparison import Comparison
-from mergeops.apps.display import secrets_in
+from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.review.changes import changes_in
@@ -23,11 +23,15 @@ from mergeops.secrets.redactor import Redactor
 
 
 def redactor_for(comparison: Comparison) -> Redactor:
-    """Also hides the values that the changed resources, and the Secrets beside them, show to be secret."""
+    """Also hides the secrets of the changed resources, of their values files and of the Secrets beside them."""
     sides = (side for target in comparison.targets for each in target.changes for side in (each.before, each.after))
     rendered = (each for target in comparison.targets for each in (*target.was.resources, *target.now.resources))
     stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
-    return comparison.head.tree.snapshot.redactor.also(set(secrets_in([*filter(None, sides), *stores])))
+    known = set(secrets_in([*filter(None, sides), *stores]))
+    changed = [each.target for each in comparison.targets if each.changes]
+    for side in (comparison.base, comparison.head):
+        known.update(secrets_in_values(side.tree, changed))
+    return comparison.head.tree.snapshot.redactor.also(known)
 
 
 def review_comparison(comparison: Comparison, today: date) -> Review:

@@ -1,13 +1,12 @@
 """Finds secrets that a PR writes into a chart's values. They have leaked even if no template uses them."""
 
-import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 
 from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.display import values_files
 from mergeops.apps.documents import Node, parse
 from mergeops.apps.resources import Resource, dig
-from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.severity import rank
@@ -19,7 +18,7 @@ from mergeops.secrets.redactor import Redactor
 
 
 def written_secrets(comparison: Comparison, target: TargetChange, redactor: Redactor) -> Iterator[Hit]:
-    changed = sorted(_values_files(target).intersection(target.paths))
+    changed = sorted(values_files(target.target).intersection(target.paths))
     if not changed:
         return
     # One that only moves from another file is not new.
@@ -36,12 +35,6 @@ def written_secrets(comparison: Comparison, target: TargetChange, redactor: Reda
                     message=redactor.text(violation.message),
                 )
                 yield Hit(finding, target.target, (path, "head", line))
-
-
-def _values_files(target: TargetChange) -> set[str]:
-    releases = [each for each in target.target.sources if isinstance(each, HelmSource)]
-    defaults = {posixpath.join(each.chart, "values.yaml") for each in releases if isinstance(each.chart, str)}
-    return defaults.union(*(each.value_files for each in releases))
 
 
 def _secrets(tree: Tree, path: str) -> Iterator[tuple[Violation, int]]:

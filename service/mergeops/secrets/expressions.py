@@ -61,7 +61,7 @@ def literals_in(expression: str) -> Iterator[tuple[int, str]]:
     for found in OWN_LITERAL.finditer(expression):
         group = found.lastindex or 0
         is_operand = found[0].startswith("||") and "${{" in expression  # As in a workflow's condition.
-        if "%s" not in found[group] and not is_operand:
+        if "%s" not in found[group] and not (is_operand and reads_like_words(found[group][1:-1])):
             yield found.start(group), found[group]
 
 

@@ -9,8 +9,9 @@ from mergeops.secrets.fields import LINE_CONTENT, Fields, described
 from mergeops.secrets.flows import NO_FLOW, Flow
 from mergeops.secrets.inline import named_inline
 from mergeops.secrets.names import is_identifier
+from mergeops.secrets.password_words import password_words
 from mergeops.secrets.patterns import lazily
-from mergeops.secrets.places import TOP, Place
+from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.random_words import random_words
 from mergeops.secrets.randomness import looks_like_a_password
 from mergeops.secrets.signs import Secret, Sign
@@ -22,6 +23,7 @@ SHORTEST_HOLDER = len("pw=abc")
 # One or two plain words, which most of a manifest's values are.
 PLAIN = lazily(r"[A-Za-z][a-z]{0,14}(?:[-./][a-z]{1,14}){0,6}")
 MAY_HAVE_FIELDS = lazily(r"[:=]")
+TEMPLATE_VARIABLE = lazily(r'\$(\w+) :?= "([^"\n]{1,500})"')
 CODE_SUFFIXES = (".py", ".go", ".js", ".mjs", ".ts", ".tsx", ".jsx", ".php", ".rb", ".java", ".kt", ".rs", ".cs")
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".env", ".properties", ".tfvars", ".toml", ".ini")
 
@@ -42,7 +44,7 @@ def secrets_in_text(text: str, place: Place = TOP, flow: Flow = NO_FLOW) -> list
     found += (each for each in by_syntax if each.description != IN_PROSE)
     guesses = [each for each in by_syntax if each.description == IN_PROSE]
     if not is_identifier(place.key) or len(text.split(maxsplit=3)) > 3:
-        guesses += random_words(text)
+        guesses += (*random_words(text), *password_words(text))
     return [*found, *_outside(public, guesses)]
 
 
@@ -54,6 +56,8 @@ def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
         lines = LINE_CONTENT.finditer(text)
         return [*(Secret(*each.span(), each[0], Sign.WEAK, described(name)) for each in lines), *issued_secrets(text)]
     found = secrets_in_text(text, Place(storage=flow.storage), flow)
+    if "kind: Secret" in text:
+        found += _template_variables(text)
     if name.endswith(CODE_SUFFIXES):
         found = [each for each in found if each.is_issued or _is_in_string_or_comment(text, each)]
     value = text.strip()
@@ -62,6 +66,13 @@ def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
         if " " not in value and judge(place, value):
             found.append(Secret(text.index(value), text.index(value) + len(value), value, Sign.WEAK, described(name)))
     return found
+
+
+def _template_variables(text: str) -> Iterator[Secret]:
+    """In the template of a Secret, a literal that is given to a variable likely ends in that Secret."""
+    for found in TEMPLATE_VARIABLE.finditer(text):
+        if judge(Place((found[1],), Storage.PART), found[2]):
+            yield Secret(*found.span(2), found[2], Sign.WEAK, described(f"${found[1]}"))
 
 
 def _is_in_string_or_comment(code: str, secret: Secret) -> bool:

@@ -9,7 +9,7 @@ from mergeops.secrets.fields import described
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, words_of
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place
-from mergeops.secrets.randomness import reads_like_words
+from mergeops.secrets.randomness import looks_generated, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.verdict import judge
 
@@ -88,7 +88,8 @@ def _is_value(key: str, lead: str, written: str, found: re.Match[str]) -> bool:
     if found.lastgroup == "spaced":
         return _is_spaced_value(key, lead, written, found)
     if found.lastgroup == "argument":
-        return meaning_of(key) is Meaning.SECRET and not reads_like_words(unquoted(written))
+        value = unquoted(written)
+        return not reads_like_words(value) and (meaning_of(key) is Meaning.SECRET or looks_generated(value))
     if found.lastgroup != "assigned":
         return True
     if text.startswith((" +", " %", ".format(", ".join("), found.end()):

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shlex
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -15,6 +17,7 @@ from mergeops.secrets.places import TOP, Place
 from mergeops.secrets.random_words import is_labelled_public
 from mergeops.secrets.randomness import looks_generated, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
+from mergeops.secrets.syntaxes import secrets_by_syntax
 from mergeops.secrets.vocabulary import NAME_WORDS
 
 # Shorter values are too often ordinary words to be hidden wherever else they occur.
@@ -60,11 +63,22 @@ def spreading(secrets: Iterable[Secret]) -> Iterator[str]:
 
 def known_in_data(data: Any, place: Place = TOP) -> Iterator[str]:
     """The values to hide wherever else they turn up, such as inside a connection string or an error."""
-    for _, each, value in placed_values(data, place):
+    commands = defaultdict(list)
+    for path, each, value in placed_values(data, place):
+        if path[-2:-1] in (("command",), ("args",)) and isinstance(path[-1], int):
+            commands[path[:-2]].append((path[-2] == "args", value))
         if isinstance(value, str) and len(value) >= MIN_SPREADING_CHARS:
             # A Secret may also hold an account's id or a certificate, which other objects rightly repeat.
             is_public = meaning_of(each.key) is Meaning.IDENTIFIER
             yield from spreading(one for one in secrets_in_value(each, value) if one.is_issued or not is_public)
+    for parts in commands.values():
+        yield from _known_in_command(value for _, value in sorted(parts, key=lambda part: part[0]))
+
+
+def _known_in_command(arguments: Iterable[object]) -> Iterator[str]:
+    """A command's arguments give a password away only together, as in `["redis-cli", "-a", "…"]`."""
+    line = shlex.join(map(str, arguments))
+    yield from spreading(secrets_by_syntax(line, line.encode("ascii", errors="replace").decode().lower()))
 
 
 def spellings(secret: str) -> set[str]:

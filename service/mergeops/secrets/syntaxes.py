@@ -60,6 +60,12 @@ SYNTAXES = [
         r"[^\s\"']{1,200}/([0-9a-fA-F-]{24,})",
         Sign.WEAK,
     ),
+    _syntax(
+        "A URL's key",
+        "http",
+        r"https?://(?![\w.-]*(?:git|doc|notion|avatar))[^\s\"']{1,200}/([0-9a-f]{32})(?=[/?\s\"']|$)",
+        Sign.WEAK,
+    ),
     _syntax(HEADER, "uthorization", rf"uthorization\W{{1,9}}{SCHEME}([\w.~+/=-]{{8,}})"),
     _syntax(HEADER, "bearer basic", r"\b(?:Bearer|Basic) ([\w.~+/=-]{12,})", accepts=_is_not_words),
     _syntax("A session cookie", "cookie", r"(?i:cookie)\"?: *\"?[\w.-]+=([^\s;\"']{8,})", Sign.WEAK),
@@ -72,6 +78,9 @@ SYNTAXES = [
     _command("snmp", f"-[cAX]{THEN}"),
     _command("keytool jarsigner", f"-(?:src|dest)?(?:store|key)pass{THEN}"),
     _command("openssl", r"(?:pass:|-k )"),
+    _syntax("A command's password", "convertto-securestring", rf"SecureString (?:-String )?{QUOTED}"),
+    _syntax("A user's password", "stats", r"\bstats auth [^\s:]+:(\S+)"),  # HAProxy
+    _syntax("A user's password", "_auth", r"_AUTH[\"']?(?:=|: )[\"']?[a-z][\w-]*/([^\s\"'/]+)", Sign.WEAK),  # Neo4j
     _command("htpasswd", r"-\w*b\w* (?:-\w+ )*(?:\S*[/.]\S* )?[\w-]+ "),
     _command("rabbitmqctl", r"(?:add_user|change_password) \S+ "),
     _command("etcdctl smbclient", r"(?:--user|-U)[ =][\w-]+[:%]"),

@@ -2,8 +2,9 @@
 
 from mergeops.secrets.literals import is_filled_in, is_image, is_literal, is_usable
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, names_a_reference, words_of
+from mergeops.secrets.password_words import is_made_up
 from mergeops.secrets.patterns import lazily
-from mergeops.secrets.places import Place, Storage
+from mergeops.secrets.places import VALUE_KEYS, Place, Storage
 from mergeops.secrets.randomness import HEX, looks_generated, looks_like_a_password, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Sign
 from mergeops.secrets.vocabulary import NAME_WORDS, PASSWORD_WORDS
@@ -106,6 +107,8 @@ def _by_shape(place: Place, value: str) -> Sign:
     if len(value) >= MIN_HEX_KEY_CHARS and len(value) != COMMIT_CHARS and HEX.fullmatch(value):
         is_identified = any(meaning_of(key) is Meaning.IDENTIFIER for key in place.keys[-2:])
         return Sign.WEAK if place.keys and not is_identified and not value.isdecimal() else Sign.NONE
+    if place.key in VALUE_KEYS and is_made_up(value):
+        return Sign.WEAK  # Its name is elsewhere, as for the value of a JSON patch.
     return Sign.WEAK if MIXED.fullmatch(value) and looks_generated(value) and is_literal(value) else Sign.NONE
 
 

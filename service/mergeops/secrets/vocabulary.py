@@ -79,6 +79,8 @@ WHOLE_WORDS = _set(
     "alias aes aws bypass compass dns hotkey https kms monkey multipass namepass fieldpass tagpass redis status tls"
 )
 JOINED_ENDINGS = _set("access base data file hash id key name path ref string url value")
+# With a number, these name a product or a measure, as in `AmazonLinux2023` and `ErrorBudget30`.
+PLATFORM_WORDS = _set("amazon debian elastic error latency linux microsoft oracle ubuntu visual window")
 # A name of several words mostly has one of these, and a passphrase mostly has none.
 NAME_WORDS = _set(
     """

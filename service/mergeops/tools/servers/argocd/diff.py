@@ -5,6 +5,7 @@ from dataclasses import replace
 from mergeops.actions.argocd.application import short
 from mergeops.apps.catalog.argocd import ArgoCdOwners
 from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.display import secrets_in_values
 from mergeops.core.errors import InputError
 from mergeops.systems.argocd import Application, resource_ref
 from mergeops.systems.scoped import ScopedReader
@@ -51,7 +52,8 @@ def _fields(app: Application, reader: ScopedReader, workspace: Workspace) -> lis
     (node,) = ArgoCdOwners(catalog.tree).nodes([Declaration(app.body, "", frozenset())])
     # It is rendered at the very revision that its controller deploys, so that needs no caveat.
     target = replace(node.target, controller=None, cluster=node.destination)
-    lines = drift_report(reader, target, catalog.rendered(target), main.redactor.also(secrets_of(app)))
+    redactor = main.redactor.also([*secrets_of(app), *secrets_in_values(catalog.tree, [target])])
+    lines = drift_report(reader, target, catalog.rendered(target), redactor)
     if commit != main.commit:
         lines.append(f"The default branch is at {short([main.commit])}, which this comparison does not cover.")
     if app.body["spec"].get("ignoreDifferences"):
