@@ -9,6 +9,7 @@ from tests.harness import PROJECT
 def test_every_benchmark_is_listed():
     modules = {path.stem for path in needs.HERE.glob("[!_]*.py") if "\nif __name__ ==" in path.read_text()}
     in_lab = {path.stem.removeprefix("benchmark_") for path in PROJECT.glob("tests/lab/benchmark_*.py")}
+    modules.remove("redaction_sample")  # Its output needs labels.
     assert modules == {name for name, run in runner.BENCHMARKS.items() if run is not runner.in_lab}
     assert in_lab == {name for name, run in runner.BENCHMARKS.items() if run is runner.in_lab}
     assert needs.pinned_commits().keys() == {*runner.ASKED, *runner.PLANTED}

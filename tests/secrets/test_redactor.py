@@ -71,6 +71,10 @@ SECRETS = [
 ]
 
 INNOCENT = [
+    "peer: /ip4/192.0.2.1/tcp/4001/p2p/QmaCpDMGvV2BGHeYERUEnRQAwe3N8SzbUtfsmvsqQLuvuJ",
+    "credentials = { for k, v in var.accounts : k => v.id }",
+    "kind: ExternalSecret\nspec:\n  data:\n    - secretKey: htpasswd",
+    "secrets:\n  - billing-sender-email\n  - ledger-gateway-descriptor",
     "user: admin\namiFamily: AmazonLinux2023\nimage: WindowsServer2022",
     "auth: oidc\nimage: library/postgres16",
     "if: ${{ secrets.TOKEN || 'not-set' }}",

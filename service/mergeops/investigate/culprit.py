@@ -6,7 +6,7 @@ from typing import Any
 
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import ResourceChange
-from mergeops.apps.display import secrets_in
+from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.past import Past
@@ -97,6 +97,9 @@ def _linked(
     redactor: Redactor,
 ) -> Traced:
     redactor = redactor.also(secrets_in([*change.was.resources, *change.now.resources]))
+    comparison = past.comparison(commit)
+    for side in (comparison.base, comparison.head):
+        redactor = redactor.also(secrets_in_values(side.tree, [change.target]))
     link: Link = "changed_shortly_before" if timing.is_shortly_before(commit.date) else "last_changed_by"
     caveat = None
     if not git_agrees(suspect, change.now.resources):

@@ -45,6 +45,8 @@ def read_inline(entry: Entry, text: str, start: int, end: int) -> bool:
     """Gives an entry the members of the `{…}` or `[…]` at `start`. False if something else stands there."""
     if text[start] == "(":
         return start + 1 == end
+    if text[start + 1 : end].lstrip().startswith("for "):
+        return False  # Terraform computes the members.
     stack, position = [entry], start + 1
     while stack and len(stack) < MAX_DEPTH and (token := INLINE_TOKEN.match(text, position, end)):
         position = token.end()

@@ -12,10 +12,11 @@ CODE = lazily(
     r"(?:var|local|data|module|each|self|this|args|config|settings|process|os|random_\w+|aws_\w+|google_\w+"
     r"|azure(?:rm|ad)_\w+)\.[A-Za-z_]|[A-Za-z_][\w.]*+(?:\((?:$|[\"'a-z_\[{)]|[A-Z_]+\b)|\[(?:$|[\"'\da-z]))"
     r"|\*[A-Za-z][\w-]*$|(?:await|new|not|lambda|if|for) |[\[({]$|`|f[\"']|\$\w+(?:\[|->)"
+    r"|[\[{] ?for |\(+!?(?:var|local)\.|[})\]]+ [:?] "
     r"|[A-Z][a-z]+-[A-Z][A-Za-z]+ -|\"[^\"]*\"(?: *\+|\.\w+\()"
 )
 IDENTIFIERS = lazily(r"[A-Za-z_]\w*(?:\.[A-Za-z_][\w-]*)*")
-TYPE = lazily(r"(?:str|string|bytes|int|bool|boolean|number|any|SecretStr|String)\b(?: *[|=;].*)?")
+TYPE = lazily(r"(?:str|string|bytes|int|bool|boolean|number|any|SecretStr|String)\b(?: *[|=;<].*)?")
 # Where code holds a value of its own, and not the name of one: a default, or the input of an encoding.
 OWN_LITERAL = lazily(
     r"""(?:\bdefault +|\{\{-? *|\b(?:b64enc|quote|or) +"""

@@ -15,7 +15,9 @@ WORD_WITH_DIGIT = lazily(
     rf"(?<![\w{SYMBOLS}.\\])[A-Za-z][A-Za-z{SYMBOLS}]{{0,40}}+\d[A-Za-z\d{SYMBOLS}]{{0,40}}+(?!\w)"
 )
 # Such as `Winter2031!` and `PlumOrchard42`.
-MADE_UP = lazily(rf"[A-Za-z]{{5,}}[{SYMBOLS}]?\d{{1,4}}[!#]{{1,3}}|(?:[A-Z][a-z]{{2,}}){{2,}}[{SYMBOLS}]?\d{{2,4}}")
+MADE_UP = lazily(
+    rf"[A-Za-z]{{5,}}[{SYMBOLS}]?\d{{1,4}}[!#]{{1,3}}|(?:[A-Z][a-z]{{2,}}[-_]?){{2,}}[{SYMBOLS}]?\d{{2,4}}"
+)
 CUE = lazily(r"pass|pwd|secret|auth|cred|secure|login|user|admin|root", re.IGNORECASE)
 AFTER_USER = lazily(r"(?:^|[\s\"'=])[a-z][\w-]{1,30}[:/]$|(?:^|[\s\"'])-p$")
 MIN_CHARS = 8

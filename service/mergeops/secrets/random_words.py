@@ -66,8 +66,8 @@ def _random_spans(word: str) -> list[tuple[int, int]]:
     """The whole of base64, but only the random part of a path or of a name."""
     if PLAIN_WORDS.fullmatch(word) or PUBLIC_WORD.match(word):
         return []
-    pieces = list(PIECE.finditer(word))
-    random = [each.span() for each in pieces if looks_random(each[0]) and not PUBLIC_WORD.match(each[0])]
+    pieces = [each for each in PIECE.finditer(word) if not PUBLIC_WORD.match(each[0])]
+    random = [each.span() for each in pieces if looks_random(each[0])]
     letters = "".join(each[0] for each in pieces)[:200]
     is_mixed = len(letters) >= 20 and not letters.islower() and not letters.isupper()
     if is_mixed and looks_random(letters) and oddness(letters) >= 0.5 and not reads_like_words(word):

@@ -30,6 +30,8 @@ PUBLIC_WORD = lazily(
     r"sha(?:1|256|384|512)-|LS0tLS1CRUdJTi|age1[a-z0-9]{58}$|AAAA[BCE][23]|pk_(?:live|test)_"  # Digests, public keys
     r"|(?:toolu|srvtoolu|msg|req|price|prod|cus|acct)_|[A-Z]{1,4}_kw|0[0-7][0-9A-HJKMNP-TV-Z]{24}$"  # Ids
     r"|Z[0-9A-Z]{11,21}$|E[0-9A-Z]{12,13}$"  # The ids of Route 53 and CloudFront
+    r"|(?:Qm|12D3KooW)[1-9A-HJ-NP-Za-km-z]{44}$|ba[fg][a-z0-9]{50,}$"  # Content and peer ids
+    r"|iVBORw0KGgo|/9j/4|R0lGOD|PHN2Zy"  # Pictures
 )
 SEPARATORS = lazily(r"[-_./:=,+@ ]+")
 # A word, perhaps with a digit or two as in `oauth2` and `k8s`, a version, or a small number.

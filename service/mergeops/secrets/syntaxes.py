@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mergeops.secrets.literals import is_literal, is_usable
+from mergeops.secrets.password_words import is_made_up
 from mergeops.secrets.patterns import HintedPattern
 from mergeops.secrets.places import Place, Storage
 from mergeops.secrets.randomness import looks_generated, looks_like_a_password, reads_like_words
@@ -106,7 +107,7 @@ SYNTAXES = [
         r"(?:(?: [\w-]{1,30}){0,4}? (?:is|was|to|now)| ?[|:]|:? [\w.@-]{1,40} /|)[ *`\"']{1,6}"
         r"([^\s`\"'|()\[\]{}<>,;=\\]{6,200}?)[.:]?(?=[\s`\"'|),;]|$)",
         Sign.WEAK,
-        looks_like_a_password,
+        lambda word: looks_like_a_password(word) or is_made_up(word),
     ),
 ]
 SECRET_LITERAL = HintedPattern("--from-literal", rf"--from-literal[ =][\"']?([\w.-]+)={ARGUMENT}")

@@ -7,7 +7,7 @@ from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import VALUE_KEYS, Place, Storage
 from mergeops.secrets.randomness import HEX, looks_generated, looks_like_a_password, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Sign
-from mergeops.secrets.vocabulary import NAME_WORDS, PASSWORD_WORDS
+from mergeops.secrets.vocabulary import NAME_WORDS, PASSWORD_WORDS, SETTING_WORDS
 
 PUBLIC_KEY = lazily(
     r"age1[a-z0-9]{58}$|(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |pk_(?:live|test)_|-----BEGIN (?:PUBLIC|CERT)"
@@ -136,13 +136,15 @@ def _is_reference(place: Place, value: str) -> bool:
         return not looks_generated(value)
     if not reads_like_words(value):
         return False
+    if place.key == "secretKey" and place.kind.endswith(("ExternalSecret", "PushSecret")):
+        return True
     if any(names_a_reference(key) for key in place.keys[-3:-1]):
         return True
     if _is_a_key_itself(place, value):
         return True
     # As in `tokens: shop-secret`, where one word cannot be several tokens.
     is_plural = place.is_listed or (words_of(place.key)[-1:] == ("token",) and place.key.endswith("s"))
-    is_in_list_of_names = is_plural and not NAME_WORDS.isdisjoint(words_of(value))
+    is_in_list_of_names = is_plural and not (NAME_WORDS | SETTING_WORDS).isdisjoint(words_of(value))
     return is_in_list_of_names or (names_a_reference(place.key) and place.key.lower().endswith(("secret", "secrets")))
 
 

@@ -86,9 +86,9 @@ NAME_WORDS = _set(
     """
     access account admin agent api app auth aws azure backup basic bot bucket ca cache cert certificate client cloud
     cluster com config controller cred credential data database db default deploy deployment dev docker enabled env
-    event external gcp git github gitlab id infra ingress internal io issuer job json key kube kubernetes local
+    event external gateway gcp git github gitlab id infra ingress internal io issuer job json key kube kubernetes local
     manager mysql net node oauth oidc operator order org password postgres postgresql pr private prod production proxy
-    pull push redis registry repo role root secret server service ssh ssl stage staging storage store system test tls
-    token user vault web webhook worker
+    public pull push redis registry repo role root secret server service session smtp ssh ssl stage staging storage
+    store system test tls token user vault web webhook worker
     """
 )
