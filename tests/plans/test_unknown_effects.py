@@ -70,3 +70,14 @@ def test_an_app_that_another_tool_deploys_is_refused_in_that_tools_name(plan):
 def test_yaml_that_is_called_env_can_be_set_and_a_real_env_file_cannot(plan):
     assert plan(HELMFILE | {"a.env": 'TAG: "1"\n'}, "set TAG=2 in a.env").json["edited_files"] == ["a.env"]
     assert "not a YAML" in plan({"b.env": "TAG=1\n"}, "set TAG=2 in b.env").err
+
+
+def test_an_edit_of_a_remote_bases_entry_is_high_risk_in_production(planned):
+    overlay = "resources:\n- https://example.com/team/api\nimages:\n- {name: r.io/api, newTag: v2}\n"
+    files = {f"api/overlays/{each}/kustomization.yaml": overlay for each in ("staging", "prod")}
+
+    plan = planned(files, {"op": "image.set", "app": "api", "environment": "prod", "image": "v9"}).plan
+
+    assert [each.path for each in plan.not_rendered] == plan.edited_files == ["api/overlays/prod/kustomization.yaml"]
+    assert (plan.risk.level, plan.risk.denied) == ("high", False)
+    assert plan.blast_radius.targets == ["api in prod"]

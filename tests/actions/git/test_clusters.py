@@ -60,7 +60,7 @@ def test_naming_a_cluster_edits_that_one_alone(edit):
 
 
 def test_a_workload_is_found_on_more_clusters_than_a_search_renders(edit, monkeypatch):
-    monkeypatch.setattr("mergeops.apps.catalog.lookup.MAX_WORKLOAD_RENDERS", 1)
+    monkeypatch.setattr("mergeops.apps.catalog.workload_search.MAX_WORKLOAD_RENDERS", 1)
     files = fleet(staging=tag("v2"), name="worker")
     action = SetImage(app="worker", environment="staging", image="v9")
     assert edit(files, action) == (changed(files, STAGING, "v2", "v9"), [])
@@ -79,9 +79,11 @@ def test_what_the_shared_line_changes_on_one_cluster_alone_is_announced(edit):
     assert edit(files, SET_IMAGE)[1] == ["For api in west/staging, this changes the image of api/twin."]
 
 
-def test_a_cluster_that_does_not_render_stops_the_edit(edit):
+@pytest.mark.parametrize("name", ["api", "worker"])
+def test_a_cluster_that_does_not_render_stops_the_edit(edit, name):
+    files = fleet(staging=tag("v2"), west="- absent.yaml\n", name=name)
     with pytest.raises(InputError, match="api in west/staging does not render"):
-        edit(fleet(staging=tag("v2"), west="- absent.yaml\n"), SET_IMAGE)
+        edit(files, SetImage(app=name, environment="staging", image="v9"))
 
 
 def test_two_environments_are_asked_about(edit):

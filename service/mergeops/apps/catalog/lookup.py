@@ -6,13 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.flux.releases import is_release
-from mergeops.apps.pods import pod_spec_path
+from mergeops.apps.catalog.workload_search import holding_workload
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.core.environments import words_of
 from mergeops.core.errors import ChoiceNeededError, InputError
 
-MAX_WORKLOAD_RENDERS = 12
 TYPABLE = re.compile(r"(\w[\w./-]*)?")
 
 
@@ -49,7 +47,9 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
     `place` is `ENV` or `CLUSTER/ENV`. Where those do not tell two targets apart, it is the path of a target's file.
     """
     pool = [each for each in catalog.targets if not each.is_workflow and (with_terraform or not each.is_terraform)]
-    named = _called(pool, name) or _holding_workload(catalog, pool, name.lower(), place)
+    named = _called(pool, name) or holding_workload(
+        catalog, pool, name.lower(), lambda targets: _in_place(catalog, targets, place) if place else targets
+    )
     if not named:
         apps = sorted({each.app for each in pool})
         close = difflib.get_close_matches(name.lower(), apps, n=8, cutoff=0.5)
@@ -103,28 +103,6 @@ def _other_names(target: Target) -> set[str]:
     for source in (each for each in target.sources if isinstance(each, HelmSource)):
         names += [source.release, *([posixpath.basename(source.chart)] if isinstance(source.chart, str) else [])]
     return {name.lower() for name in names}
-
-
-def _holding_workload(catalog: Catalog, pool: Sequence[Target], name: str, place: str | None) -> list[Target]:
-    mention = re.compile(rb"name: *[\"']?%b[\"']?\s" % re.escape(name.encode()))
-    mentioning = {path for path in catalog.layout.manifests if mention.search(catalog.tree.content(path))}
-    likely = [
-        each for each in pool if name.startswith(f"{each.app}-") or not mentioning.isdisjoint(catalog.inputs(each))
-    ]
-    there = {each.key for each in _in_place(catalog, likely, place)} if place else set()
-    first = sorted(likely, key=lambda each: each.key not in there)[:MAX_WORKLOAD_RENDERS]
-    # The limit never parts the clusters of the environment that was asked for, or an edit would miss some.
-    begun = {(each.app, each.environment) for each in first if each.key in there}
-    likely = [each for each in likely if each in first or (each.app, each.environment) in begun]
-    catalog.render_all(likely)
-    return [
-        target
-        for target in likely
-        if any(
-            each.name == name and (pod_spec_path(each) or is_release(each.body))
-            for each in catalog.rendered(target).resources
-        )
-    ]
 
 
 def _in_place(catalog: Catalog, targets: Sequence[Target], place: str) -> list[Target]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.edit.goals.goal import NEW_OVERRIDE, Candidate, Goal, Guess
 from mergeops.apps.edit.homes import ways_to_set
 from mergeops.apps.edit.layers import NewPatch
+from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Assignment, Place, Sources, drops_variable
 from mergeops.apps.edit.releases import Release, releases_of
 from mergeops.apps.edit.text.data import Settings, read
@@ -21,7 +22,9 @@ def candidates(sources: Sources, rendered: Rendered, goal: Goal) -> list[Candida
     if goal.slot.resource.family == "kubernetes":
         found += goal.in_manifests(sources)
     layers = {each.place for release in releases for each in release.layers if not isinstance(each, NewPatch)}
-    found += _in_documents(sources, goal, layers)
+    entries = (each for release in releases for each in app_entries(sources, release.source))
+    of_other_apps = {sibling for each in entries for sibling in each.siblings}
+    found += _in_documents(sources, goal, layers | of_other_apps)
     usable = [
         each
         for each in found
@@ -34,16 +37,17 @@ def is_own(sources: Sources, candidate: Candidate) -> bool:
     return all(sources.is_own(each.place.file) for each in candidate.assignments)
 
 
-def _in_documents(sources: Sources, goal: Goal, layers: set[Place]) -> Iterator[Candidate]:
+def _in_documents(sources: Sources, goal: Goal, skipped: set[Place]) -> Iterator[Candidate]:
     """Any value that looks right, edited where it stands."""
     definitions = list(sources.definitions_of(goal.slot.resource))
     for place in (*sources.documents, *(patch for patch, _ in sources.inline_patches)):
-        if place in layers or (dig(place.data, "kind") in POD_SPEC_PATHS and place not in definitions):
+        if place in skipped or (dig(place.data, "kind") in POD_SPEC_PATHS and place not in definitions):
             continue
         for likelihood, settings in goal.guesses(place.data):
             assignments = [Assignment(place.at(*path), value) for path, value in settings.items()]
-            if not any(_lies_in(each.place, layer) for each in assignments for layer in layers):
-                yield Candidate(likelihood + _affinity(goal, place.data, settings), assignments)
+            if not any(_lies_in(each.place, part) for each in assignments for part in skipped):
+                lead = _affinity(goal, place.data, settings) + _file_affinity(sources, place.file)
+                yield Candidate(likelihood + lead, assignments)
 
 
 def _in_values(release: Release, goal: Goal) -> Iterator[Candidate]:
@@ -75,6 +79,15 @@ def _affinity(goal: Goal, data: object, settings: Settings) -> float:
     neighbours = [dig(data, *path[:depth], "name") for depth in range(len(path)) if isinstance(path[depth - 1], int)]
     words = set(stems(" ".join(map(str, (*path, *neighbours)))))
     return 0.4 * min(3, len(words.intersection(stems(goal.slot.label)))) - 0.01 * len(path)
+
+
+def _file_affinity(sources: Sources, file: str) -> float:
+    """An owner's chart may keep a file for each app and environment, and many of those hold the same value."""
+    target = sources.target
+    if not sources.sharing.owner_values or file not in target.defined_by or file in sources.sharing.owner_values:
+        return 0
+    words = set(stems(file))
+    return 0.5 * sum(not words.isdisjoint(stems(name)) for name in (target.environment, target.app))
 
 
 def _lies_in(place: Place, layer: Place) -> bool:

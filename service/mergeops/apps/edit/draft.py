@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from mergeops.apps.catalog.catalog import Catalog, render_together
-from mergeops.apps.catalog.declarations import DEPLOYING
-from mergeops.apps.diff import diff_resources
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.candidates import candidates, is_own
 from mergeops.apps.edit.choice import BY_HAND
 from mergeops.apps.edit.flux_limits import is_held_back, overriding_post_renderer, pinned_sources
 from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
+from mergeops.apps.edit.reach import changed_among, counterpart
 from mergeops.apps.edit.sharing import Sharing, others_than
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.render.rendered import Rendered
@@ -63,7 +62,7 @@ class Draft:
 
     def turned_to(self, target: Target) -> "Draft":
         """Keep the edits, and go on with another of the targets that were asked for."""
-        edited = _counterpart(self.base, self.catalog, target, self.files)
+        edited = counterpart(self.base, self.catalog, target, self.files)
         if not edited:
             raise InputError(f"After the edit, {target.label} would no longer be declared. {BY_HAND}")
         return replace(self, target=edited)
@@ -97,7 +96,7 @@ class Draft:
                 continue
             if others := draft.others_changed():
                 objection = (
-                    f"Changing {goal.describe()} in {', '.join(files)} would also change {listed(others)}, "
+                    f"Changing {goal.describe()} in {', '.join(files)} would also change {_listed(others)}, "
                     f"and there is nowhere to override it for {self.target.label} alone."
                 )
                 continue
@@ -131,7 +130,7 @@ class Draft:
         if is_held_back(self.sources.flux_releases, files):
             return None
         catalog = self.catalog.at(self.catalog.tree.edited(files))
-        target = _counterpart(self.catalog, catalog, self.target, files)
+        target = counterpart(self.catalog, catalog, self.target, files)
         return replace(self, catalog=catalog, target=target, files={**self.files, **files}) if target else None
 
     @property
@@ -140,18 +139,10 @@ class Draft:
 
     def others_changed(self) -> list[str]:
         others = others_than(self.base, self.target, self._peers)
-        pairs = [(each, _counterpart(self.base, self.catalog, each, self.files)) for each in others]
-        gone = [old.label for old, new in pairs if not new]
-        touched = [
-            (old, new) for old, new in pairs if new and (new != old or self.catalog.inputs(new) & self.files.keys())
-        ]
-        render_together([job for old, new in touched for job in ((self.base, old), (self.catalog, new))])
-        return gone + [
-            old.label for old, new in touched if _differ(self.base.rendered(old), self.catalog.rendered(new))
-        ]
+        return [each.label for each in changed_among(others, self.base, self.catalog, self.files)]
 
 
-def listed(labels: Sequence[str]) -> str:
+def _listed(labels: Sequence[str]) -> str:
     """Name the first few, and count the rest."""
     named, rest = ", ".join(labels[:MAX_LISTED]), len(labels) - MAX_LISTED
     return f"{named} and {rest} more" if rest > 0 else named
@@ -162,16 +153,3 @@ def _caveats(goal: Goal, effects: list[SideEffect]) -> Iterator[str]:
         yield f"This also changes {', '.join(each.label for each in effects)}."
     if not goal.slot.is_rendered:
         yield f"The chart of {goal.slot.resource.name} was not rendered, so the edit goes by the names of its keys."
-
-
-def _counterpart(base: Catalog, edited: Catalog, target: Target, files: Mapping[str, bytes]) -> Target | None:
-    """A new file may belong to any target that is a folder of manifests."""
-    if target.defined_by.isdisjoint(files) and all(path in base.tree.files for path in files):
-        return target
-    return edited.by_key.get(target.key)
-
-
-def _differ(before: Rendered, after: Rendered) -> bool:
-    """An app of apps changes with each Application that it holds, which is judged as a target of its own."""
-    changed = (each.resource for each in diff_resources(before.resources, after.resources))
-    return before.error != after.error or any((each.group, each.kind) not in DEPLOYING for each in changed)

@@ -6,11 +6,14 @@ from mergeops.apps.edit.choice import BY_HAND, Subject
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.image import RunImage
 from mergeops.apps.edit.images import Image
+from mergeops.apps.edit.remote_bases import set_image_by_entry
 from mergeops.apps.edit.slots import Slot, image_slots
 from mergeops.core.errors import InputError
 
 
 def set_image(draft: Draft, subject: Subject, request: Image) -> Draft:
+    if by_entry := set_image_by_entry(draft, subject, request):
+        return by_entry
     draft.require_rendering()
     slot, *rivals = subject.likeliest(image_slots(draft.rendered, subject.target.app), request)
     if not rivals:

@@ -23,7 +23,8 @@ from mergeops.repo.snapshot import is_within
 
 # Anything larger is a CRD or a dashboard.
 MAX_SOURCE_BYTES = 500_000
-DATA_FILE = re.compile(r"(\.ya?ml|\.json|Kustomization)$")
+# A file with no extension may be YAML too: a `Kustomization`, or one that a chart reads with `fromYaml`.
+DATA_FILE = re.compile(r"(\.ya?ml|\.json|(^|/)[^./]+)$")
 PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\$\{.*?\}")
 
 
@@ -72,7 +73,7 @@ class Sources:
         """False for what the target inherits: a file that others read, a base, or a chart's defaults."""
         if file in self._version_bound_files:
             return False
-        if file in self.target.defined_by:
+        if file in self.target.defined_by and file not in self.sharing.foreign_values:
             return True
         if file in self.sharing.with_others:
             return False

@@ -11,6 +11,7 @@ from typing import Any
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.edit.flux_layers import release_layers
 from mergeops.apps.edit.layers import Layer, Parameters, Values
+from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Place, Sources
 from mergeops.apps.flux.releases import release_name
 from mergeops.apps.inflated_charts import inflated_charts
@@ -45,7 +46,11 @@ class Release:
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        return reduce(overlay, (each.values for each in self.layers), _defaults(self._chart))
+        layered = [each.values for each in self.layers]
+        if self.sources.sharing.owner_values:
+            # What the owner's chart adds to the app's entry is written in no layer.
+            layered.append(load_mapping(self.source.inline_values))
+        return reduce(overlay, layered, _defaults(self._chart))
 
     def prefix_for(self, stand_in: Resource) -> FieldPath:
         """Where the values of a chart that was not rendered lie in this release's: at the top, or as a dependency's."""
@@ -84,7 +89,8 @@ def _installed(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
     for source in (each for each in sources.target.sources if isinstance(each, HelmSource)):
         declared = [each for each in sources.argocd_sources() if _declares(each.data, source)]
         options = [each.at("helm") for each in (*declared, *sources.override_documents(source))]
-        yield source, [*_files(sources, [*source.value_files]), *_in_options(options)]
+        generated = [] if declared else [Values(each.values) for each in app_entries(sources, source)]
+        yield source, [*_files(sources, [*source.value_files]), *generated, *_in_options(options)]
 
 
 def _in_options(options: list[Place]) -> Iterator[Layer]:

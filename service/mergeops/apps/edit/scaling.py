@@ -4,6 +4,7 @@ from mergeops.apps.edit.candidates import candidates
 from mergeops.apps.edit.choice import Subject
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.count import Count
+from mergeops.apps.edit.remote_bases import scale_by_entry
 from mergeops.apps.edit.slots import Slot, replica_slots
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.render.rendered import Rendered
@@ -15,6 +16,8 @@ KUBERNETES_DEFAULT = 1
 
 
 def scale(draft: Draft, subject: Subject, replicas: int) -> Draft:
+    if by_entry := scale_by_entry(draft, subject, replicas):
+        return by_entry
     draft.require_rendering()
     slot, *rivals = subject.likeliest(replica_slots(draft.rendered, subject.target.app))
     if rivals:

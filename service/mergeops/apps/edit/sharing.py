@@ -1,5 +1,6 @@
 """Works out who else reads the files of a target, which decides where an edit may go."""
 
+import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,10 @@ class Sharing:
     """The files that a target outside the request reads."""
     with_peers: frozenset[str]
     """The files that a peer reads, and no target outside the request does."""
+    owner_values: tuple[str, ...]
+    """The values files of the chart that generates the target's Application, in the order in which Helm reads them."""
+    foreign_values: frozenset[str]
+    """The values files that only other targets are given."""
 
     @classmethod
     def of(cls, catalog: Catalog, target: Target, peers: Collection[Chain]) -> "Sharing":
@@ -27,13 +32,23 @@ class Sharing:
             for path in catalog.inputs(other) - (own_values - value_files([other]))
         )
         read_by_peers = frozenset(path for peer in peer_targets for path in catalog.inputs(peer))
-        return cls(with_others, read_by_peers - with_others)
+        owners = catalog.owners_of(catalog.by_key.get(target.key, target))
+        foreign_values = frozenset(value_files(catalog.targets) - own_values - value_files(owners))
+        return cls(with_others, read_by_peers - with_others, _layered_values(owners[:1]), foreign_values)
 
 
 def others_than(catalog: Catalog, target: Target, peers: Collection[Chain]) -> list[Target]:
     """Return the targets that an edit must leave alone."""
     asked_for = {target.key, *peers}
     return [each for each in catalog.targets if each.key not in asked_for and not each.is_terraform]
+
+
+def _layered_values(targets: Iterable[Target]) -> tuple[str, ...]:
+    paths: list[str] = []
+    for source in (source for target in targets for source in target.sources):
+        if isinstance(source, HelmSource) and isinstance(source.chart, str):
+            paths += [posixpath.join(source.chart, "values.yaml"), *source.value_files]
+    return tuple(dict.fromkeys(paths))
 
 
 def value_files(targets: Iterable[Target]) -> set[str]:
