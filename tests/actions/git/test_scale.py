@@ -152,6 +152,14 @@ def test_a_release_in_a_base_gets_a_patch(edit):
     assert "was not rendered" in warning
 
 
+@pytest.mark.parametrize(
+    "values", ["java:\n  replicas: 1\nredis:\n  replicas: 2\n", "replicas: 1\njava:\n  replicas: 2\n"]
+)
+def test_a_component_named_after_a_language_is_the_app_if_nothing_else_is(edit, values):
+    files = {"api/release.yaml": helm_release(values)}
+    assert edit(files, Scale(app="api", replicas=5))[0] == changed(files, "api/release.yaml", "as: 1", "as: 5")
+
+
 def test_a_release_that_the_overlay_patches_already(edit):
     files = overlays(helm_release("replicaCount: 1\n"), staging="patches:\n- path: api.yaml\n")
     files["api/overlays/staging/api.yaml"] = helm_release("a: 1\n")
@@ -163,6 +171,7 @@ def test_a_release_that_the_overlay_patches_already(edit):
     [
         ("a: 1\n", "do not show which key"),
         ("redis:\n  replicas: 1\n", "name one of: api/api-redis"),
+        ("java:\n  replicas: 1\nnodejs:\n  replicas: 1\n", "name one of: api/api-java; api/api-nodejs"),
         ("replicas: ${COUNT}\n", "A variable"),
         ("replicas: 1\nautoscaling: {enabled: true}\n", "set spec.values.autoscaling.minReplicas=5 in api/all.yaml"),
     ],

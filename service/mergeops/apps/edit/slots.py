@@ -22,6 +22,8 @@ GROUPING_KEYS = frozenset({"controllers", "deployment", "statefulset", "pod", "s
 HELPER_LISTS = re.compile(r"(init|extra|additional|sidecar)\w*containers?|sidecars?", re.IGNORECASE)
 # A component of such a name is the app itself, if the values have no other.
 MAIN_ROLES = frozenset({"controller", "server"})
+# An app's chart often wraps one that is named after its language. The only such component is the app itself.
+RUNTIMES = frozenset({"dotnet", "golang", "java", "nodejs", "php", "python", "ruby"})
 
 
 @dataclass(frozen=True)
@@ -118,12 +120,12 @@ def _image_keys(data: Any, path: FieldPath = ()) -> Iterator[FieldPath]:
 def _in_values(values: Resource, paths: Sequence[FieldPath], what: str, is_essential: bool) -> list[Slot]:
     """With no chart to render, the names of the keys are all that tells whose a value is."""
     components = {_component(path) for path in paths}
+    runtimes = components & RUNTIMES if components.isdisjoint(("", values.name)) else set()
     slots = []
     for path in paths:
         component, is_controller = _component(path), path[:1] == ("controllers",)
-        is_main = component in ("", values.name) or (
-            len(components) == 1 and (is_controller or component in MAIN_ROLES)
-        )
+        has_main_role = len(components) == 1 and (is_controller or component in MAIN_ROLES)
+        is_main = component in ("", values.name) or has_main_role or runtimes == {component}
         kind = str(dig(values.body, *path[:2], "type") or "deployment") if is_controller else "deployment"
         has_no_replicas = what != "image" and kind not in ("deployment", "statefulset")
         slots.append(
