@@ -7,6 +7,7 @@ from tests.actions.git.layouts import (
     PROD_OVERLAY,
     application,
     changed,
+    chart,
     extended,
     helm_release,
     overlays,
@@ -67,3 +68,10 @@ def test_nothing_to_carry(edit):
 def test_an_environment_cannot_be_promoted_to_itself(edit):
     with pytest.raises(InputError, match="both api in prod"):
         edit(overlays(workload()), Promote(app="api", source="production", destination="prod"))
+
+
+def test_a_tool_that_hides_the_environments_is_named(edit):
+    files = chart("a: 1\n", workload(), staging=None, prod=None)
+    files["helmfile.yaml"] = "releases:\n- name: api\n  chart: ./chart\n"
+    with pytest.raises(InputError, match="deployed through Helmfile"):
+        edit(files, PROMOTE)

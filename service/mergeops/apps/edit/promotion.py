@@ -22,10 +22,10 @@ BY_TAG = "To name the version yourself, use `set image`."
 
 
 def promote(catalog: Catalog, sources: Sequence[Subject], destinations: Sequence[Subject]) -> Draft:
-    if all(each in sources for each in destinations):
-        raise InputError(f"The source and the destination are both {destinations[0].target.label}.")
     catalog.render_all(each.target for each in (*sources, *destinations))
     origins = [Draft.of(catalog, each.target) for each in sources]
+    if all(each in sources for each in destinations):
+        raise InputError(f"The source and the destination are both {destinations[0].target.label}.")
     for origin in origins:
         _refuse_unknown_origin(origin)
     if len(sources) > 1 and len(set(map(_versions_run, origins, sources))) > 1:
