@@ -62,9 +62,18 @@ def test_an_applications_own_files_are_ignored(reviewed):
     paths = [
         *("src/app.ts", "src/data/rates.yaml", "locales/de.json", "templates/mail.html.j2", "package.json"),
         *("migrations/1.sql", "docs/setup.md", "tests/cases.yaml", ".eslintrc", ".env.example", "k8s/README.md"),
+        *("version.json", ".vale/words.txt"),
     ]
     review = reviewed(PROGRAM, dict.fromkeys(paths, "a: 1\n") | {"Makefile": "test:\n\tnpm test\n"})
     assert (review.ignored, review.touches_infrastructure) == (sorted([*paths, "Makefile"]), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "complete"), [('name   =  "a"\n\nx = "b c"', True), ('name = "a"\nx = "b  c"', False)]
+)
+def test_variables_that_are_only_reformatted_change_nothing_anywhere(reviewed, text, complete):
+    base = {"db/main.tf": DATABASE + 'variable "x" {}\n', "vars/prod.tfvars": 'name = "a"\nx = "b c"\n'}
+    assert reviewed(base, {"vars/prod.tfvars": text}).complete is complete
 
 
 @pytest.mark.parametrize("path", [".github/CODEOWNERS", CONFIG, "Dockerfile", "examples/a.yaml"])

@@ -124,3 +124,14 @@ def test_a_replacing_argument_that_only_a_run_could_tell(reviewed):
     zone = 'resource "aws_route53_zone" "a" {{\n  name = "{}.example.org"\n}}\n'
     review = reviewed({"main.tf": zone.format("${terraform.workspace}")}, {"main.tf": zone.format("live")})
     assert [(each.rule, each.severity) for each in review.findings] == [("loss/replaced", "medium")]
+
+
+@pytest.mark.parametrize(
+    "files", [{"a/main.cue": ""}, {"a/kustomization.yaml": kustomization()}], ids=["alone", "wrap"]
+)
+def test_what_an_application_gives_its_plugin(reviewed, files):
+    base, change = (
+        {"argo/a.yaml": application("api", path="a", plugin={"env": [{"name": "MODE", "value": each}]})}
+        for each in ("safe", "open")
+    )
+    assert not reviewed(base | files | {"root.yaml": application("root", path="argo")}, change).complete

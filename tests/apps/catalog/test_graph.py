@@ -161,6 +161,14 @@ def test_a_patch_of_an_owner_is_no_owner(catalog_of):
     assert declared(catalog_of(files)) == ["web in dev", "web in prod"]
 
 
+def test_an_application_whose_site_comes_from_elsewhere_is_listed_only_when_it_changes(reviewed):
+    files = sites_chart() | {"charts/api/values-east.yaml": "size: 2\n"}
+    assert reviewed(files, {"charts/api/values-east.yaml": "size: 3\n"}).complete
+    template = files["root/templates/app.yaml"].replace("valueFiles", "releaseName: other\n      valueFiles")
+    (gap,) = reviewed(files, {"root/templates/app.yaml": template}).not_reviewed
+    assert "completes the path" in gap.reason
+
+
 def test_a_base_that_nothing_builds_on_is_no_app(catalog_of):
     files = {"envs/prod/kustomization.yaml": kustomization("../../base/web")}
     for app in ("web", "old"):

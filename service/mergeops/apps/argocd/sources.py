@@ -100,7 +100,11 @@ class _SourceReader:
             # The files of another revision may well be in order.
             sources = [OpaqueSource(str(error), _folder(declared) if is_local else None, is_rejected=not revision)]
         except SHAPE_ERRORS as error:
-            return [OpaqueSource(f"Its source was not read: {shape_problem(error)}. Correct the Application.")]
+            sources = [OpaqueSource(f"Its source was not read: {shape_problem(error)}. Correct the Application.")]
+            revision = ""
+        # What cannot be rendered may depend on any field, so a change to one makes it another source.
+        digest = fingerprint_of(declared)
+        sources = [replace(each, digest=digest) if isinstance(each, OpaqueSource) else each for each in sources]
         if revision:
             spec = self._application.body["spec"]
             sources.append(caveats.revision_gap(revision, [declared, dig(spec, "destination"), dig(spec, "project")]))

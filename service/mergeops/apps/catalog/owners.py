@@ -5,6 +5,7 @@ turn. Only the targets whose files hold such a declaration are rendered for this
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -17,12 +18,13 @@ from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
-from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.rendered import Rendered, fingerprint_of
 from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
 
 # An app of apps of apps is three deep.
 MAX_DEPTH = 10
+BLANK = re.compile(r"(?:^|[-_./])\.ya?ml$|(?:^|/)[-_]values\.ya?ml$")
 TOO_DEEP = OpaqueSource(f"Its owners are nested more than {MAX_DEPTH} deep, so what it declares was not followed.")
 
 
@@ -99,7 +101,21 @@ class Owners:
             if declaration.deploys:
                 found = self._homes(declaration, written, files)
                 declarations.append(replace(declaration, home=found[0], files=frozenset({*found, *shared})))
-        return self._nodes(declarations, node)
+        children = self._nodes(declarations, node)
+        return (
+            list(map(self._unless_blank, children)) if node.target.inferred_from and not node.values_files else children
+        )
+
+    def _unless_blank(self, child: Node) -> Node:
+        """A chart whose values come from elsewhere gives, with its bare defaults, paths such as `values-.yaml`."""
+        blank = next((path for path in child.values_files if BLANK.search(path) and path not in self._tree.files), None)
+        if blank:
+            reason = (
+                f"A value from outside this repository completes the path {blank}. List it under `apps` in the config."
+            )
+            unknown = OpaqueSource(reason, digest=fingerprint_of(child.declaration and child.declaration.body))
+            child.target, child.folder = replace(child.target, sources=(unknown,)), None
+        return child
 
     def _homes(self, declaration: Declaration, written: list[Declaration], files: set[str]) -> list[str]:
         """The files that a rendered declaration may come from, the likeliest first."""

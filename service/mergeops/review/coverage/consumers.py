@@ -19,6 +19,7 @@ from mergeops.review.coverage.files import PROSE
 from mergeops.review.coverage.targets import unseen_in
 from mergeops.review.result import NotReviewed
 
+WORD_OR_QUOTED = re.compile(rb'"(?:[^"\\\n]|\\.)*"|(?:#|//).*|[^\s"]+')
 BRANCH = re.compile(rb"\{\{-?\s*(if|with|range|define)\b")
 # What these fields of a declaration do is seen in its target's rendering.
 RENDERED_FIELDS = {("spec", "source"), ("spec", "sources"), ("spec", "destination"), ("metadata", "name")}
@@ -86,12 +87,22 @@ class Consumers:
                 "unknown. Add a values file that turns it on."
             )
         elif roots and path.endswith(VARIABLES) and not any(is_within(path, each.directory) for each in roots):
+            if self._is_only_reformatted(path):
+                return
             reason = "It changes nothing in the Terraform root that it seems to be for. Run a plan where it is used."
         elif roots and not path.endswith(VARIABLES) and not is_configuration(path):
             reason = "Terraform reads it, but only a run could tell the effect. Run a plan."
         else:
             return
         yield NotReviewed(path=path, reason=reason, environments=sorted({each.target.environment for each in readers}))
+
+    def _is_only_reformatted(self, path: str) -> bool:
+        """Whether the two sides have the same words and quoted texts, in the same order."""
+        trees = (self._comparison.base.tree, self._head.tree)
+        if not all(path in each.files and b"<<" not in each.content(path) for each in trees):
+            return False  # In a heredoc, spaces count.
+        before, after = (WORD_OR_QUOTED.findall(each.content(path)) for each in trees)
+        return before == after
 
     def _has_hidden_branches(self, path: str) -> bool:
         """Whether a template, unless it was merely renamed, has parts that other values could turn on."""

@@ -35,7 +35,7 @@ PROJECT_FILE = re.compile(
     r"|(turbo|biome|cspell|nx|lerna|nodemon|jest\.config|babel\.config)\.jsonc?|(lefthook|aqua|ct|trivy|buf[\w.]*)\.ya?ml"
     r"|Brewfile|flake\.(nix|lock)|[^/]*\.(example|sample))$"
     r"|^\.github/([^/]*$|\w+_TEMPLATE/|(instructions|codeql|linters|renovate\w*)/)"
-    r"|^\.(mergeops|vscode|idea|devcontainer|renovate|husky|changeset|claude|agents|cursor)/"
+    r"|^\.(mergeops|vscode|idea|devcontainer|renovate|husky|changeset|claude|agents|cursor|vale)/"
 )
 # In any of these, data is not taken to be an application's.
 INFRASTRUCTURE_FOLDER = re.compile(
@@ -51,6 +51,7 @@ BUILD_FILES = re.compile(
     r"(^|/)(package\.json|go\.mod|pyproject\.toml|setup\.py|requirements\.txt|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?"
     r"|Gemfile|composer\.json|mix\.exs|[^/]*\.(csproj|sln))$"
 )
+RELEASE_FILE = re.compile(r"(^|/)(version(\.json|\.txt)?|funding\.json|release-please-config\.json)$", re.IGNORECASE)
 CHARTS_OWN_TOOLING = re.compile(r"(ci|hack)/")
 
 
@@ -105,7 +106,9 @@ class UnreadFiles:
         if CODE.search(path) or SCRIPT.search(path):
             is_infrastructure = INFRASTRUCTURE_CODE.match(path)
             return Unread("It is a program among infrastructure. Read it yourself.") if is_infrastructure else None
-        if self._is_applications_data(path):
+        if self._is_applications_data(path) or (
+            RELEASE_FILE.search(path) and posixpath.dirname(path) in self._programs
+        ):
             return None
         return Unread(f"It is no manifest, and no app that was found reads it. {LIST_IT}")
 
