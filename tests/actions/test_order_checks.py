@@ -3,7 +3,6 @@
 from types import SimpleNamespace
 
 import pytest
-from mergeops.apps.release_secrets.mask import Mask
 
 from mergeops.actions.checks import FieldsHold
 from mergeops.actions.kubernetes.expectations import object_checks
@@ -12,6 +11,7 @@ from mergeops.apply.verify.objects import judge_fields
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import diff_resources
 from mergeops.apps.render.rendered import as_resources
+from mergeops.apps.secret_flows.releases import Mask
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.servers.helm.differences import object_differences
 from tests.samples import application, dump, manifest

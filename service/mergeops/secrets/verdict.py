@@ -96,7 +96,7 @@ def _under_doubtful_key(place: Place, value: str, *, is_inherited: bool) -> Sign
 
 def _stands_out(value: str) -> bool:
     """Whether a value reads like a token, a password or a passphrase, and not like a setting."""
-    is_passphrase = PASSPHRASE.fullmatch(value) and not reads_like_a_name(value)
+    is_passphrase = PASSPHRASE.fullmatch(value) and len(set(value)) > 3 and not reads_like_a_name(value)
     return bool(is_passphrase) or looks_like_a_password(value) or (looks_generated(value) and not is_image(value))
 
 
