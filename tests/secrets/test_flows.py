@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.samples import deployment, dump, manifest
+from tests.samples import archive, deployment, dump, manifest
 
 CHART = {"c/Chart.yaml": "apiVersion: v2\nname: c\nversion: 0.1.0\n"}
 HELPERS = '{{- define "c.url" -}}\nsmtp://{{ .Values.mail.relay }}\n{{- end }}\n'
@@ -31,6 +31,12 @@ def test_a_value_that_a_chart_puts_into_a_secret(workspace_of, data, path):
     templates = {"c/templates/s.yaml": f"kind: Secret\nstringData:\n  {data}\n", "c/templates/_h.tpl": HELPERS}
     workspace = workspace_of(CHART | templates | {path: VALUES})
     assert shown(workspace, path) == VALUES.replace("sunshine", "[redacted]").strip()
+
+
+def test_a_value_that_a_packaged_dependency_puts_into_a_secret(workspace_of):
+    template = "kind: Secret\nstringData:\n  a: {{ .Values.relay }}\n"
+    files = CHART | {"c/charts/mail-1.2.0.tgz": archive({"mail/templates/s.yaml": template}), "c/values.yaml": VALUES}
+    assert shown(workspace_of(files), "c/values.yaml") == VALUES.replace("sunshine", "[redacted]").strip()
 
 
 def test_a_config_in_a_secret_keeps_its_settings_readable(workspace_of):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from mergeops.apps.chart_archives import MAX_CHART_FILES
 from mergeops.apps.chart_data import readable_files
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.helm_ignore import HelmIgnore
@@ -17,7 +18,6 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
 MAX_LINK_DEPTH = 8
-MAX_CHART_FILES = 20_000
 CHART_PARTS = re.compile(
     r"(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$|\.helmignore$|(templates|crds|charts)/"
 )

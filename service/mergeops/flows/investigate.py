@@ -60,7 +60,7 @@ def on_command(
         # A long briefing is several comments, and a retry must go on with the same one.
         body = services.effects.remember(f"{thread.job.key}/briefing", thread.job.key, look)
     except ChoiceNeededError as error:
-        body = render("choices", question=error.question, choices=error.choices)
+        body = render("choices", question=services.redactor.text(error.question), choices=error.choices)
     except (InputError, UnreachableError, ApiError) as error:
         body = render("notice", text=services.redactor.text(str(error)))
     thread.reply(body)

@@ -220,7 +220,7 @@ class Proposer:
         try:
             body = work()
         except ChoiceNeededError as error:
-            body = render("choices", question=error.question, choices=error.choices)
+            body = render("choices", question=self._services.redactor.text(error.question), choices=error.choices)
         except InputError as error:
             body = render("notice", text=self._services.redactor.text(str(error)))
         self._thread.reply(f"{preface}\n\n---\n\n{body}" if preface else body)

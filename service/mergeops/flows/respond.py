@@ -152,7 +152,9 @@ def _apps(catalog: Catalog, command: ListApps) -> str:
     try:
         return apps_comment(list_apps(catalog, command.name, command.place))
     except ChoiceNeededError as unclear:
-        return render("choices", question=unclear.question, choices=unclear.choices)
+        return render(
+            "choices", question=catalog.tree.snapshot.redactor.text(unclear.question), choices=unclear.choices
+        )
 
 
 def _answer(services: Services, thread: Thread, message: Message, text: str, workspace: Workspace) -> Answer:

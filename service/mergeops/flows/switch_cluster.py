@@ -16,7 +16,7 @@ def switch_cluster(services: Services, thread: Thread, message: Message, command
     try:
         name = Live(bound_clusters(services.settings, thread.repo.name)).name(command.name)
     except ChoiceNeededError as error:
-        thread.reply(render("choices", question=error.question, choices=error.choices))
+        thread.reply(render("choices", question=services.redactor.text(error.question), choices=error.choices))
         return False
     except InputError as error:
         thread.reply(render("notice", text=str(error)))

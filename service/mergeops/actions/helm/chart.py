@@ -27,8 +27,8 @@ from mergeops.actions.helm.uninstall import Uninstall
 from mergeops.actions.kubernetes.fields import DeliveryAction, Pinned, refuse_inline_secrets
 from mergeops.actions.kubernetes.objects import placed, render_problem, touching, try_applying
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.chart_contents import local_chart
 from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.apps.render.helm import render_helm

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.edit.flux_layers import release_layers
 from mergeops.apps.edit.layers import Layer, Parameters, Values
@@ -15,7 +16,6 @@ from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Place, Sources
 from mergeops.apps.flux.releases import release_name
 from mergeops.apps.inflated_charts import inflated_charts
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.chart_contents import local_chart
 from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.apps.render.rendered import Rendered

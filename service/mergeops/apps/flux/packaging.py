@@ -6,9 +6,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load, load_mapping, overlay
 from mergeops.apps.flux.releases import HelmRelease
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.resources import Identity, dig
 from mergeops.core.errors import InputError

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from mergeops.apps.render.chart_archives import Files
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.render.cluster_questions import FOUND_OBJECT, Alternative, Answers, ClusterQuestions
 from mergeops.apps.render.helm_release import Release
 from mergeops.apps.render.rendered import Gap, as_resources, fingerprint_of

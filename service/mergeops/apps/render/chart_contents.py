@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Collection
 
+from mergeops.apps.chart_archives import unpack_subcharts, without_outside_schemas
 from mergeops.apps.charts import chart_files
-from mergeops.apps.render.chart_archives import unpack_subcharts, without_outside_schemas
 from mergeops.apps.render.chart_dependencies import LOCKS, Dependencies, LocalChart
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.chart_downloads import cause_of, remote_chart
 from mergeops.apps.render.chart_lock import charts_to_fetch, is_in_step
 from mergeops.apps.render.rendered import Gap, fingerprint_of

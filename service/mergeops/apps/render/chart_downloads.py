@@ -4,7 +4,7 @@ from collections.abc import Collection
 from time import monotonic
 from typing import Literal
 
-from mergeops.apps.render.chart_archives import Files, unpacked, without_outside_schemas
+from mergeops.apps.chart_archives import Files, unpacked, without_outside_schemas
 from mergeops.core.errors import MergeopsError
 from mergeops.core.recent import Recent
 from mergeops.systems.chart_reference import RemoteChart

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.render.built_in_apis import BUILT_IN_KINDS, is_built_in
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.unstable import ACTION
 from mergeops.apps.targets import HelmSource
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.assumptions import render_with_assumptions
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.chart_contents import local_chart
 from mergeops.apps.render.chart_dependencies import MissingDependency
 from mergeops.apps.render.chart_downloads import cause_of, remote_chart

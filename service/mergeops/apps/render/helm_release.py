@@ -8,9 +8,9 @@ from functools import reduce
 from typing import Any
 
 from mergeops.apps.catalog.globs import glob
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping, overlay, plain_scalar
 from mergeops.apps.render import sandbox, unstable
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.rendered import output_documents
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree

@@ -1,13 +1,18 @@
 """Which keys of a values file end in a Secret, through one of the repository's charts."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
+from mergeops.apps.chart_archives import unpacked
 from mergeops.apps.secret_flows.templates import written_into_secrets
 from mergeops.core.caching import cached_property
+from mergeops.core.errors import InputError
 from mergeops.repo.snapshot import File, Snapshot, is_within
 from mergeops.secrets.flows import Keys
 from mergeops.secrets.places import VALUE_KEYS
+
+ARCHIVE = re.compile(r"(?:^|/)charts/(?P<chart>[^/]+?)(?:-v?\d+\.[^/]*)?\.tgz$")
 
 
 class ChartFlows:
@@ -21,7 +26,8 @@ class ChartFlows:
         if not around:
             return self._keys_of_all
         chart = max(around, key=len)
-        return frozenset(self._with_subcharts([each for each in self._templates if is_within(each, chart)]))
+        inside = [each for each in self._templates if is_within(each, chart)]
+        return frozenset((*self._with_subcharts(inside), *self._in_archives(chart)))
 
     @cached_property
     def _templates(self) -> dict[str, list[File]]:
@@ -38,7 +44,28 @@ class ChartFlows:
 
     @cached_property
     def _keys_of_all(self) -> frozenset[Keys]:
-        return frozenset(self._with_subcharts(list(self._templates)))
+        return frozenset((*self._with_subcharts(list(self._templates)), *self._in_archives("")))
+
+    @cached_property
+    def _archives(self) -> list[str]:
+        return [path for path in self._snapshot.files if ARCHIVE.search(path)]
+
+    def _in_archives(self, folder: str) -> Iterator[Keys]:
+        """The keys of the packaged charts in a folder, each under its chart's name."""
+        for path in (each for each in self._archives if is_within(each, folder)):
+            if path not in self._keys:
+                self._keys[path] = self._read_archive(path)
+            yield from self._keys[path]
+
+    def _read_archive(self, path: str) -> set[Keys]:
+        found = ARCHIVE.search(path)
+        assert found
+        try:
+            files = unpacked(self._snapshot.content(path))
+        except InputError:
+            return set()  # Helm cannot read it either.
+        templates = {name: content for name, content in files.items() if "templates/" in name}
+        return {(found["chart"], *_as_in_a_place(keys)) for keys in written_into_secrets(templates)}
 
     def _with_subcharts(self, charts: list[str]) -> Iterator[Keys]:
         """A chart that another depends on takes its values from under its own name."""

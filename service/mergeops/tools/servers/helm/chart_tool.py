@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render.chart_archives import Files
 from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, UnreachableError
 from mergeops.repo.snapshot import decode

@@ -7,10 +7,10 @@ import posixpath
 import tarfile
 import zlib
 
-from mergeops.apps.charts import MAX_CHART_FILES
 from mergeops.apps.resources import leaves
 from mergeops.core.errors import InputError
 
+MAX_CHART_FILES = 20_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ARCHIVE_DEPTH = 5
 
