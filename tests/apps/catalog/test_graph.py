@@ -7,7 +7,9 @@ import pytest
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.render.renderer import render
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.repo.commands import git
 from tests.samples import (
+    URL,
     application,
     chart,
     claim,
@@ -167,6 +169,15 @@ def test_an_application_whose_site_comes_from_elsewhere_is_listed_only_when_it_c
     template = files["root/templates/app.yaml"].replace("valueFiles", "releaseName: other\n      valueFiles")
     (gap,) = reviewed(files, {"root/templates/app.yaml": template}).not_reviewed
     assert "completes the path" in gap.reason
+
+
+@pytest.mark.parametrize(("other", "is_ours"), [("acme/shop", False), ("old-acme/infra", True)])
+def test_another_repository_with_the_same_folder(catalog_of, other, is_ours):
+    theirs = application("theirs", path="k8s", repoURL=f"https://github.com/{other}.git")
+    catalog = catalog_of({"argo/a.yaml": application("ours", path="k8s"), "argo/b.yaml": theirs, "k8s/c.yaml": claim()})
+    git(catalog.tree.snapshot.directory, "config", "remote.origin.url", URL)
+    inputs = {each.app: "k8s/c.yaml" in catalog.inputs(each) for each in catalog.targets if each.controller}
+    assert inputs == {"ours": True, "theirs": is_ours}
 
 
 def test_a_base_that_nothing_builds_on_is_no_app(catalog_of):

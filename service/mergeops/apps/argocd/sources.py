@@ -15,6 +15,7 @@ from mergeops.apps.argocd.source_overrides import USUAL_NAMESPACES, instance_nam
 from mergeops.apps.argocd.source_types import source_type, without_empty_options
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.catalog.globs import glob
+from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.symlinks import files_behind, links_on_the_way
@@ -55,8 +56,15 @@ def url_of(source: dict[str, Any]) -> str:
 
 
 def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
-    """A repository goes by many addresses. One is ours if a folder or a file that it is said to hold is here."""
+    """A repository goes by many addresses. One is ours if a folder or a file that it is said to hold is here.
+
+    A fork or a renamed repository is not named at all. But where its own name is in use, no other name is ours.
+    """
     from_git = [each for each in sources if not each.get("chart") and not _is_in_registry(each)]
+    names = {repository_name(each.get("repoURL")) for each in from_git}
+    if len(names) > 1 and (origin := origin_name(tree)) and origin in names:
+        # After a move to another owner, some declarations may still have the old address.
+        from_git = [each for each in from_git if posixpath.basename(url_of(each)) == posixpath.basename(origin)]
     if own := {url_of(each) for each in from_git if _folder(each) and _folder(each) in tree.folders}:
         return own
     written = {str(path) for each in sources for _, path in items_at(each, "helm", "valueFiles")}

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from mergeops.apps.flux.fields import unknown_field_gaps
 from mergeops.apps.flux.referents import Referent
 from mergeops.apps.flux.source_ignore import IgnoreRules
+from mergeops.apps.own_repository import repository_name
 from mergeops.apps.render.rendered import Gap
 from mergeops.apps.resources import dig, items_at
 from mergeops.apps.tree import from_root
@@ -58,12 +59,6 @@ class Artifact:
     @cached_property
     def _ignore_rules(self) -> IgnoreRules:
         return IgnoreRules(self.ignore_texts)
-
-
-def repository_name(url: object) -> str:
-    """`owner/name`, however the address is spelled. The host is left out, as it differs for SSH and for mirrors."""
-    without_user = str(url).lower().rpartition("@")[2].rstrip("/").removesuffix(".git")
-    return "/".join([each for each in re.split("[/:]", without_user) if each not in ("", "_git")][-2:])
 
 
 def artifact_of(reference: Any, namespace: str | None, find: Find, repository: Repository) -> Artifact:

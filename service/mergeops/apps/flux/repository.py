@@ -5,37 +5,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mergeops.apps.flux.artifacts import BOOTSTRAP_SOURCE, Repository, repository_name
+from mergeops.apps.flux.artifacts import BOOTSTRAP_SOURCE, Repository
 from mergeops.apps.flux.written import WrittenObjects
+from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.resources import dig
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.errors import InputError
-from mergeops.repo.commands import GitError, git
 from mergeops.repo.snapshot import is_within
 
 IGNORE_FILE = ".sourceignore"
 SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
-NETWORK_ADDRESS = re.compile(r"(https?|ssh|git)://|[\w.-]+@[\w.-]+:")
 
 
 def describe_repository(tree: Tree, written: WrittenObjects) -> Repository:
     paths = sorted((path for path in tree.files if posixpath.basename(path) == IGNORE_FILE), key=posixpath.dirname)
     return Repository(
-        names=frozenset(repository_name(url) for url in (*_origin(tree), *_synced_addresses(written))),
+        names=frozenset(filter(None, (origin_name(tree), *map(repository_name, _synced_addresses(written))))),
         ignore_files=tuple((posixpath.dirname(path), _text(tree, path)) for path in paths),
         submodules=tuple(SUBMODULE_PATH.findall(_text(tree, ".gitmodules"))),
     )
-
-
-def _origin(tree: Tree) -> list[str]:
-    """The server's bare clones have no remote, but lie at `owner/name.git`."""
-    if tree.snapshot.directory.suffix == ".git":
-        return [tree.snapshot.directory.as_posix()]
-    try:
-        url = git(tree.snapshot.directory, "config", "--get", "remote.origin.url")
-    except GitError:
-        return []
-    return [url] if NETWORK_ADDRESS.match(url) else []
 
 
 def _synced_addresses(written: WrittenObjects) -> Iterator[str]:
