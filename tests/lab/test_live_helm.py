@@ -144,7 +144,7 @@ def test_a_chart_may_not_reach_further_in_the_cluster_than_it_did_in_the_plan(la
     admin = Identity(kubeconfig=lab_state() / "admin.kubeconfig")
     live = Live(lab_cluster.model_copy(update={"applier": admin}), checkout)
     stray = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: stray, namespace: default}"
-    template = '{{ if .Capabilities.APIVersions.Has "argoproj.io/v1alpha1" }}\n' + stray + "\n{{ end }}"
+    template = '{{ if lookup "v1" "Namespace" "" "default" }}\n' + stray + "\n{{ end }}"
     install, run = live.plan(Install(**web, chart="chart"), CHART | {"chart/templates/stray.yaml": template})
     (result,) = execute([install], live.clusters, run, live.effects)
     assert result.status == "failed" and "ConfigMap/stray, which the plan did not show" in result.detail

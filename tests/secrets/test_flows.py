@@ -114,3 +114,15 @@ def test_a_plan_may_set_a_name_but_no_secret(cli, checkout, monkeypatch, setting
     monkeypatch.chdir(checkout.path)
     done = cli("plan", f"set {setting} in c/values.yaml")
     assert (done.code, "never holds a secret" in done.err) == (code, bool(code))
+
+
+def test_a_secret_that_breaks_its_values_file_is_not_quoted_in_the_error(reviewed):
+    template = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: {{ .Values.password }}\n"
+    base = CHART | {"c/templates/s.yaml": template, "c/values.yaml": "password: ''\n"}
+    review = reviewed(base, {"c/values.yaml": "password: '*Winter2031frost'\n"})
+    assert review.not_reviewed and "Winter2031frost" not in review.model_dump_json()
+
+
+def test_a_translated_label_is_no_finding(reviewed):
+    labels = dump(manifest("ConfigMap", "labels", data={"password": "Mot de passe"}))
+    assert not reviewed({"api/d.yaml": deployment()}, {"api/labels.yaml": labels}).findings

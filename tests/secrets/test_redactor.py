@@ -1,3 +1,4 @@
+import random
 from base64 import b64encode
 
 import pytest
@@ -140,3 +141,11 @@ def test_configured_credentials_go_wherever_they_are():
 def test_line_numbers_always_survive(pieces):
     text = "\n".join(pieces)
     assert Redactor().text(text).count("\n") == text.count("\n")
+
+
+def test_generated_pod_names_stay_readable():
+    seeded, alphabet = random.Random(1), "bcdfghjklmnpqrstvwxz2456789"
+    for _ in range(2000):
+        pod = f"web-{''.join(seeded.choices(alphabet, k=10))}-{''.join(seeded.choices(alphabet, k=5))}"
+        for text in (f"Pod/{pod} is not ready", f"{pod}: CrashLoopBackOff"):
+            assert Redactor().text(text) == text

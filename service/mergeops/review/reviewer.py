@@ -28,7 +28,7 @@ def redactor_for(comparison: Comparison) -> Redactor:
     rendered = (each for target in comparison.targets for each in (*target.was.resources, *target.now.resources))
     stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
     known = set(secrets_in([*filter(None, sides), *stores]))
-    changed = [each.target for each in comparison.targets if each.changes]
+    changed = [each.target for each in comparison.targets if each.changes or each.now.error]
     for side in (comparison.base, comparison.head):
         known.update(secrets_in_values(side.tree, changed))
     return comparison.head.tree.snapshot.redactor.also(known)

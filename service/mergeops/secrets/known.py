@@ -87,7 +87,9 @@ def spellings(secret: str) -> set[str]:
     as_go_json = re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", quoted)
     # `echo` adds a line break before it encodes.
     encoded = quote(raw, safe=""), quote_plus(raw), b64encode(raw).decode(), b64encode(raw + b"\n").decode(), raw.hex()
-    return {secret, quoted, as_go_json, secret.replace("'", "''"), *encoded}
+    # YAML reads a first `*`, `&` or `!` as the mark of an alias, an anchor or a tag, and errors quote the rest.
+    unmarked = secret.lstrip("*&!") if len(secret.lstrip("*&!")) >= MIN_SPREADING_CHARS else secret
+    return {secret, unmarked, quoted, as_go_json, secret.replace("'", "''"), *encoded}
 
 
 def _is_address_or_words(value: str) -> bool:

@@ -9,6 +9,8 @@ from mergeops.secrets.patterns import lazily
 WORD = lazily(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Words that are run together, as in `PGPASSWORD`, `requirepass` and `authtoken`.
 JOINED = lazily(r"([a-z]*?)(pass(?:word|wd|phrase|code)|secret|token|credential|pwd|pass|key|pw)s?([a-z]*)")
+# What Kubernetes appends to a pod's name has no vowels, and may spell `pw` by chance.
+GENERATED_ENDING = lazily(r"-(?:[b-df-hj-np-tv-xz2-9]{6,10}-)?[b-df-hj-np-tv-xz2-9]{5}$")
 MAX_KEY_CHARS = 200
 
 
@@ -42,7 +44,7 @@ def meaning_of(key: str) -> Meaning:
     prefix, _, name = key.rpartition("/")
     if prefix.startswith("checksum"):
         return Meaning.IDENTIFIER
-    words = words_of(name)
+    words = words_of(GENERATED_ENDING.sub("", name))
     while len(words) > 1 and words[-1] in vocabulary.QUALIFIERS:
         words = words[:-1]
     if not words:

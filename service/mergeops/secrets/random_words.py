@@ -71,6 +71,7 @@ def _random_spans(word: str) -> list[tuple[int, int]]:
     letters = "".join(each[0] for each in pieces)[:200]
     is_mixed = len(letters) >= 20 and not letters.islower() and not letters.isupper()
     if is_mixed and looks_random(letters) and oddness(letters) >= 0.5 and not reads_like_words(word):
-        has_hex_only = all(re.fullmatch(r"[0-9a-f]+|[A-Z]?[a-z]+|[A-Z]+", each[0]) for each in pieces)
-        return random if has_hex_only else [(0, len(word))]
+        # As in `Pod/web-7c9d8f6b5-x2k9q`, where no piece mixes cases as base64 does.
+        is_name = all(re.fullmatch(r"[0-9a-z]+|(?:[A-Z][a-z]+)+|[A-Z]+", each[0]) for each in pieces)
+        return random if is_name else [(0, len(word))]
     return [(0, len(word))] if random and (len(pieces) == 1 or word.endswith("=") or "+" in word) else random

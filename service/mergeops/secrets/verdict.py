@@ -17,6 +17,8 @@ PUBLIC_MEANINGS = (Meaning.SETTING, Meaning.IDENTIFIER)
 PASSPHRASE = lazily(r"[a-z]{15,}|(?:[A-Z]?[a-z]+-){2,}[A-Z]?[a-z]+(?:-?\d+)?")
 NAME_OF_A_KEY = lazily(r"[a-z][a-z0-9-]{1,40}-(?:ssh-key|tls|cert|creds|credentials)")
 RESOURCE_ID = lazily(r"[a-z]{1,10}-[0-9a-f]{8}(?:[0-9a-f]{9})?")
+# A form's label or message, as in `password: Mot de passe`.
+CAPTION = lazily(r"[^\W\d_a-z][^\W\d_]*(?:[ ,'\u2019]+[^\W\d_]+)+[.?!:]?|Passwor[dt]")
 MIN_HEX_KEY_CHARS = 32
 COMMIT_CHARS = 40
 # Every kind of character, and none of those that make up patterns, paths and markup.
@@ -70,7 +72,8 @@ def _by_name(place: Place, value: str) -> Sign:
         is_pin = not is_inherited and not {*PASSWORD_WORDS, "pin"}.isdisjoint(words_of(place.key)[-2:])
         return Sign.NONE if not is_pin or len(value) < 3 else Sign.CONFIDENT if meaning is Meaning.SECRET else Sign.WEAK
     if meaning is Meaning.SECRET:
-        return Sign.WEAK if "\n" in value or (is_inherited and reads_like_words(value)) else Sign.CONFIDENT
+        is_prose = "\n" in value or CAPTION.fullmatch(value) or (is_inherited and reads_like_words(value))
+        return Sign.WEAK if is_prose else Sign.CONFIDENT
     if reads_like_a_name(value):
         # Variables in capitals mostly hold the secret itself, and names mostly have several words.
         is_bare_word = value.isalnum() and place.key.isupper() and meaning is Meaning.SECRET_OR_NAME

@@ -31,6 +31,12 @@ def newest_first(versions: Iterable[str]) -> list[str]:
     return sorted(versions, key=rank, reverse=True)
 
 
+def is_older(version: str, than: str) -> bool:
+    """False unless both are plain releases, such as `v1.2.3`."""
+    first, second = RELEASE.fullmatch(version), RELEASE.fullmatch(than)
+    return bool(first and second and [*map(int, first.groups())] < [*map(int, second.groups())])
+
+
 def _meets(version: Version, sign: str, text: str) -> bool:
     if not sign and not re.fullmatch(r"[\dxX*.]+", text):
         return False

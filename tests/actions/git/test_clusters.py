@@ -130,3 +130,10 @@ def test_promote_from_one_cluster_to_its_whole_environment(edit):
     files = fleet(staging=tag("v2"), west=tag("v3"))
     action = Promote(app="api", source="west/staging", destination="staging")
     assert edit(files, action) == (changed(files, STAGING, "v2", "v3"), [])
+
+
+def test_promote_says_when_it_downgrades(edit):
+    files = fleet(staging=tag("v1.9.0"), production=tag("v1.10.0"))
+    edited, (warning,) = edit(files, PROMOTE)
+    assert edited == changed(files, PRODUCTION, "v1.10.0", "v1.9.0")
+    assert warning.startswith("This is a downgrade") and "from v1.10.0 to v1.9.0" in warning

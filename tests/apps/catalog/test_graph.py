@@ -195,3 +195,14 @@ def test_only_owners_are_rendered_and_only_once_for_two_commits(catalog_of, monk
     edited = catalog.at(catalog.tree.edited({"charts/api/values-east.yaml": b"size: 3\n"}))
     assert declared(catalog) == declared(edited) == ["api in east", "api in west"]
     assert counted.call_count == 2
+
+
+def test_a_config_entry_that_fits_a_release_leaves_the_charts_bare_defaults_alone(catalog_of):
+    files = {
+        "web/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+        "web/values.yaml": "size: 1\n",
+        "web/values-staging.yaml": "size: 2\n",
+        "web/templates/d.yaml": deployment("web"),
+        ".github/mergeops.yml": "apps:\n- {name: web, environment: staging, namespace: shop}\n",
+    }
+    assert find_target(catalog_of(files), "web", "staging").namespace == "shop"

@@ -164,8 +164,8 @@ class Catalog:
     def _named(self, nodes: Sequence[Node]) -> list[Target]:
         naming = Naming(nodes, self.places, self.config.layout)
         apps = self.config.apps
-        kept = (each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps))
-        return [configured.corrected(each, apps, self.environments) for each in kept]
+        kept = [each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps)]
+        return configured.corrected(kept, apps, self.environments)
 
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:

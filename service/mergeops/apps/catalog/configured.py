@@ -38,14 +38,25 @@ def is_replaced(target: Target, apps: Sequence[App]) -> bool:
     return bool(target.controller) and any(is_same)
 
 
-def corrected(target: Target, apps: Sequence[App], environments: Environments) -> Target:
-    for app in apps:
-        if app.path is None and not app.chart and app.name == target.app:
-            if not app.environment or environments.same(app.environment, target.environment):
-                target = _corrected(target, app)
-            elif target.environment == NO_ENVIRONMENT:
-                because = "The config's `apps` gives its environment."
-                target = _corrected(replace(target, environment=app.environment, named_because=because), app)
+def corrected(targets: Sequence[Target], apps: Sequence[App], environments: Environments) -> list[Target]:
+    """Applies the entries that have no path or chart of their own to the targets that they name."""
+    for app in (each for each in apps if each.path is None and not each.chart):
+        named = [each for each in targets if each.app == app.name]
+        is_found = not app.environment or any(environments.same(app.environment, each.environment) for each in named)
+        # A chart's bare defaults stand beside its releases, and an entry that fits a release is not about them.
+        targets = [
+            each if each.app != app.name or (each.is_guessed and is_found) else _matched(each, app, environments)
+            for each in targets
+        ]
+    return list(targets)
+
+
+def _matched(target: Target, app: App, environments: Environments) -> Target:
+    if not app.environment or environments.same(app.environment, target.environment):
+        return _corrected(target, app)
+    if target.environment == NO_ENVIRONMENT:
+        because = "The config's `apps` gives its environment."
+        return _corrected(replace(target, environment=app.environment, named_because=because), app)
     return target
 
 

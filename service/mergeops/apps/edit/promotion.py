@@ -17,6 +17,7 @@ from mergeops.apps.flux.releases import is_release
 from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import HelmSource, OpaqueSource
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.systems.versions import is_older
 
 BY_TAG = "To name the version yourself, use `set image`."
 
@@ -114,6 +115,8 @@ def _with_image_of(theirs: Slot, draft: Draft, subject: Subject) -> Draft:
             draft = draft.warning(
                 f"{ours.label} keeps its repository, {ours.image.repository}. The image must be there too."
             )
+    if is_older(image.tag, than=ours.image.tag):
+        draft = draft.warning(f"This is a downgrade: {ours.label} goes from {ours.image.tag} to {image.tag}.")
     return with_image(draft, ours, image)
 
 

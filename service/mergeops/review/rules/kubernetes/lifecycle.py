@@ -7,7 +7,11 @@ from mergeops.apps.resources import Resource
 from mergeops.review.rules.kubernetes.nodes import Node, annotations, body
 
 # These keep what an object stands for in a cloud, whoever deletes the object.
-OPERATOR_MARKS = {"services.k8s.aws/deletion-policy": {"retain"}, "cnrm.cloud.google.com/deletion-policy": {"abandon"}}
+OPERATOR_MARKS = {
+    "services.k8s.aws/deletion-policy": {"retain"},
+    "cnrm.cloud.google.com/deletion-policy": {"abandon"},
+    "serviceoperator.azure.com/reconcile-policy": {"detach-on-delete", "skip"},
+}
 KEEP_MARKS = {**HELM_MARKS, **ARGO_CD_PRUNE_MARKS, "kustomize.toolkit.fluxcd.io/prune": {"disabled"}, **OPERATOR_MARKS}
 # These hold when the whole app is deleted, but not when the object leaves the app.
 APP_DELETION_MARKS = {SYNC_OPTIONS: {"delete=false", "delete=confirm"}}

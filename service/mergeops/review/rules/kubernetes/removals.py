@@ -26,6 +26,11 @@ STORE_KIND = re.compile(
 # Names such as `Cluster` mean a store only in some API groups.
 GENERIC_STORE_KINDS = {"Cluster", "Instance", "Table", "Tenant", "FlexibleServer", "FileSystem"}
 STORE_GROUP = re.compile(r"postgres|sql|\brds\b|dynamodb|docdb|redshift|\befs\b|\bmin\.io")
+# Azure Service Operator names a kind by its path in Azure's API, as in `FlexibleServersDatabase`.
+AZURE_STORE_KIND = re.compile(
+    r"ResourceGroup|Server|Redis(?:Enterprise)?|Vault|Registry|Disk"
+    r"|\w*(?:Database|DatabaseAccount|StorageAccount|Container|Share|Table|Queue|Topic|Collection)"
+)
 RETAINING_FIELDS = ("deletionPolicy", "persistentVolumeReclaimPolicy", "databaseReclaimPolicy")
 
 
@@ -65,6 +70,8 @@ def contents_of(resource: Resource) -> str | None:
         return "the data on its volumes"
     if resource.group.endswith("fluxcd.io"):
         return None  # Flux's Bucket only reads from one.
+    if resource.group.endswith(".azure.com") and AZURE_STORE_KIND.fullmatch(resource.kind):
+        return "the data that it stores"
     is_generic_store = resource.kind in GENERIC_STORE_KINDS and STORE_GROUP.search(resource.group)
     return "the data that it stores" if is_generic_store or STORE_KIND.fullmatch(resource.kind) else None
 
