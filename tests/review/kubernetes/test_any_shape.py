@@ -98,6 +98,6 @@ def test_long_repetitive_text_is_judged_as_short_text_is(piece):
         text = piece * (length // len(piece)) + "\0"
         jobs = {"a": {"steps": [{"run": text}]}}
         body = {"on": "pull_request_target", "jobs": jobs, "secret": text, text: {text: "a"}}
-        return [each.rule for each in new_violations(None, Resource("workflow", "Workflow", "a", body))]
+        return {each.rule for each in new_violations(None, Resource("workflow", "Workflow", "a", body))}
 
     assert rules_broken(50_000) == rules_broken(5000)

@@ -66,7 +66,8 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
         raise ChoiceNeededError(
             f"{name} is not in {place}. Which do you mean?", choices_among(catalog, _narrowed(catalog, named, None))
         )
-    return matching
+    # A chart's bare defaults are only assumed to be deployed, so they are meant only if their place is named.
+    return matching if place else [each for each in matching if not each.is_guessed] or matching
 
 
 def targets_in(catalog: Catalog, place: str | None) -> list[Target]:

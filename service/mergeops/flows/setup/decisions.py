@@ -28,7 +28,8 @@ def deployable(catalog: Catalog) -> list[Target]:
 
 
 def open_decisions(catalog: Catalog) -> list[Decision]:
-    if not (targets := deployable(catalog)):
+    # Nothing says that a chart's bare defaults are deployed, so there is nothing to decide about them.
+    if not (targets := [each for each in deployable(catalog) if not each.is_guessed]):
         found = "No chart, kustomization, manifest or Terraform was found in what is committed. List any under `apps`."
         return [Decision("apps", found, apps=[{"name": "NAME", "environment": "staging", "path": "FOLDER"}])]
     return [
