@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.environments import Environments
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare, review_by_rules
@@ -15,11 +16,11 @@ from mergeops.repo.config import load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
-from mergeops.tools.workspace import Workspace
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.git import GitRepo
 from tests.fakes.github import FakeGitHub
 from tests.harness import EXAMPLE, Bot, Cli, files_in
+from tests.planning import planned as planned
 
 # As in the product's own processes.
 gc.set_threshold(50_000)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mergeops.actions.results import CheckResult
+from mergeops.contracts.results import CheckResult
 from mergeops.flows import applying, check_plan
 from tests.samples import example
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mergeops.agent.citations import check_citations
-from mergeops.tools.output import Output
+from mergeops.contracts.output import Output
 
 
 @pytest.fixture

@@ -1,19 +1,19 @@
 import gc
 import json
-import sys
-import types
 
 import pytest
 
 from mergeops.agent.supervisor import MAX_HANDOFFS
+from mergeops.contracts.tool import ClusterTool, Tool
 from mergeops.core.errors import UnreachableError
-from mergeops.systems.scoped import OutOfScopeError
+from mergeops.kube.scoped import OutOfScopeError
+from mergeops.registry import Integration
 from mergeops.tools import operators, servers
 from mergeops.tools.delegation import HandOff
-from mergeops.tools.tool import ClusterTool, Tool
 from tests.fakes.anthropic import call, calls, error, say
 from tests.lab.desk import cite_all
 
+LOAD = Integration.load
 SCALE = {"op": "scale", "app": "checkout", "environment": "staging", "replicas": 7}
 
 
@@ -43,8 +43,8 @@ def plant(tmp_path, monkeypatch):
         (folder / "skills/bleeding/SKILL.md").write_text("---\ndescription: Air in pipes.\n---\nOpen the valve.")
         (folder / "skills/bleeding/references/workflows.md").write_text("An example.")
     monkeypatch.setattr(operators, "BUILT_IN", tmp_path / "operators")
-    monkeypatch.setattr(servers, "server_names", lambda: ["plant"])
-    monkeypatch.setitem(sys.modules, f"{servers.__name__}.plant", types.SimpleNamespace(TOOLS=[Gauge], ACTIONS=[]))
+    monkeypatch.setattr(servers, "integrations", lambda: [Integration(name="plant", tools=["tools:Gauge"])])
+    monkeypatch.setattr(Integration, "load", lambda self, name: Gauge if self.name == "plant" else LOAD(self, name))
     nowhere = {"reader": {"kubeconfig": str(tmp_path / "absent")}}
     binding = {"clusters": ["*"], "namespaces": ["shop-*"], "argocd_projects": ["shop"]}
     monkeypatch.setenv("MERGEOPS_CLUSTERS", json.dumps({"staging": nowhere, "production": nowhere}))

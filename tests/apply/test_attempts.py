@@ -5,17 +5,19 @@ from itertools import count
 
 import pytest
 
-from mergeops.actions.action import Run
-from mergeops.actions.kubernetes import Restart, RunPod, ScaleWorkload
-from mergeops.actions.receipt import Receipt
 from mergeops.apply.clusters import Clusters
 from mergeops.apps.merge_patch import merge_patched
+from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan
+from mergeops.integrations.kubernetes.actions.restart import Restart
+from mergeops.integrations.kubernetes.actions.run import RunPod
+from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
+from mergeops.kube.cluster import ClusterUnreachableError
 from mergeops.plans.plan import Plan
+from mergeops.plans.receipt import Receipt
 from mergeops.store.database import Database
 from mergeops.store.effects import Effects
-from mergeops.systems.cluster import ClusterUnreachableError
 from tests.plans.test_live_ops import CLUSTER, HERE, Recording, workload
 
 RESTART = Restart(kind="Deployment", name="web", **HERE)

@@ -1,8 +1,8 @@
 import pytest
 
 from mergeops.apps.catalog.lookup import find_target
-from mergeops.apps.resources import dig
 from mergeops.core.errors import ChoiceNeededError
+from mergeops.core.resources import dig
 from tests.fakes.git import Symlink
 from tests.samples import URL, application, chart, deployment, dump, example, kustomization, manifest
 

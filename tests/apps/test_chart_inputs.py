@@ -6,13 +6,13 @@ import pytest
 
 from mergeops.apps.documents import load
 from mergeops.apps.inputs import inputs_of
-from mergeops.apps.render.helm import render_helm
-from mergeops.apps.render.kustomize import render_kustomize
 from mergeops.apps.targets import HelmSource, KustomizeSource
 from mergeops.apps.tree import Tree
-from tests.apps.argocd.shapes import ECHO, names_in, values_in
+from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.kustomize.render import render_kustomize
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.git import Symlink
+from tests.integrations.argocd.render.shapes import ECHO, names_in, values_in
 from tests.samples import chart, claim, deployment, dump, kustomization, manifest, packaged
 
 DATA = ("README.md", "docs/a.txt", "files/b.txt", "values-prod.yaml")

@@ -6,7 +6,7 @@ import time
 
 import yaml
 
-from mergeops.systems.chart_index import parse_index
+from mergeops.integrations.helm.index import parse_index
 from tests.fakes.charts import large_index
 
 READERS = {

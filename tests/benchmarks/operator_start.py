@@ -10,15 +10,15 @@ from pathlib import Path
 
 import anyio
 
+from mergeops.contracts.workspace import Planning
 from mergeops.core.mcp_servers import StdioServer
 from mergeops.core.settings import Settings
 from mergeops.flows.ask_locally import local_workspace
 from mergeops.flows.scopes import local_scope
 from mergeops.flows.services import Services
-from mergeops.systems.mcp_client import connected
+from mergeops.tools.mcp_client import connected
 from mergeops.tools.offers import able_operators
 from mergeops.tools.operator_tools import open_tools
-from mergeops.tools.workspace import Planning
 from tests.benchmarks.measure import print_table
 from tests.fakes.git import GitRepo
 from tests.harness import EXAMPLE, files_in

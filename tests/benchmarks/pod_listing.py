@@ -13,16 +13,16 @@ import tracemalloc
 from multiprocessing import get_context
 from pathlib import Path
 
+from mergeops.contracts.output import Output
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.environments import Environments
+from mergeops.integrations.kubernetes.tools.columns import COLUMNS, cell
+from mergeops.integrations.kubernetes.tools.listing import ListResources
+from mergeops.kube.api import Connection
+from mergeops.kube.live import Live
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.kubernetes_api import Connection
-from mergeops.systems.live import Live
-from mergeops.tools.output import Output
-from mergeops.tools.servers.kubernetes.columns import COLUMNS, cell
-from mergeops.tools.servers.kubernetes.listing import ListResources
-from mergeops.tools.workspace import Workspace
 from tests.benchmarks.measure import print_table
 from tests.fakes.git import GitRepo
 from tests.fakes.kubernetes import FakeKubernetes, pod

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import yaml
 
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.environments import Environments
 from mergeops.repo.playbooks import Playbooks
 from mergeops.repo.snapshot import Snapshot, decode, split_lines
 from mergeops.secrets.redactor import Redactor
-from mergeops.tools.workspace import Workspace
 from tests.benchmarks.measure import print_table
 
 QUESTIONS = Path(__file__).parent / "questions"

@@ -1,6 +1,6 @@
 import pytest
 
-from mergeops.actions.results import CheckResult
+from mergeops.contracts.results import CheckResult
 from tests.fakes.anthropic import call, say
 from tests.samples import example
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl
 
-from mergeops.apps.resources import dig
 from mergeops.core.clusters import Cluster, Identity
-from mergeops.systems.kinds import BUILT_IN, Kind
+from mergeops.core.resources import dig
+from mergeops.kube.kinds import BUILT_IN, Kind
 from tests.fakes.server import FakeServer, Response
 
 METRICS = "metrics.k8s.io/v1beta1"

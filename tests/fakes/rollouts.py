@@ -11,7 +11,7 @@ from copy import deepcopy
 from datetime import UTC, datetime
 
 from mergeops.apps.merge_patch import patch_between
-from mergeops.systems.cluster import ApiError, Ref
+from mergeops.kube.cluster import ApiError, Ref
 
 API = "argoproj.io/v1alpha1"
 HASH = "rollouts-pod-template-hash"

@@ -11,7 +11,7 @@ import subprocess
 import threading
 import traceback
 
-from mergeops.systems.kubernetes_api import ApiError, Connection
+from mergeops.kube.api import ApiError, Connection
 from tests.fakes.server import FakeServer, Response
 from tests.lab.cluster_fixtures import IMAGE, deployment
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mergeops.actions.results import CheckResult
+from mergeops.contracts.results import CheckResult
 from mergeops.core.settings import Settings
 from mergeops.flows import applying
 from mergeops.flows.plan_locally import plan_locally

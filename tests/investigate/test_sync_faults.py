@@ -6,12 +6,12 @@ import anyio
 import pytest
 
 from mergeops.core.errors import UnreachableError
+from mergeops.integrations.argocd.client import Application
 from mergeops.investigate.delivery import read_argo_cd
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import sync_fault
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.argocd import Application
 
 OLD, NEW = "a" * 40, "b" * 40
 

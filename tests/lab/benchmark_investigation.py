@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from mergeops.systems.kubernetes_api import Connection
+from mergeops.kube.api import Connection
 from tests.benchmarks.measure import print_table
 from tests.harness import eventually
 from tests.lab.workload_cases import service, workload

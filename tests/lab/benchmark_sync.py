@@ -6,8 +6,8 @@ With the lab up: tests/lab/in.sh .venv/bin/pytest -s tests/lab/benchmark_sync.py
 import statistics
 import time
 
-from mergeops.apps.resources import dig
-from mergeops.systems.argocd import application_ref
+from mergeops.core.resources import dig
+from mergeops.integrations.argocd.client import application_ref
 from tests.benchmarks.measure import print_table
 from tests.harness import eventually
 from tests.lab.story import CHART

@@ -11,13 +11,13 @@ import yaml
 
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, execute, preflight
-from mergeops.apply.verify import verify
+from mergeops.apply.verify.watch import verify
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.core.settings import Settings
 from mergeops.store.database import Database
 from mergeops.store.effects import Effects
 from mergeops.store.schema import effects
-from tests.actions.live.repository import Repository
+from tests.integrations.kubernetes.actions.repository import Repository
 
 ACCOUNTS = "mergeops-tests"
 IMAGE = "127.0.0.1:5000/busybox"

@@ -14,9 +14,9 @@ import yaml
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.toolbox import REPOSITORY_TOOLS
 from tests.fakes.anthropic import call, calls
+from tests.integrations.helm.tools.stored import revision
 from tests.lab.cluster_fixtures import IMAGE, _binding, application, create, deployment, eventually
 from tests.lab.desk import cite_all
-from tests.tools.servers.helm.stored import revision
 
 SECRET, INLINE, HELM, ARGO, TOKEN = (f"canary-{each}-7Qx" for each in ("secret", "inline", "helm", "argo", "token"))
 THEIRS = "canary-theirs"

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import pytest
 import yaml
 
-from mergeops.actions.argocd import Sync
-from mergeops.actions.helm import Install, Rollback, Uninstall
-from mergeops.actions.kubernetes import ScaleWorkload
 from mergeops.core.clusters import Cluster, Identity
+from mergeops.integrations.argocd.actions.sync import Sync
+from mergeops.integrations.helm.actions.install import Install
+from mergeops.integrations.helm.actions.rollback import Rollback
+from mergeops.integrations.helm.actions.uninstall import Uninstall
+from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
 from tests.deploy.chart import ROLES, documented_rights, example_values, helm, rights_in
 from tests.lab.cluster_fixtures import IMAGE, Live, application, create, deployment, eventually, lab_state
 

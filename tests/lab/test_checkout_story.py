@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from mergeops.core.clusters import Cluster
-from mergeops.systems.alertmanager import Alertmanager
+from mergeops.integrations.alertmanager.client import Alertmanager
 from tests import telemetry
 from tests.fakes.anthropic import call, calls, say
 from tests.fakes.server import FakeServer, Response

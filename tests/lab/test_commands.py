@@ -6,11 +6,11 @@ from dataclasses import replace
 import anyio
 import pytest
 
+from mergeops.contracts.extensions import Extensions
 from mergeops.core.clusters import Binding
 from mergeops.core.extension_settings import CommandSettings
-from mergeops.systems.live import Live
+from mergeops.kube.live import Live
 from mergeops.tools.commands.tool import RunCommand
-from mergeops.tools.extensions import Extensions
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.anthropic import call
 from tests.lab.cluster_fixtures import create, deployment

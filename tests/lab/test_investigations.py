@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from tests.harness import eventually
 from tests.lab.desk import APPLIED, InProcess
 from tests.lab.story import CHART, Story, server_settings

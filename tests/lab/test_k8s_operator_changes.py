@@ -7,13 +7,17 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mergeops.actions.kubernetes import Drain, Exec, RunPod, ScaleWorkload, Update
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.integrations.kubernetes.actions.drain import Drain
+from mergeops.integrations.kubernetes.actions.exec import Exec
+from mergeops.integrations.kubernetes.actions.run import RunPod
+from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
+from mergeops.integrations.kubernetes.actions.update import Update
+from mergeops.kube.cluster import Writer
 from mergeops.store.database import Database
 from mergeops.store.schema import effects
-from mergeops.systems.cluster import Writer
 from tests.fakes.anthropic import call, say
 from tests.lab.cluster_fixtures import ACCOUNTS, IMAGE, application, create, deployment, eventually
 

@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from mergeops.actions.argocd import RevertInGitError, Rollback, Sync
-from mergeops.actions.kubernetes import Delete
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.errors import InputError
-from mergeops.systems.argocd import NO_REFRESH_PATCH, Application, application_ref
-from mergeops.systems.cluster import Ref
+from mergeops.integrations.argocd.actions.rollback import RevertInGitError, Rollback
+from mergeops.integrations.argocd.actions.sync import Sync
+from mergeops.integrations.argocd.client import NO_REFRESH_PATCH, Application, application_ref
+from mergeops.integrations.kubernetes.actions.delete import Delete
+from mergeops.kube.cluster import Ref
 from tests.lab.cluster_fixtures import application, create, deployment, eventually
 
 
@@ -106,7 +107,7 @@ def test_an_object_that_the_server_rejects_fails_the_dry_run_and_the_sync(live, 
 
 def test_it_never_blends_into_a_retrying_operation(live, app, monkeypatch):
     app.start({"web/flags.yaml": flags("1")})
-    monkeypatch.setattr("mergeops.actions.argocd.application.WAIT_SECONDS", 10)
+    monkeypatch.setattr("mergeops.integrations.argocd.actions.application.WAIT_SECONDS", 10)
     broken = live.repository.merge({"web/web.yaml": deployment(replicas=-1)})
     theirs = {"sync": {"revision": broken.commit, "prune": True}, "retry": {"limit": 5, "backoff": {"duration": "30s"}}}
     app.patch({"operation": theirs, "status": {"operationState": None}})
@@ -118,7 +119,7 @@ def test_it_never_blends_into_a_retrying_operation(live, app, monkeypatch):
 
 
 def test_a_refresh_that_is_slow_to_come_is_asked_for_again(live, app, monkeypatch):
-    monkeypatch.setattr("mergeops.actions.argocd.sync.ASK_AGAIN_SECONDS", 0)
+    monkeypatch.setattr("mergeops.integrations.argocd.actions.sync.ASK_AGAIN_SECONDS", 0)
     sent, patch = [], type(live.writer).patch
 
     def noting(writer, ref, body, **options):

@@ -9,12 +9,15 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mergeops.actions.helm import Install, Rollback, Uninstall, Upgrade
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.clusters import Identity
 from mergeops.core.errors import InputError
-from mergeops.systems.cluster import Ref
-from mergeops.systems.helm_releases import Release
+from mergeops.integrations.helm.actions.install import Install
+from mergeops.integrations.helm.actions.rollback import Rollback
+from mergeops.integrations.helm.actions.uninstall import Uninstall
+from mergeops.integrations.helm.actions.upgrade import Upgrade
+from mergeops.integrations.helm.client import Release
+from mergeops.kube.cluster import Ref
 from tests.lab.cluster_fixtures import Live, deployment, eventually, lab_state
 
 TEMPLATE = yaml.safe_dump(deployment(tag="TAG", replicas="REPLICAS"))

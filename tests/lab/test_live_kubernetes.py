@@ -3,11 +3,13 @@
 import pytest
 import yaml
 
-from mergeops.actions.kubernetes import Apply, Delete, Restart
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.systems.cluster import ApiError, Ref, Writer
+from mergeops.integrations.kubernetes.actions.apply import Apply
+from mergeops.integrations.kubernetes.actions.delete import Delete
+from mergeops.integrations.kubernetes.actions.restart import Restart
+from mergeops.kube.cluster import ApiError, Ref, Writer
 from tests.lab.cluster_fixtures import create, deployment
 
 

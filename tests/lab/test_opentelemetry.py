@@ -3,15 +3,15 @@
 import pytest
 import yaml
 
-from mergeops.actions.checks import OperatorReady, PodsInjected
-from mergeops.apply.verify.reading import look
+from mergeops.apply.verify.watch import look
 from mergeops.core.clusters import Identity
+from mergeops.integrations.opentelemetry.checks import OperatorReady, PodsInjected
 from tests.fakes.telemetry_operators import KINDS, S3_KEYS, FakeTelemetryOperators
 from tests.harness import eventually
+from tests.integrations.opentelemetry.telemetry import ENDPOINT, TEMPO, op, path_of, repository, workload
 from tests.lab.cluster_fixtures import application, create, lab_state
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART
-from tests.plans.opentelemetry.telemetry import ENDPOINT, TEMPO, op, path_of, repository, workload
 
 OPERATOR = "observability-operator"
 

@@ -6,10 +6,11 @@ import subprocess
 import pytest
 import yaml
 
-from mergeops.actions import helm, kubernetes
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, preflight
 from mergeops.core.clusters import Binding
+from mergeops.integrations.helm.actions.uninstall import Uninstall
+from mergeops.integrations.kubernetes.actions.apply import Apply
 from tests.lab.cluster_fixtures import application, create, deployment, eventually
 
 
@@ -65,7 +66,7 @@ def test_policy_judges_what_planning_could_not_see(live, lab_cluster, kubectl, n
     (tmp_path / "chart/templates/ns.yaml").write_text(yaml.safe_dump(held))
     subprocess.run(["helm", "install", "web", tmp_path / "chart", "-n", namespace], check=True)
     try:
-        run, uninstall = live.repository.merge({}), helm.Uninstall(release="web", namespace=namespace)
+        run, uninstall = live.repository.merge({}), Uninstall(release="web", namespace=namespace)
         (tried,), (objection,) = (
             dry_run([uninstall], live.clusters, run),
             preflight([uninstall], live.clusters, run, live.effects),
@@ -78,5 +79,5 @@ def test_policy_judges_what_planning_could_not_see(live, lab_cluster, kubectl, n
     # With no cluster, a kind that is not built in is taken to be namespaced.
     wide = {"apiVersion": "resource.k8s.io/v1", "kind": "DeviceClass", "metadata": {"name": namespace}}
     bound = Clusters({"lab": lab_cluster}, Binding(clusters=["lab"], namespaces=[namespace]))
-    (objection,) = preflight([kubernetes.Apply(manifest=wide, namespace=namespace)], bound, run, live.effects)
+    (objection,) = preflight([Apply(manifest=wide, namespace=namespace)], bound, run, live.effects)
     assert "outside this repository's scope" in objection.detail

@@ -14,9 +14,9 @@ from uuid import uuid4
 
 import pytest
 
-from mergeops.apps.resources import Resource
-from mergeops.review.rules.kubernetes.pods_baseline import baseline
-from mergeops.review.rules.kubernetes.pods_restricted import restricted
+from mergeops.core.resources import Resource
+from mergeops.integrations.kubernetes.rules.pods_baseline import baseline
+from mergeops.integrations.kubernetes.rules.pods_restricted import restricted
 from tests.lab.pod_specs import generate_pod
 
 PODS = 500

@@ -8,21 +8,23 @@ import anyio
 import pytest
 import yaml
 
-from mergeops.actions.checks import PlannedEndpoint, PlannedRule, RulesLoaded, TargetsUp
-from mergeops.actions.prometheus.exporters import EXPORTERS
-from mergeops.apply.verify.prometheus import look_at_prometheus
+from mergeops.contracts.check import CheckContext
 from mergeops.core.clusters import Binding, Endpoint
-from mergeops.systems.live import Live
-from mergeops.tools.servers.prometheus import TOOLS
+from mergeops.integrations.prometheus.checks.rules import PlannedRule, RulesLoaded
+from mergeops.integrations.prometheus.checks.targets import PlannedEndpoint, TargetsUp
+from mergeops.integrations.prometheus.exporters import EXPORTERS
+from mergeops.integrations.prometheus.tools import TOOLS
+from mergeops.kube.cluster import Reader
+from mergeops.kube.live import Live
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.harness import eventually
+from tests.integrations.prometheus.actions.shop import API, APP, SERVICE, SHOP, rules, written
 from tests.lab.cluster_fixtures import create
 from tests.lab.crds import install_kind
 from tests.lab.test_alerts import free_address, running
 from tests.plans import conftest as plans
-from tests.plans.prometheus.shop import API, APP, SERVICE, SHOP, rules, written
 
 planned = plans.planned
 
@@ -133,7 +135,7 @@ def test_scope_and_verification_on_a_prometheus_as_the_operator_runs_it(
     use = tools(workspace_of({"README.md": ""}), live)
 
     def look(check):
-        verdict = look_at_prometheus(check, live.reader("lab"), live.cluster("lab").prometheus)
+        verdict = check.observe(CheckContext(Reader("lab", live.cluster("lab")), live.binding, None))
         return f"{verdict.state}: {verdict.detail}"
 
     def targets(name, **planned):

@@ -6,16 +6,25 @@ import pytest
 
 from mergeops.apply.execute import execute, preflight
 from mergeops.core.clusters import Cluster, Endpoint, Identity
-from mergeops.plans.ops import ACTION
-from mergeops.systems.cluster import Ref, Writer
-from mergeops.systems.rollouts import API_VERSION, HASH_LABEL, Rollout, rollout_ref
+from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout, rollout_ref
+from mergeops.kube.cluster import Ref, Writer
+from mergeops.plans.ops import parse_action
 from tests.fakes.rollouts import FakeRollouts
 from tests.harness import eventually
+from tests.integrations.rollouts.actions.progressive import (
+    GATE,
+    analysis,
+    canary,
+    in_git,
+    live_op,
+    rollout,
+    template,
+    weight,
+)
+from tests.integrations.traefik.actions.edge import repository, route, service
 from tests.lab.cluster_fixtures import IMAGE, deployment, lab_state
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART
-from tests.plans.rollouts.progressive import GATE, analysis, canary, in_git, live_op, rollout, template, weight
-from tests.plans.traefik.edge import repository, route, service
 from tests.samples import manifest
 
 OPERATOR = "app-operator"
@@ -115,7 +124,7 @@ def test_a_promotion_stops_at_the_first_bad_step_and_is_safe_to_repeat(live, web
     eventually(lambda: web.now().is_at_planned_pause)
 
     def planned(name, **fields):
-        return live.plan(ACTION.validate_python(web.op(name, cluster="lab", **fields)))
+        return live.plan(parse_action(web.op(name, cluster="lab", **fields)))
 
     web.outcome = "Inconclusive"
     stale, stale_run = planned("promote")

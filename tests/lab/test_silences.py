@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from mergeops.core.clusters import Endpoint
-from mergeops.systems.alertmanager import Alertmanager
+from mergeops.integrations.alertmanager.client import Alertmanager
 from tests import alert_trees
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response

@@ -8,16 +8,16 @@ from hashlib import sha1
 import httpx2
 import pytest
 
-from mergeops.actions.kubernetes import Apply
-from mergeops.actions.traefik.objects import API_VERSION, new_object
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.verify import verify
+from mergeops.apply.verify.watch import verify
 from mergeops.core.clusters import Endpoint
+from mergeops.integrations.kubernetes.actions.apply import Apply
+from mergeops.integrations.traefik.objects import API_VERSION, new_object
 from tests.harness import eventually
+from tests.integrations.traefik.actions.edge import ingress, op, repository, route, service, split
 from tests.lab.cluster_fixtures import create, deployment
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART
-from tests.plans.traefik.edge import ingress, op, repository, route, service, split
 
 OPERATOR = "app-operator"
 WEB, API = ("127.0.0.1", 8000), Endpoint(url="http://127.0.0.1:8001")

@@ -6,8 +6,8 @@ import anyio
 
 from mergeops.investigate.diagnose import diagnose
 from mergeops.investigate.result import Subject
+from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 from tests.lab.cluster_fixtures import create
 from tests.lab.workload_cases import thing
 

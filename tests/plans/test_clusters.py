@@ -1,6 +1,6 @@
 """A plan for an environment covers each of its clusters."""
 
-from tests.actions.git.test_clusters import STAGING, fleet, tag
+from tests.plans.edits.test_clusters import STAGING, fleet, tag
 
 
 def application(cluster, environment):

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from mergeops.core.errors import InputError
-from mergeops.plans.ops import ACTION, parse_actions
+from mergeops.plans.ops import parse_action, parse_actions
 from mergeops.plans.plan import read_plan_file
 from tests.samples import dump, example, manifest
 
@@ -58,7 +58,7 @@ def test_an_actions_file_keeps_what_was_typed():
     ],
 )
 def test_an_actions_file_however_it_is_typed(typed, meant):
-    assert parse_actions(typed, "a.yaml") == [ACTION.validate_python(meant)]
+    assert parse_actions(typed, "a.yaml") == [parse_action(meant)]
 
 
 @pytest.mark.parametrize(

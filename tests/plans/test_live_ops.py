@@ -6,16 +6,16 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
+from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding, Cluster, Identity
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.kinds import Kind, built_in_kind
 from mergeops.plans.build import build_plan
-from mergeops.plans.ops import ACTION
+from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import plan_file, read_plan_file
-from mergeops.plans.scope import Scope
-from mergeops.systems.cluster import Reader
-from mergeops.systems.kinds import Kind, built_in_kind
-from tests.plans.conftest import NOW
-from tests.tools.servers.helm.stored import revision
+from tests.integrations.helm.tools.stored import revision
+from tests.planning import NOW
 
 CLUSTER = Cluster(reader=Identity())
 HERE, THERE = {"namespace": "shop-dev"}, {"namespace": "bank"}
@@ -69,7 +69,7 @@ def plan(catalog_of):
     def build(action, reader, files=CHART, **binding):
         binding = Binding(clusters=["main"], namespaces=["shop-*"], argocd_projects=["shop"], **binding)
         scope = Scope({"main": CLUSTER}, lambda _: reader, binding)
-        actions = [ACTION.validate_python(action)]
+        actions = [parse_action(action)]
         return build_plan("test", "Do it", actions, catalog_of(files), scope, NOW, timedelta(hours=1)).plan
 
     return build
@@ -266,4 +266,4 @@ def test_exec_pins_one_running_container_and_is_high_risk_anywhere(plan):
 )
 def test_a_malformed_action_is_rejected(action):
     with pytest.raises(ValidationError):
-        ACTION.validate_python(action)
+        parse_action(action)

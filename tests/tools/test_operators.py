@@ -6,7 +6,7 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from mergeops.plans.ops import ACTION
+from mergeops.plans.ops import every_op
 from mergeops.tools.delegation import handoff_tool, skill_tool
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import propose_tool
@@ -17,7 +17,7 @@ OPERATORS, PROBLEMS = built_in_operators()
 CODE = re.compile(r"```[^\n]*\n(.*?)```|`([^`]+)`", re.DOTALL)
 CALL = re.compile(r"[a-z][a-z_]*\((\w+=.*)?\)", re.DOTALL)
 SNAKE_CASE = re.compile(r"(get|list|find|search|load|show|check|read)_[a-z_]+")
-OP = re.compile(r"(kubernetes|helm|argocd|image|value|file)\.[a-z_]+")
+OP = re.compile(r"(kubernetes|helm|argocd|flux|image|value|file)\.[a-z_]+")
 
 
 def tools_of(operator):
@@ -28,7 +28,7 @@ def tools_of(operator):
 
 
 def mistakes_in(text, tools):
-    ops = ACTION.json_schema()["discriminator"]["mapping"]
+    ops = every_op()
     for span in ((block or inline).strip() for block, inline in CODE.findall(text)):
         if CALL.fullmatch(span):
             yield from mistakes_in_call(ast.parse(span, mode="eval").body, tools)

@@ -3,8 +3,8 @@ from dataclasses import replace
 import anyio
 import pytest
 
+from mergeops.contracts.output import MAX_CHARS, Output
 from mergeops.repo.snapshot import Snapshot
-from mergeops.tools.output import MAX_CHARS, Output
 from mergeops.tools.toolbox import Toolbox
 
 

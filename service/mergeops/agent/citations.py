@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import MergeopsError
 from mergeops.core.evidence import Citation, CommitCitation, CommitRead, EvidenceRef, LinesRead, Read
 from mergeops.repo import history
 from mergeops.repo.search.passages import Passage
 from mergeops.repo.snapshot import Snapshot
-from mergeops.tools.workspace import Workspace
 
 MAX_EXCERPT_LINES = 12
 MAX_EXCERPT_LINE_CHARS = 300

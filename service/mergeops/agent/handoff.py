@@ -3,10 +3,10 @@
 from mergeops.agent.citations import CheckedText
 from mergeops.agent.prompt import data_block
 from mergeops.agent.transcript import Transcript, proposed_in
-from mergeops.plans.ops import ACTION
+from mergeops.contracts.output import Output
+from mergeops.plans.ops import parse_action
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.conversations import Handoff, Turn
-from mergeops.tools.output import Output
 
 
 def handoff_turn(
@@ -23,7 +23,7 @@ def handoff_turn(
     notes = [
         f"To {each.to}: {each.request}" + (f"\nFindings:\n{each.findings}" if each.findings else "") for each in steps
     ]
-    proposed = "\n".join(ACTION.validate_python(each).describe() for each in proposed_in(turns))
+    proposed = "\n".join(parse_action(each).describe() for each in proposed_in(turns))
     unavailable = "\n".join(dict.fromkeys(system for turn in turns for system in turn.unavailable))
     sections = {
         "handoffs so far; the last is to you": "\n\n".join(notes),

@@ -11,11 +11,11 @@ from mergeops.agent.handoff import handoff_turn
 from mergeops.agent.model import Model, ModelError
 from mergeops.agent.prompt import inert
 from mergeops.agent.transcript import Transcript
+from mergeops.contracts.output import ToolResult
+from mergeops.contracts.tool import describe_call
+from mergeops.contracts.workspace import Workspace
 from mergeops.store.conversations import Turn
-from mergeops.tools.output import ToolResult
-from mergeops.tools.tool import describe_call
 from mergeops.tools.toolbox import Tools
-from mergeops.tools.workspace import Workspace
 
 MAX_CALLS_PER_TURN = 10
 LAST_TURN = "This is your last turn. Answer now from what you have, and say what is still unknown."

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mergeops.agent.citations import CheckedText, cite, cite_passage
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import NO_SIGNAL, Answer, Citation, LinesRead
 from mergeops.repo.search.passages import Passage
 from mergeops.store.conversations import Turn
-from mergeops.tools.workspace import Workspace
 
 MAX_FOUND = 8
 

@@ -16,16 +16,16 @@ from mergeops.agent.transcript import Transcript
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import shown
 from mergeops.apps.trace import Edits
+from mergeops.contracts.output import Output
 from mergeops.core.settings import Settings
 from mergeops.core.severity import Severity
 from mergeops.repo.history import lines_or_empty
 from mergeops.repo.playbooks import Playbook
-from mergeops.review.judge import MODEL_RULE
+from mergeops.review.engine import MODEL_RULE
 from mergeops.review.result import Finding, Review, Side
 from mergeops.review.reviewer import redactor_for
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.conversations import Turn
-from mergeops.tools.output import Output
 
 PLAYBOOK = "security-review"
 MAX_FINDINGS = 10

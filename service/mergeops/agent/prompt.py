@@ -7,17 +7,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mergeops.contracts.extensions import Operator, Skill
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import describe_call
+from mergeops.contracts.workspace import Workspace
+from mergeops.kube.live import Live
 from mergeops.repo import history
 from mergeops.repo.playbooks import Playbook
 from mergeops.repo.search.passages import Passage
 from mergeops.store.conversations import Exchange, Question, Turn
-from mergeops.systems.live import Live
 from mergeops.tools.files import show_passages
 from mergeops.tools.investigations import show_investigation
-from mergeops.tools.operators import Operator, Skill
-from mergeops.tools.output import Output
-from mergeops.tools.tool import describe_call
-from mergeops.tools.workspace import Workspace
 
 if TYPE_CHECKING:
     from mergeops.investigate.result import Investigation

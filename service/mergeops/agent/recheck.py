@@ -8,12 +8,12 @@ from typing import Any
 import anyio
 
 from mergeops.agent.transcript import Transcript
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import EvidenceRef
 from mergeops.tools.commands.tool import RunCommand
 from mergeops.tools.servers import offer_of, server_names
-from mergeops.tools.tool import Tool
 from mergeops.tools.toolbox import Toolbox
-from mergeops.tools.workspace import Workspace
 
 # Ages and times of day move on while the facts stay. `500m` is a quantity, and no age is shown so.
 CLOCK = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\d\d:\d\d(?::\d\d)?\b|\b(?:\d+[dh]|\d{1,2}m|\d{1,3}s)+\b")

@@ -11,13 +11,13 @@ from mergeops.agent.model import Model
 from mergeops.agent.prompt import system_prompt
 from mergeops.agent.router import Route
 from mergeops.agent.transcript import Transcript
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.settings import Settings
 from mergeops.tools.commands.tool import RunCommand
 from mergeops.tools.delegation import handoff_tool
 from mergeops.tools.offers import able_operators
 from mergeops.tools.propose import propose_tool
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, Tools
-from mergeops.tools.workspace import Workspace
 
 MAX_HANDOFFS = 4
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mergeops.apply.landing import Rederived
+from mergeops.contracts.scope import Scope
 from mergeops.core.roles import Role, at_least
 from mergeops.core.severity import rank
 from mergeops.plans.mismatch import Mismatch, cause_of_mismatch
 from mergeops.plans.plan import Plan
-from mergeops.plans.scope import Scope
 from mergeops.repo.config import RepoConfig
 
 REPLAN = "It needs a replan: comment `/mergeops replan` while its pull request is open, or run `mergeops plan` again."

@@ -4,10 +4,11 @@ import hashlib
 from contextlib import suppress
 from functools import partial
 
-from mergeops.actions.action import LiveAction, Run
-from mergeops.actions.plugin_call import PluginCall
 from mergeops.apply.clusters import Clusters
+from mergeops.contracts.action import LiveAction
+from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.store.effects import Effects
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from mergeops.actions.action import LiveAction
+from mergeops.contracts.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
-from mergeops.systems.bound import bound_to
-from mergeops.systems.cluster import ClusterUnreachableError, Reader, Writer
+from mergeops.kube.bound import bound_to
+from mergeops.kube.cluster import ClusterUnreachableError, Reader, Writer
 
 
 class Clusters:
@@ -53,18 +53,17 @@ class Clusters:
         return bool(self.reachable_reader(action.cluster) if action.needs_kubernetes else self._known(action.cluster))
 
     def can_apply(self, action: LiveAction) -> bool:
-        if action.needs_kubernetes:
-            return self.can_write(action.cluster)
-        return bool(self.settings(action.cluster).alertmanager_for_writing)
+        known = self._known(action.cluster)
+        return known is not None and action.can_write(self._clusters[known])
 
     def writer_for(self, action: LiveAction) -> Writer:
         """An action that needs no Kubernetes is given no credentials for it, so there is no identity to confirm."""
         if action.needs_kubernetes:
             return self.writer(action.cluster)
         name = self._resolved(action.cluster)
-        if not (endpoint := self._clusters[name].alertmanager_for_writing):
-            raise MergeopsError(f"The cluster {name} has no Alertmanager that mergeops may write to.")
-        return Writer(name, self._clusters[name].model_copy(update={"applier": None, "alertmanager_applier": endpoint}))
+        if not action.can_write(self._clusters[name]):
+            raise MergeopsError(f"The cluster {name} has no {action.writer_name}.")
+        return Writer(name, self._clusters[name], uses_kubernetes=False)
 
     def _confirm_identity(self, name: str, writer: Writer) -> None:
         cluster = self._clusters[name]

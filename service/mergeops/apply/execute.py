@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from mergeops.actions.action import LiveAction, NotYetError, Run
-from mergeops.actions.dry_run import must_be_tried
-from mergeops.actions.kubernetes.fields import DeliveryAction
-from mergeops.actions.plugin_call import PluginCall
-from mergeops.actions.results import CheckResult
 from mergeops.apply.attempt import attempt, was_done_elsewhere
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.reporting import Outcome, reported
+from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError
+from mergeops.contracts.results import CheckResult
+from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError, TransientError, UnreachableError
+from mergeops.kube.bound import bound_to
+from mergeops.kube.cluster import ClusterUnreachableError
+from mergeops.kube.scoped import OutOfScopeError
 from mergeops.plans.denials import never_deleted, outside_binding
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.store.effects import Effects
-from mergeops.systems.bound import bound_to
-from mergeops.systems.cluster import ClusterUnreachableError
-from mergeops.systems.scoped import OutOfScopeError
-
-NO_APPLIER = "its cluster has no applier identity"
-NO_ALERTMANAGER = "its cluster has no Alertmanager that mergeops may write to"
 
 
 def dry_run(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> list[CheckResult]:
@@ -55,7 +51,7 @@ def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects
         if any(each.status in ("failed", "pending") for each in results):
             outcome = "skipped", "Not run, because an earlier step did not succeed."
         elif _is_left_to_others(action, clusters):
-            outcome = "skipped", f"Left to others, because {NO_APPLIER}."
+            outcome = "skipped", f"Left to others, because its cluster has no {action.writer_name}."
         else:
             outcome = _executed(action, _key(run, index), clusters, run, effects)
         results.append(reported(action.describe(), *outcome, run))
@@ -80,7 +76,7 @@ def _tried(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcome, s
     if not clusters.is_in_reach(action):
         return "skipped", "The dry run was not done: no cluster is in reach."
     if not clusters.can_apply(action):
-        return "skipped", f"The dry run was not done: {NO_APPLIER if action.needs_kubernetes else NO_ALERTMANAGER}."
+        return "skipped", f"The dry run was not done: its cluster has no {action.writer_name}."
     try:
         if denial := _denial(action, clusters, run):
             return "failed", denial
@@ -97,7 +93,7 @@ def _tried(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcome, s
 
 def _dry_run(action: LiveAction, clusters: Clusters, run: Run) -> list[str]:
     warnings = action.dry_run(clusters.writer_for(action), run)
-    untried = tuple(f"{label} was not tried" for label in must_be_tried(action, run.catalog))
+    untried = tuple(f"{label} was not tried" for label in action.required_dry_runs(run.catalog))
     if gap := next((each for each in warnings if each.startswith(untried)), None):
         raise MergeopsError(f"{gap} It may not be applied without a dry run.")
     return warnings
@@ -120,7 +116,7 @@ def _objection(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcom
         reason = action.moved(clusters.bound_reader(action.cluster), run) or _denial(action, clusters, run)
         # A missing applier, or the wrong cluster, is better found before the first step than halfway.
         clusters.writer_for(action)
-        if not reason and must_be_tried(action, run.catalog):
+        if not reason and action.required_dry_runs(run.catalog):
             _dry_run(action, clusters, run)
     except _out_of_reach(action) as error:
         return "pending", str(error)

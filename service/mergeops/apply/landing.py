@@ -9,10 +9,11 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import value_at
+from mergeops.contracts.deployer import deployer_of
+from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.plans.derive import derive
 from mergeops.plans.plan import PLAN_PATH, Plan, read_plan_file
-from mergeops.plans.scope import Scope
 from mergeops.repo import history
 from mergeops.repo.snapshot import Snapshot
 
@@ -67,8 +68,7 @@ def overtaken(landed: Rederived, tip: Catalog) -> str | None:
     for planned in landed.comparison.targets:
         if not (later := since.get(planned.target.key)):
             continue
-        # Argo CD and Flux deliver the branch's tip. Helm and kubectl would deliver this older commit.
-        if planned.changes and planned.target.delivery in ("helm", "kubectl"):
+        if planned.changes and deployer_of(planned.target).delivers_exact_commit:
             return f"A later commit changes {planned.target.label} again, and applying this one would undo it."
         for change in planned.changes:
             again = later.changes_by_identity.get(change.resource.identity)

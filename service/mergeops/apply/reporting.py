@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from mergeops.actions.action import Run
-from mergeops.actions.results import CheckResult, Status
+from mergeops.contracts.results import CheckResult, Status
+from mergeops.contracts.run import Run
 
 MAX_DETAIL_CHARS = 1500
 

@@ -7,8 +7,8 @@ import posixpath
 import tarfile
 import zlib
 
-from mergeops.apps.resources import leaves
 from mergeops.core.errors import InputError
+from mergeops.core.resources import leaves
 
 MAX_CHART_FILES = 20_000
 MAX_UNPACKED_BYTES = 100_000_000

@@ -11,11 +11,11 @@ from mergeops.apps.chart_archives import MAX_CHART_FILES
 from mergeops.apps.chart_data import readable_files
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.helm_ignore import HelmIgnore
-from mergeops.apps.resources import dig, items_at
 from mergeops.apps.symlinks import files_behind, links_on_the_way
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
 
 MAX_LINK_DEPTH = 8
 CHART_PARTS = re.compile(

@@ -8,9 +8,9 @@ from mergeops.apps.diff import ResourceChange, diff_resources
 from mergeops.apps.pairing import Pair, Pairing, is_same_place
 from mergeops.apps.pruning import Fate, fate_of
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Resource
 from mergeops.apps.targets import Target
 from mergeops.core.caching import cached_property
+from mergeops.core.resources import Resource
 from mergeops.repo.history import changed_paths
 
 
@@ -35,6 +35,12 @@ class TargetChange:
     def is_broken(self) -> bool:
         """It used to render, or is new, and a renderer rejects it now."""
         return bool(self.now.error) and not self.was.error
+
+    @property
+    def is_redeclared(self) -> bool:
+        """It is new, or its declaration was edited. Merely gaining a manifest does not count."""
+        is_edited = not self.target.defined_by.isdisjoint(self.paths)
+        return not self.before or (is_edited and self.before != self.after)
 
     @cached_property
     def old_resources(self) -> list[Resource]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from mergeops.apps.field_change import FieldChange
 from mergeops.apps.field_diff import diff_values
-from mergeops.apps.resources import Resource
+from mergeops.core.resources import Resource
 
 __all__ = ["FieldChange", "ResourceChange", "diff_resources", "diff_values"]
 

@@ -9,11 +9,11 @@ from typing import Any
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.apps.render.unstable import GENERATED
-from mergeops.apps.resources import Resource, Unknown, dig, leaves
 from mergeops.apps.targets import HelmSource, Target
-from mergeops.apps.terraform.values import Sensitive
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource, Unknown, dig, leaves
+from mergeops.integrations.terraform.render.values import Sensitive
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.known import is_distinctive, known_in_data
 from mergeops.secrets.marker import REDACTED

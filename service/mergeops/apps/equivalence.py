@@ -8,7 +8,7 @@ from typing import Any
 
 from mergeops.apps import unordered_lists as known
 from mergeops.apps.fields import Steps
-from mergeops.apps.resources import Resource, dig
+from mergeops.core.resources import Resource, dig
 
 CONTAINER_LISTS = ("containers", "initContainers")
 VARIABLE_REFERENCE = re.compile(r"\$\(([^()]+)\)")

@@ -12,7 +12,7 @@ from mergeops.apps import equivalence
 from mergeops.apps.field_change import Block, FieldChange
 from mergeops.apps.fields import Selector, Step, Steps, merge_key
 from mergeops.apps.item_pairs import paired_items
-from mergeops.apps.resources import Resource
+from mergeops.core.resources import Resource
 
 # Stands for a key or an item that is not there, which a null is not.
 ABSENT = object()

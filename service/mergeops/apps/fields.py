@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mergeops.apps.resources import FieldPath, dig
+from mergeops.core.resources import FieldPath, dig
 
 # Kubernetes' own merge keys where they are not `name`, then what usually identifies an item elsewhere.
 MERGE_KEYS = {

@@ -5,10 +5,10 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from mergeops.apps.resources import dig, items_at
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
-from mergeops.systems.chart_reference import RemoteChart
+from mergeops.core.resources import dig, items_at
 
 FLAGS = {"includeCRDs": "--include-crds", "skipTests": "--skip-tests", "skipHooks": "--no-hooks"}
 # What `helm template` calls a release that is given no name.

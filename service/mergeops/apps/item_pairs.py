@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mergeops.apps.alignment import Stretch, differing_stretches
-from mergeops.apps.resources import leaves
+from mergeops.core.resources import leaves
 
 # Beyond this many candidate pairs, edited items are paired by position and not by likeness.
 MAX_COMPARED_PAIRS = 10_000

@@ -11,10 +11,10 @@ from mergeops.apps.charts import release_inputs
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.inflated_charts import Inflated, inflated_chart, inflated_charts
 from mergeops.apps.kustomize_references import joined, named_files
-from mergeops.apps.resources import dig, items_at
 from mergeops.apps.symlinks import links_on_the_way
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 INCLUDES = ("resources", "bases", "components")

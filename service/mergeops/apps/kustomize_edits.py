@@ -8,8 +8,8 @@ import posixpath
 import re
 from typing import Any
 
-from mergeops.apps.resources import dig, items_at
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
 
 KEEP = "*"
 """In an image, this keeps the part that the kustomization already sets."""

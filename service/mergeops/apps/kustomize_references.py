@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from mergeops.apps.resources import leaves
 from mergeops.core.errors import InputError
+from mergeops.core.resources import leaves
 
 # Kustomize reads its keys in any case, so these are compared in lower case.
 FILE_KEYS = frozenset(

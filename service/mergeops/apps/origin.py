@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.fields import Steps, path_in, value_at
-from mergeops.apps.resources import Resource
 from mergeops.apps.source_lines import Row, as_written, fit, is_decisive, rows_of
 from mergeops.apps.targets import HelmSource, Target
+from mergeops.core.resources import Resource
 from mergeops.repo.snapshot import is_binary, split_lines
 
 MAX_EXPERIMENTS = 8

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from mergeops.apps.catalog.catalog import Catalog, render_together
 from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Identity, Resource
 from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
+from mergeops.core.resources import Identity, Resource
 
 
 @dataclass(frozen=True)

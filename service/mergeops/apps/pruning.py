@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Resource, dig, items_at
 from mergeops.apps.targets import Target
+from mergeops.core.resources import Resource, dig, items_at
 
 Marks = dict[str, set[str]]
 """Annotations or labels, each with the values that keep an object."""

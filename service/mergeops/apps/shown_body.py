@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 
 from mergeops.apps.display import shown
-from mergeops.apps.resources import FieldPath, Resource, dig
 from mergeops.apps.text_diff import clipped
+from mergeops.core.resources import FieldPath, Resource, dig
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 

@@ -8,8 +8,8 @@ from mergeops.apps.diff import FieldChange
 from mergeops.apps.display import shown
 from mergeops.apps.documents import plain_scalar
 from mergeops.apps.fields import Steps, merge_key, value_at
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.text_diff import line_diff
+from mergeops.core.resources import Resource, dig
 from mergeops.secrets.redactor import Redactor
 
 MAX_TEXT_CHARS = 2000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.fields import Selector, Steps
-from mergeops.apps.resources import Resource
 from mergeops.core.caching import cached_property
+from mergeops.core.resources import Resource
 from mergeops.repo.search.outline import Line, outline
 from mergeops.repo.search.words import stems
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mergeops.apps.terraform.roots import Root
-from mergeops.systems.chart_reference import RemoteChart
+from mergeops.apps.chart_reference import RemoteChart
+from mergeops.integrations.terraform.render.roots import Root
 
 Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
 NO_ENVIRONMENT = "default"

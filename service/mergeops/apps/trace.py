@@ -12,11 +12,11 @@ from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import Steps, path_in, value_at
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Resource, SourceLine, leaves
 from mergeops.apps.source_lines import Row, as_written, fit, is_decisive, rows_of
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource, SourceLine, leaves
 from mergeops.repo.history import hunks
 from mergeops.repo.snapshot import is_binary, split_lines
 

@@ -21,7 +21,7 @@ from mergeops.cli.terminal import (
 from mergeops.core.errors import ChoiceNeededError, InputError
 
 if TYPE_CHECKING:
-    from mergeops.actions.results import CheckResult
+    from mergeops.contracts.results import CheckResult
     from mergeops.flows.plan_locally import LocalPlan
 
 

@@ -86,6 +86,10 @@ class Binding(Section):
     live_data_in_public: bool = False
     """Whether what was read from a cluster may be posted in a public repository."""
 
+    @property
+    def readable_namespaces(self) -> tuple[str, ...]:
+        return (*self.namespaces, *self.read_only_namespaces)
+
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)

@@ -14,7 +14,7 @@ class _Server(BaseModel):
 
 
 class BuiltInServer(_Server):
-    """The package of the same name in `mergeops.tools.servers`."""
+    """The tools of the integration of the same name."""
 
     type: Literal["builtin"]
 

@@ -10,6 +10,7 @@ from mergeops.agent.budget import Limits
 from mergeops.agent.prompt import Post, opening_turn
 from mergeops.agent.router import route
 from mergeops.agent.transcript import Transcript
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import Answer
 from mergeops.flows.commands import asks_why_failing
@@ -19,7 +20,6 @@ from mergeops.repo.search.passages import Passage
 from mergeops.repo.search.query import MAX_QUESTION_CHARS, standalone
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES
 from mergeops.store.conversations import Exchange, Question
-from mergeops.tools.workspace import Workspace
 
 MAX_QUERY_CHARS = 2000
 

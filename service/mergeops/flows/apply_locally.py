@@ -5,26 +5,26 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mergeops.actions.receipt import APPROVAL, Receipt
 from mergeops.apply import landing
 from mergeops.apply.approval import judge_content
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan
 from mergeops.flows.failed_apply import with_investigation
 from mergeops.flows.planning import catalog_at, draft_plan, revert_id, reverting_actions
 from mergeops.flows.scopes import local_scope
 from mergeops.flows.services import Services
+from mergeops.kube.live import Live
 from mergeops.plans.build import branch_of
 from mergeops.plans.plan import PLAN_ID, Plan, plan_path
-from mergeops.plans.scope import Scope
+from mergeops.plans.receipt import APPROVAL, Receipt
 from mergeops.repo.commands import git
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
 from mergeops.repo.history import default_branch
 from mergeops.repo.snapshot import Snapshot
-from mergeops.systems.live import Live
 
 
 def apply_locally(

@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
-from mergeops.actions.action import Run
-from mergeops.actions.argocd.sync import Sync
-from mergeops.actions.receipt import APPROVAL, Receipt
 from mergeops.apply import approval, landing
 from mergeops.apply.approval import Person
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.action import DeliveryAction, LiveAction
+from mergeops.contracts.run import Run
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan
@@ -29,6 +28,7 @@ from mergeops.github.jobs import PullClosed
 from mergeops.github.pulls import GitHubPull
 from mergeops.github.webhooks import User
 from mergeops.plans.plan import PLAN_PATH, Plan
+from mergeops.plans.receipt import APPROVAL, Receipt
 from mergeops.repo.config import load_config
 from mergeops.repo.history import changed_paths, merge_base
 from mergeops.repo.snapshot import Snapshot
@@ -224,5 +224,9 @@ def _left_to_others(receipt: Receipt, plan: Plan) -> Receipt:
 
 
 def _steps_left(plan: Plan) -> list[str]:
-    """But not the delivery of a merged edit by Argo CD, which may sync unasked and so leave something to verify."""
-    return [each.describe() for each in plan.steps if not (isinstance(each, Sync) and each.follows_merge)]
+    """The steps that nobody has run, without the deliveries that a controller may have made unasked."""
+
+    def may_be_done(step: LiveAction) -> bool:
+        return isinstance(step, DeliveryAction) and step.follows_merge and step.may_happen_unasked
+
+    return [each.describe() for each in plan.steps if not may_be_done(each)]

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from mergeops.actions.action import Run
-from mergeops.actions.checks import AlertmanagerCheck, ConditionHolds
-from mergeops.actions.receipt import Receipt
-from mergeops.actions.results import Status
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import execute, preflight
-from mergeops.apply.verify import verify
+from mergeops.apply.verify.watch import verify
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.contracts.check import SustainedCheck
+from mergeops.contracts.results import Status
+from mergeops.contracts.run import Run
 from mergeops.plans.plan import Plan
+from mergeops.plans.receipt import Receipt
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
 from mergeops.store.effects import Effects
@@ -49,11 +49,11 @@ def execute_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, eff
 def verify_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, timeout: float, settle: float) -> Receipt:
     deployed = [each for each in plan.changes if each.app not in plan.undeployed_charts]
     # A condition alone could be met by the state before the change.
-    is_unchecked = all(isinstance(each, ConditionHolds) for each in plan.checks)
+    is_unchecked = all(isinstance(each, SustainedCheck) for each in plan.checks)
     if is_unchecked and (deployed or plan.not_rendered) and not plan.is_proven_by_its_steps:
         return receipt.ended(
             "pending", "Verification", "It is merged, but mergeops can see nothing that shows it to be live."
         )
-    if not any(isinstance(each, AlertmanagerCheck) or clusters.reachable_reader(each.cluster) for each in plan.checks):
+    if not any(not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in plan.checks):
         timeout = 0
     return receipt.with_results(*verify(plan.checks, clusters, run, timeout=timeout, settle=settle))

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import anyio
 
+from mergeops.contracts.workspace import Planning, Workspace
 from mergeops.core.evidence import Answer
 from mergeops.flows.answer import answer_question
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.flows.services import Services
+from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.store.conversations import Question
-from mergeops.systems.live import Live
-from mergeops.tools.workspace import Planning, Workspace
 
 if TYPE_CHECKING:
-    from mergeops.plans.scope import Scope
+    from mergeops.contracts.scope import Scope
 
 
 def local_workspace(services: Services, directory: Path | None, context: str | None = None) -> Workspace:

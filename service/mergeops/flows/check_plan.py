@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from mergeops.actions.action import Run
-from mergeops.actions.dry_run import must_be_tried
 from mergeops.apply import landing
 from mergeops.apply.approval import judge_content
 from mergeops.apply.execute import dry_run
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
 from mergeops.flows.bindings import shows_live_data
@@ -113,7 +112,7 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
     if "failed" in statuses:
         return Verdict(CheckRun(PLAN_CHECK, head.commit, "failure", "The dry run failed", summary))
     untried = (step for step, result in zip(plan.steps, results, strict=True) if result.status == "skipped")
-    if any(must_be_tried(step, run.catalog) for step in untried):
+    if any(step.required_dry_runs(run.catalog) for step in untried):
         return Verdict(CheckRun(PLAN_CHECK, head.commit, "failure", "It needs a dry run, which was not done", summary))
     if "skipped" in statuses:
         return Verdict(

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from mergeops.agent.budget import Limits
 from mergeops.agent.grading import faults_of_answer, faults_of_search, needs_a_model
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.evidence import Answer
 from mergeops.core.settings import Settings
@@ -21,7 +22,6 @@ from mergeops.repo import playbooks
 from mergeops.repo.commands import git
 from mergeops.repo.evals import Case, UnderTest, WithoutAnswers, parse_evals
 from mergeops.store.conversations import Turn
-from mergeops.tools.workspace import Workspace
 
 MAX_UNFINISHED_IN_A_ROW = 3
 

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 
 import anyio
 
-from mergeops.actions.checks import ArgoSynced, Check, ObjectCheck, ReleaseDeployed, WorkloadReady
-from mergeops.actions.receipt import Receipt
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.contracts.check import Check, ObjectCheck
 from mergeops.core.errors import MergeopsError
+from mergeops.integrations.argocd.checks import ArgoSynced
+from mergeops.integrations.helm.checks import ReleaseDeployed
+from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
+from mergeops.kube.live import Live
 from mergeops.plans.plan import Plan
+from mergeops.plans.receipt import Receipt
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 
 
 def with_investigation(receipt: Receipt, plan: Plan, live: Live, catalog: Catalog, redactor: Redactor) -> Receipt:

@@ -15,12 +15,12 @@ from mergeops.flows.thread import Thread
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Investigation, Subject
+from mergeops.kube.cluster import ApiError
+from mergeops.kube.live import Live
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.investigations import briefing, timeline_comment
-from mergeops.systems.cluster import ApiError
-from mergeops.systems.live import Live
 
 USAGE = ("investigate NAME [in ENV]", "timeline NAME [in ENV]")
 

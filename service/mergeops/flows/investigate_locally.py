@@ -11,10 +11,10 @@ from mergeops.flows.planning import catalog_at
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_environment, locate_in
 from mergeops.investigate.result import Investigation
+from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 
 
 def investigate_locally(

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.resources import dig, items_at
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import dig, items_at
 from mergeops.repo.snapshot import decode
 
 

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from mergeops.core.mcp_servers import BuiltInServer, McpServer
 from mergeops.core.settings import Settings
-from mergeops.tools.extensions import Extensions
+from mergeops.tools.extensions import InstalledExtensions
 from mergeops.tools.servers import offer_of
 
 
@@ -28,7 +28,7 @@ class Listing(BaseModel):
 
 
 def list_operators(settings: Settings) -> Listing:
-    extensions = Extensions.load(settings)
+    extensions = InstalledExtensions.load(settings)
     operators = [
         ListedOperator(
             name=each.name,

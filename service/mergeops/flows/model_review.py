@@ -7,13 +7,13 @@ import anyio
 from mergeops.agent.budget import Limits
 from mergeops.agent.transcript import Transcript
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.workspace import Workspace
 from mergeops.flows.answer import join_thread
 from mergeops.flows.services import Services
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.review.result import Review
 from mergeops.store.conversations import Question
-from mergeops.tools.workspace import Workspace
 
 
 def add_model_findings(services: Services, review: Review, comparison: Comparison, main: Snapshot, thread: str) -> None:

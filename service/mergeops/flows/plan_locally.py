@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mergeops.actions.action import Run
-from mergeops.actions.results import CheckResult
 from mergeops.apply.execute import dry_run
+from mergeops.contracts.action import Action
+from mergeops.contracts.results import CheckResult
+from mergeops.contracts.run import Run
+from mergeops.contracts.scope import Scope
 from mergeops.core.change_commands import USAGE, parse_change
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at, draft_plan
 from mergeops.flows.scopes import local_scope
 from mergeops.plans.build import name_plan
-from mergeops.plans.ops import ACTION, Action
+from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import Plan
 from mergeops.plans.requests import action_for
-from mergeops.plans.scope import Scope
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
@@ -61,4 +62,4 @@ def _ask_model(settings: Settings, directory: Path | None, request: str, scope: 
     answer = ask_locally(Services(settings), directory, request, None, context=scope.only_cluster, scope=scope)
     if not answer.proposed:
         raise InputError(f"The model proposed no change. {answer.answer}")
-    return list(map(ACTION.validate_python, answer.proposed))
+    return list(map(parse_action, answer.proposed))

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from mergeops.actions.revert import Revert
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
+from mergeops.contracts.action import Action
+from mergeops.contracts.scope import Scope
 from mergeops.core.settings import Settings
 from mergeops.plans.build import Draft, build_plan
-from mergeops.plans.ops import ACTION, Action
+from mergeops.plans.edits.revert import Revert
 from mergeops.plans.plan import Plan
-from mergeops.plans.scope import Scope
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 
@@ -36,7 +36,7 @@ def reverting_actions(plan: Plan, landed: str) -> list[Action]:
     """What takes an applied plan back, as far as anything can."""
     in_git = [Revert(commit=landed, since=plan.base_commit, paths=plan.edited_files)] if plan.edited_files else []
     undone = (each.undo() for each in reversed(plan.live_actions))
-    return [*in_git, *(ACTION.validate_python(each) for each in undone if each)]
+    return [*in_git, *(each for each in undone if each)]
 
 
 def revert_id(plan_id: str) -> str:

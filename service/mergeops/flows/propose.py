@@ -7,6 +7,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.contracts.action import Action
 from mergeops.core.caching import cached_property
 from mergeops.core.change_commands import ChangeCommand
 from mergeops.core.errors import ChoiceNeededError, InputError
@@ -20,7 +21,7 @@ from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message, PlanCheck
 from mergeops.github.pulls import GitHubPull, find_pull, open_pull
 from mergeops.plans.build import branch_of, name_plan
-from mergeops.plans.ops import ACTION, Action
+from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
 from mergeops.plans.requests import action_for
 from mergeops.repo.commands import GitError
@@ -66,7 +67,7 @@ class Proposer:
         warnings = [f"The model read text that looks like instructions to it, in {each}." for each in answer.flagged]
         self.on_actions(
             request,
-            lambda: list(map(ACTION.validate_python, answer.proposed)),
+            lambda: list(map(parse_action, answer.proposed)),
             [*warnings, *(answer.notes if answer.status != "answered" else ())],
             evidence=[each.id for each in answer.evidence],
             preface=answer_comment(answer, self._sources.urls) if answer.status == "answered" else "",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import anyio
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.contracts.workspace import Planning, Workspace
 from mergeops.core.change_commands import USAGE, ChangeCommand, resembles_change
 from mergeops.core.errors import ChoiceNeededError, RateLimitError, TransientError
 from mergeops.core.evidence import Answer
@@ -39,7 +40,6 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.report.apps import apps_comment
 from mergeops.report.comments import answer_comment, lines_url, render
 from mergeops.store.conversations import Question
-from mergeops.tools.workspace import Planning, Workspace
 
 NOTICEABLE_WAIT_SECONDS = 20
 

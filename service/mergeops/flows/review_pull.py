@@ -18,7 +18,7 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.headline import headline
 from mergeops.report.reviews import inline_comment, summary_comment
-from mergeops.review.judge import BROKEN_RENDER
+from mergeops.review.engine import BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
 MAX_INLINE_COMMENTS = 30

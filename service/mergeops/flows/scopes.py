@@ -1,11 +1,11 @@
 """The clusters that a plan may use: a repository's binding on the server, or the caller's own context."""
 
 from mergeops.apply.clusters import Clusters
+from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import matches
 from mergeops.core.settings import Settings
 from mergeops.flows.bindings import bound_clusters, shows_live_data
 from mergeops.flows.kubeconfig import callers_cluster
-from mergeops.plans.scope import Scope
 
 
 def server_scope(

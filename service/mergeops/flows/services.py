@@ -16,7 +16,7 @@ from mergeops.store.inbox import Inbox
 from mergeops.store.plans import Plans
 from mergeops.store.rate_limits import RateLimits
 from mergeops.store.usage import Usage
-from mergeops.tools.extensions import Extensions
+from mergeops.tools.extensions import InstalledExtensions
 
 if TYPE_CHECKING:
     from mergeops.github.app import GitHubApp
@@ -45,8 +45,8 @@ class Services:
         self.inbox.add([(job.key, job.model_dump_json())])
 
     @cached_property
-    def extensions(self) -> Extensions:
-        extensions = Extensions.load(self.settings)
+    def extensions(self) -> InstalledExtensions:
+        extensions = InstalledExtensions.load(self.settings)
         for problem in extensions.problems:
             logging.getLogger(__name__).warning(problem)
         return extensions

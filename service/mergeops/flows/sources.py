@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
+from mergeops.contracts.workspace import PULL, Workspace
 from mergeops.core.errors import MergeopsError, TransientError
 from mergeops.flows.bindings import bound_clusters, shows_live_data
 from mergeops.flows.services import Services
 from mergeops.github.jobs import Message
 from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
+from mergeops.kube.live import Live
 from mergeops.repo.clones import Clone, Remote
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import has_commit
@@ -15,8 +17,6 @@ from mergeops.repo.config import RepoConfig
 from mergeops.repo.history import merge_base
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
-from mergeops.systems.live import Live
-from mergeops.tools.workspace import PULL, Workspace
 
 
 def cloned_repos(services: Services) -> set[str]:

@@ -6,9 +6,9 @@ from mergeops.flows.commands import SwitchCluster
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message
+from mergeops.kube.live import Live
 from mergeops.report.comments import render
 from mergeops.store.conversations import Question
-from mergeops.systems.live import Live
 
 
 def switch_cluster(services: Services, thread: Thread, message: Message, command: SwitchCluster) -> bool:

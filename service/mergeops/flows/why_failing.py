@@ -5,6 +5,7 @@ import anyio
 from mergeops.agent.outcome import withhold_proposal
 from mergeops.agent.recheck import unconfirmed
 from mergeops.agent.transcript import Transcript
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.evidence import Answer
 from mergeops.flows.commands import Investigate
@@ -12,7 +13,6 @@ from mergeops.flows.services import Services
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import AmbiguousError, locate
 from mergeops.investigate.result import Investigation
-from mergeops.tools.workspace import Workspace
 
 ADDED_CLAIM_FAILED = "A live read that the model's answer rests on could not be confirmed."
 

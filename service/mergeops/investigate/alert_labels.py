@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from mergeops.core.severity import Severity
-from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME
+from mergeops.kube.discovery import NAMESPACE_NAME
 
 KIND_LABELS = {
     "deployment": "Deployment",

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.alert_labels import KIND_LABELS, NAME_LABELS, named_workload, pods_pattern
-from mergeops.systems.kubernetes_discovery import OBJECT_NAME
-from mergeops.systems.scoped import ScopedReader
+from mergeops.kube.discovery import OBJECT_NAME
+from mergeops.kube.scoped import ScopedReader
 
 MAX_ALERTS_RESOLVED = 20
 MAX_WORKLOADS = 5

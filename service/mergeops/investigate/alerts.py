@@ -7,13 +7,13 @@ import anyio
 
 from mergeops.core.clusters import Cluster
 from mergeops.core.evidence import EvidenceRef
+from mergeops.core.query_tokens import quoted
+from mergeops.integrations.alertmanager.client import ActiveAlert, Alertmanager
+from mergeops.integrations.prometheus.client import Prometheus, Sample
 from mergeops.investigate.alert_labels import is_about, pods_pattern, severity_of
 from mergeops.investigate.result import Degraded, Finding, Subject, TimelineEntry
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.alertmanager import ActiveAlert, Alertmanager
-from mergeops.systems.prometheus import Prometheus, Sample
-from mergeops.systems.query_tokens import quoted
 
 MAX_ALERTS = 20
 MAX_SERIES = 5

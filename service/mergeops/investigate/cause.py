@@ -11,7 +11,7 @@ from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import controller_of, name_of
 from mergeops.investigate.signals.signals import Log
 from mergeops.investigate.signals.workload import Workload, spec_path
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 SHOWN = 0.95
 """The cluster shows both the failure and the thing that makes it."""

@@ -7,8 +7,8 @@ import anyio
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.steps import Steps
-from mergeops.systems.cluster import Object
-from mergeops.systems.scoped import ScopedReader
+from mergeops.kube.cluster import Object
+from mergeops.kube.scoped import ScopedReader
 
 
 async def doubts(reader: ScopedReader, steps: Steps, claims: Sequence[Sequence[Fact]]) -> list[str | None]:

@@ -11,10 +11,10 @@ from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.past import Past
 from mergeops.apps.render.rendered import CONTENT_HASH
-from mergeops.apps.resources import Resource
 from mergeops.apps.shown_change import shown_change
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.evidence import EvidenceRef
+from mergeops.core.resources import Resource
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.result import Culprit, Link
 from mergeops.investigate.timeline import commit_evidence, pull_of

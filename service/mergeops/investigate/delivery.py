@@ -7,16 +7,16 @@ from mergeops.apps.display import guarding
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import EvidenceRef
+from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
 from mergeops.investigate.diagnosis import CheckedCause
 from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
 from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import SyncFault, sync_fault
+from mergeops.kube.cluster import Object
+from mergeops.kube.live import Live
+from mergeops.kube.scoped import ScopedReader
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.argocd import API_VERSION, IN_CLUSTER, Application
-from mergeops.systems.cluster import Object
-from mergeops.systems.live import Live
-from mergeops.systems.scoped import ScopedReader
 
 MAX_APPLICATIONS = 20
 MAX_MESSAGE_CHARS = 700

@@ -19,9 +19,9 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import READS_AT_ONCE, Steps
+from mergeops.kube.cluster import Object
+from mergeops.kube.scoped import ScopedReader
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
-from mergeops.systems.scoped import ScopedReader
 
 
 async def diagnose(

@@ -7,7 +7,7 @@ from mergeops.apps.fields import Selector, Steps, spell, value_at
 from mergeops.investigate.signals.container import STATUS_LISTS, Container
 from mergeops.investigate.signals.objects import condition, name_of, title_of
 from mergeops.investigate.signals.query import Query
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 
 @dataclass(frozen=True)

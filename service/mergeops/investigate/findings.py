@@ -3,13 +3,13 @@
 import yaml
 
 from mergeops.apps.display import shown
-from mergeops.apps.resources import Resource
 from mergeops.core.evidence import EvidenceRef
+from mergeops.core.resources import Resource
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.folding import Folded
 from mergeops.investigate.result import Finding
+from mergeops.kube.cluster import Object
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
 
 MAX_EVIDENCE = 8
 MAX_MESSAGE_CHARS = 1000

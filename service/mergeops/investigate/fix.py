@@ -4,28 +4,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from mergeops.actions import argocd
-from mergeops.actions.action import BaseAction, GitAction
-from mergeops.actions.revert import Revert
-from mergeops.actions.set_value import SetValue
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.display import is_secret_field
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.origin import find_origin
-from mergeops.apps.resources import Resource
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.contracts.action import Action, GitAction
+from mergeops.contracts.deployer import NamedTarget, deployer_of
+from mergeops.contracts.scope import Placement
 from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
 from mergeops.investigate.culprit import Traced, git_agrees, written
 from mergeops.investigate.diagnosis import Suspect
+from mergeops.plans.edits.revert import Revert
+from mergeops.plans.edits.set_value import SetValue
 
 
 @dataclass(frozen=True)
 class Fix:
-    action: BaseAction
+    action: Action
     request: str
 
 
@@ -46,10 +47,11 @@ def fix_in_git(catalog: Catalog, target: Target, suspects: Sequence[Suspect], tr
 
 
 def fix_by_sync(catalog: Catalog, target: Target) -> Fix | None:
-    if target.delivery != "argocd" or not (named := _named(catalog, target)):
+    if not (named := _named(catalog, target)):
         return None
     name, _, environment = named.partition(" in ")
-    return Fix(argocd.Sync(app=name, environment=environment or None), f"sync {named}")
+    action = deployer_of(target).sync(NamedTarget(target, Placement(None, None), name, environment or None))
+    return Fix(action, f"sync {named}") if action else None
 
 
 def _revert(catalog: Catalog, target: Target, traced: Traced) -> Fix | None:

@@ -10,7 +10,7 @@ import anyio
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.display import guarding
 from mergeops.apps.past import Past
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.alerts import Observed, observe
 from mergeops.investigate.conclusion import concluded
 from mergeops.investigate.delivery import Synced, read_argo_cd, read_helm
@@ -24,10 +24,10 @@ from mergeops.investigate.steps import Steps
 from mergeops.investigate.timeline import LiveEntries, commit_entries, ordered, worth_listing
 from mergeops.investigate.timing import Timing
 from mergeops.investigate.traces import read_traces_and_logs
+from mergeops.kube.cluster import Object
+from mergeops.kube.live import Live
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
-from mergeops.systems.live import Live
 
 GIT_SECONDS = 15
 NO_CLUSTER = "No cluster may be read from here."

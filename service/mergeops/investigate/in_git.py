@@ -14,9 +14,9 @@ from mergeops.investigate.locate import targets_around
 from mergeops.investigate.result import Culprit, Subject
 from mergeops.investigate.sync_faults import DRIFT
 from mergeops.investigate.timing import Timing
+from mergeops.kube.live import Live
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import choices_among, find_targets
-from mergeops.apps.pods import pod_spec_path
-from mergeops.apps.resources import Resource
 from mergeops.apps.targets import Target, WorkflowSource
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import Resource
 from mergeops.investigate.result import Degraded, Subject
 from mergeops.investigate.search import has_namespace, namespaces_running
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
-from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME
-from mergeops.systems.live import Live
+from mergeops.kube.discovery import NAMESPACE_NAME
+from mergeops.kube.live import Live
+from mergeops.kube.pod_specs import pod_spec_path
 
 MAX_TARGETS_RENDERED = 12
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import product
 
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
-from mergeops.systems.cluster import ApiError
-from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME, OBJECT_NAME
-from mergeops.systems.scoped import ScopedReader
+from mergeops.kube.cluster import ApiError
+from mergeops.kube.discovery import NAMESPACE_NAME, OBJECT_NAME
+from mergeops.kube.scoped import ScopedReader
 
 
 def namespaces_running(reader: ScopedReader, name: str, among: Iterable[str] | None) -> list[str]:

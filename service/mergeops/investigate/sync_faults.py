@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mergeops.core.severity import Severity
-from mergeops.systems.argocd import Application
+from mergeops.integrations.argocd.client import Application
 
 CANNOT_COMPARE, SYNC_FAILED = "argocd-cannot-compare", "argocd-sync-failed"
 DRIFT, LEFT_OVER = "argocd-drift", "argocd-left-over"

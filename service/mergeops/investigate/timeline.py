@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 
-from mergeops.apps.resources import dig, items_at
 from mergeops.core.evidence import EvidenceRef, EvidenceType
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.argocd.client import Application
 from mergeops.investigate.result import TimelineEntry
 from mergeops.investigate.signals.workload import REVISION
+from mergeops.kube.cluster import Object
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.argocd import Application
-from mergeops.systems.cluster import Object
 
 # Of each kind, so that a flood of events cannot push out the commit that started it.
 MAX_OF_A_KIND = 10

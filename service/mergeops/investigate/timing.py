@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.result import TimelineEntry
 from mergeops.investigate.signals.objects import condition
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 SHORTLY = timedelta(hours=24)
 # Git's clock is not the cluster's.

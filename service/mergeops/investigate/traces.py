@@ -9,16 +9,17 @@ import anyio
 from mergeops.apps.secret_flows.pods import guarding_pods
 from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
+from mergeops.core.query_tokens import one_of, quoted
+from mergeops.core.window import Window
+from mergeops.integrations.loki.client import Line, Loki
+from mergeops.integrations.loki.text import log_text
+from mergeops.integrations.tempo.client import Tempo
+from mergeops.integrations.tempo.text import TraceText, one_line, spell_time
+from mergeops.integrations.tempo.traceql import SERVICE
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
-from mergeops.investigate.telemetry_text import TraceText, log_text, one_line, spell_time
+from mergeops.kube.scoped import ScopedReader
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.loki import Line, Loki
-from mergeops.systems.query_tokens import one_of, quoted
-from mergeops.systems.scoped import ScopedReader
-from mergeops.systems.tempo import Tempo
-from mergeops.systems.traceql import SERVICE
-from mergeops.systems.window import Window
 
 RECENT_MINUTES = 15
 RECENT, BEFORE = timedelta(minutes=RECENT_MINUTES), timedelta(hours=1)

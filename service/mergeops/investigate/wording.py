@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.workload import Workload
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 MAX_NAMED = 5
 

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from mergeops.actions.action import GitAction, LiveAction
-from mergeops.actions.plugin_call import PluginCall
-from mergeops.actions.set_value import SetValue
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
+from mergeops.contracts.action import Action, GitAction, LiveAction
+from mergeops.contracts.scope import Scope
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.kube.scoped import OutOfScopeError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
+from mergeops.plans.edits.set_value import SetValue
 from mergeops.plans.new_keys import judge_new_key
-from mergeops.plans.ops import Action
 from mergeops.plans.plan import Intent, Plan, plan_file
-from mergeops.plans.scope import Scope
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
@@ -27,7 +27,6 @@ from mergeops.secrets.in_data import as_text, placed_values
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 from mergeops.secrets.verdict import judge
-from mergeops.systems.scoped import OutOfScopeError
 
 MAX_SLUG_CHARS = 48
 

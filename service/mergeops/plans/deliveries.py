@@ -1,27 +1,26 @@
 """How each target that a plan edits gets to its cluster: the steps, the checks, and what stands in the way."""
 
 import posixpath
+from collections.abc import Sequence
 from copy import copy
 
-from mergeops.actions.action import LiveAction
-from mergeops.actions.argocd import Onboard, Remove
-from mergeops.actions.checks import ArgoSynced, Check
-from mergeops.actions.delivery import delivery_for, parents_first
-from mergeops.actions.dry_run import DryRun
-from mergeops.actions.helm import CreateChart, Upgrade
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.targets import Target
+from mergeops.contracts.action import LiveAction
+from mergeops.contracts.check import Check
+from mergeops.contracts.deployer import deployer_of
+from mergeops.contracts.policy import Effect
+from mergeops.contracts.scope import Placement, Scope
 from mergeops.plans import denials
-from mergeops.plans.effects import Effect, git_effects
+from mergeops.plans.effects import git_effects
 from mergeops.plans.plan import Intent
-from mergeops.plans.scope import Scope
 
 
 class Deliveries:
     def __init__(self, intent: Intent, comparison: Comparison, scope: Scope) -> None:
-        self._onboarded = {each.app for each in intent.actions if isinstance(each, Onboard)}
-        self._removed = {each.app for each in intent.actions if isinstance(each, Remove)}
-        self._new_charts = {each.name for each in intent.actions if isinstance(each, CreateChart)}
+        self._onboarded = _apps(intent, "onboarded")
+        self._removed = _apps(intent, "removed", "released")
+        self._new_charts = _apps(intent, "scaffolded")
         self.undeployed_charts: list[str] = []
         self.effects: list[Effect] = []
         self.clusters: set[str | None] = set()
@@ -32,7 +31,7 @@ class Deliveries:
         self.warnings: list[str] = []
         self.refusals: list[str] = []
         self._comparison, self._scope = comparison, scope
-        for change in parents_first(comparison.targets):
+        for change in _parents_first(comparison.targets):
             self._add(change)
 
     def _add(self, change: TargetChange) -> None:
@@ -40,7 +39,7 @@ class Deliveries:
         if target.app in self._new_charts and not change.before and _is_bare_chart(target):
             self.undeployed_charts.append(target.app)
             return
-        is_in_cluster = _application(change) in self._onboarded or any(
+        is_in_cluster = _owner_name(change) in self._onboarded or any(
             each.family not in ("terraform", "workflow") for each in (*change.was.resources, *change.now.resources)
         )
         if not is_in_cluster or not scope.reaches_clusters:
@@ -58,37 +57,42 @@ class Deliveries:
         if change.changes or change.now.gaps:
             self.clusters.add(place.cluster if place.can_read_workloads else target.cluster)
         left = [each for each in effects if each.touch.kind != "Application" or each.touch.name not in self._removed]
-        gone = [each for each in left if each.deletes and _application(change) not in self._removed]
-        if gone and (target.delivery != "helm" or not change.after):
+        gone = [each for each in left if each.deletes and _owner_name(change) not in self._removed]
+        if gone and (not deployer_of(target).prunes or not change.after):
             what = f"{gone[0]}" + (f" and {len(gone) - 1} more" if len(gone) > 1 else "")
             self.warnings.append(
                 f"This takes {what} out of git. mergeops neither prunes that nor checks that it is gone."
             )
-        steps, checks = delivery_for(change, place.cluster, place.argocd)
+        # Removing a target deletes nothing by itself, so nothing follows it.
+        is_changed = change.changes or change.now.gaps or change.is_redeclared
+        if change.after and is_changed and not target.is_terraform:
+            self._deliver(change, place)
+
+    def _deliver(self, change: TargetChange, place: Placement) -> None:
+        target, scope, head = change.target, self._scope, self._comparison.head
+        deployer = deployer_of(target)
+        steps, checks = deployer.deliver(change, place, head)
         self.every_check += [each for each in checks if each not in self.every_check]
         if not place.can_read_workloads:
-            if any(isinstance(each, DryRun) for each in steps):
+            if any(each.required_dry_runs(head) for each in steps):
                 self.refusals.append(f"{target.label} must be dry-run first, in {target.cluster}, which is not known.")
-            checks = [
-                each.model_copy(update={"with_workloads": True}) for each in checks if isinstance(each, ArgoSynced)
-            ]
+            checks = deployer.checks_from_afar(checks)
             self.warnings.append(
-                f"The cluster {target.cluster} is not known, so only Argo CD's word on {target.label} is checked."
+                f"The cluster {target.cluster} is not known, "
+                f"so only {deployer.title}'s word on {target.label} is checked."
             )
-        # Pins the charts that Helm will download. With no reader, every derivation pins the same.
-        steps = [each.prepared(self._comparison.head, None) if isinstance(each, Upgrade) else each for each in steps]
         # Helm and kubectl write the whole target, and not only what this plan changes in it.
         for step in steps if scope.binding and not change.is_broken else ():
-            self.refusals += denials.outside_binding(step.touches(self._comparison.head, None), scope.binding)
+            self.refusals += denials.outside_binding(step.touches(head, None), scope.binding)
         self.steps += [each for each in steps if each not in self.steps]
         self.checks += [each for each in checks if each not in self.checks]
 
 
 def without_released(comparison: Comparison, intent: Intent) -> Comparison:
-    """The objects of an Application that is removed with no cascade leave git's care, and are not deleted."""
-    names = {each.app for each in intent.actions if isinstance(each, Remove) and not each.cascade}
+    """The objects of a released app leave git's care, and are not deleted."""
+    names = _apps(intent, "released")
     rest = copy(comparison)
-    rest.targets = [each for each in comparison.targets if each.after or _application(each) not in names]
+    rest.targets = [each for each in comparison.targets if each.after or _owner_name(each) not in names]
     return rest
 
 
@@ -98,6 +102,21 @@ def _is_bare_chart(target: Target) -> bool:
     return is_inferred and target.delivery == "external" and not target.namespace
 
 
-def _application(change: TargetChange) -> str | None:
-    target = change.target
-    return target.controller.name if target.delivery == "argocd" and target.controller else None
+def _owner_name(change: TargetChange) -> str | None:
+    return change.target.controller.name if change.target.controller else None
+
+
+def _apps(intent: Intent, *events: str) -> set[str]:
+    found = filter(None, (each.app_event() for each in intent.actions))
+    return {each.name for each in found if each.what in events}
+
+
+def _parents_first(changes: Sequence[TargetChange]) -> list[TargetChange]:
+    """The order in which to deliver: a target comes after the one that deploys its owner."""
+
+    def depth(change: TargetChange, seen: tuple[TargetChange, ...] = ()) -> int:
+        others = (each for each in changes if each not in (change, *seen))
+        parents = (each for each in others if deployer_of(change.target).is_declared_by(change.target, each))
+        return max((1 + depth(each, (change, *seen)) for each in parents), default=0)
+
+    return sorted(changes, key=depth)

@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from mergeops.actions.action import Touch
-from mergeops.actions.kubernetes.delete import NEVER_DELETED
-from mergeops.actions.plugin_call import PluginCall
-from mergeops.apps.resources import dig, items_at
 from mergeops.apps.tree import Tree
+from mergeops.contracts.action import Touch
+from mergeops.contracts.policy import Effect, Policy, Proposal
+from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.errors import InputError
-from mergeops.plans.effects import Effect
-from mergeops.plans.scope import Scope
-from mergeops.systems.kinds import canonical_kind
-from mergeops.systems.scoped import OutOfScopeError
+from mergeops.core.resources import Resource, dig, items_at
+from mergeops.kube.kinds import NEVER_DELETED, canonical_kind
+from mergeops.kube.scoped import OutOfScopeError
+from mergeops.plans.plugin_call import PluginCall
+from mergeops.registry import concerned_with, integrations
 
+MAX_ADDED_CHECKS = 5
 PROTECTED_FILES = [
     (re.compile(pattern, re.IGNORECASE), what)
     for pattern, what in (
@@ -65,12 +66,26 @@ def evicting_taints(live: Sequence[Effect]) -> Iterator[str]:
             yield f"It taints {touch} with NoExecute, which evicts pods whatever their budgets. Drain it instead."
 
 
-def until_out_of_scope(denials: Iterator[str]) -> Iterator[str]:
-    """For a rule that reads the cluster: to need what is outside the binding is itself a denial."""
-    try:
-        yield from denials
-    except OutOfScopeError as error:
-        yield str(error)
+def by_integrations(proposal: Proposal) -> Iterator[str]:
+    """Asks the policy of each system whose ops the plan uses, or whose objects it touches."""
+    touches = (each.touch for each in (*proposal.git_effects, *proposal.live_effects))
+    touched = concerned_with(Resource("kubernetes", each.kind, each.name, {}) for each in touches)
+    for integration in integrations():
+        is_used = integration in touched or any(each.op in integration.actions for each in proposal.actions)
+        if integration.policy and is_used:
+            policy: Policy = integration.load(integration.policy)
+            try:
+                yield from policy(proposal)
+            except OutOfScopeError as error:
+                yield str(error)
+
+
+def unwatchable_checks(proposal: Proposal) -> Iterator[str]:
+    if len(proposal.added_checks) > MAX_ADDED_CHECKS:
+        yield f"A plan may hold at most {MAX_ADDED_CHECKS} conditions."
+    for each in proposal.added_checks:
+        if each.cluster and not proposal.scope.is_local and not proposal.scope.holds(each.cluster):
+            yield not_bound_to(each.cluster)
 
 
 def out_of_scope(effects: Sequence[Effect], live: Sequence[Effect], scope: Scope) -> Iterator[str]:

@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 from datetime import date
 
-from mergeops.actions.prometheus import Expect
-from mergeops.actions.revert import Revert
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.action import CheckAction, GitAction
+from mergeops.contracts.check import Check
+from mergeops.contracts.policy import Effect, Proposal
+from mergeops.contracts.rule import Violation
+from mergeops.contracts.scope import Scope
+from mergeops.core.errors import ChoiceNeededError
 from mergeops.plans import denials
-from mergeops.plans.argocd_reach import beyond_binding
-from mergeops.plans.conditions import condition_denials, conditions_of
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
-from mergeops.plans.effects import Effect
-from mergeops.plans.limits.judge import judge_limits
-from mergeops.plans.limits.muting import muting_denials
-from mergeops.plans.live import live_change, live_effects, live_findings
+from mergeops.plans.edits.revert import Revert
+from mergeops.plans.enforcement import enforce
+from mergeops.plans.live import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
-from mergeops.plans.scope import Scope
-from mergeops.review.judge import BROKEN_RENDER
-from mergeops.review.reviewer import review_comparison
-from mergeops.review.rules.flux import CHART_NOT_REBUILT
+from mergeops.review.contexts import Contexts
+from mergeops.review.engine import BROKEN_RENDER
+from mergeops.review.result import Finding, Review
+from mergeops.review.reviewer import review_change
 
 MAX_SUMMARY_CHARS = 200
 
@@ -30,18 +31,14 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
     comparison = without_released(comparison, intent)
     base, head, redactor = comparison.base, comparison.head, comparison.head.tree.snapshot.redactor
     paths = [path for path in comparison.paths if path != intent.path]
-    review = review_comparison(comparison, today)
-    review.not_reviewed = [each for each in review.not_reviewed if each.path != intent.path]
     delivery = Deliveries(intent, comparison, scope)
     live, unreadable = live_effects(intent.live_actions, head, scope)
     effects = [*delivery.effects, *live]
-    review.findings += (
-        found for each in live for found in live_findings(each, head.environments, intent.path, redactor)
-    )
-    limits = judge_limits(comparison, live, scope, intent.request)
+    review, violations = _reviewed(intent, contexts_for(comparison, live, scope), live, today)
+    enforced = enforce(violations, intent.request)
     clusters = {*delivery.clusters, *(each.cluster for each in live)}
-    conditions = conditions_of(intent.actions, clusters, scope)
-    is_revert = any(isinstance(each, Revert) for each in intent.actions)
+    conditions = _added_checks(intent, clusters, scope)
+    proposal = Proposal(intent.actions, delivery.effects, live, conditions, comparison, scope)
     refusals = [
         *denied,
         *unreadable,
@@ -49,16 +46,14 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         *denials.forbidden_deletes(effects, live, intent.request),
         *denials.out_of_scope(effects, live, scope),
         *denials.evicting_taints(live),
-        *denials.until_out_of_scope(beyond_binding(delivery.effects, live, comparison, scope)),
+        *denials.unwatchable_checks(proposal),
+        *denials.by_integrations(proposal),
         *denials.foreign_plugins(intent.actions, scope),
-        *muting_denials(intent.live_actions, head, scope.binding),
         *delivery.refusals,
-        *limits.refusals,
-        *condition_denials(conditions, scope),
+        *enforced.refusals,
         *(each.message for each in review.findings if each.rule == BROKEN_RENDER),
-        *(each.message for each in review.findings if each.rule == CHART_NOT_REBUILT and not is_revert),
     ]
-    declared = [*(reason for each in intent.actions for reason in each.risks()), *limits.risks]
+    declared = [*(reason for each in intent.actions for reason in each.risks()), *enforced.risks]
     risk = assess(declared, effects, review, head.environments, refusals)
     own_checks = [] if risk.denied else [check for action in intent.live_actions for check in action.checks(head)]
     own_checks += conditions
@@ -74,14 +69,14 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         undeployed_charts=delivery.undeployed_charts,
         warnings=[
             *delivery.warnings,
-            *limits.warnings,
+            *enforced.warnings,
             *(warning for each in intent.actions for warning in each.warnings()),
         ],
         risk=risk,
         blast_radius=_blast_radius(comparison, effects, clusters),
         delivery=delivery.steps,
         checks=[each for index, each in enumerate(checks) if each not in checks[:index]],
-        rollback=_way_back(intent, paths),
+        rollback=_rollback_note(intent, paths),
         evidence=[
             f"commit:{base.tree.snapshot.commit}",
             *(f"file:{path}" for path in paths if path in base.tree.files),
@@ -95,6 +90,41 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
     return plan
 
 
+def _reviewed(
+    intent: Intent, contexts: Contexts, live: Sequence[Effect], today: date
+) -> tuple[Review, list[Violation]]:
+    """The review of a plan's edits and live actions, and the violations that it must do more about than list them."""
+    review, violations = review_change(contexts, today)
+    review.not_reviewed = [each for each in review.not_reviewed if each.path != intent.path]
+    if all(isinstance(each, Revert) for each in intent.actions if isinstance(each, GitAction)):
+        # Going back may be the only way out of an outage, so what is wrong with the old state is only a finding.
+        violations = [each for each in violations if each.in_plan != "failure"]
+    for each, resource in live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor):
+        violations.append(each)
+        if each.is_finding(in_plan=True):
+            review.findings.append(
+                Finding(
+                    rule=each.rule,
+                    severity=each.severity,
+                    path=intent.path,
+                    line=1,
+                    resource=resource.label,
+                    message=each.message,
+                )
+            )
+    return review, violations
+
+
+def _added_checks(intent: Intent, changed_clusters: set[str | None], scope: Scope) -> list[Check]:
+    """The checks that the plan asks for by name. By default they look at the cluster that it changes."""
+    changed = sorted(filter(None, changed_clusters))
+    usual = scope.only_cluster or (changed[0] if len(changed) == 1 else None)
+    checks = [each.check(each.cluster or usual) for each in intent.actions if isinstance(each, CheckAction)]
+    if scope.clusters and (unplaced := [each for each in checks if not each.cluster]):
+        raise ChoiceNeededError(f"In which cluster is it meant that {unplaced[0].name}?", sorted(scope.clusters))
+    return checks
+
+
 def _not_in_git(live: Sequence[Effect], in_git: Sequence[Effect]) -> list[Effect]:
     """Onboarding and removal also edit git, and would otherwise show their objects twice."""
     shown = {(each.touch.verb, str(each)) for each in in_git}
@@ -102,7 +132,9 @@ def _not_in_git(live: Sequence[Effect], in_git: Sequence[Effect]) -> list[Effect
 
 
 def _summary(intent: Intent) -> str:
-    summary = " ".join("; ".join(each.describe() for each in intent.actions if not isinstance(each, Expect)).split())
+    summary = " ".join(
+        "; ".join(each.describe() for each in intent.actions if not isinstance(each, CheckAction)).split()
+    )
     return summary if len(summary) <= MAX_SUMMARY_CHARS else f"{summary[:MAX_SUMMARY_CHARS]}…"
 
 
@@ -116,6 +148,6 @@ def _blast_radius(comparison: Comparison, effects: Sequence[Effect], clusters: s
     )
 
 
-def _way_back(intent: Intent, paths: Sequence[str]) -> str:
+def _rollback_note(intent: Intent, paths: Sequence[str]) -> str:
     in_git = ["Revert the merge. If verification fails, mergeops proposes that revert."] if paths else []
-    return " ".join([*in_git, *(each.way_back() for each in intent.live_actions)])
+    return " ".join([*in_git, *(each.rollback_note() for each in intent.live_actions)])

@@ -1,35 +1,18 @@
 """Everything that a plan would do, in one form, whether it is asked for in git or live. Policy judges this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from mergeops.actions.action import Touch
-from mergeops.actions.argocd.manifests import project_of
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison, TargetChange
-from mergeops.apps.render.rendered import CLUSTER_SCOPED
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.contracts.action import Touch
+from mergeops.contracts.policy import Effect
 from mergeops.core.clusters import matches
 from mergeops.core.environments import Environments
+from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig
+from mergeops.kube.projects import project_of
 
 TERRAFORM_KINDS = {"kubernetes_namespace": "Namespace", "kubernetes_namespace_v1": "Namespace"}
-
-
-@dataclass(frozen=True)
-class Effect:
-    touch: Touch
-    environment: str
-    cluster: str | None
-    is_in_cluster: bool = True
-    """False for a cloud resource or a workflow, which no binding covers."""
-
-    @property
-    def deletes(self) -> bool:
-        return self.touch.deletes
-
-    def __str__(self) -> str:
-        return str(self.touch)
 
 
 def git_effects(comparison: Comparison, change: TargetChange, cluster: str | None) -> Iterator[Effect]:

@@ -3,24 +3,27 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mergeops.actions.action import LiveAction
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, value_at
 from mergeops.apps.render.rendered import as_resources
-from mergeops.apps.resources import Resource
-from mergeops.core.environments import Environments
-from mergeops.plans.effects import Effect, live_effect, why_production
-from mergeops.plans.scope import Scope
+from mergeops.contracts.action import LiveAction
+from mergeops.contracts.context import Context
+from mergeops.contracts.policy import Effect
+from mergeops.contracts.rule import Transition, Violation
+from mergeops.contracts.scope import Scope
+from mergeops.core.resources import Resource
+from mergeops.kube.cluster import Object, Ref
+from mergeops.kube.scoped import OutOfScopeError
+from mergeops.plans.effects import live_effect, why_production
 from mergeops.review.changes import added_body, changed_field
-from mergeops.review.judge import new_violations
-from mergeops.review.result import Change, ChangedField, Finding
-from mergeops.review.rule import Transition
+from mergeops.review.contexts import Contexts, ObjectChange
+from mergeops.review.engine import context_violations, new_violations
+from mergeops.review.result import Change, ChangedField
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
-from mergeops.systems.scoped import OutOfScopeError
 
 
 def live_effects(actions: Sequence[LiveAction], catalog: Catalog, scope: Scope) -> tuple[list[Effect], list[str]]:
@@ -36,16 +39,47 @@ def live_effects(actions: Sequence[LiveAction], catalog: Catalog, scope: Scope) 
     return effects, denials
 
 
-def live_findings(effect: Effect, environments: Environments, path: str, redactor: Redactor) -> Iterator[Finding]:
-    touch, is_production = effect.touch, bool(why_production(effect, environments))
-    for before, after in () if effect.deletes else _sides(touch.before, touch.body, touch.namespace):
-        earlier = [before] if before else []
-        for each in new_violations(Transition(before, after, is_production, earlier, [after])):
-            if each.severity != "low":
-                message = redactor.also(secrets_in(earlier)).text(each.message)
-                yield Finding(
-                    rule=each.rule, severity=each.severity, path=path, line=1, resource=after.label, message=message
+def contexts_for(comparison: Comparison, live: Sequence[Effect], scope: Scope) -> Contexts:
+    applied = [each for effect in live if not effect.deletes for each in _written(effect)]
+    deleted = frozenset(_deleted(each).key for each in live if each.deletes)
+    return Contexts(comparison, scope, applied, deleted)
+
+
+def live_violations(
+    live: Sequence[Effect], contexts: Contexts, redactor: Redactor
+) -> Iterator[tuple[Violation, Resource]]:
+    """What the rules find in the objects that live actions write or delete, each with the object at fault."""
+    for cluster in dict.fromkeys(each.cluster for each in live):
+        effects = [each for each in live if each.cluster == cluster]
+        changes = [change for each in effects for change in _object_changes(each, contexts.of_cluster(cluster, []))]
+        earlier = [each.before for each in changes if each.before]
+        context, hiding = contexts.of_cluster(cluster, earlier), redactor.also(secrets_in(earlier))
+        found = [(each.violation, each.resource) for each in context_violations(changes, context)]
+        for effect in (each for each in effects if not each.deletes):
+            is_production = bool(why_production(effect, contexts.comparison.head.environments))
+            for before, after in _sides(effect.touch.before, effect.touch.body, effect.touch.namespace):
+                transition = Transition(
+                    before, after, is_production, [before] if before else [], [after], context=context
                 )
+                found += ((each, after) for each in new_violations(transition) if each.severity != "low")
+        yield from ((replace(each, message=hiding.text(each.message)), resource) for each, resource in found)
+
+
+def _object_changes(effect: Effect, context: Context) -> list[ObjectChange]:
+    if effect.deletes:
+        return [ObjectChange(_deleted(effect), None)]
+    return [
+        ObjectChange(context.find_live(Ref(each.body["apiVersion"], each.kind, each.name, each.namespace)), each)
+        for each in _written(effect)
+    ]
+
+
+def _written(effect: Effect) -> list[Resource]:
+    return as_resources([effect.touch.body], effect.touch.namespace)
+
+
+def _deleted(effect: Effect) -> Resource:
+    return Resource("kubernetes", effect.touch.kind, effect.touch.name, {}, effect.touch.namespace)
 
 
 def live_change(effect: Effect, redactor: Redactor) -> Change:

@@ -6,8 +6,8 @@ default branch has moved or because mergeops has learned to render it differentl
 
 from typing import Literal
 
-from mergeops.actions.checks import ArgoSynced
 from mergeops.apps.comparison import Comparison
+from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.plan import Plan
 

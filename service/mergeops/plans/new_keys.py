@@ -4,15 +4,15 @@ import difflib
 import posixpath
 from collections.abc import Iterator
 
-from mergeops.actions.set_value import SetValue
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.edit.paths import existing_path
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.fields import spell, steps_to
-from mergeops.apps.resources import leaves
 from mergeops.apps.targets import HelmSource
 from mergeops.core.errors import InputError
+from mergeops.core.resources import leaves
+from mergeops.plans.edits.set_value import SetValue
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in
 

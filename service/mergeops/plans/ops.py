@@ -1,45 +1,66 @@
-"""Every action that a plan may hold, and the file that lists some."""
+"""Finds the class for each `op`, and reads a file that lists actions."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any
 
 import yaml
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import BeforeValidator, Field, SerializeAsAny, TypeAdapter
 
-from mergeops.actions import alertmanager, argocd, helm, kubernetes, opentelemetry, prometheus, rollouts, tempo, traefik
-from mergeops.actions.delete_file import DeleteFile
-from mergeops.actions.dry_run import DryRun
-from mergeops.actions.plugin_call import PluginCall
-from mergeops.actions.promote import Promote
-from mergeops.actions.revert import Revert
-from mergeops.actions.scale import Scale
-from mergeops.actions.set_image import SetImage
-from mergeops.actions.set_value import SetValue
-from mergeops.actions.write_file import WriteFile
 from mergeops.apps import documents
+from mergeops.contracts.action import Action
 from mergeops.core.errors import InputError
 from mergeops.core.typed_yaml import BARE, CURLY_QUOTED, TypedYaml
 from mergeops.core.yaml_mistakes import Location
+from mergeops.plans.edits.delete_file import DeleteFile
+from mergeops.plans.edits.promote import Promote
+from mergeops.plans.edits.revert import Revert
+from mergeops.plans.edits.scale import Scale
+from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits.set_value import SetValue
+from mergeops.plans.edits.write_file import WriteFile
+from mergeops.plans.plugin_call import PluginCall
+from mergeops.registry import integrations
 
 MAX_ACTIONS = 100
 MAX_FILE_CHARS = 5_000_000
 
-Edit = Scale | SetImage | SetValue | Promote | WriteFile | DeleteFile | Revert
-Action = Annotated[
-    Edit
-    | alertmanager.Action
-    | argocd.Action
-    | helm.Action
-    | kubernetes.Action
-    | prometheus.Action
-    | rollouts.Action
-    | traefik.Action
-    | opentelemetry.Action
-    | tempo.Action
-    | DryRun
-    | PluginCall,
-    Field(discriminator="op"),
-]
-ACTION: TypeAdapter[Action] = TypeAdapter(Action, config=ConfigDict(defer_build=True))
+EDITS: tuple[type[Action], ...] = (Scale, SetImage, SetValue, Promote, WriteFile, DeleteFile, Revert)
+"""The ops that edit git, whoever deploys it. Everyone may propose them."""
+_BUILT_IN: dict[str, type[Action]] = {each.model_fields["op"].default: each for each in EDITS} | {
+    "plugin.call": PluginCall
+}
+
+
+def every_op() -> list[str]:
+    return [*_BUILT_IN, *(op for each in integrations() for op in each.actions)]
+
+
+def action_class(op: str) -> type[Action]:
+    """Imports only this op's module."""
+    integration = next((each for each in integrations() if op in each.actions), None)
+    return integration.load(integration.actions[op]) if integration else _BUILT_IN[op]
+
+
+def one_of(classes: Iterable[type[Action]]) -> Any:
+    """A type for pydantic that takes any of these actions, told apart by `op`."""
+    return Annotated[reduce(or_, classes), Field(discriminator="op")]
+
+
+def parse_action(data: Any) -> Action:
+    """Raises pydantic's ValidationError."""
+    if isinstance(data, Action):
+        return data
+    op = data.get("op") if isinstance(data, dict) else None
+    if op in every_op():
+        return action_class(str(op)).model_validate(data)
+    every_action: TypeAdapter[Action] = TypeAdapter(one_of(map(action_class, every_op())))
+    return every_action.validate_python(data)
+
+
+AnyAction = Annotated[SerializeAsAny[Action], BeforeValidator(parse_action)]
+"""A field that holds an action of any op."""
 
 
 def parse_actions(text: str | bytes, name: str) -> list[Action]:
@@ -53,7 +74,15 @@ def parse_actions(text: str | bytes, name: str) -> list[Action]:
     for item in items:
         if not isinstance(item, yaml.MappingNode):
             raise file.error(item, "expected an action, such as {op: scale, app: api, replicas: 3}")
-    return [file.read(item, Action, ACTION) for item in items]
+    return [_read_action(file, item) for item in items]
+
+
+def _read_action(file: TypedYaml, node: yaml.Node) -> Action:
+    # Unless the op is plainly written, every op is a candidate, so that the error can suggest the nearest.
+    written = [value.value for key, value in node.value if key.value == "op" and value.value in every_op()]
+    wanted = action_class(written[0]) if written else one_of(map(action_class, every_op()))
+    adapter: TypeAdapter[Action] = TypeAdapter(wanted)
+    return file.read(node, wanted, adapter)
 
 
 class _ActionsFile(TypedYaml):

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import yaml
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from mergeops.actions.action import Level, LiveAction
-from mergeops.actions.checks import Check
 from mergeops.apps.documents import load_mapping, plain_scalar
+from mergeops.contracts.action import Level, LiveAction
+from mergeops.contracts.check import AnyCheck
 from mergeops.core.errors import InputError
-from mergeops.plans.ops import MAX_ACTIONS, Action
+from mergeops.plans.ops import MAX_ACTIONS, AnyAction
 from mergeops.repo.snapshot import decode
 from mergeops.review.result import Change, Finding, NotReviewed
 
@@ -41,7 +41,7 @@ class Intent(BaseModel):
     schema_version: Literal[1] = 1
     id: Annotated[str, Field(pattern=f"^{PLAN_ID}$")]
     request: str
-    actions: list[Action] = Field(max_length=MAX_ACTIONS)
+    actions: list[AnyAction] = Field(max_length=MAX_ACTIONS)
     expires_at: AwareDatetime
 
     @property
@@ -68,9 +68,9 @@ class Plan(Intent):
     warnings: list[str] = []
     risk: Risk
     blast_radius: BlastRadius
-    delivery: list[Action] = []
+    delivery: list[AnyAction] = []
     """What brings the edits to the cluster."""
-    checks: list[Check] = []
+    checks: list[AnyCheck] = []
     rollback: str
     evidence: list[str] = []
     digest: str = ""

@@ -4,22 +4,23 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from mergeops.actions import argocd, helm, kubernetes
-from mergeops.actions.promote import Promote
-from mergeops.actions.revert import Revert
-from mergeops.actions.scale import Scale
-from mergeops.actions.set_image import SetImage
-from mergeops.actions.set_value import SetValue
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target, find_targets
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.past import Past
-from mergeops.apps.targets import HelmSource, Target
+from mergeops.apps.targets import Target
+from mergeops.contracts.action import Action
+from mergeops.contracts.deployer import NamedTarget, deployer_of
+from mergeops.contracts.scope import Scope
 from mergeops.core.change_commands import ChangeCommand
 from mergeops.core.errors import InputError
-from mergeops.plans.ops import Action
+from mergeops.plans.edits.promote import Promote
+from mergeops.plans.edits.revert import Revert
+from mergeops.plans.edits.scale import Scale
+from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits.set_value import SetValue
+from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH
-from mergeops.plans.scope import Scope
 from mergeops.repo import history
 
 MAX_COMMITS_SEARCHED = 10
@@ -65,16 +66,15 @@ def _on_target(command: ChangeCommand, target: Target, catalog: Catalog, scope: 
     if command.verb == "restart":
         if not place.can_read_workloads:
             raise InputError(f"{target.label} runs in the cluster {target.cluster}, which is not known here.")
-        return kubernetes.Restart(name=name, environment=environment, cluster=place.cluster)
+        return parse_action(
+            {"op": "kubernetes.restart", "name": name, "environment": environment, "cluster": place.cluster}
+        )
+    deployer, named = deployer_of(target), NamedTarget(target, place, name, environment)
     if command.verb == "sync":
-        if target.delivery != "argocd":
-            raise InputError(f"Argo CD does not deliver {target.label}, so there is nothing to sync.")
-        return argocd.Sync(app=name, environment=environment, cluster=place.argocd)
-    if target.delivery == "argocd" and target.controller and not target.controller.auto_sync:
-        return argocd.Rollback(app=name, environment=environment, cluster=place.argocd)
-    if target.delivery == "helm" and isinstance(source := target.sources[0], HelmSource):
-        return helm.Rollback(release=source.release, namespace=target.namespace or "default", cluster=place.cluster)
-    return _revert_last_change(target, catalog)
+        if not (action := deployer.sync(named)):
+            raise InputError(f"{target.label} is delivered by {deployer.title}, so there is nothing to sync.")
+        return action
+    return deployer.roll_back(named) or _revert_last_change(target, catalog)
 
 
 def _revert_commit(words: dict[str, str], catalog: Catalog) -> Revert:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from mergeops.actions.action import Level
-from mergeops.apps.resources import dig
+from mergeops.contracts.action import Level
+from mergeops.contracts.policy import Effect
 from mergeops.core.environments import Environments
+from mergeops.core.resources import dig
 from mergeops.core.severity import rank
-from mergeops.plans.effects import Effect, why_production
+from mergeops.plans.effects import why_production
 from mergeops.plans.plan import Risk
 from mergeops.review.result import Review
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from mergeops.actions.plugin_call import PluginCall
-from mergeops.actions.receipt import APPROVAL, Receipt
-from mergeops.actions.results import CheckResult
+from mergeops.contracts.results import CheckResult
 from mergeops.plans.plan import Plan
+from mergeops.plans.plugin_call import PluginCall
+from mergeops.plans.receipt import APPROVAL, Receipt
 from mergeops.report.comments import Safe, render
 from mergeops.report.fitted_changes import fitted_changes
 from mergeops.report.investigations import stored_briefing

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from mergeops.review.judge import DESCRIPTIONS
+from mergeops.review.engine import rule_descriptions
 from mergeops.review.result import Finding, NotReviewed, Review
 
 NOT_REVIEWED = "review/not-reviewed"
@@ -12,7 +12,8 @@ LEVELS = {"low": "note", "medium": "warning", "high": "error", "critical": "erro
 
 def as_sarif(review: Review) -> dict[str, Any]:
     findings = [*review.findings, *review.waived]
-    described = {each.rule: DESCRIPTIONS[each.rule] for each in findings}
+    descriptions = rule_descriptions()
+    described = {each.rule: descriptions[each.rule] for each in findings}
     if review.not_reviewed:
         described[NOT_REVIEWED] = "A changed file was not fully reviewed."
     rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in sorted(described.items())]

@@ -6,14 +6,14 @@ from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import spell
 from mergeops.apps.render.rendered import SHAPE_ERRORS
-from mergeops.apps.resources import Resource
 from mergeops.apps.shown_body import shown_body
 from mergeops.apps.shown_change import shortened, shown_diff, shown_in_place, shown_order
 from mergeops.apps.trace import Tracer
-from mergeops.review.judge import new_violations
+from mergeops.contracts.rule import Transition
+from mergeops.core.resources import Resource
+from mergeops.review.engine import new_violations
 from mergeops.review.restarts import only_restarts_pods, renamed_by_hash
 from mergeops.review.result import Change, ChangedField
-from mergeops.review.rule import Transition
 from mergeops.secrets.redactor import Redactor
 
 # Beyond this many changed fields in a target, only findings are traced to their lines.

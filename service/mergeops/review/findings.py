@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from mergeops.apps.catalog.config_use import waiver_reaches
 from mergeops.apps.targets import Target
+from mergeops.contracts.rule import Violation
 from mergeops.core.environments import Environments
 from mergeops.core.severity import rank
 from mergeops.repo.config import Waiver
@@ -23,6 +24,8 @@ class Hit:
     target: Target
     cause: Hashable
     """Equal for hits that the same edit causes."""
+    violation: Violation | None = None
+    """What the rule said, if the hit comes from the engine."""
 
 
 def waiver_for(hit: Hit, waivers: Sequence[Waiver], environments: Environments, today: date) -> Waiver | None:

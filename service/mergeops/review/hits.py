@@ -1,7 +1,7 @@
 """Judges each rendered change, and pins what it finds to the line that causes it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from mergeops.apps.comparison import Comparison, TargetChange
@@ -9,37 +9,73 @@ from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.fields import Steps, path_in, steps_to, value_at
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
+from mergeops.contracts.context import Context
+from mergeops.contracts.rule import PlacedViolation, TargetRule, Transition, Violation
+from mergeops.core.resources import FieldPath
+from mergeops.registry import integrations
+from mergeops.review.contexts import object_changes
+from mergeops.review.engine import BROKEN_RENDER, context_violations, new_violations
 from mergeops.review.findings import Hit
-from mergeops.review.judge import BROKEN_RENDER, new_violations
 from mergeops.review.migration import Migration
 from mergeops.review.result import Finding
-from mergeops.review.rule import Transition, Violation
 from mergeops.secrets.redactor import Redactor
 
 
-def hits_in(comparison: Comparison, target: TargetChange, tracer: Tracer, redactor: Redactor) -> Iterator[Hit]:
+def hits_in(
+    comparison: Comparison, target: TargetChange, context: Context, tracer: Tracer, redactor: Redactor
+) -> Iterator[Hit]:
+    def hit(placed: PlacedViolation, group: Hashable = None, suggestion: str | None = None) -> Hit:
+        violation, resource, cause = placed
+        violation = replace(violation, message=redactor.text(violation.message))
+        finding = Finding(
+            rule=violation.rule,
+            severity=violation.severity,
+            path=cause.path,
+            line=cause.line,
+            side=cause.side,
+            resource=resource.label,
+            message=violation.message,
+            suggestion=suggestion,
+        )
+        return Hit(finding, target.target, group or tracer.group_of(cause), violation)
+
     if target.is_broken:
         yield _broken(target, tracer, redactor)
+    for change, violation in _own_violations(comparison, target, context):
+        steps = _blamed_steps(change, violation.field)
+        cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
+        suggestion = _suggestion(change, steps, violation, cause, redactor)
+        yield hit(PlacedViolation(violation, change.resource, cause), suggestion=suggestion)
+    for violation, resource, (_, after, holder, path) in context_violations(list(object_changes(target)), context):
+        assert holder
+        steps = _blamed_steps(holder, (*path, *violation.field) if resource is after else (*path, "spec"))
+        yield hit(PlacedViolation(violation, resource, tracer.cause(holder, steps, is_important=True)))
+    for placed in _target_violations(comparison, target, tracer):
+        yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
+
+
+def _own_violations(
+    comparison: Comparison, target: TargetChange, context: Context
+) -> Iterator[tuple[ResourceChange, Violation]]:
     is_production = comparison.head.environments.is_production(target.target.environment)
     migration = Migration(target.changes)
     for change, heir in _judged_changes(comparison, target):
-        transition = Transition(change.before, change.after, is_production, target.old_resources, target.now.resources)
+        sides = (target.old_resources, target.now.resources)
+        transition = Transition(change.before, change.after, is_production, *sides, context=context)
         if change.before and not change.after:
             transition = replace(transition, fate=target.fate_of(change.before), heir=heir)
-        for violation in migration.judged(change, new_violations(transition)):
-            steps = _blamed_steps(change, violation)
-            cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
-            finding = Finding(
-                rule=violation.rule,
-                severity=violation.severity,
-                path=cause.path,
-                line=cause.line,
-                side=cause.side,
-                resource=change.resource.label,
-                message=redactor.text(violation.message),
-                suggestion=_suggestion(change, steps, violation, cause, redactor),
-            )
-            yield Hit(finding, target.target, tracer.group_of(cause))
+        yield from ((change, each) for each in migration.judged(change, new_violations(transition)))
+
+
+def _target_violations(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
+    """By the rules of the system that delivers the target, and of those whose objects it holds."""
+    involved = (
+        each
+        for each in integrations()
+        if target.target.delivery in each.deployers or any(map(each.is_concerned_with, target.now.resources))
+    )
+    rules: list[TargetRule] = [each.load(rule) for each in involved for rule in each.target_rules]
+    return (placed for rule in rules for placed in rule(comparison, target, tracer))
 
 
 def _judged_changes(comparison: Comparison, target: TargetChange) -> Iterator[tuple[ResourceChange, str | None]]:
@@ -71,9 +107,9 @@ def _judged_changes(comparison: Comparison, target: TargetChange) -> Iterator[tu
             yield ResourceChange(resource, None, []), "the new HelmRelease"
 
 
-def _blamed_steps(change: ResourceChange, violation: Violation) -> Steps:
-    """The changed field that brings the violation about. With none, it is the resource's coming or going."""
-    steps = steps_to(change.resource.body, violation.field)
+def _blamed_steps(change: ResourceChange, field: FieldPath) -> Steps:
+    """The changed field that brings about a violation in a field. With none, it is the resource's coming or going."""
+    steps = steps_to(change.resource.body, field)
     if change.kind != "modified":
         # Whatever a new resource lacks has one cause: the resource.
         return steps if value_at(change.resource.body, steps) is not None else ()

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from mergeops.apps.diff import ResourceChange
-from mergeops.apps.resources import Resource, dig, leaves
-from mergeops.review.judge import new_violations
-from mergeops.review.rule import Transition, Violation
+from mergeops.contracts.rule import Transition, Violation
+from mergeops.core.resources import Resource, dig, leaves
+from mergeops.review.engine import new_violations
 
 
 class Migration:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.render.unstable import GENERATED
-from mergeops.apps.resources import Resource, dig
+from mergeops.core.resources import Resource, dig
 
 ROLLED_OUT = {("apps", "Deployment"), ("apps", "StatefulSet"), ("apps", "DaemonSet"), ("argoproj.io", "Rollout")}
 POD_TEMPLATE = ("spec", "template")

@@ -8,13 +8,15 @@ from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
+from mergeops.contracts.rule import Violation
+from mergeops.integrations.flux.rules.delivery import repointed_sources
 from mergeops.review.changes import changes_in
+from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in, repointed, unseen_in
 from mergeops.review.coverage.terraform import unrendered_deployments
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
-from mergeops.review.flux_delivery import flux_hits, repointed_sources
 from mergeops.review.hits import hits_in
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
@@ -35,6 +37,13 @@ def redactor_for(comparison: Comparison) -> Redactor:
 
 
 def review_comparison(comparison: Comparison, today: date) -> Review:
+    """Reviews a pull request."""
+    return review_change(Contexts(comparison), today)[0]
+
+
+def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violation]]:
+    """Reviews a pull request or a plan. Also gives the violations that a plan must do more about than list them."""
+    comparison = contexts.comparison
     review = Review(base=comparison.base.tree.snapshot.commit, head=comparison.head.tree.snapshot.commit)
     redactor, edits = redactor_for(comparison), Edits(comparison)
     hits: list[Hit] = []
@@ -45,8 +54,7 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
         review.changes += changes_in(target, tracer, redactor)
         gaps += (*gaps_in(target), *repointed(target, tracer), *unrendered_deployments(target, tracer))
         try:
-            hits += hits_in(comparison, target, tracer, redactor)
-            hits += flux_hits(comparison, target, tracer)
+            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor)
             gaps += (NotReviewed(path=path, reason=why) for path, why in repointed_sources(comparison, target))
             written += written_secrets(comparison, target, redactor)
         except SHAPE_ERRORS as error:
@@ -57,6 +65,12 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
 
     waivers, environments = comparison.base.config.review.waivers, comparison.base.environments
     judged = [(hit, waiver_for(hit, waivers, environments, today)) for hit in hits]
+    # A waiver cannot raise mergeops' own rights.
+    violations = [
+        hit.violation for hit, waiver in judged if hit.violation and not (waiver and hit.violation.is_waivable)
+    ]
+    is_plan = contexts.scope is not None
+    judged = [(hit, waiver) for hit, waiver in judged if not hit.violation or hit.violation.is_finding(in_plan=is_plan)]
     review.findings = fold(hit for hit, waiver in judged if not waiver)
     review.waived = fold(
         replace(hit, finding=hit.finding.model_copy(update={"waiver": waiver.reason}))
@@ -64,13 +78,13 @@ def review_comparison(comparison: Comparison, today: date) -> Review:
         if waiver
     )
 
-    account = account_for(comparison, gaps, {hit.finding.path for hit in hits})
+    account = account_for(comparison, gaps, {hit.finding.path for hit, _ in judged})
     review.reviewed, review.ignored = account.reviewed, account.ignored
     for each in account.not_reviewed:
         review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))
     if review.touches_infrastructure:
         review.notes += map(redactor.text, unmatched_entries(comparison.base, comparison.head))
-    return review
+    return review, [each for each in violations if each.in_plan != "risk"]
 
 
 def _same_secret(written: Finding, rendered: Finding) -> bool:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.display import values_files
 from mergeops.apps.documents import Node, parse
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.tree import Tree
+from mergeops.contracts.rule import Violation
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource, dig
 from mergeops.core.severity import rank
+from mergeops.integrations.helm.rules.secrets import clear_text
 from mergeops.review.findings import Hit
 from mergeops.review.result import Finding
-from mergeops.review.rule import Violation
-from mergeops.review.rules.values.secrets import clear_text
 from mergeops.secrets.redactor import Redactor
 
 

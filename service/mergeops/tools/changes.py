@@ -6,15 +6,15 @@ from itertools import groupby
 
 from pydantic import Field
 
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import located
 from mergeops.repo import history
 from mergeops.repo.owners import owners_rules
 from mergeops.repo.snapshot import Snapshot, is_within
 from mergeops.tools.files import existing_file, line_range
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
 
 PATHS_PER_COMMIT = 8
 MAX_RECENT_COMMITS = 60

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, create_model
 
+from mergeops.contracts.extensions import Skill
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.store.conversations import Handoff
-from mergeops.tools.operators import Skill
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
 
 
 class HandOff(Tool):

@@ -11,16 +11,16 @@ from mergeops.apps.diff import diff_resources
 from mergeops.apps.display import secrets_in, secrets_in_values, shown
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
 from mergeops.apps.origin import find_origin
-from mergeops.apps.resources import Resource, leaves
 from mergeops.apps.targets import Target
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource, leaves
 from mergeops.repo.search.query import Query, parse_query
 from mergeops.repo.search.words import stems
 from mergeops.review.changes import changed_field
 from mergeops.secrets.marker import REDACTED
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
 
 MAX_FIELDS = 12
 MAX_TRACED = 3

@@ -1,4 +1,4 @@
-"""What the server offers beyond the repository tools: its operators, and the commands that may be run."""
+"""Loads a server's operators and plugins, and gives each repository the part that it may use."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -6,25 +6,23 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Self
 
+from mergeops.contracts.extensions import Extensions, Operator
 from mergeops.core.clusters import matches
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.extension_settings import CommandSettings
 from mergeops.core.settings import Settings
 from mergeops.secrets.redactor import Redactor
-from mergeops.tools.operators import Operator, built_in_operators
+from mergeops.tools.operators import built_in_operators
 from mergeops.tools.plugins.joining import joined
 from mergeops.tools.plugins.plugin import Plugin, read_plugin
 from mergeops.tools.plugins.source import drop_old_checkouts
 
 
 @dataclass(frozen=True)
-class Extensions:
-    operators: Mapping[str, Operator] = field(default_factory=dict)
+class InstalledExtensions(Extensions):
     problems: tuple[str, ...] = ()
     """What could not be loaded, and why."""
     plugins: Mapping[str, Plugin] = field(default_factory=dict)
-    commands: CommandSettings | None = None
-    """Only ever for one repository."""
     _built_in: Mapping[str, Operator] = field(default_factory=dict)
     _commands_by_repo: Mapping[str, CommandSettings] = field(default_factory=dict)
 
@@ -43,7 +41,13 @@ class Extensions:
                 problems.append(Redactor(settings.secrets()).text(f"The plugin {name} is broken: {error}"))
         with suppress(OSError):  # What cannot be tidied away harms no plugin.
             drop_old_checkouts(settings.plugins.values(), settings.data_dir)
-        return cls(operators, tuple(problems), plugins, _built_in=built_in, _commands_by_repo=settings.commands)
+        return cls(
+            operators,
+            problems=tuple(problems),
+            plugins=plugins,
+            _built_in=built_in,
+            _commands_by_repo=settings.commands,
+        )
 
     def for_repository(self, repo: str, *, shows_live_data: bool) -> Self:
         """The part that questions in this repository may use. What plugins and commands give is live data."""

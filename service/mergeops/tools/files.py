@@ -9,14 +9,14 @@ from itertools import pairwise
 import re2
 from pydantic import Field
 
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import located
 from mergeops.repo.search.outline import key_path, outline
 from mergeops.repo.search.passages import Passage
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, File, Snapshot
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
 
 DEFAULT_READ_LINES = 300
 MAX_MATCHES_PER_FILE = 20

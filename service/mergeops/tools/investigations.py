@@ -3,8 +3,8 @@
 import json
 from typing import TYPE_CHECKING
 
+from mergeops.contracts.output import Output
 from mergeops.core.evidence import CommitRead
-from mergeops.tools.output import Output
 
 if TYPE_CHECKING:
     from mergeops.investigate.result import Investigation

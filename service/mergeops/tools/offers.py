@@ -1,9 +1,9 @@
 """What operators can do for one question. Finding out starts no server."""
 
+from mergeops.contracts.extensions import Operator
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.mcp_servers import BuiltInServer, OutsideServer
-from mergeops.tools.operators import Operator
 from mergeops.tools.servers import Offer, offer_of
-from mergeops.tools.workspace import Workspace
 
 
 def offers_of(operator: Operator, workspace: Workspace) -> dict[str, Offer]:

@@ -6,22 +6,22 @@ from typing import Any
 
 from mcp import types
 
-from mergeops.actions.plugin_call import PluginCall
+from mergeops.contracts.extensions import Operator
+from mergeops.contracts.output import Output, ToolResult
+from mergeops.contracts.tool import Tool, describe_call
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, OutsideServer
-from mergeops.systems.mcp_client import McpConnection, Target, connected, text_of
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.tools.delegation import skill_tool
+from mergeops.tools.mcp_client import McpConnection, Target, connected, text_of
 from mergeops.tools.offers import offers_of, plannable_servers
-from mergeops.tools.operators import Operator
-from mergeops.tools.output import Output, ToolResult
 from mergeops.tools.plugins.arguments import check_call
 from mergeops.tools.plugins.definitions import definition, offered_name, plan_only_listing
 from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.serving import RECORD, mcp_server
 from mergeops.tools.structured import redacted_output
-from mergeops.tools.tool import Tool, describe_call
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox
-from mergeops.tools.workspace import Workspace
 
 
 class OperatorTools:

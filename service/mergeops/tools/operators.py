@@ -1,12 +1,11 @@
 """An operator is a folder: an agent file, the MCP servers that it uses, and its skills."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from mergeops.contracts.extensions import Operator, Skill
 from mergeops.core.errors import InputError
 from mergeops.core.mcp_servers import SERVER_TYPES, McpServer
 from mergeops.core.shipped import shipped_folder
@@ -14,27 +13,6 @@ from mergeops.repo.playbooks import Playbook, parse_playbook
 
 BUILT_IN = shipped_folder("built_in_subagents")
 MAX_MEMORY_CHARS = 20_000
-
-
-@dataclass(frozen=True)
-class Skill:
-    name: str
-    description: str
-    body: str
-    references: Mapping[str, str]
-    """Longer material, by its file's name without `.md`."""
-
-
-@dataclass(frozen=True)
-class Operator:
-    name: str
-    description: str
-    """What the supervisor chooses it by."""
-    instructions: str
-    servers: Mapping[str, McpServer]
-    skills: Mapping[str, Skill]
-    memory: str = ""
-    """What the team wants it to know on every task."""
 
 
 def built_in_operators() -> tuple[dict[str, Operator], list[str]]:

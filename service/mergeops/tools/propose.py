@@ -1,21 +1,20 @@
 """The one way in which the model can ask for a change. It returns typed actions, and does nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import cache, reduce
-from operator import or_
-from typing import Annotated, Any, get_args
+from functools import cache
+from typing import Any
 
 from pydantic import ConfigDict, Field, create_model
 
-from mergeops.actions.action import BaseAction
-from mergeops.actions.prometheus import Expect, WriteRules
+from mergeops.contracts.action import Action, Trial
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.plans.build import build_plan
-from mergeops.plans.ops import Action, Edit
+from mergeops.plans.ops import EDITS, AnyAction, action_class, one_of
 from mergeops.plans.plan import Plan
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
+from mergeops.registry import integrations
 
 MAX_PROPOSED = 20
 MAX_CHANGES_SHOWN = 30
@@ -31,7 +30,7 @@ class Propose(Tool):
     model_config = ConfigDict(str_max_length=None)
 
     name = "propose"
-    actions: list[Action]
+    actions: list[AnyAction]
 
     @classmethod
     def is_offered(cls, workspace: Workspace) -> bool:
@@ -42,7 +41,7 @@ class Propose(Tool):
         assert planning
         now, lifetime = datetime.now(UTC), timedelta(hours=1)
         draft = build_plan("preview", planning.request, self.actions, workspace.catalog, planning.scope, now, lifetime)
-        notes = _promql_notes(draft.plan, workspace)
+        notes = list(_trial_notes(draft.plan, workspace))
         _preview(draft.plan, output)
         for note in notes:
             output.say(note)
@@ -54,24 +53,24 @@ class Propose(Tool):
         return "Noted. The reply will link the plan PR, so do not describe the plan again."
 
 
-def propose_tool(further: Iterable[type[BaseAction]] = (), base: type[Propose] = Propose) -> type[Propose]:
-    """Everyone may edit git, and add a condition. An operator's servers add their own ops."""
-    return _restricted(tuple(dict.fromkeys([*get_args(Edit), Expect, *further])), base)
+def propose_tool(further: Iterable[type[Action]] = (), base: type[Propose] = Propose) -> type[Propose]:
+    """Everyone may edit git, and use the general ops. An operator's servers add their own."""
+    general = (action_class(op) for each in integrations() for op in each.general_actions)
+    return _restricted(tuple(dict.fromkeys([*EDITS, *general, *further])), base)
 
 
 @cache
-def _restricted(actions: tuple[type[BaseAction], ...], base: type[Propose]) -> type[Propose]:
-    one_of: Any = Annotated[reduce(or_, actions), Field(discriminator="op")]
-    listed = (list[one_of], Field(min_length=1, max_length=MAX_PROPOSED))
+def _restricted(actions: tuple[type[Action], ...], base: type[Propose]) -> type[Propose]:
+    any_of_them: Any = one_of(actions)
+    listed = (list[any_of_them], Field(min_length=1, max_length=MAX_PROPOSED))
     return create_model("Propose", __base__=base, __doc__=base.__doc__, actions=listed)
 
 
-def _promql_notes(plan: Plan, workspace: Workspace) -> list[str]:
-    if plan.risk.denied or not any(isinstance(each, Expect | WriteRules) for each in plan.actions):
-        return []
-    from mergeops.tools.servers.prometheus.trial import tried
-
-    return list(tried(plan, workspace.live))
+def _trial_notes(plan: Plan, workspace: Workspace) -> Iterator[str]:
+    for integration in () if plan.risk.denied else integrations():
+        if integration.trial and any(each.op in integration.actions for each in plan.actions):
+            trial: Trial = integration.load(integration.trial)
+            yield from trial(plan.actions, plan.checks, plan.blast_radius.clusters, workspace.live)
 
 
 def _preview(plan: Plan, output: Output) -> None:

@@ -6,14 +6,14 @@ from typing import Any, Protocol
 import anyio.to_thread
 from pydantic import ValidationError
 
+from mergeops.contracts.output import Output, ToolResult
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
-from mergeops.systems.scoped import OutOfScopeError
+from mergeops.kube.scoped import OutOfScopeError
 from mergeops.tools.changes import Blame, Diff, Log, Owners, RecentChanges
 from mergeops.tools.effective import Apps, CompareEnvironments, EffectiveValue
 from mergeops.tools.files import Grep, List, Read, Search
-from mergeops.tools.output import Output, ToolResult
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
 
 TIMEOUT_SECONDS = 60
 

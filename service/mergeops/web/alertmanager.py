@@ -17,7 +17,7 @@ from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.services import Services
-from mergeops.systems.alertmanager_webhook import delivered_group
+from mergeops.integrations.alertmanager.webhook import delivered_group
 from mergeops.web.webhook import refusal_of
 
 MAX_BODY_BYTES = 4 * 1024 * 1024

@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from mergeops.actions.results import Status
+from mergeops.contracts.results import Status
 from mergeops.flows.services import Services
 from mergeops.store import tallies
 from mergeops.store.inbox import State

@@ -1,10 +1,10 @@
 import pytest
 
-from mergeops.actions.checks import ConditionHolds
-from mergeops.apply.verify.conditions import hold, judge_condition
-from mergeops.apply.verify.verdict import Verdict
+from mergeops.apply.verify.conditions import hold
 from mergeops.apply.verify.weighing import final_status
-from mergeops.systems.prometheus import Sample
+from mergeops.contracts.check import Observation
+from mergeops.integrations.prometheus.checks.condition import ConditionHolds, judge_condition
+from mergeops.integrations.prometheus.client import Sample
 
 CONDITION = ConditionHolds(query="errors", comparison="<", threshold=1, seconds=60)
 
@@ -49,5 +49,5 @@ def test_all_must_hold_at_the_end():
 
 
 def test_what_was_not_judged_is_pending():
-    assert watched(lambda _: Verdict("undelivered", "It is down.", is_unread=True)) == ("pending", 300)
-    assert watched(lambda _: Verdict("skipped", "There is no address.")) == ("pending", 0)
+    assert watched(lambda _: Observation("undelivered", "It is down.", is_unread=True)) == ("pending", 300)
+    assert watched(lambda _: Observation("skipped", "There is no address.")) == ("pending", 0)

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from mergeops.actions.checks import ArgoSynced, Expected, FieldsHold
-from mergeops.apply.verify.controllers import judge_application, judge_kustomization
-from mergeops.apply.verify.objects import judge_fields
-from mergeops.apply.verify.workloads import REVISION, Workload, judge_workload
-from mergeops.systems.argocd import PLAN_INFO, Application
+from mergeops.integrations.argocd.checks import ArgoSynced, judge_application
+from mergeops.integrations.argocd.client import PLAN_INFO, Application
+from mergeops.integrations.flux.checks import judge_kustomization
+from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold, judge_fields
+from mergeops.integrations.kubernetes.checks.workloads import REVISION, Workload, judge_workload
 
 OLD, MERGE, LATER = "a" * 40, "b" * 40, "c" * 40
 RUN = SimpleNamespace(plan_id="p1", commit=MERGE, contains_commit={MERGE, LATER}.__contains__)

@@ -2,21 +2,23 @@
 
 import pytest
 
-from mergeops.actions.checks import ArgoSynced, FieldsHold, WorkloadReady
-from mergeops.apply.verify.verdict import Verdict
 from mergeops.apply.verify.watch import watch
 from mergeops.apply.verify.weighing import final_status, overall
+from mergeops.contracts.check import Observation
+from mergeops.integrations.argocd.checks import ArgoSynced
+from mergeops.integrations.kubernetes.checks.objects import FieldsHold
+from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 
 SYNCED = ArgoSynced(app="web")
 WEB = {"kind": "Deployment", "object": "web", "via": SYNCED.key}
 CHECKS = (SYNCED, FieldsHold(**WEB, fields=[]), WorkloadReady(**WEB))
-OK, WAITING, UNREADY, FAILED = (Verdict(state, "") for state in ("ok", "undelivered", "unready", "failed"))
-LATER = Verdict("ok", "", later_commit="c" * 40)
-UNREAD = Verdict("undelivered", "", is_unread=True)
+OK, WAITING, UNREADY, FAILED = (Observation(state, "") for state in ("ok", "undelivered", "unready", "failed"))
+LATER = Observation("ok", "", later_commit="c" * 40)
+UNREAD = Observation("undelivered", "", is_unread=True)
 
 
 def ready(restarts=0):
-    return Verdict("ok", "", restarts=restarts)
+    return Observation("ok", "", restarts=restarts)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 
 from mergeops.flows.alerts.observe import observe_repository
 from mergeops.flows.alerts.publish import Round
-from mergeops.systems.alertmanager_webhook import delivered_group
+from mergeops.integrations.alertmanager.webhook import delivered_group
 from mergeops.web.app import create_app
 from tests.fakes.alertmanager import delivery
 from tests.fakes.kubernetes import FakeKubernetes

@@ -8,8 +8,8 @@ import anyio
 from mergeops.apps.fields import spell
 from mergeops.investigate.diagnose import diagnose
 from mergeops.investigate.result import Subject
+from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 from tests.fakes.kubernetes import FakeKubernetes, ago, manifest
 
 _numbers = itertools.count()

@@ -12,9 +12,9 @@ from mergeops.investigate.result import Subject
 from mergeops.investigate.signals import query
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import Steps
+from mergeops.kube.live import Live
+from mergeops.kube.scoped import OutOfScopeError
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
-from mergeops.systems.scoped import OutOfScopeError
 from tests.investigate.cluster.shop import Shop, backing_off, ended, unplace, waiting
 
 TOKEN = {"env": [{"name": "TOKEN", "valueFrom": {"secretKeyRef": {"name": "api", "key": "token"}}}]}

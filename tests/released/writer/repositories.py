@@ -2,6 +2,7 @@
 
 from tests.plans.opentelemetry.telemetry import collector
 from tests.plans.traefik.edge import route, service
+
 from tests.samples import URL, application, chart, deployment, dump, example, kustomization, manifest
 
 CONFIG_PATH = ".github/mergeops.yaml"

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 from mergeops.core.redaction import Redactor
 from repositories import export_history, shop, with_source_override
+from tests.plans.rollouts.progressive import GATE, paused, weight
 
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at
@@ -19,7 +20,6 @@ from mergeops.repo.snapshot import Snapshot
 from tests.fakes.alertmanager import FakeAlertmanager
 from tests.fakes.git import GitRepo
 from tests.fakes.kubernetes import FakeKubernetes, node
-from tests.plans.rollouts.progressive import GATE, paused, weight
 from tests.samples import deployment, example
 
 PLANNED_AT = datetime(2026, 1, 1, tzinfo=UTC)

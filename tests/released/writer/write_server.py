@@ -11,13 +11,13 @@ from contextlib import closing
 from pathlib import Path
 
 from dbos import DBOS
+from mergeops.systems.alertmanager_webhook import delivered_group
 from repositories import export_history, small_shop
 
 from mergeops.flows.alerts.publish import Round
 from mergeops.github.jobs import ObservedFix
 from mergeops.github.webhooks import job_for
 from mergeops.jobs import queues, steps
-from mergeops.systems.alertmanager_webhook import delivered_group
 from tests.fakes.alertmanager import FakeAlertmanager, alert, delivery
 from tests.fakes.anthropic import FakeAnthropic, call, say
 from tests.fakes.github import FakeGitHub, app, description, objects

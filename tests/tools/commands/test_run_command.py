@@ -8,11 +8,11 @@ from dataclasses import replace
 import anyio
 import pytest
 
+from mergeops.contracts.extensions import Extensions
 from mergeops.core.settings import load_settings
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.commands import process
 from mergeops.tools.commands.tool import RunCommand
-from mergeops.tools.extensions import Extensions
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.anthropic import call, say
 from tests.lab.desk import cite_all

@@ -5,11 +5,11 @@ import json
 import pytest
 import yaml
 
-from mergeops.actions.action import Run
-from mergeops.actions.plugin_call import PluginCall
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import execute
 from mergeops.apply.plugins import Plugins
+from mergeops.contracts.run import Run
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.store.effects import INTERRUPTED
 from mergeops.store.schema import effects
 from tests.fakes.anthropic import call, calls, say

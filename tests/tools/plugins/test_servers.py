@@ -8,7 +8,7 @@ import pytest
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-from mergeops.systems import mcp_client, mcp_stdio
+from mergeops.tools import mcp_client, mcp_stdio
 from tests.fakes.anthropic import call, calls, error, say
 from tests.harness import stored_bytes
 from tests.tools.processes import assert_all_ended

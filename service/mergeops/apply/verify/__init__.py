@@ -1,5 +1,6 @@
-"""Proves with fresh reads that a plan worked. `reading` and `watch` do the I/O; the other modules only judge."""
+"""Proves with fresh reads that a plan worked.
 
-from mergeops.apply.verify.watch import verify
-
-__all__ = ["verify"]
+`watch` observes every check in rounds until they all hold, one fails, or time is up. `weighing` reads each observation
+beside the others of its round: ready pods prove nothing while they are still the old ones. `conditions` then watches
+what must hold for some time.
+"""

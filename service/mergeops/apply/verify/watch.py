@@ -1,24 +1,23 @@
-"""Looks again and again, until there is a verdict or time is up."""
+"""Looks again and again, until there is a observation or time is up."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from mergeops.actions.action import Run
-from mergeops.actions.checks import (
-    Check,
-    ConditionHolds,
-    ObjectCheck,
-    WorkloadReady,
-    about,
-)
-from mergeops.actions.results import CheckResult, Status
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.reporting import reported
 from mergeops.apply.verify.conditions import NOT_BEGUN, hold
-from mergeops.apply.verify.reading import look
-from mergeops.apply.verify.verdict import Verdict
-from mergeops.apply.verify.weighing import AfterDelivery, Round, final_status, overall, weighed
+from mergeops.apply.verify.weighing import Round, final_status, overall, weighed
+from mergeops.contracts.check import (
+    Check,
+    CheckContext,
+    ObjectCheck,
+    Observation,
+    SustainedCheck,
+)
+from mergeops.contracts.results import CheckResult, Status
+from mergeops.contracts.run import Run
+from mergeops.core.errors import MergeopsError
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3
@@ -29,17 +28,24 @@ def verify(
 ) -> tuple[Status, list[CheckResult]]:
     """One result for each check, and one for each workload that a check turned out to cover."""
     look_at = partial(look, clusters=clusters, run=run)
-    conditions = [each for each in checks if isinstance(each, ConditionHolds)]
+    conditions = [each for each in checks if isinstance(each, SustainedCheck)]
     others = [each for each in checks if each not in conditions]
     found, is_time_up = watch(partial(_round, others, look_at), timeout, settle)
     results = [
         reported(check.name, final_status(each, is_time_up=is_time_up), each.detail, run) for check, each in found
     ]
     is_live = overall(each.status for each in results) == "ok"
-    verdicts = hold(conditions, look_at, timeout) if conditions and is_live else [NOT_BEGUN] * len(conditions)
-    for check, each in zip(conditions, verdicts, strict=True):
+    observations = hold(conditions, look_at, timeout) if conditions and is_live else [NOT_BEGUN] * len(conditions)
+    for check, each in zip(conditions, observations, strict=True):
         results.append(reported(check.name, final_status(each, is_time_up=True), each.detail, run))
     return overall(each.status for each in results), results
+
+
+def look(check: Check, clusters: Clusters, run: Run) -> Observation:
+    try:
+        return check.observe(CheckContext(clusters.reader(check.cluster), clusters.binding, run))
+    except MergeopsError as error:
+        return Observation("undelivered", f"It could not be read: {error}", is_unread=True)
 
 
 def watch(
@@ -72,24 +78,23 @@ def watch(
         sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 30))
 
 
-def _round(checks: Sequence[Check], look_at: Callable[[Check], Verdict]) -> Round:
+def _round(checks: Sequence[Check], look_at: Callable[[Check], Observation]) -> Round:
     """Each read is at least as fresh as those that it is weighed against: controllers, then objects, then pods."""
-    order = sorted(
-        range(len(checks)), key=lambda n: (isinstance(checks[n], ObjectCheck), isinstance(checks[n], AfterDelivery))
+
+    def turn(index: int) -> int:
+        check = checks[index]
+        return 1 + check.awaits_arrival if isinstance(check, ObjectCheck) else 0
+
+    observations = {index: look_at(checks[index]) for index in sorted(range(len(checks)), key=turn)}
+    found = [(check, observations[index]) for index, check in enumerate(checks)]
+    planned = {(each.type, each.cluster, each.ref) for each in checks if isinstance(each, ObjectCheck)}
+    further = (check for _, observation in found for check in observation.further_checks)
+    return [*found, *((each, look_at(each)) for each in further if (each.type, each.cluster, each.ref) not in planned)]
+
+
+def _unsettled(observation: Observation) -> Observation:
+    if not observation.restarts:
+        return observation
+    return Observation(
+        "unready", f"Its pods do not stay ready: their containers have restarted {observation.restarts} times."
     )
-    verdicts = {index: look_at(checks[index]) for index in order}
-    found = [(check, verdicts[index]) for index, check in enumerate(checks)]
-    return [*found, *((check, look_at(check)) for check in _uncovered_workloads(found))]
-
-
-def _uncovered_workloads(found: Round) -> Iterator[WorkloadReady]:
-    covered = {(check.cluster, check.ref) for check, _ in found if isinstance(check, WorkloadReady)}
-    for check, verdict in found:
-        for ref in (ref for ref in verdict.workloads if (check.cluster, ref) not in covered):
-            yield WorkloadReady(**about(ref, check.cluster))
-
-
-def _unsettled(verdict: Verdict) -> Verdict:
-    if not verdict.restarts:
-        return verdict
-    return Verdict("unready", f"Its pods do not stay ready: their containers have restarted {verdict.restarts} times.")

@@ -24,13 +24,13 @@ from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.catalog.submodules import submodules_read_by, with_submodule_gaps
 from mergeops.apps.catalog.tools import Tools
 from mergeops.apps.catalog.written import Written
-from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.inputs import KnownInputs
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import render
 from mergeops.apps.targets import Chain, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
+from mergeops.integrations.flux.render.objects import FluxObjects
 from mergeops.repo.config import RepoConfig
 
 

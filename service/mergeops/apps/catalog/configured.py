@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
 from mergeops.repo.config import CONFIG_PATHS, App
-from mergeops.systems.chart_reference import RemoteChart
 
 
 def added_nodes(tree: Tree, apps: Sequence[App]) -> list[Node]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from mergeops.apps.documents import load
 from mergeops.apps.render.rendered import objects_in
-from mergeops.apps.resources import dig
 from mergeops.apps.targets import Source
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig
 
 DEPLOYING = {
     ("argoproj.io", "Application"),

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from mergeops.apps.charts import metadata
 from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.resources import items_at
-from mergeops.apps.terraform.layout import VARIABLES, variables_stem
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.resources import items_at
+from mergeops.integrations.terraform.render.layout import VARIABLES, variables_stem
 
 # A folder inside one of these is an environment, whatever it is called.
 ENVIRONMENT_FOLDERS = frozenset({"overlays", "overlay", "envs", "env", "environments", "environment", "stages"})

@@ -15,7 +15,6 @@ from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
 from mergeops.apps.documents import load
 from mergeops.apps.kustomizations import INCLUDES, kustomization_in
-from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,
     HelmSource,
@@ -25,10 +24,11 @@ from mergeops.apps.targets import (
     Target,
     WorkflowSource,
 )
-from mergeops.apps.terraform.roots import find_roots
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.terraform.render.roots import find_roots
 
 
 class Inference:

@@ -12,7 +12,7 @@ from mergeops.apps.render.rendered import is_object
 from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.repo.snapshot import MAX_FILE_BYTES, File
+from mergeops.repo.snapshot import MAX_FILE_BYTES
 
 TESTS_AND_EXAMPLES = re.compile(
     r"(\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|docs?|examples?|samples?|node_modules"
@@ -44,8 +44,8 @@ class Layout:
         parts = {posixpath.join(chart, part) for chart in self.charts for part in ("templates", "crds", "charts")}
         paths = [
             path
-            for path, file in self.tree.files.items()
-            if path.endswith(MANIFEST_SUFFIXES) and self._is_readable(file)
+            for path in self.tree.files
+            if path.endswith(MANIFEST_SUFFIXES) and self.is_readable(path)
             if not parts.intersection(ancestors(path))
         ]
         # The catalog goes on to read the templates too, and one git process is quicker than one for each chart.
@@ -53,10 +53,10 @@ class Layout:
         self.tree.preload([*paths, *templates])
         return paths
 
-    def _is_readable(self, file: File) -> bool:
+    def is_readable(self, path: str) -> bool:
         """A symlink counts as the file that it leads to."""
         try:
-            real = self.tree.files.get(self.tree.resolve(file.path))
+            real = self.tree.files.get(self.tree.resolve(path))
         except InputError:
             return False
         return real is not None and real.size <= MAX_FILE_BYTES

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.targets import HelmSource, Target
-from mergeops.systems.chart_reference import RemoteChart
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from mergeops.apps.catalog.file_signs import FileSigns
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.peers import Peers
 from mergeops.apps.catalog.signs import Places, Sign, shared_name_of
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 
 ENVIRONMENT_LABELS = ("environment", "env")
 # Among this many namespaces, a lone `dev` is where the developers' tools run.

@@ -11,16 +11,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
-from mergeops.apps.catalog.argocd import ArgoCdOwners
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.catalog.flux import flux_node
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.written import Written
-from mergeops.apps.flux.objects import FluxObjects
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered, fingerprint_of
 from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
+from mergeops.integrations.argocd.catalog import ArgoCdOwners
+from mergeops.integrations.flux.catalog import flux_node
+from mergeops.integrations.flux.render.objects import FluxObjects
 
 # An app of apps of apps is three deep.
 MAX_DEPTH = 10

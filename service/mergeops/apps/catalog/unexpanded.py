@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.resources import dig, items_at, leaves
+from mergeops.core.resources import dig, items_at, leaves
 
 PLACEHOLDER = re.compile(r"\{\{-?\s*\.?(.*?)\s*-?\}\}")
 PLAIN_SOURCE_FIELDS = frozenset({"repoURL", "path", "targetRevision", "name", "ref"})

@@ -9,9 +9,9 @@ from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.signs import Places, variant_of
 from mergeops.apps.charts import metadata
-from mergeops.apps.resources import dig, leaves
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
+from mergeops.core.resources import dig, leaves
 
 SHARED_VALUES = frozenset({"common", "global", "base", "shared", "default", "defaults", ""})
 NOT_VALUES = re.compile(r"schema|secret|sops|example|sample|(^|[-_.])enc[-_.]")

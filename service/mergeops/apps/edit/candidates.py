@@ -9,9 +9,9 @@ from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Assignment, Place, Sources, drops_variable
 from mergeops.apps.edit.releases import Release, releases_of
 from mergeops.apps.edit.text.data import Settings, read
-from mergeops.apps.pods import POD_SPEC_PATHS
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
+from mergeops.kube.pod_specs import POD_SPEC_PATHS
 from mergeops.repo.search.words import stems
 
 

@@ -10,12 +10,12 @@ from mergeops.apps.edit.layers import Layer, NewPatch, Values
 from mergeops.apps.edit.overlays import overlays_for
 from mergeops.apps.edit.places import Assignment, Place, Sources
 from mergeops.apps.edit.text.data import Settings
-from mergeops.apps.flux.target_paths import set_in_place, settings_at
-from mergeops.apps.flux.values import values_key, values_of
 from mergeops.apps.render.rendered import CONTENT_HASH
-from mergeops.apps.resources import FieldPath, Resource, dig, items_at, leaves
 from mergeops.apps.source_lines import as_written
 from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
+from mergeops.integrations.flux.render.target_paths import set_in_place, settings_at
+from mergeops.integrations.flux.render.values import values_key, values_of
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mergeops.apps.edit.slots import Slot
-from mergeops.apps.flux.rebuilds import version_bound_files
-from mergeops.apps.flux.releases import HelmRelease, release_name
-from mergeops.apps.flux.source import FluxSource
-from mergeops.apps.resources import dig, items_at
 from mergeops.apps.targets import Target
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.flux.render.rebuilds import version_bound_files
+from mergeops.integrations.flux.render.releases import HelmRelease, release_name
+from mergeops.integrations.flux.render.source import FluxSource
 from mergeops.repo.snapshot import is_within
 
 

@@ -7,7 +7,7 @@ from mergeops.apps.edit.layers import Layer, NewPatch
 from mergeops.apps.edit.places import Assignment
 from mergeops.apps.edit.releases import Release
 from mergeops.apps.edit.text.data import Settings, has
-from mergeops.apps.resources import FieldPath
+from mergeops.core.resources import FieldPath
 
 
 class Way(NamedTuple):

@@ -10,7 +10,7 @@ from mergeops.apps.documents import overlay, plain_scalar
 from mergeops.apps.edit.overlays import Overlay, new_patch
 from mergeops.apps.edit.places import Assignment, Place, Sources
 from mergeops.apps.edit.text.data import Settings, as_tree, opened
-from mergeops.apps.resources import FieldPath, Resource, dig
+from mergeops.core.resources import FieldPath, Resource, dig
 
 
 @dataclass(frozen=True)

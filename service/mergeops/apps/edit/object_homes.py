@@ -14,8 +14,8 @@ from mergeops.apps.edit.releases import Release, releases_of
 from mergeops.apps.edit.text.data import Settings, opened
 from mergeops.apps.edit.text.yaml_spelling import Indentation
 from mergeops.apps.merge_patch import merge_patched
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import KustomizeSource, ManifestSource
+from mergeops.core.resources import Resource, dig
 
 Files = dict[str, bytes]
 

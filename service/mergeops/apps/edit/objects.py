@@ -9,8 +9,8 @@ from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.object_homes import ways_to_add, ways_to_patch
 from mergeops.apps.merge_patch import merge_patched, patch_between
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import Resource
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import Resource
 
 Object = dict[str, Any]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from mergeops.apps.edit.places import Assignment, Place, Sources
 from mergeops.apps.edit.text.data import NestedYaml, Settings, as_tree
 from mergeops.apps.edit.text.yaml_spelling import Indentation
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import from_root
+from mergeops.core.resources import Resource, dig
 
 
 @dataclass(frozen=True)

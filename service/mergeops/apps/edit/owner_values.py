@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.edit.places import Place, Sources
-from mergeops.apps.resources import dig, items_at, leaves
 from mergeops.apps.targets import HelmSource
+from mergeops.core.resources import dig, items_at, leaves
 
 MAX_DEPTH = 3
 

@@ -10,15 +10,15 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.sharing import Sharing
 from mergeops.apps.edit.text.data import opened, read
 from mergeops.apps.edit.text.data_file import DataFile
-from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.flux.rebuilds import version_bound_files
-from mergeops.apps.flux.releases import HelmRelease, is_release
 from mergeops.apps.kustomizations import FILE_NAMES
-from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KubernetesSource, KustomizeSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, Resource, dig, items_at
+from mergeops.integrations.flux.render.objects import FluxObjects
+from mergeops.integrations.flux.render.rebuilds import version_bound_files
+from mergeops.integrations.flux.render.releases import HelmRelease, is_release
 from mergeops.repo.snapshot import is_within
 
 # Anything larger is a CRD or a dashboard.

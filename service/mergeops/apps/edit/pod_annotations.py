@@ -10,9 +10,9 @@ from mergeops.apps.edit.draft import MAX_EXPERIMENTS, Draft
 from mergeops.apps.edit.homes import ways_to_set
 from mergeops.apps.edit.objects import with_patch
 from mergeops.apps.edit.releases import Release, releases_of
-from mergeops.apps.pods import TEMPLATE, pod_spec_path
-from mergeops.apps.resources import FieldPath, Resource, dig, leaves
 from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, Resource, dig, leaves
+from mergeops.kube.pod_specs import TEMPLATE, pod_spec_path
 
 KEY = "podAnnotations"
 

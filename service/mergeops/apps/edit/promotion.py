@@ -13,11 +13,11 @@ from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.chart_version import ChartVersion, remote_charts
 from mergeops.apps.edit.image_setting import with_image
 from mergeops.apps.edit.slots import Slot, image_slots
-from mergeops.apps.flux.releases import is_release
-from mergeops.apps.resources import Resource, dig
 from mergeops.apps.targets import HelmSource, OpaqueSource
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.systems.versions import is_older
+from mergeops.core.resources import Resource, dig
+from mergeops.core.versions import is_older
+from mergeops.integrations.flux.render.releases import is_release
 
 BY_TAG = "To name the version yourself, use `set image`."
 

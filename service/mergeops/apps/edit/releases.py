@@ -14,16 +14,16 @@ from mergeops.apps.edit.flux_layers import release_layers
 from mergeops.apps.edit.layers import Layer, Parameters, Values
 from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Place, Sources
-from mergeops.apps.flux.releases import release_name
 from mergeops.apps.inflated_charts import inflated_charts
-from mergeops.apps.render.chart_contents import local_chart
-from mergeops.apps.render.chart_downloads import remote_chart
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import FieldPath, Resource, dig, items_at
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import from_root
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.resources import FieldPath, Resource, dig, items_at
+from mergeops.integrations.flux.render.releases import release_name
+from mergeops.integrations.helm.render.chart_contents import local_chart
+from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.repo.snapshot import decode
 
 VALUES_REFERENCE = re.compile(rb"\.Values\.([\w.]+)")

@@ -13,9 +13,9 @@ from mergeops.apps.edit.images import Image, text_of
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Place
 from mergeops.apps.edit.slots import image_slots, replica_slots
 from mergeops.apps.kustomizations import Closure, closure_of
-from mergeops.apps.resources import dig, leaves
 from mergeops.apps.targets import KustomizeSource
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import dig, leaves
 
 PATCH_KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers")
 # How a patch or a replacement refers to a container's image.

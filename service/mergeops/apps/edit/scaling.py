@@ -8,8 +8,8 @@ from mergeops.apps.edit.remote_bases import scale_by_entry
 from mergeops.apps.edit.slots import Slot, replica_slots
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.rollouts import autoscalers_of
 from mergeops.core.errors import InputError
+from mergeops.kube.rollouts import autoscalers_of
 
 MINIMUM_FIELDS = {"HorizontalPodAutoscaler": "minReplicas", "ScaledObject": "minReplicaCount"}
 KUBERNETES_DEFAULT = 1

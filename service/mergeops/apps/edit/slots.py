@@ -7,10 +7,10 @@ from typing import Any
 
 from mergeops.apps.edit.images import REPOSITORY_KEY, TAG_KEY, Image, key_in
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
-from mergeops.apps.pods import containers, pod_spec_path
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import FieldPath, Resource, dig, items_at, leaves
-from mergeops.apps.rollouts import is_rollout, refers_to
+from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
+from mergeops.kube.pod_specs import containers, pod_spec_path
+from mergeops.kube.rollouts import is_rollout, refers_to
 
 SCALABLE = frozenset(
     {"Deployment", "DeploymentConfig", "ReplicaSet", "ReplicationController", "Rollout", "StatefulSet"}

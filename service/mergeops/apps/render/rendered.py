@@ -8,16 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mergeops.apps.documents import load
-from mergeops.apps.resources import Identity, Resource, dig
+from mergeops.core.resources import CLUSTER_SCOPED, Identity, Resource, dig
 
-CLUSTER_SCOPED = frozenset(
-    """
-    APIService CSIDriver CSINode CustomResourceDefinition GatewayClass IngressClass MutatingWebhookConfiguration
-    Namespace Node PersistentVolume PodSecurityPolicy PriorityClass RuntimeClass StorageClass
-    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeSnapshotClass
-    ClusterRole ClusterRoleBinding ClusterIssuer ClusterSecretStore ClusterPolicy
-    """.split()  # noqa: SIM905
-)
 # Kustomize renames a generated object whenever its content changes.
 CONTENT_HASH = re.compile(r"-[245-9bcdfghkmt]{10}$")
 DOCUMENT_START = re.compile(r"^---\r?\n", re.MULTILINE)

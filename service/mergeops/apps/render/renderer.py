@@ -5,17 +5,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from mergeops.apps.argocd.applied import applied_objects
-from mergeops.apps.argocd.directories import documents_of
 from mergeops.apps.documents import load, load_mapping
-from mergeops.apps.flux.build import render_flux
-from mergeops.apps.flux.install import render_release
-from mergeops.apps.flux.objects import FluxObjects
-from mergeops.apps.flux.source import FluxSource
-from mergeops.apps.render.helm import render_helm
-from mergeops.apps.render.kustomize import render_kustomize
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resources, shape_problem
-from mergeops.apps.resources import Identity, Resource
 from mergeops.apps.targets import (
     HelmSource,
     KubernetesSource,
@@ -26,9 +17,18 @@ from mergeops.apps.targets import (
     Target,
     WorkflowSource,
 )
-from mergeops.apps.terraform.roots import Root
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Identity, Resource
+from mergeops.integrations.argocd.render.applied import applied_objects
+from mergeops.integrations.argocd.render.directories import documents_of
+from mergeops.integrations.flux.render.build import render_flux
+from mergeops.integrations.flux.render.install import render_release
+from mergeops.integrations.flux.render.objects import FluxObjects
+from mergeops.integrations.flux.render.source import FluxSource
+from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.kustomize.render import render_kustomize
+from mergeops.integrations.terraform.render.roots import Root
 
 MAX_RELEASE_DEPTH = 3
 ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
@@ -112,7 +112,7 @@ def _workflow(tree: Tree, path: str) -> Rendered:
 
 
 def _terraform(tree: Tree, root: Root) -> Rendered:
-    from mergeops.apps.terraform.evaluate import evaluate, remote_module_in
+    from mergeops.integrations.terraform.render.evaluate import evaluate, remote_module_in
 
     found = evaluate(tree, root)
     if not found.is_complete:

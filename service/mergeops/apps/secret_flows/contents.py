@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote_plus
 
-from mergeops.apps.resources import Resource, dig, items_at
+from mergeops.core.resources import Resource, dig, items_at
 from mergeops.secrets.in_data import as_text, decoded
 
 # A shorter value is found only as a word of its own. A shorter number is a port or a count.

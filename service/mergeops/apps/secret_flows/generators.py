@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mergeops.apps.documents import load
-from mergeops.apps.resources import dig, items_at
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
 from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.secrets.flows import Flow
 from mergeops.secrets.places import Storage

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from mergeops.apps.display import guarding
 from mergeops.core.errors import MergeopsError
+from mergeops.kube.scoped import ScopedReader
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.scoped import ScopedReader
 
 # For more pods of one namespace, one listing is quicker than a request for each.
 MAX_SINGLE_READS = 5

@@ -12,7 +12,7 @@ from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import AlertPlaybook, ObservedFix
-from mergeops.plans.ops import ACTION
+from mergeops.plans.ops import parse_action
 from mergeops.repo.config import load_config
 from mergeops.report.comments import answer_comment
 from mergeops.store.alerts import Response
@@ -62,5 +62,5 @@ def plan_fix(services: Services, job: ObservedFix) -> None:
     main = sources.default_branch()
     Proposer(services, thread, sources, main, load_config(main), job.cluster).on_actions(
         f"Fix {job.rule} in {job.namespace}, found by continuous observation",
-        lambda: list(map(ACTION.validate_python, job.actions)),
+        lambda: list(map(parse_action, job.actions)),
     )

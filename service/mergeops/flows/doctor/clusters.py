@@ -11,9 +11,9 @@ from mergeops.flows.doctor.namespaces import namespaces_of
 from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, warning
 from mergeops.flows.doctor.running import Check, contained
 from mergeops.flows.listing import listed
-from mergeops.systems.access_reviews import Right, may
-from mergeops.systems.cluster import ApiError, Reader
-from mergeops.systems.kubernetes_api import Connection
+from mergeops.kube.access_reviews import Right, may
+from mergeops.kube.api import Connection
+from mergeops.kube.cluster import ApiError, Reader
 
 READ = Right("list", "pods")
 WRITE = Right("patch", "deployments", "apps")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.settings import Settings
-from mergeops.systems.cluster import ApiError, Reader
+from mergeops.kube.cluster import ApiError, Reader
 
 
 @dataclass(frozen=True)

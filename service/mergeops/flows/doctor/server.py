@@ -14,7 +14,7 @@ from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.doctor.results import Result, failed, ok, warning
 from mergeops.flows.listing import listed
 from mergeops.flows.setup.folder import SETTINGS_FILE, default_folder
-from mergeops.tools.extensions import Extensions
+from mergeops.tools.extensions import InstalledExtensions
 
 PREFIX = "MERGEOPS_"
 # Kubernetes sets variables such as MERGEOPS_PORT, so only a near miss is taken for a mistake.
@@ -70,7 +70,7 @@ def check_extensions(settings: Settings) -> Iterator[Result]:
             each.environment()
         except InputError as error:
             yield failed(name, str(error), "Provide it, or take it out of `env`.")
-    extensions = Extensions.load(settings)
+    extensions = InstalledExtensions.load(settings)
     for problem in extensions.problems:
         yield failed("plugins", problem, "Correct the plugin or its settings. Until then it is left out.")
     if extensions.plugins:

@@ -9,9 +9,9 @@ from mergeops.flows.doctor.namespaces import Namespaces, namespaces_of
 from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, warning
 from mergeops.flows.doctor.running import Check, contained
 from mergeops.flows.listing import listed
-from mergeops.systems.access_reviews import Right, may, rules_in
-from mergeops.systems.cluster import Reader
-from mergeops.systems.kubernetes_api import Connection
+from mergeops.kube.access_reviews import Right, may, rules_in
+from mergeops.kube.api import Connection
+from mergeops.kube.cluster import Reader
 
 MAX_UNBOUND_NAMESPACES = 200
 RBAC = "rbac.authorization.k8s.io"

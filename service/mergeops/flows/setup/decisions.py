@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, OpaqueSource, Target, WorkflowSource
 from mergeops.core.clusters import matches
 from mergeops.flows.listing import listed
-from mergeops.systems.chart_reference import RemoteChart
 
 Topic = Literal["apps", "environment", "no-environment", "delivery", "cluster", "chart-hosts", "rendering"]
 

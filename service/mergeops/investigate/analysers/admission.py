@@ -9,7 +9,7 @@ from mergeops.investigate.clues.refusals import PART, refusals
 from mergeops.investigate.signals.objects import listed
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # What a refusal says, and the field that it then is about.
 POD_FIELDS = {

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from mergeops.apps.fields import Selector
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_template
 from mergeops.investigate.result import Degraded
@@ -14,7 +14,7 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, sentence
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # New pods have no metrics for a while.
 PATIENCE = timedelta(minutes=5)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.label_selectors import selects
 from mergeops.investigate import facts
 from mergeops.investigate.cause import Blame, Cause, mere_effect
 from mergeops.investigate.signals.objects import title_of
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.selectors import selects
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

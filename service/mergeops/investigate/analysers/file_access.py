@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.fields import Selector
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_container, blame_template
 from mergeops.investigate.clues.exits import keeps_crashing, last_words, quoted
 from mergeops.investigate.clues.mounts import generated_from, mount_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mergeops.apps.fields import steps_to
-from mergeops.apps.resources import FieldPath, dig, items_at
+from mergeops.core.resources import FieldPath, dig, items_at
 from mergeops.investigate import facts
 from mergeops.investigate.cause import Blame, Cause
 from mergeops.investigate.clues.services import concerns
@@ -12,7 +12,7 @@ from mergeops.investigate.signals.objects import listed, name_of, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import hint, near_miss, some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # With this port, AWS's controller reads the backend from an annotation.
 BY_ANNOTATION = "use-annotation"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mergeops.apps.fields import Selector
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_container, blame_template
 from mergeops.investigate.signals.container import Container
@@ -12,7 +12,7 @@ from mergeops.investigate.signals.objects import condition, has_condition, liste
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import sentence
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # Vendors add conditions of their own, for which True may well be good.
 PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from mergeops.apps.live_values import quantity
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_container
 from mergeops.investigate.clues.scheduling import PART, unscheduled
 from mergeops.investigate.signals.container import Container

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mergeops.apps.label_selectors import selector_text
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_template
 from mergeops.investigate.clues.labels import Mismatch, mismatches
@@ -14,7 +13,8 @@ from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload, wanted_pods
 from mergeops.investigate.wording import some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.selectors import selector_text
 
 # Charts ship a DaemonSet for each platform, of which most run nowhere.
 PLATFORM_LABELS = frozenset({"kubernetes.io/os", "kubernetes.io/arch"})

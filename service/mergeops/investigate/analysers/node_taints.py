@@ -8,7 +8,7 @@ from mergeops.investigate.clues.scheduling import PART, unscheduled
 from mergeops.investigate.signals.objects import listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import some, spell_taint
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 CORDON = "node.kubernetes.io/unschedulable"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Cause
 from mergeops.investigate.clues.probes import patience
@@ -11,7 +11,7 @@ from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import changed, condition, deletion_time, has_condition, listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 PATIENCE = timedelta(minutes=10)
 SET_UP_FAILURES = ("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "FailedPostStartHook")

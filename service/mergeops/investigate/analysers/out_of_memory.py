@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 
 from mergeops.apps.live_values import quantity
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import SHOWN, SYMPTOM, Cause, blame_container
 from mergeops.investigate.clues.exits import keeps_crashing

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mergeops.apps.fields import value_at
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Cause
 from mergeops.investigate.signals.objects import title_of

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.label_selectors import selects
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.core.severity import Severity
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Blame, Cause
@@ -17,7 +16,8 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import template_of
 from mergeops.investigate.wording import some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.selectors import selects
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

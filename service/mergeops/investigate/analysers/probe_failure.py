@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.fields import Selector, Steps
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Cause, blame_container
 from mergeops.investigate.clues.exits import complaints, quoted, services_called
 from mergeops.investigate.clues.ports import port_number, probe_port

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.apps.fields import Selector
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.cause import Blame, Cause, blame_template
 from mergeops.investigate.clues.refusals import PART, refusals
 from mergeops.investigate.signals.objects import listed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Cause, blame_template
 from mergeops.investigate.clues.exits import keeps_crashing, last_words, mentions, quoted

@@ -12,7 +12,7 @@ from mergeops.investigate.signals.objects import listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import spec_path, template_of
 from mergeops.investigate.wording import near_miss, some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # That only such a port is declared says nothing of where the main one is.
 SIDE_PORT = re.compile(r"metric|prom|health|admin|debug|probe|status|manage|monitor|telemetry")

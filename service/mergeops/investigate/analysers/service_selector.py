@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Blame, Cause, mere_effect
 from mergeops.investigate.clues import services
@@ -13,7 +13,7 @@ from mergeops.investigate.signals.objects import labels_of, name_of, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import spec_path, template_of, wanted_pods
 from mergeops.investigate.wording import near_miss, some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

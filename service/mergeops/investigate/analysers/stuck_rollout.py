@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import SYMPTOM, Blame, Cause
 from mergeops.investigate.signals.objects import condition

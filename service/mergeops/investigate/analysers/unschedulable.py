@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.label_selectors import selector_text
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Blame, Cause, blame_container, blame_template
 from mergeops.investigate.clues.scheduling import PART, REQUIRED, Unscheduled, unscheduled
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import listed
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence, some
+from mergeops.kube.selectors import selector_text
 
 AFFINITIES = {
     "podAntiAffinity": ("pod anti-affinity rules", "has no"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_template
 from mergeops.investigate.clues.scheduling import PART
@@ -14,7 +14,7 @@ from mergeops.investigate.signals.references import claims
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, sentence, some
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 KIND = "PersistentVolumeClaim"
 # A provisioner that is alive answers before the controller has asked this often.

@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import listed
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # These are read-only, and their files are not executable unless a mode says so.
 GENERATED_VOLUMES = ("configMap", "secret", "projected", "downwardAPI")

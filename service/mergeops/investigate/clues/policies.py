@@ -1,9 +1,9 @@
 """What NetworkPolicies let through."""
 
-from mergeops.apps.label_selectors import selects
 from mergeops.investigate.clues.ports import port_number
 from mergeops.investigate.signals.objects import listed
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.selectors import selects
 
 
 def isolating(policies: list[Object], labels: dict[str, str], direction: str) -> list[Object]:

@@ -2,9 +2,9 @@
 
 import re
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.objects import listed
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
 HANDLERS = ("httpGet", "tcpSocket", "grpc")

@@ -10,7 +10,7 @@ from mergeops.investigate.signals.objects import last_seen, moment
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import who
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 # How a process ends when the kubelet stops it: obligingly, by SIGKILL, or by SIGTERM.
 STOPPED = (0, 137, 143)

@@ -8,7 +8,7 @@ from mergeops.investigate import facts
 from mergeops.investigate.signals.objects import condition, has_condition
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload, lacks_pods
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 PART = "(creation)"
 PREAMBLE = re.compile(r"^.*?\"[^\"]*\" is (?:forbidden|invalid): |^Error creating: |^create .*? failed error: ")

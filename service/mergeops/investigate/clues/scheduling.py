@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mergeops.apps.label_selectors import selects
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.signals.handoff import Nodes
 from mergeops.investigate.signals.objects import condition, labels_of, listed, name_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.selectors import selects
 
 PART = "(scheduling)"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"

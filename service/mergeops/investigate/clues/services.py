@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.objects import labels_of, listed, name_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import template_of
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 SERVICE_LABEL = "kubernetes.io/service-name"
 SERVING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from mergeops.apps.fields import Selector, Steps
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.objects import created, listed, moment
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 STATUS_LISTS = {"initContainers": "initContainerStatuses", "containers": "containerStatuses"}
 # These reasons for waiting only say that the container's turn has not come, or that its volumes have not.

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mergeops.apps.label_selectors import selector_text
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.container import NOT_YET_CREATED, Container
 from mergeops.investigate.signals.objects import condition, listed
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.workload import Workload, wanted_pods
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.selectors import selector_text
 
 NAMESPACE_LABEL = "kubernetes.io/metadata.name"
 SERVICE_HOST = re.compile(r"([a-z0-9-]+)\.([a-z0-9-]+)\.svc(\.cluster\.local)?\.?")

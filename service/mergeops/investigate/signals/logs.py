@@ -5,9 +5,9 @@ from contextlib import suppress
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import name_of
+from mergeops.kube.cluster import ApiError
+from mergeops.kube.scoped import LOG_IS_GONE, ScopedReader
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import ApiError
-from mergeops.systems.scoped import LOG_IS_GONE, ScopedReader
 
 LOG_LINES = 60
 MAX_LINE_CHARS = 300

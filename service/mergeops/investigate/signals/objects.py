@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from mergeops.apps.resources import dig
-from mergeops.systems.cluster import Object
+from mergeops.core.resources import dig
+from mergeops.kube.cluster import Object
 
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 

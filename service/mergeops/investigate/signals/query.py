@@ -7,8 +7,8 @@ from typing import Self
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.signals.objects import name_of, uid_of
 from mergeops.investigate.steps import Steps
-from mergeops.systems.cluster import Object
-from mergeops.systems.scoped import ScopedReader
+from mergeops.kube.cluster import Object
+from mergeops.kube.scoped import ScopedReader
 
 MAX_OBJECTS = 5000
 

@@ -9,8 +9,8 @@ from mergeops.investigate.signals.objects import controller_of, uid_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
 from mergeops.investigate.steps import Steps
-from mergeops.systems.cluster import Object
-from mergeops.systems.scoped import ScopedReader
+from mergeops.kube.cluster import Object
+from mergeops.kube.scoped import ScopedReader
 
 
 class Reads:

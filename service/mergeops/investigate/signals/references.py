@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mergeops.apps.fields import Selector, Steps
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.container import NOT_YET_CREATED, STATUS_LISTS, Container
 from mergeops.investigate.signals.objects import listed
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 SOURCES = {"configMap": "ConfigMap", "secret": "Secret"}
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import last_seen, name_of, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.workload import Workload
-from mergeops.systems.cluster import Object
-from mergeops.systems.kinds import canonical_kind
+from mergeops.kube.cluster import Object
+from mergeops.kube.kinds import canonical_kind
 
 WORKLOAD_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job")
 

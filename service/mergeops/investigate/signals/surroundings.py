@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.handoff import Handoff, StorageClasses, aliased_service, ingress_peers, peer_pods
 from mergeops.investigate.signals.query import Query
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
 
 SURROUNDING_KINDS = (
     "Service",

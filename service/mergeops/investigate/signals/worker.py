@@ -13,8 +13,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from mergeops.apps.display import guarding
-from mergeops.apps.label_selectors import selector_text
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 from mergeops.investigate.result import Degraded, Subject
 from mergeops.investigate.signals import handoff
 from mergeops.investigate.signals.container import Container
@@ -27,10 +26,11 @@ from mergeops.investigate.signals.signals import WORKLOAD_KINDS, Log, Name, Sign
 from mergeops.investigate.signals.surroundings import SURROUNDING_KINDS, follow_ups
 from mergeops.investigate.signals.workload import Workload, lacks_pods, stand_in_for_controller
 from mergeops.investigate.steps import Steps
+from mergeops.kube.cluster import Object
+from mergeops.kube.kinds import built_in_kind
+from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.selectors import selector_text
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
-from mergeops.systems.kinds import built_in_kind
-from mergeops.systems.scoped import ScopedReader
 
 MAX_CLOSER_LOOKS = 50
 MAX_LOGS_PER_WORKLOAD = 3

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from mergeops.apps.pods import POD_SPEC_PATHS, TEMPLATE
-from mergeops.apps.resources import FieldPath, dig
 from mergeops.core.caching import cached_property
+from mergeops.core.resources import FieldPath, dig
 from mergeops.investigate.signals.container import STABLE_AFTER, Container
 from mergeops.investigate.signals.objects import (
     changed,
@@ -18,7 +17,8 @@ from mergeops.investigate.signals.objects import (
     title_of,
     uid_of,
 )
-from mergeops.systems.cluster import Object
+from mergeops.kube.cluster import Object
+from mergeops.kube.pod_specs import POD_SPEC_PATHS, TEMPLATE
 
 MAX_SAMPLED_PODS = 3
 REVISION = "deployment.kubernetes.io/revision"

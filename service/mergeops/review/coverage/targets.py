@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.argocd.caveats import revision_of
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.fields import value_at
 from mergeops.apps.render.rendered import Gap
-from mergeops.apps.resources import dig
-from mergeops.apps.terraform.layout import VARIABLES
 from mergeops.apps.trace import Tracer
+from mergeops.core.resources import dig
+from mergeops.integrations.argocd.render.caveats import revision_of
+from mergeops.integrations.terraform.render.layout import VARIABLES
 from mergeops.review.result import NotReviewed
 
 

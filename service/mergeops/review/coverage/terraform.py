@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import ResourceChange
 from mergeops.apps.fields import Steps
-from mergeops.apps.resources import Resource, Unknown, leaves
 from mergeops.apps.trace import Tracer
+from mergeops.core.resources import Resource, Unknown, leaves
+from mergeops.integrations.terraform.rules.arguments import values
 from mergeops.review.result import NotReviewed
-from mergeops.review.rules.terraform.arguments import values
 
 CHART = "installs a chart, which was not rendered. Compare what `helm template` gives before and after."
 MANIFESTS = "holds Kubernetes manifests, which no rule judged. Read them."

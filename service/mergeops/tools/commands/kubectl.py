@@ -9,12 +9,12 @@ from dataclasses import replace
 import yaml
 
 from mergeops.apps.display import guarding, secrets_in, shown_object
-from mergeops.apps.resources import Resource
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
+from mergeops.kube.api import Connection
+from mergeops.kube.cluster import Object
+from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.cluster import Object
-from mergeops.systems.kubernetes_api import Connection
-from mergeops.systems.live import Live
 from mergeops.tools.commands.kubectl_scope import scoped
 from mergeops.tools.commands.process import Finished, Runner
 from mergeops.tools.structured import redacted_output

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError
-from mergeops.systems.kinds import Kind
-from mergeops.systems.kubernetes_discovery import NAMESPACE_NAME
-from mergeops.systems.scoped import ARGO_CD_KINDS, OutOfScopeError, ScopedReader
+from mergeops.kube.discovery import NAMESPACE_NAME
+from mergeops.kube.kinds import Kind
+from mergeops.kube.scoped import ARGO_CD_KINDS, OutOfScopeError, ScopedReader
 from mergeops.tools.guard.flags import Arguments
 from mergeops.tools.guard.kinds import GROUP_OF
 from mergeops.tools.guard.kubectl import KUBECTL

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings
+from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
-from mergeops.systems.live import Live
 from mergeops.tools.commands.kubectl import Kubectl
 from mergeops.tools.commands.process import Finished, Runner
 from mergeops.tools.guard.shell import Pipeline

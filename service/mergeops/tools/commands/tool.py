@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from mergeops.tools.output import Output
-from mergeops.tools.tool import Tool
-from mergeops.tools.workspace import Workspace
+from mergeops.contracts.output import Output
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
 
 MAX_ERROR_CHARS = 2000
 MAX_SOURCE_CHARS = 300

@@ -9,7 +9,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from mergeops.core.errors import InputError, UnreachableError
-from mergeops.systems.mcp_client import McpConnection
+from mergeops.tools.mcp_client import McpConnection
 
 
 def check_call(connection: McpConnection, tool: str, arguments: dict[str, Any]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from mergeops.contracts.extensions import Operator
 from mergeops.core.errors import InputError
 from mergeops.core.mcp_servers import OWN_SERVER
-from mergeops.tools.operators import Operator
 from mergeops.tools.plugins.plugin import Plugin
 
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from mergeops.contracts.extensions import Operator, Skill
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import PluginSettings
 from mergeops.core.mcp_servers import HttpServer, McpServer, OutsideServer, StdioServer
-from mergeops.tools.operators import Operator, Skill, read_agents, read_memory, read_servers, read_skills
+from mergeops.tools.operators import read_agents, read_memory, read_servers, read_skills
 from mergeops.tools.plugins.source import plugin_folder
 
 ROOT = "CLAUDE_PLUGIN_ROOT"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.edit.goals.goal import LIKELY, NEW_OVERRIDE, PLAUSIBLE, Candidate, Goal, Guess
 from mergeops.apps.edit.overlays import new_patch, overlays_for
 from mergeops.apps.edit.places import Assignment, Sources
 from mergeops.apps.edit.releases import releases_of
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import dig, leaves
-from mergeops.systems.chart_reference import RemoteChart
+from mergeops.core.resources import dig, leaves
 
 VERSION_KEYS = ("version", "targetRevision", "tag", "semver")
 IN_HELM_RELEASE = ("spec", "chart", "spec", "version")

@@ -23,8 +23,8 @@ from mergeops.apps.edit.slots import REPLICAS_KEY, replica_slots
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import path_in
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import FieldPath, dig, leaves
 from mergeops.apps.source_lines import as_written
+from mergeops.core.resources import FieldPath, dig, leaves
 
 COUNTING_KEY = re.compile(r"replica|count|instances|scale|size|pods", re.IGNORECASE)
 LIMIT_KEY = re.compile(r"min|max", re.IGNORECASE)

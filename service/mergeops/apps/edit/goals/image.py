@@ -15,7 +15,7 @@ from mergeops.apps.edit.text.data import Settings
 from mergeops.apps.fields import Selector
 from mergeops.apps.kustomize_edits import KEEP
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.resources import dig
+from mergeops.core.resources import dig
 
 
 @dataclass(frozen=True)

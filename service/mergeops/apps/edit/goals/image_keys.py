@@ -8,7 +8,7 @@ from typing import Any
 from mergeops.apps.edit.goals.goal import LIKELY, PLAUSIBLE, REMOTE, Guess
 from mergeops.apps.edit.images import DIGEST_KEY, REGISTRY_KEY, REPOSITORY_KEY, TAG_KEY, Image, key_in, text_of
 from mergeops.apps.edit.places import PLACEHOLDER
-from mergeops.apps.resources import FieldPath, dig, leaves
+from mergeops.core.resources import FieldPath, dig, leaves
 
 VERSION_KEY = re.compile(r".*(tag|version)", re.IGNORECASE)
 # Below a tag that is written out, and above an empty one that falls back on it.

@@ -7,8 +7,8 @@ from typing import Any
 
 from mergeops.apps.documents import load, plain_scalar
 from mergeops.apps.fields import spell
-from mergeops.apps.resources import FieldPath, dig
 from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, dig
 
 Settings = dict[FieldPath, Any]
 """Values to give, each by its path."""

@@ -9,9 +9,9 @@ from mergeops.apps.edit.text.data import as_parsed, differences, has, read
 from mergeops.apps.edit.text.object_editor import ObjectFile
 from mergeops.apps.edit.text.yaml_editor import set_in_yaml
 from mergeops.apps.fields import spell
-from mergeops.apps.resources import FieldPath, dig
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, dig
 from mergeops.repo.snapshot import is_binary
 
 

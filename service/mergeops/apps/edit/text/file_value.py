@@ -9,8 +9,8 @@ from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.edit.text.keys import locate, parse_key, steps_missing
 from mergeops.apps.edit.text.typed import typed
 from mergeops.apps.fields import Selector, Steps, spell, steps_to
-from mergeops.apps.resources import dig
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import dig
 
 # These would parse as YAML by accident, as one long string or a few stray keys.
 OTHER_FORMATS = (".tf", ".tofu", ".hcl", ".toml", ".ini", ".env", ".properties", ".md", ".txt", ".sh", ".tpl")

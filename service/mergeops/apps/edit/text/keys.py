@@ -6,9 +6,9 @@ from typing import Any
 
 from mergeops.apps.edit.text.data import has, opened, read
 from mergeops.apps.fields import Selector, Step, Steps, spell
-from mergeops.apps.resources import FieldPath, dig
 from mergeops.apps.source_lines import as_written
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import FieldPath, dig
 
 MAX_STEPS = 40
 STEP = re.compile(

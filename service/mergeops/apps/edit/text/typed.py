@@ -8,7 +8,7 @@ from typing import Any
 from mergeops.apps.documents import CONSTANTS
 from mergeops.apps.edit.text.data import Verbatim
 from mergeops.apps.edit.text.keys import FLAT_MAPPING
-from mergeops.apps.resources import FieldPath
+from mergeops.core.resources import FieldPath
 
 KEYWORDS = {"true": True, "false": False, "null": None}
 # A number that loses nothing by being read as one, as `1.10` and `0644` would.

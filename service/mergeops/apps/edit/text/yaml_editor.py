@@ -8,7 +8,7 @@ from typing import Any
 from mergeops.apps.documents import Node, parse
 from mergeops.apps.edit.text.data import Verbatim, with_value
 from mergeops.apps.edit.text.yaml_spelling import Indentation, flow, is_nested, scalar
-from mergeops.apps.resources import FieldPath, dig
+from mergeops.core.resources import FieldPath, dig
 
 ANCHOR_AND_TAG = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
 BLOCK_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)")

@@ -1,1 +1,0 @@
-"""What a plan can do: one module per op."""

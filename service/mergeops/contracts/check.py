@@ -1,0 +1,148 @@
+"""A check says what success means, and can look whether it is so.
+
+Checks are data: they are written into the plan file, and approved with it. After the merge, `apply/verify` calls each
+check's `observe` again and again, and weighs the observations against one another until it has a result.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from mergeops.contracts.fields import PlanData
+from mergeops.contracts.run import Run
+from mergeops.core.clusters import Binding
+from mergeops.core.resources import Resource
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.scoped import ScopedReader
+from mergeops.registry import integrations
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What one look at one check found.
+
+    When time is up, `undelivered` becomes "pending" in the receipt, and `unready` becomes "failed". A check is
+    `skipped` if the system that could judge it is not configured.
+    """
+
+    state: Literal["ok", "undelivered", "unready", "failed", "superseded", "skipped"]
+    detail: str
+    later_commit: str | None = None
+    """A descendant of the merge that is live in its place."""
+    restarts: int | None = None
+    """How often the pods' containers have restarted. If it is set, the count must stay still for a while."""
+    is_unread: bool = False
+    """The system did not answer."""
+    further_checks: "tuple[ObjectCheck, ...]" = ()
+    """Checks on the workloads that an Application or a release turned out to hold."""
+
+
+MISSING = Observation("undelivered", "It does not exist.")
+
+
+@dataclass(frozen=True)
+class CheckContext:
+    """What a check may read."""
+
+    reader: Reader
+    binding: Binding | None
+    run: Run
+
+    @property
+    def scoped_reader(self) -> ScopedReader:
+        return ScopedReader(self.reader, self.binding)
+
+
+class Check(PlanData, ABC):
+    """A subclass sets `type` to a literal, under which its integration's manifest lists it."""
+
+    needs_kubernetes: ClassVar[bool] = True
+
+    type: str
+    cluster: str | None = None
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """The claim, as a sentence without its full stop: "Deployment/web exists"."""
+
+    @abstractmethod
+    def observe(self, context: CheckContext) -> Observation:
+        """Look once, with fresh reads. Raises MergeopsError if the system does not answer."""
+
+
+class DeliveryCheck(Check):
+    """Checks that a deployer, such as Argo CD, has done its part."""
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """What the checks on the delivered objects have in their `via`."""
+
+    @property
+    def is_last_step(self) -> bool:
+        """Whether nothing more is on its way once this holds. An object that differs then will not change."""
+        return False
+
+
+class ObjectCheck(Check):
+    """Checks one Kubernetes object."""
+
+    proves_arrival: ClassVar[bool] = False
+    """When it holds, the planned change has reached the object."""
+    awaits_arrival: ClassVar[bool] = False
+    """It checks what the object does, which means nothing until the planned change has reached it."""
+
+    api_version: str | None = None
+    """If it is not known, the cluster's discovery resolves `kind`."""
+    kind: str
+    object: str
+    namespace: str | None = None
+    via: str | None = None
+    """The `key` of the check on whatever delivers the object."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.api_version or "", self.kind, self.object, self.namespace)
+
+    def read(self, reader: Reader) -> Object | None:
+        if self.api_version:
+            return reader.get(self.ref)
+        kind = reader.kind(self.kind)
+        return reader.get(self.ref._replace(api_version=kind.api_version, kind=kind.name))
+
+
+class SustainedCheck(Check):
+    """A condition that must hold without a break for some time. It is watched once all other checks have passed."""
+
+    seconds: int
+
+
+Expectations = Callable[[Resource | None, Resource, list[Resource], dict[str, Any]], Iterable[Check]]
+"""From an object before and after a change, the objects beside it, and the fields that `about` gives for it."""
+
+Readiness = Callable[[Object, Observation | None, Reader], Observation | None]
+"""From a live workload, and how its own pods look if it has any. None leaves that as it is."""
+
+
+def about(ref: Ref, cluster: str | None, via: str | None = None) -> dict[str, Any]:
+    """The fields that point an `ObjectCheck` at one object."""
+    place = {"api_version": ref.api_version or None, "kind": ref.kind, "object": ref.name, "namespace": ref.namespace}
+    return place | {"cluster": cluster, "via": via}
+
+
+def _parse_check(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    name = str(data.get("type"))
+    for integration in integrations():
+        if name in integration.checks:
+            return integration.load(integration.checks[name]).model_validate(data)
+    raise ValueError(f"there is no check of the type {name}")
+
+
+AnyCheck = Annotated[SerializeAsAny[Check], BeforeValidator(_parse_check)]
+"""A field that holds a check of any type. Reading it imports only that type's module."""

@@ -1,0 +1,64 @@
+"""A deployer brings a merged change to a cluster. There is one for each value of a target's `delivery`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.comparison import TargetChange
+from mergeops.apps.targets import Target
+from mergeops.contracts.action import Action, LiveAction
+from mergeops.contracts.check import Check
+from mergeops.contracts.scope import Placement
+from mergeops.registry import integrations
+
+
+class DeliveryPlan(NamedTuple):
+    steps: Sequence[LiveAction] = ()
+    checks: Sequence[Check] = ()
+
+
+class NamedTarget(NamedTuple):
+    """A target that a command means, with the words that named it."""
+
+    target: Target
+    place: Placement
+    name: str
+    environment: str | None
+
+
+class Deployer(ABC):
+    title: ClassVar[str]
+    """Its name in a sentence."""
+    is_controller: ClassVar[bool] = False
+    """It keeps the cluster at what git says, so it would undo a live edit."""
+    delivers_exact_commit: ClassVar[bool] = False
+    """It delivers the commit that it is given, even if the branch has moved on since."""
+    prunes: ClassVar[bool] = False
+    """Its delivery deletes the objects that left a target, and checks that they are gone."""
+
+    @abstractmethod
+    def deliver(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
+        """What runs after the merge, and what then proves the change. The same for everyone who derives the plan."""
+
+    def checks_from_afar(self, checks: Sequence[Check]) -> list[Check]:
+        """What is left of a delivery's checks when the workloads are in a cluster that mergeops cannot read."""
+        return []
+
+    def is_declared_by(self, target: Target, parent: TargetChange) -> bool:
+        """Whether another change alters the target's owner, and so must be delivered first."""
+        return False
+
+    def sync(self, named: NamedTarget) -> Action | None:
+        """The action behind the `sync` command, if it has one."""
+        return None
+
+    def roll_back(self, named: NamedTarget) -> Action | None:
+        """The action behind the `rollback` command. With none, the last change is reverted in git."""
+        return None
+
+
+def deployer_of(target: Target) -> Deployer:
+    integration = next(each for each in integrations() if target.delivery in each.deployers)
+    deployer: type[Deployer] = integration.load(integration.deployers[target.delivery])
+    return deployer()

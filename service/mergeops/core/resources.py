@@ -1,0 +1,102 @@
+"""One shape for everything that a target deploys, so that one diff and one set of rules serve them all."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+CLUSTER_SCOPED = frozenset(
+    """
+    APIService CSIDriver CSINode CustomResourceDefinition GatewayClass IngressClass MutatingWebhookConfiguration
+    Namespace Node PersistentVolume PodSecurityPolicy PriorityClass RuntimeClass StorageClass
+    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeSnapshotClass
+    ClusterRole ClusterRoleBinding ClusterIssuer ClusterSecretStore ClusterPolicy
+    """.split()  # noqa: SIM905
+)
+
+FieldPath = tuple[str | int, ...]
+"""Keys and list indexes, from the top of a body."""
+
+Identity = tuple[str, str, str, str]
+"""The API group, kind, namespace and name."""
+
+ObjectKey = tuple[str, str, str | None]
+"""The kind, name and namespace. The namespace is None for a cluster-wide kind."""
+
+Family = Literal["kubernetes", "terraform", "values", "chart", "workflow"]
+
+
+class SourceLine(NamedTuple):
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A Terraform value that only a run could tell. Two are equal when they would be computed the same way."""
+
+    expression: str
+
+
+@dataclass(frozen=True, eq=False)
+class Resource:
+    """
+    | family     | kind                           | name                    | body                              |
+    |------------|--------------------------------|-------------------------|-----------------------------------|
+    | kubernetes | `Deployment`                   | `metadata.name`         | the whole object                  |
+    | terraform  | `aws_s3_bucket`, `module`, ... | the full address        | arguments; blocks are lists       |
+    | values     | `HelmValues`                   | the release             | values of a chart that is missing |
+    | chart      | `HelmChart`                    | the release             | that chart's address and version  |
+    | workflow   | `Workflow`                     | the file's name         | the file; `on` is a string key    |
+    """
+
+    family: Family
+    kind: str
+    name: str
+    body: dict[str, Any]
+    namespace: str | None = None
+    group: str = ""
+    """The Kubernetes API group."""
+    origins: Callable[[FieldPath], Sequence[SourceLine]] | None = field(default=None, repr=False)
+    """Where rendering knows them: every line that goes into a field, the one that holds its value first."""
+
+    @property
+    def identity(self) -> Identity:
+        return self.group, self.kind, self.namespace or "", self.name
+
+    @property
+    def key(self) -> ObjectKey:
+        """How other objects refer to it."""
+        is_cluster_wide = self.kind in CLUSTER_SCOPED
+        return self.kind, self.name, None if is_cluster_wide else self.namespace or "default"
+
+    @property
+    def label(self) -> str:
+        return self.name if self.family == "terraform" else f"{self.kind}/{self.name}"
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """The value at a path, or None. Manifests under review may have any shape."""
+    for step in path:
+        if isinstance(value, Mapping):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
+
+
+def items_at(value: Any, *path: str | int) -> Iterator[tuple[FieldPath, Any]]:
+    """The members of the list or mapping at a path, each with its own path. Anything else has none."""
+    found = dig(value, *path)
+    members = enumerate(found) if isinstance(found, list) else found.items() if isinstance(found, Mapping) else ()
+    return (((*path, step), member) for step, member in members)
+
+
+def leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+    """Every scalar and empty collection, with its path."""
+    if isinstance(value, Mapping | list) and value:
+        for (step,), member in items_at(value):
+            yield from leaves(member, (*path, step))
+    else:
+        yield path, value

@@ -1,0 +1,1 @@
+"""Reads Alertmanager, and proposes silences and test alerts."""

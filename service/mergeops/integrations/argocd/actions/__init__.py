@@ -1,0 +1,1 @@
+"""Ops on Argo CD Applications. Their `cluster` is the one where Argo CD runs."""

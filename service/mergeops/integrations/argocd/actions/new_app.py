@@ -1,0 +1,106 @@
+"""What is asked about an app that is new to Argo CD, and the Application that follows from it."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from mergeops.contracts.action import Action
+from mergeops.contracts.fields import Namespace, PlanData
+from mergeops.integrations.argocd.actions.manifests import destination, manifest
+from mergeops.integrations.argocd.client import Application
+
+# No wildcard, since it goes into a project, and no place for a credential. Only SSH names a user.
+REPOSITORY_URL = re.compile(r"(?:(?:https?|git|oci)://|ssh://(?:[\w.-]+@)?|[\w.-]+@(?=[\w.-]+:))[\w.:/~%+-]+", re.ASCII)
+
+
+def _plain_url(url: str) -> str:
+    if not REPOSITORY_URL.fullmatch(url):
+        raise ValueError("give an https, ssh, git or oci address with no credential, query or wildcard")
+    return url
+
+
+Name = Namespace
+GroupAndKind = Annotated[str, Field(pattern=r"^([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$")]
+
+
+class Credentials(PlanData):
+    """An entry in the team's secret manager with `username` and `password`, or `sshPrivateKey`. `store` is the
+    ClusterSecretStore through which External Secrets reads it."""
+
+    store: str
+    key: str
+
+
+class NewApp(Action):
+    app: Name
+    """The new Application's name, such as `search-staging`."""
+    repository: Annotated[str, AfterValidator(_plain_url)]
+    """The address of a git or Helm repository. For this repository, spell it as its other Applications do."""
+    path: str | None = None
+    """The folder in a git repository."""
+    chart: str | None = None
+    """The chart in a Helm repository."""
+    target_revision: str = "HEAD"
+    """A branch, tag or commit; or the chart's version."""
+    value_files: list[str] = Field([], max_length=20)
+    """For Helm, relative to the chart."""
+    values: dict[str, Any] = Field({})
+    """For Helm. Never a secret's value."""
+    namespace: Namespace
+    """Where it deploys to."""
+    destination: Annotated[str, Field(pattern=r"^[\w.-]+$")] = "in-cluster"
+    """Argo CD's name for the cluster that it deploys to."""
+    create_namespace: bool = False
+    auto_sync: bool = False
+    """With self-heal, and without pruning."""
+    project: Name | None = None
+    """By default, named as the app."""
+    create_project: bool = True
+    """False joins an existing `project`."""
+    cluster_kinds: list[GroupAndKind] = Field([], max_length=20)
+    """The cluster-wide kinds that a new project allows, such as `rbac.authorization.k8s.io/ClusterRole`."""
+    register_repository: bool = True
+    """False if Argo CD knows the repository already, or if the applier may not write its Secret."""
+    credentials: Credentials | None = None
+    """Only for a private repository that none of Argo CD's credential templates covers."""
+    argocd_namespace: Namespace = "argocd"
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if bool(self.path) == bool(self.chart):
+            raise ValueError("give exactly one of path and chart")
+        if self.chart and self.target_revision == "HEAD":
+            raise ValueError("give the chart's version as target_revision")
+        if self.cluster_kinds and not self.create_project:
+            raise ValueError("cluster_kinds is only for a new project")
+        return self
+
+    @property
+    def allowed_cluster_kinds(self) -> list[str]:
+        return list(dict.fromkeys([*(["Namespace"] if self.create_namespace else []), *self.cluster_kinds]))
+
+    def application(self) -> Application:
+        source = {
+            # Argo CD takes a registry of charts without its scheme.
+            "repoURL": self.repository.removeprefix("oci://") if self.chart else self.repository,
+            "targetRevision": self.target_revision,
+            "path": self.path,
+            "chart": self.chart,
+            "helm": _given({"valueFiles": self.value_files, "valuesObject": self.values}),
+        }
+        policy = {
+            "automated": self.auto_sync and {"selfHeal": True},
+            "syncOptions": self.create_namespace and ["CreateNamespace=true"],
+        }
+        spec = {
+            "project": self.project or self.app,
+            "source": _given(source),
+            "destination": destination(self.destination, self.namespace),
+            "syncPolicy": _given(policy),
+        }
+        return Application(manifest("Application", self.app, self.argocd_namespace, _given(spec)))
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}

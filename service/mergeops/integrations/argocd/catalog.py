@@ -1,0 +1,120 @@
+"""Nodes for Argo CD Applications and ApplicationSets."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from typing import Any
+
+from mergeops.apps.catalog.declarations import Declaration, text_at
+from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.render.rendered import fingerprint_of
+from mergeops.apps.targets import NO_ENVIRONMENT, Controller, OpaqueSource, Pruning, Target
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.argocd.render.application_sets import CASCADING_FINALIZER, expand
+from mergeops.integrations.argocd.render.sources import application_sources, own_repository_urls, sources_in, url_of
+
+IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
+
+
+class ArgoCdOwners:
+    """Remembers the sources that it has seen, since together they tell which addresses are this repository's."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._seen: dict[str, dict[str, Any]] = {}
+
+    def nodes(self, declarations: Sequence[Declaration]) -> Iterator[Node]:
+        applications: list[tuple[Declaration, Declaration | None]] = []
+        for each in declarations:
+            if each.kind == "Application":
+                applications.append((each, None))
+            elif each.kind == "ApplicationSet":
+                try:
+                    applications += [(generated, each) for generated in self._generated(each)]
+                except InputError as error:
+                    yield _unexpanded(each, error)
+        for application, _ in applications:
+            for source in sources_in(application.body):
+                self._seen[repr(source)] = source
+        own_urls = own_repository_urls(self._tree, list(self._seen.values())) if applications else set()
+        for application, application_set in applications:
+            yield self._node(application, application_set, own_urls)
+
+    def _generated(self, application_set: Declaration) -> Iterator[Declaration]:
+        for body, read in expand(self._tree, application_set.body):
+            home, files = read[0] if read else application_set.home, application_set.files.union(read)
+            yield replace(application_set, body=body, home=home, files=files, generated_by=application_set)
+
+    def _node(self, application: Declaration, application_set: Declaration | None, own_urls: Set[str]) -> Node:
+        body = application.body
+        found = application_sources(self._tree, application, own_urls)
+        destination = dig(body, "spec", "destination")
+        cluster = text_at(destination, "name") or text_at(destination, "server")
+        ours = (each for each in sources_in(body) if url_of(each) in own_urls)
+        controller = Controller(
+            application.name,
+            text_at(body, "metadata", "namespace"),
+            revision=next((text_at(each, "targetRevision") for each in ours), None),
+            auto_sync=_syncs_by_itself(body),
+            destination=None if cluster in IN_CLUSTER else cluster,
+            pruning=_pruning(body),
+            cascades=_cascades(body, application_set),
+            generated_by=application_set.name if application_set else None,
+        )
+        target = Target(
+            application.name,
+            NO_ENVIRONMENT,
+            found.sources,
+            namespace=text_at(destination, "namespace"),
+            delivery="argocd",
+            controller=controller,
+            key=(*([application_set.reference] if application_set else []), application.reference),
+            home=application.home,
+            defined_by=application.files | found.files,
+        )
+        return Node(target, found.folder, application)
+
+
+def _unexpanded(application_set: Declaration, error: InputError) -> Node:
+    digest = fingerprint_of(application_set.body.get("spec"))
+    unknown = OpaqueSource(f"The ApplicationSet {application_set.name} was not expanded: {error}.", digest=digest)
+    namespace = text_at(application_set.body, "metadata", "namespace")
+    cascades = not dig(application_set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
+    target = Target(
+        application_set.name,
+        NO_ENVIRONMENT,
+        (unknown,),
+        delivery="argocd",
+        controller=Controller(application_set.name, namespace, cascades=cascades, generated_by=application_set.name),
+        key=(application_set.reference,),
+        home=application_set.home,
+        defined_by=application_set.files,
+    )
+    return Node(target, None, application_set)
+
+
+def _syncs_by_itself(application: dict[str, Any]) -> bool:
+    automated = dig(application, "spec", "syncPolicy", "automated")
+    return automated is not None and dig(automated, "enabled") is not False
+
+
+def _pruning(application: dict[str, Any]) -> Pruning:
+    if "Prune=false" in _sync_options(application):
+        return "never"
+    prunes = _syncs_by_itself(application) and dig(application, "spec", "syncPolicy", "automated", "prune")
+    return "automatic" if prunes and "Prune=confirm" not in _sync_options(application) else "manual"
+
+
+def _cascades(application: dict[str, Any], application_set: Declaration | None) -> bool:
+    """An ApplicationSet gives the finalizer to each Application that has none, unless it is told to preserve them."""
+    if "Delete=false" in _sync_options(application):
+        return False
+    finalizers = [str(each) for _, each in items_at(application, "metadata", "finalizers")]
+    if application_set and not finalizers:
+        return not dig(application_set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
+    return any(each.partition("/")[0] == CASCADING_FINALIZER for each in finalizers)
+
+
+def _sync_options(application: dict[str, Any]) -> list[str]:
+    return [str(each) for _, each in items_at(application, "spec", "syncPolicy", "syncOptions")]

@@ -1,0 +1,92 @@
+"""Checks that Argo CD has synced an Application to the merged commit."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, Observation
+from mergeops.contracts.run import Run
+from mergeops.core.resources import dig
+from mergeops.integrations.argocd.actions.application import short
+from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref
+from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
+from mergeops.kube.cluster import Object
+
+
+class ArgoSynced(DeliveryCheck):
+    type: Literal["argocd.synced"] = "argocd.synced"
+    app: str
+    namespace: str | None = None
+    """The Application's own; by default, Argo CD's."""
+    at_commit: bool = True
+    """False for an Application that deploys something other than a branch of this repository."""
+    revisions: list[str] = Field([])
+    """For a rollback: exactly what must be live."""
+    with_workloads: bool = False
+    """Also checks each workload that the Application turns out to hold."""
+
+    @property
+    def key(self) -> str:
+        return f"argocd:{self.cluster or ''}/{self.namespace or ''}/{self.app}"
+
+    @property
+    def name(self) -> str:
+        if self.revisions:
+            return f"Argo CD has rolled {self.app} back to {', '.join(each[:12] for each in self.revisions)}"
+        return f"Argo CD has synced {self.app}" + (" to the merged commit" if self.at_commit else "")
+
+    @property
+    def is_last_step(self) -> bool:
+        return self.at_commit
+
+    def observe(self, context: CheckContext) -> Observation:
+        body = context.reader.get(application_ref(self.app, self.namespace or context.reader.argocd_namespace))
+        return judge_application(self, Application(body), context.run) if body else MISSING
+
+
+def judge_application(check: ArgoSynced, app: Application, run: Run) -> Observation:
+    """Synced and Healthy prove nothing: both outlast a sync that failed before it began."""
+    operation = app.operation
+    if operation and _concerns(operation, app, run):
+        if operation.has_failed:
+            return Observation("failed", f"Argo CD's sync ended with {operation.phase}: {operation.message}")
+        if operation.is_active:
+            return Observation("undelivered", f"Argo CD's sync is {operation.phase.lower()}. {operation.message}")
+    if not (live := _live_revisions(check, app, run)):
+        at = f"is at {short(app.deployed)}" if app.deployed else "has never been synced"
+        return Observation("undelivered", " ".join([f"{app.name} {at}.", *app.errors]))
+    later = run.later_commit(live)
+    detail = f"{short(live)} is live" + (", and contains the merge." if later else ".")
+    if not check.with_workloads:
+        return Observation("ok", detail, later)
+    if app.destination_cluster in IN_CLUSTER:
+        deployed = (resource_ref(each) for each in app.resources if _is_deployed(each))
+        return Observation("ok", detail, later, further_checks=readiness_checks(deployed, check.cluster))
+    # The pods are in a cluster that this check cannot read, so Argo CD's word for them has to do.
+    health = dig(app.body, "status", "health", "status")
+    return Observation(
+        "ok" if health == "Healthy" else "unready", f"{detail} Argo CD calls it {health}.", later, restarts=0
+    )
+
+
+def _concerns(operation: Operation, app: Application, run: Run) -> bool:
+    """Ours, or the first to deliver the merge. An earlier or a later one's failure is not this plan's."""
+    is_for_merge = not operation.is_partial and run.containing(operation.revisions)
+    return operation.plan_id == run.plan_id or bool(is_for_merge and not run.containing(app.deployed))
+
+
+def _live_revisions(check: ArgoSynced, app: Application, run: Run) -> list[str]:
+    if check.revisions:
+        return app.deployed if app.deployed == check.revisions else []
+    # Argo CD records no sync for a commit that changes nothing.
+    in_sync = app.compared if app.is_synced else []
+    if check.at_commit:
+        return next((each for each in (app.deployed, in_sync) if run.containing(each)), [])
+    if app.operation and app.operation.is_active:
+        return []
+    return app.operation.revisions if app.operation and app.operation.plan_id == run.plan_id else in_sync
+
+
+def _is_deployed(entry: Object) -> bool:
+    """Whether an entry of the Application's `status.resources` is in the cluster, and meant to stay."""
+    return not entry.get("hook") and not entry.get("requiresPruning") and dig(entry, "health", "status") != "Missing"

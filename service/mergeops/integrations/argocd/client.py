@@ -1,0 +1,236 @@
+"""Reads an Argo CD Application, and words the patches that drive it. No I/O."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mergeops.kube.cluster import Object, Ref
+from mergeops.kube.projects import normal_url
+
+CASCADE = "resources-finalizer.argocd.argoproj.io"
+
+API_VERSION = "argoproj.io/v1alpha1"
+REFRESH = "argocd.argoproj.io/refresh"
+PLAN_INFO = "mergeops plan"
+IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
+REFRESH_PATCH: Object = {"metadata": {"annotations": {REFRESH: "normal"}}}
+NO_REFRESH_PATCH: Object = {"metadata": {"annotations": {REFRESH: None}}}
+
+
+def application_ref(name: str, namespace: str) -> Ref:
+    return Ref(API_VERSION, "Application", name, namespace)
+
+
+def project_ref(name: str, namespace: str) -> Ref:
+    return Ref(API_VERSION, "AppProject", name, namespace)
+
+
+def resource_ref(entry: Object) -> Ref:
+    """Of an entry in an Application's `status.resources`."""
+    api_version = "/".join(filter(None, (entry.get("group"), entry.get("version"))))
+    return Ref(api_version, entry["kind"], entry["name"], entry.get("namespace") or None)
+
+
+def repository_urls(value: Any) -> set[str]:
+    """Anywhere in an Application or an ApplicationSet."""
+    if isinstance(value, list):
+        return set().union(*map(repository_urls, value))
+    if not isinstance(value, dict):
+        return set()
+    return repository_urls([*value.values()]) | ({normal_url(str(value["repoURL"]))} if "repoURL" in value else set())
+
+
+def _at(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _one_or_many(holder: Any, key: str) -> list[Any]:
+    """An app with several sources has `sources` and `revisions` in place of `source` and `revision`."""
+    return _at(holder, f"{key}s") or ([one] if (one := _at(holder, key)) else [])
+
+
+def _initiator(marker: str) -> str:
+    # Unlike an operation's `info`, this is kept in the history.
+    return f"mergeops/{marker}"
+
+
+@dataclass(frozen=True)
+class Operation:
+    request: Object
+    state: Object
+    """Empty until the controller takes it up."""
+
+    @property
+    def phase(self) -> str:
+        return str(self.state.get("phase") or "Requested")
+
+    @property
+    def is_active(self) -> bool:
+        return self.phase not in ("Succeeded", "Failed", "Error")
+
+    @property
+    def has_failed(self) -> bool:
+        return self.phase in ("Failed", "Error")
+
+    @property
+    def revisions(self) -> list[str]:
+        requested = _one_or_many(self.request.get("sync"), "revision")
+        return _one_or_many(self.state.get("syncResult"), "revision") or requested
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(_at(self.request, "sync", "resources") or _at(self.request, "sync", "dryRun"))
+
+    @property
+    def plan_id(self) -> str | None:
+        return next((each["value"] for each in self.request.get("info") or () if each["name"] == PLAN_INFO), None)
+
+    @property
+    def message(self) -> str:
+        summary = str(self.state.get("message") or "")
+        results = _at(self.state, "syncResult", "resources") or ()
+        failed = [each for each in results if each.get("status") == "SyncFailed" or each.get("hookPhase") == "Failed"]
+        causes = [f"{each['kind']}/{each['name']}: {each.get('message')}" for each in failed]
+        return "; ".join([summary, *(each for each in causes if each.partition(": ")[2] not in summary)])
+
+
+@dataclass(frozen=True)
+class Application:
+    body: Object
+
+    @property
+    def name(self) -> str:
+        return str(_at(self.body, "metadata", "name"))
+
+    @property
+    def ref(self) -> Ref:
+        return application_ref(self.name, self.body["metadata"]["namespace"])
+
+    @property
+    def finalizers(self) -> list[str]:
+        return _at(self.body, "metadata", "finalizers") or []
+
+    @property
+    def cascades(self) -> bool:
+        """Whether deleting it deletes what it deployed."""
+        return any(each.startswith(CASCADE) for each in self.finalizers)
+
+    @property
+    def is_deleting(self) -> bool:
+        return bool(_at(self.body, "metadata", "deletionTimestamp"))
+
+    @property
+    def project(self) -> str:
+        return str(_at(self.body, "spec", "project") or "default")
+
+    @property
+    def sources(self) -> list[Object]:
+        return _one_or_many(self.body.get("spec"), "source")
+
+    @property
+    def source_labels(self) -> list[str]:
+        parts = ((each.get(key) for key in ("repoURL", "path", "chart", "targetRevision")) for each in self.sources)
+        return [re.sub(r"://[^/@]*@", "://", " ".join(map(str, filter(None, each)))) for each in parts]
+
+    @property
+    def destination_cluster(self) -> str:
+        return str(_at(self.body, "spec", "destination", "name") or _at(self.body, "spec", "destination", "server"))
+
+    @property
+    def destination_namespace(self) -> str | None:
+        return str(_at(self.body, "spec", "destination", "namespace") or "") or None
+
+    @property
+    def sync_options(self) -> list[str]:
+        return _at(self.body, "spec", "syncPolicy", "syncOptions") or []
+
+    @property
+    def auto_sync(self) -> bool:
+        automated = _at(self.body, "spec", "syncPolicy", "automated")
+        return automated is not None and _at(automated, "enabled") is not False
+
+    @property
+    def is_refreshing(self) -> bool:
+        return _at(self.body, "metadata", "annotations", REFRESH) is not None
+
+    @property
+    def is_synced(self) -> bool:
+        return self.sync_status == "Synced"
+
+    @property
+    def sync_status(self) -> str:
+        return str(_at(self.body, "status", "sync", "status") or "Unknown")
+
+    @property
+    def health(self) -> str:
+        return str(_at(self.body, "status", "health", "status") or "Unknown")
+
+    @property
+    def compared(self) -> list[str]:
+        """The revision of each source that Argo CD last compared with the cluster. It need not be live."""
+        return _one_or_many(_at(self.body, "status", "sync"), "revision")
+
+    @property
+    def history(self) -> dict[int, Object]:
+        """Successful syncs by id, oldest first."""
+        return {each.get("id", 0): each for each in _at(self.body, "status", "history") or ()}
+
+    @property
+    def deployed(self) -> list[str]:
+        return self.revisions_of(max(self.history)) if self.history else []
+
+    @property
+    def resources(self) -> list[Object]:
+        return _at(self.body, "status", "resources") or []
+
+    @property
+    def out_of_sync(self) -> list[Object]:
+        return [each for each in self.resources if each.get("status") == "OutOfSync"]
+
+    @property
+    def refs(self) -> list[Ref]:
+        return [*map(resource_ref, self.resources)]
+
+    @property
+    def errors(self) -> list[str]:
+        """What keeps Argo CD from comparing at all."""
+        conditions = _at(self.body, "status", "conditions") or ()
+        return [each["message"] for each in conditions if each["type"] in ("ComparisonError", "InvalidSpecError")]
+
+    @property
+    def operation(self) -> Operation | None:
+        """The one that is waiting or running, or else the last."""
+        requested, state = self.body.get("operation"), _at(self.body, "status", "operationState") or {}
+        last = Operation(state.get("operation") or {}, state) if state else None
+        return Operation(requested, {}) if requested and not (last and last.is_active) else last
+
+    def revisions_of(self, history_id: int) -> list[str]:
+        return _one_or_many(self.history[history_id], "revision")
+
+    def bears(self, marker: str) -> bool:
+        records = [*self.history.values(), *([self.operation.request] if self.operation else [])]
+        return any(_at(each, "initiatedBy", "username") == _initiator(marker) for each in records)
+
+    def sync_patch(self, revisions: list[str], plan_id: str, marker: str, *, prune: bool) -> Object:
+        wanted = {"revisions": revisions} if _at(self.body, "spec", "sources") else {"revision": revisions[0]}
+        return self._starting({**wanted, "prune": prune}, plan_id, marker)
+
+    def rollback_patch(self, history_id: int, plan_id: str, marker: str) -> Object:
+        entry = self.history[history_id]
+        keys = ("sources", "revisions") if entry.get("sources") else ("source", "revision")
+        return self._starting({**{key: entry[key] for key in keys}, "syncStrategy": {"apply": {}}}, plan_id, marker)
+
+    def _starting(self, sync: Object, plan_id: str, marker: str) -> Object:
+        return {
+            # A merge patch would blend into an operation that has begun since this was read.
+            "metadata": {"resourceVersion": self.body["metadata"]["resourceVersion"]},
+            "operation": {
+                "initiatedBy": {"username": _initiator(marker)},
+                "info": [{"name": PLAN_INFO, "value": plan_id}],
+                "sync": {**sync, "syncOptions": self.sync_options},
+            },
+            # As Argo CD's own server does. The controller merges into this too, and would keep an old `prune`.
+            "status": {"operationState": None},
+        }

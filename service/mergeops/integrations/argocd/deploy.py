@@ -1,0 +1,63 @@
+"""Delivers a target by syncing its Application."""
+
+from collections.abc import Sequence
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.comparison import TargetChange
+from mergeops.apps.targets import Controller, Target
+from mergeops.contracts.action import Action
+from mergeops.contracts.check import Check
+from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
+from mergeops.contracts.scope import Placement
+from mergeops.integrations.argocd.actions.declared import follows_branch, is_pinned
+from mergeops.integrations.argocd.actions.rollback import Rollback
+from mergeops.integrations.argocd.actions.sync import Sync
+from mergeops.integrations.argocd.checks import ArgoSynced
+from mergeops.integrations.kubernetes.deploy import KubernetesDeployer, changed_object_checks
+
+
+class ArgoCdDeployer(KubernetesDeployer):
+    title = "Argo CD"
+    is_controller = True
+
+    def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
+        target = change.target
+        if is_pinned(target) and not change.is_redeclared:
+            return DeliveryPlan()
+        app, at_commit = target.controller or Controller(target.app, None), follows_branch(target)
+        step = Sync(
+            cluster=place.argocd,
+            app=app.name,
+            application=app.name,
+            namespace=app.namespace,
+            follows_merge=True,
+            at_commit=at_commit,
+            awaits_spec=change.is_redeclared,
+        )
+        # What was rendered from this commit says nothing about a tag, nor about a chart that was out of reach.
+        is_blind = is_pinned(target) or bool(change.now.gaps)
+        synced = ArgoSynced(
+            cluster=place.argocd, app=app.name, namespace=app.namespace, at_commit=at_commit, with_workloads=is_blind
+        )
+        objects = [] if is_pinned(target) else changed_object_checks(change, place, synced.key)
+        return DeliveryPlan([step], [synced, *objects])
+
+    def checks_from_afar(self, checks: Sequence[Check]) -> list[Check]:
+        return [each.model_copy(update={"with_workloads": True}) for each in checks if isinstance(each, ArgoSynced)]
+
+    def is_declared_by(self, target: Target, parent: TargetChange) -> bool:
+        name = target.controller.name if target.controller else None
+        return any(
+            (each.kind == "Application" and each.name == name)
+            or (each.kind == "ApplicationSet" and not target.defined_by.isdisjoint(parent.paths))
+            for each in (change.resource for change in parent.changes)
+        )
+
+    def sync(self, named: NamedTarget) -> Action:
+        return Sync(app=named.name, environment=named.environment, cluster=named.place.argocd)
+
+    def roll_back(self, named: NamedTarget) -> Action | None:
+        """Auto-sync would undo any rollback but one in git."""
+        if not named.target.controller or named.target.controller.auto_sync:
+            return None
+        return Rollback(app=named.name, environment=named.environment, cluster=named.place.argocd)

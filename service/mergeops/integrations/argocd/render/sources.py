@@ -1,0 +1,193 @@
+"""The sources of an Application, as Argo CD's repo server would render them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from typing import Any
+
+from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
+from mergeops.apps.catalog.globs import glob
+from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.own_repository import origin_name, repository_name
+from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
+from mergeops.apps.symlinks import files_behind, links_on_the_way
+from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, Source
+from mergeops.apps.tree import Tree, from_root
+from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.argocd.render import caveats
+from mergeops.integrations.argocd.render.build_environment import BuildEnvironment
+from mergeops.integrations.argocd.render.directories import directory_sources
+from mergeops.integrations.argocd.render.helm_options import Reference, check_references, helm_source
+from mergeops.integrations.argocd.render.kustomize_options import kustomize_source
+from mergeops.integrations.argocd.render.source_overrides import (
+    USUAL_NAMESPACES,
+    instance_name,
+    overridden,
+    override_paths,
+)
+from mergeops.integrations.argocd.render.source_types import source_type, without_empty_options
+
+PLUGIN_LEFT_OUT = "It was rendered without its Argo CD plugin, whose effect is unknown. Check its output yourself."
+ONLY_A_PLUGIN = "Only an Argo CD plugin can render it, and plugins are never run. Check its output yourself."
+
+
+def application_sources(tree: Tree, application: Declaration, own_urls: Set[str]) -> DeclaredSources:
+    reader = _SourceReader(tree, application, own_urls)
+    declared = sources_in(application.body)
+    # Among several sources, one with no path and no chart only lends its files to the others.
+    rendered = [each for each in declared if each.get("chart") or each.get("path") or _is_in_registry(each)]
+    if not dig(application.body, "spec", "sources"):
+        rendered = declared
+    sources = [source for each in rendered for source in reader.read(each)]
+    sources += caveats.application_gaps(application.body)
+    if application.generated_by:
+        sources += caveats.application_set_gaps(application.generated_by.body)
+    folder = next((_folder(each) for each in declared if "path" in each), None)
+    return DeclaredSources(tuple(sources), folder, frozenset(reader.files))
+
+
+def sources_in(application: dict[str, Any]) -> list[dict[str, Any]]:
+    """With a hydrator, what is deployed is the rendering of the dry source, by way of another branch."""
+    spec = application.get("spec")
+    listed = [each for _, each in items_at(spec, "sources")] or [dig(spec, "source")]
+    dry = dig(spec, "sourceHydrator", "drySource")
+    return [each for each in ([dry] if dry else listed) if isinstance(each, dict)]
+
+
+def url_of(source: dict[str, Any]) -> str:
+    return re.sub(r"^\w+://|^[^@/]*@|\.git/?$|/$", "", str(source.get("repoURL")).lower()).replace(":", "/")
+
+
+def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
+    """A repository goes by many addresses. One is ours if a folder or a file that it is said to hold is here.
+
+    A fork or a renamed repository is not named at all. But where its own name is in use, no other name is ours.
+    """
+    from_git = [each for each in sources if not each.get("chart") and not _is_in_registry(each)]
+    names = {repository_name(each.get("repoURL")) for each in from_git}
+    if len(names) > 1 and (origin := origin_name(tree)) and origin in names:
+        # After a move to another owner, some declarations may still have the old address.
+        from_git = [each for each in from_git if posixpath.basename(url_of(each)) == posixpath.basename(origin)]
+    if own := {url_of(each) for each in from_git if _folder(each) and _folder(each) in tree.folders}:
+        return own
+    written = {str(path) for each in sources for _, path in items_at(each, "helm", "valueFiles")}
+    lent = (path.partition("/") for path in written if path.startswith("$"))
+    present = {reference for reference, _, path in lent if _is_present(tree, path)}
+    if lending := {url_of(each) for each in from_git if f"${each.get('ref')}" in present}:
+        return lending
+    return {url_of(each) for each in from_git if not _folder(each) and ("path" in each or "ref" not in each)}
+
+
+def _is_present(tree: Tree, path: str) -> bool:
+    """A path with a variable or a wildcard counts if anything could be meant by it."""
+    pattern = re.sub(r"\$\{?\w+\}?|[\[{].*[\]}]", "*", from_root(path))
+    try:
+        return pattern in tree.files or ("*" in pattern and any(map(glob(pattern), tree.files)))
+    except InputError:
+        return False
+
+
+def _folder(source: dict[str, Any]) -> str:
+    return from_root(source.get("path"))
+
+
+def _is_in_registry(source: dict[str, Any]) -> bool:
+    return str(source.get("repoURL")).startswith("oci://")
+
+
+class _SourceReader:
+    def __init__(self, tree: Tree, application: Declaration, own_urls: Set[str]) -> None:
+        self._tree, self._application, self._own_urls = tree, application, own_urls
+        self.files: set[str] = set()
+        """Those that were read to work out the sources."""
+
+    def read(self, declared: dict[str, Any]) -> list[Source]:
+        is_local = url_of(declared) in self._own_urls and not declared.get("chart")
+        revision = caveats.revision_of(declared.get("targetRevision")) if is_local else ""
+        try:
+            source = without_empty_options(declared)
+            sources = list(self._local(source) if is_local else self._remote(source))
+        except InputError as error:
+            # The files of another revision may well be in order.
+            sources = [OpaqueSource(str(error), _folder(declared) if is_local else None, is_rejected=not revision)]
+        except SHAPE_ERRORS as error:
+            sources = [OpaqueSource(f"Its source was not read: {shape_problem(error)}. Correct the Application.")]
+            revision = ""
+        # What cannot be rendered may depend on any field, so a change to one makes it another source.
+        digest = fingerprint_of(declared)
+        sources = [replace(each, digest=digest) if isinstance(each, OpaqueSource) else each for each in sources]
+        if revision:
+            spec = self._application.body["spec"]
+            sources.append(caveats.revision_gap(revision, [declared, dig(spec, "destination"), dig(spec, "project")]))
+        return sources
+
+    def _remote(self, source: dict[str, Any]) -> Iterator[Source]:
+        if source.get("chart") or _is_in_registry(source) or "helm" in source:
+            environment = BuildEnvironment(self._application.body, self._application.name, source)
+            yield replace(self._helm(_remote_chart(source), source, environment), by_argocd=True)
+            yield from self._gaps(source, None, environment)
+            if "plugin" in source:
+                yield OpaqueSource(PLUGIN_LEFT_OUT)
+        else:
+            reason = f"Its source is another repository, {source.get('repoURL')}. Review that one there."
+            spec = self._application.body["spec"]
+            yield OpaqueSource(reason, cause="remote", fingerprint=fingerprint_of(source, dig(spec, "destination")))
+
+    def _local(self, declared: dict[str, Any]) -> Iterator[Source]:
+        tree, folder = self._tree, self._tree.resolve(_folder(declared))
+        name = instance_name(tree, self._application.body, folder)
+        paths = override_paths(folder, name)
+        self.files |= links_on_the_way(tree, _folder(declared))
+        self.files.update(*(files_behind(tree, path) for path in paths if path in tree.files))
+        source = overridden(tree, declared, paths)
+        environment = BuildEnvironment(self._application.body, name, source)
+        found: list[Source]
+        match source_type(tree, folder, source):
+            case "helm":
+                found = [self._helm(folder, source, environment)]
+            case "kustomize":
+                found = [kustomize_source(tree, folder, source.get("kustomize"), environment)]
+            case _ if "plugin" in source:
+                found = []
+            case _:
+                found = directory_sources(tree, folder, source.get("directory"))
+        for each in found:
+            yield replace(each, by_argocd=True, override_files=paths) if isinstance(each, KubernetesSource) else each
+        if "plugin" in source:
+            # Most plugins wrap Helm or Kustomize, whose own rendering is then the best that can be shown.
+            yield OpaqueSource(PLUGIN_LEFT_OUT) if found else OpaqueSource(ONLY_A_PLUGIN, folder)
+        yield from self._gaps(source, folder, environment)
+
+    def _helm(self, chart: str | RemoteChart, source: dict[str, Any], environment: BuildEnvironment) -> HelmSource:
+        lenders = (each for each in sources_in(self._application.body) if each.get("ref"))
+        references = {f"${each['ref']}": self._reference(each, source, chart) for each in lenders}
+        if len(sources_in(self._application.body)) > 1:
+            check_references(source.get("helm"), references)
+        return helm_source(self._tree, chart, source.get("helm"), self._application.name, environment, references)
+
+    def _reference(self, lender: dict[str, Any], source: dict[str, Any], chart: str | RemoteChart) -> Reference:
+        if url_of(lender) not in self._own_urls:
+            return "elsewhere"
+        charts_revision = caveats.revision_of(source.get("targetRevision")) if isinstance(chart, str) else ""
+        return "here" if caveats.revision_of(lender.get("targetRevision")) == charts_revision else "other revision"
+
+    def _gaps(self, source: dict[str, Any], folder: str | None, environment: BuildEnvironment) -> Iterator[Source]:
+        yield from caveats.field_gaps(source, "source", folder)
+        namespace = text_at(self._application.body, "metadata", "namespace")
+        if "ARGOCD_APP_NAME" in environment.used and namespace not in USUAL_NAMESPACES:
+            reason = (
+                f"$ARGOCD_APP_NAME starts with `{namespace}_` unless Argo CD itself runs in {namespace}, "
+                "which git does not show. Write the name out."
+            )
+            yield OpaqueSource(reason, fingerprint=fingerprint_of(namespace, source), is_assumption=True)
+
+
+def _remote_chart(source: dict[str, Any]) -> RemoteChart:
+    url, version = str(source.get("repoURL") or ""), str(source.get("targetRevision") or "")
+    if source.get("chart"):
+        return RemoteChart(url if "://" in url else f"oci://{url}", str(source["chart"]), version)
+    if _is_in_registry(source):
+        return RemoteChart(*posixpath.split(url.rstrip("/")), version)
+    return RemoteChart("", _folder(source), version)

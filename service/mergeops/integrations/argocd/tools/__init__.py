@@ -1,0 +1,1 @@
+"""Reads Argo CD."""

@@ -1,0 +1,91 @@
+"""Puts a HelmRelease's values together from `valuesFrom` and `values`, as helm-controller does."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from mergeops.apps.documents import load_mapping, overlay
+from mergeops.apps.render.rendered import fingerprint_of
+from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource, dig, items_at
+from mergeops.integrations.flux.render.artifacts import Find
+from mergeops.integrations.flux.render.target_paths import set_in_place, settings_at
+
+
+@dataclass(frozen=True)
+class UnseenValues:
+    """An entry of `valuesFrom` whose content is secret, encrypted or not in git."""
+
+    holder: str
+    is_in_git: bool
+    is_one_value: bool
+    digest: str
+    """Of the entry, of its content if that is in git, and of the values that it may override."""
+
+
+@dataclass
+class Values:
+    merged: dict[str, Any] = field(default_factory=dict)
+    unseen: list[UnseenValues] = field(default_factory=list)
+
+
+def values_of(release: Resource, find: Find, *, with_placeholders: bool = True) -> Values:
+    """An unseen value with a `targetPath` becomes `${NAME.KEY}`, as charts often require such a value to be set."""
+    inline = dig(release.body, "spec", "values")
+    inline = _unshared(inline) if isinstance(inline, dict) else {}
+    values = Values()
+    for _, reference in items_at(release.body, "spec", "valuesFrom"):
+        try:
+            text = _text(reference, release.namespace, find, values, with_placeholders)
+            if text is not None:
+                values.merged = _with_entry(values.merged, inline, reference, text)
+        except InputError as error:
+            holder = f"{dig(reference, 'kind')} {dig(reference, 'name')}"
+            raise InputError(f"{release.label} cannot take values from {holder}: {error}.") from error
+    values.merged = overlay(values.merged, inline)
+    return values
+
+
+def values_key(reference: Any) -> str:
+    return str(dig(reference, "valuesKey") or "values.yaml")
+
+
+def _text(reference: Any, namespace: str | None, find: Find, values: Values, with_placeholders: bool) -> str | None:
+    kind, name, key = str(dig(reference, "kind")), str(dig(reference, "name")), values_key(reference)
+    holder = find(kind, name, namespace) if kind in ("ConfigMap", "Secret") else None
+    if holder and key in holder.data:
+        return holder.data[key]
+    if holder and key not in holder.hidden:
+        if dig(reference, "optional"):
+            return None
+        raise InputError(f"it has no key {key}")
+
+    hidden = holder.hidden[key] if holder else {}
+    is_one_value = bool(dig(reference, "targetPath"))
+    if is_one_value:
+        overridable = None
+    elif hidden.get("paths") is None:
+        overridable = values.merged
+    else:
+        overridable = {repr(path): dig(values.merged, *path) for path in hidden["paths"]}
+    digest = fingerprint_of(reference, hidden, overridable)
+    values.unseen.append(UnseenValues(f"{kind} {name}", bool(holder), is_one_value, digest))
+    return f"${{{name}.{key}}}" if is_one_value and with_placeholders else None
+
+
+def _with_entry(merged: dict[str, Any], inline: dict[str, Any], reference: Any, text: str) -> dict[str, Any]:
+    target_path = dig(reference, "targetPath")
+    if not target_path:
+        return overlay(merged, _unshared(load_mapping(text)))
+    # Flux lays the inline values over the result once more at the end. A `targetPath` beats them only where it writes
+    # into a mapping that the result shares with them: a nested one that no earlier entry has.
+    # `overlay` shares the same ones.
+    merged = overlay(merged, inline)
+    for path, value in settings_at(str(target_path), text, is_literal=bool(dig(reference, "literal"))):
+        set_in_place(merged, path, value)
+    return merged
+
+
+def _unshared(values: dict[str, Any]) -> dict[str, Any]:
+    """A copy that may be changed, in which a YAML anchor and its aliases are separate values."""
+    return dict(json.loads(json.dumps(values)))

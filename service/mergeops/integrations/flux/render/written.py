@@ -1,0 +1,83 @@
+"""The objects that Flux objects can refer to, as they are written out in a repository's files."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.catalog.written import written_matching
+from mergeops.apps.documents import load_mapping
+from mergeops.core.caching import cached_property
+from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.flux.render.referents import DATA_KINDS, Referent, referents_in
+
+DATA_OBJECT = re.compile(rb"""kind["']?: *["']?(ConfigMap|Secret|SealedSecret)\b""")
+FLUX_OBJECT = re.compile(rb"(source\.toolkit|source\.extensions|kustomize\.toolkit)\.fluxcd\.io/v")
+GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
+
+
+@dataclass(frozen=True)
+class Holder:
+    """A file that writes an object."""
+
+    path: str
+    referent: Referent | None
+    """None if the file only patches or generates the object, so that only a build tells what it holds."""
+
+
+class WrittenObjects:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._tree = layout, layout.tree
+
+    def holders(self, kind: str, name: str) -> list[Holder]:
+        index = self._data_objects if kind in DATA_KINDS else self.sources
+        return index.get((kind, name), [])
+
+    @cached_property
+    def sources(self) -> dict[tuple[str, str], list[Holder]]:
+        return self._by_kind_and_name(self._flux_objects)
+
+    @cached_property
+    def kustomizations(self) -> list[Declaration]:
+        return [each for each in self._flux_objects if each.kind == "Kustomization" and each.deploys]
+
+    @cached_property
+    def _flux_objects(self) -> list[Declaration]:
+        return written_matching(self._layout, FLUX_OBJECT)
+
+    @cached_property
+    def _data_objects(self) -> dict[tuple[str, str], list[Holder]]:
+        index = self._by_kind_and_name(written_matching(self._layout, DATA_OBJECT))
+        for path, content in self._kustomization_files():
+            for key, kind in GENERATORS.items():
+                for _, generator in items_at(content, key):
+                    index.setdefault((kind, str(dig(generator, "name"))), []).append(Holder(path, None))
+        return index
+
+    def _by_kind_and_name(self, objects: list[Declaration]) -> dict[tuple[str, str], list[Holder]]:
+        index: dict[tuple[str, str], list[Holder]] = {}
+        for each in objects:
+            for referent in referents_in(each.body):
+                holder = Holder(each.home, None if each.home in self._patch_files else referent)
+                index.setdefault((referent.kind, referent.name), []).append(holder)
+        return index
+
+    @cached_property
+    def _patch_files(self) -> set[str]:
+        files = set()
+        for path, content in self._kustomization_files():
+            named = [dig(each, "path") for _, each in items_at(content, "patches")]
+            named += [each for _, each in items_at(content, "patchesStrategicMerge")]
+            files |= {posixpath.normpath(posixpath.join(posixpath.dirname(path), str(each))) for each in named if each}
+        return files
+
+    def _kustomization_files(self) -> Iterator[tuple[str, object]]:
+        for path in self._layout.kustomizations:
+            # A broken one is reported by the target that builds it.
+            with suppress(InputError):
+                if not self._layout.is_not_deployed(path):
+                    yield path, load_mapping(self._tree.text(path))

@@ -1,0 +1,1 @@
+"""Rules for changes that Flux will not deliver as their author expects."""

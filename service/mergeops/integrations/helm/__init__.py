@@ -1,0 +1,40 @@
+"""Helm: charts and chart hosts, the releases in a cluster, and the values of charts that cannot be rendered."""
+
+from mergeops.registry import Integration
+
+INTEGRATION = Integration(
+    name="helm",
+    requires=["kubernetes"],
+    families=["values", "chart"],
+    tools=[
+        "tools.search:SearchCharts",
+        "tools.charts:GetChart",
+        "tools.charts:GetChartValues",
+        "tools.chart_documents:GetChartSchema",
+        "tools.chart_documents:GetChartReadme",
+        "tools.render:RenderChart",
+        "tools.release_list:ListReleases",
+        "tools.release_status:GetRelease",
+        "tools.release_status:GetReleaseHistory",
+        "tools.release_contents:GetReleaseValues",
+        "tools.release_contents:GetReleaseManifest",
+    ],
+    actions={
+        "helm.install": "actions.install:Install",
+        "helm.upgrade": "actions.upgrade:Upgrade",
+        "helm.rollback": "actions.rollback:Rollback",
+        "helm.uninstall": "actions.uninstall:Uninstall",
+        "helm.create_chart": "actions.create_chart:CreateChart",
+    },
+    checks={"helm.deployed": "checks:ReleaseDeployed", "helm.absent": "checks:ReleaseAbsent"},
+    rules=[
+        "rules.pods:RULES",
+        "rules.access:RULES",
+        "rules.exposure:RULES",
+        "rules.secrets:RULES",
+        "rules.pinning:RULES",
+        "rules.loss:RULES",
+        "rules.charts:RULES",
+    ],
+    deployers={"helm": "deploy:HelmDeployer"},
+)

@@ -1,0 +1,1 @@
+"""Ops on Helm releases and charts."""

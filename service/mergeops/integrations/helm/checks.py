@@ -1,0 +1,62 @@
+"""Checks that a Helm release is deployed, or gone."""
+
+from typing import Literal
+
+from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
+from mergeops.integrations.helm.actions.release import stored_objects, trouble_with
+from mergeops.integrations.helm.client import COMMIT_LABEL, Release
+from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
+from mergeops.integrations.kubernetes.objects import ref_of
+
+
+class ReleaseDeployed(DeliveryCheck):
+    type: Literal["helm.deployed"] = "helm.deployed"
+    release: str
+    namespace: str
+    after_revision: int = 0
+    with_workloads: bool = False
+    """Also checks each workload that the deployed revision turns out to hold."""
+
+    @property
+    def key(self) -> str:
+        return f"helm:{self.cluster or ''}/{self.namespace}/{self.release}"
+
+    @property
+    def name(self) -> str:
+        return f"The Helm release {self.release} in {self.namespace} is deployed" + (
+            ", and its pods stay ready" if self.with_workloads else ""
+        )
+
+    def observe(self, context: CheckContext) -> Observation:
+        release = Release(context.reader, self.release, self.namespace)
+        if not (latest := release.latest()):
+            return MISSING
+        if latest.number <= self.after_revision:
+            return Observation("undelivered", f"It is still at revision {latest.number}.")
+        commits = [latest.labels.get(COMMIT_LABEL, "")]
+        if latest.status != "deployed":
+            # With no revision to count from, only its label shows that a failure is not an earlier one.
+            has_failed = latest.status == "failed" and (context.run.containing(commits) or self.after_revision)
+            return Observation("failed" if has_failed else "undelivered", trouble_with(release, latest))
+        objects = stored_objects(release, latest.number) if self.with_workloads else []
+        return Observation(
+            "ok",
+            f"Revision {latest.number} is deployed.",
+            context.run.later_commit(commits),
+            further_checks=readiness_checks(map(ref_of, objects), self.cluster),
+        )
+
+
+class ReleaseAbsent(Check):
+    type: Literal["helm.absent"] = "helm.absent"
+    release: str
+    namespace: str
+
+    @property
+    def name(self) -> str:
+        return f"The Helm release {self.release} in {self.namespace} is gone"
+
+    def observe(self, context: CheckContext) -> Observation:
+        if latest := Release(context.reader, self.release, self.namespace).latest():
+            return Observation("undelivered", f"It is {latest.status}.")
+        return Observation("ok", "It is not installed.")

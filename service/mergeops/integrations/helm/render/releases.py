@@ -1,0 +1,152 @@
+"""Renders a Helm release. Where a chart cannot be had, its values stand in for it."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+from mergeops.apps.chart_archives import Files
+from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.documents import overlay
+from mergeops.apps.render import sandbox
+from mergeops.apps.render.rendered import Gap, Rendered, as_resources
+from mergeops.apps.targets import HelmSource
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.resources import Resource, dig
+from mergeops.integrations.helm.render.assumptions import render_with_assumptions
+from mergeops.integrations.helm.render.chart_contents import local_chart
+from mergeops.integrations.helm.render.chart_dependencies import MissingDependency
+from mergeops.integrations.helm.render.chart_downloads import cause_of, remote_chart
+from mergeops.integrations.helm.render.template import Release
+
+ONLY_VALUES = "Only its values were judged."
+# No dependency and no values file could mend this.
+SYNTAX_ERROR = re.compile(r"(?<!YAML )parse error (at|in) \(|failed to parse|cannot load")
+
+
+def render_helm(
+    tree: Tree,
+    source: HelmSource,
+    namespace: str | None,
+    hosts: Collection[str],
+    repackage: Callable[[Files], Files] = dict,
+) -> Rendered:
+    """`repackage` is for a controller that changes a chart's files before Helm sees them."""
+    try:
+        release = Release(tree, source, namespace)
+        if isinstance(source.chart, str):
+            rendered = _local(tree, source.chart, release, hosts, repackage)
+        else:
+            rendered = _remote(source.chart, release, hosts, repackage)
+    except InputError as error:
+        return Rendered(error=str(error))
+    if source.unseen_values:
+        reason = (
+            f"It was rendered without knowing {', '.join(source.unseen_values)}, which is not in this repository at "
+            "this revision. To have it reviewed, keep it beside the other values."
+        )
+        rendered.gaps.append(Gap(reason, cause="remote"))
+        if rendered.error and not SYNTAX_ERROR.search(rendered.error):
+            rendered.gaps[-1] = Gap(f"{reason} It then fails ({rendered.error}).", None, cause="remote")
+            rendered.gaps.append(Gap(ONLY_VALUES, None, source.release, "remote"))
+            rendered.error = None
+    return rendered
+
+
+def _template(release: Release, chart: Files) -> Rendered:
+    subcharts = {
+        path.split("/")[1]
+        for path in chart
+        if path.startswith("charts/") and "/templates/" in path and not path.endswith(".tpl")
+    }
+    documents, gaps = render_with_assumptions(release, release.files(chart))
+    return Rendered(as_resources(documents, release.namespace), gaps, releases={release.source.release, *subcharts})
+
+
+def _stand_ins(release: Release, name: str, values: Any, chart: RemoteChart | None = None) -> list[Resource]:
+    resources = [Resource("values", "HelmValues", name, values if isinstance(values, dict) else {}, release.namespace)]
+    if chart:
+        reference = {"repository": chart.repository, "name": chart.name, "version": chart.version}
+        resources.append(Resource("chart", "HelmChart", name, reference, release.namespace))
+    return resources
+
+
+def _remote(
+    chart: RemoteChart | None, release: Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+) -> Rendered:
+    name = release.source.release
+    if not chart:
+        reason = (
+            f"Nothing says which chart takes these values. {ONLY_VALUES} Name the chart under `apps` in the config."
+        )
+        return Rendered(_stand_ins(release, name, release.values()), [Gap(reason, None, name)])
+    try:
+        return _template(release, repackage(remote_chart(chart, hosts)))
+    except sandbox.RenderError as error:
+        return Rendered(_stand_ins(release, name, release.values(), chart), error=str(error))
+    except sandbox.MissingProgramError as error:
+        gap = Gap(_not_rendered(chart, str(error).rstrip(".")), None, name)
+    except MergeopsError as error:
+        gap = Gap(_not_rendered(chart, str(error)), None, name, cause_of(error))
+    stand_ins = _stand_ins(release, name, release.values(), chart)
+    stand_ins[-1].body.update(_options_of(release.source))
+    return Rendered(stand_ins, [gap])
+
+
+def _options_of(source: HelmSource) -> dict[str, Any]:
+    """What else would go into a chart that was not rendered, so that a change of it shows."""
+    options = {
+        "valueFiles": [path for _, path in source.packaged_value_files],
+        "namespace": source.release_namespace,
+        "kubeVersion": source.kube_version,
+        "apiVersions": list(source.api_versions),
+        "skipCrds": source.by_argocd and "--include-crds" not in source.flags,
+    }
+    return {key: value for key, value in options.items() if value}
+
+
+def _local(
+    tree: Tree, folder: str, release: Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+) -> Rendered:
+    found = local_chart(tree, folder, hosts, release.source)
+    chart, name = repackage(found.files), release.source.release
+    declaration, defaults = f"{folder}/Chart.yaml".lstrip("/"), chart.get("values.yaml", b"")
+    values = release.values(defaults) if found.missing else {}
+    missing = [each for each in found.missing if _is_enabled(each, values)]
+    try:
+        rendered = _template(release, chart)
+    except sandbox.MissingProgramError as error:
+        stand_ins = _stand_ins(release, name, release.values(defaults))
+        return Rendered(stand_ins, [Gap(f"Not rendered: {error} {ONLY_VALUES}")])
+    except sandbox.RenderError as error:
+        stand_ins = _stand_ins(release, name, release.values(defaults))
+        message = _with_repository_paths(str(error), chart, folder)
+        if not missing or SYNTAX_ERROR.search(message):
+            return Rendered(stand_ins, error=message)
+        first = missing[0]
+        reason = f"{_not_rendered(first.chart, first.reason)} Without it, {name} fails too ({message})."
+        return Rendered(stand_ins, [Gap(reason, cause=first.cause), Gap(reason, None, name, first.cause)])
+    rendered.gaps += found.gaps
+    for each in missing:
+        own = overlay({"global": values.get("global")}, dig(values, each.alias) or {})
+        rendered.resources += _stand_ins(release, each.alias, own, each.chart)
+        rendered.gaps.append(Gap(_not_rendered(each.chart, each.reason), declaration, each.alias, each.cause))
+    return rendered
+
+
+def _not_rendered(chart: RemoteChart, reason: str) -> str:
+    return f"The chart {f'{chart.name} {chart.version}'.strip()} was not rendered: {reason}. {ONLY_VALUES}"
+
+
+def _is_enabled(dependency: MissingDependency, values: dict[str, Any]) -> bool:
+    switches = (dig(values, *path.strip().split(".")) for path in dependency.condition.split(","))
+    return next((each for each in switches if isinstance(each, bool)), True)
+
+
+def _with_repository_paths(message: str, chart: Files, folder: str) -> str:
+    """Helm names a template by its chart's name, which need not be the folder's."""
+    name = re.search(rb'(?:^|")name"?: *["\']?([\w.-]+)', chart["Chart.yaml"], re.MULTILINE)
+    prefix = f"{folder}/" if folder else ""
+    if name:
+        message = re.sub(rf"(?<![\w/-]){re.escape(name[1].decode())}/(?=templates/)", lambda _: prefix, message)
+    return re.sub(r"(?<![\w/-])values/", "", message)

@@ -1,0 +1,1 @@
+"""Reads charts, and the releases that Helm keeps in a cluster."""

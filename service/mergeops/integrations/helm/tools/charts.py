@@ -1,0 +1,109 @@
+"""A chart's metadata, and its default values."""
+
+from contextlib import suppress
+from typing import Any
+
+from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.documents import Node, parse
+from mergeops.apps.edit.text.data import read
+from mergeops.apps.fields import spell
+from mergeops.apps.secret_flows.releases import Mask, Rendering
+from mergeops.apps.yaml_text import as_yaml
+from mergeops.contracts.output import Output
+from mergeops.contracts.workspace import Workspace
+from mergeops.core.resources import FieldPath, dig, items_at
+from mergeops.integrations.helm.repositories import chart_versions
+from mergeops.integrations.helm.tools.chart_tool import ChartTool, naming_failures
+from mergeops.integrations.helm.tools.parts import matching_keys, path_of, whole_or_outline
+
+MAX_VERSIONS = 20
+DECLARED = ("name", "version", "appVersion", "description", "type", "deprecated", "kubeVersion", "home", "sources")
+
+
+class GetChart(ChartTool):
+    """What a chart is: its metadata, published versions, dependencies and top-level values. This is also how to look
+    one up in an OCI registry."""
+
+    name = "get_chart"
+
+    def run(self, workspace: Workspace, output: Output) -> None:
+        chart = self._open(workspace)
+        declared = chart.mapping("Chart.yaml")
+        facts: dict[str, Any] = {key: declared.get(key) for key in DECLARED}
+        facts["dependencies"] = [
+            " ".join(str(dig(each, key)) for key in ("name", "version", "repository", "condition") if dig(each, key))
+            for _, each in items_at(declared, "dependencies")
+        ]
+        if isinstance(chart.source, RemoteChart):
+            with naming_failures(f"The versions of {self.chart} in {self.repository}"):
+                versions = chart_versions(chart.source, workspace.chart_hosts)
+            older = f" and {len(versions) - MAX_VERSIONS} older" if len(versions) > MAX_VERSIONS else ""
+            facts["published"] = ", ".join(versions[:MAX_VERSIONS]) + older
+        facts["has"] = ", ".join(each for each in ("values.schema.json", *chart.documents) if chart.text(each))
+        facts["crds"] = sum(path.startswith("crds/") for path in chart.files)
+        facts["top-level values"] = ", ".join(chart.mapping("values.yaml"))
+        output.evidence("output", f"The chart {chart.label}", as_yaml({key: it for key, it in facts.items() if it}))
+
+
+class GetChartValues(ChartTool):
+    """A chart's default values, with their comments. Long ones are given as an outline."""
+
+    name = "get_chart_values"
+    narrow_hint = "Ask for a `key`."
+
+    key: str | None = None
+    """Such as `replica.persistence`."""
+    matching: str | None = None
+    """List only the keys whose path holds this word, such as `replica` or `existingSecret`."""
+
+    def run(self, workspace: Workspace, output: Output) -> None:
+        chart, redactor = self._open(workspace), workspace.main.redactor
+        defaults, text = chart.mapping("values.yaml"), chart.text("values.yaml")
+        # What a published chart writes into a Secret by default is no secret, and is often its whole config.
+        templates = chart.templates if isinstance(chart.source, str) else {}
+        mask = Mask([Rendering({}, defaults, [], templates)], redactor)
+        values = mask.values(defaults)
+        path = path_of(values, self.key)
+        source = f"values.yaml of {chart.label}" + (f": {spell(path)}" if path else "")
+        if self.matching:
+            output.evidence("file", f"{source}, keys with {self.matching}", matching_keys(values, path, self.matching))
+            return
+        # Redacted before it is cut, since a line may be known for a secret only by those around it.
+        written = _written(redactor.text(text).split("\n"), _node_at(parse(text), path)) if path else text
+        shown = mask.text(written) if written else as_yaml(read(values, path))
+        output.evidence("file", source, whole_or_outline(shown, read(values, path)))
+
+
+def _node_at(roots: list[Node], path: FieldPath) -> Node | None:
+    """None unless it is written out in one place."""
+    node: Any = roots[0]
+    with suppress(LookupError, TypeError):
+        for step in path:
+            node = node.members[step]
+        return node if len(roots) == 1 and not node.is_alias else None
+    return None
+
+
+def _written(lines: list[str], node: Node | None) -> str:
+    """With the comments above it, and those indented below it, which are often examples."""
+    if not node:
+        return ""
+    head = node.key or node
+    start = head.line - 1
+    while start and lines[start - 1].lstrip().startswith("#") and _indent(lines[start - 1]) <= head.column:
+        start -= 1
+    end, column = head.line, _indent(lines[head.line - 1])
+    while end < len(lines) and _is_below(lines[end], column, is_key=bool(node.key)):
+        end += 1
+    while end > head.line and lines[end - 1].lstrip()[:1] in ("", "#") and _indent(lines[end - 1]) <= column:
+        end -= 1
+    return "\n".join(lines[start:end])
+
+
+def _is_below(line: str, column: int, *, is_key: bool) -> bool:
+    is_own_item = is_key and line[column : column + 2] == "- " and _indent(line) == column
+    return line.lstrip()[:1] in ("", "#") or _indent(line) > column or is_own_item
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

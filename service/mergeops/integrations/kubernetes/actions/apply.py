@@ -1,0 +1,159 @@
+"""Applies manifests to a cluster, for what no controller deploys."""
+
+import time
+from contextlib import suppress
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
+from mergeops.apps.catalog.lookup import find_target
+from mergeops.apps.documents import load, overlay
+from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.render.rendered import as_resources, is_object
+from mergeops.apps.targets import NO_ENVIRONMENT, KustomizeSource, ManifestSource, Target
+from mergeops.contracts.action import DeliveryAction, Touch
+from mergeops.contracts.check import Check
+from mergeops.contracts.fields import Namespace
+from mergeops.contracts.run import Run
+from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
+from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
+from mergeops.integrations.kubernetes.actions.ownership import refuse_if_controlled
+from mergeops.integrations.kubernetes.expectations import presence_checks
+from mergeops.integrations.kubernetes.objects import (
+    annotation,
+    in_namespace,
+    is_generated,
+    placed,
+    ref_of,
+    render_problem,
+    secret_use_warnings,
+    touching,
+    try_applying,
+    without_secrets,
+)
+from mergeops.kube.cluster import ApiError, Reader, UnknownKindError, Writer
+
+MARKER = "mergeops/applied"
+NEW_KIND_SECONDS = 10
+
+
+class Apply(DeliveryAction):
+    """Applies objects server-side. Give one of `manifest`, `path` and `app`. It deletes nothing."""
+
+    op: Literal["kubernetes.apply"] = "kubernetes.apply"
+    manifest: dict[str, Any] | str | None = None
+    """One object, or YAML text that holds several. Never a secret's value."""
+    path: str | None = None
+    """A file, a folder of manifests or a kustomization in the repository."""
+    app: str | None = None
+    environment: str | None = None
+    namespace: Namespace | None = None
+    """For objects that name none. By default the app's, or `default`."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if sum(each is not None for each in (self.manifest, self.path, self.app)) != 1:
+            raise ValueError("give exactly one of manifest, path and app")
+        return self
+
+    def describe(self) -> str:
+        if self.app:
+            return f"Apply the manifests of {self.app}" + (f" in {self.environment}" if self.environment else "")
+        with suppress(InputError):
+            return f"Apply {self.path or ', '.join(each.label for each in self._inline())}"
+        return "Apply a manifest"
+
+    def warnings(self) -> list[str]:
+        return secret_use_warnings(self._inline()) if self.manifest is not None else []
+
+    def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
+        if self.manifest is not None:
+            refuse_inline_secrets(self._inline())
+        refuse_if_controlled([ref_of(each) for each in self._objects(catalog, reader)], self.cluster, catalog, reader)
+        return self
+
+    def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
+        return touching("apply", self._objects(catalog, reader))
+
+    def checks(self, catalog: Catalog) -> list[Check]:
+        return presence_checks(self._objects(catalog, None), self.cluster)
+
+    def rollback_note(self) -> str:
+        return "Apply the earlier manifests, and delete any object that this created."
+
+    def dry_run(self, writer: Writer, run: Run) -> list[str]:
+        return try_applying(writer, self._objects(run.catalog, writer))
+
+    def find(self, reader: Reader, run: Run, marker: str) -> str | None:
+        objects = self._objects(run.catalog, reader)
+        # What the reader may not see, `apply` looks at again.
+        with suppress(ApiError):
+            if all(_bears(reader, each, marker) for each in objects):
+                return _applied(objects)
+        return None
+
+    def apply(self, writer: Writer, run: Run, marker: str) -> str:
+        objects = self._objects(run.catalog, writer)
+        try_applying(writer, objects)
+        for each in objects:
+            _await_kind(writer, each)
+            if not _bears(writer, each, marker):
+                marked = overlay(each.body, {"metadata": {"annotations": {MARKER: marker}}})
+                try:
+                    writer.apply(ref_of(each), marked, dry_run=False)
+                except ApiError as error:
+                    raise ApiError(error.status, without_secrets(f"{each.label}: {error}", objects)) from None
+        return _applied(objects)
+
+    def _objects(self, catalog: Catalog, reader: Reader | None) -> list[Resource]:
+        objects = self._inline() if self.manifest is not None else self._rendered(catalog)
+        if not objects:
+            raise InputError(f"{self.path or self.app or 'The manifest'} holds no Kubernetes object.")
+        if unnamed := next((each for each in objects if not ref_of(each).name), None):
+            raise InputError(f"A {unnamed.kind} has no metadata.name, which applying needs.")
+        return placed(objects, reader)
+
+    def _inline(self) -> list[Resource]:
+        documents = load(self.manifest) if isinstance(self.manifest, str) else [self.manifest]
+        if not all(map(is_object, documents)):
+            raise InputError("Each object of the manifest needs an apiVersion and a kind.")
+        return as_resources(documents, self.namespace or "default")
+
+    def _rendered(self, catalog: Catalog) -> list[Resource]:
+        target = find_target(catalog, self.app, self.environment) if self.app else self._target_at_path(catalog)
+        rendered = catalog.rendered(target)
+        if problem := render_problem(rendered):
+            raise InputError(f"{target.label} cannot be rendered: {problem}")
+        if any(each.kind == "HelmRelease" for each in rendered.resources):
+            raise InputError(f"{target.label} holds a HelmRelease, which is for Flux to deploy.")
+        if any(is_generated(each.body) for each in rendered.resources):
+            raise InputError(f"{target.label} makes up values at each render, so only Helm can deploy it.")
+        return in_namespace(rendered.resources, self.namespace or "default")
+
+    def _target_at_path(self, catalog: Catalog) -> Target:
+        path = catalog.tree.resolve(self.path or "")
+        if kustomization_in(catalog.tree, path):
+            return Target(path, NO_ENVIRONMENT, (KustomizeSource((path,)),))
+        files = tuple(each for each in catalog.tree.folders.get(path, [path]) if each.endswith(MANIFEST_SUFFIXES))
+        return Target(path, NO_ENVIRONMENT, (ManifestSource(files),))
+
+
+def _bears(reader: Reader, resource: Resource, marker: str) -> bool:
+    return annotation(reader.get(ref_of(resource)), MARKER) == marker
+
+
+def _await_kind(reader: Reader, resource: Resource) -> None:
+    """A definition that was just applied takes a moment to be served."""
+    deadline = time.monotonic() + NEW_KIND_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(UnknownKindError):
+            reader.kind(resource.kind, resource.body["apiVersion"])
+            return
+        time.sleep(0.2)
+
+
+def _applied(objects: list[Resource]) -> str:
+    return f"Applied {objects[0].label if len(objects) == 1 else f'{len(objects)} objects'} server-side."

@@ -1,0 +1,1 @@
+"""Checks that the API server alone can answer."""

@@ -1,0 +1,176 @@
+"""Checks that a workload's new pods are ready. The state of its old pods does not count."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mergeops.contracts.check import (
+    MISSING,
+    CheckContext,
+    ObjectCheck,
+    Observation,
+    Readiness,
+    about,
+)
+from mergeops.core.resources import dig, items_at
+from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, restarts
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.pods import condition, is_ready
+from mergeops.registry import integrations
+
+WORKLOADS = {
+    ("apps", "Deployment"),
+    ("apps", "StatefulSet"),
+    ("apps", "DaemonSet"),
+    ("batch", "Job"),
+    ("argoproj.io", "Rollout"),
+}
+
+
+BUILT_IN_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job")
+REVISION = "deployment.kubernetes.io/revision"
+# A quota may free up as old pods go, and a service account may be on its way. These will not pass.
+ADMISSION_REFUSALS = ("violates PodSecurity", "denied the request", "denied request", "is invalid", "must specify")
+
+
+@dataclass(frozen=True)
+class Workload:
+    body: Object
+    pods: Sequence[Object] = ()
+    replica_sets: Sequence[Object] = ()
+    events: Sequence[Object] = ()
+    """Warnings about the workload itself."""
+
+    @classmethod
+    def read(cls, body: Object, reader: Reader) -> "Workload":
+        namespace, labels = body["metadata"]["namespace"], dig(body, "spec", "selector", "matchLabels") or {}
+        pods = reader.select("v1", "Pod", namespace, labels)
+        if body["kind"] == "Deployment":
+            return cls(body, pods, replica_sets=reader.select("apps/v1", "ReplicaSet", namespace, labels))
+        return cls(body, pods, events=reader.warning_events(namespace, body["metadata"]["uid"]))
+
+
+class WorkloadReady(ObjectCheck):
+    awaits_arrival = True
+
+    type: Literal["ready"] = "ready"
+
+    @property
+    def name(self) -> str:
+        return (
+            f"{self.ref} completes" if self.kind == "Job" else f"The pods of {self.ref} are up to date and stay ready"
+        )
+
+    def observe(self, context: CheckContext) -> Observation:
+        if not (body := self.read(context.reader)):
+            return MISSING
+        is_built_in = body["kind"] in BUILT_IN_KINDS
+        found = judge_workload(Workload.read(body, context.reader)) if is_built_in else None
+        # Another controller may run the pods of a workload that has none of its own.
+        if not is_built_in or dig(body, "spec", "replicas") == 0:
+            for integration in integrations():
+                if integration.readiness:
+                    readiness: Readiness = integration.load(integration.readiness)
+                    found = readiness(body, found, context.reader) or found
+        return found or Observation("skipped", f"Not checked: mergeops cannot tell when a {body['kind']} is ready.")
+
+
+def judge_workload(workload: Workload) -> Observation:
+    body = workload.body
+    if body["kind"] == "Job":
+        return _judge_job(workload)
+    if (dig(body, "status", "observedGeneration") or 0) < body["metadata"]["generation"]:
+        return Observation("undelivered", "Its controller has not seen the change yet.")
+    pods = new_pods(workload)
+    wanted, is_rolled_out = _progress(body)
+    ready = [pod for pod in pods if is_ready(pod)]
+    count = f"{len(ready)} of {wanted} up-to-date pods are ready"
+    if is_rolled_out and len(ready) >= wanted:
+        return Observation("ok", f"{count}.", restarts=restarts(pods))
+    if cause := next(filter(None, map(definite_failure, pods)), None) or _refusal(workload, len(pods) < wanted):
+        return Observation("failed", cause)
+    if dig(body, "spec", "paused") or (
+        dig(body, "spec", "updateStrategy", "type") == "OnDelete" and len(pods) < wanted
+    ):
+        return Observation("undelivered", f"{count}. It is paused, or updates its pods only when they are deleted.")
+    reasons = [delay(pod) for pod in pods if not is_ready(pod)][:1] or _creation_failures(workload)
+    return Observation("unready", f"{count}. {reasons[0] if reasons else 'The rollout has not ended.'}")
+
+
+def _judge_job(job: Workload) -> Observation:
+    if condition(job.body, "Complete").get("status") == "True":
+        return Observation("ok", "It has completed.")
+    if (failed := condition(job.body, "Failed")).get("status") == "True":
+        return Observation("failed", f"It has failed ({failed.get('reason')}): {failed.get('message')}")
+    pods = _owned(job.pods, job.body)
+    failures = (definite_failure(pod, may_retry=True) for pod in pods)
+    if cause := next(filter(None, failures), None) or _refusal(job, not pods):
+        return Observation("failed", cause)
+    return Observation("undelivered", "It has not completed yet.")
+
+
+def _progress(body: Object) -> tuple[int, bool]:
+    """How many new pods there must be, and whether the controller is done."""
+    status = body.get("status", {})
+    if body["kind"] == "DaemonSet":
+        wanted = status.get("desiredNumberScheduled", 0)
+        return wanted, min(status.get("updatedNumberScheduled", 0), status.get("numberAvailable", 0)) >= wanted
+    replicas = body["spec"].get("replicas", 1)
+    wanted = max(0, replicas - (dig(body, "spec", "updateStrategy", "rollingUpdate", "partition") or 0))
+    is_whole = status.get("replicas", 0) == replicas == status.get("availableReplicas", 0)
+    return wanted, is_whole and status.get("updatedReplicas", 0) >= wanted
+
+
+def new_pods(workload: Workload) -> list[Object]:
+    body = workload.body
+    if body["kind"] == "Deployment":
+        current = _new_replica_set(workload)
+        return _owned(workload.pods, current) if current else []
+    if body["kind"] == "StatefulSet":
+        label, value = "controller-revision-hash", dig(body, "status", "updateRevision")
+    else:
+        label = "pod-template-generation"
+        value = dig(body, "metadata", "annotations", "deprecated.daemonset.template.generation")
+    return [pod for pod in _owned(workload.pods, body) if dig(pod, "metadata", "labels", label) == value]
+
+
+def _new_replica_set(workload: Workload) -> Object | None:
+    revision = dig(workload.body, "metadata", "annotations", REVISION)
+    owned = _owned(workload.replica_sets, workload.body)
+    return next((each for each in owned if dig(each, "metadata", "annotations", REVISION) == revision), None)
+
+
+def _owned(objects: Sequence[Object], owner: Object) -> list[Object]:
+    return [
+        each
+        for each in objects
+        if not dig(each, "metadata", "deletionTimestamp")
+        and any(link["uid"] == owner["metadata"]["uid"] for _, link in items_at(each, "metadata", "ownerReferences"))
+    ]
+
+
+def _refusal(workload: Workload, lacks_pods: bool) -> str | None:
+    progress, current = condition(workload.body, "Progressing"), _new_replica_set(workload)
+    # The condition outlives the rollout that it is about, and names that rollout's ReplicaSet.
+    is_current = current and f'"{current["metadata"]["name"]}"' in progress.get("message", "")
+    if progress.get("reason") == "ProgressDeadlineExceeded" and is_current:
+        return f"The rollout passed its progress deadline: {progress['message']}"
+    refusals = (text for text in _creation_failures(workload) if any(words in text for words in ADMISSION_REFUSALS))
+    return next((f"Its pods are not admitted: {text}" for text in refusals if lacks_pods), None)
+
+
+def _creation_failures(workload: Workload) -> list[str]:
+    if workload.body["kind"] == "Deployment":
+        failure = condition(_new_replica_set(workload) or {}, "ReplicaFailure")
+        return [failure["message"]] if failure.get("status") == "True" else []
+    # Events linger for an hour, so only those since the spec was last written are about it.
+    writes = (each for _, each in items_at(workload.body, "metadata", "managedFields") if not each.get("subresource"))
+    written = max((each.get("time", "") for each in writes), default="")
+    recent = (each for each in workload.events if (each.get("lastTimestamp") or "") >= written)
+    return [each["message"] for each in recent if each.get("reason") == "FailedCreate"]
+
+
+def readiness_checks(refs: Iterable[Ref], cluster: str | None) -> tuple[WorkloadReady, ...]:
+    """A check for each of these objects that is a workload."""
+    workloads = (ref for ref in refs if (ref.api_version.rpartition("/")[0], ref.kind) in WORKLOADS)
+    return tuple(WorkloadReady(**about(ref, cluster)) for ref in workloads)

@@ -1,0 +1,61 @@
+"""Delivers a target with a server-side apply, or leaves that to your own pipeline. Other deployers build on this."""
+
+from abc import abstractmethod
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.comparison import TargetChange
+from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.contracts.action import needs_dry_run
+from mergeops.contracts.check import Check
+from mergeops.contracts.deployer import DeliveryPlan, Deployer
+from mergeops.contracts.scope import Placement
+from mergeops.integrations.kubernetes.actions.apply import Apply
+from mergeops.integrations.kubernetes.actions.dry_run import DryRun, place_of
+from mergeops.integrations.kubernetes.expectations import object_checks
+
+
+class KubernetesDeployer(Deployer):
+    """Deploys Kubernetes objects. Those that need it are dry-run before the deployer's own steps."""
+
+    @abstractmethod
+    def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan: ...
+
+    def deliver(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
+        steps, checks = self.own_part(change, place, head)
+        risky = [
+            place_of(each.after) for each in change.changes if each.after and needs_dry_run(each.before, each.after)
+        ]
+        if risky and (steps or checks):
+            target = change.target
+            dry_run = DryRun(cluster=place.cluster, app=target.app, environment=_environment_of(target), objects=risky)
+            steps = [dry_run, *steps]
+        return DeliveryPlan(steps, checks)
+
+
+class KubectlDeployer(KubernetesDeployer):
+    title = "kubectl"
+    delivers_exact_commit = True
+
+    def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
+        target = change.target
+        step = Apply(cluster=place.cluster, app=target.app, environment=_environment_of(target), follows_merge=True)
+        return DeliveryPlan([step], changed_object_checks(change, place))
+
+
+class ExternalDeployer(KubernetesDeployer):
+    title = "your own pipeline"
+
+    def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
+        return DeliveryPlan(checks=changed_object_checks(change, place))
+
+
+def changed_object_checks(change: TargetChange, place: Placement, via: str | None = None) -> list[Check]:
+    """The checks on each added or modified object. `via` is the key of the check on the delivery itself."""
+    return object_checks(change.changes, change.now.resources, place.cluster, via)
+
+
+def _environment_of(target: Target) -> str | None:
+    """The target's place as an action names it: `ENV` or `CLUSTER/ENV`."""
+    if target.cluster and "/" not in target.cluster:
+        return f"{target.cluster}/{target.environment}"
+    return None if target.environment == NO_ENVIRONMENT else target.environment

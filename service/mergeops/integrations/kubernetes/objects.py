@@ -1,0 +1,157 @@
+"""Rendered objects as a cluster knows them: where each goes, and whether the server would take it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+from mergeops.apps.display import secrets_in
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.unstable import GENERATED
+from mergeops.contracts.action import Touch
+from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, items_at, leaves
+from mergeops.kube.cluster import ApiError, Object, Reader, Ref, UnknownKindError, Writer
+from mergeops.kube.kinds import Kind, built_in_kind, canonical_kind
+from mergeops.secrets.redactor import Redactor
+
+HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")
+FOUNDATIONS = ("Namespace", "CustomResourceDefinition")
+# A pod that is created earlier never gets what these would give it.
+BEFORE_PODS = ("Instrumentation",)
+SECRET_REFERENCES = {("secretKeyRef", "name"), ("secretRef", "name"), ("secret", "secretName"), ("secret", "name")}
+
+
+def ref_of(resource: Resource) -> Ref:
+    # `resource.name` lacks the hash that Kustomize gives a generated object.
+    name = str(dig(resource.body, "metadata", "name") or "")
+    return Ref(resource.body["apiVersion"], resource.kind, name, resource.namespace)
+
+
+def render_problem(rendered: Rendered) -> str | None:
+    """Why these are not all of its objects."""
+    return rendered.error or next((gap.reason for gap in rendered.omissions), None)
+
+
+def annotation(body: Object | None, key: str) -> str:
+    return str(dig(body, "metadata", "annotations", key) or "")
+
+
+def controller_of(body: Object) -> str | None:
+    owners = (each for _, each in items_at(body, "metadata", "ownerReferences") if each.get("controller"))
+    return next((f"{each['kind']}/{each['name']}" for each in owners), None)
+
+
+def replaced(ref: Ref, live: Object | None, uid: str | None) -> str | None:
+    """Why it is not the object that was planned for."""
+    if not live:
+        return f"{ref} no longer exists."
+    if uid and live["metadata"]["uid"] != uid:
+        return f"{ref} has been replaced by another object of the same name."
+    return None
+
+
+def existing(reader: Reader, ref: Ref, uid: str | None = None) -> Object:
+    if not (live := reader.get(ref)):
+        raise InputError(f"There is no {ref}.")
+    if reason := replaced(ref, live, uid):
+        raise InputError(reason)
+    return live
+
+
+def namespace_for(kind: Kind, name: str, namespace: str | None) -> str | None:
+    """None for a cluster-scoped kind, whatever was given."""
+    if kind.namespaced and not namespace:
+        raise InputError(f"Say which namespace {kind.name}/{name} is in.")
+    return namespace if kind.namespaced else None
+
+
+def secret_use_warnings(resources: Iterable[Resource]) -> list[str]:
+    """Whoever may read a pod's logs can read what it is given, if it prints that."""
+    uses = (
+        f"{each.label} is given the Secret {name}. Make sure that it does not print it: logs can be read in answers."
+        for each in resources
+        for path, name in leaves(each.body)
+        if path[-2:] in SECRET_REFERENCES and name
+    )
+    return list(dict.fromkeys(uses))
+
+
+def is_hook(resource: Resource) -> bool:
+    """It is made anew for each deployment, and often deleted after it."""
+    return any(annotation(resource.body, key) for key in HOOK_ANNOTATIONS)
+
+
+def is_kept_by_helm(resource: Resource) -> bool:
+    return annotation(resource.body, "helm.sh/resource-policy") == "keep"
+
+
+def is_generated(value: object) -> bool:
+    return any(isinstance(leaf, str) and GENERATED in leaf for _, leaf in leaves(value))
+
+
+def in_namespace(resources: Iterable[Resource], namespace: str) -> list[Resource]:
+    """Puts the objects that name no namespace in this one."""
+    return [
+        each if each.namespace or each.kind in CLUSTER_SCOPED else replace(each, namespace=namespace)
+        for each in resources
+    ]
+
+
+def placed(resources: Iterable[Resource], reader: Reader | None) -> list[Resource]:
+    """In the order of applying, and with no namespace on a cluster-scoped object, whatever its manifest says."""
+    found = [each if _is_namespaced(each, reader) else replace(each, namespace=None) for each in resources]
+    return sorted(found, key=lambda each: (each.kind not in FOUNDATIONS, each.kind not in BEFORE_PODS))
+
+
+def touching(verb: Literal["apply", "delete"], resources: Iterable[Resource]) -> list[Touch]:
+    return [
+        Touch(
+            verb,
+            canonical_kind(each.kind),
+            ref_of(each).name or each.name,
+            each.namespace,
+            body=each.body if verb == "apply" else None,
+        )
+        for each in resources
+    ]
+
+
+def without_secrets(text: str, resources: Iterable[Resource]) -> str:
+    """The server and helm quote what they object to."""
+    return Redactor(secrets_in(resources)).text(text)
+
+
+def try_applying(
+    writer: Writer, resources: Sequence[Resource], new_namespaces: Iterable[str] = (), *, for_others: bool = False
+) -> list[str]:
+    """A server-side dry run. Gives the warnings, among them each object that could not be tried.
+
+    If it is `for_others` to apply, such as Argo CD, the applier need not have the rights.
+    """
+    coming = {*new_namespaces, *(each.name for each in resources if each.kind == "Namespace")}
+    defined = {dig(each.body, "spec", "names", "kind") for each in resources if each.kind in FOUNDATIONS}
+    warnings = []
+    for each in (each for each in resources if not is_hook(each)):
+        try:
+            warnings += [f"{each.label}: {text}" for text in writer.apply(ref_of(each), each.body, dry_run=True)]
+        except (ApiError, UnknownKindError) as error:
+            if isinstance(error, UnknownKindError) and each.kind in defined:
+                warnings.append(f"{each.label} was not tried: its kind is yet to be defined.")
+            elif isinstance(error, ApiError) and error.status == 404 and each.namespace in coming:
+                warnings.append(f"{each.label} was not tried: its namespace is yet to be created.")
+            elif for_others and isinstance(error, ApiError) and error.is_lack_of_rights:
+                warnings.append(f"{each.label} was not tried: the applier may not change it.")
+            elif is_generated(each.body):
+                warnings.append(f"{each.label} was not tried: it holds values that are generated at each deployment.")
+            else:
+                raise MergeopsError(without_secrets(f"{each.label}: {error}", resources)) from None
+    return [without_secrets(each, resources) for each in warnings]
+
+
+def _is_namespaced(resource: Resource, reader: Reader | None) -> bool:
+    if reader:
+        with suppress(UnknownKindError):
+            return reader.kind(resource.kind, resource.body["apiVersion"]).namespaced
+    kind = built_in_kind(f"{resource.kind}.{resource.group}")
+    return kind.namespaced if kind else True

@@ -1,0 +1,1 @@
+"""Rules for Kubernetes objects, however they were rendered."""

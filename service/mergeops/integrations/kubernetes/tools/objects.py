@@ -1,0 +1,107 @@
+"""What the tools share in reading objects: finding one, naming its place, and telling its age."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from typing import Any
+
+from mergeops.contracts.output import Output
+from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import dig, items_at
+from mergeops.kube.cluster import ApiError, Object, UnknownKindError
+from mergeops.kube.discovery import OBJECT_NAME
+from mergeops.kube.kinds import BUILT_IN, Kind
+from mergeops.kube.scoped import OutOfScopeError, ScopedReader
+
+MAX_SUGGESTED = 10
+RECENT = timedelta(hours=1)
+BUILT_IN_KINDS = frozenset((kind.api_version, kind.name) for kind in BUILT_IN)
+
+
+def built_in_name(body: Object) -> str:
+    """Its kind, or nothing for a custom one: Knative's `Service` is not Kubernetes'."""
+    return str(body["kind"]) if (body["apiVersion"], body["kind"]) in BUILT_IN_KINDS else ""
+
+
+def name_of(body: Object) -> str:
+    return str(body["metadata"]["name"])
+
+
+def namespace_of(body: Object) -> str | None:
+    return body["metadata"].get("namespace") or None
+
+
+def label_of(body: Object) -> str:
+    return f"{body['kind']}/{name_of(body)}" + (f" in {namespace}" if (namespace := namespace_of(body)) else "")
+
+
+def each_at(body: object, *path: str) -> list[Any]:
+    return [member for _, member in items_at(body, *path)]
+
+
+def condition(body: Object, name: str) -> dict[str, Any]:
+    return next((each for each in each_at(body, "status", "conditions") if dig(each, "type") == name), {})
+
+
+def place(reader: ScopedReader, namespace: str | None) -> str:
+    return namespace or ("all namespaces" if reader.sees_all_namespaces else "the namespaces in scope")
+
+
+def elapsed(timestamp: str) -> timedelta:
+    return datetime.now(UTC) - datetime.fromisoformat(timestamp)
+
+
+def age(timestamp: str | None) -> str:
+    if not timestamp:
+        return ""
+    seconds = max(0, int(elapsed(timestamp).total_seconds()))
+    unit, size = next((each for each in (("d", 86400), ("h", 3600), ("m", 60)) if seconds >= 2 * each[1]), ("s", 1))
+    return f"{seconds // size}{unit}"
+
+
+def checked_name(name: str) -> str:
+    """Fit to stand in a selector."""
+    if not OBJECT_NAME.fullmatch(name):
+        raise InputError(f"{name!r} is not the name of an object.")
+    return name
+
+
+def find(reader: ScopedReader, kind: Kind, name: str, namespace: str | None, output: Output) -> Object | None:
+    """That an object is absent is evidence too."""
+    if not (found := look_up(reader, kind, name, namespace)):
+        note_absence(reader, kind, name, namespace, output)
+    return found
+
+
+def look_up(reader: ScopedReader, kind: Kind, name: str, namespace: str | None) -> Object | None:
+    """With no namespace, it looks in all that are in scope."""
+    if namespace or not kind.namespaced:
+        return reader.get(kind, name, namespace)
+    matching = list(islice(reader.list(kind, fields=f"metadata.name={checked_name(name)}"), MAX_SUGGESTED))
+    if len(matching) > 1:
+        choices = [str(namespace_of(each)) for each in matching]
+        raise ChoiceNeededError(f"Several namespaces have a {kind.name}/{name}. Which do you mean?", choices)
+    return next(iter(matching), None)
+
+
+def note_absence(reader: ScopedReader, kind: Kind, name: str, namespace: str | None, output: Output) -> None:
+    where = f" in {place(reader, namespace)}" if kind.namespaced else ""
+    names = ", ".join(islice(_names_like(reader, kind, name, namespace), MAX_SUGGESTED))
+    text = "It does not exist." + (f" Similar names: {names}" if names else "")
+    output.evidence("object", f"{reader.name}: {kind.name}/{name}{where}", text)
+
+
+def _names_like(reader: ScopedReader, kind: Kind, name: str, namespace: str | None) -> Iterator[str]:
+    # An identity may have the right to get, and not to list.
+    with suppress(ApiError):
+        yield from (each for each in map(name_of, reader.list(kind, namespace, whole=False)) if name.lower() in each)
+
+
+@contextmanager
+def noting_refusal(notes: list[str], what: str) -> Iterator[None]:
+    """One part of a report that may not be read does not cost the rest."""
+    try:
+        yield
+    except (OutOfScopeError, UnknownKindError, ApiError) as error:
+        notes.append(f"Not read: {what}. {error}")

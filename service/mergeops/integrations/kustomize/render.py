@@ -1,0 +1,149 @@
+"""Builds a kustomization. Kustomize is given only local files that were checked, and never a plugin."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from mergeops.apps.inputs import source_closure, wrapping_kustomization
+from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, kustomization_in
+from mergeops.apps.render import sandbox
+from mergeops.apps.render.rendered import Gap, Rendered, as_resources, output_documents
+from mergeops.apps.targets import KustomizeSource
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError
+from mergeops.core.resources import items_at
+from mergeops.integrations.helm.render.releases import render_helm
+
+INFLATED = ".mergeops-charts.yaml"
+HELM_KEYS = ("helmcharts", "helmglobals", "helmchartinflationgenerator")
+# Kustomize tells how it got to each folder before it tells what is wrong there.
+PREAMBLE = re.compile(r"^kustomize: .*recursed accumulation of path (?='[^']*': (?!.*recursed accumulation))")
+# It quotes all of a generator's literals, or a whole patch, and either may be a Secret's.
+QUOTED_LITERALS = re.compile(r"literal sources \[.*", re.DOTALL)
+QUOTED_PATCH = re.compile(r" with config: `.*`(?=: )|(?<=JSON patch) from \[.*", re.DOTALL)
+# How it says that a patch, a generator or a replacement refers to an object that is not there.
+ABSENT_OBJECT = re.compile(
+    r"no matches for|no resource matches|failed to find unique target|cannot merge or replace|nothing selected"
+    r"|does not match a config|cannot be mapped to a field"
+)
+
+
+def render_kustomize(
+    tree: Tree,
+    source: KustomizeSource,
+    namespace: str | None,
+    hosts: Collection[str],
+    read_output: Callable[[str], list[Any]] = output_documents,
+) -> Rendered:
+    """`read_output` is for a controller that changes the text that Kustomize prints."""
+    closure = source_closure(tree, source)
+    if closure.problems:
+        return Rendered(error=closure.problems[0])
+    rendered = Rendered(gaps=list(_gaps(closure)))
+    try:
+        tree.preload(closure.files.values())
+        files = {f"repo/{at}": tree.content(path) for at, path in closure.files.items() if path in tree.files}
+        for path in closure.kustomizations:
+            files |= _prepared(tree, closure, path, _chart_objects(tree, source, closure, path, hosts, rendered))
+        wrapper = _localised(tree, "", wrapping_kustomization(source))
+        wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
+        files["top/kustomization.yaml"] = _json(wrapper).encode()
+        output = sandbox.run(["kustomize", "build", _root(tree, source), *_load_restrictor(closure)], files)
+        rendered.resources += as_resources(read_output(output), namespace)
+    except sandbox.MissingProgramError as error:
+        rendered.gaps.append(Gap(f"Not rendered: {error}"))
+    except InputError as error:
+        message = _readable(str(error))
+        if rendered.omissions and ABSENT_OBJECT.search(message):
+            first = rendered.omissions[0]
+            reason = f"It does not build without the part that is missing ({message}). {first.reason}"
+            return Rendered(gaps=[Gap(reason, cause=first.cause)])
+        rendered.error = message
+    return rendered
+
+
+def _gaps(closure: Closure) -> Iterator[Gap]:
+    for path, address in closure.remote:
+        reason = f"{address} is remote, and was not fetched. To have it reviewed, copy it into this repository."
+        yield Gap(reason, path, cause="remote")
+    for path, kind in closure.plugins:
+        yield Gap(f"{kind} is a plugin, and plugins are never run. Check its output yourself, or commit it.", path)
+    for path, content in closure.kustomizations.items():
+        if any(key.lower() in HELM_KEYS and key not in ("helmCharts", "helmGlobals") for key in content):
+            yield Gap("Only charts under `helmCharts` are rendered. Run `kustomize edit fix` to move them there.", path)
+
+
+def _root(tree: Tree, source: KustomizeSource) -> str:
+    """A folder is built without a wrapper where it can be, since `buildMetadata` counts only in the outermost."""
+    if source.overrides == "{}" and len(source.resources) == 1:
+        folder = tree.resolve(source.resources[0])
+        if kustomization_in(tree, folder):
+            return posixpath.join("repo", folder)
+    return "top"
+
+
+def _readable(message: str) -> str:
+    message = re.sub(r"(\.\./)?(?<![\w-])repo/", "", message)
+    message = QUOTED_LITERALS.sub("each literal must be key=value", QUOTED_PATCH.sub("", message))
+    message = re.sub(r" ?&\{0x[0-9a-f]+[^}]*\}", "", message)  # A Go pointer differs in every run.
+    return PREAMBLE.sub("kustomize: ", message)
+
+
+def _chart_objects(
+    tree: Tree, source: KustomizeSource, closure: Closure, path: str, hosts: Collection[str], into: Rendered
+) -> list[dict[str, Any]]:
+    """Renders one kustomization's charts. All but their objects goes straight into the result."""
+    objects, options = [], json.loads(source.edits)
+    for chart, namespace in closure.charts.get(path, ()):
+        # Argo CD passes its versions as flags, which win over the kustomization's.
+        kube_version = options.get("kubeVersion") or chart.kube_version
+        api_versions = tuple(options.get("apiVersions") or chart.api_versions)
+        with_versions = replace(chart, kube_version=kube_version, api_versions=api_versions)
+        release = render_helm(tree, with_versions, namespace, hosts)
+        objects += [each.body for each in release.resources if each.family == "kubernetes"]
+        release.resources = [each for each in release.resources if each.family != "kubernetes"]
+        release.gaps = [replace(gap, path=gap.path or path) for gap in release.gaps]
+        into.add(release)
+    return objects
+
+
+def _prepared(tree: Tree, closure: Closure, path: str, objects: list[dict[str, Any]]) -> dict[str, bytes]:
+    """Writes the kustomization out again, so that Kustomize sees exactly what was checked."""
+    folder = posixpath.dirname(path)
+    prepared = _localised(tree, folder, closure.kustomizations[path])
+    for key in [key for key in prepared if key.lower() in PLUGINS]:
+        prepared[key] = [each for _, each in items_at(prepared, key) if (path, str(each)) not in closure.withheld]
+    files = {}
+    if objects:
+        prepared["resources"] = [*prepared.get("resources", []), INFLATED]
+        files[posixpath.join("repo", folder, INFLATED)] = "\n---\n".join(map(_json, objects)).encode()
+    # Kustomize refuses one that has become empty.
+    return files | {f"repo/{path}": _json({"resources": [], **prepared}).encode()}
+
+
+def _localised(tree: Tree, folder: str, content: dict[str, Any]) -> dict[str, Any]:
+    """Without charts and remote includes, and with symlinked folders replaced by their targets."""
+    local = {key: value for key, value in content.items() if key.lower() not in HELM_KEYS}
+    for key in [key for key in local if key.lower() in INCLUDES]:
+        entries = [str(each) for _, each in items_at(local, key) if each and not REMOTE.match(str(each))]
+        real = (tree.resolve(posixpath.join(folder, each)) for each in entries)
+        local[key] = [
+            posixpath.relpath(f"/{path}", f"/{folder}") if path in tree.folders else posixpath.normpath(entry)
+            for entry, path in zip(entries, real, strict=True)
+        ]
+    return local
+
+
+def _load_restrictor(closure: Closure) -> list[str]:
+    """Flux, and many Argo CD servers, let a kustomization read files above its folder. Those are all checked,
+    but for the files that a built-in plugin's configuration may name."""
+    has_plugins = any(key.lower() in PLUGINS for each in closure.kustomizations.values() for key in each)
+    return [] if has_plugins else ["--load-restrictor=LoadRestrictionsNone"]
+
+
+def _json(value: object) -> str:
+    """YAML parsers reject the pair of escapes by which JSON spells an emoji."""
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Reads Loki. It proposes nothing."""

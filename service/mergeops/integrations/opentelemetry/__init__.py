@@ -1,0 +1,21 @@
+"""The OpenTelemetry Operator: collectors, their pipelines, and auto-instrumentation."""
+
+from mergeops.registry import Integration
+
+INTEGRATION = Integration(
+    name="opentelemetry",
+    requires=["kubernetes", "rollouts", "tempo"],
+    api_groups=["opentelemetry.io", "tempo.grafana.com"],
+    keywords=["instrumentation.opentelemetry.io/", "pipelines:"],
+    tools=["tools.collectors:ListCollectors", "tools.workloads:ListInstrumented", "tools.validate:ValidatePipelines"],
+    actions={
+        "opentelemetry.collector": "actions.collector:Collector",
+        "opentelemetry.instrument": "actions.instrument:Instrument",
+        "opentelemetry.sampling": "actions.sampling:Sampling",
+        "opentelemetry.span_metrics": "actions.span_metrics:SpanMetrics",
+    },
+    checks={"operator.ready": "checks:OperatorReady", "opentelemetry.injected": "checks:PodsInjected"},
+    rules=["rules:RULES"],
+    expectations="expectations:expectations",
+    needs_dry_run="expectations:needs_dry_run",
+)

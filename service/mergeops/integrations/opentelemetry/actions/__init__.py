@@ -1,0 +1,1 @@
+"""Ops that write the OpenTelemetry Operator's objects in git."""

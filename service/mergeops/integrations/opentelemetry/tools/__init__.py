@@ -1,0 +1,1 @@
+"""Reads the OpenTelemetry Operator's objects."""

@@ -1,0 +1,1 @@
+"""The Prometheus ops. All but `prometheus.expect` write the Prometheus Operator's objects in git."""

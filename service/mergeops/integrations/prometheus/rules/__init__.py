@@ -1,0 +1,1 @@
+"""Rules for monitors, and alerting and recording rules."""

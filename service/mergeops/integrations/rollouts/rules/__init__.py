@@ -1,0 +1,1 @@
+"""Rules for Rollouts and their analyses."""

@@ -1,0 +1,135 @@
+"""What a Rollout names must exist, and its Deployment gives up its pods only once the Rollout has its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mergeops.contracts.context import Context
+from mergeops.contracts.rule import (
+    RuleSet,
+    Violation,
+    failure,
+    plan_note,
+    unresolved_reference,
+    warning,
+)
+from mergeops.core.resources import FieldPath, Resource, dig, items_at
+from mergeops.integrations.rollouts.client import API_VERSION, Rollout
+from mergeops.integrations.traefik.objects import API_VERSION as TRAEFIK
+from mergeops.kube.cluster import Ref
+from mergeops.kube.rollouts import is_rollout, refers_to, scales_down, steps_of, weighted_service_of
+
+SERVICES = (
+    ("canary", "stableService"),
+    ("canary", "canaryService"),
+    ("canary", "pingPong", "pingService"),
+    ("canary", "pingPong", "pongService"),
+    ("blueGreen", "activeService"),
+    ("blueGreen", "previewService"),
+)
+ANALYSES = (("canary", "analysis"), ("blueGreen", "prePromotionAnalysis"), ("blueGreen", "postPromotionAnalysis"))
+
+
+def missing_references(resource: Resource, context: Context) -> Iterator[Violation]:
+    if not is_rollout(resource):
+        return
+    named, earlier = _references(resource), _references(context.before) if context.before else []
+    for ref in named:
+        # A repository is often kept from reading what is cluster-wide.
+        if ref.kind == "ClusterAnalysisTemplate":
+            if context.presence(ref) != "present":
+                yield plan_note(
+                    f"{resource.label} uses {ref.kind}/{ref.name}, and whether that exists could not be told."
+                )
+            continue
+        replaces_one = ref not in earlier and any(each.kind == ref.kind and each not in named for each in earlier)
+        found = unresolved_reference("rollouts/reference", ("spec",), resource, ref, context, replaces_one=replaces_one)
+        yield from filter(None, [found])
+
+
+def early_handover(resource: Resource, context: Context) -> Iterator[Violation]:
+    if not (before := context.before):
+        return
+    if is_rollout(resource) and scales_down(resource) and not scales_down(before):
+        yield from _handover(resource, context, is_by_controller=True)
+    for rollout in (each for each in context.objects if resource.kind == "Deployment" and refers_to(each, resource)):
+        was, now = (dig(each.body, "spec", "replicas") for each in (before, resource))
+        if now == 0 and was != 0 and dig(rollout.body, "spec", "replicas") != 0:
+            yield from _handover(rollout, context, is_by_controller=False)
+        keeps_pods = now or (now is None and not scales_down(rollout))
+        if keeps_pods and dig(before.body, "spec", "template") != dig(resource.body, "spec", "template"):
+            yield warning(
+                "rollouts/handover",
+                ("spec", "template"),
+                f"{resource.label} still has pods of its own, which get this change with no canary.",
+            )
+
+
+def contested_replicas(resource: Resource, context: Context) -> Iterator[Violation]:
+    for each in (each for each in context.objects if scales_down(resource) and refers_to(resource, each)):
+        if dig(each.body, "spec", "replicas"):
+            yield warning(
+                "rollouts/handover",
+                ("spec",),
+                f"{resource.label} scales {each.label} down, and each delivery will scale it up again.",
+            )
+
+
+def _handover(rollout: Resource, context: Context, *, is_by_controller: bool) -> Iterator[Violation]:
+    namespace, name = rollout.namespace or "default", str(dig(rollout.body, "spec", "workloadRef", "name"))
+    old = context.find_live(Ref("apps/v1", "Deployment", name, namespace))
+    new = context.find_live(Ref(API_VERSION, "Rollout", rollout.name, namespace))
+    losing = f"Deployment/{name} would lose its pods"
+    is_in_git = any(each.identity == rollout.identity for each in context.earlier.objects)
+    if not new and not old and is_in_git:
+        yield warning(
+            "rollouts/handover", ("spec",), f"{losing}, and whether {rollout.label} has its own could not be told."
+        )
+    elif not new or not (available := dig(new.body, "status", "availableReplicas")):
+        yield failure(
+            "rollouts/handover",
+            ("spec",),
+            f"{losing} before {rollout.label} is seen to have any. Start the Rollout in a plan of its own.",
+        )
+    elif old and (serving := dig(old.body, "status", "availableReplicas")):
+        if is_by_controller and Rollout(new.body).revision != "1":
+            yield failure(
+                "rollouts/handover",
+                ("spec",),
+                f"scaleDown works only at the first revision of {rollout.label}. Scale {old.label} to 0.",
+            )
+        elif available < serving:
+            yield warning(
+                "rollouts/handover",
+                ("spec",),
+                f"{old.label} has {serving} pods available, and {rollout.label} only {available}.",
+            )
+
+
+def _references(rollout: Resource) -> list[Ref]:
+    namespace = rollout.namespace or "default"
+    return list(
+        dict.fromkeys(Ref(version, kind, str(name), namespace) for version, kind, name in _named_by(rollout) if name)
+    )
+
+
+def _named_by(rollout: Resource) -> Iterator[tuple[str, str, Any]]:
+    strategy, workload = dig(rollout.body, "spec", "strategy"), dig(rollout.body, "spec", "workloadRef")
+    yield str(dig(workload, "apiVersion")), str(dig(workload, "kind")), dig(workload, "name")
+    yield from (("v1", "Service", dig(strategy, *path)) for path in SERVICES)
+    yield TRAEFIK, "TraefikService", weighted_service_of(rollout)
+    lists: list[FieldPath] = [(*path, "templates") for path in ANALYSES]
+    for at in range(len(steps_of(rollout))):
+        lists += [("canary", "steps", at, *path) for path in (("analysis", "templates"), ("experiment", "analyses"))]
+    for _, each in (item for path in lists for item in items_at(strategy, *path)):
+        kind = "ClusterAnalysisTemplate" if dig(each, "clusterScope") else "AnalysisTemplate"
+        yield API_VERSION, kind, dig(each, "templateName")
+
+
+RULES = RuleSet(
+    "kubernetes",
+    {
+        "rollouts/reference": "A Rollout names a Service, a workload or an analysis template that does not exist.",
+        "rollouts/handover": "A Deployment loses its pods before its Rollout has any, or keeps pods of its own.",
+    },
+    context=[missing_references, early_handover, contested_replicas],
+)

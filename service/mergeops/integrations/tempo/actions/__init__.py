@@ -1,0 +1,1 @@
+"""The op that writes the Tempo Operator's objects in git."""

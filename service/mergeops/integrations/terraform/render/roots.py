@@ -1,0 +1,123 @@
+"""Finds what a team can run `terraform apply` on, and which files go into each."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from mergeops.apps.tree import Tree
+from mergeops.core.environments import Environments
+from mergeops.integrations.terraform.render import layout
+from mergeops.integrations.terraform.render.scan import Outline, outline
+from mergeops.integrations.terraform.render.variant_names import in_order, named_variants
+from mergeops.integrations.terraform.render.variants import variant_files
+from mergeops.repo.snapshot import is_within
+
+
+@dataclass(frozen=True)
+class Root:
+    """A folder that no other calls as a module, with one choice of variables."""
+
+    directory: str
+    var_files: tuple[str, ...]
+    """Later ones win."""
+    variant: str | None
+    inputs: frozenset[str]
+
+
+def find_roots(
+    tree: Tree, touching: Iterable[str] | None = None, environments: Environments | None = None
+) -> list[Root]:
+    """All roots, or those that any of some paths go into.
+
+    A path that this tree lacks counts if it would go in, so that both sides of a PR that adds a file have the root.
+    """
+    touched = None if touching is None else set(touching)
+    folders = [folder for folder, paths in tree.folders.items() if _is_module(folder, paths)]
+    tree.preload(path for path in tree.files if layout.is_configuration(path) or path.endswith(layout.VARIABLES))
+    modules = {folder: outline(tree, folder) for folder in folders}
+    directories = _root_directories(modules)
+    variants = variant_files(tree, modules, directories)
+    absent = [path for path in touched or () if path not in tree.files]
+    roots: list[Root] = []
+    for directory in sorted(directories):
+        if modules[directory].only_declares_variables and directory not in variants:
+            continue
+        reach = _Reach(tree, directory, modules)
+        found = _roots_in(reach, variants.get(directory, []), environments or Environments())
+        if touched is None or any(map(reach.would_include, absent)):
+            roots += found
+        else:
+            roots += (root for root in found if not touched.isdisjoint(root.inputs))
+    return roots
+
+
+def _is_module(folder: str, paths: list[str]) -> bool:
+    return any(map(layout.is_configuration, paths)) and ".terraform" not in folder.split("/")
+
+
+def _root_directories(modules: Mapping[str, Outline]) -> set[str]:
+    roots = set(modules).difference(*(module.calls for module in modules.values()))
+    # One environment may call another's folder as a module. With a state of its own, that is still a root.
+    roots |= {folder for folder, module in modules.items() if module.has_backend}
+    reached = {folder for root in roots for folder in _called_from(root, modules)}
+    for folder in sorted(modules):
+        if folder not in reached:  # Modules that call each other in a circle must not escape review.
+            roots.add(folder)
+            reached |= _called_from(folder, modules)
+    return roots
+
+
+def _called_from(root: str, modules: Mapping[str, Outline]) -> set[str]:
+    reached, pending = {root}, [root]
+    while pending:
+        called = {folder for folder in modules[pending.pop()].calls if folder in modules} - reached
+        reached |= called
+        pending += called
+    return reached
+
+
+class _Reach:
+    """The files and folders that all variants of a root draw on."""
+
+    def __init__(self, tree: Tree, directory: str, modules: Mapping[str, Outline]) -> None:
+        self.tree, self.directory = tree, directory
+        self.files = {path for path in tree.folders[directory] if posixpath.basename(path) == layout.LOCK_FILE}
+        self._module_folders: set[str] = set()
+        self._read_folders: set[str] = set()
+        for folder in _called_from(directory, modules):
+            self.files.update(modules[folder].files)
+            self._module_folders |= {folder, *modules[folder].calls}
+            for read in modules[folder].reads:
+                path = layout.locate(tree, directory if read.is_from_root else folder, read.path)
+                if path is not None:
+                    (self._read_folders if read.is_folder else self.files).add(path)
+        for folder in self._read_folders:
+            self.files.update(filter(_is_data, tree.under(folder)))
+
+    def would_include(self, path: str) -> bool:
+        folder = posixpath.dirname(path)
+        if layout.is_configuration(path):
+            return folder in self._module_folders
+        if folder == self.directory and (layout.is_automatic(path) or posixpath.basename(path) == layout.LOCK_FILE):
+            return True
+        return _is_data(path) and any(is_within(path, read) for read in self._read_folders)
+
+
+def _is_data(path: str) -> bool:
+    return not layout.is_configuration(path) and not path.endswith(layout.VARIABLES)
+
+
+def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[Root]:
+    tree, directory = reach.tree, reach.directory
+    automatic = in_order([path for path in tree.folders[directory] if layout.is_automatic(path)])
+    variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]
+    is_placed = any(map(environments.named, directory.split("/")))
+    if not variants or not (is_placed or any(environments.is_production(name or "") for name, _ in variants)):
+        # With no file for production, the defaults may well be production's values.
+        variants.append((None, []))
+    for variant, paths in variants:
+        var_files = (*automatic, *paths)
+        inputs = {*reach.files, *var_files}
+        links = [path for path in inputs if path in tree.files and tree.files[path].is_symlink]
+        inputs.update(target for link in links if (target := layout.locate(tree, "", link)))
+        yield Root(directory, var_files, variant, frozenset(inputs))

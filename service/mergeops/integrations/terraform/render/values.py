@@ -1,0 +1,138 @@
+"""Values that remember the lines they came from, and may be unknown in part."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Union
+
+from mergeops.core.resources import SourceLine, Unknown
+from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_nesting, check_size
+from mergeops.integrations.terraform.render.syntax import number
+
+
+class Sensitive(str):
+    """Text that comes, wholly or partly, from a value that is marked `sensitive` or is named like a secret."""
+
+    __slots__ = ()
+
+
+class Set(list["Value"]):
+    """The members of a set, sorted. Each is its own key."""
+
+
+class Arguments(dict[str, "Value"]):
+    """The body of a block, where null means that an argument is not set."""
+
+
+Trace = tuple[Union[SourceLine, "Value", "Trace"], ...]
+"""Nested, so that adding to one costs nothing. A value in a trace stands for its lines and its members'."""
+
+
+class Value(NamedTuple):
+    """Build one with `make`."""
+
+    data: Any
+    """A scalar, an Unknown, or a list or dict of values."""
+    trace: Trace
+    size: int
+    depth: int
+    is_known: bool
+    """Nothing in it is unknown."""
+    is_sensitive: bool
+    has_failed: bool
+    """Terraform would report an error, which only `try` and `can` catch. The failed part is unknown."""
+    document: "Value | None" = None
+    """For JSON or YAML text, the structure that it spells."""
+
+    @property
+    def is_opaque(self) -> bool:
+        """Not even its shape is known."""
+        return isinstance(self.data, Unknown)
+
+    @property
+    def members(self) -> Iterable["Value"]:
+        return _members(self.data)
+
+    def via(self, *trace: "SourceLine | Value | Trace") -> "Value":
+        return Value(self.data, (self.trace, trace), *self[2:])
+
+
+def make(data: Any, *trace: SourceLine | Value | Trace, has_failed: bool = False) -> Value:
+    is_known, is_sensitive, depth = not isinstance(data, Unknown), isinstance(data, Sensitive), 0
+    size = MEMBER_SIZE + (len(data) if isinstance(data, str) else 0 if is_known else len(data.expression))
+    if isinstance(data, dict):
+        size += sum(map(len, data))
+    for member in _members(data):
+        size += member.size
+        depth = max(depth, member.depth + 1)
+        is_known &= member.is_known
+        is_sensitive |= member.is_sensitive
+        has_failed |= member.has_failed
+    check_size(size)
+    check_nesting(depth)
+    return Value(data, trace, size, depth, is_known, is_sensitive, has_failed)
+
+
+def lift(data: Any, *trace: SourceLine | Value | Trace) -> Value:
+    """The value of plain Python data."""
+    if isinstance(data, dict):
+        return make({text_of(key): lift(member) for key, member in data.items()}, *trace)
+    if isinstance(data, list):
+        return make([lift(member) for member in data], *trace)
+    return make(data if isinstance(data, str | int | float | None) else str(data), *trace)
+
+
+def plain(value: Value) -> Any:
+    if isinstance(value.data, dict):
+        return {key: plain(member) for key, member in value.data.items()}
+    return [plain(member) for member in value.data] if isinstance(value.data, list) else value.data
+
+
+def exported(value: Value) -> Any:
+    """As a resource's body shows it: documents in place of their text, and no unset arguments."""
+    data = (value.document or value).data
+    if isinstance(data, dict):
+        keeps_nulls = not isinstance(data, Arguments)
+        return {key: exported(member) for key, member in data.items() if keeps_nulls or member.data is not None}
+    return [exported(member) for member in data] if isinstance(data, list) else data
+
+
+def as_sensitive(value: Value) -> Value:
+    data = value.data
+    if isinstance(data, dict):
+        data = {key: as_sensitive(member) for key, member in data.items()}
+    elif isinstance(data, list):
+        data = type(data)(map(as_sensitive, data))
+    elif not isinstance(data, Unknown | bool | None):
+        data = Sensitive(text_of(data))
+    return value._replace(data=data, is_sensitive=True, document=value.document and as_sensitive(value.document))
+
+
+def keyed_members(collection: Value) -> Iterator[tuple[Value, Value]]:
+    """Keys and members in the order in which Terraform visits them."""
+    if isinstance(collection.data, dict):
+        return ((make(key, member.trace), member) for key, member in sorted(collection.data.items()))
+    if isinstance(collection.data, Set):
+        return ((member, member) for member in collection.data)
+    return ((make(index), member) for index, member in enumerate(collection.data))
+
+
+def text_of(data: Any) -> str:
+    if isinstance(data, str):
+        return data
+    if isinstance(data, int | float):
+        return str(data).lower()
+    raise TypeError("not a string")
+
+
+def number_of(data: Any) -> int | float:
+    if isinstance(data, bool) or not isinstance(data, str | int | float):
+        raise TypeError("not a number")
+    return number(str(data))
+
+
+def truth_of(data: Any) -> bool | None:
+    """None for what is neither true nor false."""
+    return data if isinstance(data, bool) else data == "true" if data in ("true", "false") else None
+
+
+def _members(data: Any) -> Iterable[Value]:
+    return data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()

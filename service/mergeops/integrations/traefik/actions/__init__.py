@@ -1,0 +1,1 @@
+"""Ops that write Traefik's objects in git."""

@@ -1,0 +1,1 @@
+"""Rules for routes, weights and mirrors."""

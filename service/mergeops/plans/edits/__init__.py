@@ -1,0 +1,1 @@
+"""The ops that edit files in git, whichever system deploys them."""

@@ -1,0 +1,101 @@
+"""The table of integrations, through which the rest of mergeops reaches every outside system.
+
+Each folder in `integrations/` has a manifest in its `__init__.py`. The manifest names what the integration offers as
+import strings, such as `"actions.split:Split"`, so reading it costs nothing. A module is imported only when an engine
+asks for something in it: a plan that scales one app never loads the code for Traefik.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+from mergeops.core.resources import Family, Resource
+
+# A plan's digest covers its checks in this order, so a new integration goes at the end.
+NAMES = (
+    "kubernetes",
+    "helm",
+    "kustomize",
+    "argocd",
+    "flux",
+    "terraform",
+    "github_actions",
+    "traefik",
+    "prometheus",
+    "alertmanager",
+    "rollouts",
+    "tempo",
+    "loki",
+    "opentelemetry",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Integration:
+    """A manifest. Its strings are `module:name`, relative to the integration's own package."""
+
+    name: str
+    requires: Sequence[str] = ()
+    """The other integrations that it may import."""
+
+    families: Sequence[Family] = ()
+    api_groups: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    """These four say which resources concern it: a whole family, an API group, a kind, or any that hold a text."""
+    references: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each `apiVersion/Kind`, the kinds that it refers to. A change to one of those has it judged again."""
+
+    tools: Sequence[str] = ()
+    """`Tool` classes. Together with its actions, they are the built-in MCP server of the same name."""
+    actions: Mapping[str, str] = field(default_factory=dict)
+    """`Action` classes, by `op`."""
+    general_actions: Sequence[str] = ()
+    """The ops that the model may propose without handing over to an operator."""
+    derived_actions: Sequence[str] = ()
+    """The ops that only planning adds, and that the model is never offered."""
+    checks: Mapping[str, str] = field(default_factory=dict)
+    """`Check` classes, by `type`."""
+    rules: Sequence[str] = ()
+    """`RuleSet`s, which judge pull requests and plans alike."""
+    target_rules: Sequence[str] = ()
+    """`TargetRule`s, for the targets that it delivers or has objects in. One of its `RuleSet`s describes their ids."""
+    deployers: Mapping[str, str] = field(default_factory=dict)
+    """`Deployer` classes, by a target's `delivery`."""
+    probes: Mapping[str, str] = field(default_factory=dict)
+    """For `mergeops doctor`: a `Probe` for each of its keys in a cluster's settings."""
+
+    policy: str | None = None
+    """A `Policy`: what no plan may do in this system."""
+    expectations: str | None = None
+    """`Expectations`: the checks that prove a change to one of its objects."""
+    readiness: str | None = None
+    """`Readiness`: the state of a workload whose pods this system runs."""
+    needs_dry_run: str | None = None
+    """`NeedsDryRun`: whether a change may be delivered only after a server-side dry run."""
+    trial: str | None = None
+    """A `Trial`: tries the model's proposal on the live system."""
+
+    def load(self, reference: str) -> Any:
+        return resolve_name(f"mergeops.integrations.{self.name}.{reference}")
+
+    def is_concerned_with(self, resource: Resource) -> bool:
+        return resource.family in self.families or resource.group in self.api_groups or resource.kind in self.kinds
+
+
+@cache
+def integrations() -> tuple[Integration, ...]:
+    return tuple(resolve_name(f"mergeops.integrations.{name}:INTEGRATION") for name in NAMES)
+
+
+def concerned_with(resources: Iterable[Resource | None]) -> list[Integration]:
+    """The integrations that have something to say about any of these resources."""
+    present = list(filter(None, resources))
+    text = str([each.body for each in present])
+    return [
+        each
+        for each in integrations()
+        if any(map(each.is_concerned_with, present)) or any(keyword in text for keyword in each.keywords)
+    ]

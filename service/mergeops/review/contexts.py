@@ -1,0 +1,134 @@
+"""Builds the `Context` that rules get: which targets share an environment, and what a change takes from it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.diff import ResourceChange
+from mergeops.apps.neighbours import Neighbours
+from mergeops.apps.render.rendered import as_resources
+from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.contracts.context import Context
+from mergeops.contracts.scope import Scope
+from mergeops.core.errors import InputError
+from mergeops.core.resources import FieldPath, ObjectKey, Resource, items_at
+from mergeops.kube.scoped import ScopedReader
+
+
+class ObjectChange(NamedTuple):
+    """A Kubernetes object that is added, modified or removed."""
+
+    before: Resource | None
+    after: Resource | None
+    holder: ResourceChange | None = None
+    """The rendered change that it is, or that it is written inside. None for a live action's."""
+    path: FieldPath = ()
+    """Where it stands in that resource, such as in a chart's `extraObjects`."""
+
+    @property
+    def resource(self) -> Resource:
+        resource = self.after or self.before
+        assert resource
+        return resource
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """For a pull request there is only the comparison. A plan also has clusters to read, and live actions."""
+
+    comparison: Comparison
+    scope: Scope | None = None
+    applied: Sequence[Resource] = ()
+    deleted: frozenset[ObjectKey] = frozenset()
+
+    def of_target(self, change: TargetChange) -> Context:
+        target, cluster = change.target, None
+        if self.scope:
+            with suppress(InputError):
+                cluster = self.scope.place(target, self.comparison.base.config).cluster
+        old, new = (_objects(each.resources, target.namespace) for each in (change.was, change.now))
+        return self._context(old, new, cluster, partial(self._share_a_cluster, target))
+
+    def of_cluster(self, cluster: str | None, live_objects: Sequence[Resource]) -> Context:
+        """For the objects that live actions write. `live_objects` are those objects as they are now."""
+
+        def is_there(target: Target) -> bool:
+            return not cluster or self._cluster_of(target) in (None, cluster)
+
+        return self._context(live_objects, [], cluster, is_there)
+
+    def _context(
+        self, old: Sequence[Resource], new: Sequence[Resource], cluster: str | None, is_near: Callable[[Target], bool]
+    ) -> Context:
+        base, head, binding = self.comparison.base, self.comparison.head, self.scope.binding if self.scope else None
+        connect = partial(self._reader, cluster)
+        earlier = Context(old, neighbours=Neighbours(base, is_near), connect=connect, binding=binding)
+        return Context(
+            [*new, *self.applied],
+            without_change=earlier,
+            neighbours=Neighbours(head, is_near),
+            removed=self.deleted | self._removed_from_git(is_near),
+            connect=connect,
+            binding=binding,
+        )
+
+    def _removed_from_git(self, is_near: Callable[[Target], bool]) -> set[ObjectKey]:
+        """An object that only moves from one target to another is not removed."""
+        near = [each for each in self.comparison.targets if is_near(each.target)]
+        removed = {each.resource.key for target in near for each in object_changes(target) if not each.after}
+        if not removed:
+            return removed
+        return removed - {each.key for one in near for each in _objects(one.now.resources, one.target.namespace)}
+
+    def _share_a_cluster(self, one: Target, other: Target) -> bool:
+        """Whether two targets may be in one cluster. A target with no environment may serve any."""
+        if one.cluster and other.cluster:
+            return one.cluster == other.cluster
+        clusters = [self._cluster_of(each) for each in (one, other)]
+        if all(clusters):
+            return clusters[0] == clusters[1]
+        names = (one.environment, other.environment)
+        return NO_ENVIRONMENT in names or self.comparison.head.environments.same(*names)
+
+    def _cluster_of(self, target: Target) -> str | None:
+        config = self.comparison.base.config
+        return self.scope.named_cluster(target, config) if self.scope else config.cluster_of(target.environment)
+
+    def _reader(self, cluster: str | None) -> ScopedReader | None:
+        if self.scope and (reader := self.scope.reader_for(cluster)):
+            return ScopedReader(reader, self.scope.binding)
+        return None
+
+
+def object_changes(target: TargetChange) -> Iterator[ObjectChange]:
+    for change in target.changes:
+        if change.resource.family == "kubernetes":
+            yield ObjectChange(change.before, change.after, change)
+            continue
+        old, new = (_embedded(side, target.target.namespace) for side in (change.before, change.after))
+        for key, (path, _) in (old | new).items():
+            before, after = (side[key][1] if key in side else None for side in (old, new))
+            if not before or not after or before.body != after.body:
+                yield ObjectChange(before, after, change, path)
+
+
+def _objects(resources: Sequence[Resource], namespace: str | None) -> list[Resource]:
+    inside = (each for one in resources if one.family != "kubernetes" for _, each in _embedded(one, namespace).values())
+    return [*(each for each in resources if each.family == "kubernetes"), *inside]
+
+
+def _embedded(holder: Resource | None, namespace: str | None) -> dict[ObjectKey, tuple[FieldPath, Resource]]:
+    """The objects inside the values of a chart that was not rendered, or inside a Terraform resource."""
+    manifests = _manifests_in(holder.body, ()) if holder else ()
+    return {each.key: (path, each) for path, body in manifests for each in as_resources([body], namespace)}
+
+
+def _manifests_in(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, dict[str, Any]]]:
+    if isinstance(value, dict) and "apiVersion" in value and "kind" in value:
+        yield path, value
+    else:
+        for step, member in items_at(value):
+            yield from _manifests_in(member, (*path, *step))

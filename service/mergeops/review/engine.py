@@ -1,0 +1,119 @@
+"""The rule engine. It runs rules on both sides of a change, and keeps what the change introduces or worsens.
+
+It loads the rules of only those integrations that the changed resources concern.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mergeops.contracts.context import Context
+from mergeops.contracts.rule import ContextRule, RuleSet, Transition, Violation
+from mergeops.core.resources import Resource
+from mergeops.core.severity import rank
+from mergeops.kube.pod_specs import pod_spec_path
+from mergeops.registry import Integration, concerned_with, integrations
+from mergeops.review.contexts import ObjectChange
+
+BROKEN_RENDER = "render/broken"
+MODEL_RULE = "playbook/judgement"
+
+
+class ContextViolation(NamedTuple):
+    violation: Violation
+    resource: Resource
+    """The object that is at fault. It may be unchanged, and in another target."""
+    change: ObjectChange
+    """What brings the violation about."""
+
+
+def rule_sets(of: Iterable[Integration]) -> list[RuleSet]:
+    return [integration.load(each) for integration in of for each in integration.rules]
+
+
+def rule_descriptions() -> dict[str, str]:
+    """Every rule id, with its one-line description."""
+    return {
+        **{rule: text for each in reversed(rule_sets(integrations())) for rule, text in each.ids.items()},
+        BROKEN_RENDER: "A target no longer renders.",
+        MODEL_RULE: "The model's judgement, from the security playbook.",
+    }
+
+
+def new_violations(transition: Transition) -> Iterator[Violation]:
+    """What one resource's own change introduces."""
+    before, after = transition.before, transition.after
+    families = {each.family for each in (before, after) if each}
+    for rules in (each for each in rule_sets(concerned_with([before, after])) if each.family in families):
+        old, new = ([each for rule in rules.state for each in rule(side)] if side else [] for side in (before, after))
+        yield from _worse(old, new)
+        yield from (violation for rule in rules.change for violation in rule(transition))
+
+
+def context_violations(changes: Sequence[ObjectChange], context: Context) -> Iterator[ContextViolation]:
+    """What some changes introduce among the objects around them: in themselves, and in whatever refers to them."""
+    concerned = concerned_with(side for each in changes for side in (each.before, each.after))
+    # A Deployment is nothing to Argo Rollouts, unless a Rollout lies beside it.
+    referring = (each for each in integrations() if _refers_to(each, changes) and each not in concerned)
+    rules = _context_rules(
+        [*concerned, *(each for each in referring if any(map(each.is_concerned_with, context.objects)))]
+    )
+    for change in changes:
+        if change.after:
+            found = _introduced(rules, change.before, change.after, context)
+            yield from (ContextViolation(each, change.after, change) for each in found)
+    for integration in integrations():
+        yield from _in_dependents(integration, changes, context)
+
+
+def _in_dependents(
+    integration: Integration, changes: Sequence[ObjectChange], context: Context
+) -> Iterator[ContextViolation]:
+    """Judges again the unchanged objects that may refer to a changed one, such as the routes to a Service."""
+    changed = {each.resource.key for each in changes}
+    for referrer, kinds in integration.references.items():
+        api_version, _, kind = referrer.rpartition("/")
+        if not (causes := [each for each in changes if each.resource.kind in kinds and _alters_spec(each)]):
+            continue
+        beside = [each for each in context.objects if each.kind == kind and each.key not in changed]
+        namespaces = sorted({each.resource.namespace or "default" for each in causes if _may_strand(each)})
+        others = [each for namespace in namespaces for each in context.elsewhere(api_version, kind, namespace)]
+        for resource in (*beside, *others):
+            cause = next((each for each in causes if repr(each.resource.name) in str(resource.body)), causes[0])
+            for violation in _introduced(_context_rules([integration]), resource, resource, context):
+                # Advice on another target's object would rest on what lies beside that one, which is not at hand.
+                if resource in beside or violation.in_plan == "failure":
+                    yield ContextViolation(violation, resource, cause)
+
+
+def _refers_to(integration: Integration, changes: Sequence[ObjectChange]) -> bool:
+    return any(each.resource.kind in kinds for kinds in integration.references.values() for each in changes)
+
+
+def _alters_spec(change: ObjectChange) -> bool:
+    return not change.before or not change.after or change.before.body.get("spec") != change.after.body.get("spec")
+
+
+def _may_strand(change: ObjectChange) -> bool:
+    """Whether it is worth looking through other targets. Their objects depend on a workload only being there."""
+    return change.before is not None and (not change.after or not pod_spec_path(change.after))
+
+
+def _context_rules(of: Iterable[Integration]) -> list[ContextRule]:
+    return [rule for rules in rule_sets(of) for rule in rules.context]
+
+
+def _introduced(
+    rules: Sequence[ContextRule], before: Resource | None, after: Resource, context: Context
+) -> Iterator[Violation]:
+    new = [each for rule in rules for each in rule(after, replace(context, before=before))]
+    old = [each for rule in rules for each in rule(before, context.earlier)] if before and new else []
+    return _worse(old, new)
+
+
+def _worse(old: list[Violation], new: list[Violation]) -> Iterator[Violation]:
+    worst: Counter[tuple[str, str]] = Counter()
+    for each in old:
+        worst[each.rule, each.subject] = max(worst[each.rule, each.subject], 1 + rank(each.severity))
+    return (each for each in new if 1 + rank(each.severity) > worst[each.rule, each.subject])

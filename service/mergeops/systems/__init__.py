@@ -1,1 +1,0 @@
-"""A client for each outside system."""

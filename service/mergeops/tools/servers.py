@@ -1,0 +1,46 @@
+"""The built-in MCP servers. Each is one integration's tools, with the ops that an operator who has it may propose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mergeops.contracts.action import Action, LiveAction
+from mergeops.contracts.tool import Tool
+from mergeops.contracts.workspace import Workspace
+from mergeops.core.errors import InputError
+from mergeops.plans.ops import action_class
+from mergeops.registry import integrations
+
+
+@dataclass(frozen=True)
+class Offer:
+    tools: Sequence[type[Tool]]
+    actions: Sequence[type[Action]]
+
+    def within(self, workspace: Workspace) -> "Offer":
+        """The part that is of use to this question."""
+        planning = workspace.planning
+        return Offer(
+            [each for each in self.tools if each.is_offered(workspace)],
+            [
+                each
+                for each in self.actions
+                if planning and (planning.scope.reaches_clusters or not issubclass(each, LiveAction))
+            ],
+        )
+
+
+def server_names() -> list[str]:
+    return sorted(each.name for each in integrations() if each.tools)
+
+
+def offer_of(server: str) -> Offer:
+    if server not in server_names():
+        raise InputError(f"There is no built-in server called {server}. There are: {', '.join(server_names())}")
+    integration = next(each for each in integrations() if each.name == server)
+    tools = list(map(integration.load, integration.tools))
+    # An investigation reads many systems, so it belongs to no integration. It comes with the tools for pods and nodes.
+    if "kubernetes" in integration.families:
+        from mergeops.tools.investigate import Investigate
+
+        tools.insert(0, Investigate)
+    return Offer(tools, [action_class(op) for op in integration.actions if op not in integration.derived_actions])
