@@ -1,4 +1,5 @@
 """Plans actions on a server, for the tests of plans and of each integration."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest

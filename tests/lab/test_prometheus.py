@@ -13,10 +13,11 @@ from mergeops.core.clusters import Binding, Endpoint
 from mergeops.integrations.prometheus.checks.rules import PlannedRule, RulesLoaded
 from mergeops.integrations.prometheus.checks.targets import PlannedEndpoint, TargetsUp
 from mergeops.integrations.prometheus.exporters import EXPORTERS
-from mergeops.integrations.prometheus.tools import TOOLS
 from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
+from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox
+from tests import planning as plans
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.harness import eventually
@@ -24,7 +25,6 @@ from tests.integrations.prometheus.actions.shop import API, APP, SERVICE, SHOP, 
 from tests.lab.cluster_fixtures import create
 from tests.lab.crds import install_kind
 from tests.lab.test_alerts import free_address, running
-from tests.plans import conftest as plans
 
 planned = plans.planned
 
@@ -59,7 +59,7 @@ def kinds(kubectl):
 
 
 def tools(workspace, live):
-    toolbox = Toolbox(replace(workspace, live=live), TOOLS)
+    toolbox = Toolbox(replace(workspace, live=live), offer_of("prometheus").tools)
     return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments).text
 
 
@@ -201,7 +201,7 @@ def test_scope_and_verification_on_a_prometheus_as_the_operator_runs_it(
                 ("query_metrics", {"query": 'count by (job) ({namespace=~".*bank"} or up)'}),
                 ("query_metrics", {"query": "up", "last": "30s"}),
                 ("list_metric_labels", {"label": "job"}),
-                *((each.name, {}) for each in TOOLS if each.name != "query_metrics"),
+                *((each.name, {}) for each in offer_of("prometheus").tools if each.name != "query_metrics"),
             ]:
                 assert "hidden" not in use(tool, **arguments).lower(), tool
                 eventually(lambda: "hidden" in everything(tool, **arguments).lower())  # noqa: B023

@@ -31,7 +31,7 @@ class Deliveries:
         self.warnings: list[str] = []
         self.refusals: list[str] = []
         self._comparison, self._scope = comparison, scope
-        for change in _parents_first(comparison.targets):
+        for change in parents_first(comparison.targets):
             self._add(change)
 
     def _add(self, change: TargetChange) -> None:
@@ -63,9 +63,7 @@ class Deliveries:
             self.warnings.append(
                 f"This takes {what} out of git. mergeops neither prunes that nor checks that it is gone."
             )
-        # Removing a target deletes nothing by itself, so nothing follows it.
-        is_changed = change.changes or change.now.gaps or change.is_redeclared
-        if change.after and is_changed and not target.is_terraform:
+        if needs_delivery(change):
             self._deliver(change, place)
 
     def _deliver(self, change: TargetChange, place: Placement) -> None:
@@ -86,6 +84,12 @@ class Deliveries:
             self.refusals += denials.outside_binding(step.touches(head, None), scope.binding)
         self.steps += [each for each in steps if each not in self.steps]
         self.checks += [each for each in checks if each not in self.checks]
+
+
+def needs_delivery(change: TargetChange) -> bool:
+    """Removing a target deletes nothing by itself, so nothing follows that."""
+    is_changed = change.changes or change.now.gaps or change.is_redeclared
+    return bool(change.after and is_changed) and not change.target.is_terraform
 
 
 def without_released(comparison: Comparison, intent: Intent) -> Comparison:
@@ -111,7 +115,7 @@ def _apps(intent: Intent, *events: str) -> set[str]:
     return {each.name for each in found if each.what in events}
 
 
-def _parents_first(changes: Sequence[TargetChange]) -> list[TargetChange]:
+def parents_first(changes: Sequence[TargetChange]) -> list[TargetChange]:
     """The order in which to deliver: a target comes after the one that deploys its owner."""
 
     def depth(change: TargetChange, seen: tuple[TargetChange, ...] = ()) -> int:

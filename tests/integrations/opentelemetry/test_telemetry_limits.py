@@ -10,7 +10,6 @@ from mergeops.apply.execute import _objection
 from mergeops.apps.merge_patch import patch_between
 from mergeops.contracts.run import Run
 from mergeops.core.clusters import Binding
-from mergeops.integrations.kubernetes.actions.dry_run import must_be_tried
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
 from tests.integrations.opentelemetry.telemetry import (
@@ -56,7 +55,7 @@ def changing(request, api, catalog_of, tmp_path):
 
 
 def first_tried(draft):
-    return must_be_tried(draft.plan.steps[0], draft.catalog)
+    return draft.plan.steps[0].required_dry_runs(draft.catalog)
 
 
 def test_a_collector_is_dry_run_if_its_pipelines_are_valid_and_denied_if_not(changing):

@@ -6,9 +6,9 @@ import yaml
 
 from mergeops.core.clusters import Binding
 from mergeops.integrations.opentelemetry.checks import judge_operated
-from mergeops.integrations.opentelemetry.tools import TOOLS
 from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
+from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox
 from tests.integrations.opentelemetry.telemetry import (
     JAVA,
@@ -30,7 +30,9 @@ BROKEN = config({"traces": pipeline("jaeger")})
 def use(api, workspace_of, tmp_path):
     clusters = Live({"prod": api.cluster(tmp_path)}, Binding(clusters=["*"], namespaces=["shop"]))
     workspace = workspace_of(repository(collector(BROKEN)))
-    toolbox = Toolbox(replace(workspace, live=clusters, config=load_config(workspace.main)), TOOLS)
+    toolbox = Toolbox(
+        replace(workspace, live=clusters, config=load_config(workspace.main)), offer_of("opentelemetry").tools
+    )
     return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments).text
 
 

@@ -154,6 +154,6 @@ def test_no_shape_crashes_a_limit(odd):
         ),
     ]
     context = Context(as_resources([SERVICE], "shop"))
-    rules = (unsound_rules, unmatched_services, dropped_labels)
-    found = [each for resource in as_resources(bodies, "shop") for rule in rules for each in rule(resource, context)]
+    judges = (unsound_rules, unmatched_services, dropped_labels)
+    found = [each for resource in as_resources(bodies, "shop") for rule in judges for each in rule(resource, context)]
     assert any(each.in_plan == "warning" and "match (." in each.message for each in found)

@@ -7,12 +7,11 @@ import pytest
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.environments import Environments
-from mergeops.integrations.loki import tools as loki
-from mergeops.integrations.tempo import tools as tempo
 from mergeops.kube.live import Live
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
+from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox
 from tests import telemetry
 from tests.fakes.git import GitRepo
@@ -39,7 +38,7 @@ def tools_on(tmp_path_factory):
 
     def connect(cluster, *namespaces):
         live = Live({"prod": cluster}, Binding(clusters=["*"], namespaces=namespaces))
-        toolbox = Toolbox(replace(workspace, live=live), [*loki.TOOLS, *tempo.TOOLS])
+        toolbox = Toolbox(replace(workspace, live=live), [*offer_of("loki").tools, *offer_of("tempo").tools])
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
     return connect

@@ -6,11 +6,11 @@ import pytest
 
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding
-from mergeops.integrations.argocd.tools import TOOLS
 from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
+from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 
@@ -27,7 +27,7 @@ def api():
 def read(api, workspace_of, tmp_path):
     def call(tool, **arguments):
         live = Live({"hub": api.cluster(tmp_path)}, Binding(**BOUNDS))
-        toolbox = Toolbox(replace(workspace_of({"README.md": "Infrastructure"}), live=live), TOOLS)
+        toolbox = Toolbox(replace(workspace_of({"README.md": "Infrastructure"}), live=live), offer_of("argocd").tools)
         return anyio.run(toolbox.call, tool, arguments).text
 
     return call

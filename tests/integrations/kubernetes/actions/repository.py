@@ -5,8 +5,10 @@ import yaml
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
+from mergeops.contracts.deployer import deployer_of
 from mergeops.contracts.run import Run
-from mergeops.integrations.kubernetes.deploy import delivery_for, parents_first
+from mergeops.contracts.scope import Placement
+from mergeops.plans.deliveries import needs_delivery, parents_first
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
@@ -35,5 +37,9 @@ class Repository:
 
     def delivery(self, run):
         changes = parents_first(Comparison(self.catalog(f"{run.commit}^"), run.catalog).targets)
-        found = [delivery_for(change, "lab", "lab") for change in changes]
+        found = [
+            deployer_of(each.target).deliver(each, Placement("lab", "lab"), run.catalog)
+            for each in changes
+            if needs_delivery(each)
+        ]
         return [step for steps, _ in found for step in steps], [check for _, checks in found for check in checks]

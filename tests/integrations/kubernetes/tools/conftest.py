@@ -4,9 +4,9 @@ import anyio
 import pytest
 
 from mergeops.core.clusters import Binding
-from mergeops.integrations.kubernetes.tools import TOOLS
 from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
+from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 
@@ -25,7 +25,9 @@ def tools_for(api, workspace_of, tmp_path):
         binding = Binding(clusters=["*"], namespaces=namespaces, read_only_cluster_kinds=["Node"])
         live = Live(dict.fromkeys(clusters, api.cluster(tmp_path)), binding, preferred)
         workspace = workspace_of(files or {"README.md": "Infrastructure"})
-        toolbox = Toolbox(replace(workspace, live=live, config=load_config(workspace.main)), TOOLS)
+        toolbox = Toolbox(
+            replace(workspace, live=live, config=load_config(workspace.main)), offer_of("kubernetes").tools
+        )
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
     return connect

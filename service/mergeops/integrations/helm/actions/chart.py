@@ -23,20 +23,14 @@ from mergeops.integrations.helm.actions.cluster_apis import apis_if_any_is_lacki
 from mergeops.integrations.helm.actions.inline_values import refuse_secret_values
 from mergeops.integrations.helm.actions.kept_values import earlier_versions, kept_values, with_stand_ins
 from mergeops.integrations.helm.actions.preview import upgrading
-from mergeops.integrations.helm.actions.release import (
-    ReleaseAction,
-    dropped,
-    hiding_secrets_of,
-    objects_in_manifests,
-    refuse_unless_deployed,
-    trouble_with,
-)
+from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, hiding_secrets_of, refuse_unless_deployed
 from mergeops.integrations.helm.actions.rollback import Rollback
 from mergeops.integrations.helm.actions.uninstall import Uninstall
 from mergeops.integrations.helm.client import MARKER_LABEL
 from mergeops.integrations.helm.render.chart_contents import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.helm.revisions import objects_in_manifests, trouble_with
 from mergeops.integrations.helm.writer import Helm, Package
 from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
 from mergeops.integrations.kubernetes.objects import placed, render_problem, touching, try_applying

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from pydantic import StringConstraints
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.render.rendered import as_resources, output_documents
 from mergeops.apps.targets import HelmSource
 from mergeops.contracts.action import LiveAction, Touch
 from mergeops.contracts.check import Check
@@ -18,9 +17,10 @@ from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.checks import ReleaseDeployed
 from mergeops.integrations.helm.client import RELEASE_NAME, Release, Revision
+from mergeops.integrations.helm.revisions import stored_objects, trouble_with
 from mergeops.integrations.helm.writer import HelmError, turn
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
-from mergeops.integrations.kubernetes.objects import is_kept_by_helm, placed, ref_of, without_secrets
+from mergeops.integrations.kubernetes.objects import is_kept_by_helm, ref_of, without_secrets
 from mergeops.kube.cluster import Reader
 
 
@@ -78,16 +78,6 @@ class ReleaseAction(LiveAction, ABC):
         refuse_if_controlled([ref_of(each) for each in objects], self.cluster, catalog, reader)
 
 
-def stored_objects(release: Release, revision: int, *, with_hooks: bool = False) -> list[Resource]:
-    contents = release.contents(revision)
-    return objects_in_manifests([contents.manifest, *(each.manifest for each in contents.hooks if with_hooks)], release)
-
-
-def objects_in_manifests(manifests: Sequence[str], release: Release) -> list[Resource]:
-    documents = (document for manifest in manifests for document in output_documents(manifest))
-    return placed(as_resources(documents, release.namespace), release.reader)
-
-
 def dropped(before: Sequence[Resource], after: Sequence[Resource]) -> list[Resource]:
     """What Helm deletes on the way from one revision to another."""
     staying = {ref_of(each)[1:] for each in after}
@@ -97,15 +87,6 @@ def dropped(before: Sequence[Resource], after: Sequence[Resource]) -> list[Resou
 def refuse_unless_deployed(release: Release, revision: Revision) -> None:
     if not revision.was_deployed:
         raise MergeopsError(trouble_with(release, revision))
-
-
-def trouble_with(release: Release, revision: Revision) -> str:
-    state = f"Revision {revision.number} of the release {release.name} is {revision.status}"
-    if revision.is_pending:
-        repair = "helm.rollback" if revision.number > 1 else "helm.uninstall"
-        return f"{state}: helm is still at work on it, or was killed. If it was killed, a {repair} plan repairs it."
-    description = release.contents(revision.number).description
-    return f"{state}: {without_secrets(description, stored_objects(release, revision.number))}"
 
 
 @contextmanager

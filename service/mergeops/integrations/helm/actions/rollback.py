@@ -9,13 +9,8 @@ from mergeops.contracts.action import LiveAction, Touch
 from mergeops.contracts.run import Run
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.helm.actions.preview import rolling_back
-from mergeops.integrations.helm.actions.release import (
-    ReleaseAction,
-    dropped,
-    hiding_secrets_of,
-    refuse_unless_deployed,
-    stored_objects,
-)
+from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, hiding_secrets_of, refuse_unless_deployed
+from mergeops.integrations.helm.revisions import stored_objects
 from mergeops.integrations.helm.writer import Helm
 from mergeops.integrations.kubernetes.objects import touching, try_applying
 from mergeops.kube.cluster import Reader, Writer

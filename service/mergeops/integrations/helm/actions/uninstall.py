@@ -9,8 +9,9 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, hiding_secrets_of, stored_objects
+from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, hiding_secrets_of
 from mergeops.integrations.helm.checks import ReleaseAbsent
+from mergeops.integrations.helm.revisions import stored_objects
 from mergeops.integrations.helm.writer import Helm
 from mergeops.integrations.kubernetes.objects import in_namespace, ref_of, touching
 from mergeops.kube.cluster import Reader, Writer
