@@ -4,7 +4,7 @@ BIN := .venv/bin
 export MERGEOPS_LAB ?= $(HOME)/.cache/mergeops/lab
 export PATH := $(PATH):$(MERGEOPS_LAB)/tools/bin
 
-.PHONY: demo test test-quick test-no-lab test-lab bench lint programs lab-up lab-down
+.PHONY: demo test test-quick test-no-lab test-lab bench lint docs programs lab-up lab-down
 
 demo: .venv/installed
 	-@$(MAKE) -s programs
@@ -37,11 +37,14 @@ lab-down:
 programs:
 	@{ command -v helm && command -v kustomize; } >/dev/null || tests/lab/install.sh tools
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build --strict
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
