@@ -4,7 +4,6 @@ from mergeops.registry import Integration
 
 INTEGRATION = Integration(
     name="prometheus",
-    requires=["kubernetes"],
     api_groups=["monitoring.coreos.com"],
     references={"monitoring.coreos.com/v1/ServiceMonitor": ["Service"]},
     tools=[
