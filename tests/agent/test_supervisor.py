@@ -6,7 +6,7 @@ import pytest
 from mergeops.agent.supervisor import MAX_HANDOFFS
 from mergeops.contracts.tool import ClusterTool, Tool
 from mergeops.core.errors import UnreachableError
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.registry import Integration
 from mergeops.tools import operators, servers
 from mergeops.tools.delegation import HandOff

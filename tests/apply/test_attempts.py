@@ -13,7 +13,7 @@ from mergeops.flows.applying import execute_plan
 from mergeops.integrations.kubernetes.actions.restart import Restart
 from mergeops.integrations.kubernetes.actions.run import RunPod
 from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
-from mergeops.kube.cluster import ClusterUnreachableError
+from mergeops.kube.api import ClusterUnreachableError
 from mergeops.plans.plan import Plan
 from mergeops.plans.receipt import Receipt
 from mergeops.store.database import Database

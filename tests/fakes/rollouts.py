@@ -11,7 +11,8 @@ from copy import deepcopy
 from datetime import UTC, datetime
 
 from mergeops.apps.merge_patch import patch_between
-from mergeops.kube.cluster import ApiError, Ref
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Ref
 
 API = "argoproj.io/v1alpha1"
 HASH = "rollouts-pod-template-hash"

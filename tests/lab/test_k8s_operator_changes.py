@@ -15,7 +15,7 @@ from mergeops.integrations.kubernetes.actions.exec import Exec
 from mergeops.integrations.kubernetes.actions.run import RunPod
 from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
 from mergeops.integrations.kubernetes.actions.update import Update
-from mergeops.kube.cluster import Writer
+from mergeops.kube.writer import Writer
 from mergeops.store.database import Database
 from mergeops.store.schema import effects
 from tests.fakes.anthropic import call, say

@@ -9,7 +9,9 @@ from mergeops.core.errors import InputError, MergeopsError
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from mergeops.integrations.kubernetes.actions.delete import Delete
 from mergeops.integrations.kubernetes.actions.restart import Restart
-from mergeops.kube.cluster import ApiError, Ref, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Ref
+from mergeops.kube.writer import Writer
 from tests.lab.cluster_fixtures import create, deployment
 
 

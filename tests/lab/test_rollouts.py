@@ -7,7 +7,8 @@ import pytest
 from mergeops.apply.execute import execute, preflight
 from mergeops.core.clusters import Cluster, Endpoint, Identity
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout, rollout_ref
-from mergeops.kube.cluster import Ref, Writer
+from mergeops.kube.cluster import Ref
+from mergeops.kube.writer import Writer
 from mergeops.plans.ops import parse_action
 from tests.fakes.rollouts import FakeRollouts
 from tests.harness import eventually

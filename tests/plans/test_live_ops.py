@@ -50,13 +50,10 @@ class Recording(Reader):
     def kind(self, text, api_version=None):
         return built_in_kind(text) or Kind(text, "argoproj.io/v1alpha1", f"{text.lower()}s", True)
 
-    def get(self, ref):
-        return next((each for each in self._at(ref.kind, ref.namespace) if each["metadata"]["name"] == ref.name), None)
+    def _fetch(self, kind, name, namespace):
+        return next((each for each in self._at(kind.name, namespace) if each["metadata"]["name"] == name), None)
 
-    def select(self, api_version, kind, namespace, labels, *, whole=True):
-        return self._at(kind, namespace)
-
-    def paged(self, kind, namespace, **_):
+    def _fetch_pages(self, kind, namespace, *_):
         return iter(self._at(kind.name, namespace))
 
     def _at(self, kind, namespace):

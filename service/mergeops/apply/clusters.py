@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from mergeops.contracts.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
-from mergeops.kube.bound import bound_to
-from mergeops.kube.cluster import ClusterUnreachableError, Reader, Writer
+from mergeops.kube.api import ClusterUnreachableError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 class Clusters:
@@ -15,7 +16,7 @@ class Clusters:
     def __init__(self, mapping: Mapping[str, Cluster], binding: Binding | None = None) -> None:
         self.binding = binding
         self._clusters = dict(mapping)
-        self._readers = {name: Reader(name, cluster) for name, cluster in mapping.items()}
+        self._readers = {name: Reader(name, cluster).unmasked() for name, cluster in mapping.items()}
         self._writers: dict[str, Writer] = {}
         self._reachable: dict[str, bool] = {}
 
@@ -23,7 +24,7 @@ class Clusters:
         return self._readers[self._resolved(name)]
 
     def bound_reader(self, name: str | None) -> Reader:
-        return bound_to(self.binding, self.reader(name))
+        return self.reader(name).bound_to(self.binding).unmasked()
 
     def settings(self, name: str | None) -> Cluster:
         return self._clusters[self._resolved(name)]

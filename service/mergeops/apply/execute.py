@@ -10,9 +10,8 @@ from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError
 from mergeops.contracts.results import CheckResult
 from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError, TransientError, UnreachableError
-from mergeops.kube.bound import bound_to
-from mergeops.kube.cluster import ClusterUnreachableError
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.api import ClusterUnreachableError
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import never_deleted, outside_binding
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.store.effects import Effects
@@ -130,7 +129,7 @@ def _objection(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcom
 def _denial(action: LiveAction, clusters: Clusters, run: Run) -> str | None:
     """Policy once more, on what only the cluster shows. Planning may have had no cluster, or no leave to read it."""
     try:
-        touches = action.touches(run.catalog, bound_to(clusters.binding, clusters.writer_for(action)))
+        touches = action.touches(run.catalog, clusters.writer_for(action).bound_to(clusters.binding).unmasked())
     except OutOfScopeError as error:
         return f"Policy denies it. {error}"
     reason = next(chain(never_deleted(touches), outside_binding(touches, clusters.binding)), None)

@@ -20,8 +20,9 @@ from mergeops.contracts.run import Run
 from mergeops.core.clusters import Cluster
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
+from mergeops.kube.writer import Writer
 from mergeops.registry import concerned_with
 
 Level = Literal["low", "medium", "high"]

@@ -16,7 +16,6 @@ from mergeops.contracts.run import Run
 from mergeops.core.clusters import Binding
 from mergeops.core.resources import Resource
 from mergeops.kube.cluster import Object, Reader, Ref
-from mergeops.kube.scoped import ScopedReader
 from mergeops.registry import integrations
 
 
@@ -52,8 +51,8 @@ class CheckContext:
     run: Run
 
     @property
-    def scoped_reader(self) -> ScopedReader:
-        return ScopedReader(self.reader, self.binding)
+    def scoped_reader(self) -> Reader:
+        return self.reader.bound_to(self.binding)
 
 
 class Check(PlanData, ABC):

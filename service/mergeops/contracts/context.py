@@ -14,8 +14,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, ObjectKey, Resource
-from mergeops.kube.cluster import Ref
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.selectors import selector_text
 
 Presence = Literal["present", "absent", "not in git", "unknown"]
@@ -32,7 +31,7 @@ class Context:
     neighbours: Neighbours | None = None
     removed: Set[ObjectKey] = frozenset()
     """What the change deletes, or takes out of the environment's git."""
-    connect: Callable[[], ScopedReader | None] = lambda: None
+    connect: Callable[[], Reader | None] = lambda: None
     """Gives None if no cluster may be read."""
     binding: Binding | None = None
 
@@ -97,10 +96,10 @@ class Context:
 
     def _read(self, ref: Ref) -> Resource | None:
         reader = self._reader()
-        body = reader.get(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace or "default")
+        body = reader.get_named(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace or "default")
         return next(iter(as_resources([body], ref.namespace)), None)
 
-    def _reader(self) -> ScopedReader:
+    def _reader(self) -> Reader:
         if not (reader := self.connect()):
             raise InputError("No cluster can be read.")
         return reader

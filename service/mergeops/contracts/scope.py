@@ -7,7 +7,6 @@ from mergeops.apps.targets import Target
 from mergeops.contracts.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError
-from mergeops.kube.bound import bound_to
 from mergeops.kube.cluster import Reader
 from mergeops.repo.config import RepoConfig
 
@@ -44,7 +43,7 @@ class Scope:
     def reader_for(self, cluster: str | None) -> Reader | None:
         """None if it is out of reach. The reader raises OutOfScopeError for what is outside the binding."""
         reader = self._connect(cluster) if self.holds(cluster) else None
-        return reader and bound_to(self.binding, reader)
+        return reader and reader.bound_to(self.binding).unmasked()
 
     def reader_of(self, action: LiveAction) -> Reader | None:
         """For an action that needs no Kubernetes, the API server is not asked whether it is up."""
@@ -53,7 +52,7 @@ class Scope:
         name = action.cluster or self.only_cluster
         if not name or name not in self.clusters or not self.shows_live_data:
             return None
-        return bound_to(self.binding, Reader(name, self.clusters[name].without_appliers()))
+        return Reader(name, self.clusters[name].without_appliers(), self.binding)
 
     def holds(self, cluster: str | None) -> bool:
         return cluster in self.clusters if cluster else self.is_local or bool(self.only_cluster)

@@ -15,7 +15,7 @@ from mergeops.flows.thread import Thread
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Investigation, Subject
-from mergeops.kube.cluster import ApiError
+from mergeops.kube.api import ApiError
 from mergeops.kube.live import Live
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot

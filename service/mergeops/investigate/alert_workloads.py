@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.alert_labels import KIND_LABELS, NAME_LABELS, named_workload, pods_pattern
+from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import OBJECT_NAME
-from mergeops.kube.scoped import ScopedReader
 
 MAX_ALERTS_RESOLVED = 20
 MAX_WORKLOADS = 5
@@ -15,9 +15,7 @@ MAX_WORKLOADS = 5
 MADE_BY = {"Pod": ("ReplicaSet", "StatefulSet", "DaemonSet", "Job"), "ReplicaSet": ("Deployment",), "Job": ("CronJob",)}
 
 
-def workloads_named(
-    reader: ScopedReader, namespace: str, alerts: Sequence[Mapping[str, str]]
-) -> tuple[list[str], list[str]]:
+def workloads_named(reader: Reader, namespace: str, alerts: Sequence[Mapping[str, str]]) -> tuple[list[str], list[str]]:
     """Each as `Kind/name`; and what was left out, in sentences."""
     finder, found, gaps = _Finder(reader, namespace), list[str](), []
     try:
@@ -32,7 +30,7 @@ def workloads_named(
 
 
 class _Finder:
-    def __init__(self, reader: ScopedReader, namespace: str) -> None:
+    def __init__(self, reader: Reader, namespace: str) -> None:
         self._reader, self._namespace = reader, namespace
 
     def workload(self, labels: Mapping[str, str]) -> str | None:
@@ -47,7 +45,7 @@ class _Finder:
     def _top_owner(self, kind: str, name: str) -> str | None:
         if kind not in MADE_BY:
             return f"{kind}/{name}"
-        if not (found := self._reader.get(kind, name, self._namespace)):
+        if not (found := self._reader.get_named(kind, name, self._namespace)):
             return None
         owner = next(
             (each for each in found["metadata"].get("ownerReferences", ()) if each["kind"] in MADE_BY[kind]), None

@@ -7,11 +7,10 @@ import anyio
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 
-async def doubts(reader: ScopedReader, steps: Steps, claims: Sequence[Sequence[Fact]]) -> list[str | None]:
+async def doubts(reader: Reader, steps: Steps, claims: Sequence[Sequence[Fact]]) -> list[str | None]:
     """For each set of facts, why it is not confirmed, or None."""
     fresh: dict[Query, list[Object] | None] = {}
 

@@ -13,9 +13,8 @@ from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
 from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import SyncFault, sync_fault
-from mergeops.kube.cluster import Object
+from mergeops.kube.cluster import Object, Reader
 from mergeops.kube.live import Live
-from mergeops.kube.scoped import ScopedReader
 from mergeops.secrets.redactor import Redactor
 
 MAX_APPLICATIONS = 20
@@ -41,7 +40,7 @@ async def read_argo_cd(live: Live, subject: Subject, target: Target | None, step
     return synced
 
 
-async def read_helm(reader: ScopedReader, subject: Subject, target: Target | None, steps: Steps) -> list[Object]:
+async def read_helm(reader: Reader, subject: Subject, target: Target | None, steps: Steps) -> list[Object]:
     """The metadata of the Secrets that hold each revision."""
     if target and target.delivery == "argocd":
         return []
@@ -70,13 +69,13 @@ def _deploys(app: Application, subject: Subject) -> bool:
     return any({each["name"], f"{each['kind']}/{each['name']}"} & set(subject.workloads) for each in held)
 
 
-def _read(reader: ScopedReader, name: str, namespace: str | None) -> Application | None:
-    body = reader.get(reader.kind("Application", API_VERSION), name, namespace or reader.argocd_namespace)
+def _read(reader: Reader, name: str, namespace: str | None) -> Application | None:
+    body = reader.get_named(reader.kind("Application", API_VERSION), name, namespace or reader.argocd_namespace)
     return Application(body) if body else None
 
 
 async def _checked(
-    fault: SyncFault, app: Application, reader: ScopedReader, steps: Steps, redactor: Redactor
+    fault: SyncFault, app: Application, reader: Reader, steps: Steps, redactor: Redactor
 ) -> CheckedCause:
     namespace = app.body["metadata"]["namespace"]
     fresh = await steps.read(f"Application/{app.name}, again", partial(_read, reader, app.name, namespace))

@@ -19,14 +19,11 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import READS_AT_ONCE, Steps
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 from mergeops.secrets.redactor import Redactor
 
 
-async def diagnose(
-    reader: ScopedReader, subject: Subject, redactor: Redactor, *, at_once: int = READS_AT_ONCE
-) -> Diagnosis:
+async def diagnose(reader: Reader, subject: Subject, redactor: Redactor, *, at_once: int = READS_AT_ONCE) -> Diagnosis:
     """A namespace outside the reader's scope is refused. Any other failure to read is only noted."""
     steps = Steps(at_once)
     signals, degraded = await _collect(reader, subject, redactor, steps, at_once)
@@ -48,7 +45,7 @@ async def diagnose(
 
 
 async def _collect(
-    reader: ScopedReader, subject: Subject, redactor: Redactor, steps: Steps, at_once: int
+    reader: Reader, subject: Subject, redactor: Redactor, steps: Steps, at_once: int
 ) -> tuple[Signals, list[Degraded]]:
     """The worker only asks for what is outside its namespace. It is read here, and the worker never sees it."""
     confined = reader.within(subject.namespace)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import product
 
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
-from mergeops.kube.cluster import ApiError
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import NAMESPACE_NAME, OBJECT_NAME
-from mergeops.kube.scoped import ScopedReader
 
 
-def namespaces_running(reader: ScopedReader, name: str, among: Iterable[str] | None) -> list[str]:
+def namespaces_running(reader: Reader, name: str, among: Iterable[str] | None) -> list[str]:
     """Those in scope that have a workload of this name. A refusal matters only if nothing is found."""
     if not OBJECT_NAME.fullmatch(name):
         return []
@@ -26,9 +26,9 @@ def namespaces_running(reader: ScopedReader, name: str, among: Iterable[str] | N
     return sorted(found)
 
 
-def has_namespace(reader: ScopedReader, name: str) -> bool:
-    return _may_look_in(reader, name) and bool(reader.get("Namespace", name))
+def has_namespace(reader: Reader, name: str) -> bool:
+    return _may_look_in(reader, name) and bool(reader.get_named("Namespace", name))
 
 
-def _may_look_in(reader: ScopedReader, namespace: str) -> bool:
+def _may_look_in(reader: Reader, namespace: str) -> bool:
     return bool(NAMESPACE_NAME.fullmatch(namespace)) and reader.may_read(namespace)

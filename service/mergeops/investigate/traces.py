@@ -18,7 +18,7 @@ from mergeops.integrations.tempo.text import TraceText, one_line, spell_time
 from mergeops.integrations.tempo.traceql import SERVICE
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor
 
 RECENT_MINUTES = 15
@@ -31,7 +31,7 @@ ERROR_LINE = quoted(r"(?i)\b(error|fatal|panic)\b")
 
 
 async def read_traces_and_logs(
-    cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor, pods: ScopedReader | None = None
+    cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor, pods: Reader | None = None
 ) -> list[Finding]:
     """Only the subject's namespace is read. Many clusters have neither system, so one that is absent goes unsaid.
 
@@ -59,7 +59,7 @@ class _Reader:
     subject: Subject
     steps: Steps
     redactor: Redactor
-    pods: ScopedReader | None
+    pods: Reader | None
 
     async def slowness(self, endpoint: TempoEndpoint, loki: LokiEndpoint | None) -> list[Finding]:
         """Every busy service has a few slow requests, so they are looked for only once its percentile is slow."""

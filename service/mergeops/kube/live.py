@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.kube.cluster import Reader
-from mergeops.kube.scoped import ScopedReader
 
 
 class Live:
@@ -20,7 +19,7 @@ class Live:
         self.clusters = {name: each.without_appliers() for name, each in (clusters or {}).items()}
         self.binding = binding
         self.default = next(iter(self.clusters)) if len(self.clusters) == 1 else preferred
-        self._readers = {name: ScopedReader(Reader(name, each), binding) for name, each in self.clusters.items()}
+        self._readers = {name: Reader(name, each, binding) for name, each in self.clusters.items()}
 
     def name(self, wanted: str | None) -> str:
         wanted = wanted or self.default
@@ -34,9 +33,9 @@ class Live:
     def cluster(self, name: str | None) -> Cluster:
         return self.clusters[self.name(name)]
 
-    def reader(self, name: str | None) -> ScopedReader:
+    def reader(self, name: str | None) -> Reader:
         return self._readers[self.name(name)]
 
-    def argocd(self, name: str | None) -> ScopedReader:
+    def argocd(self, name: str | None) -> Reader:
         """Of the cluster whose Argo CD deploys to the named one."""
         return self.reader(self.cluster(name).argocd or name)

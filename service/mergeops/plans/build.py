@@ -13,7 +13,7 @@ from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action, GitAction, LiveAction
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
 from mergeops.plans.edits.set_value import SetValue

@@ -12,8 +12,8 @@ from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, items_at
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.kube.kinds import NEVER_DELETED, canonical_kind
-from mergeops.kube.scoped import OutOfScopeError
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.registry import concerned_with, integrations
 

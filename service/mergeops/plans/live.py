@@ -15,8 +15,7 @@ from mergeops.contracts.policy import Effect
 from mergeops.contracts.rule import Transition, Violation
 from mergeops.contracts.scope import Scope
 from mergeops.core.resources import Resource
-from mergeops.kube.cluster import Object, Ref
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.cluster import Object, OutOfScopeError, Ref
 from mergeops.plans.effects import live_effect, why_production
 from mergeops.review.changes import added_body, changed_field
 from mergeops.review.contexts import Contexts, ObjectChange

@@ -15,7 +15,7 @@ from mergeops.contracts.context import Context
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, ObjectKey, Resource, items_at
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 
 class ObjectChange(NamedTuple):
@@ -97,9 +97,9 @@ class Contexts:
         config = self.comparison.base.config
         return self.scope.named_cluster(target, config) if self.scope else config.cluster_of(target.environment)
 
-    def _reader(self, cluster: str | None) -> ScopedReader | None:
+    def _reader(self, cluster: str | None) -> Reader | None:
         if self.scope and (reader := self.scope.reader_for(cluster)):
-            return ScopedReader(reader, self.scope.binding)
+            return reader.bound_to(self.scope.binding)
         return None
 
 

@@ -10,7 +10,7 @@ from mergeops.contracts.output import Output, ToolResult
 from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.tools.changes import Blame, Diff, Log, Owners, RecentChanges
 from mergeops.tools.effective import Apps, CompareEnvironments, EffectiveValue
 from mergeops.tools.files import Grep, List, Read, Search

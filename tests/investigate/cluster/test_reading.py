@@ -12,8 +12,8 @@ from mergeops.investigate.result import Subject
 from mergeops.investigate.signals import query
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import Steps
+from mergeops.kube.cluster import OutOfScopeError
 from mergeops.kube.live import Live
-from mergeops.kube.scoped import OutOfScopeError
 from mergeops.secrets.redactor import Redactor
 from tests.investigate.cluster.shop import Shop, backing_off, ended, unplace, waiting
 
@@ -194,7 +194,7 @@ def test_a_worker_cannot_read_outside_its_namespace(shop, monkeypatch):
 
     (reader,) = readers
     for read in (
-        lambda: reader.get("Service", "db", "bank"),
+        lambda: reader.get_named("Service", "db", "bank"),
         lambda: reader.list("Pod", "bank"),
         lambda: reader.logs("bank", "db-0"),
         lambda: reader.list("Node"),

@@ -12,8 +12,8 @@ from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, 
 from mergeops.flows.doctor.running import Check, contained
 from mergeops.flows.listing import listed
 from mergeops.kube.access_reviews import Right, may
-from mergeops.kube.api import Connection
-from mergeops.kube.cluster import ApiError, Reader
+from mergeops.kube.api import ApiError, Connection
+from mergeops.kube.cluster import Reader
 
 READ = Right("list", "pods")
 WRITE = Right("patch", "deployments", "apps")

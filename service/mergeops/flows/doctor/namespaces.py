@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.settings import Settings
-from mergeops.kube.cluster import ApiError, Reader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Namespaces:
 def namespaces_of(settings: Settings, reader: Reader) -> Namespaces:
     bindings = [each for each in settings.bindings.values() if matches(reader.name, each.clusters)]
     try:
-        found = reader.paged(reader.kind("Namespace", "v1"), None, whole=False)
+        found = reader.list("Namespace", whole=False)
         return Namespaces([each["metadata"]["name"] for each in found], bindings)
     except ApiError as error:
         if error.status != 403:

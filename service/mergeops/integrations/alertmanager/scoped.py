@@ -10,7 +10,6 @@ from mergeops.integrations.alertmanager.client import ActiveAlert, Alertmanager,
 from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, Labels, Matcher, all_match, namespaces_of
 from mergeops.integrations.alertmanager.routing import Routing
 from mergeops.kube.cluster import Reader
-from mergeops.kube.scoped import ScopedReader
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class ScopedAlerts:
     _patterns: Sequence[str] = (EVERYWHERE,)
 
     @classmethod
-    def through(cls, reader: Reader | ScopedReader) -> Self:
+    def through(cls, reader: Reader) -> Self:
         """The Alertmanager of the reader's cluster, kept to the namespaces that the reader may see."""
         if not (endpoint := reader.settings.alertmanager):
             raise InputError(f"No Alertmanager is configured for the cluster {reader.name}.")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from mergeops.core.errors import MergeopsError
 from mergeops.core.http_api import WritingApi
 from mergeops.integrations.alertmanager.matchers import Labels, Matcher
-from mergeops.kube.cluster import Writer
+from mergeops.kube.writer import Writer
 
 
 class _Created(BaseModel):

@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.kube.cluster import ApiError, Reader, Ref
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader, Ref
 
 RELEASE_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
 MARKER_LABEL = "mergeops-marker"

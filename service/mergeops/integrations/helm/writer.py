@@ -15,7 +15,7 @@ from pathlib import Path
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.programs import find_program
 from mergeops.integrations.helm.client import COMMIT_LABEL, MARKER_LABEL
-from mergeops.kube.cluster import Writer
+from mergeops.kube.writer import Writer
 
 HOOK_SECONDS = 300
 TIMEOUT_SECONDS = 2 * HOOK_SECONDS + 60

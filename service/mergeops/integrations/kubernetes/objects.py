@@ -11,8 +11,11 @@ from mergeops.apps.render.unstable import GENERATED
 from mergeops.contracts.action import Touch
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, items_at, leaves
-from mergeops.kube.cluster import ApiError, Object, Reader, Ref, UnknownKindError, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.kinds import Kind, built_in_kind, canonical_kind
+from mergeops.kube.writer import Writer
 from mergeops.secrets.redactor import Redactor
 
 HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")

@@ -14,8 +14,8 @@ from mergeops.integrations.prometheus import promql
 from mergeops.integrations.prometheus.client import Prometheus, Rule, Sample, ScrapeTarget, Series
 from mergeops.integrations.prometheus.promql_counters import advice, is_counter, metric_of, raw_selectors
 from mergeops.integrations.prometheus.promql_text import spell_selector
+from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
-from mergeops.kube.scoped import ScopedReader
 
 MAX_POINTS = 240
 RECENT = timedelta(hours=1)
@@ -26,7 +26,7 @@ class ScopedMetrics:
     """Every query is parsed, bounded and confined, and refused if it uses a counter's raw value."""
 
     client: Prometheus
-    reader: ScopedReader
+    reader: Reader
     namespaces: promql.Namespaces
 
     @classmethod
@@ -37,7 +37,7 @@ class ScopedMetrics:
         return cls.through(reader, endpoint)
 
     @classmethod
-    def through(cls, reader: ScopedReader, endpoint: Endpoint) -> Self:
+    def through(cls, reader: Reader, endpoint: Endpoint) -> Self:
         return cls(Prometheus(endpoint), reader, reader.confinement())
 
     def query(self, text: str, ago: timedelta = timedelta()) -> list[Sample]:

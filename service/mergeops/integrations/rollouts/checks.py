@@ -13,7 +13,9 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, restarts
 from mergeops.integrations.rollouts.actions.health import pods_of
 from mergeops.integrations.rollouts.client import API_VERSION, Rollout
-from mergeops.kube.cluster import ApiError, Object, Reader, UnknownKindError
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.pods import is_ready
 from mergeops.kube.rollouts import SCALING_DOWN
 

@@ -5,15 +5,15 @@ from contextlib import suppress
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.objects import name_of
-from mergeops.kube.cluster import ApiError
-from mergeops.kube.scoped import LOG_IS_GONE, ScopedReader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import LOG_IS_GONE, Reader
 from mergeops.secrets.redactor import Redactor
 
 LOG_LINES = 60
 MAX_LINE_CHARS = 300
 
 
-def read_log(reader: ScopedReader, container: Container, redactor: Redactor, *, has_crashed: bool) -> str:
+def read_log(reader: Reader, container: Container, redactor: Redactor, *, has_crashed: bool) -> str:
     """Of the run that crashed, or else of the current one."""
 
     def read(previous: bool) -> str:

@@ -7,8 +7,7 @@ from typing import Self
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.signals.objects import name_of, uid_of
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 MAX_OBJECTS = 5000
 
@@ -35,13 +34,13 @@ class Query:
         what = f"{self.kind}/{self.name}" if self.name else plural + (f" with {self.labels}" if self.labels else "")
         return f"{what} in {self.namespace}" if self.namespace else what
 
-    async def read(self, reader: ScopedReader, steps: Steps) -> list[Object] | None:
+    async def read(self, reader: Reader, steps: Steps) -> list[Object] | None:
         """Empty if there is no such object. None if that is not known."""
         return await steps.read(str(self), lambda: self._run(reader))
 
-    def _run(self, reader: ScopedReader) -> list[Object]:
+    def _run(self, reader: Reader) -> list[Object]:
         if self.name:
-            return [one] if (one := reader.get(self.kind, self.name, self.namespace)) else []
+            return [one] if (one := reader.get_named(self.kind, self.name, self.namespace)) else []
         pages = reader.list(self.kind, self.namespace, labels=self.labels, fields=self.fields, whole=self.whole)
         found = list(islice(pages, MAX_OBJECTS + 1))
         # In a part of a list, what was left off would look absent.

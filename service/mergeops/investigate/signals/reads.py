@@ -9,12 +9,11 @@ from mergeops.investigate.signals.objects import controller_of, uid_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 
 class Reads:
-    def __init__(self, reader: ScopedReader, steps: Steps) -> None:
+    def __init__(self, reader: Reader, steps: Steps) -> None:
         self.found: dict[Query, list[Object] | None] = {}
         self._reader, self._steps = reader, steps
         self._done: dict[Query, anyio.Event] = {}

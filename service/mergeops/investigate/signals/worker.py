@@ -26,9 +26,8 @@ from mergeops.investigate.signals.signals import WORKLOAD_KINDS, Log, Name, Sign
 from mergeops.investigate.signals.surroundings import SURROUNDING_KINDS, follow_ups
 from mergeops.investigate.signals.workload import Workload, lacks_pods, stand_in_for_controller
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object
+from mergeops.kube.cluster import Object, Reader
 from mergeops.kube.kinds import built_in_kind
-from mergeops.kube.scoped import ScopedReader
 from mergeops.kube.selectors import selector_text
 from mergeops.secrets.redactor import Redactor
 
@@ -42,7 +41,7 @@ class Worker:
 
     def __init__(
         self,
-        reader: ScopedReader,
+        reader: Reader,
         subject: Subject,
         redactor: Redactor,
         hand_off: Callable[[handoff.Handoff], None],

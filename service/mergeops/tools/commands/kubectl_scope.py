@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError
+from mergeops.kube.cluster import ARGO_CD_KINDS, OutOfScopeError, Reader
 from mergeops.kube.discovery import NAMESPACE_NAME
 from mergeops.kube.kinds import Kind
-from mergeops.kube.scoped import ARGO_CD_KINDS, OutOfScopeError, ScopedReader
 from mergeops.tools.guard.flags import Arguments
 from mergeops.tools.guard.kinds import GROUP_OF
 from mergeops.tools.guard.kubectl import KUBECTL
@@ -31,7 +31,7 @@ class ScopedCommand:
     output: str | None
 
 
-def scoped(words: list[str], reader: ScopedReader, binding: Binding | None) -> ScopedCommand:
+def scoped(words: list[str], reader: Reader, binding: Binding | None) -> ScopedCommand:
     subcommand, arguments = KUBECTL.parse(words)
     if subcommand == "rollout history" and arguments.values_of("--revision", *OUTPUT_FLAGS):
         raise InputError("A revision's details can show a secret. Use `get replicasets -o json`, which is redacted.")
@@ -48,7 +48,7 @@ def scoped(words: list[str], reader: ScopedReader, binding: Binding | None) -> S
     return ScopedCommand(subcommand, operands, [*arguments.switches, *values], namespace, output)
 
 
-def _with_exact_kinds(operands: list[str], reader: ScopedReader) -> tuple[list[str], list[Kind]]:
+def _with_exact_kinds(operands: list[str], reader: Reader) -> tuple[list[str], list[Kind]]:
     """The first operand names kinds, and so does each that has a slash."""
     exact, kinds = list(operands), []
     for position, operand in enumerate(operands):
@@ -62,7 +62,7 @@ def _with_exact_kinds(operands: list[str], reader: ScopedReader) -> tuple[list[s
     return exact, kinds
 
 
-def _require_kind(kind: Kind, verb: str, operands: list[str], reader: ScopedReader, binding: Binding | None) -> None:
+def _require_kind(kind: Kind, verb: str, operands: list[str], reader: Reader, binding: Binding | None) -> None:
     if kind.name in ARGO_CD_KINDS and binding and "*" not in binding.argocd_projects:
         raise OutOfScopeError(
             f"kubectl cannot keep to this repository's Argo CD projects. Ask an operator for {kind.plural}."
@@ -81,7 +81,7 @@ def _require_kind(kind: Kind, verb: str, operands: list[str], reader: ScopedRead
             reader.require(name)
 
 
-def _namespace(arguments: Arguments, reader: ScopedReader) -> str | None:
+def _namespace(arguments: Arguments, reader: Reader) -> str | None:
     if any(each in EVERYWHERE_FLAGS for each in arguments.switches) or arguments.values_of(*EVERYWHERE_FLAGS):
         if not reader.sees_all_namespaces:
             raise OutOfScopeError(

@@ -14,7 +14,7 @@ from mergeops.core.errors import InputError
 from mergeops.integrations.alertmanager.matchers import (
     matchers_from,
 )
-from mergeops.kube.cluster import Writer
+from mergeops.kube.writer import Writer
 
 # With a label of its own, it can never stand in for a real alert, or resolve one.
 PLAN_LABEL = "mergeops_test"

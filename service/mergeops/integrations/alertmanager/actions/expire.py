@@ -15,8 +15,8 @@ from mergeops.integrations.alertmanager.checks import SilenceEnded
 from mergeops.integrations.alertmanager.matchers import namespaces_of, parse_matcher
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
-from mergeops.kube.cluster import Reader, Writer
-from mergeops.kube.scoped import OutOfScopeError
+from mergeops.kube.cluster import OutOfScopeError, Reader
+from mergeops.kube.writer import Writer
 
 if TYPE_CHECKING:
     from mergeops.integrations.alertmanager.client import StoredSilence

@@ -25,7 +25,8 @@ from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, M
 from mergeops.integrations.alertmanager.routing import Routing
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 NAME = "MergeopsTest"
 LONGEST = timedelta(minutes=15)

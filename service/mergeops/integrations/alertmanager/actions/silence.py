@@ -40,7 +40,8 @@ from mergeops.integrations.alertmanager.matchers import (
 )
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 

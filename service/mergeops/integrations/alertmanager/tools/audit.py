@@ -10,7 +10,7 @@ from mergeops.integrations.alertmanager.routing import Route, Routing
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, shown_route, spell_labels
 from mergeops.integrations.alertmanager.tools.reachability import example, unreachable
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 CRITICAL = {"severity": "critical"}
 # These always fire, and are meant to be dropped.
@@ -25,7 +25,7 @@ class AuditAlerting(AlertmanagerTool):
 
     name = "audit_alerting"
 
-    def read(self, reader: ScopedReader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         routing = alertmanager.routing()
         places = [{}] if alertmanager.sees_all else [{NAMESPACE: each} for each in reader.namespaces()]
         dead = {each: reason for each, reason in unreachable(routing.root) if _is_open_to(each, places)}

@@ -9,7 +9,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, Labels, Matcher
 from mergeops.integrations.alertmanager.routing import Route
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 
 class AlertmanagerTool(ClusterTool):
@@ -23,11 +23,11 @@ class AlertmanagerTool(ClusterTool):
         output.evidence("alert", f"{reader.name}: {what}", text)
 
     @abstractmethod
-    def read(self, reader: ScopedReader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         """What was read, and what it says."""
 
 
-def require_in_scope(reader: ScopedReader, namespace: str) -> None:
+def require_in_scope(reader: Reader, namespace: str) -> None:
     reader.require(namespace)
 
 

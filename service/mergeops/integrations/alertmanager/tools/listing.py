@@ -10,7 +10,7 @@ from mergeops.integrations.alertmanager.actions.base import Matchers
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, matchers_from, spell_matchers
 from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, require_in_scope, spell_labels
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
@@ -32,7 +32,7 @@ class ListFiringAlerts(AlertmanagerTool):
     matchers: Matchers = Field({})
     """Label to value, as in a silence. A value may start with `=~`, `!=` or `!~`."""
 
-    def read(self, reader: ScopedReader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         matchers = matchers_from(self.matchers)
         for namespace in (value for each in matchers if each.name == NAMESPACE for value in each.values or ()):
             require_in_scope(reader, namespace)
@@ -53,7 +53,7 @@ class ListSilences(AlertmanagerTool):
     narrow_hint = "Leave out the expired ones."
     with_expired: bool = False
 
-    def read(self, reader: ScopedReader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         silences = alertmanager.silences()
         mutes = Counter(silence for each in alertmanager.alerts() for silence in each.status.silenced_by or ())
         rows = (

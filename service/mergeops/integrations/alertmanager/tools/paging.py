@@ -14,7 +14,7 @@ from mergeops.integrations.alertmanager.tools.base import (
     shown_route,
     spell_labels,
 )
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 
 class WhoGetsPaged(AlertmanagerTool):
@@ -25,7 +25,7 @@ class WhoGetsPaged(AlertmanagerTool):
     labels: LabelSet
     """All of the alert's labels, with `namespace`. One that is left out counts as empty."""
 
-    def read(self, reader: ScopedReader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         if not alertmanager.sees_all:
             if not self.labels.get(NAMESPACE):
                 raise InputError("Give the `namespace` label. This repository may see only its own namespaces.")

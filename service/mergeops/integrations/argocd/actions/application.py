@@ -15,8 +15,10 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.argocd.actions.declared import declared_application
 from mergeops.integrations.argocd.client import Application, application_ref
-from mergeops.kube.cluster import ApiError, Object, Reader, Ref, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader, Ref
 from mergeops.kube.discovery import OBJECT_NAME
+from mergeops.kube.writer import Writer
 
 WAIT_SECONDS = 60
 POLL_SECONDS = 0.1

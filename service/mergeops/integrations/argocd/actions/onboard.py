@@ -24,8 +24,9 @@ from mergeops.integrations.kubernetes.actions.ownership import controlled_target
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.expectations import located
 from mergeops.integrations.kubernetes.objects import ref_of, touching, try_applying
-from mergeops.kube.cluster import Object, Reader, Writer
+from mergeops.kube.cluster import Object, Reader
 from mergeops.kube.projects import project_of
+from mergeops.kube.writer import Writer
 
 HEALTHY = [
     Expected(path=["status", "sync", "status"], value="Synced"),

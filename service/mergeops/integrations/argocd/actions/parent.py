@@ -11,7 +11,8 @@ from mergeops.integrations.argocd.actions.application import POLL_SECONDS, wait_
 from mergeops.integrations.argocd.actions.declared import declares
 from mergeops.integrations.argocd.client import CASCADE, REFRESH_PATCH, Application
 from mergeops.integrations.kubernetes.objects import annotation
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 def refuse_if_put_back(app: Application, catalog: Catalog, reader: Reader, *, cascade: bool) -> None:

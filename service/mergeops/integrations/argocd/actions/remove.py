@@ -16,7 +16,8 @@ from mergeops.integrations.argocd.actions.parent import await_release, refuse_if
 from mergeops.integrations.argocd.client import API_VERSION, CASCADE, IN_CLUSTER, Application, application_ref
 from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent, ObjectExists
 from mergeops.integrations.kubernetes.objects import annotation
-from mergeops.kube.cluster import Object, Reader, Ref, Writer
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.writer import Writer
 
 LASTING_WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 # Deleting one of these deletes further objects, which the plan could not show.

@@ -19,7 +19,8 @@ from mergeops.integrations.argocd.actions.application import (
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.argocd.client import REFRESH_PATCH, Application
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 class RevertInGitError(InputError):

@@ -33,8 +33,9 @@ from mergeops.integrations.argocd.client import (
     application_ref,
 )
 from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of, try_applying
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
 from mergeops.kube.projects import is_argo_cd, project_of
+from mergeops.kube.writer import Writer
 
 # Argo CD may read a mirror that lags behind the merge.
 MAX_REFRESHES = 5

@@ -11,7 +11,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
@@ -30,7 +30,7 @@ class ApplicationTool(ClusterTool):
     def find(self, workspace: Workspace) -> Application:
         reader = workspace.live.argocd(self.cluster)
         kind, namespace = reader.kind("Application", API_VERSION), self.app_namespace or reader.argocd_namespace
-        if body := reader.get(kind, self.app, namespace):
+        if body := reader.get_named(kind, self.app, namespace):
             return Application(body)
         names = [each["metadata"]["name"] for each in reader.list(kind, namespace)]
         alike = (name for name in names if self.app.lower() in name or name in self.app.lower())
@@ -38,7 +38,7 @@ class ApplicationTool(ClusterTool):
         missing = f"Argo CD in {reader.name} has no Application {self.app}."
         raise ChoiceNeededError(f"{missing} Which do you mean?", choices) if choices else InputError(missing)
 
-    def destination(self, workspace: Workspace, app: Application) -> ScopedReader | None:
+    def destination(self, workspace: Workspace, app: Application) -> Reader | None:
         """None if it deploys to a cluster that this repository may not read."""
         if app.destination_cluster in IN_CLUSTER:
             return workspace.live.argocd(self.cluster)

@@ -12,7 +12,7 @@ from mergeops.integrations.argocd.catalog import ArgoCdOwners
 from mergeops.integrations.argocd.client import Application, resource_ref
 from mergeops.integrations.argocd.tools.application import ApplicationTool, own_commits, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 
 class GetDiff(ApplicationTool):
@@ -42,7 +42,7 @@ class GetDiff(ApplicationTool):
         self.show(workspace, output, app, "diff", lines)
 
 
-def _fields(app: Application, reader: ScopedReader, workspace: Workspace) -> list[str]:
+def _fields(app: Application, reader: Reader, workspace: Workspace) -> list[str]:
     main, catalog = workspace.main, workspace.catalog
     in_git = {revision for each, revision in zip(app.sources, app.compared, strict=False) if "chart" not in each}
     if not app.compared or len(in_git) > 1 or in_git != set(own_commits(main, in_git)):

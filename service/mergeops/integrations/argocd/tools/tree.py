@@ -16,8 +16,7 @@ from mergeops.integrations.argocd.tools.application import ApplicationTool, plac
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, each_at, name_of, noting_refusal
 from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers, restarts
 from mergeops.integrations.kubernetes.tools.problems import problem_of, readiness
-from mergeops.kube.cluster import Object, Ref
-from mergeops.kube.scoped import ARGO_CD_KINDS, ScopedReader
+from mergeops.kube.cluster import ARGO_CD_KINDS, Object, Reader, Ref
 from mergeops.secrets.redactor import Redactor
 
 MAX_RESOURCES = 100
@@ -55,15 +54,15 @@ class GetResourceTree(ApplicationTool):
         self.show(workspace, output, app, "resources", lines)
 
 
-def _read(reader: ScopedReader, refs: list[Ref], notes: list[str]) -> dict[Ref, Object | None]:
+def _read(reader: Reader, refs: list[Ref], notes: list[str]) -> dict[Ref, Object | None]:
     found = {}
     for ref in (each for each in refs if each.kind != "Secret"):
         with noting_refusal(notes, str(ref)):
-            found[ref] = reader.get(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace)
+            found[ref] = reader.get_named(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace)
     return found
 
 
-def _children(reader: ScopedReader, roots: list[Object], notes: list[str]) -> Children:
+def _children(reader: Reader, roots: list[Object], notes: list[str]) -> Children:
     """By the uid of their owner."""
     owners = {each["metadata"]["uid"] for each in roots}
     children: Children = defaultdict(list)

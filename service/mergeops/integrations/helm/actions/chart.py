@@ -34,7 +34,8 @@ from mergeops.integrations.helm.revisions import objects_in_manifests, trouble_w
 from mergeops.integrations.helm.writer import Helm, Package
 from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
 from mergeops.integrations.kubernetes.objects import placed, render_problem, touching, try_applying
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 from mergeops.repo.snapshot import decode
 
 KEPT_VALUES_FILE = ".mergeops/kept-values.json"

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.render.built_in_apis import BUILT_IN_KINDS
-from mergeops.kube.cluster import Reader, UnknownKindError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.discovery import UnknownKindError
 
 
 def apis_if_any_is_lacking(resources: Iterable[Resource], reader: Reader) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, h
 from mergeops.integrations.helm.revisions import stored_objects
 from mergeops.integrations.helm.writer import Helm
 from mergeops.integrations.kubernetes.objects import touching, try_applying
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 class Rollback(ReleaseAction):

@@ -14,7 +14,8 @@ from mergeops.integrations.helm.checks import ReleaseAbsent
 from mergeops.integrations.helm.revisions import stored_objects
 from mergeops.integrations.helm.writer import Helm
 from mergeops.integrations.kubernetes.objects import in_namespace, ref_of, touching
-from mergeops.kube.cluster import Reader, Writer
+from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 class Uninstall(ReleaseAction):

@@ -9,8 +9,8 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import MergeopsError, UnreachableError
 from mergeops.integrations.helm.client import Release
-from mergeops.kube.cluster import ApiError
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
 
 NO_RELEASE_HINT = "Argo CD only renders a chart, so its apps have no release."
 
@@ -61,7 +61,7 @@ class ListReleases(ClusterTool):
         output.evidence("object", source, "\n".join([text, *notes]))
 
 
-def find_releases(reader: ScopedReader, namespace: str | None, name: str | None = None) -> Releases:
+def find_releases(reader: Reader, namespace: str | None, name: str | None = None) -> Releases:
     """From the Secrets' labels alone."""
     labels = f"owner=helm,name={name}" if name else "owner=helm"
     if not namespace and reader.sees_all_namespaces and (everywhere := _revisions(reader, None, labels)) is not None:
@@ -72,7 +72,7 @@ def find_releases(reader: ScopedReader, namespace: str | None, name: str | None 
     return Releases(_latest(revisions), [each for each, listed in found.items() if listed is None])
 
 
-def _revisions(reader: ScopedReader, namespace: str | None, labels: str) -> list[Listed] | None:
+def _revisions(reader: Reader, namespace: str | None, labels: str) -> list[Listed] | None:
     """None if that is forbidden."""
     try:
         return list(_listed(reader, namespace, labels))
@@ -82,7 +82,7 @@ def _revisions(reader: ScopedReader, namespace: str | None, labels: str) -> list
         return None
 
 
-def _listed(reader: ScopedReader, namespace: str | None, labels: str) -> Iterator[Listed]:
+def _listed(reader: Reader, namespace: str | None, labels: str) -> Iterator[Listed]:
     for secret in reader.list("Secret", namespace, labels=labels, whole=False):
         name, version, status = (secret["metadata"]["labels"].get(key, "") for key in ("name", "version", "status"))
         if name and version.isdigit():
@@ -93,9 +93,11 @@ def _latest(revisions: list[Listed]) -> list[Listed]:
     return list({(each.namespace, each.name): each for each in sorted(revisions)}.values())
 
 
-def _details(reader: ScopedReader, listed: Listed) -> tuple[str, ...]:
+def _details(reader: Reader, listed: Listed) -> tuple[str, ...]:
     try:
-        contents = Release(reader.unmasked(listed.namespace), listed.name, listed.namespace).contents(listed.revision)
+        contents = Release(reader.within(listed.namespace).unmasked(), listed.name, listed.namespace).contents(
+            listed.revision
+        )
     except UnreachableError:
         raise
     except MergeopsError as error:

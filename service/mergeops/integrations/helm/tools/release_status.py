@@ -11,8 +11,8 @@ from mergeops.core.resources import Resource, dig
 from mergeops.integrations.helm.client import Contents, DamagedReleaseError, Revision
 from mergeops.integrations.helm.tools.release_tool import MAX_REVISIONS, OpenRelease, ReleaseTool
 from mergeops.investigate.signals.workload import ready_pods, wanted_pods
-from mergeops.kube.cluster import ApiError
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
 
 MAX_WORKLOADS = 30
 MAX_NOTES_CHARS = 3000
@@ -76,14 +76,14 @@ def _row(release: OpenRelease, revision: Revision) -> Iterator[object]:
     yield release.mask.text(contents.description)
 
 
-def _readiness(reader: ScopedReader, objects: list[Resource]) -> dict[Resource, str]:
+def _readiness(reader: Reader, objects: list[Resource]) -> dict[Resource, str]:
     workloads = [each for each in objects if (each.group, each.kind) in WORKLOADS]
     return {each: _ready(reader, each) if at < MAX_WORKLOADS else "not read" for at, each in enumerate(workloads)}
 
 
-def _ready(reader: ScopedReader, workload: Resource) -> str:
+def _ready(reader: Reader, workload: Resource) -> str:
     try:
-        live = reader.get(reader.kind(workload.kind, "apps/v1"), workload.name, workload.namespace)
+        live = reader.get_named(reader.kind(workload.kind, "apps/v1"), workload.name, workload.namespace)
     except (InputError, ApiError) as error:
         return f"not read: {error}"
     if not live:

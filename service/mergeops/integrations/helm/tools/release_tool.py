@@ -15,7 +15,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.client import RELEASE_NAME, Contents, DamagedReleaseError, Release, Revision
 from mergeops.integrations.helm.tools.release_list import NO_RELEASE_HINT, find_releases
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor
 
 MAX_REVISIONS = 20
@@ -72,12 +72,12 @@ class ReleaseTool(ClusterTool):
     def _open(self, workspace: Workspace) -> OpenRelease:
         reader = workspace.live.reader(self.cluster)
         namespace = self.namespace or self._find_namespace(reader)
-        release = Release(reader.unmasked(namespace), self.release, namespace)
+        release = Release(reader.within(namespace).unmasked(), self.release, namespace)
         if not (history := release.history()):
             raise InputError(f"There is no release {self.release} in {release.namespace}. {NO_RELEASE_HINT}")
         return OpenRelease(reader.name, release, history, workspace.main.redactor)
 
-    def _find_namespace(self, reader: ScopedReader) -> str:
+    def _find_namespace(self, reader: Reader) -> str:
         found = find_releases(reader, None, self.release)
         if not found.latest:
             raise InputError(f"No release {self.release} was found in scope. {found.caveat or NO_RELEASE_HINT}")

@@ -34,7 +34,10 @@ from mergeops.integrations.kubernetes.objects import (
     try_applying,
     without_secrets,
 )
-from mergeops.kube.cluster import ApiError, Reader, UnknownKindError, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.discovery import UnknownKindError
+from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/applied"
 NEW_KIND_SECONDS = 10

@@ -11,7 +11,8 @@ from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.objects import annotation, existing, replaced
-from mergeops.kube.cluster import Reader, Ref, Writer
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/scheduling"
 

@@ -17,7 +17,8 @@ from mergeops.integrations.kubernetes.actions.cordon import NodeAction
 from mergeops.integrations.kubernetes.checks.pods import NodeDrained
 from mergeops.integrations.kubernetes.objects import controller_of
 from mergeops.kube.api import DisruptionBudgetError
-from mergeops.kube.cluster import Object, Reader, Ref, Writer
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.writer import Writer
 
 MAX_SECONDS = 1800
 MAX_NAMED_PODS = 10

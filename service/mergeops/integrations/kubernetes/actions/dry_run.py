@@ -10,7 +10,10 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.objects import in_namespace, ref_of, touching, without_secrets
-from mergeops.kube.cluster import ApiError, Reader, UnknownKindError, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.discovery import UnknownKindError
+from mergeops.kube.writer import Writer
 
 
 class DryRun(LiveAction):

@@ -15,8 +15,9 @@ from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.actions.fields import Command, refuse_secret_fields, spelled
 from mergeops.integrations.kubernetes.checks.objects import text_digest
 from mergeops.integrations.kubernetes.objects import annotation, existing, replaced
-from mergeops.kube.cluster import Object, Reader, Ref, Writer
+from mergeops.kube.cluster import Object, Reader, Ref
 from mergeops.kube.pods import container_statuses
+from mergeops.kube.writer import Writer
 
 MAX_SECONDS = 600
 SUCCEEDED = "succeeded"

@@ -19,8 +19,10 @@ from mergeops.integrations.kubernetes.actions.patches import as_merge_patch, mer
 from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.integrations.kubernetes.expectations import object_checks
 from mergeops.integrations.kubernetes.objects import annotation, existing, namespace_for, replaced, without_secrets
-from mergeops.kube.cluster import ApiError, Object, Reader, Ref, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader, Ref
 from mergeops.kube.kinds import built_in_kind, canonical_kind
+from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/updated"
 MAX_CONFLICTS = 5

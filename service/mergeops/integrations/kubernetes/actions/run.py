@@ -15,8 +15,9 @@ from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.actions.fields import Command, refuse_secret_fields, spelled
 from mergeops.integrations.kubernetes.checks.pods import PodSucceeded
 from mergeops.integrations.kubernetes.objects import annotation
-from mergeops.kube.cluster import Object, Reader, Ref, Writer
+from mergeops.kube.cluster import Object, Reader, Ref
 from mergeops.kube.pods import CONTAINER_SECURITY, POD_SECURITY
+from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/run"
 MAX_SECONDS = 3600

@@ -13,7 +13,7 @@ from mergeops.core.errors import InputError
 from mergeops.integrations.kubernetes.tools.grants import read_grants
 from mergeops.integrations.kubernetes.tools.objects import place
 from mergeops.integrations.kubernetes.tools.rbac import Access, Grant, Rule, Subject
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 Verb = Literal[
     "get", "list", "watch", "create", "update", "patch", "delete", "deletecollection",
@@ -52,7 +52,7 @@ class WhoCan(ClusterTool):
         source = f"{reader.name}: who can {what}" + (f" in {place(reader, namespace)}" if is_namespaced else "")
         output.evidence("object", source, "\n".join([*notes, CAVEAT, *lines]))
 
-    def _access(self, reader: ScopedReader) -> tuple[Access, bool]:
+    def _access(self, reader: Reader) -> tuple[Access, bool]:
         """Also whether a RoleBinding can grant it."""
         word, slash, subresource = self.resource.partition("/")
         if not word:

@@ -21,8 +21,8 @@ from mergeops.integrations.kubernetes.expectations import is_checkable
 from mergeops.integrations.kubernetes.objects import ref_of
 from mergeops.integrations.kubernetes.tools.differences import departures, last_writer
 from mergeops.integrations.kubernetes.tools.objects import noting_refusal
-from mergeops.kube.cluster import Object, UnknownKindError
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.discovery import UnknownKindError
 from mergeops.secrets.redactor import Redactor
 
 MAX_OBJECTS = 200
@@ -73,7 +73,7 @@ class GetDrift(ClusterTool):
 
 
 def drift_report(
-    reader: ScopedReader, target: Target, rendered: Rendered, redactor: Redactor, namespace: str | None = None
+    reader: Reader, target: Target, rendered: Rendered, redactor: Redactor, namespace: str | None = None
 ) -> list[str]:
     if rendered.error:
         raise InputError(f"{target.label} does not render. {rendered.error}")
@@ -97,7 +97,7 @@ def drift_report(
     return lines
 
 
-def _live(reader: ScopedReader, resource: Resource, default_namespace: str | None) -> Object | None:
+def _live(reader: Reader, resource: Resource, default_namespace: str | None) -> Object | None:
     ref = ref_of(resource)
     try:
         kind = reader.kind(ref.kind, ref.api_version)
@@ -106,7 +106,7 @@ def _live(reader: ScopedReader, resource: Resource, default_namespace: str | Non
     namespace = ref.namespace or default_namespace
     if kind.namespaced and not namespace:
         raise InputError(f"Git does not say which namespace {resource.label} is in. Give `namespace`.")
-    return reader.get(kind, ref.name, namespace)
+    return reader.get_named(kind, ref.name, namespace)
 
 
 def _rows(resource: Resource, live: Object | None, target: Target, redactor: Redactor) -> Iterator[Row]:

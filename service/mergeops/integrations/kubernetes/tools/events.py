@@ -13,8 +13,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.objects import age, elapsed, namespace_of, place
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 from mergeops.secrets.redactor import Redactor
 
 MAX_EVENTS = 50
@@ -52,7 +51,7 @@ def is_within(event: Object, period: timedelta) -> bool:
 
 
 def event_rows(
-    events: Iterable[Object], reader: ScopedReader, redactor: Redactor, limit: int = MAX_EVENTS, *, placed: bool = True
+    events: Iterable[Object], reader: Reader, redactor: Redactor, limit: int = MAX_EVENTS, *, placed: bool = True
 ) -> str:
     newest = nlargest(limit + 1, events, key=_recency)
     redactor = guarding_pods(redactor, reader, _pods_warned_of(newest))
@@ -72,9 +71,7 @@ def event_rows(
     return cut + table(("LAST SEEN", "TYPE", "REASON", "OBJECT", "TIMES", "MESSAGE"), rows)
 
 
-def event_digest(
-    events: Iterable[Object], reader: ScopedReader, redactor: Redactor, limit: int, *, placed: bool
-) -> str:
+def event_digest(events: Iterable[Object], reader: Reader, redactor: Redactor, limit: int, *, placed: bool) -> str:
     """A few of each reason, so that one which every pod repeats does not crowd out the rest."""
     counts, newest = Counter[str](), defaultdict[str, list[Object]](list)
     for each in events:

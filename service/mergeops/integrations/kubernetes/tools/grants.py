@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from mergeops.integrations.kubernetes.tools.objects import each_at, name_of, namespace_of, noting_refusal
 from mergeops.integrations.kubernetes.tools.rbac import Grant, Rule, Subject
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 Roles = dict[str, dict[tuple[str | None, str], list[Rule]]]
 """By kind, and then by namespace and name. A kind that could not be read is missing."""
 
 
 def read_grants(
-    reader: ScopedReader, namespace: str | None, notes: list[str], *, with_role_bindings: bool = True
+    reader: Reader, namespace: str | None, notes: list[str], *, with_role_bindings: bool = True
 ) -> Iterator[Grant]:
     """What cannot be read goes into the notes."""
     if namespace:

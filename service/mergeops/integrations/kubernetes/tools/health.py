@@ -10,7 +10,7 @@ from mergeops.core.errors import MergeopsError, UnreachableError
 from mergeops.integrations.kubernetes.tools.events import WARNINGS, event_digest, is_within
 from mergeops.integrations.kubernetes.tools.listing import Survey, rows_of
 from mergeops.integrations.kubernetes.tools.objects import RECENT, noting_refusal, place
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 KINDS = "Node Deployment StatefulSet DaemonSet Pod Job PersistentVolumeClaim HorizontalPodAutoscaler".split()  # noqa: SIM905
 MAX_PER_KIND = 10
@@ -70,7 +70,7 @@ class ListClusters(Tool):
         output.evidence("object", "this repository's clusters", f"{listed}\n{_scope(live.binding)}")
 
 
-def _version(reader: ScopedReader) -> str | MergeopsError:
+def _version(reader: Reader) -> str | MergeopsError:
     try:
         return reader.version()
     except MergeopsError as error:

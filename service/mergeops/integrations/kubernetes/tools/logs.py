@@ -14,9 +14,9 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.listing import Survey
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, each_at, find, label_of, name_of
 from mergeops.integrations.kubernetes.tools.pods import container_statuses, failing_container, pod_problem
-from mergeops.kube.cluster import ApiError, Object
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import LOG_IS_GONE, MAX_LOG_BYTES, Object, Reader
 from mergeops.kube.pod_specs import CONTAINER_LISTS
-from mergeops.kube.scoped import LOG_IS_GONE, MAX_LOG_BYTES, ScopedReader
 from mergeops.kube.selectors import selector_text
 from mergeops.secrets.redactor import Redactor
 
@@ -72,7 +72,7 @@ class GetLogs(ClusterTool):
             if others and not self.container:
                 output.say(f"Its other containers: {others}")
 
-    def _pods(self, reader: ScopedReader, output: Output) -> list[Object]:
+    def _pods(self, reader: Reader, output: Output) -> list[Object]:
         selector = self.labels
         if not selector:
             kind, _, name = (self.workload or f"pod/{self.pod}").rpartition("/")
@@ -95,7 +95,7 @@ class GetLogs(ClusterTool):
         usual = dig(pod, "metadata", "annotations", "kubectl.kubernetes.io/default-container")
         return str(self.container or suspect.get("name") or (usual if usual in names else names[0]))
 
-    def _log(self, reader: ScopedReader, pod: Object, container: str) -> tuple[str, str]:
+    def _log(self, reader: Reader, pod: Object, container: str) -> tuple[str, str]:
         """Which run it is of, and its text."""
         if not dig(pod, "spec", "nodeName"):
             raise NoLogError(f"the pod is on no node. {pod_problem(pod)}")
@@ -107,7 +107,7 @@ class GetLogs(ClusterTool):
             raise NoLogError("the node has removed it.")
         return run, text
 
-    def _tail(self, reader: ScopedReader, pod: Object, container: str, previous: bool) -> str:
+    def _tail(self, reader: Reader, pod: Object, container: str, previous: bool) -> str:
         lines, since = MAX_LINES if self.containing else self.lines, self.since_minutes and 60 * self.since_minutes
         while True:
             text = reader.logs(
@@ -138,7 +138,7 @@ def _container_names(pod: Object) -> list[str]:
     return [each["name"] for key in CONTAINER_LISTS for each in each_at(pod, "spec", key)]
 
 
-def _latest_job(reader: ScopedReader, cron_job: Object) -> Object:
+def _latest_job(reader: Reader, cron_job: Object) -> Object:
     jobs = reader.list("Job", cron_job["metadata"]["namespace"])
     own = (each for each in jobs if dig(each, "metadata", "ownerReferences", 0, "uid") == cron_job["metadata"]["uid"])
     if not (latest := max(own, key=lambda each: each["metadata"]["creationTimestamp"], default=None)):

@@ -26,8 +26,7 @@ from mergeops.integrations.kubernetes.tools.objects import (
 )
 from mergeops.integrations.kubernetes.tools.problems import problem_of
 from mergeops.investigate.wording import spell_taint
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 from mergeops.secrets.redactor import Redactor
 
 MAX_PODS = 60
@@ -63,7 +62,7 @@ class DescribeNode(ClusterTool):
         for note in notes:
             (output.error if self.node else output.say)(note)
 
-    def _node_of_pod(self, reader: ScopedReader, redactor: Redactor, output: Output) -> str | None:
+    def _node_of_pod(self, reader: Reader, redactor: Redactor, output: Output) -> str | None:
         if not (pod := look_up(reader, reader.kind("Pod"), self.pod or "", self.namespace)):
             return self._node_of_workload(reader, redactor, output)
         name: str | None = dig(pod, "spec", "nodeName")
@@ -71,7 +70,7 @@ class DescribeNode(ClusterTool):
         output.evidence("object", f"{reader.name}: {label_of(pod)}", text)
         return name
 
-    def _node_of_workload(self, reader: ScopedReader, redactor: Redactor, output: Output) -> str | None:
+    def _node_of_workload(self, reader: Reader, redactor: Redactor, output: Output) -> str | None:
         """None unless its pods share one."""
         named = (each for each in reader.list("Pod", self.namespace) if name_of(each).startswith(f"{self.pod}-"))
         survey = Survey(named, MAX_PODS)
@@ -86,7 +85,7 @@ class DescribeNode(ClusterTool):
         return str(nodes.pop()) if len(nodes) == 1 else None
 
 
-def _report(reader: ScopedReader, node: Object, redactor: Redactor) -> list[str]:
+def _report(reader: Reader, node: Object, redactor: Redactor) -> list[str]:
     lines = list(_state(node))
     with noting_refusal(lines, "its pods"):
         lines += _load(reader, node, redactor)
@@ -112,7 +111,7 @@ def _state(node: Object) -> Iterator[str]:
     yield table(("CONDITION", "STATUS", "FOR", "MESSAGE"), conditions)
 
 
-def _load(reader: ScopedReader, node: Object, redactor: Redactor) -> list[str]:
+def _load(reader: Reader, node: Object, redactor: Redactor) -> list[str]:
     offered = dig(node, "status", "allocatable") or {}
     allocatable = {resource: size for resource in offered if resource != "pods" and (size := amount(offered, resource))}
     demand = Demand(allocatable)

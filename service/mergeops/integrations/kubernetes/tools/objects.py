@@ -9,10 +9,10 @@ from typing import Any
 from mergeops.contracts.output import Output
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.kube.cluster import ApiError, Object, UnknownKindError
-from mergeops.kube.discovery import OBJECT_NAME
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, OutOfScopeError, Reader
+from mergeops.kube.discovery import OBJECT_NAME, UnknownKindError
 from mergeops.kube.kinds import BUILT_IN, Kind
-from mergeops.kube.scoped import OutOfScopeError, ScopedReader
 
 MAX_SUGGESTED = 10
 RECENT = timedelta(hours=1)
@@ -44,7 +44,7 @@ def condition(body: Object, name: str) -> dict[str, Any]:
     return next((each for each in each_at(body, "status", "conditions") if dig(each, "type") == name), {})
 
 
-def place(reader: ScopedReader, namespace: str | None) -> str:
+def place(reader: Reader, namespace: str | None) -> str:
     return namespace or ("all namespaces" if reader.sees_all_namespaces else "the namespaces in scope")
 
 
@@ -67,17 +67,17 @@ def checked_name(name: str) -> str:
     return name
 
 
-def find(reader: ScopedReader, kind: Kind, name: str, namespace: str | None, output: Output) -> Object | None:
+def find(reader: Reader, kind: Kind, name: str, namespace: str | None, output: Output) -> Object | None:
     """That an object is absent is evidence too."""
     if not (found := look_up(reader, kind, name, namespace)):
         note_absence(reader, kind, name, namespace, output)
     return found
 
 
-def look_up(reader: ScopedReader, kind: Kind, name: str, namespace: str | None) -> Object | None:
+def look_up(reader: Reader, kind: Kind, name: str, namespace: str | None) -> Object | None:
     """With no namespace, it looks in all that are in scope."""
     if namespace or not kind.namespaced:
-        return reader.get(kind, name, namespace)
+        return reader.get_named(kind, name, namespace)
     matching = list(islice(reader.list(kind, fields=f"metadata.name={checked_name(name)}"), MAX_SUGGESTED))
     if len(matching) > 1:
         choices = [str(namespace_of(each)) for each in matching]
@@ -85,14 +85,14 @@ def look_up(reader: ScopedReader, kind: Kind, name: str, namespace: str | None) 
     return next(iter(matching), None)
 
 
-def note_absence(reader: ScopedReader, kind: Kind, name: str, namespace: str | None, output: Output) -> None:
+def note_absence(reader: Reader, kind: Kind, name: str, namespace: str | None, output: Output) -> None:
     where = f" in {place(reader, namespace)}" if kind.namespaced else ""
     names = ", ".join(islice(_names_like(reader, kind, name, namespace), MAX_SUGGESTED))
     text = "It does not exist." + (f" Similar names: {names}" if names else "")
     output.evidence("object", f"{reader.name}: {kind.name}/{name}{where}", text)
 
 
-def _names_like(reader: ScopedReader, kind: Kind, name: str, namespace: str | None) -> Iterator[str]:
+def _names_like(reader: Reader, kind: Kind, name: str, namespace: str | None) -> Iterator[str]:
     # An identity may have the right to get, and not to list.
     with suppress(ApiError):
         yield from (each for each in map(name_of, reader.list(kind, namespace, whole=False)) if name.lower() in each)

@@ -24,8 +24,9 @@ from mergeops.integrations.kubernetes.tools.capacity import (
 )
 from mergeops.integrations.kubernetes.tools.objects import name_of, namespace_of, place
 from mergeops.integrations.kubernetes.tools.pods import lasting_containers
-from mergeops.kube.cluster import ApiError, Object, UnknownKindError
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.discovery import UnknownKindError
 
 METRICS = "metrics.k8s.io/v1beta1"
 MAX_SHOWN = 40
@@ -73,7 +74,7 @@ class GetUsage(ClusterTool):
         text = "\n".join([f"Usage is unknown: {absence}", *lines] if absence else lines)
         output.evidence("metric", f"{reader.name}: usage of {source}{f' ({self.labels})' if self.labels else ''}", text)
 
-    def _metrics(self, reader: ScopedReader, output: Output) -> tuple[Iterable[Object], str | None]:
+    def _metrics(self, reader: Reader, output: Output) -> tuple[Iterable[Object], str | None]:
         """The readings, or why there are none."""
         try:
             kind = reader.kind("NodeMetrics" if self.of == "nodes" else "PodMetrics", METRICS)
@@ -88,7 +89,7 @@ class GetUsage(ClusterTool):
             output.unreachable(f"The metrics API of the cluster {reader.name} is down.")
             return (), "the metrics API is installed, but does not answer."
 
-    def _pods(self, reader: ScopedReader, measured: Iterable[Object]) -> Iterator[str]:
+    def _pods(self, reader: Reader, measured: Iterable[Object]) -> Iterator[str]:
         totals = Totals()
         readings = map(totals.add, _containers(measured, lambda each: each["containers"]))
         used = dict(nlargest(MAX_SHOWN, readings, key=lambda each: amount(each[1], "usage", self.sort_by)))
@@ -102,7 +103,7 @@ class GetUsage(ClusterTool):
         titles = (f"{resource} {column}".upper() for resource in COMPUTE for column in ("used", "request", "limit"))
         yield table(("NAMESPACE", "POD", "CONTAINER", *titles), rows, MAX_SHOWN)
 
-    def _nodes(self, reader: ScopedReader, measured: Iterable[Object]) -> Iterator[str]:
+    def _nodes(self, reader: Reader, measured: Iterable[Object]) -> Iterator[str]:
         sizes = {name_of(each): each["status"].get("allocatable") for each in reader.list("Node", labels=self.labels)}
         used = {name_of(each): each["usage"] for each in measured}
         demands: defaultdict[str, Demand] = defaultdict(Demand)

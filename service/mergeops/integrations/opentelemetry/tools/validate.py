@@ -46,7 +46,7 @@ class ValidatePipelines(ClusterTool):
         if self.collector:
             namespace, name = self.collector.split("/")
             reader = workspace.live.reader(self.cluster)
-            if not (found := reader.get(reader.kind(COLLECTOR, COLLECTOR_VERSION), name, namespace)):
+            if not (found := reader.get_named(reader.kind(COLLECTOR, COLLECTOR_VERSION), name, namespace)):
                 raise InputError(f"There is no collector {name} in {namespace}.")
             report = _reports(as_resources([found], namespace), self.collector)
             output.evidence("object", f"{reader.name}: pipelines of {COLLECTOR}/{name} in {namespace}", report)

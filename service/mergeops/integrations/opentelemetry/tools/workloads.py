@@ -22,8 +22,9 @@ from mergeops.integrations.opentelemetry.injection import (
 )
 from mergeops.integrations.opentelemetry.tools.collectors import host_of
 from mergeops.integrations.rollouts.client import API_VERSION
-from mergeops.kube.cluster import ApiError, Object, UnknownKindError
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.selectors import selector_text
 
 HEADER = ("WORKLOAD", "LANGUAGE", "ASKED BY", "INSTRUMENTATION", "PODS INJECTED")
@@ -44,7 +45,7 @@ class ListInstrumented(ClusterTool):
         lines = [_summary(each) for each in available] or ["There is no Instrumentation here."]
         inherited: Injections = {}
         try:
-            inherited = injections_in(dig(reader.get("Namespace", self.namespace), "metadata", "annotations"))
+            inherited = injections_in(dig(reader.get_named("Namespace", self.namespace), "metadata", "annotations"))
         except ApiError as error:
             lines.append(f"The namespace's own annotations are unknown: {error}")
         lines += [f"The namespace sets inject-{language} to {value}." for language, value in inherited.items()]
@@ -53,14 +54,14 @@ class ListInstrumented(ClusterTool):
         text = "\n".join([*lines, table(HEADER, rows)])
         output.evidence("object", f"{reader.name}: auto-instrumentation in {self.namespace}", text)
 
-    def _workloads(self, reader: ScopedReader) -> Iterator[Resource]:
+    def _workloads(self, reader: Reader) -> Iterator[Resource]:
         for kind in KINDS:
             yield from as_resources(reader.list(kind, self.namespace), None)
         with suppress(UnknownKindError):
             yield from as_resources(reader.list(reader.kind("Rollout", API_VERSION), self.namespace), None)
 
     def _rows(
-        self, workload: Resource, inherited: Injections, names: Sequence[str], reader: ScopedReader
+        self, workload: Resource, inherited: Injections, names: Sequence[str], reader: Reader
     ) -> Iterator[tuple[str, ...]]:
         own = injections_of(workload)
         wanted = in_effect(own, inherited)
@@ -74,14 +75,14 @@ class ListInstrumented(ClusterTool):
             injected = _injected(pods, language) if selector else "unknown: it has no selector"
             yield workload.label, language, asker, self._resolved(value, names, reader), injected
 
-    def _resolved(self, value: str, names: Sequence[str], reader: ScopedReader) -> str:
+    def _resolved(self, value: str, names: Sequence[str], reader: Reader) -> str:
         if value == "true":
             return names[0] if len(names) == 1 else f"NONE: `true` needs exactly one here, and there are {len(names)}"
         name, namespace = named_by(value, self.namespace)
         if namespace == self.namespace:
             return name if name in names else f"{name} DOES NOT EXIST"
         try:
-            found = reader.get(reader.kind(INSTRUMENTATION, INSTRUMENTATION_VERSION), name, namespace)
+            found = reader.get_named(reader.kind(INSTRUMENTATION, INSTRUMENTATION_VERSION), name, namespace)
         except (InputError, ApiError) as error:
             return f"{value}, unknown: {error}"
         return value if found else f"{value} DOES NOT EXIST"

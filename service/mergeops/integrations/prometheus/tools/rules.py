@@ -14,7 +14,7 @@ from mergeops.integrations.prometheus.objects import GROUP
 from mergeops.integrations.prometheus.promql_text import spell_duration
 from mergeops.integrations.prometheus.scoped import ScopedMetrics
 from mergeops.integrations.prometheus.tools.base import PrometheusTool, Reading
-from mergeops.kube.cluster import UnknownKindError
+from mergeops.kube.discovery import UnknownKindError
 
 MAX_RULES = 40
 NOT_OURS = "(defined outside this repository's scope)"

@@ -11,7 +11,8 @@ from mergeops.core.errors import InputError
 from mergeops.integrations.rollouts.actions.live import RolloutAction, require_update
 from mergeops.integrations.rollouts.checks import RolloutStopped
 from mergeops.integrations.rollouts.client import Rollout
-from mergeops.kube.cluster import Object, Reader, Writer
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.writer import Writer
 
 
 class Switch(RolloutAction):

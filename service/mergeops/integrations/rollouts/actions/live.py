@@ -12,7 +12,9 @@ from mergeops.core.errors import InputError, MergeopsError
 from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.integrations.kubernetes.objects import existing, replaced
 from mergeops.integrations.rollouts.client import Rollout, rollout_ref
-from mergeops.kube.cluster import ApiError, Object, Reader, Ref, Writer
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.writer import Writer
 
 MAX_CONFLICTS = 5
 

@@ -15,7 +15,8 @@ from mergeops.integrations.rollouts.actions.course import Course, plot
 from mergeops.integrations.rollouts.actions.health import Health, pods_of, unready
 from mergeops.integrations.rollouts.actions.live import RolloutAction, patched, require_update
 from mergeops.integrations.rollouts.client import API_VERSION, INCONCLUSIVE, Rollout
-from mergeops.kube.cluster import Object, Reader, Writer
+from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.writer import Writer
 
 MAX_SECONDS = 1800
 POLL_SECONDS = 0.5

@@ -11,8 +11,7 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.objects import age, each_at
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout
 from mergeops.integrations.rollouts.tools.rollout_tool import RolloutTool, owned_by
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 MAX_MEASUREMENTS = 10
 COUNTS = ("successful", "failed", "inconclusive", "error")
@@ -26,7 +25,7 @@ class GetAnalysis(RolloutTool):
     narrow_hint = "Ask for fewer `runs`."
     runs: int = Field(default=3, ge=1, le=10)
 
-    def show(self, rollout: Rollout, reader: ScopedReader, workspace: Workspace, output: Output) -> None:
+    def show(self, rollout: Rollout, reader: Reader, workspace: Workspace, output: Output) -> None:
         found = owned_by(rollout, reader, API_VERSION, "AnalysisRun")
         runs = sorted(found, key=lambda each: each["metadata"]["creationTimestamp"], reverse=True)
         if not runs:

@@ -9,8 +9,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.objects import each_at, find
 from mergeops.integrations.rollouts.client import API_VERSION, Rollout
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 
 class RolloutTool(ClusterTool):
@@ -23,10 +22,10 @@ class RolloutTool(ClusterTool):
             self.show(Rollout(body), reader, workspace, output)
 
     @abstractmethod
-    def show(self, rollout: Rollout, reader: ScopedReader, workspace: Workspace, output: Output) -> None: ...
+    def show(self, rollout: Rollout, reader: Reader, workspace: Workspace, output: Output) -> None: ...
 
 
-def owned_by(rollout: Rollout, reader: ScopedReader, api_version: str, kind: str) -> Iterator[Object]:
+def owned_by(rollout: Rollout, reader: Reader, api_version: str, kind: str) -> Iterator[Object]:
     for each in reader.list(reader.kind(kind, api_version), rollout.ref.namespace):
         if rollout.body["metadata"]["uid"] in (dig(o, "uid") for o in each_at(each, "metadata", "ownerReferences")):
             yield each

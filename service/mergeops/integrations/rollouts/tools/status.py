@@ -9,8 +9,7 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.objects import each_at, place
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, REVISION, Rollout
 from mergeops.integrations.rollouts.tools.rollout_tool import RolloutTool, owned_by
-from mergeops.kube.cluster import Object
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Object, Reader
 
 WORST_FIRST = {"Degraded": 0, "Paused": 1, "Progressing": 2}
 SERVICES = ("stableService", "canaryService", "activeService", "previewService")
@@ -38,7 +37,7 @@ class GetRollout(RolloutTool):
 
     name = "rollouts_status"
 
-    def show(self, rollout: Rollout, reader: ScopedReader, workspace: Workspace, output: Output) -> None:
+    def show(self, rollout: Rollout, reader: Reader, workspace: Workspace, output: Output) -> None:
         sets = [each for each in owned_by(rollout, reader, "apps/v1", "ReplicaSet") if _matters(each, rollout)]
         lines = [
             f"{rollout.phase}, {_strategy(rollout)}, {_available(rollout)} available. {rollout.waits_for}",

@@ -21,14 +21,14 @@ from mergeops.integrations.traefik.objects import (
     middlewares_of,
     reference_to,
 )
-from mergeops.kube.scoped import ScopedReader
+from mergeops.kube.cluster import Reader
 
 ENABLED = "enabled"
 UNKNOWN = "unknown"
 
 
 class Edge:
-    def __init__(self, reader: ScopedReader, namespace: str | None, configuration: Configuration | None) -> None:
+    def __init__(self, reader: Reader, namespace: str | None, configuration: Configuration | None) -> None:
         self._reader, self._namespace, self._configuration = reader, namespace, configuration
         self._listed = cache(self._list)
 
