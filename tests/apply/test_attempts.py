@@ -10,9 +10,9 @@ from mergeops.apps.merge_patch import merge_patched
 from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan
+from mergeops.integrations.kubernetes.actions.commands import RunPod
 from mergeops.integrations.kubernetes.actions.restart import Restart
-from mergeops.integrations.kubernetes.actions.run import RunPod
-from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
+from mergeops.integrations.kubernetes.actions.update import ScaleWorkload
 from mergeops.kube.api import ClusterUnreachableError
 from mergeops.plans.plan import Plan
 from mergeops.plans.receipt import Receipt

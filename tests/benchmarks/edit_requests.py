@@ -16,9 +16,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.source_lines import rows_of
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
-from mergeops.plans.edits.set_value import SetValue
+from mergeops.plans.edits import Scale, SetImage, SetValue
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot, decode, split_lines
 from mergeops.secrets.redactor import Redactor

@@ -9,10 +9,9 @@ import yaml
 
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.integrations.argocd.actions.sync import Sync
-from mergeops.integrations.helm.actions.install import Install
-from mergeops.integrations.helm.actions.rollback import Rollback
-from mergeops.integrations.helm.actions.uninstall import Uninstall
-from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
+from mergeops.integrations.helm.actions.chart import Install
+from mergeops.integrations.helm.actions.release import Rollback, Uninstall
+from mergeops.integrations.kubernetes.actions.update import ScaleWorkload
 from tests.deploy.chart import ROLES, documented_rights, example_values, helm, rights_in
 from tests.lab.cluster_fixtures import IMAGE, Live, application, create, deployment, eventually, lab_state
 

@@ -10,11 +10,9 @@ import yaml
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.integrations.kubernetes.actions.drain import Drain
-from mergeops.integrations.kubernetes.actions.exec import Exec
-from mergeops.integrations.kubernetes.actions.run import RunPod
-from mergeops.integrations.kubernetes.actions.scale import ScaleWorkload
-from mergeops.integrations.kubernetes.actions.update import Update
+from mergeops.integrations.kubernetes.actions.commands import Exec, RunPod
+from mergeops.integrations.kubernetes.actions.nodes import Drain
+from mergeops.integrations.kubernetes.actions.update import ScaleWorkload, Update
 from mergeops.kube.writer import Writer
 from mergeops.store.database import Database
 from mergeops.store.schema import effects

@@ -107,7 +107,7 @@ def test_an_object_that_the_server_rejects_fails_the_dry_run_and_the_sync(live, 
 
 def test_it_never_blends_into_a_retrying_operation(live, app, monkeypatch):
     app.start({"web/flags.yaml": flags("1")})
-    monkeypatch.setattr("mergeops.integrations.argocd.actions.application.WAIT_SECONDS", 10)
+    monkeypatch.setattr("mergeops.integrations.argocd.actions.base.WAIT_SECONDS", 10)
     broken = live.repository.merge({"web/web.yaml": deployment(replicas=-1)})
     theirs = {"sync": {"revision": broken.commit, "prune": True}, "retry": {"limit": 5, "backoff": {"duration": "30s"}}}
     app.patch({"operation": theirs, "status": {"operationState": None}})

@@ -12,10 +12,8 @@ import yaml
 from mergeops.apply.execute import dry_run, execute, preflight
 from mergeops.core.clusters import Identity
 from mergeops.core.errors import InputError
-from mergeops.integrations.helm.actions.install import Install
-from mergeops.integrations.helm.actions.rollback import Rollback
-from mergeops.integrations.helm.actions.uninstall import Uninstall
-from mergeops.integrations.helm.actions.upgrade import Upgrade
+from mergeops.integrations.helm.actions.chart import Install, Upgrade
+from mergeops.integrations.helm.actions.release import Rollback, Uninstall
 from mergeops.integrations.helm.client import Release
 from mergeops.kube.cluster import Ref
 from tests.lab.cluster_fixtures import Live, deployment, eventually, lab_state

@@ -9,7 +9,7 @@ import yaml
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, preflight
 from mergeops.core.clusters import Binding
-from mergeops.integrations.helm.actions.uninstall import Uninstall
+from mergeops.integrations.helm.actions.release import Uninstall
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from tests.lab.cluster_fixtures import application, create, deployment, eventually
 

@@ -10,8 +10,7 @@ import yaml
 
 from mergeops.contracts.check import CheckContext
 from mergeops.core.clusters import Binding, Endpoint
-from mergeops.integrations.prometheus.checks.rules import PlannedRule, RulesLoaded
-from mergeops.integrations.prometheus.checks.targets import PlannedEndpoint, TargetsUp
+from mergeops.integrations.prometheus.checks import PlannedEndpoint, PlannedRule, RulesLoaded, TargetsUp
 from mergeops.integrations.prometheus.exporters import EXPORTERS
 from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live

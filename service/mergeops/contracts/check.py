@@ -86,6 +86,11 @@ class DeliveryCheck(Check):
         """Whether nothing more is on its way once this holds. An object that differs then will not change."""
         return False
 
+    @property
+    def may_replace_object_checks(self) -> bool:
+        """Whether a plan may list it in place of the checks on objects in a cluster that was not known."""
+        return False
+
 
 class ObjectCheck(Check):
     """Checks one Kubernetes object."""

@@ -7,6 +7,8 @@ from pydantic.json_schema import SkipJsonSchema
 
 from mergeops.kube.discovery import NAMESPACE_NAME
 
+MAX_REPLICAS = 10_000
+
 T = TypeVar("T")
 
 

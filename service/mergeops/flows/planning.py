@@ -9,7 +9,7 @@ from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
 from mergeops.core.settings import Settings
 from mergeops.plans.build import Draft, build_plan
-from mergeops.plans.edits.revert import Revert
+from mergeops.plans.edits import Revert
 from mergeops.plans.plan import Plan
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot

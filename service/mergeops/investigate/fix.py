@@ -20,8 +20,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.investigate.culprit import Traced, git_agrees, written
 from mergeops.investigate.diagnosis import Suspect
-from mergeops.plans.edits.revert import Revert
-from mergeops.plans.edits.set_value import SetValue
+from mergeops.plans.edits import Revert, SetValue
 
 
 @dataclass(frozen=True)

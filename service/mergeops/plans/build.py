@@ -1,34 +1,44 @@
 """Turns actions into a plan, and a commit that holds its edits and its file."""
 
+import difflib
 import json
+import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.apps.edit.paths import existing_path
+from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.fields import spell, steps_to
+from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action, GitAction, LiveAction
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import leaves
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
-from mergeops.plans.edits.set_value import SetValue
-from mergeops.plans.new_keys import judge_new_key
+from mergeops.plans.edits import SetValue
 from mergeops.plans.plan import Intent, Plan, plan_file
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
+from mergeops.review.coverage.accounting import account_for
+from mergeops.review.coverage.targets import gaps_in
 from mergeops.secrets.in_data import as_text, placed_values
 from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 from mergeops.secrets.verdict import judge
 
 MAX_SLUG_CHARS = 48
+
+MAX_SUGGESTIONS = 5
 
 
 class NothingToChangeError(InputError):
@@ -83,7 +93,7 @@ def build_plan(
     for action in new_keys:
         others = _edits([each for each in actions if each is not action], catalog).files
         without = catalog.at(catalog.tree.at(commit_files(base, others, "Edits", now))) if others else catalog
-        warnings += filter(None, [judge_new_key(action, Comparison(without, edited))])
+        warnings += filter(None, [_judge_new_key(action, Comparison(without, edited))])
     prepared = [_prepared(each, edited, scope) for each in actions]
     intent = Intent(
         id=plan_id,
@@ -170,3 +180,37 @@ def _prepared(action: Action, catalog: Catalog, scope: Scope) -> tuple[Action, s
         return placed.prepared(catalog, scope.reader_of(placed)), None
     except OutOfScopeError as error:
         return placed, str(error)
+
+
+def _judge_new_key(action: SetValue, comparison: Comparison) -> str | None:
+    """`comparison` shows what this action alone does. Gives a warning if the key's effect cannot be told.
+
+    Raises InputError if every consumer of the file was rendered, and none changed.
+    """
+    path = existing_path(comparison.base.tree, action.path)
+    if any(each.changes or each.now.error for each in comparison.targets):
+        return None
+    account = account_for(comparison, (gap for each in comparison.targets for gap in gaps_in(each)))
+    nearest = _nearest(action.key, sorted(set(_known_keys(comparison.base, path))))
+    hint = f" The nearest existing keys are {', '.join(nearest)}." if nearest else ""
+    if path in account.reviewed:
+        raise InputError(f"{action.key} is a new key in {path}, and setting it changes nothing that is deployed.{hint}")
+    return f"{action.key} is a new key in {path}, and its effect is unknown.{hint}"
+
+
+def _known_keys(catalog: Catalog, path: str) -> Iterator[str]:
+    """Those of the file, and of the other values that its releases take."""
+    files = {path}
+    readers = (each for each in catalog.targets if path in catalog.inputs(each))
+    for source in (source for each in readers for source in each.sources if isinstance(source, HelmSource)):
+        defaults = [posixpath.join(source.chart, "values.yaml")] if isinstance(source.chart, str) else []
+        files |= {each for each in (*defaults, *source.value_files) if each in catalog.tree.files}
+    for each in files:
+        for document in DataFile(each, catalog.tree.content(each)).documents:
+            yield from (spell(steps_to(document, steps)) for steps, _ in leaves(document) if steps)
+
+
+def _nearest(key: str, known: list[str]) -> list[str]:
+    by_lower_case = {each.lower(): each for each in known}
+    close = difflib.get_close_matches(key.lower(), by_lower_case, n=MAX_SUGGESTIONS, cutoff=0.4)
+    return [by_lower_case[each] for each in close]

@@ -7,7 +7,7 @@ default branch has moved or because mergeops has learned to render it differentl
 from typing import Literal
 
 from mergeops.apps.comparison import Comparison
-from mergeops.integrations.argocd.checks import ArgoSynced
+from mergeops.contracts.check import DeliveryCheck
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.plan import Plan
 
@@ -38,7 +38,7 @@ def _cause_without_checksum(claimed: Plan, derived: Plan, edits: str, applied: l
     has_untried_counts = bool(claimed.live_actions and claimed.edited_files) and len(claimed.changes) > MAX_LIVE_CHANGES
     if any(applied) or has_untried_counts:
         return "unknown"
-    may_omit_checks = any(isinstance(each, ArgoSynced) and each.with_workloads for each in claimed.checks)
+    may_omit_checks = any(isinstance(each, DeliveryCheck) and each.may_replace_object_checks for each in claimed.checks)
     if may_omit_checks and not _starts_from_the_same_rendering(claimed, derived):
         return "unknown"
     return "edited"

@@ -13,13 +13,7 @@ from mergeops.contracts.action import Action
 from mergeops.core.errors import InputError
 from mergeops.core.typed_yaml import BARE, CURLY_QUOTED, TypedYaml
 from mergeops.core.yaml_mistakes import Location
-from mergeops.plans.edits.delete_file import DeleteFile
-from mergeops.plans.edits.promote import Promote
-from mergeops.plans.edits.revert import Revert
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
-from mergeops.plans.edits.set_value import SetValue
-from mergeops.plans.edits.write_file import WriteFile
+from mergeops.plans.edits import DeleteFile, Promote, Revert, Scale, SetImage, SetValue, WriteFile
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.registry import integrations
 

@@ -14,11 +14,7 @@ from mergeops.contracts.deployer import NamedTarget, deployer_of
 from mergeops.contracts.scope import Scope
 from mergeops.core.change_commands import ChangeCommand
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.promote import Promote
-from mergeops.plans.edits.revert import Revert
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
-from mergeops.plans.edits.set_value import SetValue
+from mergeops.plans.edits import Promote, Revert, Scale, SetImage, SetValue
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH
 from mergeops.repo import history

@@ -3,7 +3,7 @@ import pytest
 from mergeops.apply.verify.conditions import hold
 from mergeops.apply.verify.weighing import final_status
 from mergeops.contracts.check import Observation
-from mergeops.integrations.prometheus.checks.condition import ConditionHolds, judge_condition
+from mergeops.integrations.prometheus.checks import ConditionHolds, judge_condition
 from mergeops.integrations.prometheus.client import Sample
 
 CONDITION = ConditionHolds(query="errors", comparison="<", threshold=1, seconds=60)

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.context import Context
 from mergeops.integrations.opentelemetry import rules
-from mergeops.integrations.opentelemetry.advice import advice_on, unjudged
 from mergeops.integrations.opentelemetry.config import ROLES, Config
-from mergeops.integrations.opentelemetry.validation import errors_in
+from mergeops.integrations.opentelemetry.validation import advice_on, errors_in, unjudged
 from tests.integrations.opentelemetry.telemetry import JAVA, collector, config, pipeline
 
 FORWARD, SPANS = {"forward": None}, {"spanmetrics": None}

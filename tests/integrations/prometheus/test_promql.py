@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from mergeops.core.errors import InputError
 from mergeops.core.http_api import quoted
 from mergeops.integrations.prometheus import promql
+from mergeops.integrations.prometheus.promql import is_same_query
 from mergeops.integrations.prometheus.promql_counters import is_counter, metric_of, raw_selectors
-from mergeops.integrations.prometheus.promql_shape import is_same_query
 from mergeops.integrations.prometheus.promql_text import spell
 
 

@@ -1,9 +1,7 @@
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.delete_file import DeleteFile
-from mergeops.plans.edits.set_value import SetValue
-from mergeops.plans.edits.write_file import WriteFile
+from mergeops.plans.edits import DeleteFile, SetValue, WriteFile
 from tests.fakes.git import Symlink
 
 FILES = {"a/é b.yaml": "x: 1\n", "link": Symlink("a"), "out": Symlink("../x"), "hooks": Symlink(".git/hooks")}

@@ -3,9 +3,7 @@
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.promote import Promote
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits import Promote, Scale, SetImage
 from tests.samples import TEMPLATE, application, chart, deployment, dump, kustomization
 
 PROD, STAGING = "argo/prod.yaml", "argo/staging.yaml"

@@ -1,7 +1,7 @@
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.promote import Promote
+from mergeops.plans.edits import Promote
 from tests.harness import EXAMPLE, files_in
 from tests.plans.edits.layouts import (
     NEW_DIGEST,

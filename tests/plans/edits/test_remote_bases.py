@@ -3,8 +3,7 @@
 import pytest
 
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits import Scale, SetImage
 from tests.plans.edits.layouts import OLD_DIGEST, PROD_OVERLAY, STAGING_OVERLAY, changed, extended, overlays, workload
 
 REMOTE = "- https://example.com/team/shop/config?ref=v1\n"

@@ -4,7 +4,7 @@ import pytest
 
 from mergeops.apps.render import sandbox
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.plans.edits.scale import Scale
+from mergeops.plans.edits import Scale
 from tests.harness import EXAMPLE, files_in
 from tests.plans.edits.layouts import (
     STAGING_OVERLAY,

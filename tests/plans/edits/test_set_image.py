@@ -1,7 +1,7 @@
 import pytest
 
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits import SetImage
 from tests.plans.edits.layouts import (
     NEW_DIGEST,
     OLD_DIGEST,

@@ -13,8 +13,8 @@ INTEGRATION = Integration(
         "tools.audit:AuditAlerting",
     ],
     actions={
-        "alertmanager.silence": "actions.silence:Silence",
-        "alertmanager.expire_silence": "actions.expire:ExpireSilence",
+        "alertmanager.silence": "actions.silences:Silence",
+        "alertmanager.expire_silence": "actions.silences:ExpireSilence",
         "alertmanager.test_alert": "actions.send_alert:SendTestAlert",
     },
     checks={

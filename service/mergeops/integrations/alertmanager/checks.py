@@ -4,8 +4,8 @@ from typing import Literal
 
 from mergeops.contracts.check import Check, CheckContext, Observation
 from mergeops.integrations.alertmanager.actions.base import PLAN_LABEL, author, counted
+from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import Matcher, parse_matcher
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 
 
 class AlertmanagerCheck(Check):

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import re2
 
 from mergeops.core.errors import InputError
 from mergeops.core.query_tokens import quoted
-from mergeops.integrations.alertmanager.regex_literals import spells_out_enough
 
 NAMESPACE = "namespace"
 EVERYWHERE = "*"
@@ -22,6 +21,18 @@ NAMESPACE_PATTERN = re.compile(r"[a-z0-9*-]+")
 WIDE_LABELS = frozenset({NAMESPACE, "cluster", "env", "environment", "prometheus", "region", "severity", "team"})
 
 Labels = Mapping[str, str]
+
+MIN_SPELLED_OUT = 3
+# RE2's syntax. What has no name here stands for a class of characters, or for none.
+TOKEN = re.compile(
+    r"""(?P<flags>\(\?[imsU-]*\))
+    | (?P<open>\((?:\?[^:>]*[:>])?) | (?P<close>\)) | (?P<bar>\|)
+    | (?P<optional>[*?]|\{0+(?:,\d*)?\}) | (?P<repeated>\+|\{\d+(?:,\d*)?\})
+    | \[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*\]
+    | \\[pPx]\{[^}]*\} | \\[pP]. | \\x.. | \\[0-7]{1,3} | \\[A-Za-z] | [.^$]
+    | (?P<literal>\\?.)""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -126,3 +137,41 @@ def _compiled(regex: str) -> "re2._Regexp":
     except re2.error as error:
         reason = error.args[0].decode(errors="replace")
         raise InputError(f"{regex} is not a regular expression that Alertmanager reads: {reason}") from None
+
+
+@dataclass
+class _Group:
+    """For each alternative, how many characters each of its pieces spells out."""
+
+    alternatives: list[list[int]] = field(default_factory=lambda: [[0]])
+
+    @property
+    def fewest(self) -> int:
+        return min(map(sum, self.alternatives))
+
+
+def spells_out_enough(regex: str) -> bool:
+    """Whether each way to match it spells out three characters, or one if nothing in it repeats, as in `5..`.
+
+    The expression must be valid.
+    """
+    if "\\Q" in regex:  # Quoting changes what every later token means.
+        return False
+    groups, needed = [_Group()], 1
+    for token in TOKEN.finditer(regex):
+        pieces = groups[-1].alternatives[-1]
+        match token.lastgroup:
+            case "open":
+                groups.append(_Group())
+            case "close":
+                inner = groups.pop()
+                groups[-1].alternatives[-1].append(inner.fewest)
+            case "bar":
+                groups[-1].alternatives.append([0])
+            case "optional":
+                pieces[-1], needed = 0, MIN_SPELLED_OUT
+            case "repeated":
+                needed = MIN_SPELLED_OUT
+            case "literal" | None:
+                pieces.append(1 if token.lastgroup else 0)
+    return groups[0].fewest >= needed

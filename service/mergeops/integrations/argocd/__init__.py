@@ -9,8 +9,8 @@ INTEGRATION = Integration(
     tools=[
         "tools.listing:ListApplications",
         "tools.status:GetApplication",
-        "tools.tree:GetResourceTree",
-        "tools.diff:GetDiff",
+        "tools.resources:GetResourceTree",
+        "tools.resources:GetDiff",
         "tools.status:GetHistory",
         "tools.listing:ListProjects",
     ],

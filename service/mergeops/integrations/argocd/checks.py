@@ -7,8 +7,7 @@ from pydantic import Field
 from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, Observation
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
-from mergeops.integrations.argocd.actions.application import short
-from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref
+from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref, short
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.kube.cluster import Object
 
@@ -38,6 +37,10 @@ class ArgoSynced(DeliveryCheck):
     @property
     def is_last_step(self) -> bool:
         return self.at_commit
+
+    @property
+    def may_replace_object_checks(self) -> bool:
+        return self.with_workloads
 
     def observe(self, context: CheckContext) -> Observation:
         body = context.reader.get(application_ref(self.app, self.namespace or context.reader.argocd_namespace))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from mergeops.contracts.action import NotYetError as NotYetError
 from mergeops.kube.cluster import Object, Ref
 from mergeops.kube.projects import normal_url
 
@@ -234,3 +235,7 @@ class Application:
             # As Argo CD's own server does. The controller merges into this too, and would keep an old `prune`.
             "status": {"operationState": None},
         }
+
+
+def short(revisions: list[str]) -> str:
+    return ", ".join(each[:12] for each in revisions)

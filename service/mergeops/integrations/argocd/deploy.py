@@ -9,7 +9,7 @@ from mergeops.contracts.action import Action
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
 from mergeops.contracts.scope import Placement
-from mergeops.integrations.argocd.actions.declared import follows_branch, is_pinned
+from mergeops.integrations.argocd.actions.base import follows_branch, is_pinned
 from mergeops.integrations.argocd.actions.rollback import Rollback
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.checks import ArgoSynced

@@ -3,8 +3,7 @@
 from typing import Literal
 
 from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
-from mergeops.integrations.helm.client import COMMIT_LABEL, Release
-from mergeops.integrations.helm.revisions import stored_objects, trouble_with
+from mergeops.integrations.helm.client import COMMIT_LABEL, Release, stored_objects, trouble_with
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import ref_of
 

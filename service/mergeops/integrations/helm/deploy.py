@@ -9,8 +9,8 @@ from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
 from mergeops.contracts.scope import Placement
 from mergeops.core.errors import InputError
-from mergeops.integrations.helm.actions.rollback import Rollback
-from mergeops.integrations.helm.actions.upgrade import Upgrade
+from mergeops.integrations.helm.actions.chart import Upgrade
+from mergeops.integrations.helm.actions.release import Rollback
 from mergeops.integrations.helm.checks import ReleaseDeployed
 from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent
 from mergeops.integrations.kubernetes.deploy import KubernetesDeployer, changed_object_checks

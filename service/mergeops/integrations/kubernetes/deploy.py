@@ -9,8 +9,7 @@ from mergeops.contracts.action import needs_dry_run
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import DeliveryPlan, Deployer
 from mergeops.contracts.scope import Placement
-from mergeops.integrations.kubernetes.actions.apply import Apply
-from mergeops.integrations.kubernetes.actions.dry_run import DryRun, place_of
+from mergeops.integrations.kubernetes.actions.apply import Apply, DryRun, place_of
 from mergeops.integrations.kubernetes.expectations import object_checks
 
 

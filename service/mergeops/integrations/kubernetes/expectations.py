@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mergeops.apps.diff import FieldChange, ResourceChange
-from mergeops.apps.display import is_secret_field, secrets_in
-from mergeops.apps.fields import Selector, Steps, path_in, value_at
+from mergeops.apps.display import is_secret_field, secrets_in, shown
+from mergeops.apps.fields import Selector, Steps, merge_key, path_in, value_at
+from mergeops.apps.live_values import is_live_in_order
 from mergeops.apps.shown_change import shown_in_place
 from mergeops.contracts.check import Check, Expectations, about
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold, ObjectExists, text_digest
 from mergeops.integrations.kubernetes.checks.workloads import WORKLOADS, WorkloadReady
 from mergeops.integrations.kubernetes.objects import annotation, is_generated, is_hook, ref_of
-from mergeops.integrations.kubernetes.order import planned_order
 from mergeops.kube.rollouts import refers_to, scales_down
 from mergeops.registry import concerned_with
 from mergeops.secrets.redactor import Redactor
@@ -32,6 +32,8 @@ NOT_ITS_OWN: tuple[Steps, ...] = (
     ("metadata", "labels", "app.kubernetes.io/instance"),
     ("metadata", "labels", "app.kubernetes.io/managed-by"),
 )
+
+MAX_MEMBER_CHARS = 500
 
 
 def object_checks(
@@ -129,3 +131,31 @@ def _expected(resource: Resource, field: FieldChange) -> Iterator[Expected]:
 
 def _written(steps: Steps) -> list[Any]:
     return [{step.key: step.value} if isinstance(step, Selector) else step for step in steps]
+
+
+def planned_order(resource: Resource, reorder: FieldChange, redactor: Redactor) -> list[Any] | None:
+    """Return as much of each item as tells it apart and may be written down.
+
+    Return None if the old order would pass the same check, as when the items differ only in secrets.
+    """
+    key = merge_key(reorder.steps[-1], reorder.before, reorder.after)
+    items = [{key: item[key]} for item in reorder.after] if key else reorder.after
+    order = []
+    for item, visible in zip(items, shown(resource, reorder.steps, items, redactor), strict=True):
+        if isinstance(item, dict):
+            order.append(
+                {name: member for name, member in item.items() if _is_checkable_member(member, visible.get(name))}
+            )
+        elif _is_checkable_member(item, visible):
+            order.append(item)
+    if "${" in json.dumps(reorder.steps) or is_live_in_order(order, reorder.before, reorder.steps):
+        return None
+    return order
+
+
+def _is_checkable_member(value: Any, visible: Any) -> bool:
+    if value is None or value != visible or is_generated(value):
+        return False
+    text = json.dumps(value)
+    # Flux fills in `${name}` from objects that may not be in git.
+    return "${" not in text and len(text) <= MAX_MEMBER_CHARS

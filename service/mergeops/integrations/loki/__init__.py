@@ -6,11 +6,11 @@ INTEGRATION = Integration(
     name="loki",
     requires=["prometheus", "tempo"],
     tools=[
-        "tools.query:QueryLogs",
-        "tools.discovery:ListLogLabels",
-        "tools.discovery:ListLogPatterns",
-        "tools.discovery:ListLogFields",
-        "tools.query:GetTraceLogs",
+        "tools:QueryLogs",
+        "tools:ListLogLabels",
+        "tools:ListLogPatterns",
+        "tools:ListLogFields",
+        "tools:GetTraceLogs",
     ],
     probes={"loki": "client:probe"},
 )

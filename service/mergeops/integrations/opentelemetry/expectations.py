@@ -8,7 +8,7 @@ from mergeops.core.resources import Resource
 from mergeops.integrations.opentelemetry.checks import ROLLING_KINDS, OperatorReady, PodsInjected
 from mergeops.integrations.opentelemetry.config import COLLECTOR, GROUP
 from mergeops.integrations.opentelemetry.injection import in_effect, injections_of
-from mergeops.integrations.tempo.actions import instance as tempo
+from mergeops.integrations.tempo import actions as tempo
 
 OPERATED = {(GROUP, COLLECTOR), *((tempo.GROUP, each) for each in tempo.KINDS.values())}
 

@@ -12,7 +12,6 @@ from mergeops.contracts.rule import (
 )
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.opentelemetry.advice import advice_on
 from mergeops.integrations.opentelemetry.config import GROUP, Config, holds_config
 from mergeops.integrations.opentelemetry.injection import (
     INSTRUMENTATION,
@@ -22,7 +21,7 @@ from mergeops.integrations.opentelemetry.injection import (
     misplaced_in,
     named_by,
 )
-from mergeops.integrations.opentelemetry.validation import errors_in
+from mergeops.integrations.opentelemetry.validation import advice_on, errors_in
 from mergeops.kube.cluster import Ref
 from mergeops.kube.pod_specs import pod_spec_path
 

@@ -6,8 +6,7 @@ from typing import Any
 from mergeops.contracts.check import Check
 from mergeops.core.resources import Resource
 from mergeops.integrations.prometheus.actions.fields import plain_names
-from mergeops.integrations.prometheus.checks.rules import PlannedRule, RulesLoaded
-from mergeops.integrations.prometheus.checks.targets import PlannedEndpoint, TargetsUp
+from mergeops.integrations.prometheus.checks import PlannedEndpoint, PlannedRule, RulesLoaded, TargetsUp
 from mergeops.integrations.prometheus.objects import (
     VERSION_LABELS,
     Object,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mergeops.contracts.policy import Proposal
 from mergeops.core.clusters import matches
 from mergeops.integrations.prometheus import promql
-from mergeops.integrations.prometheus.checks.condition import ConditionHolds
+from mergeops.integrations.prometheus.checks import ConditionHolds
 
 
 def conditions_in_scope(proposal: Proposal) -> Iterator[str]:

@@ -11,8 +11,8 @@ from mergeops.contracts.check import (
 )
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, restarts
-from mergeops.integrations.rollouts.actions.health import pods_of
-from mergeops.integrations.rollouts.client import API_VERSION, Rollout
+from mergeops.integrations.kubernetes.objects import controller_of
+from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Object, Reader
 from mergeops.kube.discovery import UnknownKindError
@@ -121,3 +121,9 @@ def _awaits_scale_down(rollout: Rollout, workload: Object | None) -> bool:
     """The controller does that only at the first revision."""
     is_due = rollout.revision == "1" and dig(rollout.spec, "workloadRef", "scaleDown") in SCALING_DOWN
     return is_due and bool(dig(workload, "spec", "replicas"))
+
+
+def pods_of(reader: Reader, rollout: Rollout, pod_hash: str) -> list[Object]:
+    found = reader.select("v1", "Pod", rollout.ref.namespace, {HASH_LABEL: pod_hash})
+    owner = f"ReplicaSet/{rollout.ref.name}-{pod_hash}"
+    return [each for each in found if controller_of(each) == owner and not dig(each, "metadata", "deletionTimestamp")]

@@ -6,11 +6,11 @@ INTEGRATION = Integration(
     name="tempo",
     requires=["prometheus"],
     tools=[
-        "tools.traces:SearchTraces",
-        "tools.traces:GetTrace",
-        "tools.metrics:GetTraceMetrics",
-        "tools.topology:GetServiceTopology",
+        "tools:SearchTraces",
+        "tools:GetTrace",
+        "tools:GetTraceMetrics",
+        "tools:GetServiceTopology",
     ],
-    actions={"tempo.instance": "actions.instance:Instance"},
+    actions={"tempo.instance": "actions:Instance"},
     probes={"tempo": "client:probe"},
 )

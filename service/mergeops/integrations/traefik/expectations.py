@@ -7,8 +7,16 @@ from typing import Any
 from mergeops.contracts.check import Check
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.checks import TraefikItem, TraefikLoaded
-from mergeops.integrations.traefik.names import name_of, router_name
-from mergeops.integrations.traefik.objects import Entry, groups_of, middlewares_in, mirrors_of, reference_to, rules_of
+from mergeops.integrations.traefik.objects import (
+    Entry,
+    groups_of,
+    middlewares_in,
+    mirrors_of,
+    name_of,
+    reference_to,
+    router_name,
+    rules_of,
+)
 from mergeops.kube.rollouts import weighted_service_of
 
 # These hold no secret, and Traefik's API gives them back as they were written.

@@ -1,11 +1,17 @@
-"""Traefik's objects, and what each refers to. They may have any shape, since rules read them before a server does."""
+"""Traefik's objects, what each refers to, and what Traefik calls the things that it makes from them.
 
+An object may have any shape, since rules read it before an API server has validated it.
+"""
+
+import re
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from mergeops.contracts.context import Context
 from mergeops.core.resources import FieldPath, Resource, dig, items_at
 from mergeops.kube.cluster import Ref
+from mergeops.secrets.names import SECRET_MEANINGS, meaning_of
 
 API_VERSION = "traefik.io/v1alpha1"
 GROUPS = ("traefik.io", "traefik.containo.us")
@@ -13,6 +19,8 @@ ROUTE_KINDS = ("IngressRoute", "IngressRouteTCP", "IngressRouteUDP")
 ACCESS_CONTROLS = frozenset({"basicAuth", "digestAuth", "forwardAuth", "ipAllowList", "ipWhiteList"})
 
 Object = dict[str, Any]
+
+RULE_HASH_CHARS = 20
 
 
 class Reference(NamedTuple):
@@ -174,3 +182,21 @@ def _reference(resource: Resource, kind: str, written: Any) -> Reference:
 
 def _whole(value: Any, default: int) -> int | None:
     return default if value is None else value if type(value) is int and value >= 0 else None
+
+
+def name_of(reference: Reference, *more: object) -> str:
+    if reference.is_foreign:
+        return reference.name
+    parts = (reference.namespace, reference.name, *more)
+    return "-".join(re.findall(r"[^\W_]+", "-".join(map(str, parts))))
+
+
+def router_name(route: Resource, match: object) -> str:
+    namespace, digest = route.namespace or "default", sha256(str(match).encode()).hexdigest()[:RULE_HASH_CHARS]
+    if route.kind == "IngressRouteTCP":
+        return f"{namespace}-{route.name}-{digest}"
+    return name_of(Reference(route.kind, route.name, namespace), digest)
+
+
+def is_credential(header: str) -> bool:
+    return meaning_of(header) in SECRET_MEANINGS

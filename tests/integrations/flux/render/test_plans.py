@@ -3,8 +3,7 @@
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.plans.edits.scale import Scale
-from mergeops.plans.edits.set_image import SetImage
+from mergeops.plans.edits import Scale, SetImage
 from tests.integrations.flux.render.repositories import (
     RELEASE,
     config_map,

@@ -1,5 +1,5 @@
 from mergeops.apply.clusters import Clusters
-from mergeops.integrations.helm.actions.install import Install
+from mergeops.integrations.helm.actions.chart import Install
 from tests.samples import TEMPLATE, chart, dump, manifest
 
 GUARDED = '{{- if .Capabilities.APIVersions.Has "example.com/v1" }}\n---\nOBJECT{{- end }}\n'

@@ -15,10 +15,9 @@ from pydantic import ValidationError
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.argocd.actions.rollback import RevertInGitError, Rollback
 from mergeops.integrations.argocd.actions.sync import Sync
-from mergeops.integrations.helm.actions.install import Install
-from mergeops.integrations.helm.actions.kept_values import kept_values
-from mergeops.integrations.helm.actions.uninstall import Uninstall
-from mergeops.integrations.helm.actions.upgrade import Upgrade
+from mergeops.integrations.helm.actions.chart import Install, Upgrade
+from mergeops.integrations.helm.actions.release import Uninstall
+from mergeops.integrations.helm.actions.values import kept_values
 from mergeops.integrations.helm.render import chart_downloads
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from mergeops.integrations.kubernetes.actions.delete import Delete

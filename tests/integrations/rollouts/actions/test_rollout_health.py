@@ -1,6 +1,6 @@
 import pytest
 
-from mergeops.integrations.rollouts.actions.health import Health
+from mergeops.integrations.rollouts.actions.course import Health
 from mergeops.integrations.rollouts.actions.interrupt import Retry
 from mergeops.integrations.rollouts.checks import judge_rollout
 from mergeops.integrations.rollouts.client import REVISION, Rollout

@@ -21,9 +21,9 @@ from mergeops.integrations.alertmanager.actions.base import (
     length_of,
 )
 from mergeops.integrations.alertmanager.checks import AlertReceived
+from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, Matcher, all_match, spell_matchers
 from mergeops.integrations.alertmanager.routing import Routing
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer

@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from mergeops.contracts.output import table
 from mergeops.core.severity import Severity, rank
-from mergeops.integrations.alertmanager.actions.silence import LONGEST
-from mergeops.integrations.alertmanager.matchers import NAMESPACE, all_match, is_broad, spell_matchers
+from mergeops.integrations.alertmanager.actions.silences import LONGEST
+from mergeops.integrations.alertmanager.client import ScopedAlerts
+from mergeops.integrations.alertmanager.matchers import NAMESPACE, Matcher, all_match, is_broad, spell_matchers
 from mergeops.integrations.alertmanager.routing import Route, Routing
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, shown_route, spell_labels
-from mergeops.integrations.alertmanager.tools.reachability import example, unreachable
 from mergeops.kube.cluster import Reader
 
 CRITICAL = {"severity": "critical"}
 # These always fire, and are meant to be dropped.
 PLUMBING = ("Watchdog", "InfoInhibitor")
 
-Finding = tuple[Severity, str]
+_Finding = tuple[Severity, str]
 
 
 class AuditAlerting(AlertmanagerTool):
@@ -31,7 +30,7 @@ class AuditAlerting(AlertmanagerTool):
         dead = {each: reason for each, reason in unreachable(routing.root) if _is_open_to(each, places)}
         lost = {below for each in dead for below in each.walk()}
         routes = [each for each in routing.root.walk() if _is_open_to(each, places) and each not in lost]
-        findings: list[Finding] = [
+        findings: list[_Finding] = [
             *_unheard(routing, routes, places, alertmanager),
             *(("medium", f"No alert takes {shown_route(each, alertmanager)}: {why}.") for each, why in dead.items()),
             *_of_receivers(routing, routes, sees_all=alertmanager.sees_all),
@@ -50,21 +49,21 @@ def _is_open_to(route: Route, places: Sequence[dict[str, str]]) -> bool:
 
 def _unheard(
     routing: Routing, routes: Sequence[Route], places: Sequence[dict[str, str]], alertmanager: ScopedAlerts
-) -> Iterator[Finding]:
+) -> Iterator[_Finding]:
     """Those that are firing, and one made up for each route."""
     for alert in alertmanager.alerts():
         if CRITICAL.items() <= alert.labels.items() and not routing.reaches_anybody(alert.labels):
             where = f" in {alert.labels[NAMESPACE]}" if NAMESPACE in alert.labels else ""
             yield "critical", f"The critical alert {alert.name} is firing{where}, and reaches nobody."
     for route in (each for each in routes if not routing.receivers[each.receiver]):
-        tries = (example(route.conditions) | place | CRITICAL for place in places)
+        tries = (_example(route.conditions) | place | CRITICAL for place in places)
         taken = (each for each in tries if each.get("alertname") not in PLUMBING and route in routing.root.match(each))
         if labels := next((each for each in taken if not routing.reaches_anybody(each)), None):
             ending = f"it ends at {shown_route(route, alertmanager)}, with the receiver {route.receiver}"
             yield "high", f"An alert with {spell_labels(labels)} would reach nobody: {ending}."
 
 
-def _of_receivers(routing: Routing, routes: Sequence[Route], *, sees_all: bool) -> Iterator[Finding]:
+def _of_receivers(routing: Routing, routes: Sequence[Route], *, sees_all: bool) -> Iterator[_Finding]:
     used = {each.receiver for each in routes}
     for name, kinds in routing.receivers.items():
         if name in used and not kinds:
@@ -74,7 +73,7 @@ def _of_receivers(routing: Routing, routes: Sequence[Route], *, sees_all: bool) 
             yield "low", f"No route that an alert can take uses the receiver {routing.described(name)}."
 
 
-def _of_silences(alertmanager: ScopedAlerts) -> Iterator[Finding]:
+def _of_silences(alertmanager: ScopedAlerts) -> Iterator[_Finding]:
     for silence in (each for each in alertmanager.silences() if not each.has_ended):
         label = f"The silence {silence.id} {spell_matchers(silence.matchers)} by {silence.created_by or 'nobody known'}"
         if is_broad(silence.matchers):
@@ -83,3 +82,34 @@ def _of_silences(alertmanager: ScopedAlerts) -> Iterator[Finding]:
             yield "medium", f"{label} lasts longer than a day, until {silence.ends_at:%Y-%m-%d %H:%M} UTC."
         if not any(map(str.isalnum, silence.comment.partition("[mergeops:")[0])):
             yield "low", f"{label} has no comment that says why."
+
+
+def unreachable(route: Route) -> Iterator[tuple[Route, str]]:
+    """Each with the reason. The children of such a route are not named as well."""
+    for index, child in enumerate(route.children):
+        conditions = child.conditions
+        stoppers = (each for each in route.children[:index] if not each.continues)
+        if label := next((each.name for each in conditions if _possible(each.name, conditions) == []), None):
+            yield child, f"no value of {label} meets all its conditions"
+        elif first := next((each for each in stoppers if all(_follows(m, conditions) for m in each.matchers)), None):
+            yield child, f"route {first.place} takes all its alerts first, and does not continue"
+        else:
+            yield from unreachable(child)
+
+
+def _example(conditions: Sequence[Matcher]) -> dict[str, str]:
+    """Labels that meet those of the conditions which list their values."""
+    return {each.name: values[0] for each in conditions if (values := _possible(each.name, conditions))}
+
+
+def _possible(label: str, conditions: Sequence[Matcher]) -> list[str] | None:
+    """None if they cannot be listed."""
+    about = [each for each in conditions if each.name == label]
+    listed = next((each.values for each in about if each.values), None)
+    return listed and [value for value in listed if all(each.accepts(value) for each in about)]
+
+
+def _follows(matcher: Matcher, conditions: Sequence[Matcher]) -> bool:
+    if values := _possible(matcher.name, conditions):
+        return all(map(matcher.accepts, values))
+    return matcher in conditions or (matcher.operator, matcher.value) == ("=~", ".*")

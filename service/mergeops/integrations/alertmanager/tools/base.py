@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
+from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, Labels, Matcher
 from mergeops.integrations.alertmanager.routing import Route
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.kube.cluster import Reader
 
 

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from mergeops.contracts.output import table
 from mergeops.integrations.alertmanager.actions.base import Matchers
+from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, matchers_from, spell_matchers
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, require_in_scope, spell_labels
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.marker import REDACTED

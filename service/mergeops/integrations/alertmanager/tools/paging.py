@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from mergeops.core.errors import InputError
 from mergeops.integrations.alertmanager.actions.base import LabelSet
+from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, all_match
 from mergeops.integrations.alertmanager.routing import Route, Routing
-from mergeops.integrations.alertmanager.scoped import ScopedAlerts
 from mergeops.integrations.alertmanager.tools.base import (
     AlertmanagerTool,
     require_in_scope,

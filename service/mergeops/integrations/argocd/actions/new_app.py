@@ -1,27 +1,29 @@
-"""What is asked about an app that is new to Argo CD, and the Application that follows from it."""
+"""What is asked about an app that is new to Argo CD, and the objects that follow from it."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from mergeops.contracts.action import Action
 from mergeops.contracts.fields import Namespace, PlanData
-from mergeops.integrations.argocd.actions.manifests import destination, manifest
-from mergeops.integrations.argocd.client import Application
+from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
+from mergeops.kube.cluster import Object
+from mergeops.kube.projects import REPOSITORY_LABEL, repository_secret_name
 
 # No wildcard, since it goes into a project, and no place for a credential. Only SSH names a user.
 REPOSITORY_URL = re.compile(r"(?:(?:https?|git|oci)://|ssh://(?:[\w.-]+@)?|[\w.-]+@(?=[\w.-]+:))[\w.:/~%+-]+", re.ASCII)
+
+
+Name = Namespace
+GroupAndKind = Annotated[str, Field(pattern=r"^([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$")]
 
 
 def _plain_url(url: str) -> str:
     if not REPOSITORY_URL.fullmatch(url):
         raise ValueError("give an https, ssh, git or oci address with no credential, query or wildcard")
     return url
-
-
-Name = Namespace
-GroupAndKind = Annotated[str, Field(pattern=r"^([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$")]
 
 
 class Credentials(PlanData):
@@ -104,3 +106,42 @@ class NewApp(Action):
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
+
+
+def manifest(kind: str, name: str, namespace: str, spec: Object, api_version: str = API_VERSION) -> Object:
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace}, "spec": spec}
+
+
+def destination(cluster: str, namespace: str) -> Object:
+    return {**({"server": IN_CLUSTER[1]} if cluster in IN_CLUSTER else {"name": cluster}), "namespace": namespace}
+
+
+def project_for(app: Application, cluster_kinds: Sequence[str]) -> Object:
+    """It allows the app's source and its destination, and no cluster-wide kind but those listed."""
+    spec = {"sourceRepos": [app.sources[0]["repoURL"]], "destinations": [app.body["spec"]["destination"]]}
+    if kinds := [each.rpartition("/") for each in cluster_kinds]:
+        spec["clusterResourceWhitelist"] = [{"group": group, "kind": kind} for group, _, kind in kinds]
+    return manifest("AppProject", app.project, app.body["metadata"]["namespace"], spec)
+
+
+def repository_for(app: Application) -> Object:
+    """For the app's project alone. With no credentials of its own, it takes those of a matching template."""
+    source = app.sources[0]
+    data = {"type": "helm" if "chart" in source else "git", "url": source["repoURL"], "project": app.project}
+    if "chart" in source:
+        data |= {"name": source["chart"]} | ({} if "://" in source["repoURL"] else {"enableOCI": "true"})
+    name, namespace = repository_secret_name(app.project, source["repoURL"]), app.body["metadata"]["namespace"]
+    metadata = {"name": name, "namespace": namespace, "labels": dict(REPOSITORY_LABEL)}
+    return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data}
+
+
+def external_secret_for(repository: Object, store: str, key: str) -> Object:
+    """External Secrets then makes the repository's Secret, and adds the entry's fields to it."""
+    metadata = repository["metadata"]
+    template = {"mergePolicy": "Merge", "metadata": {"labels": metadata["labels"]}, "data": repository["stringData"]}
+    spec = {
+        "secretStoreRef": {"kind": "ClusterSecretStore", "name": store},
+        "target": {"template": template},
+        "dataFrom": [{"extract": {"key": key}}],
+    }
+    return manifest("ExternalSecret", metadata["name"], metadata["namespace"], spec, "external-secrets.io/v1")

@@ -13,9 +13,8 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.argocd.actions import files
-from mergeops.integrations.argocd.actions.declared import declares
-from mergeops.integrations.argocd.actions.manifests import external_secret_for, project_for, repository_for
-from mergeops.integrations.argocd.actions.new_app import NewApp
+from mergeops.integrations.argocd.actions.base import declares
+from mergeops.integrations.argocd.actions.new_app import NewApp, external_secret_for, project_for, repository_for
 from mergeops.integrations.argocd.actions.remove import Remove
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.argocd.client import Application, project_ref, repository_urls

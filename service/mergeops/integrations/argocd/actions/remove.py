@@ -1,19 +1,28 @@
 """Takes an Application out of git and out of Argo CD, with or without what it deployed."""
 
+import posixpath
+import time
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.contracts.action import AppEvent, Edited, GitAction, Level, LiveAction, Touch
+from mergeops.contracts.action import AppEvent, Edited, GitAction, Level, LiveAction, NotYetError, Touch
 from mergeops.contracts.check import Check, about
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
+from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.actions import files
-from mergeops.integrations.argocd.actions.application import Wiring
-from mergeops.integrations.argocd.actions.parent import await_release, refuse_if_put_back
-from mergeops.integrations.argocd.client import API_VERSION, CASCADE, IN_CLUSTER, Application, application_ref
+from mergeops.integrations.argocd.actions.base import POLL_SECONDS, Wiring, declares, wait_deadline
+from mergeops.integrations.argocd.client import (
+    API_VERSION,
+    CASCADE,
+    IN_CLUSTER,
+    REFRESH_PATCH,
+    Application,
+    application_ref,
+)
 from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent, ObjectExists
 from mergeops.integrations.kubernetes.objects import annotation
 from mergeops.kube.cluster import Object, Reader, Ref
@@ -65,7 +74,7 @@ class Remove(GitAction, LiveAction):
             raise InputError(f"A removal is planned from what {self.app} holds, and its cluster is out of reach.")
         if not (app := self._read(reader)):
             raise InputError(f"Argo CD has no Application {self.app}. If only git has it, delete its file.")
-        refuse_if_put_back(app, catalog, reader, cascade=self.cascade)
+        _refuse_if_put_back(app, catalog, reader, cascade=self.cascade)
         if self.cascade and any((each.api_version, each.kind) in DEPLOYING for each in app.refs):
             raise InputError(f"{self.app} deploys other Applications. Remove those first, one by one.")
         pins = {"argocd_namespace": app.ref.namespace, "uid": app.body["metadata"]["uid"], "wiring": Wiring.of(app)}
@@ -109,7 +118,7 @@ class Remove(GitAction, LiveAction):
 
     def apply(self, writer: Writer, run: Run, marker: str) -> str:
         if app := self._read(writer):
-            await_release(app, writer)
+            _await_release(app, writer)
         # Its parent may have pruned it by now.
         if (app := self._read(writer)) and not app.is_deleting:
             self._delete(app, writer, dry_run=False)
@@ -145,3 +154,48 @@ class Remove(GitAction, LiveAction):
 def _is_spared(body: Object) -> bool:
     is_kept = annotation(body, "helm.sh/resource-policy") == "keep"
     return is_kept or "Delete=false" in annotation(body, "argocd.argoproj.io/sync-options")
+
+
+def _refuse_if_put_back(app: Application, catalog: Catalog, reader: Reader, *, cascade: bool) -> None:
+    """The catalog is the repository as it will be after the merge."""
+    if owner := next((each for _, each in items_at(app.body, "metadata", "ownerReferences")), None):
+        raise InputError(f"{owner['kind']}/{owner['name']} would put {app.name} back. Edit its generator instead.")
+    if target := declares(catalog, app.name):
+        raise InputError(
+            f"{app.name} is generated from {', '.join(sorted(target.defined_by)[:3])}. "
+            "Take it out there, with an earlier action of the same plan."
+        )
+    if not (parent := _parent_of(app, reader)) or not _wants(parent, app):
+        return
+    folders = (posixpath.normpath(f"/{each['path']}").lstrip("/") for each in parent.sources if "path" in each)
+    if not any(each in catalog.tree.folders for each in folders):
+        raise InputError(f"A parent Application in another repository deploys {app.name}. Remove it there.")
+    if parent.auto_sync and dig(parent.body, "spec", "syncPolicy", "automated", "prune") and app.cascades != cascade:
+        fate, remedy = ("leave", "Add") if cascade else ("delete", "Remove")
+        raise InputError(
+            f"Its parent prunes {app.name} as soon as this is merged, which would {fate} its workloads. "
+            f"{remedy} the finalizer {CASCADE} first, in a plan of its own."
+        )
+
+
+def _await_release(app: Application, writer: Writer) -> None:
+    """Until its parent has seen the merge, it would put the Application back."""
+    deadline = wait_deadline()
+    if (parent := _parent_of(app, writer)) and _wants(parent, app):
+        writer.patch(parent.ref, REFRESH_PATCH, dry_run=False)
+    while (parent := _parent_of(app, writer)) and _wants(parent, app):
+        if time.monotonic() > deadline:
+            raise NotYetError(f"{app.name} was not deleted, because its parent still deploys it.")
+        time.sleep(POLL_SECONDS)
+
+
+def _parent_of(app: Application, reader: Reader) -> Application | None:
+    tracked = annotation(app.body, "argocd.argoproj.io/tracking-id").partition(":")[0]
+    name = tracked or dig(app.body, "metadata", "labels", "app.kubernetes.io/instance")
+    body = reader.get(app.ref._replace(name=name)) if name and name != app.name else None
+    return Application(body) if body else None
+
+
+def _wants(parent: Application, app: Application) -> bool:
+    held = (each for each in parent.resources if (each["kind"], each["name"]) == ("Application", app.name))
+    return any(not each.get("requiresPruning") for each in held)

@@ -9,16 +9,10 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.integrations.argocd.actions.application import (
-    ApplicationAction,
-    Wiring,
-    other_operation,
-    short,
-    wait_deadline,
-)
+from mergeops.integrations.argocd.actions.base import ApplicationAction, Wiring, other_operation, wait_deadline
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.checks import ArgoSynced
-from mergeops.integrations.argocd.client import REFRESH_PATCH, Application
+from mergeops.integrations.argocd.client import REFRESH_PATCH, Application, short
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 

@@ -15,15 +15,14 @@ from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.argocd.actions.application import (
+from mergeops.integrations.argocd.actions.base import (
     ApplicationAction,
     Wiring,
+    follows_branch,
+    has_spec_of,
     other_operation,
-    short,
     wait_deadline,
 )
-from mergeops.integrations.argocd.actions.declared import follows_branch, has_spec_of
-from mergeops.integrations.argocd.actions.revisions import already_live, revisions_to_sync
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.argocd.client import (
     IN_CLUSTER,
@@ -31,6 +30,7 @@ from mergeops.integrations.argocd.client import (
     REFRESH_PATCH,
     Application,
     application_ref,
+    short,
 )
 from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of, try_applying
 from mergeops.kube.cluster import Reader
@@ -213,3 +213,22 @@ def _cascades(pruned: Iterable[tuple[str, str, str]], reader: Reader) -> Iterato
     children = (reader.get(application_ref(name, ns)) for kind, ns, name in sorted(pruned) if kind == "Application")
     for app in (app for app in map(Application, filter(None, children)) if app.cascades):
         yield from (Touch("delete", each.kind, each.name, each.namespace, app.project) for each in app.refs)
+
+
+def already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | None:
+    deployed = run.containing(app.deployed)
+    if deployed and (app.is_synced or not must_be_synced):
+        return deployed
+    # With nothing to do for a later commit, Argo CD records no sync. Syncing ours would go backwards.
+    compared = run.containing(app.compared)
+    return compared if app.is_synced and compared != run.commit else None
+
+
+def revisions_to_sync(app: Application, run: Run) -> list[str]:
+    """One for each source."""
+    if app.auto_sync:
+        return app.compared  # It deploys the branch's head whatever we ask for.
+    # A later commit that nobody has deployed is not ours to deploy. One that somebody has is not ours to undo.
+    attempted = app.operation.revisions if app.operation else []
+    later = run.containing(each for each in (*attempted, *app.deployed) if each != run.commit)
+    return [later or run.commit if run.containing([each]) else each for each in app.compared]

@@ -7,9 +7,8 @@ from mergeops.apps.display import shown_source
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.argocd.actions.application import short
-from mergeops.integrations.argocd.client import Application, resource_ref
-from mergeops.integrations.argocd.tools.application import ApplicationTool, own_commits, place, redactor_for
+from mergeops.integrations.argocd.client import Application, resource_ref, short
+from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, redactor_for
 from mergeops.kube.cluster import Object
 from mergeops.repo import history
 from mergeops.repo.snapshot import Snapshot

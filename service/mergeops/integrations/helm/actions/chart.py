@@ -1,11 +1,11 @@
-"""Installing and upgrading are one act: deploy a chart, whether or not the release exists."""
+"""`helm.install` and `helm.upgrade`. Both are one act: deploy a chart, whether or not the release exists."""
 
 import hashlib
 import json
 from abc import ABC
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -20,17 +20,25 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.actions.cluster_apis import apis_if_any_is_lacking
-from mergeops.integrations.helm.actions.inline_values import refuse_secret_values
-from mergeops.integrations.helm.actions.kept_values import earlier_versions, kept_values, with_stand_ins
 from mergeops.integrations.helm.actions.preview import upgrading
-from mergeops.integrations.helm.actions.release import ReleaseAction, dropped, hiding_secrets_of, refuse_unless_deployed
-from mergeops.integrations.helm.actions.rollback import Rollback
-from mergeops.integrations.helm.actions.uninstall import Uninstall
-from mergeops.integrations.helm.client import MARKER_LABEL
+from mergeops.integrations.helm.actions.release import (
+    ReleaseAction,
+    Rollback,
+    Uninstall,
+    dropped,
+    hiding_secrets_of,
+    refuse_unless_deployed,
+)
+from mergeops.integrations.helm.actions.values import (
+    earlier_versions,
+    kept_values,
+    refuse_secret_values,
+    with_stand_ins,
+)
+from mergeops.integrations.helm.client import MARKER_LABEL, objects_in_manifests, trouble_with
 from mergeops.integrations.helm.render.chart_contents import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
-from mergeops.integrations.helm.revisions import objects_in_manifests, trouble_with
 from mergeops.integrations.helm.writer import Helm, Package
 from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
 from mergeops.integrations.kubernetes.objects import placed, render_problem, touching, try_applying
@@ -210,3 +218,30 @@ def _refuse_surprises(planned: Sequence[Resource], actual: Sequence[Resource], b
     foreseen = dropped(before, planned)
     if surprise := next(iter([*strays, *(each for each in dropped(before, actual) if each not in foreseen)]), None):
         raise MergeopsError(f"In the cluster, the chart changes {surprise.label}, which the plan did not show.")
+
+
+class Install(ChartAction):
+    """Installs a Helm chart as a release. If the release exists, it is upgraded."""
+
+    op: Literal["helm.install"] = "helm.install"
+
+    def describe(self) -> str:
+        if self.from_revision:
+            return f"Upgrade the existing release {self.release} in {self.namespace} with {self._chart_label()}"
+        return f"Install {self._chart_label()} as the release {self.release} in {self.namespace}"
+
+
+class Upgrade(ChartAction):
+    """Upgrades a Helm release to a chart and values. Where its values are in git, edit them instead."""
+
+    op: Literal["helm.upgrade"] = "helm.upgrade"
+
+    def describe(self) -> str:
+        return f"Upgrade the release {self.release} in {self.namespace} with {self._chart_label()}"
+
+    def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
+        prepared = super().prepared(catalog, reader)
+        # A misspelt name must not become a second release. A target that git declares is meant to exist.
+        if prepared.from_revision == 0 and not self.follows_merge:
+            raise InputError(f"There is no release {self.release} in {self.namespace}. helm.install makes one.")
+        return prepared

@@ -1,17 +1,25 @@
-"""Generates a new chart in the repository."""
+"""`helm.create_chart`: generates a new chart in the repository, from the templates in `chart_files/`."""
 
+import posixpath
+from collections import Counter
+from collections.abc import Mapping
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.charts import metadata
 from mergeops.apps.edit.images import Image
+from mergeops.apps.edit.paths import real_path
 from mergeops.apps.render import sandbox
 from mergeops.apps.targets import HelmSource
+from mergeops.apps.tree import ancestors
+from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.action import AppEvent, Edited, GitAction
 from mergeops.core.errors import InputError
-from mergeops.integrations.helm.actions.new_chart.description import (
+from mergeops.integrations.helm.actions.chart_fields import (
     Autoscaling,
     Ingress,
     ObjectName,
@@ -23,12 +31,14 @@ from mergeops.integrations.helm.actions.new_chart.description import (
     Text,
     Variable,
 )
-from mergeops.integrations.helm.actions.new_chart.place import chart_folder
-from mergeops.integrations.helm.actions.new_chart.writing import write_chart
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.kubernetes.objects import render_problem
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
+
+FILES = Path(__file__).with_name("chart_files")
+# Helm's own templates are full of Jinja's braces, so in them only this is replaced.
+NAME_MARK = b"<CHART>"
 
 
 class CreateChart(GitAction):
@@ -157,3 +167,42 @@ class CreateChart(GitAction):
             "tlsSecretName": ingress.tls_secret_name or "",
             "annotations": ingress.annotations,
         }
+
+
+def chart_folder(catalog: Catalog, name: str, asked: str | None) -> str:
+    """A folder that holds nothing yet, and lies in no other chart."""
+    wanted = asked.rstrip("/") if asked else _usual_folder(catalog, name)
+    folder = posixpath.dirname(real_path(catalog.tree, f"{wanted}/Chart.yaml"))
+    if catalog.tree.under(folder):
+        raise InputError(f"{folder or 'The root'} holds files already. Edit those, or give another `path`.")
+    if (outer := next((each for each in ancestors(folder) if each in catalog.layout.charts), None)) is not None:
+        raise InputError(f"{folder} would be part of the chart in {outer or 'the root'}. Give another `path`.")
+    return folder
+
+
+def _usual_folder(catalog: Catalog, name: str) -> str:
+    """As most charts lie: beside `apps/api/chart` that is `apps/NAME/chart`."""
+    layout, folders = catalog.layout, Counter[str]()
+    for folder in sorted(layout.charts):
+        if layout.is_not_deployed(f"{folder}/") or not layout.charts.isdisjoint(ancestors(folder)):
+            continue
+        parts, own = folder.split("/"), metadata(catalog.tree, posixpath.join(folder, "Chart.yaml")).get("name")
+        named = [name if each == own else each for each in parts] if own in parts else [*parts[:-1], name]
+        folders["/".join(named)] += 1
+    return folders.most_common(1)[0][0] if folders else f"charts/{name}"
+
+
+def write_chart(name: str, facts: Mapping[str, Any]) -> dict[str, bytes]:
+    import jinja2
+
+    environment = jinja2.Environment(undefined=jinja2.StrictUndefined, keep_trailing_newline=True, trim_blocks=True)
+    environment.globals["entry"] = lambda **fields: as_yaml(fields)
+    files = {}
+    for file in sorted(each for each in FILES.rglob("*") if each.is_file()):
+        path, content = file.relative_to(FILES).as_posix(), file.read_bytes()
+        if path.endswith(".jinja"):
+            text = environment.from_string(content.decode()).render(facts, name=name)
+            files[path.removesuffix(".jinja")] = text.encode()
+        else:
+            files[path] = content.replace(NAME_MARK, name.encode())
+    return files

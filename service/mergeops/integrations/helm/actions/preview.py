@@ -8,9 +8,8 @@ from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.contracts.action import Preview, Touch
 from mergeops.core.resources import Resource, dig, leaves
-from mergeops.integrations.helm.actions.kept_values import STAND_IN, with_stand_ins
-from mergeops.integrations.helm.client import Release
-from mergeops.integrations.helm.revisions import objects_in_manifests
+from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
+from mergeops.integrations.helm.client import Release, objects_in_manifests
 from mergeops.integrations.kubernetes.objects import ref_of, touching
 from mergeops.kube.cluster import Object
 from mergeops.secrets.in_data import decoded

@@ -1,11 +1,11 @@
-"""What every op on a Helm release shares."""
+"""The ops on an existing Helm release, `helm.rollback` and `helm.uninstall`, and the base class of all release ops."""
 
 from abc import ABC
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import StringConstraints
+from pydantic import PositiveInt, StringConstraints
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.targets import HelmSource
@@ -13,15 +13,23 @@ from mergeops.contracts.action import LiveAction, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Namespace, Pinned
 from mergeops.contracts.run import Run
-from mergeops.core.errors import MergeopsError
+from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.checks import ReleaseDeployed
-from mergeops.integrations.helm.client import RELEASE_NAME, Release, Revision
-from mergeops.integrations.helm.revisions import stored_objects, trouble_with
-from mergeops.integrations.helm.writer import HelmError, turn
+from mergeops.integrations.helm.actions.preview import rolling_back
+from mergeops.integrations.helm.checks import ReleaseAbsent, ReleaseDeployed
+from mergeops.integrations.helm.client import RELEASE_NAME, Release, Revision, stored_objects, trouble_with
+from mergeops.integrations.helm.writer import Helm, HelmError, turn
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
-from mergeops.integrations.kubernetes.objects import is_kept_by_helm, ref_of, without_secrets
+from mergeops.integrations.kubernetes.objects import (
+    in_namespace,
+    is_kept_by_helm,
+    ref_of,
+    touching,
+    try_applying,
+    without_secrets,
+)
 from mergeops.kube.cluster import Reader
+from mergeops.kube.writer import Writer
 
 
 class ReleaseAction(LiveAction, ABC):
@@ -95,3 +103,147 @@ def hiding_secrets_of(objects: Sequence[Resource]) -> Iterator[None]:
         yield
     except HelmError as error:
         raise HelmError(without_secrets(str(error), objects)) from None
+
+
+class Rollback(ReleaseAction):
+    """Rolls a Helm release back. This also repairs one that a killed helm left pending."""
+
+    op: Literal["helm.rollback"] = "helm.rollback"
+    revision: PositiveInt | None = None
+    """By default, the last one before the latest that was deployed."""
+
+    def describe(self) -> str:
+        goal = f"revision {self.revision}" if self.revision else "its previous revision"
+        return f"Roll the release {self.release} in {self.namespace} back to {goal}"
+
+    def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
+        self._refuse_if_controlled(self._running_objects(reader), catalog, reader)
+        if not reader:
+            return self
+        return self.model_copy(update={"revision": self._goal(reader), "from_revision": self._pinned_revision(reader)})
+
+    def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
+        if not reader:
+            return [self._own_touch("apply")]
+        # Unlike an upgrade, a rollback starts from the latest revision, even one that failed.
+        release, goal, latest = self._in(reader), self._goal(reader), self._latest_number(reader)
+        gone = dropped(stored_objects(release, latest), stored_objects(release, goal))
+        return [self._own_touch("apply"), *rolling_back(release, latest, goal), *touching("delete", gone)]
+
+    def rollback_note(self) -> str:
+        return f"{undo.describe()}." if (undo := self.undo()) else "Roll back again, to the revision that runs now."
+
+    def undo(self) -> LiveAction | None:
+        if not self.from_revision:
+            return None
+        return Rollback(
+            cluster=self.cluster, release=self.release, namespace=self.namespace, revision=self.from_revision
+        )
+
+    def dry_run(self, writer: Writer, run: Run) -> list[str]:
+        return try_applying(writer, stored_objects(self._in(writer), self._goal(writer)))
+
+    def find(self, reader: Reader, run: Run, marker: str) -> str | None:
+        """`helm rollback` takes no label, so it is known by its place in the history and Helm's words for it."""
+        release, history = self._in(reader), self._settled_history(reader, marker)
+        if self.from_revision is None or self.revision is None:
+            raise InputError(f"An earlier attempt may have rolled {self.release} back already. Plan it again.")
+        if not (following := next((each for each in history if each.number > self.from_revision), None)):
+            return None
+        refuse_unless_deployed(release, following)
+        if release.contents(following.number).description != f"Rollback to {self.revision}":
+            raise InputError(f"Someone else has made revision {following.number} of {self.release}. Plan it again.")
+        return self._done(self.revision)
+
+    def apply(self, writer: Writer, run: Run, marker: str) -> str:
+        release, goal = self._in(writer), self._goal(writer)
+        objects = stored_objects(release, goal)
+        try_applying(writer, objects)
+        with hiding_secrets_of([*objects, *self._running_objects(writer)]):
+            helm = Helm(writer, self.release, self.namespace, marker)
+            helm.rollback(goal, is_server_side=release.contents(goal).is_server_side)
+        return self._done(goal)
+
+    def _done(self, goal: int) -> str:
+        return f"Rolled the release {self.release} back to revision {goal}."
+
+    def _goal(self, reader: Reader) -> int:
+        history = self._in(reader).history()
+        if not history or history[-1].status == "uninstalled":
+            raise InputError(f"There is no release {self.release} in {self.namespace}.")
+        good = [each.number for each in history if each.was_deployed]
+        if self.revision in good:
+            return self.revision
+        earlier = [number for number in good if number < history[-1].number]
+        if not earlier:
+            raise InputError(f"The release {self.release} has no earlier revision that was deployed.")
+        if self.revision:
+            question = f"The history of {self.release} has no good revision {self.revision}. Which do you mean?"
+            raise ChoiceNeededError(question, [str(number) for number in earlier])
+        return earlier[-1]
+
+
+class Uninstall(ReleaseAction):
+    """Uninstalls a Helm release, and deletes its objects."""
+
+    op: Literal["helm.uninstall"] = "helm.uninstall"
+
+    def describe(self) -> str:
+        return f"Uninstall the release {self.release} from {self.namespace}"
+
+    def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
+        self._refuse_if_controlled(self._running_objects(reader), catalog, reader)
+        if (revision := self._pinned_revision(reader)) == 0:
+            raise InputError(f"There is no release {self.release} in {self.namespace}.")
+        return self.model_copy(update={"from_revision": revision})
+
+    def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
+        objects = self._installed(reader) if reader else self._as_in_git(catalog)
+        return [self._own_touch("delete"), *touching("delete", objects)]
+
+    def checks(self, catalog: Catalog) -> list[Check]:
+        return [ReleaseAbsent(cluster=self.cluster, release=self.release, namespace=self.namespace)]
+
+    def rollback_note(self) -> str:
+        return "Install the chart again. The release's history, and any data in its volumes, cannot be brought back."
+
+    def dry_run(self, writer: Writer, run: Run) -> list[str]:
+        live = ((ref, writer.get(ref)) for ref in map(ref_of, self._installed(writer)))
+        return [
+            warning
+            for ref, body in live
+            if body
+            for warning in writer.delete(ref, body["metadata"]["uid"], force=False, dry_run=True)
+        ]
+
+    def find(self, reader: Reader, run: Run, marker: str) -> str | None:
+        # One that was cut short is `uninstalling`, and running helm again finishes it.
+        if not self._settled_history(reader, marker):
+            return self._done()
+        if moved := self.moved(reader, run):
+            raise InputError(moved)
+        return None
+
+    def apply(self, writer: Writer, run: Run, marker: str) -> str:
+        with hiding_secrets_of(self._installed(writer)):
+            Helm(writer, self.release, self.namespace, marker).uninstall()
+        return self._done()
+
+    def _done(self) -> str:
+        return f"Uninstalled the release {self.release} from {self.namespace}."
+
+    def _installed(self, reader: Reader) -> list[Resource]:
+        latest = self._latest_number(reader)
+        return dropped(stored_objects(self._in(reader), latest), []) if latest else []
+
+    def _as_in_git(self, catalog: Catalog) -> list[Resource]:
+        targets = [
+            target
+            for target in catalog.targets
+            if target.namespace in (self.namespace, None)
+            and any(isinstance(each, HelmSource) and each.release == self.release for each in target.sources)
+        ]
+        objects = [each for target in targets for each in catalog.rendered(target).resources]
+        # Helm never deletes the definitions in `crds/`, and a render does not tell them from others.
+        objects = [each for each in objects if each.family == "kubernetes" and each.kind != "CustomResourceDefinition"]
+        return dropped(in_namespace(objects, self.namespace), [])

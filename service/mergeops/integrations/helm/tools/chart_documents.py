@@ -12,7 +12,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.helm.tools.chart_tool import ChartTool
+from mergeops.integrations.helm.tools.charts import ChartTool
 from mergeops.integrations.helm.tools.parts import MAX_KEYS, MAX_WHOLE_CHARS, listing
 
 MAX_REFERENCES = 20

@@ -9,7 +9,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.helm.client import Contents, DamagedReleaseError, Revision
-from mergeops.integrations.helm.tools.release_tool import MAX_REVISIONS, OpenRelease, ReleaseTool
+from mergeops.integrations.helm.tools.releases import MAX_REVISIONS, OpenRelease, ReleaseTool
 from mergeops.investigate.signals.workload import ready_pods, wanted_pods
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader

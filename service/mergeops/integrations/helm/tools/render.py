@@ -17,7 +17,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, dig, items_at
 from mergeops.integrations.helm.render.releases import render_helm
-from mergeops.integrations.helm.tools.chart_tool import ChartTool
+from mergeops.integrations.helm.tools.charts import ChartTool
 from mergeops.integrations.helm.tools.parts import chosen, manifests, object_table
 
 

@@ -16,7 +16,7 @@ from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.resources import dig, items_at
 from mergeops.core.versions import newest_first, newest_matching
 from mergeops.integrations.helm.repositories import download_index
-from mergeops.integrations.helm.tools.chart_tool import naming_failures, reads_charts, require_address
+from mergeops.integrations.helm.tools.charts import naming_failures, reads_charts, require_address
 
 MAX_HITS = 25
 MAX_REPOSITORIES = 8

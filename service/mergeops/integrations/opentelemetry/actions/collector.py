@@ -7,15 +7,16 @@ from pydantic import Field, StringConstraints
 
 from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
-from mergeops.apps.edit.objects import objects_of, with_object, with_patch
+from mergeops.apps.edit.objects import objects_of, one_object, with_object, with_patch
 from mergeops.apps.merge_patch import merge_patched, patch_between
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig, items_at
-from mergeops.integrations.opentelemetry.actions.editing import Url, editable_collector
+from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.opentelemetry.config import COLLECTOR, COLLECTOR_VERSION, Config, mode_of
 
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$")]
+# With no room for credentials, nor for a `${…}` that the collector would expand.
+Url = Annotated[str, StringConstraints(pattern=r"^https?://[\w.-]+(:\d{1,5})?(/[\w./-]*)?$", max_length=500)]
 
 STANDARD: dict[str, dict[str, Any]] = {
     "receivers": {"otlp": {"protocols": {"grpc": {"endpoint": "0.0.0.0:4317"}, "http": {"endpoint": "0.0.0.0:4318"}}}},
@@ -118,3 +119,10 @@ def _exporting(config: Config, exporter: Exporter) -> Config:
     new = {key: each for key, each in merge_patched(old, exporter.settings).items() if each != {}}
     patch["exporters"] = {exporter.id: patch_between(old, new)}
     return Config(merge_patched(config.data, patch | {"service": {"pipelines": pipelines}}))
+
+
+def editable_collector(draft: Draft, name: str | None) -> tuple[Resource, Config]:
+    collector = one_object(draft, COLLECTOR, name)
+    if not isinstance(dig(collector.body, "spec", "config"), dict):
+        raise InputError(f"{collector.label} keeps its config as text, as v1alpha1 does. Move it to v1beta1 first.")
+    return collector, Config.of(collector)

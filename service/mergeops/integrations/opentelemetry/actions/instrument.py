@@ -10,7 +10,7 @@ from mergeops.apps.edit.objects import objects_of, one_object, with_object, with
 from mergeops.apps.edit.pod_annotations import with_pod_annotations
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
-from mergeops.integrations.opentelemetry.actions.editing import Url
+from mergeops.integrations.opentelemetry.actions.collector import Url
 from mergeops.integrations.opentelemetry.injection import (
     INSTRUMENTATION,
     INSTRUMENTATION_VERSION,

@@ -1,11 +1,16 @@
-"""What the Prometheus tools share."""
+"""The base classes of the Prometheus tools, and of the tools that read logs and traces over a window of time."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
+from mergeops.core.query_tokens import Namespaces
+from mergeops.core.window import Window
+from mergeops.integrations.prometheus.promql import duration
 from mergeops.integrations.prometheus.scoped import ScopedMetrics
 
 EVERY_SERIES = '{__name__=~".+"}'
@@ -35,3 +40,25 @@ class PrometheusTool(ClusterTool):
 
     @abstractmethod
     def read(self, metrics: ScopedMetrics) -> Reading: ...
+
+
+class WindowedTool(ClusterTool):
+    reads_history = True
+
+    last: str = "1h"
+    """At most 24h."""
+    ago: str | None = None
+    """Ends this long before now."""
+
+    @property
+    def window(self) -> Window:
+        return Window.last(duration(self.last), duration(self.ago) if self.ago else timedelta())
+
+    @property
+    def period(self) -> str:
+        return f"over {self.last}" + (f", {self.ago} ago" if self.ago else "")
+
+
+def caveats(system: str, warnings: Sequence[str], namespaces: Namespaces) -> list[str]:
+    scope = [] if namespaces is None else ["Only this repository's namespaces were read."]
+    return [*(f"{system} warns: {each}" for each in dict.fromkeys(warnings)), *scope]

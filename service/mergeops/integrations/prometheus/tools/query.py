@@ -8,8 +8,8 @@ from mergeops.core.errors import InputError
 from mergeops.integrations.prometheus.promql import duration, parse, require_bounded
 from mergeops.integrations.prometheus.promql_text import spell_duration, spell_series
 from mergeops.integrations.prometheus.scoped import ScopedMetrics
+from mergeops.integrations.prometheus.series import chart, number, ranked, summary
 from mergeops.integrations.prometheus.tools.base import PrometheusTool, Reading
-from mergeops.integrations.prometheus.tools.series import chart, number, ranked, summary
 
 MAX_SAMPLES = 50
 MAX_SERIES = 20

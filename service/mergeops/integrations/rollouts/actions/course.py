@@ -1,11 +1,23 @@
-"""Where a promotion takes a Rollout, and how much traffic that may put on the new revision."""
+"""The course of a promotion: where it takes a Rollout, and whether the Rollout is healthy enough to go on."""
 
 import hashlib
 import json
+from dataclasses import dataclass, field
 
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
-from mergeops.integrations.rollouts.client import BLUE_GREEN_PAUSE, STEP_PAUSE, Rollout, is_manual_pause
+from mergeops.core.resources import dig
+from mergeops.integrations.rollouts.client import (
+    BLUE_GREEN_PAUSE,
+    INCONCLUSIVE,
+    STEP_PAUSE,
+    Rollout,
+    is_manual_pause,
+)
+from mergeops.kube.cluster import Object
+from mergeops.kube.pods import is_ready, restarts_of
+
+BAD_ANALYSES = ("Failed", "Error", "Inconclusive")
 
 
 class Course(PlanData):
@@ -73,3 +85,32 @@ def _peak(rollout: Rollout, last: int) -> int:
 
 def _digest(rollout: Rollout) -> str:
     return hashlib.sha256(json.dumps(rollout.strategy, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def unready(pods: list[Object]) -> list[str]:
+    return [each["metadata"]["name"] for each in pods if not is_ready(each)]
+
+
+@dataclass
+class Health:
+    """Remembers each pod's restarts from when it first saw it."""
+
+    _restarts: dict[str, int] = field(default_factory=dict)
+
+    def trouble(self, rollout: Rollout, pods: list[Object], *, ignores_step_analysis: bool) -> str | None:
+        if rollout.is_aborted or rollout.phase == "Degraded" or rollout.is_held:
+            return rollout.waits_for
+        excused = dig(rollout.status, "canary", "currentStepAnalysisRunStatus") if ignores_step_analysis else None
+        for run in (each for each in rollout.analyses if each["status"] in BAD_ANALYSES and each != excused):
+            return f"The analysis {run['name']} ended as {run['status']}. {run.get('message', '')}".strip()
+        if INCONCLUSIVE in rollout.pauses and not excused:
+            return rollout.waits_for
+        for pod in pods:
+            if restarts_of(pod) > self._restarts.setdefault(pod["metadata"]["uid"], restarts_of(pod)):
+                return f"Its new pod {pod['metadata']['name']} has restarted."
+        # It pauses only once its pods are ready.
+        if rollout.pauses and (names := unready(pods)):
+            return f"Its new pod {names[0]} is not ready."
+        if rollout.pauses and not pods and rollout.replicas and (rollout.weight or rollout.is_blue_green):
+            return "It has no new pod."
+        return None

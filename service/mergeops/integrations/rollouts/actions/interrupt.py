@@ -8,7 +8,7 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
-from mergeops.integrations.rollouts.actions.live import RolloutAction, require_update
+from mergeops.integrations.rollouts.actions.base import RolloutAction, require_update
 from mergeops.integrations.rollouts.checks import RolloutStopped
 from mergeops.integrations.rollouts.client import Rollout
 from mergeops.kube.cluster import Object, Reader

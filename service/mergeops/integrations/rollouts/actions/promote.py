@@ -11,9 +11,9 @@ from mergeops.contracts.action import Level, NotYetError, Touch
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.integrations.rollouts.actions.course import Course, plot
-from mergeops.integrations.rollouts.actions.health import Health, pods_of, unready
-from mergeops.integrations.rollouts.actions.live import RolloutAction, patched, require_update
+from mergeops.integrations.rollouts.actions.base import RolloutAction, patched, require_update
+from mergeops.integrations.rollouts.actions.course import Course, Health, plot, unready
+from mergeops.integrations.rollouts.checks import pods_of
 from mergeops.integrations.rollouts.client import API_VERSION, INCONCLUSIVE, Rollout
 from mergeops.kube.cluster import Object, Reader
 from mergeops.kube.writer import Writer

@@ -13,11 +13,9 @@ from mergeops.apps.edit.objects import objects_of, one_object
 from mergeops.contracts.action import Level
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.traefik.actions.editing import named, with_new
-from mergeops.integrations.traefik.actions.fields import Word
+from mergeops.integrations.traefik.actions.base import Word, named, with_new
 from mergeops.integrations.traefik.actions.nginx.annotations import CLASS, Annotations, consequence, may_control_access
-from mergeops.integrations.traefik.actions.nginx.paths import Location, locations_of
-from mergeops.integrations.traefik.actions.nginx.translation import Translation, translate
+from mergeops.integrations.traefik.actions.nginx.translation import Location, Translation, locations_of, translate
 
 LITERAL_START = re.compile(r"[\w/-]*")
 

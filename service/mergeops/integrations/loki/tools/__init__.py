@@ -1,1 +1,0 @@
-"""Reads Loki. It proposes nothing."""

@@ -1,1 +1,0 @@
-"""Reads the OpenTelemetry Operator's objects."""

@@ -1,1 +1,0 @@
-"""The op that writes the Tempo Operator's objects in git."""

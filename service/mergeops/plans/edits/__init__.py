@@ -1,1 +1,0 @@
-"""The ops that edit files in git, whichever system deploys them."""
