@@ -50,5 +50,5 @@ def test_a_model_free_review_loads_no_heavy_sdk():
         [sys.executable, "-X", "importtime", "-m", "mergeops", "review"], capture_output=True, text=True
     )
     loaded = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
-    assert "mergeops.review.judge" in loaded
+    assert "mergeops.review.engine" in loaded
     assert not loaded & {"anthropic", "mcp", "kubernetes", "dbos", "sqlalchemy"}

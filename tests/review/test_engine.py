@@ -70,7 +70,7 @@ def test_a_route_to_a_missing_port_gets_the_same_objection_as_a_plan_and_as_a_pu
     draft = planned(base, {"op": "value.set", "path": ROUTE, "key": "spec.routes[0].services[0].port", "value": "81"})
     (finding,) = reviewed({"README.md": "Infrastructure"}, {ROUTE: route(81)}).findings
 
-    assert draft.plan.risk.denied == [objection]
+    assert (draft.plan.risk.denied, draft.plan.risk.reasons) == (True, [objection])
     assert (finding.severity, finding.rule, finding.message) == ("high", "traefik/backend", objection)
     assert route(81).split("\n")[finding.line - 1].strip() == "port: 81"
 
@@ -94,7 +94,7 @@ def test_what_was_broken_before_is_not_reported(reviewed):
 
 def test_a_waiver_lifts_a_failure_in_a_plan_as_in_a_review(planned):
     waivers = dump({"review": {"waivers": [{"rule": "traefik/backend", "reason": "An operator adds the port."}]}})
-    base = {"apps/web/production/service.yaml": service(), ROUTE: route(), ".mergeops/config.yaml": waivers}
+    base = {"apps/web/production/service.yaml": service(), ROUTE: route(), ".github/mergeops.yaml": waivers}
     draft = planned(base, {"op": "value.set", "path": ROUTE, "key": "spec.routes[0].services[0].port", "value": "81"})
     assert not draft.plan.risk.denied
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from mergeops.contracts.run import Run
 from mergeops.integrations.argocd.checks import ArgoSynced, judge_application
 from mergeops.integrations.argocd.client import PLAN_INFO, Application
 from mergeops.integrations.flux.checks import judge_kustomization
@@ -11,7 +12,8 @@ from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.checks.workloads import REVISION, Workload, judge_workload
 
 OLD, MERGE, LATER = "a" * 40, "b" * 40, "c" * 40
-RUN = SimpleNamespace(plan_id="p1", commit=MERGE, contains_commit={MERGE, LATER}.__contains__)
+CATALOG = SimpleNamespace(tree=SimpleNamespace(snapshot=SimpleNamespace(commit=MERGE)))
+RUN = Run("p1", CATALOG, {MERGE, LATER}.__contains__)
 
 
 @pytest.mark.parametrize(

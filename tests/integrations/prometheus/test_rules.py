@@ -130,7 +130,7 @@ def test_dropping_a_label_is_cautioned_and_a_histograms_denied(judged, spelling)
 @pytest.mark.parametrize("pattern", ["[[:alpha:]]{2}", r"\pL\pL", r"le\z"])
 def test_a_pattern_means_what_it_does_to_prometheus(pattern):
     (resource,) = as_resources([dropping(pattern)], "shop")
-    assert "drops the label le," in next(dropped_labels(resource, None)).reason
+    assert "drops the label le," in next(dropped_labels(resource, None)).message
 
 
 @pytest.mark.parametrize("spelling", RAW_SPELLINGS)

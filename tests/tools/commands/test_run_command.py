@@ -8,11 +8,11 @@ from dataclasses import replace
 import anyio
 import pytest
 
-from mergeops.contracts.extensions import Extensions
 from mergeops.core.settings import load_settings
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.commands import process
 from mergeops.tools.commands.tool import RunCommand
+from mergeops.tools.extensions import InstalledExtensions
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.anthropic import call, say
 from tests.lab.desk import cite_all
@@ -45,7 +45,7 @@ class Cloud:
     async def call(self, command):
         settings = load_settings()
         self._workspace.main.redactor = Redactor(settings.secrets())
-        extensions = Extensions.load(settings).for_repository("acme/infra", shows_live_data=True)
+        extensions = InstalledExtensions.load(settings).for_repository("acme/infra", shows_live_data=True)
         toolbox = Toolbox(replace(self._workspace, extensions=extensions), [RunCommand])
         return await toolbox.call("run_command", {"command": command})
 

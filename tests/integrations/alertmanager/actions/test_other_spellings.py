@@ -57,29 +57,31 @@ def test_a_patch_to_a_live_config_meets_the_same_limit(catalog_of, tmp_path):
 
 
 HEARD = {"receivers": [{"name": "chat", "slackConfigs": [{}]}, {"name": "none"}]}
+# A review reports the warning, and a plan is denied.
+DENIED = ["warning", "denial"]
 WARNINGS = [{"name": "severity", "value": "warning"}]
 
 
 @pytest.mark.parametrize(
     ("spec", "expected"),
     [
-        ({"inhibitRules": [{"sourceMatch": WARNINGS}]}, ["Denied"]),
-        ({"inhibitRules": [{"targetMatch": WARNINGS, "equal": ["namespace"]}]}, ["Caution"]),
+        ({"inhibitRules": [{"sourceMatch": WARNINGS}]}, DENIED),
+        ({"inhibitRules": [{"targetMatch": WARNINGS, "equal": ["namespace"]}]}, ["warning"]),
         ({"inhibitRules": [{"targetMatch": WARNINGS, "equal": ["alertname"]}]}, []),
-        ({"inhibitRules": [{"equal": ["no_alert_has_this"]}]}, ["Denied"]),
-        ({"route": {"receiver": "chat", "muteTimeIntervals": ["always"]}, **HEARD}, ["Denied"]),
-        ({"route": {"receiver": "none", "routes": [{"receiver": "chat", "matchers": WARNINGS}]}, **HEARD}, ["Caution"]),
+        ({"inhibitRules": [{"equal": ["no_alert_has_this"]}]}, DENIED),
+        ({"route": {"receiver": "chat", "muteTimeIntervals": ["always"]}, **HEARD}, DENIED),
+        ({"route": {"receiver": "none", "routes": [{"receiver": "chat", "matchers": WARNINGS}]}, **HEARD}, ["warning"]),
         ({"route": {"receiver": "chat", "routes": [{"matchers": WARNINGS}]}, **HEARD}, []),
         (
             {"route": {"receiver": [], "routes": [7], "matchers": "x"}, "receivers": [3], "inhibitRules": 1},
-            ["Caution", "Denied"],
+            ["warning", *DENIED],
         ),
         (None, []),
     ],
 )
 def test_what_a_config_mutes(spec, expected):
     (resource,) = as_resources([config(spec)], None)
-    assert [type(each).__name__ for each in muting_configs(resource, None)] == expected
+    assert [each.in_plan for each in muting_configs(resource, None)] == expected
 
 
 def test_an_operators_silence_and_a_job_that_makes_one_are_denied(planned):

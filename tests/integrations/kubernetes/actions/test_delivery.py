@@ -5,7 +5,7 @@ import yaml
 from pydantic import TypeAdapter
 
 from mergeops.apps.fields import spell
-from mergeops.contracts.check import Check
+from mergeops.contracts.check import AnyCheck
 from tests.lab.cluster_fixtures import application, deployment
 
 URL = "https://example.com/infra.git"
@@ -16,7 +16,7 @@ def after(repository):
     def change(base, edits):
         repository.merge(base)
         steps, checks = repository.delivery(repository.merge(edits))
-        adapter = TypeAdapter(list[Check])
+        adapter = TypeAdapter(list[AnyCheck])
         assert adapter.validate_python(yaml.safe_load(yaml.safe_dump(adapter.dump_python(checks)))) == checks
         return steps, checks
 
