@@ -3,8 +3,8 @@
 import pytest
 
 from mergeops.core.clusters import Binding, Cluster, Identity
+from mergeops.core.text import REDACTED
 from mergeops.kube.cluster import OutOfScopeError, Reader, Ref
-from mergeops.secrets.marker import REDACTED
 
 SHOP = Binding(clusters=["main"], namespaces=["shop", "cart"], cluster_kinds=["Node"])
 LOGIN = Ref("v1", "Secret", "login", "shop")

@@ -1,15 +1,10 @@
 """Compares a written value with the live one, which the API server has completed and respelled."""
 
-import re
-from decimal import Decimal
 from typing import Any
 
 from mergeops.apps.fields import Steps
+from mergeops.kube.quantities import quantity
 
-QUANTITY = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?)([numkMGTPE]|[KMGTPE]i)?")
-UNITS = {unit: Decimal(1000) ** power for power, unit in enumerate(["n", "u", "m", "", *"kMGTPE"], -3)} | {
-    f"{unit}i": Decimal(1024) ** power for power, unit in enumerate("KMGTPE", 1)
-}
 # Only below these keys is a text a quantity. Elsewhere, `1.10` and `1.1` are different tags.
 QUANTITY_KEYS = frozenset(
     {"requests", "limits", "hard", "capacity", "overhead", "sizeLimit", "divisor", "target"}
@@ -35,8 +30,3 @@ def is_live_in_order(written: list[Any], live: Any, steps: Steps) -> bool:
         return False
     remaining = iter(live)
     return all(any(is_live_as(item, each, steps) for each in remaining) for item in written)
-
-
-def quantity(value: object) -> Decimal | None:
-    found = QUANTITY.fullmatch(str(value))
-    return Decimal(found[1]) * UNITS[found[2] or ""] if found else None

@@ -9,7 +9,7 @@ import yaml
 from mergeops.apps.display import shown
 from mergeops.apps.text_diff import clipped
 from mergeops.core.resources import FieldPath, Resource, dig
-from mergeops.secrets.marker import REDACTED
+from mergeops.core.text import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 MAX_BODY_LINES = 60

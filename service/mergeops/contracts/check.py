@@ -15,7 +15,8 @@ from mergeops.contracts.fields import PlanData
 from mergeops.contracts.run import Run
 from mergeops.core.clusters import Binding
 from mergeops.core.resources import Resource
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 from mergeops.registry import integrations
 
 

@@ -12,8 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 from mergeops.core.clusters import Endpoint
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.core.query_tokens import quoted
+from mergeops.core.text import REDACTED
 from mergeops.core.tokens import read_token
-from mergeops.secrets.marker import REDACTED
 
 __all__ = ["TIMEOUT_SECONDS", "HttpApi", "Parameters", "WritingApi", "quoted"]
 

@@ -8,10 +8,10 @@ from mergeops.core.severity import Severity
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.facts import Fact, field
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import controller_of, name_of
 from mergeops.investigate.signals.signals import Log
-from mergeops.investigate.signals.workload import Workload, spec_path
-from mergeops.kube.cluster import Object
+from mergeops.investigate.signals.workload import Workload
+from mergeops.kube.objects import Object, controller_of, name_of
+from mergeops.kube.pod_specs import spec_path
 
 SHOWN = 0.95
 """The cluster shows both the failure and the thing that makes it."""

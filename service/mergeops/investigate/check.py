@@ -7,7 +7,8 @@ import anyio
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 
 
 async def doubts(reader: Reader, steps: Steps, claims: Sequence[Sequence[Fact]]) -> list[str | None]:

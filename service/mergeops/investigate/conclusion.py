@@ -6,8 +6,8 @@ from mergeops.core.evidence import NO_SIGNAL
 from mergeops.investigate.diagnosis import CheckedCause, Diagnosis
 from mergeops.investigate.fix import Fix
 from mergeops.investigate.result import Investigation
-from mergeops.investigate.signals.objects import title_of
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
+from mergeops.kube.objects import title_of
 
 NO_EVIDENCE = "No evidence was recorded for it."
 # Without these, finding nothing means nothing.

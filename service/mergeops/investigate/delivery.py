@@ -10,11 +10,11 @@ from mergeops.core.evidence import EvidenceRef
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
 from mergeops.investigate.diagnosis import CheckedCause
 from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
-from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.steps import Steps
 from mergeops.investigate.sync_faults import SyncFault, sync_fault
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
+from mergeops.kube.objects import Object, labels_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_APPLICATIONS = 20

@@ -19,7 +19,8 @@ from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.worker import Worker
 from mergeops.investigate.steps import READS_AT_ONCE, Steps
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
 
 

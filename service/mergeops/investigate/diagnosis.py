@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from mergeops.apps.fields import Steps as FieldSteps
 from mergeops.investigate.result import Degraded, Finding
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from mergeops.apps.fields import Selector, Steps, spell, value_at
 from mergeops.investigate.signals.container import STATUS_LISTS, Container
-from mergeops.investigate.signals.objects import condition, name_of, title_of
 from mergeops.investigate.signals.query import Query
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, condition, name_of, title_of
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ import yaml
 from mergeops.apps.display import shown
 from mergeops.core.evidence import EvidenceRef
 from mergeops.core.resources import Resource
+from mergeops.core.text import shortened
 from mergeops.investigate.facts import Fact
 from mergeops.investigate.folding import Folded
 from mergeops.investigate.result import Finding
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
 
 MAX_EVIDENCE = 8
@@ -26,7 +27,7 @@ def finding(folded: Folded, cluster: str, redactor: Redactor) -> Finding:
     return Finding(
         rule=cause.rule,
         severity=cause.severity,
-        message=message if len(message) <= MAX_MESSAGE_CHARS else f"{message[:MAX_MESSAGE_CHARS]}…",
+        message=shortened(message, MAX_MESSAGE_CHARS),
         evidence=list({each.id: each for each in evidence}.values())[:MAX_EVIDENCE],
     )
 

@@ -24,8 +24,8 @@ from mergeops.investigate.steps import Steps
 from mergeops.investigate.timeline import LiveEntries, commit_entries, ordered, worth_listing
 from mergeops.investigate.timing import Timing
 from mergeops.investigate.traces import read_traces_and_logs
-from mergeops.kube.cluster import Object
 from mergeops.kube.live import Live
+from mergeops.kube.objects import Object
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from mergeops.investigate.cause import Cause
 from mergeops.investigate.clues.services import served
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import has_condition
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import lacks_pods
+from mergeops.kube.objects import has_condition
+from mergeops.kube.workloads import lacks_pods
 
 NOT_STARTING = frozenset({"image-pull", "missing-configmap", "missing-secret", "missing-key", "container-config"})
 

@@ -7,10 +7,11 @@ from itertools import groupby
 
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.core.resources import dig, items_at
+from mergeops.core.text import shortened
 from mergeops.integrations.argocd.client import Application
 from mergeops.investigate.result import TimelineEntry
-from mergeops.investigate.signals.workload import REVISION
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
+from mergeops.kube.workloads import REVISION
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
 
@@ -44,7 +45,9 @@ def commit_entries(commits: Sequence[Commit], redactor: Redactor) -> Iterator[Ti
         yield TimelineEntry(
             at=commit.date,
             kind="pull_request" if pull_of(commit) else "commit",
-            summary=_cut(redactor.text(f"{commit.sha[:7]} {commit.subject}, by {commit.author}")),
+            summary=shortened(
+                redactor.text(f"{commit.sha[:7]} {commit.subject}, by {commit.author}"), MAX_SUMMARY_CHARS
+            ),
             evidence=[commit_evidence(commit, redactor)],
         )
 
@@ -89,7 +92,7 @@ class LiveEntries:
         source = f"{self._cluster}: {body.get('kind')}/{metadata['name']} in {metadata.get('namespace')}"
         type: EvidenceType = "event" if kind == "event" else "object"
         evidence = EvidenceRef.record(type, source, f"{at} {summary}", self._redactor)
-        entry = {"at": datetime.fromisoformat(at), "kind": kind, "summary": _cut(summary)}
+        entry = {"at": datetime.fromisoformat(at), "kind": kind, "summary": shortened(summary, MAX_SUMMARY_CHARS)}
         yield TimelineEntry.model_validate(entry | {"evidence": [evidence]})
 
 
@@ -102,10 +105,6 @@ def worth_listing(objects: Sequence[Object]) -> list[Object]:
         family = name.rpartition("-")[0] if about.get("kind") == "Pod" else name
         events.setdefault((family or name, event.get("type"), event.get("reason")), event)
     return [*(each for each in objects if each["kind"] != "Event"), *events.values()]
-
-
-def _cut(summary: str) -> str:
-    return summary if len(summary) <= MAX_SUMMARY_CHARS else f"{summary[:MAX_SUMMARY_CHARS]}…"
 
 
 def _created(body: Object) -> str | None:

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 
 from mergeops.core.resources import dig
 from mergeops.investigate.result import TimelineEntry
-from mergeops.investigate.signals.objects import condition
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, condition
 
 SHORTLY = timedelta(hours=24)
 # Git's clock is not the cluster's.

@@ -5,7 +5,6 @@ from difflib import get_close_matches
 
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.workload import Workload
-from mergeops.kube.cluster import Object
 
 MAX_NAMED = 5
 
@@ -19,10 +18,6 @@ def some(things: Iterable[object]) -> str:
     if len(names) > MAX_NAMED:
         names = [*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:]))) or "none"
-
-
-def spell_taint(taint: Object) -> str:
-    return f"{taint['key']}{'=' + taint['value'] if taint.get('value') else ''}:{taint['effect']}"
 
 
 def near_miss(wanted: str, known: Iterable[str]) -> str | None:

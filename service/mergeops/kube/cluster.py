@@ -8,19 +8,19 @@ A reader masks the values of Secrets. Code that needs them, such as Helm's histo
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mergeops.core.clusters import Binding, Cluster, matches
 from mergeops.core.errors import InputError
+from mergeops.core.text import REDACTED
 from mergeops.kube.api import ApiError, Connection
 from mergeops.kube.discovery import Discovery, UnknownKindError, cluster_wide_path, collection_path, object_path
 from mergeops.kube.kinds import Kind
-from mergeops.secrets.marker import REDACTED
-
-Object = dict[str, Any]
+from mergeops.kube.objects import Object, controller_of
 
 PAGE_SIZE = 500
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+# A field selector for the pods that still hold a place on a node.
 UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
 MAX_LOG_BYTES = 256_000
 # The kubelet answers with this, and status 200, once it has removed a container.
@@ -268,6 +268,5 @@ def _is_argo_cd(kind: Kind) -> bool:
 
 
 def _is_tied_to_node(pod: Object) -> bool:
-    metadata = pod["metadata"]
-    controllers = (each["kind"] for each in metadata.get("ownerReferences", ()) if each.get("controller"))
-    return "DaemonSet" in controllers or "kubernetes.io/config.mirror" in metadata.get("annotations", ())
+    is_static = "kubernetes.io/config.mirror" in pod["metadata"].get("annotations", ())
+    return is_static or controller_of(pod).get("kind") == "DaemonSet"

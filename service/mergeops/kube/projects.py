@@ -3,7 +3,7 @@
 import hashlib
 
 from mergeops.core.resources import dig
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 REPOSITORY_LABEL = {"argocd.argoproj.io/secret-type": "repository"}
 KEYS_WITHOUT_CREDENTIALS = frozenset({"type", "url", "project", "name", "enableOCI"})

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.kube.api import ApiError, Credentials
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import collection_path
+from mergeops.kube.objects import Object
 from mergeops.kube.pod_exec import exit_code_of
 
 FIELD_MANAGER = "mergeops"

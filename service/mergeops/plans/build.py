@@ -20,6 +20,7 @@ from mergeops.contracts.action import Action, GitAction, LiveAction
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import leaves
+from mergeops.core.text import REDACTED
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
@@ -32,7 +33,6 @@ from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in
 from mergeops.secrets.in_data import as_text, placed_values
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 from mergeops.secrets.verdict import judge
 

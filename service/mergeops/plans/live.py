@@ -15,13 +15,14 @@ from mergeops.contracts.policy import Effect
 from mergeops.contracts.rule import Transition, Violation
 from mergeops.contracts.scope import Scope
 from mergeops.core.resources import Resource
-from mergeops.kube.cluster import Object, OutOfScopeError, Ref
+from mergeops.core.text import REDACTED
+from mergeops.kube.cluster import OutOfScopeError, Ref
+from mergeops.kube.objects import Object
 from mergeops.plans.effects import live_effect, why_production
 from mergeops.review.changes import added_body, changed_field
 from mergeops.review.contexts import Contexts, ObjectChange
 from mergeops.review.engine import context_violations, new_violations
 from mergeops.review.result import Change, ChangedField
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 

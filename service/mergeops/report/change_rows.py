@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from mergeops.apps.documents import plain_scalar
 from mergeops.apps.text_diff import clipped
+from mergeops.core.text import REDACTED
 from mergeops.review.result import Change, ChangedField
-from mergeops.secrets.marker import REDACTED
 
 MAX_NAMED = 3
 MAX_SUBJECT_CHARS = 80

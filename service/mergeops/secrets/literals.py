@@ -2,7 +2,7 @@
 
 import re
 
-from mergeops.secrets.marker import REDACTED
+from mergeops.core.text import REDACTED
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.randomness import looks_generated, reads_like_words
 

@@ -6,8 +6,8 @@ and also in chart templates, Markdown, comments and broken files.
 
 import re
 
+from mergeops.core.text import REDACTED
 from mergeops.secrets.entries import QUOTED, Entry, read_inline
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.patterns import lazily
 
 LINE = lazily(

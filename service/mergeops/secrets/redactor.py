@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from mergeops.core.caching import cached_property
+from mergeops.core.text import REDACTED
 from mergeops.secrets.fields import LINE_CONTENT
 from mergeops.secrets.flows import NO_FLOW, Flows
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.in_text import secrets_in_file, secrets_in_text
 from mergeops.secrets.known import spellings, spreading, unexplained_ids
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.verdict import judge

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from mergeops.core.text import REDACTED
 from mergeops.secrets.literals import FILLED_IN
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.patterns import HintedPattern, lazily
 from mergeops.secrets.signs import Secret, Sign
 

@@ -17,10 +17,10 @@ from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, leaves
+from mergeops.core.text import REDACTED
 from mergeops.repo.search.query import Query, parse_query
 from mergeops.repo.search.words import stems
 from mergeops.review.changes import changed_field
-from mergeops.secrets.marker import REDACTED
 
 MAX_FIELDS = 12
 MAX_TRACED = 3

@@ -9,7 +9,8 @@ from mergeops.integrations.argocd.checks import ArgoSynced, judge_application
 from mergeops.integrations.argocd.client import PLAN_INFO, Application
 from mergeops.integrations.flux.checks import judge_kustomization
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold, judge_fields
-from mergeops.integrations.kubernetes.checks.workloads import REVISION, Workload, judge_workload
+from mergeops.integrations.kubernetes.checks.workloads import Workload, judge_workload
+from mergeops.kube.workloads import REVISION
 
 OLD, MERGE, LATER = "a" * 40, "b" * 40, "c" * 40
 CATALOG = SimpleNamespace(tree=SimpleNamespace(snapshot=SimpleNamespace(commit=MERGE)))

@@ -10,10 +10,10 @@ from mergeops.apps.fields import steps_to
 from mergeops.apps.secret_flows.contents import MIN_PART_CHARS, SecretContents, as_word, outside_secrets
 from mergeops.apps.secret_flows.templates import written_into_secrets
 from mergeops.core.resources import FieldPath, Resource, leaves
+from mergeops.core.text import REDACTED
 from mergeops.secrets.in_data import as_text
 from mergeops.secrets.known import MIN_SPREADING_CHARS, spellings
 from mergeops.secrets.literals import is_image, is_literal
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.names import words_of
 from mergeops.secrets.redactor import Redactor
 

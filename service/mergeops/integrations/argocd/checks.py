@@ -9,7 +9,7 @@ from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref, short
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 
 class ArgoSynced(DeliveryCheck):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.contracts.action import NotYetError as NotYetError
-from mergeops.kube.cluster import Object, Ref
+from mergeops.kube.cluster import Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.projects import normal_url
 
 CASCADE = "resources-finalizer.argocd.argoproj.io"

@@ -15,7 +15,8 @@ from mergeops.core.resources import dig, items_at, leaves
 from mergeops.integrations.argocd.actions.files import written
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application, project_ref, repository_urls
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Ref
+from mergeops.kube.cluster import Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.projects import is_argo_cd
 
 KINDS = ("Application", "ApplicationSet", "AppProject")

@@ -6,8 +6,8 @@ from typing import Literal
 from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, Observation
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
-from mergeops.kube.cluster import Object, Ref
-from mergeops.kube.pods import condition
+from mergeops.kube.cluster import Ref
+from mergeops.kube.objects import Object, condition
 
 FLUX_FAILURES = ("BuildFailed", "ReconciliationFailed", "HealthCheckFailed", "PruneFailed")
 

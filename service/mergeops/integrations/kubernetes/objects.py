@@ -12,9 +12,10 @@ from mergeops.contracts.action import Touch
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, items_at, leaves
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.kinds import Kind, built_in_kind, canonical_kind
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 from mergeops.secrets.redactor import Redactor
 

@@ -14,8 +14,8 @@ from mergeops.core.resources import dig, items_at
 from mergeops.integrations.kubernetes.checks.workloads import Workload, judge_workload, new_pods
 from mergeops.integrations.opentelemetry.config import COLLECTOR
 from mergeops.integrations.opentelemetry.injection import is_injected
-from mergeops.kube.cluster import Object, Reader
-from mergeops.kube.pods import condition
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, condition
 
 ROLLING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")
 

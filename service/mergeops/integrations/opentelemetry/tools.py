@@ -30,8 +30,9 @@ from mergeops.integrations.opentelemetry.injection import (
 from mergeops.integrations.opentelemetry.validation import advice_on, errors_in, unjudged
 from mergeops.integrations.rollouts.client import API_VERSION
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
+from mergeops.kube.objects import Object
 from mergeops.kube.selectors import selector_text
 
 ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:.*@)?(?P<host>[^/?#]*).*", re.DOTALL)

@@ -10,13 +10,14 @@ from mergeops.contracts.check import (
     Observation,
 )
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, restarts
+from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay
 from mergeops.integrations.kubernetes.objects import controller_of
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
-from mergeops.kube.pods import is_ready
+from mergeops.kube.objects import Object
+from mergeops.kube.pods import is_ready, restarts_of
 from mergeops.kube.rollouts import SCALING_DOWN
 
 UNSEEN = Observation("undelivered", "Its controller has not seen the change yet.")
@@ -83,7 +84,7 @@ def judge_rollout(rollout: Rollout, workload: Object | None, pods: list[Object])
     if is_whole and _awaits_scale_down(rollout, workload):
         return Observation("undelivered", f"{count} Its Deployment has not been scaled down yet.")
     if (is_whole and len(pods) >= rollout.replicas) or rollout.is_at_planned_pause:
-        return Observation("ok", f"{count} {rollout.waits_for}", restarts=restarts(pods))
+        return Observation("ok", f"{count} {rollout.waits_for}", restarts=restarts_of(*pods))
     # An analysis may rightly outlast the time that verification has.
     return Observation("undelivered", f"{count} {rollout.waits_for}")
 
@@ -101,7 +102,7 @@ def look_at_stopped(check: RolloutStopped, rollout: Rollout, reader: Reader) -> 
         return Observation("unready", f"{count}.")
     if _is_still_serving(rollout, reader):
         return Observation("unready", f"{count}, but the aborted revision still gets traffic.")
-    return Observation("ok", f"{count}, and the aborted revision gets no traffic.", restarts=restarts(stable))
+    return Observation("ok", f"{count}, and the aborted revision gets no traffic.", restarts=restarts_of(*stable))
 
 
 def _not(check: RolloutStopped, rollout: Rollout) -> Observation:

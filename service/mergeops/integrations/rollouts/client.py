@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mergeops.kube.cluster import Object, Ref
+from mergeops.kube.cluster import Ref
+from mergeops.kube.objects import Object
 
 API_VERSION = "argoproj.io/v1alpha1"
 HASH_LABEL = "rollouts-pod-template-hash"

@@ -10,9 +10,10 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import age, each_at, find, place
+from mergeops.integrations.kubernetes.tools.objects import age, find, place
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, REVISION, Rollout
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, each_at
 
 WORST_FIRST = {"Degraded": 0, "Paused": 1, "Progressing": 2}
 SERVICES = ("stableService", "canaryService", "activeService", "previewService")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from mergeops.core.clusters import Endpoint
 from mergeops.core.http_api import HttpApi
-from mergeops.secrets.marker import REDACTED
+from mergeops.core.text import REDACTED
 
 PROVIDER = "kubernetescrd"
 ABSENT = "not loaded: Traefik leaves out what refers to a missing Secret, or to a Service with no ready pod"

@@ -17,6 +17,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.diagrams import flowchart
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.core.resources import Resource, dig, items_at, leaves
+from mergeops.core.text import REDACTED
 from mergeops.integrations.traefik.client import ABSENT, Configuration, read_configuration
 from mergeops.integrations.traefik.objects import (
     API_VERSION,
@@ -36,7 +37,6 @@ from mergeops.integrations.traefik.objects import (
 )
 from mergeops.integrations.traefik.traffic import Flow, Traffic, percent
 from mergeops.kube.cluster import Reader
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 ENABLED = "enabled"

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.investigate.cause import INFERRED, SHOWN, Cause, blame_template
 from mergeops.investigate.clues.refusals import PART, refusals
-from mergeops.investigate.signals.objects import listed
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at
 
 # What a refusal says, and the field that it then is about.
 POD_FIELDS = {
@@ -53,7 +52,7 @@ def _fields(spec: Object, reason: str) -> list[Steps]:
     fields: list[Steps] = [
         ("containers", Selector("name", container["name"]), field)
         for words, field in CONTAINER_FIELDS.items()
-        for container in listed(spec, "containers")
+        for container in each_at(spec, "containers")
         if re.search(words, reason)
     ]
     fields += [(field,) for words, field in POD_FIELDS.items() if re.search(words, reason)]

@@ -9,12 +9,11 @@ from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_template
 from mergeops.investigate.result import Degraded
-from mergeops.investigate.signals.objects import condition, has_condition, listed, moment, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, sentence
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, condition, each_at, has_condition, moment, title_of
 
 # New pods have no metrics for a while.
 PATIENCE = timedelta(minutes=5)
@@ -76,7 +75,7 @@ def _is_at_its_limit(scaler: Object) -> bool:
 def _unrequested(scaler: Object, workload: Workload) -> Iterator[tuple[str, str]]:
     """A pod shows what a LimitRange or a limit has filled in."""
     for spec in (pod["spec"] for pod in workload.pods[:1] if not pod["spec"].get("resources")):
-        for metric in listed(scaler, "spec", "metrics"):
+        for metric in each_at(scaler, "spec", "metrics"):
             if dig(metric, "resource", "target", "type") == "Utilization":
                 resource = metric["resource"]["name"]
                 lacking = (each for each in spec["containers"] if not dig(each, "resources", "requests", resource))

@@ -7,10 +7,10 @@ from mergeops.apps.fields import Selector
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Blame, Cause, blame_container
 from mergeops.investigate.clues.exits import keeps_crashing, last_words, mentions, quoted, services_called
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import listed
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import near_miss, who
+from mergeops.kube.objects import each_at
 
 SIGNALS = {132: "SIGILL", 134: "SIGABRT", 137: "SIGKILL", 139: "SIGSEGV", 143: "SIGTERM"}
 VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
@@ -55,7 +55,7 @@ def _ending(container: Container) -> str:
 
 def _variables_named(workload: Workload, container: Container, said: str) -> tuple[list[Blame], str]:
     """Those whose name or value the log complains of."""
-    values = {each["name"]: each.get("value", "") for each in listed(container.spec, "env")}
+    values = {each["name"]: each.get("value", "") for each in each_at(container.spec, "env")}
     names = VARIABLE.findall(said)
     for name in names:
         if name not in values and (nearest := near_miss(name, values.keys() - set(names))):

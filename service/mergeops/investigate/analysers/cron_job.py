@@ -6,9 +6,9 @@ from datetime import timedelta
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause
-from mergeops.investigate.signals.objects import created, last_seen, moment, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import is_finished
+from mergeops.kube.objects import created, last_seen, moment, title_of
+from mergeops.kube.workloads import is_finished
 
 # Skipping a run now and then is what Forbid is for.
 SHORTEST_OVERRUN = timedelta(hours=1)

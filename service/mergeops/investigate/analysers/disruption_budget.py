@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from mergeops.investigate import facts
 from mergeops.investigate.cause import Blame, Cause, mere_effect
-from mergeops.investigate.signals.objects import title_of
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.objects import title_of
 from mergeops.kube.selectors import selects
 
 

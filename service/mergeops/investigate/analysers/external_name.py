@@ -6,8 +6,8 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import Blame, Cause
 from mergeops.investigate.clues.exits import services_blamed
 from mergeops.investigate.signals.handoff import aliased_service
-from mergeops.investigate.signals.objects import title_of
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.objects import title_of
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

@@ -8,11 +8,10 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import Blame, Cause
 from mergeops.investigate.clues.services import concerns
 from mergeops.investigate.diagnosis import Suspect
-from mergeops.investigate.signals.objects import listed, name_of, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import hint, near_miss, some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at, name_of, title_of
 
 # With this port, AWS's controller reads the backend from an annotation.
 BY_ANNOTATION = "use-annotation"
@@ -62,7 +61,7 @@ def _missing_service(signals: Signals, ingress: Object, path: FieldPath, opening
 
 def _missing_port(service: Object, ingress: Object, path: FieldPath, opening: str) -> Iterator[Cause]:
     by = "name" if dig(ingress, *path, "port", "name") else "number"
-    wanted, entries = dig(ingress, *path, "port", by), listed(service, "spec", "ports")
+    wanted, entries = dig(ingress, *path, "port", by), each_at(service, "spec", "ports")
     offered = [found for each in entries if (found := each.get("name" if by == "name" else "port"))]
     if wanted not in offered and service["spec"].get("type") != "ExternalName":
         # The usual slip is to give the pods' port for the Service's.

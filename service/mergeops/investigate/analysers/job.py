@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Blame, Cause
-from mergeops.investigate.signals.objects import condition, has_condition, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import spec_path
 from mergeops.investigate.wording import sentence
+from mergeops.kube.objects import condition, has_condition, title_of
+from mergeops.kube.pod_specs import spec_path
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

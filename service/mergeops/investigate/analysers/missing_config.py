@@ -9,12 +9,12 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_template
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import data_keys
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.references import Reference, held_up, references
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, some
+from mergeops.kube.objects import data_keys
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

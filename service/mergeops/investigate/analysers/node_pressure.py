@@ -8,11 +8,10 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_container, blame_template
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.handoff import Nodes
-from mergeops.investigate.signals.objects import condition, has_condition, listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import sentence
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, condition, each_at, has_condition, title_of
 
 # Vendors add conditions of their own, for which True may well be good.
 PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
@@ -50,7 +49,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
 
 
 def _limits_exceeded(workload: Workload, pod: Object, said: str) -> list[Blame]:
-    volumes = (each["name"] for each in listed(pod, "spec", "volumes") if f'volume "{each["name"]}"' in said)
+    volumes = (each["name"] for each in each_at(pod, "spec", "volumes") if f'volume "{each["name"]}"' in said)
     blamed = [each for name in volumes for each in blame_template(workload, pod, ("volumes", Selector("name", name)))]
     limit = ("resources", "limits", "ephemeral-storage")
     for container in Container.all_of(pod) if "ephemeral" in said else ():

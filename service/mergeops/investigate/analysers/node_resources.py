@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
-from mergeops.apps.live_values import quantity
 from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_container
 from mergeops.investigate.clues.scheduling import PART, unscheduled
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.quantities import amount
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:
@@ -18,14 +17,14 @@ def analyse(signals: Signals) -> Iterator[Cause]:
         for resource in re.findall(r"Insufficient ([\w./-]*\w)", each.verdict):
             steps = ("resources", "requests", resource)
             requests = [(dig(container.spec, *steps), container) for container in Container.all_of(each.pod)]
-            request, largest = max(requests, key=lambda pair: _amount(pair[0]))
+            request, largest = max(requests, key=lambda pair: amount(pair[0]))
             most = max(
                 (dig(node, "status", "allocatable", resource) or "0" for node in each.nodes or ()),
-                key=_amount,
+                key=amount,
                 default=None,
             )
             lack = "no node has that much free"
-            if most is not None and _amount(request) > _amount(most):
+            if most is not None and amount(request) > amount(most):
                 lack, confidence = f"the largest node has {most}", SHOWN
             problems.append(f"the container {largest.name} requests {request} of {resource}, and {lack}")
             # With no request, the limit stands in for it.
@@ -39,7 +38,3 @@ def analyse(signals: Signals) -> Iterator[Cause]:
             yield Cause(
                 "unschedulable", each.workload.title, message, [each.fact], blamed, confidence=confidence, part=PART
             )
-
-
-def _amount(text: object) -> Decimal:
-    return quantity(text) or Decimal()

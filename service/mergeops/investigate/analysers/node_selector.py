@@ -9,12 +9,12 @@ from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_temp
 from mergeops.investigate.clues.labels import Mismatch, mismatches
 from mergeops.investigate.clues.scheduling import PART, affinity_terms, allows, unscheduled
 from mergeops.investigate.signals.handoff import Nodes
-from mergeops.investigate.signals.objects import labels_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import Workload, wanted_pods
+from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, labels_of
 from mergeops.kube.selectors import selector_text
+from mergeops.kube.workloads import wanted_pods
 
 # Charts ship a DaemonSet for each platform, of which most run nowhere.
 PLATFORM_LABELS = frozenset({"kubernetes.io/os", "kubernetes.io/arch"})

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mergeops.investigate import facts
 from mergeops.investigate.cause import Cause, blame_template
 from mergeops.investigate.clues.scheduling import PART, unscheduled
-from mergeops.investigate.signals.objects import listed, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.wording import some, spell_taint
-from mergeops.kube.cluster import Object
+from mergeops.investigate.wording import some
+from mergeops.kube.objects import Object, each_at, title_of
+from mergeops.kube.pods import spell_taint
 
 CORDON = "node.kubernetes.io/unschedulable"
 
@@ -35,9 +35,9 @@ def analyse(signals: Signals) -> Iterator[Cause]:
 
 
 def _untolerated(pod: Object, node: Object) -> list[Object]:
-    taints = (each for each in listed(node, "spec", "taints") if each["effect"] != "PreferNoSchedule")
+    taints = (each for each in each_at(node, "spec", "taints") if each["effect"] != "PreferNoSchedule")
     return [
-        taint for taint in taints if not any(_tolerates(each, taint) for each in listed(pod, "spec", "tolerations"))
+        taint for taint in taints if not any(_tolerates(each, taint) for each in each_at(pod, "spec", "tolerations"))
     ]
 
 

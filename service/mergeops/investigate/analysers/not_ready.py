@@ -8,10 +8,9 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Cause
 from mergeops.investigate.clues.probes import patience
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import changed, condition, deletion_time, has_condition, listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, changed, condition, deletion_time, each_at, has_condition, title_of
 
 PATIENCE = timedelta(minutes=10)
 SET_UP_FAILURES = ("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "FailedPostStartHook")
@@ -44,7 +43,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
 
 
 def _why(pod: Object, events: list[Object]) -> str:
-    if gates := listed(pod, "spec", "schedulingGates"):
+    if gates := each_at(pod, "spec", "schedulingGates"):
         return f"its scheduling gate {gates[0]['name']} has not been lifted."
     if not condition(pod, "PodScheduled"):
         return f"its scheduler, {pod['spec'].get('schedulerName')}, has not looked at it."

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from math import ceil
 
-from mergeops.apps.live_values import quantity
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import SHOWN, SYMPTOM, Cause, blame_container
@@ -11,6 +10,7 @@ from mergeops.investigate.clues.exits import keeps_crashing
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import who
+from mergeops.kube.quantities import quantity
 
 MEBIBYTE = 2**20
 SMALLEST_USEFUL_MEBIBYTES = 64

@@ -6,9 +6,9 @@ from mergeops.apps.fields import value_at
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Cause
-from mergeops.investigate.signals.objects import title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import some
+from mergeops.kube.objects import title_of
 
 REPAIRABLE = ("image", "command", "args", "resources", "envFrom", "readinessProbe", "livenessProbe", "startupProbe")
 

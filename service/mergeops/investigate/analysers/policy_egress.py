@@ -7,9 +7,9 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Blame, Cause
 from mergeops.investigate.clues.exits import last_words, quoted
 from mergeops.investigate.clues.policies import isolating, opens
-from mergeops.investigate.signals.objects import labels_of, listed, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import some, who
+from mergeops.kube.objects import each_at, labels_of, title_of
 
 DNS_PORT = 53
 CANNOT_RESOLVE = re.compile(r"(?i)resolv|name resolution|lookup |bad address|EAI_AGAIN|UnknownHost|no such host")
@@ -18,7 +18,7 @@ CANNOT_RESOLVE = re.compile(r"(?i)resolv|name resolution|lookup |bad address|EAI
 def analyse(signals: Signals) -> Iterator[Cause]:
     for workload, container in signals.failing_containers():
         policies = isolating(signals.all("NetworkPolicy"), labels_of(container.pod), "Egress")
-        rules = (rule for each in policies for rule in listed(each, "spec", "egress"))
+        rules = (rule for each in policies for rule in each_at(each, "spec", "egress"))
         lines = last_words(signals, container)
         if (
             policies

@@ -8,21 +8,19 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Blame, Cause
 from mergeops.investigate.clues.labels import mismatches
 from mergeops.investigate.clues.policies import isolating, opens
-from mergeops.investigate.clues.ports import port_number, serving_containers
 from mergeops.investigate.clues.services import known_workloads, served
 from mergeops.investigate.signals.handoff import peer_pods
-from mergeops.investigate.signals.objects import labels_of, listed, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import template_of
 from mergeops.investigate.wording import some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at, labels_of, title_of
+from mergeops.kube.pod_specs import port_number, serving_containers, template_of
 from mergeops.kube.selectors import selects
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:
     for service, behind in served(signals):
-        template, entries = template_of(behind[0]), listed(service, "spec", "ports")
+        template, entries = template_of(behind[0]), each_at(service, "spec", "ports")
         containers, policies = (
             serving_containers(template["spec"]),
             isolating(signals.all("NetworkPolicy"), labels_of(template), "Ingress"),
@@ -35,15 +33,15 @@ def analyse(signals: Signals) -> Iterator[Cause]:
         if not policies or not ports or template["spec"].get("hostNetwork"):
             continue
         # To close some of a Service's ports is a choice. To close all of them leaves it with no use.
-        rules = [rule for policy in policies for rule in listed(policy, "spec", "ingress")]
+        rules = [rule for policy in policies for rule in each_at(policy, "spec", "ingress")]
         open_rules = [rule for rule in rules if any(opens(rule, *port, containers) for port in ports)]
         proof = [_no_other_policy(signals, labels_of(template), policies)]
         blamed = [
-            Blame(each, ("spec", "ingress") if listed(each, "spec", "ingress") else ("spec",)) for each in policies
+            Blame(each, ("spec", "ingress") if each_at(each, "spec", "ingress") else ("spec",)) for each in policies
         ]
         confidence = INFERRED
         if not open_rules:
-            allowed = {entry.get("port", entry.get("protocol")) for rule in rules for entry in listed(rule, "ports")}
+            allowed = {entry.get("port", entry.get("protocol")) for rule in rules for entry in each_at(rule, "ports")}
             problem = f"only port {some(allowed)} is open" if allowed else "no rule lets anything in"
             problem += f", and its pods serve on {some(port for port, _ in ports)}."
         elif absent := _absent_peers(signals, open_rules):
@@ -73,7 +71,7 @@ def _no_other_policy(signals: Signals, labels: dict[str, str], policies: list[Ob
 def _absent_peers(signals: Signals, rules: list[Object]) -> list[Query]:
     """Empty if anyone may connect, or might. A workload that is at rest counts."""
     absent = []
-    for peer in (peer for rule in rules for peer in listed(rule, "from") or [{}]):
+    for peer in (peer for rule in rules for peer in each_at(rule, "from") or [{}]):
         pods = peer_pods(peer, signals.namespace)
         if not pods or signals.found.get(pods.query) != []:
             return []

@@ -7,10 +7,11 @@ from mergeops.apps.fields import Selector, Steps
 from mergeops.core.resources import dig
 from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Cause, blame_container
 from mergeops.investigate.clues.exits import complaints, quoted, services_called
-from mergeops.investigate.clues.ports import port_number, probe_port
+from mergeops.investigate.clues.ports import probe_port
 from mergeops.investigate.clues.probes import FailingProbe, failing_probes, patience
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence
+from mergeops.kube.pod_specs import port_number
 
 TIMED_OUT = re.compile(r"deadline exceeded|timed out|[Tt]imeout")
 ON_LOOPBACK = re.compile(r"(?i)(?:listen|serving|running|bind).*?\b((?:127\.0\.0\.1|localhost):\d+)")

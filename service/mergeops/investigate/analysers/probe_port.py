@@ -7,6 +7,7 @@ from mergeops.investigate.clues import ports
 from mergeops.investigate.clues.probes import FailingProbe, failing_probes
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import near_miss, some
+from mergeops.kube.pod_specs import declared_ports, port_number
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:
@@ -15,10 +16,10 @@ def analyse(signals: Signals) -> Iterator[Cause]:
         if not (asked := ports.probe_port(container.spec, probe.field)):
             continue
         handler, port = asked
-        log, number = signals.log(container), ports.port_number(port, [container.spec])
+        log, number = signals.log(container), port_number(port, [container.spec])
         better: object
         if number is None:
-            names = [each["name"] for each in ports.declared_ports(container.spec).values() if "name" in each]
+            names = [each["name"] for each in declared_ports(container.spec).values() if "name" in each]
             problem = f"asks the port named {port}, but the container's named ports are {some(names)}"
             better, confidence = near_miss(str(port), names) or (names[0] if len(names) == 1 else None), SHOWN
         else:
@@ -48,7 +49,7 @@ def _other_ports(probe: FailingProbe, asked: int, stated: set[int]) -> set[int]:
     is_refused = "refused" in probe.answer or (probe.is_overdue and not probe.answer)
     if not is_refused or (probe.kind == "startup" and not probe.is_overdue):
         return set()
-    declared = set(ports.declared_ports(probe.container.spec))
+    declared = set(declared_ports(probe.container.spec))
     # A second port that it declares or is told of may only be slower to open than the first.
     if (
         asked in stated

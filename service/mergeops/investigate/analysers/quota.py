@@ -7,9 +7,9 @@ from mergeops.apps.fields import Selector
 from mergeops.core.resources import dig
 from mergeops.investigate.cause import Blame, Cause, blame_template
 from mergeops.investigate.clues.refusals import PART, refusals
-from mergeops.investigate.signals.objects import listed
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
+from mergeops.kube.objects import each_at
 
 EXCEEDED = re.compile(
     r"exceeded quota: (?P<quota>\S+), requested: (?P<asked>\S+), used: (?P<used>\S+), limited: (?P<hard>\S+)"
@@ -42,7 +42,7 @@ def _demands(workload: Workload, resources: list[str]) -> list[Blame]:
     fields = [each.split(".", 1) for each in spelt_out if each.startswith(("requests.", "limits."))]
     return [
         blame
-        for container in listed(workload.pod_spec, "containers")
+        for container in each_at(workload.pod_spec, "containers")
         for field in fields
         for blame in blame_template(
             workload, None, ("containers", Selector("name", container["name"]), "resources", *field)

@@ -7,9 +7,9 @@ from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, Cause, blame_template
 from mergeops.investigate.clues.exits import keeps_crashing, last_words, mentions, quoted
-from mergeops.investigate.signals.objects import listed, name_of, title_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import who
+from mergeops.kube.objects import each_at, name_of, title_of
 
 # Then the program has understood the address.
 TRIED_TO_CONNECT = re.compile(r"(?i)connect|refused|timed? ?out")
@@ -20,7 +20,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
         if not container.is_crashing(signals.now) or container.pod["spec"].get("enableServiceLinks") is False:
             continue
         lines = [each for each in last_words(signals, container) if not TRIED_TO_CONNECT.search(each)]
-        said, own = " ".join(lines), {each["name"] for each in listed(container.spec, "env")}
+        said, own = " ".join(lines), {each["name"] for each in each_at(container.spec, "env")}
         for service in signals.all("Service") if lines else ():
             variable, address = f"{name_of(service).upper().replace('-', '_')}_PORT", dig(service, "spec", "clusterIP")
             is_quoted = mentions(said, f"tcp://{address}") or mentions(said, variable)

@@ -8,11 +8,10 @@ from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause
 from mergeops.investigate.clues import ports
 from mergeops.investigate.clues.services import served
-from mergeops.investigate.signals.objects import listed, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import spec_path, template_of
 from mergeops.investigate.wording import near_miss, some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at, title_of
+from mergeops.kube.pod_specs import port_number, serving_containers, spec_path, template_of
 
 # That only such a port is declared says nothing of where the main one is.
 SIDE_PORT = re.compile(r"metric|prom|health|admin|debug|probe|status|manage|monitor|telemetry")
@@ -20,9 +19,9 @@ SIDE_PORT = re.compile(r"metric|prom|health|admin|debug|probe|status|manage|moni
 
 def analyse(signals: Signals) -> Iterator[Cause]:
     for service, behind in served(signals):
-        containers = [each for body in behind for each in ports.serving_containers(template_of(body)["spec"])]
-        entries = listed(service, "spec", "ports")
-        taken = {ports.port_number(each["targetPort"], containers) for each in entries}
+        containers = [each for body in behind for each in serving_containers(template_of(body)["spec"])]
+        entries = each_at(service, "spec", "ports")
+        taken = {port_number(each["targetPort"], containers) for each in entries}
         # Clients of a headless Service reach the pods directly, on any port.
         for index, entry in enumerate(entries) if service["spec"].get("clusterIP") != "None" else ():
             if not (fault := _fault(entry, containers, taken)):
@@ -47,7 +46,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
 def _fault(entry: Object, containers: list[Object], taken: set[int | None]) -> tuple[str, str, object] | None:
     """The field, what the pods have instead, and a better value."""
     target, protocol = entry["targetPort"], entry.get("protocol", "TCP")
-    declared = [port for each in containers for port in listed(each, "ports")]
+    declared = [port for each in containers for port in each_at(each, "ports")]
     if same := [each for each in declared if target in (each["containerPort"], each.get("name"))]:
         protocols = {each.get("protocol", "TCP") for each in same}
         # A port that serves both is often declared once, and TCP is what an omission gives.

@@ -9,11 +9,11 @@ from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Blame, Cause, m
 from mergeops.investigate.clues import services
 from mergeops.investigate.clues.exits import services_blamed
 from mergeops.investigate.clues.labels import mismatches
-from mergeops.investigate.signals.objects import labels_of, name_of, title_of
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import spec_path, template_of, wanted_pods
 from mergeops.investigate.wording import near_miss, some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, labels_of, name_of, title_of
+from mergeops.kube.pod_specs import spec_path, template_of
+from mergeops.kube.workloads import wanted_pods
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import SYMPTOM, Blame, Cause
-from mergeops.investigate.signals.objects import condition
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import wanted_pods
 from mergeops.investigate.wording import sentence
+from mergeops.kube.objects import condition
+from mergeops.kube.workloads import wanted_pods
 
 
 def analyse(signals: Signals) -> Iterator[Cause]:

@@ -8,13 +8,12 @@ from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_temp
 from mergeops.investigate.clues.scheduling import PART
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.signals.handoff import StorageClasses
-from mergeops.investigate.signals.objects import listed, name_of, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.references import claims
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import hint, near_miss, sentence, some
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at, name_of, title_of
 
 KIND = "PersistentVolumeClaim"
 # A provisioner that is alive answers before the controller has asked this often.
@@ -74,7 +73,7 @@ def _unbound(signals: Signals, claim: Object, user: Workload | None) -> Iterator
 
 def _definition(claim: Object, user: Workload | None) -> Blame:
     """No better class is offered: neither a claim's nor a template's can be changed in place."""
-    for index, template in enumerate(listed(user.body, "spec", "volumeClaimTemplates") if user else ()):
+    for index, template in enumerate(each_at(user.body, "spec", "volumeClaimTemplates") if user else ()):
         if user and name_of(claim).startswith(f"{name_of(template)}-{name_of(user.body)}-"):
             return Blame(user.body, ("spec", "volumeClaimTemplates", index, "spec", "storageClassName"))
     return Blame(claim, ("spec", "storageClassName"))

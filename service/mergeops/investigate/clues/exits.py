@@ -5,8 +5,8 @@ from datetime import datetime
 
 from mergeops.investigate import facts
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import name_of, title_of
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.objects import name_of, title_of
 
 MAX_TELLING_LINES = 2
 # The gravest first.

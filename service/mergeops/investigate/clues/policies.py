@@ -1,14 +1,13 @@
 """What NetworkPolicies let through."""
 
-from mergeops.investigate.clues.ports import port_number
-from mergeops.investigate.signals.objects import listed
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at
+from mergeops.kube.pod_specs import port_number
 from mergeops.kube.selectors import selects
 
 
 def isolating(policies: list[Object], labels: dict[str, str], direction: str) -> list[Object]:
     """With none, all traffic passes. With any, only what one of their rules allows."""
-    directed = (each for each in policies if direction in listed(each, "spec", "policyTypes"))
+    directed = (each for each in policies if direction in each_at(each, "spec", "policyTypes"))
     return [each for each in directed if selects(each["spec"].get("podSelector") or {}, labels)]
 
 

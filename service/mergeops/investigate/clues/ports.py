@@ -3,8 +3,7 @@
 import re
 
 from mergeops.core.resources import dig
-from mergeops.investigate.signals.objects import listed
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at
 
 PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
 HANDLERS = ("httpGet", "tcpSocket", "grpc")
@@ -16,10 +15,6 @@ LISTENING = re.compile(
     r"(?:(?!connect|upstream|\b(?:to|with|using|against)\b).){0,60}?"
     r"(?:\bport\W{0,5}(?:s\W{0,4})?|(?<![\sT:]\d\d):)(\d{2,5})(?![:.]?\d)"
 )
-
-
-def declared_ports(container: Object) -> dict[int, Object]:
-    return {each["containerPort"]: each for each in listed(container, "ports")}
 
 
 def configured_ports(container: Object) -> set[int]:
@@ -40,16 +35,6 @@ def probe_port(container: Object, probe: str) -> tuple[str, int | str] | None:
     return next(((each, port) for each in HANDLERS if (port := dig(container, probe, each, "port"))), None)
 
 
-def port_number(port: int | str, containers: list[Object]) -> int | None:
-    named = (number for each in containers for number, spec in declared_ports(each).items() if spec.get("name") == port)
-    return port if isinstance(port, int) else next(named, None)
-
-
-def serving_containers(pod_spec: Object) -> list[Object]:
-    sidecars = (each for each in listed(pod_spec, "initContainers") if each.get("restartPolicy") == "Always")
-    return [*listed(pod_spec, "containers"), *sidecars]
-
-
 def _settings(container: Object) -> str:
-    variables = (f"{each['name']}={each.get('value', '')}" for each in listed(container, "env"))
-    return " ".join([*listed(container, "command"), *listed(container, "args"), *variables])
+    variables = (f"{each['name']}={each.get('value', '')}" for each in each_at(container, "env"))
+    return " ".join([*each_at(container, "command"), *each_at(container, "args"), *variables])

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from mergeops.investigate import facts
 from mergeops.investigate.clues.exits import keeps_crashing
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import last_seen, moment
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import who
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, last_seen, moment
 
 # How a process ends when the kubelet stops it: obligingly, by SIGKILL, or by SIGTERM.
 STOPPED = (0, 137, 143)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mergeops.investigate import facts
-from mergeops.investigate.signals.objects import condition, has_condition
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import Workload, lacks_pods
-from mergeops.kube.cluster import Object
+from mergeops.investigate.signals.workload import Workload
+from mergeops.kube.objects import Object, condition, has_condition
+from mergeops.kube.workloads import lacks_pods
 
 PART = "(creation)"
 PREAMBLE = re.compile(r"^.*?\"[^\"]*\" is (?:forbidden|invalid): |^Error creating: |^create .*? failed error: ")

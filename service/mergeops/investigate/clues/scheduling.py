@@ -7,10 +7,9 @@ from typing import NamedTuple
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.signals.handoff import Nodes
-from mergeops.investigate.signals.objects import condition, labels_of, listed, name_of
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, condition, each_at, labels_of, name_of
 from mergeops.kube.selectors import selects
 
 PART = "(scheduling)"
@@ -43,7 +42,7 @@ def unscheduled(signals: Signals) -> Iterator[Unscheduled]:
 
 
 def affinity_terms(spec: Object) -> list[Object]:
-    return listed(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms")
+    return each_at(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms")
 
 
 def allows(spec: Object, node: Object) -> bool:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mergeops.core.resources import dig
-from mergeops.investigate.signals.objects import labels_of, listed, name_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
-from mergeops.investigate.signals.workload import template_of
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at, labels_of, name_of
+from mergeops.kube.pod_specs import template_of
 
 SERVICE_LABEL = "kubernetes.io/service-name"
 SERVING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")
@@ -61,4 +60,4 @@ def slices_by_service(signals: Signals) -> dict[str, list[Object]]:
 
 
 def endpoints_in(slices: list[Object]) -> list[Object]:
-    return [endpoint for each in slices for endpoint in listed(each, "endpoints")]
+    return [endpoint for each in slices for endpoint in each_at(each, "endpoints")]

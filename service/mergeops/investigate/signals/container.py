@@ -6,12 +6,10 @@ from typing import Self
 
 from mergeops.apps.fields import Selector, Steps
 from mergeops.core.resources import dig
-from mergeops.investigate.signals.objects import created, listed, moment
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, created, each_at, moment
+from mergeops.kube.pods import last_exit
 
 STATUS_LISTS = {"initContainers": "initContainerStatuses", "containers": "containerStatuses"}
-# These reasons for waiting only say that the container's turn has not come, or that its volumes have not.
-NOT_YET_CREATED = frozenset({"ContainerCreating", "PodInitializing"})
 # The kubelet forgets a container's crashes once it has run this long.
 STABLE_AFTER = timedelta(minutes=10)
 # Longer runs than that are a loop too, if they are all about as long.
@@ -29,11 +27,11 @@ class Container:
 
     @classmethod
     def all_of(cls, pod: Object) -> list[Self]:
-        statuses = {each["name"]: each for key in STATUS_LISTS.values() for each in listed(pod, "status", key)}
+        statuses = {each["name"]: each for key in STATUS_LISTS.values() for each in each_at(pod, "status", key)}
         return [
             cls(pod, group, spec, statuses.get(spec["name"], {}))
             for group in STATUS_LISTS
-            for spec in listed(pod, "spec", group)
+            for spec in each_at(pod, "spec", group)
         ]
 
     @property
@@ -47,7 +45,7 @@ class Container:
 
     @property
     def command(self) -> str:
-        return " ".join([*listed(self.spec, "command"), *listed(self.spec, "args")])
+        return " ".join([*each_at(self.spec, "command"), *each_at(self.spec, "args")])
 
     @property
     def is_init(self) -> bool:
@@ -80,7 +78,7 @@ class Container:
 
     @property
     def last_exit(self) -> Object:
-        return dig(self.status, "state", "terminated") or dig(self.status, "lastState", "terminated") or {}
+        return last_exit(self.status)
 
     @property
     def last_run(self) -> timedelta:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mergeops.core.resources import dig
-from mergeops.investigate.signals.container import NOT_YET_CREATED, Container
-from mergeops.investigate.signals.objects import condition, listed
+from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.query import Query
-from mergeops.investigate.signals.workload import Workload, wanted_pods
-from mergeops.kube.cluster import Object
+from mergeops.investigate.signals.workload import Workload
+from mergeops.kube.objects import Object, condition, each_at
+from mergeops.kube.pods import NOT_YET_CREATED
 from mergeops.kube.selectors import selector_text
+from mergeops.kube.workloads import wanted_pods
 
 NAMESPACE_LABEL = "kubernetes.io/metadata.name"
 SERVICE_HOST = re.compile(r"([a-z0-9-]+)\.([a-z0-9-]+)\.svc(\.cluster\.local)?\.?")
@@ -81,7 +82,7 @@ def peer_pods(peer: Object, own_namespace: str) -> PeerPods | None:
 
 
 def ingress_peers(policy: Object) -> list[Object]:
-    return [peer for rule in listed(policy, "spec", "ingress") for peer in listed(rule, "from")]
+    return [peer for rule in each_at(policy, "spec", "ingress") for peer in each_at(rule, "from")]
 
 
 def _may_be_its_node(pod: Object) -> bool:

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from mergeops.core.errors import MergeopsError
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import name_of
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import LOG_IS_GONE, Reader
+from mergeops.kube.objects import name_of
 from mergeops.secrets.redactor import Redactor
 
 LOG_LINES = 60

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Self
 
 from mergeops.core.errors import MergeopsError
-from mergeops.investigate.signals.objects import name_of, uid_of
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, name_of, uid_of
 
 MAX_OBJECTS = 5000
 

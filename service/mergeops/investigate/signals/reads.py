@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import anyio
 
-from mergeops.investigate.signals.objects import controller_of, uid_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, controller_of, uid_of
 
 
 class Reads:

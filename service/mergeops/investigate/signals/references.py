@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mergeops.apps.fields import Selector, Steps
 from mergeops.core.resources import dig
-from mergeops.investigate.signals.container import NOT_YET_CREATED, STATUS_LISTS, Container
-from mergeops.investigate.signals.objects import listed
-from mergeops.kube.cluster import Object
+from mergeops.investigate.signals.container import STATUS_LISTS, Container
+from mergeops.kube.objects import Object, each_at
+from mergeops.kube.pods import NOT_YET_CREATED
 
 SOURCES = {"configMap": "ConfigMap", "secret": "Secret"}
 
@@ -27,14 +27,14 @@ class Reference(NamedTuple):
 def references(spec: Object) -> Iterator[Reference]:
     """Optional ones are left out, as are volumes that nothing mounts."""
     for group in STATUS_LISTS:
-        for container in listed(spec, group):
+        for container in each_at(spec, group):
             yield from _of_variables(container, (group, Selector("name", container["name"])))
-    mounts = (listed(each, "volumeMounts") for group in STATUS_LISTS for each in listed(spec, group))
+    mounts = (each_at(each, "volumeMounts") for group in STATUS_LISTS for each in each_at(spec, group))
     mounted = {mount["name"] for each in mounts for mount in each}
-    for volume in (each for each in listed(spec, "volumes") if each["name"] in mounted):
+    for volume in (each for each in each_at(spec, "volumes") if each["name"] in mounted):
         at = ("volumes", Selector("name", volume["name"]))
         yield from _of_files(volume, at, volume["name"])
-        for index, source in enumerate(listed(volume, "projected", "sources")):
+        for index, source in enumerate(each_at(volume, "projected", "sources")):
             yield from _of_files(source, (*at, "projected", "sources", index), volume["name"])
 
 
@@ -50,18 +50,18 @@ def held_up(pod: Object, reference: Reference) -> Container | None:
 def claims(spec: Object) -> dict[str, Steps]:
     return {
         name: ("volumes", Selector("name", volume["name"]), "persistentVolumeClaim", "claimName")
-        for volume in listed(spec, "volumes")
+        for volume in each_at(spec, "volumes")
         if (name := dig(volume, "persistentVolumeClaim", "claimName"))
     }
 
 
 def _of_variables(container: Object, at: Steps) -> Iterator[Reference]:
     for source, kind in SOURCES.items():
-        for index, each in enumerate(listed(container, "envFrom")):
+        for index, each in enumerate(each_at(container, "envFrom")):
             if _is_required(found := each.get(f"{source}Ref")):
                 steps = (*at, "envFrom", index, f"{source}Ref", "name")
                 yield Reference(kind, found["name"], steps, "its environment", container["name"])
-        for each in listed(container, "env"):
+        for each in each_at(container, "env"):
             if _is_required(found := dig(each, "valueFrom", f"{source}KeyRef")):
                 steps = (*at, "env", Selector("name", each["name"]), "valueFrom", f"{source}KeyRef")
                 use, key = f"the variable {each['name']}", found["key"]
@@ -74,7 +74,7 @@ def _of_files(volume: Object, at: Steps, name: str) -> Iterator[Reference]:
             field = "secretName" if "secretName" in found else "name"
             whole = Reference(kind, found[field], (*at, source, field), f"the volume {name}", volume=name)
             yield whole
-            for index, item in enumerate(listed(found, "items")):
+            for index, item in enumerate(each_at(found, "items")):
                 yield whole._replace(key=item["key"], key_steps=(*at, source, "items", index, "key"))
 
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from mergeops.core.resources import dig
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.objects import last_seen, name_of, title_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.workload import Workload
-from mergeops.kube.cluster import Object
 from mergeops.kube.kinds import canonical_kind
+from mergeops.kube.objects import Object, last_seen, name_of, title_of
 
 WORKLOAD_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mergeops.core.resources import dig
 from mergeops.investigate.signals.handoff import Handoff, StorageClasses, aliased_service, ingress_peers, peer_pods
 from mergeops.investigate.signals.query import Query
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 SURROUNDING_KINDS = (
     "Service",

@@ -18,17 +18,18 @@ from mergeops.investigate.result import Degraded, Subject
 from mergeops.investigate.signals import handoff
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.logs import read_log
-from mergeops.investigate.signals.objects import controller_of, name_of, uid_of
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.reads import Reads
 from mergeops.investigate.signals.references import held_up, references
 from mergeops.investigate.signals.signals import WORKLOAD_KINDS, Log, Name, Signals
 from mergeops.investigate.signals.surroundings import SURROUNDING_KINDS, follow_ups
-from mergeops.investigate.signals.workload import Workload, lacks_pods, stand_in_for_controller
+from mergeops.investigate.signals.workload import Workload, stand_in_for_controller
 from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
 from mergeops.kube.kinds import built_in_kind
+from mergeops.kube.objects import Object, controller_of, name_of, uid_of
 from mergeops.kube.selectors import selector_text
+from mergeops.kube.workloads import lacks_pods
 from mergeops.secrets.redactor import Redactor
 
 MAX_CLOSER_LOOKS = 50

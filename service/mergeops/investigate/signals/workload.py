@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mergeops.core.caching import cached_property
-from mergeops.core.resources import FieldPath, dig
+from mergeops.core.resources import dig
 from mergeops.investigate.signals.container import STABLE_AFTER, Container
-from mergeops.investigate.signals.objects import (
+from mergeops.kube.objects import (
+    Object,
     changed,
     controller_of,
     created,
@@ -17,20 +18,10 @@ from mergeops.investigate.signals.objects import (
     title_of,
     uid_of,
 )
-from mergeops.kube.cluster import Object
-from mergeops.kube.pod_specs import POD_SPEC_PATHS, TEMPLATE
+from mergeops.kube.pod_specs import template_of
+from mergeops.kube.workloads import REVISION, is_finished, lacks_pods, ready_pods, wanted_pods
 
 MAX_SAMPLED_PODS = 3
-REVISION = "deployment.kubernetes.io/revision"
-
-
-def spec_path(body: Object) -> FieldPath:
-    return POD_SPEC_PATHS.get(body["kind"], TEMPLATE)
-
-
-def template_of(body: Object) -> Object:
-    """A pod is its own."""
-    return dig(body, *spec_path(body)[:-1]) or {}
 
 
 def stand_in_for_controller(body: Object) -> Object | None:
@@ -38,30 +29,6 @@ def stand_in_for_controller(body: Object) -> Object | None:
     owner = controller_of(body)
     metadata = {"name": owner.get("name"), "uid": owner.get("uid"), "namespace": body["metadata"]["namespace"]}
     return {"kind": owner["kind"], "metadata": metadata} if owner else None
-
-
-def wanted_pods(body: Object) -> int:
-    if body["kind"] == "DaemonSet":
-        return dig(body, "status", "desiredNumberScheduled") or 0
-    return dig(body, "spec", "replicas") or 0
-
-
-def ready_pods(body: Object) -> int:
-    return dig(body, "status", "numberReady" if body["kind"] == "DaemonSet" else "readyReplicas") or 0
-
-
-def is_finished(job: Object) -> bool:
-    return has_condition(job, "Complete") or has_condition(job, "Failed")
-
-
-def lacks_pods(body: Object) -> bool:
-    """Whether a controller has made fewer pods than it wants."""
-    status = body.get("status", {})
-    if body["kind"] == "Job":
-        return not (is_finished(body) or status.get("active") or dig(body, "spec", "suspend"))
-    return bool(
-        status.get("currentNumberScheduled" if body["kind"] == "DaemonSet" else "replicas", 0) < wanted_pods(body)
-    )
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from mergeops.apps.display import guarding, secrets_in, shown_object
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.kube.api import Connection
-from mergeops.kube.cluster import Object
 from mergeops.kube.live import Live
+from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.commands.kubectl_scope import scoped
 from mergeops.tools.commands.process import Finished, Runner

@@ -14,6 +14,7 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.text import REDACTED
 from mergeops.integrations.alertmanager.actions.base import (
     NOT_READ,
     SHORTEST,
@@ -43,7 +44,6 @@ from mergeops.integrations.alertmanager.matchers import (
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
 from mergeops.kube.cluster import OutOfScopeError, Reader
 from mergeops.kube.writer import Writer
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 LONGEST = timedelta(hours=24)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from mergeops.contracts.output import table
+from mergeops.core.text import REDACTED
 from mergeops.integrations.alertmanager.actions.base import Matchers
 from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, matchers_from, spell_matchers
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, require_in_scope, spell_labels
 from mergeops.kube.cluster import Reader
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
 

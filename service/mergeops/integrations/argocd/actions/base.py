@@ -17,8 +17,9 @@ from mergeops.core.resources import leaves
 from mergeops.integrations.argocd.client import Application, application_ref
 from mergeops.integrations.argocd.render.caveats import TAG_OR_COMMIT
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import OBJECT_NAME
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 WAIT_SECONDS = 60

@@ -16,7 +16,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.client import Application
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.kube.projects import is_argo_cd
 
 DEFAULT_FOLDER = "argocd"

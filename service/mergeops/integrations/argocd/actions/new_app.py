@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from mergeops.contracts.action import Action
 from mergeops.contracts.fields import Namespace, PlanData
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.kube.projects import REPOSITORY_LABEL, repository_secret_name
 
 # No wildcard, since it goes into a project, and no place for a credential. Only SSH names a user.

@@ -23,7 +23,8 @@ from mergeops.integrations.kubernetes.actions.ownership import controlled_target
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.expectations import located
 from mergeops.integrations.kubernetes.objects import ref_of, touching, try_applying
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 from mergeops.kube.projects import project_of
 from mergeops.kube.writer import Writer
 

@@ -25,7 +25,8 @@ from mergeops.integrations.argocd.client import (
 )
 from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent, ObjectExists
 from mergeops.integrations.kubernetes.objects import annotation
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 LASTING_WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")

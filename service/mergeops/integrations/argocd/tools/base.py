@@ -10,10 +10,10 @@ from mergeops.contracts.run import COMMIT
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.text import REDACTED
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
 from mergeops.kube.cluster import Reader
 from mergeops.repo.snapshot import Snapshot
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 MAX_SUGGESTED = 20

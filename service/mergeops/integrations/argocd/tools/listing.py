@@ -8,7 +8,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.client import API_VERSION, Application
 from mergeops.integrations.argocd.tools.base import place, without_user_info
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 NOTHING = "none"
 

@@ -18,10 +18,12 @@ from mergeops.integrations.argocd.catalog import ArgoCdOwners
 from mergeops.integrations.argocd.client import Application, resource_ref, short
 from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
-from mergeops.integrations.kubernetes.tools.objects import built_in_name, each_at, name_of, noting_refusal
-from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers, restarts
+from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
+from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers
 from mergeops.integrations.kubernetes.tools.problems import problem_of, readiness
-from mergeops.kube.cluster import ARGO_CD_KINDS, Object, Reader, Ref
+from mergeops.kube.cluster import ARGO_CD_KINDS, Reader, Ref
+from mergeops.kube.objects import Object, each_at, name_of
+from mergeops.kube.pods import restarts_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_RESOURCES = 100
@@ -114,7 +116,7 @@ def _state(body: Object) -> str:
     if problem := problem_of(body):
         return f"UNHEALTHY: {guarding(Redactor(), body).text(problem)}"
     if built_in_name(body) == "Pod":
-        return f"{pod_status(body)}, {ready_containers(body)} ready, {restarts(body)} restarts"
+        return f"{pod_status(body)}, {ready_containers(body)} ready, {restarts_of(body)} restarts"
     if built_in_name(body) in WITH_REPLICAS:
         return "{} of {} ready".format(*readiness(body))
     return str(dig(body, "status", "health", "status") or dig(body, "status", "phase") or "")

@@ -9,7 +9,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.client import Application, resource_ref, short
 from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, redactor_for
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.repo import history
 from mergeops.repo.snapshot import Snapshot
 

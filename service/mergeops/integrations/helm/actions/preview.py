@@ -8,12 +8,12 @@ from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.contracts.action import Preview, Touch
 from mergeops.core.resources import Resource, dig, leaves
+from mergeops.core.text import REDACTED
 from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
 from mergeops.integrations.helm.client import Release, objects_in_manifests
 from mergeops.integrations.kubernetes.objects import ref_of, touching
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.secrets.in_data import decoded
-from mergeops.secrets.marker import REDACTED
 from mergeops.secrets.redactor import Redactor
 
 

@@ -10,9 +10,9 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.helm.client import Contents, DamagedReleaseError, Revision
 from mergeops.integrations.helm.tools.releases import MAX_REVISIONS, OpenRelease, ReleaseTool
-from mergeops.investigate.signals.workload import ready_pods, wanted_pods
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
+from mergeops.kube.workloads import ready_pods, updated_pods, wanted_pods
 
 MAX_WORKLOADS = 30
 MAX_NOTES_CHARS = 3000
@@ -88,8 +88,7 @@ def _ready(reader: Reader, workload: Resource) -> str:
         return f"not read: {error}"
     if not live:
         return "missing"
-    ready, wanted = ready_pods(live), wanted_pods(live)
-    updated = dig(live, "status", "updatedNumberScheduled" if workload.kind == "DaemonSet" else "updatedReplicas") or 0
+    ready, wanted, updated = ready_pods(live), wanted_pods(live), updated_pods(live)
     # The old pods stay ready while new ones fail.
     rolling = (dig(live, "status", "replicas") or 0) > updated or updated < wanted
     return f"{ready} of {wanted} ready" + (f"; the rollout is unfinished, with {updated} updated" if rolling else "")

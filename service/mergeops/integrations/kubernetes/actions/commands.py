@@ -17,7 +17,8 @@ from mergeops.integrations.kubernetes.actions.fields import Command, refuse_secr
 from mergeops.integrations.kubernetes.checks.objects import text_digest
 from mergeops.integrations.kubernetes.checks.pods import PodSucceeded
 from mergeops.integrations.kubernetes.objects import annotation, existing, replaced
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.pods import CONTAINER_SECURITY, POD_SECURITY, container_statuses
 from mergeops.kube.writer import Writer
 

@@ -13,9 +13,10 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.actions.ownership import refuse_if_controlled
 from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent
 from mergeops.integrations.kubernetes.objects import namespace_for, replaced
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import NAMESPACE_NAME, OBJECT_NAME
 from mergeops.kube.kinds import NEVER_DELETED, built_in_kind, canonical_kind
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 # Deleting one of these is how it is run again, so it is no loss if a controller brings it back.

@@ -21,7 +21,8 @@ from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.checks.pods import NodeDrained
 from mergeops.integrations.kubernetes.objects import annotation, controller_of, existing, replaced
 from mergeops.kube.api import DisruptionBudgetError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/scheduling"

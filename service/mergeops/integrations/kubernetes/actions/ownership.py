@@ -9,7 +9,8 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.kubernetes.objects import annotation, controller_of, ref_of
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 
 MAX_NAMED_FILES = 3
 # Their controllers create them, and then leave their fields alone.

@@ -13,8 +13,9 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.integrations.kubernetes.objects import annotation, existing, ref_of, render_problem, replaced
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.kinds import canonical_kind
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/restarted"

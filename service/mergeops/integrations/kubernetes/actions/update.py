@@ -30,8 +30,9 @@ from mergeops.integrations.kubernetes.objects import (
     without_secrets,
 )
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.kinds import built_in_kind, canonical_kind
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/updated"

@@ -11,7 +11,7 @@ from mergeops.apps.live_values import is_live_as, is_live_in_order
 from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
 from mergeops.contracts.fields import PlanData
 from mergeops.core.resources import dig
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 MAX_NAMED_FIELDS = 3
 

@@ -1,6 +1,5 @@
 """Checks on single pods, and how to tell a pod that is slow to start from one that never will."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 from mergeops.contracts.check import (
@@ -10,8 +9,8 @@ from mergeops.contracts.check import (
     Observation,
 )
 from mergeops.core.resources import dig
-from mergeops.kube.cluster import Object
-from mergeops.kube.pods import condition, container_statuses, restarts_of
+from mergeops.kube.objects import Object, condition
+from mergeops.kube.pods import container_statuses, last_exit
 
 CANNOT_START = {
     "ErrImagePull": "cannot pull its image",
@@ -47,10 +46,6 @@ class NodeDrained(ObjectCheck):
         return Observation("ok", "No other pod is left.")
 
 
-def restarts(pods: Iterable[Object]) -> int:
-    return sum(map(restarts_of, pods))
-
-
 def definite_failure(pod: Object, *, may_retry: bool = False) -> str | None:
     """A Job `may_retry`: its own limit says how many crashes are too many."""
     for each in container_statuses(pod):
@@ -61,7 +56,7 @@ def definite_failure(pod: Object, *, may_retry: bool = False) -> str | None:
         # Between two back-offs, a crashing container shows as terminated.
         has_crashed_again = dig(each, "state", "terminated", "exitCode") and each.get("restartCount")
         if not may_retry and (reason == "CrashLoopBackOff" or has_crashed_again):
-            last = dig(each, "state", "terminated") or dig(each, "lastState", "terminated") or {}
+            last = last_exit(each)
             return f"{who} is in a crash loop: {last.get('reason')}, exit code {last.get('exitCode')}."
     return None
 

@@ -13,9 +13,11 @@ from mergeops.contracts.check import (
     about,
 )
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, restarts
-from mergeops.kube.cluster import Object, Reader, Ref
-from mergeops.kube.pods import condition, is_ready
+from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object, condition, deletion_time, has_condition, is_owned_by
+from mergeops.kube.pods import is_ready, restarts_of
+from mergeops.kube.workloads import REVISION
 from mergeops.registry import integrations
 
 WORKLOADS = {
@@ -28,7 +30,6 @@ WORKLOADS = {
 
 
 BUILT_IN_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job")
-REVISION = "deployment.kubernetes.io/revision"
 # A quota may free up as old pods go, and a service account may be on its way. These will not pass.
 ADMISSION_REFUSALS = ("violates PodSecurity", "denied the request", "denied request", "is invalid", "must specify")
 
@@ -86,7 +87,7 @@ def judge_workload(workload: Workload) -> Observation:
     ready = [pod for pod in pods if is_ready(pod)]
     count = f"{len(ready)} of {wanted} up-to-date pods are ready"
     if is_rolled_out and len(ready) >= wanted:
-        return Observation("ok", f"{count}.", restarts=restarts(pods))
+        return Observation("ok", f"{count}.", restarts=restarts_of(*pods))
     if cause := next(filter(None, map(definite_failure, pods)), None) or _refusal(workload, len(pods) < wanted):
         return Observation("failed", cause)
     if dig(body, "spec", "paused") or (
@@ -98,7 +99,7 @@ def judge_workload(workload: Workload) -> Observation:
 
 
 def _judge_job(job: Workload) -> Observation:
-    if condition(job.body, "Complete").get("status") == "True":
+    if has_condition(job.body, "Complete"):
         return Observation("ok", "It has completed.")
     if (failed := condition(job.body, "Failed")).get("status") == "True":
         return Observation("failed", f"It has failed ({failed.get('reason')}): {failed.get('message')}")
@@ -141,12 +142,7 @@ def _new_replica_set(workload: Workload) -> Object | None:
 
 
 def _owned(objects: Sequence[Object], owner: Object) -> list[Object]:
-    return [
-        each
-        for each in objects
-        if not dig(each, "metadata", "deletionTimestamp")
-        and any(link["uid"] == owner["metadata"]["uid"] for _, link in items_at(each, "metadata", "ownerReferences"))
-    ]
+    return [each for each in objects if is_owned_by(each, owner) and not deletion_time(each)]
 
 
 def _refusal(workload: Workload, lacks_pods: bool) -> str | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.live_values import quantity
 from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.rules.pod_parts import pod_of
 from mergeops.integrations.kubernetes.rules.removals import claim_templates, contents_of
+from mergeops.kube.quantities import quantity
 
 SIZES = [("spec", "resources", "requests", "storage"), ("spec", "capacity", "storage"), ("spec", "storage", "size")]
 # Each with what holds when it is not set.

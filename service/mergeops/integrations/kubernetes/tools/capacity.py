@@ -4,21 +4,13 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
-from mergeops.apps.live_values import quantity
-from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import each_at
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at
+from mergeops.kube.quantities import amount
 
 Side = Literal["requests", "limits"]
 SIDES: tuple[Side, ...] = ("requests", "limits")
 COMPUTE = ("cpu", "memory")
-# A pod that has finished holds nothing.
-UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
 PARTIAL = "Partial: only pods in this repository's namespaces are counted, so the real sums may be higher."
-
-
-def amount(body: object, *path: str) -> Decimal:
-    return quantity(dig(body, *path)) or Decimal(0)
 
 
 def asked_by(pod: Object, side: Side, resource: str) -> Decimal:

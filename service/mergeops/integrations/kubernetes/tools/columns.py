@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import age, each_at
+from mergeops.integrations.kubernetes.tools.objects import age
 from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
-from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers, restarts
+from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers
 from mergeops.integrations.kubernetes.tools.problems import readiness
-from mergeops.investigate.signals.objects import data_keys
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, data_keys, each_at
+from mergeops.kube.pods import restarts_of
+from mergeops.kube.workloads import updated_pods
 
 Column = Callable[[Object], object]
 NODE_ROLE = "node-role.kubernetes.io/"
@@ -58,7 +59,7 @@ def _reference(reference: Object | None) -> str:
 
 WORKLOAD: dict[str, Column] = {
     "READY": lambda body: "{}/{}".format(*readiness(body)),
-    "UP-TO-DATE": lambda body: dig(body, "status", "updatedReplicas") or dig(body, "status", "updatedNumberScheduled"),
+    "UP-TO-DATE": lambda body: updated_pods(body) or None,
     "IMAGES": _at("spec.template.spec.containers.image"),
 }
 BINDING: dict[str, Column] = {
@@ -70,7 +71,7 @@ ANY_KIND: dict[str, Column] = {
     "CONDITIONS": _conditions,
 }
 COLUMNS: dict[str, dict[str, Column]] = {
-    "Pod": {"READY": ready_containers, "STATUS": pod_status, "RESTARTS": restarts, "NODE": _at("spec.nodeName")},
+    "Pod": {"READY": ready_containers, "STATUS": pod_status, "RESTARTS": restarts_of, "NODE": _at("spec.nodeName")},
     **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet"), WORKLOAD),
     "ReplicaSet": WORKLOAD | {"REVISION": _at("metadata.annotations.deployment.kubernetes.io/revision")},
     "Job": {"SUCCEEDED": _at("status.succeeded"), "FAILED": _at("status.failed"), "ACTIVE": _at("status.active")},

@@ -9,11 +9,11 @@ from mergeops.apps.equivalence import is_unordered
 from mergeops.apps.fields import Selector, Steps, merge_key
 from mergeops.apps.live_values import is_live_as
 from mergeops.core.resources import Resource, dig
+from mergeops.core.text import REDACTED
 from mergeops.integrations.kubernetes.expectations import NOT_ITS_OWN
 from mergeops.integrations.kubernetes.objects import is_generated
-from mergeops.integrations.kubernetes.tools.objects import built_in_name, each_at
-from mergeops.kube.cluster import Object
-from mergeops.secrets.marker import REDACTED
+from mergeops.integrations.kubernetes.tools.objects import built_in_name
+from mergeops.kube.objects import Object, each_at
 from mergeops.secrets.places import LAST_APPLIED
 
 # The server adds no member to these, except in a Pod.

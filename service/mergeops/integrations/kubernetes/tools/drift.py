@@ -21,8 +21,9 @@ from mergeops.integrations.kubernetes.expectations import is_checkable
 from mergeops.integrations.kubernetes.objects import ref_of
 from mergeops.integrations.kubernetes.tools.differences import departures, last_writer
 from mergeops.integrations.kubernetes.tools.objects import noting_refusal
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
+from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
 
 MAX_OBJECTS = 200

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from heapq import nlargest
 
 from pydantic import Field
@@ -12,8 +12,9 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import age, elapsed, namespace_of, place
-from mergeops.kube.cluster import Object, Reader
+from mergeops.integrations.kubernetes.tools.objects import age, elapsed, place
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, last_seen, namespace_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_EVENTS = 50
@@ -47,17 +48,17 @@ class GetEvents(ClusterTool):
 
 
 def is_within(event: Object, period: timedelta) -> bool:
-    return elapsed(_last_seen(event)) <= period
+    return elapsed(last_seen(event)) <= period
 
 
 def event_rows(
     events: Iterable[Object], reader: Reader, redactor: Redactor, limit: int = MAX_EVENTS, *, placed: bool = True
 ) -> str:
-    newest = nlargest(limit + 1, events, key=_recency)
+    newest = nlargest(limit + 1, events, key=last_seen)
     redactor = guarding_pods(redactor, reader, _pods_warned_of(newest))
     rows = (
         (
-            f"{age(_last_seen(each))} ago",
+            f"{age(last_seen(each))} ago",
             each.get("type"),
             each.get("reason"),
             "{kind}/{name}".format_map({"kind": "", "name": ""} | each["involvedObject"])
@@ -77,7 +78,7 @@ def event_digest(events: Iterable[Object], reader: Reader, redactor: Redactor, l
     for each in events:
         reason = str(each.get("reason"))
         counts[reason] += 1
-        newest[reason] = nlargest(MAX_PER_REASON, [*newest[reason], each], key=_recency)
+        newest[reason] = nlargest(MAX_PER_REASON, [*newest[reason], each], key=last_seen)
     rows = event_rows((each for kept in newest.values() for each in kept), reader, redactor, limit, placed=placed)
     frequent = [f"{count:,} {reason}" for reason, count in counts.most_common(limit) if count > MAX_PER_REASON]
     return rows + (f"\nAt most {MAX_PER_REASON} of a reason are shown, of {', '.join(frequent)}." if frequent else "")
@@ -88,13 +89,3 @@ def _pods_warned_of(events: Iterable[Object]) -> Iterator[tuple[str, str]]:
     for each in events:
         if each.get("type") == "Warning" and dig(each, "involvedObject", "kind") == "Pod":
             yield each["metadata"]["namespace"], each["involvedObject"].get("name", "")
-
-
-def _recency(event: Object) -> datetime:
-    return datetime.fromisoformat(_last_seen(event))
-
-
-def _last_seen(event: Object) -> str:
-    """The two generations of the events API fill in different fields."""
-    seen = dig(event, "series", "lastObservedTime") or event.get("lastTimestamp") or event.get("eventTime")
-    return str(seen or event["metadata"]["creationTimestamp"])

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from mergeops.integrations.kubernetes.tools.objects import each_at, name_of, namespace_of, noting_refusal
+from mergeops.integrations.kubernetes.tools.objects import noting_refusal
 from mergeops.integrations.kubernetes.tools.rbac import Grant, Rule, Subject
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, each_at, name_of, namespace_of
 
 Roles = dict[str, dict[tuple[str | None, str], list[Rule]]]
 """By kind, and then by namespace and name. A kind that could not be read is missing."""

@@ -10,11 +10,11 @@ from mergeops.contracts.output import MAX_ROWS, Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.kubernetes.tools.columns import ANY_KIND, COLUMNS, cell
-from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, name_of, namespace_of, place
+from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, place
 from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
 from mergeops.integrations.kubernetes.tools.pods import pod_status
 from mergeops.integrations.kubernetes.tools.problems import problem_of
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, name_of, namespace_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_COLUMNS = 6

@@ -11,12 +11,15 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import dig
+from mergeops.core.text import shortened
 from mergeops.integrations.kubernetes.tools.listing import Survey
-from mergeops.integrations.kubernetes.tools.objects import built_in_name, each_at, find, label_of, name_of
-from mergeops.integrations.kubernetes.tools.pods import container_statuses, failing_container, pod_problem
+from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of
+from mergeops.integrations.kubernetes.tools.pods import failing_container, pod_problem
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import LOG_IS_GONE, MAX_LOG_BYTES, Object, Reader
+from mergeops.kube.cluster import LOG_IS_GONE, MAX_LOG_BYTES, Reader
+from mergeops.kube.objects import Object, created, each_at, is_owned_by, name_of
 from mergeops.kube.pod_specs import CONTAINER_LISTS
+from mergeops.kube.pods import container_statuses
 from mergeops.kube.selectors import selector_text
 from mergeops.secrets.redactor import Redactor
 
@@ -125,7 +128,7 @@ class GetLogs(ClusterTool):
         matching = [line for line in read if not wanted or any(each in line.lower() for each in wanted)]
         kept: list[str] = []
         for line in reversed(matching[-self.lines :]):
-            line = line if len(line) <= 2 * MAX_LINE_CHARS else f"{line[: 2 * MAX_LINE_CHARS]}…"
+            line = shortened(line, 2 * MAX_LINE_CHARS)
             if (room := room - len(line) - 1) < 0:
                 break
             kept.append(line)
@@ -140,8 +143,8 @@ def _container_names(pod: Object) -> list[str]:
 
 def _latest_job(reader: Reader, cron_job: Object) -> Object:
     jobs = reader.list("Job", cron_job["metadata"]["namespace"])
-    own = (each for each in jobs if dig(each, "metadata", "ownerReferences", 0, "uid") == cron_job["metadata"]["uid"])
-    if not (latest := max(own, key=lambda each: each["metadata"]["creationTimestamp"], default=None)):
+    own = (each for each in jobs if is_owned_by(each, cron_job))
+    if not (latest := max(own, key=created, default=None)):
         raise InputError(f"{label_of(cron_job)} has no Job left to read.")
     return latest
 

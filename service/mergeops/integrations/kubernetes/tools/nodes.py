@@ -9,24 +9,24 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.capacity import PARTIAL, SIDES, UNFINISHED, Demand, amount, share, spelled
+from mergeops.integrations.kubernetes.tools.capacity import PARTIAL, SIDES, Demand, share, spelled
 from mergeops.integrations.kubernetes.tools.columns import cell
 from mergeops.integrations.kubernetes.tools.events import event_rows
 from mergeops.integrations.kubernetes.tools.listing import Survey, rows_of
 from mergeops.integrations.kubernetes.tools.objects import (
     age,
-    each_at,
     find,
     label_of,
     look_up,
-    name_of,
     note_absence,
     noting_refusal,
     place,
 )
 from mergeops.integrations.kubernetes.tools.problems import problem_of
-from mergeops.investigate.wording import spell_taint
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import UNFINISHED, Reader
+from mergeops.kube.objects import Object, each_at, name_of
+from mergeops.kube.pods import spell_taint
+from mergeops.kube.quantities import amount
 from mergeops.secrets.redactor import Redactor
 
 MAX_PODS = 60

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from typing import Any
 
 from mergeops.contracts.output import Output
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.resources import dig, items_at
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, OutOfScopeError, Reader
+from mergeops.kube.cluster import OutOfScopeError, Reader
 from mergeops.kube.discovery import OBJECT_NAME, UnknownKindError
 from mergeops.kube.kinds import BUILT_IN, Kind
+from mergeops.kube.objects import Object, moment, name_of, namespace_of
 
 MAX_SUGGESTED = 10
 RECENT = timedelta(hours=1)
@@ -24,35 +23,19 @@ def built_in_name(body: Object) -> str:
     return str(body["kind"]) if (body["apiVersion"], body["kind"]) in BUILT_IN_KINDS else ""
 
 
-def name_of(body: Object) -> str:
-    return str(body["metadata"]["name"])
-
-
-def namespace_of(body: Object) -> str | None:
-    return body["metadata"].get("namespace") or None
-
-
 def label_of(body: Object) -> str:
     return f"{body['kind']}/{name_of(body)}" + (f" in {namespace}" if (namespace := namespace_of(body)) else "")
-
-
-def each_at(body: object, *path: str) -> list[Any]:
-    return [member for _, member in items_at(body, *path)]
-
-
-def condition(body: Object, name: str) -> dict[str, Any]:
-    return next((each for each in each_at(body, "status", "conditions") if dig(each, "type") == name), {})
 
 
 def place(reader: Reader, namespace: str | None) -> str:
     return namespace or ("all namespaces" if reader.sees_all_namespaces else "the namespaces in scope")
 
 
-def elapsed(timestamp: str) -> timedelta:
-    return datetime.now(UTC) - datetime.fromisoformat(timestamp)
+def elapsed(timestamp: str | datetime) -> timedelta:
+    return datetime.now(UTC) - (moment(timestamp) if isinstance(timestamp, str) else timestamp)
 
 
-def age(timestamp: str | None) -> str:
+def age(timestamp: str | datetime | None) -> str:
     if not timestamp:
         return ""
     seconds = max(0, int(elapsed(timestamp).total_seconds()))

@@ -3,19 +3,10 @@
 from typing import Any
 
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import RECENT, age, condition, each_at, elapsed
-from mergeops.investigate.clues.ports import serving_containers
-from mergeops.investigate.signals.container import NOT_YET_CREATED
-from mergeops.kube.cluster import Object
-
-
-def container_statuses(pod: Object) -> list[dict[str, Any]]:
-    return [*each_at(pod, "status", "initContainerStatuses"), *each_at(pod, "status", "containerStatuses")]
-
-
-def lasting_containers(pod: Object) -> list[dict[str, Any]]:
-    """The main ones, and sidecars."""
-    return serving_containers(pod["spec"])
+from mergeops.integrations.kubernetes.tools.objects import RECENT, age, elapsed
+from mergeops.kube.objects import Object, condition, each_at
+from mergeops.kube.pod_specs import serving_containers
+from mergeops.kube.pods import NOT_YET_CREATED, container_statuses
 
 
 def failing_container(pod: Object) -> dict[str, Any] | None:
@@ -36,12 +27,8 @@ def pod_status(pod: Object) -> str:
 
 
 def ready_containers(pod: Object) -> str:
-    names = {each["name"] for each in lasting_containers(pod)}
+    names = {each["name"] for each in serving_containers(pod["spec"])}
     return f"{sum(each['name'] in names and each['ready'] for each in container_statuses(pod))}/{len(names)}"
-
-
-def restarts(pod: Object) -> int:
-    return sum(each.get("restartCount", 0) for each in container_statuses(pod))
 
 
 def pod_problem(pod: Object) -> str | None:

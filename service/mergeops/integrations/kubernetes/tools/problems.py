@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from mergeops.contracts.output import whole_words
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, each_at, elapsed
+from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, elapsed
 from mergeops.integrations.kubernetes.tools.pods import pod_problem
-from mergeops.investigate.signals.workload import ready_pods, wanted_pods
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object, each_at
+from mergeops.kube.workloads import ready_pods, wanted_pods
 
 MAX_PROBLEM_CHARS = 240
 ONLY_THE_COUNT = "MinimumReplicasUnavailable"

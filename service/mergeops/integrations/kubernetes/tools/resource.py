@@ -10,7 +10,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of
 from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 
 BOOKKEEPING = ("uid", "resourceVersion")
 

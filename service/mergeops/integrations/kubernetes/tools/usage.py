@@ -12,21 +12,14 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.capacity import (
-    COMPUTE,
-    PARTIAL,
-    SIDES,
-    UNFINISHED,
-    Demand,
-    amount,
-    share,
-    spelled,
-)
-from mergeops.integrations.kubernetes.tools.objects import name_of, namespace_of, place
-from mergeops.integrations.kubernetes.tools.pods import lasting_containers
+from mergeops.integrations.kubernetes.tools.capacity import COMPUTE, PARTIAL, SIDES, Demand, share, spelled
+from mergeops.integrations.kubernetes.tools.objects import place
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import UNFINISHED, Reader
 from mergeops.kube.discovery import UnknownKindError
+from mergeops.kube.objects import Object, name_of, namespace_of
+from mergeops.kube.pod_specs import serving_containers
+from mergeops.kube.quantities import amount
 
 METRICS = "metrics.k8s.io/v1beta1"
 MAX_SHOWN = 40
@@ -94,7 +87,7 @@ class GetUsage(ClusterTool):
         readings = map(totals.add, _containers(measured, lambda each: each["containers"]))
         used = dict(nlargest(MAX_SHOWN, readings, key=lambda each: amount(each[1], "usage", self.sort_by)))
         pods = reader.list("Pod", self.namespace, labels=self.labels, fields=UNFINISHED)
-        specs = _containers(pods, lasting_containers)
+        specs = _containers(pods, lambda pod: serving_containers(pod["spec"]))
         if used:
             yield totals.summary
             known = {key: spec for key, spec in specs if key in used}

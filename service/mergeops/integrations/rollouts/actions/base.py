@@ -13,7 +13,8 @@ from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.integrations.kubernetes.objects import existing, replaced
 from mergeops.integrations.rollouts.client import Rollout, rollout_ref
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Object, Reader, Ref
+from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 MAX_CONFLICTS = 5

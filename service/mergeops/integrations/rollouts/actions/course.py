@@ -14,7 +14,7 @@ from mergeops.integrations.rollouts.client import (
     Rollout,
     is_manual_pause,
 )
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.kube.pods import is_ready, restarts_of
 
 BAD_ANALYSES = ("Failed", "Error", "Inconclusive")

@@ -11,7 +11,8 @@ from mergeops.core.errors import InputError
 from mergeops.integrations.rollouts.actions.base import RolloutAction, require_update
 from mergeops.integrations.rollouts.checks import RolloutStopped
 from mergeops.integrations.rollouts.client import Rollout
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 

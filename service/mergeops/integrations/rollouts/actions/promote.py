@@ -15,7 +15,8 @@ from mergeops.integrations.rollouts.actions.base import RolloutAction, patched, 
 from mergeops.integrations.rollouts.actions.course import Course, Health, plot, unready
 from mergeops.integrations.rollouts.checks import pods_of
 from mergeops.integrations.rollouts.client import API_VERSION, INCONCLUSIVE, Rollout
-from mergeops.kube.cluster import Object, Reader
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 MAX_SECONDS = 1800

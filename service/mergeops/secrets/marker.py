@@ -1,3 +1,0 @@
-"""The text that stands where a secret was."""
-
-REDACTED = "[redacted]"
