@@ -77,6 +77,8 @@ class Integration:
     """`NeedsDryRun`: whether a change may be delivered only after a server-side dry run."""
     trial: str | None = None
     """A `Trial`: tries the model's proposal on the live system."""
+    alert_webhook: str | None = None
+    """An `AlertParser`: reads the alerts that the system posts to `/webhooks/NAME`."""
 
     def load(self, reference: str) -> Any:
         return resolve_name(f"mergeops.integrations.{self.name}.{reference}")

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mergeops.flows.commands import Ask, Help, Investigate, parse_command
+from mergeops.flows.commands import parse_command
+from mergeops.flows.parsing import find_request
 from mergeops.github.forms import as_typed
 from tests.harness import PROJECT
 
@@ -48,23 +49,28 @@ class TestForms:
     @pytest.mark.parametrize(
         ("form", "values", "command"),
         [
-            ("ask", ["Who owns it?"], Ask("Who owns it?")),
-            ("ask", ["/mergeops Who owns it?"], Ask("Who owns it?")),
-            ("ask", [None], Help()),
-            ("change", ["add a cache to the shop", None], Ask("add a cache to the shop")),
-            ("change", [None, None], Help()),
-            ("investigate", ["api in staging", "/mergeops cancel"], Investigate("api", "staging")),
-            ("investigate", [None, "It is slow."], Investigate("")),
+            ("ask", ["Who owns it?"], "Who owns it?"),
+            ("ask", ["/mergeops Who owns it?"], "Who owns it?"),
+            ("ask", [None], ("help", {})),
+            ("change", ["add a cache to the shop", None], "add a cache to the shop"),
+            ("change", [None, None], ("help", {})),
+            (
+                "investigate",
+                ["api in staging", "/mergeops cancel"],
+                ("investigate", {"name": "api", "place": "staging"}),
+            ),
+            ("investigate", [None, "It is slow."], ("investigate", {})),
         ],
     )
     def test_however_they_are_filled_in(self, form, values, command, line_end):
-        assert parse_command(as_typed(submitted(form, *values, line_end=line_end)), "bot") == command
+        request = find_request(as_typed(submitted(form, *values, line_end=line_end)), "bot")
+        assert (parse_command(request) or request) == command
 
     @pytest.mark.parametrize(
         "body", ["### Log\n\n```\n### /mergeops\n\ncancel\n```", "Notes\n\n### /mergeops\n\ncancel"]
     )
     def test_a_heading_elsewhere_is_no_request(self, body):
-        assert parse_command(as_typed(body), "bot") is None
+        assert find_request(as_typed(body), "bot") is None
 
 
 def test_our_own_review_finds_only_that_the_examples_name_a_tag(reviewed):

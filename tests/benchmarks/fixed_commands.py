@@ -12,12 +12,11 @@ from pathlib import Path
 import yaml
 
 from mergeops.apps.source_lines import rows_of
-from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at, draft_plan
 from mergeops.flows.scopes import local_scope
-from mergeops.plans.requests import action_for
+from mergeops.plans.commands import action_for, parse_change
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor

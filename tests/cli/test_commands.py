@@ -1,10 +1,11 @@
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from tests.fakes.anthropic import call, error, say
-from tests.harness import EXAMPLE, files_in
+from tests.harness import EXAMPLE, PROJECT, files_in
 
 RETENTION = "what is the log retention in staging?"
 STAGING = "terraform/environments/staging.tfvars"
@@ -81,3 +82,9 @@ def test_a_model_free_ask_loads_no_heavy_sdk(example):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "git" in loaded
     assert not loaded & {"anthropic", "mcp", "kubernetes", "dbos", "fastapi", "github"}
+
+
+def test_version_is_the_packages_own(cli):
+    declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["version"]
+    result = cli("--version")
+    assert (result.code, result.out) == (0, f"mergeops {declared}\n")

@@ -7,8 +7,9 @@ import pytest
 import typer
 
 from mergeops.cli.main import app
-from mergeops.core.change_commands import GRAMMAR, ChangeCommand
-from mergeops.flows import commands
+from mergeops.flows.commands import COMMANDS, parse_command
+from mergeops.flows.parsing import asks_why_failing
+from mergeops.plans.commands import CHANGE_COMMANDS
 from tests.docs.manual import assert_none, code, each_page
 
 CLI = typer.main.get_command(app)
@@ -17,17 +18,6 @@ QUOTED_OR_OPTIONAL = re.compile(r"""("[^"]*"|'[^']*')|\[([^\[\]]*)\]""")
 COLUMN = re.compile(r" {2,}(?=/?mergeops )")
 PLACEHOLDER = re.compile(r"[A-Z][A-Z_/:]*(\.\.\.|…)?|.*\$.*")
 SAMPLES = {"N": "3", "COMMIT": "1a2b3c4"}
-FIXED = {
-    "help": commands.Help,
-    "review": commands.ReviewPull,
-    "replan": commands.Replan,
-    "cancel": commands.Cancel,
-    "investigate": commands.Investigate,
-    "apps": commands.ListApps,
-    "timeline": commands.Investigate,
-    "switch": commands.SwitchCluster,
-    **dict.fromkeys(GRAMMAR, ChangeCommand),
-}
 
 
 def readings(synopsis):
@@ -109,14 +99,15 @@ def comment_mistake(text):
     for request in text.removeprefix("/mergeops").strip().split(" | "):
         for reading in readings(request):
             words = [SAMPLES.get(word, word) for word in reading.split()]
-            is_only_named = len(words) == 1 and words[0] in GRAMMAR
+            is_only_named = len(words) == 1 and words[0] in CHANGE_COMMANDS
             if not words or "…" in words or is_only_named:
                 continue
-            parsed = commands.parse_command(f"/mergeops {' '.join(words)}", "mergeops")
-            meant = commands.Ask if words[-1].endswith("?") else FIXED.get(words[0], commands.Ask)
-            if not isinstance(parsed, meant):
-                return f"/mergeops {reading} is taken as {type(parsed).__name__}, not {meant.__name__}"
-            if re.match(r"why is \S+ failing", reading) and not commands.asks_why_failing(reading):
+            parsed = parse_command(" ".join(words))
+            taken = COMMANDS[parsed[0]].usage.split()[0] if parsed else "a question"
+            meant = words[0] if words[0] in COMMANDS and not words[-1].endswith("?") else "a question"
+            if taken != meant:
+                return f"/mergeops {reading} is taken as {taken}, not {meant}"
+            if re.match(r"why is \S+ failing", reading) and not asks_why_failing(reading):
                 return f"/mergeops {reading} starts no investigation"
     return None
 
@@ -157,4 +148,4 @@ def test_a_wrong_command_line_is_noticed(line):
     "comment", ["/mergeops scale NAME N", "/mergeops sync APP [at ENV]", "/mergeops review it all"]
 )
 def test_a_wrong_comment_is_noticed(comment):
-    assert "taken as Ask" in comment_mistake(comment)
+    assert "taken as a question" in comment_mistake(comment)

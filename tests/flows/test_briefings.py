@@ -8,7 +8,8 @@ import yaml
 
 from mergeops.core.errors import TransientError
 from mergeops.flows import failed_apply
-from mergeops.flows.commands import Ask, Investigate, asks_why_failing, parse_command
+from mergeops.flows.commands import parse_command
+from mergeops.flows.parsing import asks_why_failing, find_request
 from mergeops.flows.respond import respond
 from mergeops.flows.thread import Thread
 from mergeops.github.webhooks import job_for
@@ -95,29 +96,32 @@ def cite_the_last(request):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("investigate web", Investigate("web")),
-        ("Please investigate `web` in eu/staging.\r\nIt pages.", Investigate("web", "eu/staging")),
-        ("timeline of web in prod", Investigate("web", "prod", only_timeline=True)),
-        ("investigate", Investigate("")),
-        ("investigate the cost of NAT", Ask("investigate the cost of NAT")),
+        ("investigate web", ("investigate", {"name": "web"})),
+        (
+            "Please investigate `web` in eu/staging.\r\nIt pages.",
+            ("investigate", {"name": "web", "place": "eu/staging"}),
+        ),
+        ("timeline of web in prod", ("timeline", {"name": "web", "place": "prod"})),
+        ("investigate", ("investigate", {})),
+        ("investigate the cost of NAT", None),
     ],
 )
 def test_the_command(text, command):
-    assert parse_command(f"/mergeops {text}", "bot") == command
+    assert parse_command(find_request(f"/mergeops {text}", "bot")) == command
 
 
 @pytest.mark.parametrize(
     ("question", "about"),
     [
-        ("Why is web failing?", Investigate("web")),
-        ("why does the web pod keep crashing in prod?", Investigate("web", "prod")),
-        ("Why isn\u2019t `web` in staging ready", Investigate("web", "staging")),
-        ("why won't web start?", Investigate("web")),
-        ("What's wrong with cart-store in eu/prod?", Investigate("cart-store", "eu/prod")),
-        ("web is down, why?", Investigate("web")),
+        ("Why is web failing?", ("web", None)),
+        ("why does the web pod keep crashing in prod?", ("web", "prod")),
+        ("Why isn\u2019t `web` in staging ready", ("web", "staging")),
+        ("why won't web start?", ("web", None)),
+        ("What's wrong with cart-store in eu/prod?", ("cart-store", "eu/prod")),
+        ("web is down, why?", ("web", None)),
         ("Why is web running on spot nodes?", None),
         ("Why is web failing the security scan?", None),
-        ("why is web crashing in the staging cluster since noon", Investigate("web", "staging")),
+        ("why is web crashing in the staging cluster since noon", ("web", "staging")),
         ("Why is web downscaled at night?", None),
         ("Why was the pod deleted from the cluster?", None),
     ],

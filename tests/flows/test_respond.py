@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mergeops.flows import respond
+from mergeops.flows import commands
 from mergeops.repo.clones import Clone
 from tests.fakes.anthropic import call, say
 from tests.harness import stored_bytes
@@ -73,7 +73,7 @@ def test_an_exception_whose_url_carries_a_key_is_redacted_everywhere(bot, issue,
         raise OSError(f"GET https://metrics.example.com/q?api_key={key} failed")
 
     configure_logging(bot.services.redactor)
-    monkeypatch.setattr(respond, "answer_question", explode)
+    monkeypatch.setattr(commands, "answer_question", explode)
     reply = bot.ask(issue, RETENTION)
     log = capsys.readouterr().err
     assert reply.startswith("I could not finish")
@@ -105,7 +105,7 @@ def test_a_lock_left_by_a_killed_fetch_does_not_freeze_the_clone(bot, repo, issu
 
 
 def test_a_long_wait_is_explained(bot, issue, monkeypatch):
-    monkeypatch.setattr(respond, "NOTICEABLE_WAIT_SECONDS", 0)
+    monkeypatch.setattr(commands, "NOTICEABLE_WAIT_SECONDS", 0)
     assert "The server answers 4 at a time" in bot.ask(issue, RETENTION)
 
 

@@ -10,7 +10,6 @@ from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.fields import Selector
 from mergeops.apps.past import Past
 from mergeops.apps.tree import Tree
-from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import InputError
 from mergeops.core.settings import load_settings
 from mergeops.flows.planning import draft_plan
@@ -19,7 +18,7 @@ from mergeops.investigate.culprit import trace
 from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.fix import fix_in_git
 from mergeops.investigate.timing import Timing
-from mergeops.plans.requests import action_for
+from mergeops.plans.commands import action_for, parse_change
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor

@@ -5,6 +5,7 @@ import gc
 import sys
 import traceback
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -24,11 +25,10 @@ from mergeops.cli import (
     serve,
     setup,
 )
-from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, warn
+from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, say, warn
 from mergeops.core.errors import InputError, MergeopsError
 
 app = typer.Typer(
-    help="Ask in an issue. Get reviewed in a pull request. Merge to apply.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -50,6 +50,23 @@ app.command()(operators.operators)
 app.command()(operators.mcp)
 app.add_typer(playbooks.app, name="playbooks")
 app.add_typer(audit.app, name="audit")
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        say(f"mergeops {version('mergeops')}")
+        raise typer.Exit
+
+
+@app.callback()
+def main_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Ask in an issue. Get reviewed in a pull request. Merge to apply."""
 
 
 def run() -> None:

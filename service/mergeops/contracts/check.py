@@ -56,6 +56,16 @@ class CheckContext:
         return self.reader.bound_to(self.binding)
 
 
+@dataclass(frozen=True)
+class FailureSite:
+    """Where to investigate when a check fails: an app by its name, or a namespace, or one workload in it."""
+
+    app: str | None = None
+    namespace: str | None = None
+    workload: str | None = None
+    """As `Kind/name`."""
+
+
 class Check(PlanData, ABC):
     """A subclass sets `type` to a literal, under which its integration's manifest lists it."""
 
@@ -68,6 +78,10 @@ class Check(PlanData, ABC):
     @abstractmethod
     def name(self) -> str:
         """The claim, as a sentence without its full stop: "Deployment/web exists"."""
+
+    @property
+    def failure_site(self) -> FailureSite:
+        return FailureSite()
 
     @abstractmethod
     def observe(self, context: CheckContext) -> Observation:
@@ -112,6 +126,10 @@ class ObjectCheck(Check):
     @property
     def ref(self) -> Ref:
         return Ref(self.api_version or "", self.kind, self.object, self.namespace)
+
+    @property
+    def failure_site(self) -> FailureSite:
+        return FailureSite(namespace=self.namespace)
 
     def read(self, reader: Reader) -> Object | None:
         if self.api_version:

@@ -13,7 +13,7 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import Answer
-from mergeops.flows.commands import asks_why_failing
+from mergeops.flows.parsing import asks_why_failing
 from mergeops.flows.services import Services
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.search.passages import Passage
@@ -42,7 +42,7 @@ async def answer_question(
         # Other questions do not pay for importing the analysers.
         from mergeops.flows import why_failing
 
-        found, notes = await to_thread.run_sync(why_failing.first_look, services, question.key, about, workspace)
+        found, notes = await to_thread.run_sync(why_failing.first_look, services, question.key, *about, workspace)
     transcript = Transcript(exchange, earlier, services.conversations, services.audit, services.redactor)
     if not transcript.turns:
         transcript.audit("tool_call", tool="search", arguments={"query": question.query})

@@ -1,159 +1,221 @@
-"""Finds the request in a comment, as a person who reads the rendered comment would."""
+"""The commands that a comment can give after `/mergeops`.
+
+Each is one entry in `COMMANDS`, which holds its line of help, its grammar and its handler. The first entry whose
+grammar fits a request handles it, and a request that fits none is a question.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from markdown_it import MarkdownIt
+import anyio
 
-from mergeops.core.change_commands import ChangeCommand, parse_change
-from mergeops.repo.snapshot import split_lines
+from mergeops.contracts.workspace import Planning
+from mergeops.core.errors import InputError
+from mergeops.core.roles import at_least
+from mergeops.flows.access import judge_role
+from mergeops.flows.answer import answer_question
+from mergeops.flows.bindings import bound_clusters
+from mergeops.flows.list_apps import list_apps
+from mergeops.flows.parsing import NAME, PLACE
+from mergeops.flows.request import CommentRequest
+from mergeops.flows.review_pull import review_on_request
+from mergeops.kube.live import Live
+from mergeops.plans.commands import CHANGE_COMMANDS, USAGE, ChangeRequest, Words, resembles_change, words_of
+from mergeops.repo.playbooks import load_playbooks
+from mergeops.report.apps import apps_comment
+from mergeops.report.comments import answer_comment, render
+from mergeops.store.conversations import Question
 
-TRIGGER = re.compile(
-    r"[ \t\xa0\u200b\ufeff]*(?:/mergeops|@(?P<slug>[\w-]+)(?:\[bot\])?)(?:[:,]|(?=\s|$|<!--))", re.IGNORECASE
-)
-HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-# Whichever opens first wins: a comment inside code is code, and backticks inside a comment are not.
-NOT_PROSE = re.compile(
-    r"\\.|(?<!`)(`{1,20})(?!`)(?:(?!\n\n).)*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\2>|\Z)",
-    re.DOTALL | re.IGNORECASE,
-)
+NOTICEABLE_WAIT_SECONDS = 20
 SWITCH = re.compile(
     r"(?:please +)?(?:switch(?: over)? to|use) +(?:the +)?"
     r"(?:cluster +`?(?P<after>\w[\w./:@-]*?)`?|`?(?P<before>\w[\w./:@-]*)`? +cluster)"
     r"(?:,? +please)?(?:[.!]?\s*$|(?:[.!,;:]\s+| *\n\s*| +(?=and |then ))(?:and +)?(?:then +)?(?P<rest>\S.*))",
     re.IGNORECASE | re.DOTALL,
 )
-_NAME = r"`?(?P<name>\w(?:[\w./-]*\w)?)`?"
-_PLACE = r"(?: +(?:in|on) +(?:the +)?`?(?P<place>\w(?:[\w./-]*\w)?)`?)?"
-INVESTIGATE = re.compile(
-    rf"(?:please +)?(?P<verb>investigate|timeline(?: +(?:of|for))?)(?: +{_NAME}{_PLACE})?(?:,? +please)?", re.IGNORECASE
-)
-APPS = re.compile(rf"(?:please +)?(?:list +)?apps(?: +(?!(?:in|on) ){_NAME})?{_PLACE}(?:,? +please)?", re.IGNORECASE)
-_WELL = r"(?:ready|start(?:ing)?|run(?:ning)?|work(?:ing)?|healthy|com(?:e|ing) +up|sync(?:ing)?)"
-_AILING = (
-    r"(?:still +|keeps? +)?(?:fail\w*|crash\w*(?: +looping)?|broken|down|unhealthy|degraded|pending|stuck|restarting"
-    r"|unavailable|unreachable|erroring|(?:so +)?slow|timing +out|(?:getting +)?oom\w*|out +of +sync|in +crashloop\w*"
-    rf"|not +{_WELL})"
-)
-_SUBJECT = rf"(?:the +|my +|our +)?{_NAME}(?: +(?:app|service|deployment|pods?|namespace))?"
-# "Why is web failing the security scan?" is another question.
-_ENDING = (
-    r"(?: +(?:cluster|environment|namespace))?"
-    r"(?:\s*(?:[?.!,;:](?!\w)|\n|$)| +(?:now|again|today|since|after|with|and|to)\b)"
-)
-WHY_FAILING = [
-    re.compile(pattern + _ENDING, re.IGNORECASE)
-    for pattern in (
-        *(
-            rf"why +(?:is|are|does|do|wo){negation} +{_SUBJECT}{rest}"
-            for negation, state in (("", _AILING), ("n['\u2019]?t", _WELL))
-            for rest in (f" +{state}{_PLACE}", f"{_PLACE} +{state}")
-        ),
-        rf"what(?:['\u2019]?s| +is) +(?:wrong|the +matter|going +on) +with +{_SUBJECT}{_PLACE}",
-        rf"{_SUBJECT} +(?:is|are) +{_AILING}{_PLACE}[.,!?]* +why",
+
+Grammar = Callable[[str], Words | None]
+"""Gives the words of a request that is this command, and None for any other."""
+
+
+@dataclass(frozen=True)
+class CommentCommand:
+    """One thing that a person can ask for in fixed words, with no model."""
+
+    usage: str
+    result: str
+    """What the person gets, for the help."""
+    grammar: Grammar
+    handler: Callable[[CommentRequest, Words], None]
+    """Does the work, and replies in the thread."""
+    needs_write: bool = False
+    """Whoever may only ask questions must not be able to push a branch through mergeops."""
+
+
+def _keyword(pattern: str) -> Grammar:
+    """The grammar of a command with no arguments, which may have any punctuation around it."""
+    return lambda text: words_of(re.fullmatch(pattern, text.partition("\n")[0].strip(" .!?"), re.IGNORECASE))
+
+
+def _sentence(pattern: str) -> Grammar:
+    """The grammar of a command with arguments. With a question mark, the same words are a question."""
+    polite = re.compile(rf"(?:please +)?{pattern}(?:,? +please)?", re.IGNORECASE)
+    return lambda text: words_of(polite.fullmatch(text.partition("\n")[0].strip().rstrip(".!")))
+
+
+def _help(request: CommentRequest, _words: Words) -> None:
+    services = request.services
+    body = render(
+        "help",
+        commands=COMMANDS.values(),
+        playbooks=load_playbooks(request.main),
+        slug=services.github.slug,
+        login=services.github.login,
+        has_model=bool(services.settings.anthropic_api_key),
+        is_action=services.is_action,
     )
-]
-QUOTED_BLOCKS = ("fence", "code_block", "blockquote_open")
-
-_blocks = MarkdownIt("commonmark").disable("inline")
+    request.thread.reply(body)
 
 
-@dataclass(frozen=True)
-class Help:
-    pass
+def _review(request: CommentRequest, _words: Words) -> None:
+    if request.message.is_pull:
+        review_on_request(request.services, request.thread, request.sources, request.main, request.config)
+    else:
+        request.thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
 
 
-@dataclass(frozen=True)
-class ReviewPull:
-    pass
+def _apps(request: CommentRequest, words: Words) -> None:
+    try:
+        body = apps_comment(list_apps(request.catalog, words.get("name"), words.get("place")))
+    except InputError as error:
+        body = request.thread.explanation(error)
+    request.thread.reply(body)
 
 
-@dataclass(frozen=True)
-class Replan:
-    pass
+def _investigate(request: CommentRequest, words: Words, *, only_timeline: bool = False) -> None:
+    # It brings in the analysers, which most requests do not need.
+    from mergeops.flows.investigate import investigate_on_request
+
+    usage = [COMMANDS[each].usage for each in ("investigate", "timeline")]
+    investigate_on_request(request, words.get("name"), words.get("place"), usage, only_timeline=only_timeline)
 
 
-@dataclass(frozen=True)
-class Cancel:
-    pass
+def _change(verb: str, request: CommentRequest, words: Words) -> None:
+    request.proposer.on_command(request.text, ChangeRequest(verb, words))
 
 
-@dataclass(frozen=True)
-class Ask:
-    question: str
+def _switch_cluster(request: CommentRequest, words: Words) -> None:
+    """Records the choice among the thread's questions, and goes on with the rest of the comment."""
+    thread, message, conversations = request.thread, request.message, request.services.conversations
+    try:
+        name = Live(bound_clusters(request.services.settings, message.repo)).name(words.get("after") or words["before"])
+    except InputError as error:
+        thread.reply(thread.explanation(error))
+        return
+    key = f"{message.key}/cluster"
+    if all(each.key != key for each in conversations.questions(message.thread)):
+        switch = Question(key=key, thread=message.thread, asker=message.author, text=name, kind="cluster")
+        conversations.add_question(switch)
+    if "rest" in words:
+        handle(replace(request, text=words["rest"]), without=["switch"])
+    else:
+        thread.reply(render("notice", text=f"This thread now uses the cluster {name}, unless a request names another."))
 
 
-@dataclass(frozen=True)
-class Investigate:
-    name: str
-    """Empty if the comment named nothing."""
-    place: str | None = None
-    only_timeline: bool = False
+COMMANDS = {
+    "review": CommentCommand(
+        "review",
+        "in a pull request: a fresh review of what it would really change",
+        _keyword(r"(please )?review( (this|again|it))?( (pr|pull request))?(,? please)?"),
+        _review,
+    ),
+    "apps": CommentCommand(
+        "apps [NAME] [in ENV]",
+        "each target, why it is that app in that environment, and which files feed it",
+        _sentence(rf"(?:list +)?apps(?: +(?!(?:in|on) ){NAME})?{PLACE}"),
+        _apps,
+    ),
+    "investigate": CommentCommand(
+        "investigate NAME [in ENV]",
+        "what is wrong with an app, a workload or a namespace, the change behind it, and a fix",
+        _sentence(rf"investigate(?: +{NAME}{PLACE})?"),
+        _investigate,
+    ),
+    "timeline": CommentCommand(
+        "timeline NAME [in ENV]",
+        "its commits, syncs, rollouts, events and alerts, in order",
+        _sentence(rf"timeline(?: +(?:of|for))?(?: +{NAME}{PLACE})?"),
+        partial(_investigate, only_timeline=True),
+    ),
+    **{
+        verb: CommentCommand(each.usage, "a plan PR", each.match, partial(_change, verb), needs_write=True)
+        for verb, each in CHANGE_COMMANDS.items()
+    },
+    "replan": CommentCommand(
+        "replan",
+        "a fresh plan in place of a stale one",
+        _keyword("replan"),
+        lambda request, _: request.proposer.replan(),
+        needs_write=True,
+    ),
+    "cancel": CommentCommand(
+        "cancel",
+        "an end to the open plan",
+        _keyword("cancel"),
+        lambda request, _: request.proposer.cancel(),
+        needs_write=True,
+    ),
+    "switch": CommentCommand(
+        "switch to cluster NAME",
+        "that cluster for the rest of this thread",
+        lambda text: words_of(SWITCH.fullmatch(text)),
+        _switch_cluster,
+    ),
+    "help": CommentCommand("help", "this list", _keyword("help|--help|-h"), _help),
+}
 
 
-@dataclass(frozen=True)
-class ListApps:
-    name: str | None = None
-    place: str | None = None
-
-
-@dataclass(frozen=True)
-class SwitchCluster:
-    name: str
-    then: "Command | None"
-    """What the comment goes on to ask."""
-
-
-Command = Help | ReviewPull | Replan | Cancel | ChangeCommand | Investigate | ListApps | SwitchCluster | Ask
-ONE_WORD: dict[str, Command] = {"help": Help(), "--help": Help(), "-h": Help(), "replan": Replan(), "cancel": Cancel()}
-
-
-def parse_command(body: str, slug: str) -> Command | None:
-    """The request runs from the first trigger to the end of the comment."""
-    lines = split_lines(body)
-    for number, line in enumerate(_prose_only(lines)):
-        trigger = TRIGGER.match(line)
-        if trigger and (trigger["slug"] or slug).lower() == slug.lower():
-            return _command("\n".join([lines[number][trigger.end() :], *lines[number + 1 :]]))
+def parse_command(text: str, without: Sequence[str] = ()) -> tuple[str, Words] | None:
+    """Return the command's key in `COMMANDS` and its words, or None for a question."""
+    for name, command in COMMANDS.items():
+        if name not in without and (words := command.grammar(text)) is not None:
+            return name, words
     return None
 
 
-def _command(text: str) -> Command:
-    request = HTML_COMMENT.sub("", text).strip()
-    first_line = request.partition("\n")[0].strip(" .!?").lower()
-    if re.fullmatch(r"(please )?review( (this|again|it))?( (pr|pull request))?(,? please)?", first_line):
-        return ReviewPull()
-    if switch := SWITCH.fullmatch(request):
-        rest = switch["rest"] and _with_words(switch["rest"])
-        return SwitchCluster(switch["after"] or switch["before"], rest or None)
-    return ONE_WORD.get(first_line if request else "help") or _with_words(request)
+def handle(request: CommentRequest, without: Sequence[str] = ()) -> None:
+    if not (parsed := parse_command(request.text, without)):
+        _answer(request)
+        return
+    name, words = parsed
+    if COMMANDS[name].needs_write and (refusal := judge_role(request.role, "write")):
+        request.thread.refuse(refusal)
+    else:
+        COMMANDS[name].handler(request, words)
 
 
-def asks_why_failing(question: str) -> Investigate | None:
-    found = next(filter(None, (each.match(question.strip()[:500]) for each in WHY_FAILING)), None)
-    return Investigate(found["name"], found["place"]) if found else None
-
-
-def _with_words(request: str) -> Command:
-    first_line = request.partition("\n")[0].strip().rstrip(".!")
-    if found := APPS.fullmatch(first_line):
-        return ListApps(found["name"], found["place"])
-    if found := INVESTIGATE.fullmatch(first_line):
-        return Investigate(found["name"] or "", found["place"], found["verb"].lower() != "investigate")
-    return parse_change(request) or Ask(request)
-
-
-def _prose_only(lines: list[str]) -> list[str]:
-    """The same lines, with code and quotes blotted out, and HTML comments blanked."""
-    prose = list(lines)
-    for token in _blocks.parse("\n".join(line.replace("\r", " ") for line in lines)):
-        if token.type in QUOTED_BLOCKS and token.map:
-            for number in range(token.map[0], min(token.map[1], len(prose))):
-                # A line that follows a quote without `>` is the reply to it, though Markdown joins them.
-                if token.type != "blockquote_open" or prose[number].lstrip().startswith(">"):
-                    prose[number] = ""
-
-    def blot(found: re.Match[str]) -> str:
-        return re.sub(r"[^\n]", " " if found[0].startswith("<!--") else "x", found[0])
-
-    return NOT_PROSE.sub(blot, "\n".join(prose)).split("\n")
+def _answer(request: CommentRequest) -> None:
+    services, thread, message, text = request.services, request.thread, request.message, request.text
+    has_model = bool(services.settings.anthropic_api_key)
+    if not has_model and resembles_change(text):
+        lead = "With no model, I understand only these forms of a change:"
+        thread.reply(render("choices", question=lead, choices=USAGE))
+        return
+    workspace = request.sources.workspace(request.main, request.config, message, request.cluster)
+    if at_least(request.role, "write"):
+        workspace = replace(workspace, planning=Planning(text, request.proposer.scope))
+    question = Question(key=message.key, thread=message.thread, asker=message.author, text=text)
+    posts = thread.posts(message) if has_model else []
+    answer = anyio.run(answer_question, services, question, workspace, workspace.config, posts)
+    answer.notes += services.redactor.json(request.sources.notes)
+    if request.waited_seconds >= NOTICEABLE_WAIT_SECONDS:
+        answer.notes.append(
+            f"This waited {request.waited_seconds:.0f} s to start. "
+            f"The server answers {services.settings.max_concurrent_questions} at a time, and one per thread."
+        )
+    if answer.proposed:
+        request.proposer.on_answer(text, answer)
+    else:
+        thread.reply(answer_comment(answer, request.sources.urls))

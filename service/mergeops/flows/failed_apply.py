@@ -5,11 +5,8 @@ from collections.abc import Sequence
 import anyio
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.contracts.check import Check, ObjectCheck
+from mergeops.contracts.check import Check
 from mergeops.core.errors import MergeopsError
-from mergeops.integrations.argocd.checks import ArgoSynced
-from mergeops.integrations.helm.checks import ReleaseDeployed
-from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
@@ -36,14 +33,12 @@ def with_investigation(receipt: Receipt, plan: Plan, live: Live, catalog: Catalo
 
 
 def _subject(checks: Sequence[Check], live: Live, catalog: Catalog) -> Subject | None:
-    """The narrowest that the checks name."""
-    workloads = [each for each in checks if isinstance(each, WorkloadReady) and each.namespace]
-    if workloads and (first := workloads[0]).namespace:
-        beside = (each for each in workloads if (each.cluster, each.namespace) == (first.cluster, first.namespace))
-        return locate_in(live, catalog, first.cluster, first.namespace, [f"{e.kind}/{e.object}" for e in beside])
-    for check in checks:
-        if isinstance(check, ArgoSynced):
-            return locate(live, catalog, check.app, None)
-        if isinstance(check, ObjectCheck | ReleaseDeployed) and check.namespace:
-            return locate_in(live, catalog, check.cluster, check.namespace)
+    """The narrowest that the checks name: workloads come before an app or a whole namespace."""
+    sites = [(each.cluster, each.failure_site) for each in checks]
+    for cluster, site in sorted(sites, key=lambda each: not (each[1].namespace and each[1].workload)):
+        if site.app:
+            return locate(live, catalog, site.app, None)
+        if site.namespace:
+            beside = (other.workload for at, other in sites if (at, other.namespace) == (cluster, site.namespace))
+            return locate_in(live, catalog, cluster, site.namespace, list(filter(None, beside)))
     return None

@@ -10,15 +10,14 @@ from mergeops.contracts.action import Action
 from mergeops.contracts.results import CheckResult
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
-from mergeops.core.change_commands import USAGE, parse_change
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at, draft_plan
 from mergeops.flows.scopes import local_scope
 from mergeops.plans.build import name_plan
+from mergeops.plans.commands import USAGE, action_for, parse_change
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import Plan
-from mergeops.plans.requests import action_for
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot

@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.contracts.action import Action
 from mergeops.core.caching import cached_property
-from mergeops.core.change_commands import ChangeCommand
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
 from mergeops.flows.action.memos import PlanMemo
@@ -21,9 +20,9 @@ from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message, PlanCheck
 from mergeops.github.pulls import GitHubPull, find_pull, open_pull
 from mergeops.plans.build import branch_of, name_plan
+from mergeops.plans.commands import ChangeRequest, action_for
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
-from mergeops.plans.requests import action_for
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig
@@ -59,8 +58,8 @@ class Proposer:
     def _catalog(self) -> Catalog:
         return catalog_at(self._services.settings, self._main, self._config)
 
-    def on_command(self, command: ChangeCommand) -> None:
-        self.on_actions(command.text, lambda: [action_for(command, self._catalog, self.scope)])
+    def on_command(self, request: str, change: ChangeRequest) -> None:
+        self.on_actions(request, lambda: [action_for(change, self._catalog, self.scope)])
 
     def on_answer(self, request: str, answer: Answer) -> None:
         """What the model found stands above the plan, in the same comment."""
@@ -220,10 +219,8 @@ class Proposer:
     def _reply(self, work: Callable[[], str], preface: str = "") -> None:
         try:
             body = work()
-        except ChoiceNeededError as error:
-            body = render("choices", question=self._services.redactor.text(error.question), choices=error.choices)
         except InputError as error:
-            body = render("notice", text=self._services.redactor.text(str(error)))
+            body = self._thread.explanation(error)
         self._thread.reply(f"{preface}\n\n---\n\n{body}" if preface else body)
 
 

@@ -1,6 +1,6 @@
 """Reviews a pull request: comments on the causing lines, one summary kept up to date, and a check run."""
 
-from mergeops.flows import gate
+from mergeops.flows import access
 from mergeops.flows.check_runs import REVIEW_CHECK, not_a_plan, post_check_run
 from mergeops.flows.model_review import add_model_findings
 from mergeops.flows.review import compare, review_by_rules
@@ -37,8 +37,8 @@ def review_update(services: Services, update: PullUpdate) -> None:
     is_plan = _start_plan_check(services, thread, update, pull)
     sources = Sources(services, thread.repo)
     main, role = sources.default_branch(), thread.repo.role(update.author)
-    config, refusal = usable_config(main, sources), gate.judge_role(role, services.settings.min_permission)
-    with_model = config is not None and not (refusal or gate.judge_access(update.author, role, config.access))
+    config, refusal = usable_config(main, sources), access.judge_role(role, services.settings.min_permission)
+    with_model = config is not None and not (refusal or access.judge_access(update.author, role, config.access))
     _review(services, thread, sources, pull, main, config or RepoConfig(), with_model=with_model, is_plan=is_plan)
     services.effects.remember(reviewed, update.key, lambda: "done")
 

@@ -1,12 +1,15 @@
 """The issue or PR that a message came from: what was said there, and our reply to it."""
 
 from mergeops.agent.prompt import Post
+from mergeops.core.errors import ChoiceNeededError, MergeopsError
+from mergeops.flows.access import AccessRefusal
 from mergeops.flows.action.memos import ThreadMemo
 from mergeops.flows.services import Services
 from mergeops.github.api import GitHubError
 from mergeops.github.jobs import Message, ThreadJob
 from mergeops.github.repository import GitHubRepo, Reaction
 from mergeops.github.webhooks import Comment
+from mergeops.report.comments import render
 from mergeops.report.split import split_comment
 
 MAX_EARLIER_COMMENTS = 6
@@ -61,6 +64,20 @@ class Thread:
             return False
         self.reply(body, key)
         return True
+
+    def refuse(self, refusal: AccessRefusal) -> None:
+        """Explains a refusal once to each person. After that, it only reacts."""
+        author = self.job.author
+        self.audit("gate", allowed=False, author=author, rule=refusal.rule, reason=refusal.reason)
+        explanation = render("refused", login=author, refusal=refusal)
+        if not self.reply_once(explanation, f"refusal/{author.lower()}/{refusal.rule}"):
+            self.react("confused")
+
+    def explanation(self, error: MergeopsError) -> str:
+        """The comment that tells a person why their request could not be met, with any choices that they have."""
+        if isinstance(error, ChoiceNeededError):
+            return render("choices", question=self._services.redactor.text(error.question), choices=error.choices)
+        return render("notice", text=self._services.redactor.text(str(error)))
 
     def keep_updated(self, body: str, about: str, *, only_if_posted: bool = False) -> None:
         """Keeps one comment about a subject, rewriting it each time, and posts it anew if it was deleted."""

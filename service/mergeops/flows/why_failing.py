@@ -8,7 +8,6 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.evidence import Answer
-from mergeops.flows.commands import Investigate
 from mergeops.flows.services import Services
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import AmbiguousError, locate
@@ -18,20 +17,20 @@ ADDED_CLAIM_FAILED = "A live read that the model's answer rests on could not be 
 
 
 def first_look(
-    services: Services, key: str, about: Investigate, workspace: Workspace
+    services: Services, key: str, name: str, place: str | None, workspace: Workspace
 ) -> tuple[Investigation | None, list[str]]:
     """With notes for the answer. None if the question is about something else, such as a pipeline."""
 
     def look() -> str:
         live, catalog = workspace.live, workspace.catalog
-        subject = locate(live, catalog, about.name, about.place)
+        subject = locate(live, catalog, name, place)
         return anyio.run(investigate, subject, live, catalog, services.redactor).model_dump_json()
 
     try:
         return Investigation.model_validate_json(services.effects.remember(f"{key}/investigation", key, look)), []
     except MergeopsError as error:
         is_no_workload = isinstance(error, InputError) and not isinstance(error, AmbiguousError)
-        return None, [] if is_no_workload else [f"I did not investigate {about.name}. {error}"]
+        return None, [] if is_no_workload else [f"I did not investigate {name}. {error}"]
 
 
 def briefing_alone(found: Investigation, workspace: Workspace) -> Answer:

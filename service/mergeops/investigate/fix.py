@@ -15,11 +15,11 @@ from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.action import Action, GitAction
 from mergeops.contracts.deployer import NamedTarget, deployer_of
 from mergeops.contracts.scope import Placement
-from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.investigate.culprit import Traced, git_agrees, written
 from mergeops.investigate.diagnosis import Suspect
+from mergeops.plans.commands import parse_change
 from mergeops.plans.edits import Revert, SetValue
 
 

@@ -12,8 +12,8 @@ import structlog
 from mergeops.core.errors import TransientError, in_words
 from mergeops.flows.action import recall
 from mergeops.flows.action.fork import UnpostedReview, review_fork
-from mergeops.flows.commands import parse_command
 from mergeops.flows.failures import report_failure
+from mergeops.flows.parsing import find_request
 from mergeops.flows.services import Services
 from mergeops.github.app import WorkflowToken
 from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push
@@ -90,7 +90,7 @@ class ActionRun:
         match event.job:
             case None | Push():
                 return f"This {event.name} event asks nothing of mergeops."
-            case Message(body=body) if not parse_command(body, services.github.slug):
+            case Message(body=body) if not find_request(body, services.github.slug):
                 return "The message does not address mergeops."
             case PullClosed() if event.is_read_only:
                 return "The pull request is from a fork, so this run may post nothing."

@@ -12,9 +12,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCol
 from mergeops.core.errors import InputError, TransientError
 from mergeops.flows.services import Services
 from mergeops.jobs.supervisor import Supervisor
+from mergeops.registry import integrations
 from mergeops.store.workers import Workers
 from mergeops.web import webhook
-from mergeops.web.alertmanager import AlertDoor
+from mergeops.web.alerts import AlertWebhookHandler
 from mergeops.web.intake import Intake
 from mergeops.web.metrics import StoredMetrics
 
@@ -65,12 +66,13 @@ def _add_webhooks(app: FastAPI, services: Services, clock: Callable[[], float]) 
     if not services.settings.github_webhook_secret:
         raise InputError("Set MERGEOPS_GITHUB_WEBHOOK_SECRET.")
     secret = services.settings.github_webhook_secret.get_secret_value()
-    intake, alert_door = Intake(services.inbox), AlertDoor(services, clock)
+    intake = Intake(services.inbox)
 
     @app.post("/webhooks/github")
     async def github_webhook(request: Request) -> Response:
         return await webhook.receive(request, secret, services.redactor, intake)
 
-    @app.post("/webhooks/alertmanager")
-    async def alertmanager_webhook(request: Request) -> Response:
-        return await alert_door.receive(request)
+    for each in integrations():
+        if each.alert_webhook:
+            handler = AlertWebhookHandler(services, each.load(each.alert_webhook), clock)
+            app.post(f"/webhooks/{each.name}")(handler.receive)

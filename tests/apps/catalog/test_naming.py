@@ -3,8 +3,8 @@
 import pytest
 
 from mergeops.apps.catalog.lookup import find_target
-from mergeops.core.change_commands import parse_change
 from mergeops.core.errors import ChoiceNeededError
+from mergeops.plans.commands import parse_change
 from mergeops.repo.config import ConfigError, parse_config
 from tests.samples import (
     URL,

@@ -2,7 +2,7 @@ import pytest
 
 from mergeops.core.errors import InputError, TransientError
 from mergeops.store.alerts import Alerts
-from mergeops.web.alertmanager import MAX_BODY_BYTES
+from mergeops.web.alerts import MAX_BODY_BYTES
 from tests.fakes.alertmanager import alert, delivery
 from tests.harness import stored_bytes
 

@@ -8,13 +8,13 @@ import structlog
 
 from mergeops.core.alert_groups import AlertGroup
 from mergeops.core.errors import RateLimitError, TransientError
+from mergeops.flows.access import judge_repository
 from mergeops.flows.alerts.allowance import HOUR, TEN_MINUTES, Allowance, NoWritesLeftError
 from mergeops.flows.alerts.briefing import brief, is_outdated
 from mergeops.flows.alerts.follow_ups import submit_follow_ups
 from mergeops.flows.alerts.issue import AlertIssue, Wanted
 from mergeops.flows.alerts.storms import Storms, storm_issue
 from mergeops.flows.bindings import shows_live_data
-from mergeops.flows.gate import judge_repository
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report

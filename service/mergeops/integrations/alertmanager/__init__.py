@@ -24,5 +24,6 @@ INTEGRATION = Integration(
     },
     rules=["rules:RULES"],
     probes={"alertmanager": "client:probe", "alertmanager_applier": "client:probe"},
+    alert_webhook="webhook:delivered_group",
     policy="policy:muting_denials",
 )

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, Observation
+from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, FailureSite, Observation
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref, short
@@ -41,6 +41,10 @@ class ArgoSynced(DeliveryCheck):
     @property
     def may_replace_object_checks(self) -> bool:
         return self.with_workloads
+
+    @property
+    def failure_site(self) -> FailureSite:
+        return FailureSite(app=self.app)
 
     def observe(self, context: CheckContext) -> Observation:
         body = context.reader.get(application_ref(self.app, self.namespace or context.reader.argocd_namespace))

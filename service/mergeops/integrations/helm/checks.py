@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
+from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, FailureSite, Observation
 from mergeops.integrations.helm.client import COMMIT_LABEL, Release, stored_objects, trouble_with
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import ref_of
@@ -25,6 +25,10 @@ class ReleaseDeployed(DeliveryCheck):
         return f"The Helm release {self.release} in {self.namespace} is deployed" + (
             ", and its pods stay ready" if self.with_workloads else ""
         )
+
+    @property
+    def failure_site(self) -> FailureSite:
+        return FailureSite(namespace=self.namespace)
 
     def observe(self, context: CheckContext) -> Observation:
         release = Release(context.reader, self.release, self.namespace)

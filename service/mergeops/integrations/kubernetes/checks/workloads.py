@@ -7,6 +7,7 @@ from typing import Literal
 from mergeops.contracts.check import (
     MISSING,
     CheckContext,
+    FailureSite,
     ObjectCheck,
     Observation,
     Readiness,
@@ -61,6 +62,10 @@ class WorkloadReady(ObjectCheck):
         return (
             f"{self.ref} completes" if self.kind == "Job" else f"The pods of {self.ref} are up to date and stay ready"
         )
+
+    @property
+    def failure_site(self) -> FailureSite:
+        return FailureSite(namespace=self.namespace, workload=f"{self.kind}/{self.object}")
 
     def observe(self, context: CheckContext) -> Observation:
         if not (body := self.read(context.reader)):

@@ -1,4 +1,4 @@
-"""`POST /webhooks/alertmanager`: authenticate, redact, store, acknowledge."""
+"""`POST /webhooks/NAME` for each integration that sends alerts: authenticate, redact, store, acknowledge."""
 
 import hmac
 import time
@@ -11,13 +11,13 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
+from mergeops.contracts.alerts import AlertParser
 from mergeops.core.alerting import Receiver
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.services import Services
-from mergeops.integrations.alertmanager.webhook import delivered_group
 from mergeops.web.webhook import refusal_of
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
@@ -27,9 +27,9 @@ STORED_AT_ONCE = 4
 log = structlog.get_logger(__name__)
 
 
-class AlertDoor:
-    def __init__(self, services: Services, clock: Callable[[], float] = time.time) -> None:
-        self._services, self._clock = services, clock
+class AlertWebhookHandler:
+    def __init__(self, services: Services, parse: AlertParser, clock: Callable[[], float] = time.time) -> None:
+        self._services, self._parse, self._clock = services, parse, clock
         self._receivers = _receivers_by_token(services.settings)
         # Its own threads, so that a storm leaves some for GitHub's deliveries.
         self._threads = anyio.CapacityLimiter(STORED_AT_ONCE)
@@ -57,7 +57,7 @@ class AlertDoor:
         return found[0]
 
     def _store(self, body: bytes, receiver: Receiver) -> None:
-        self._services.alerts.record(delivered_group(body, receiver, self._services.redactor, self._clock()))
+        self._services.alerts.record(self._parse(body, receiver, self._services.redactor, self._clock()))
 
 
 def _receivers_by_token(settings: Settings) -> dict[bytes, Receiver]:

@@ -1,6 +1,8 @@
 import pytest
 
-from mergeops.core.change_commands import parse_change
+from mergeops.contracts.scope import Scope
+from mergeops.plans.commands import CHANGE_COMMANDS, ChangeCommand, action_for, parse_change
+from mergeops.plans.edits import Scale
 
 
 @pytest.mark.parametrize(
@@ -36,3 +38,10 @@ def test_commands(text, verb, words):
 )
 def test_what_is_no_command(text):
     assert parse_change(text) is None
+
+
+def test_a_new_verb_plans_what_its_own_entry_says(catalog_of, monkeypatch):
+    stop = ChangeCommand("stop NAME", r"stop (?P<app>\w+)", lambda words, *_: Scale(**words, replicas=0))
+    monkeypatch.setitem(CHANGE_COMMANDS, "stop", stop)
+    catalog, scope = catalog_of({"README.md": "Infrastructure"}), Scope({}, lambda _: None)
+    assert action_for(parse_change("Please stop `web`."), catalog, scope) == Scale(app="web", replicas=0)
