@@ -1,4 +1,4 @@
-"""The stretch of time that a query of logs or traces covers."""
+"""The stretch of time that a query of logs or traces covers, and how a duration in them is written."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -34,3 +34,9 @@ class Window:
     @property
     def step(self) -> timedelta:
         return timedelta(seconds=ceil(self.seconds / POINTS))
+
+
+def spell_time(nanoseconds: float) -> str:
+    if nanoseconds >= 1e11:
+        return f"{nanoseconds / 1e9:.0f} s"
+    return f"{nanoseconds / 1e9:.3g} s" if nanoseconds >= 999.5e6 else f"{nanoseconds / 1e6:.3g} ms"

@@ -10,12 +10,9 @@ from mergeops.apps.secret_flows.pods import guarding_pods
 from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.core.query_tokens import one_of, quoted
-from mergeops.core.window import Window
-from mergeops.integrations.loki.client import Line, Loki
-from mergeops.integrations.loki.text import log_text
+from mergeops.core.window import Window, spell_time
+from mergeops.integrations.loki.client import Line, Loki, log_text
 from mergeops.integrations.tempo.client import Tempo
-from mergeops.integrations.tempo.text import TraceText, one_line, spell_time
-from mergeops.integrations.tempo.traceql import SERVICE
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
 from mergeops.kube.cluster import Reader
@@ -37,14 +34,14 @@ async def read_traces_and_logs(
 
     `pods` reads the pods that wrote a log, so that their own secrets are hidden in it.
     """
-    reader = _Reader(subject, steps, redactor, pods)
+    telemetry = _Telemetry(subject, steps, redactor, pods)
     of_traces, of_logs = list[Finding](), list[Finding]()
 
     async def traces(tempo: TempoEndpoint) -> None:
-        of_traces.extend(await reader.slowness(tempo, cluster.loki))
+        of_traces.extend(await telemetry.slowness(tempo, cluster.loki))
 
     async def logs(loki: LokiEndpoint) -> None:
-        of_logs.extend(await steps.read("Loki", partial(reader.error_surge, loki)) or ())
+        of_logs.extend(await steps.read("Loki", partial(telemetry.error_surge, loki)) or ())
 
     async with anyio.create_task_group() as group:
         if cluster.tempo:
@@ -55,7 +52,7 @@ async def read_traces_and_logs(
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _Telemetry:
     subject: Subject
     steps: Steps
     redactor: Redactor
@@ -68,17 +65,18 @@ class _Reader:
             return []
         service, seconds, latency = slowest
         # The percentile may be up to twice the true one.
-        slow = f"{{ kind = server && {SERVICE} = {quoted(service)} && duration >= {seconds * 500:.0f}ms }}"
-        matches = await self.steps.read("Tempo", partial(tempo.search, slow, recent, MAX_TRACES))
-        if not matches or not (trace := await self.steps.read("Tempo", partial(tempo.trace, matches[0].trace_id))):
+        matches = await self.steps.read("Tempo", partial(tempo.slow_requests, service, seconds / 2, recent, MAX_TRACES))
+        if not matches:
             return [latency]
-        described = TraceText(trace, self.redactor)
-        drawn = self._evidence("trace", f"Tempo, trace {trace.id}", described.text)
+        trace_id = matches[0].trace_id
+        if not (described := await self.steps.read("Tempo", partial(tempo.trace_text, trace_id, self.redactor))):
+            return [latency]
+        drawn = self._evidence("trace", f"Tempo, trace {trace_id}", described.text)
         evidence = [drawn.model_copy(update={"diagram": described.diagram})]
         if loki:
-            logged = partial(self._log_of_trace, self._loki(loki), trace.id, recent)
+            logged = partial(self._log_of_trace, self._loki(loki), trace_id, recent)
             if text := await self.steps.read("Loki", logged):
-                evidence.append(self._evidence("log", f"Loki, logs of trace {trace.id}", text))
+                evidence.append(self._evidence("log", f"Loki, logs of trace {trace_id}", text))
         return [latency, Finding(rule="traces/slow", severity="medium", message=described.headline, evidence=evidence)]
 
     def error_surge(self, endpoint: LokiEndpoint) -> list[Finding]:
@@ -105,20 +103,15 @@ class _Reader:
         return log_text(lines, redactor)
 
     def _slowest_service(self, tempo: Tempo) -> tuple[str, float, Finding] | None:
-        ours = f" && ({SERVICE} =~ {quoted(f'^(?:{self._names})$')})" if self._names else ""
-        query = f"{{ kind = server{ours} }} | quantile_over_time(duration, 0.95) by ({SERVICE})"
-
-        def percentiles(window: Window) -> dict[str, float]:
-            return {each.labels.get(SERVICE, ""): each.value for each in tempo.totals(query, window) if each.value > 0}
-
-        now = {name: each for name, each in percentiles(Window.last(RECENT)).items() if each >= NOTICEABLE_SECONDS}
-        before = percentiles(Window.last(BEFORE, RECENT)) if now else {}
+        recent = tempo.latencies(self._names, Window.last(RECENT))
+        now = {name: each for name, each in recent.items() if each >= NOTICEABLE_SECONDS}
+        before = tempo.latencies(self._names, Window.last(BEFORE, RECENT)) if now else {}
         slow = [name for name, each in now.items() if each >= min(SLOW_SECONDS, SURGE * before.get(name, each))]
         if not slow:
             return None
         service = max(slow, key=now.__getitem__)
         message = (
-            f"One in twenty requests to {one_line(service, self.redactor)} took about {spell_time(now[service] * 1e9)}"
+            f"One in twenty requests to {self.redactor.one_line(service)} took about {spell_time(now[service] * 1e9)}"
             f" or more in the last {RECENT_MINUTES} minutes"
             + (f", against {spell_time(before[service] * 1e9)} in the hour before." if service in before else ".")
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import structlog
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from mergeops.core.errors import TransientError
 
@@ -21,14 +22,21 @@ def patiently(
     work: Callable[[], T], sleep: Callable[[float], None] = time.sleep, patience: float = PATIENCE_SECONDS
 ) -> T:
     """Runs `work` again after each transient failure, until the next wait would bring the total past `patience`."""
-    pause, waited = FIRST_PAUSE_SECONDS, 0.0
-    while True:
-        try:
-            return work()
-        except TransientError as error:
-            wait = max(pause, error.retry_after)
-            if waited + wait > patience:
-                raise
-            log.warning("retrying", problem=str(error), after_seconds=wait)
-            sleep(wait)
-            pause, waited = min(2 * pause, LONGEST_PAUSE_SECONDS), waited + wait
+    return Retrying(
+        retry=retry_if_exception_type(TransientError),
+        wait=_pause,
+        stop=lambda state: state.idle_for + state.upcoming_sleep > patience,
+        before_sleep=lambda state: log.warning("retrying", problem=str(_error(state)), after_seconds=_pause(state)),
+        sleep=sleep,
+        reraise=True,
+    )(work)
+
+
+def _pause(state: RetryCallState) -> float:
+    """It doubles each time, and is never shorter than the failing system asked for."""
+    doubling = wait_exponential(FIRST_PAUSE_SECONDS, max=LONGEST_PAUSE_SECONDS)
+    return max(doubling(state), getattr(_error(state), "retry_after", 0))
+
+
+def _error(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None

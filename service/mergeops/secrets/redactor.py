@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mergeops.core.caching import cached_property
-from mergeops.core.text import REDACTED
+from mergeops.core.text import REDACTED, shortened
 from mergeops.secrets.fields import LINE_CONTENT
 from mergeops.secrets.flows import NO_FLOW, Flows
 from mergeops.secrets.in_data import as_text, place_within
@@ -21,6 +21,7 @@ from mergeops.secrets.verdict import judge
 MIN_KNOWN_CHARS = 6
 # Each is looked for in the whole text.
 MAX_REPEATED_SECRETS = 200
+MAX_VALUE_CHARS = 120
 
 
 class Redactor:
@@ -35,6 +36,10 @@ class Redactor:
     def text(self, text: str, place: Place = TOP) -> str:
         text = self.without_known(text)
         return _without(secrets_in_text(text, place), text)
+
+    def one_line(self, text: str, limit: int = MAX_VALUE_CHARS) -> str:
+        """Redacts the whole text, and only then joins its lines and shortens it."""
+        return shortened(" ".join(self.text(text).split()), limit)
 
     def file(self, path: str, text: str, flows: Flows | None = None) -> str:
         text = self.without_known(text)

@@ -1,6 +1,7 @@
 import pytest
 
 from mergeops.apps.chart_reference import RemoteChart
+from mergeops.core.recent import Recent
 from mergeops.core.versions import newest_matching
 from mergeops.integrations.helm import index as chart_index
 from mergeops.integrations.helm.repositories import ChartUnavailableError, download_chart
@@ -45,7 +46,7 @@ def test_a_bad_answer_is_named(host, page, content, problem):
 
 
 def test_parsed_indexes_are_kept_only_up_to_a_number_of_versions(monkeypatch):
-    monkeypatch.setattr(chart_index, "MAX_CACHED_VERSIONS", 10)
+    monkeypatch.setattr(chart_index, "_parsed", Recent(max_entries=8, max_size=10))
     old, new = large_index(2, 3), large_index(3, 2)
     first, second = map(chart_index.parse_index, (old, new))
     assert chart_index.parse_index(new) is second

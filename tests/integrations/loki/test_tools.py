@@ -3,8 +3,7 @@
 import pytest
 
 from mergeops.core.clusters import Cluster
-from mergeops.integrations.loki.client import Line
-from mergeops.integrations.loki.text import log_text
+from mergeops.integrations.loki.client import Line, log_text
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.kubernetes import FakeKubernetes, pod
 from tests.fakes.monitoring import FakeMonitoring

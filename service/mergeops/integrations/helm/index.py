@@ -5,16 +5,14 @@ each version are kept.
 """
 
 import hashlib
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import yaml
 
+from mergeops.core.recent import Recent
+
 MAX_VERSIONS = 200_000
-MAX_CACHED = 8
-MAX_CACHED_VERSIONS = 100_000
 KEPT_FIELDS = frozenset({"version", "appVersion", "description", "keywords", "deprecated", "urls", "digest"})
 
 
@@ -31,24 +29,14 @@ class IndexEntry(NamedTuple):
 Index = Mapping[str, Sequence[IndexEntry]]
 """The versions of each chart."""
 
-_parsed: OrderedDict[bytes, Index] = OrderedDict()
-_parsed_lock = threading.Lock()
+_parsed = Recent[Index](max_entries=8, max_size=100_000)
+"""An index's size is the number of its versions."""
 
 
 def parse_index(content: bytes) -> Index:
     """Raises ValueError or YAMLError if it is no index. The latest few are not parsed again."""
     key = hashlib.sha256(content).digest()
-    index = _parsed.get(key) or _Stream(content).index()
-    with _parsed_lock:
-        _parsed[key] = index
-        _parsed.move_to_end(key)
-        while len(_parsed) > MAX_CACHED or _cached_versions() > MAX_CACHED_VERSIONS:
-            _parsed.popitem(last=False)
-    return index
-
-
-def _cached_versions() -> int:
-    return sum(len(versions) for index in _parsed.values() for versions in index.values())
+    return _parsed.get(key, lambda: _Stream(content).index(), lambda index: sum(map(len, index.values())))
 
 
 class _Stream:

@@ -1,6 +1,6 @@
 """Loki as one repository may see it. Every query is bounded and confined before it is sent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -14,10 +14,13 @@ from mergeops.core.window import Window
 from mergeops.integrations.loki import logql
 from mergeops.integrations.prometheus.client import Sample, Series
 from mergeops.kube.live import Live
+from mergeops.secrets.redactor import Redactor
 
 T = TypeVar("T")
 
 POD_LABELS = ("pod", "k8s_pod_name")
+ORIGIN_LABELS = (*POD_LABELS, "service_name")
+MAX_LINE_CHARS = 500
 
 
 class Line(NamedTuple):
@@ -148,3 +151,16 @@ def probe(endpoint: LokiEndpoint) -> str | None:
     selector = f'{{{endpoint.namespace_label}=~".+"}}'
     lines = Loki(endpoint, None).lines(selector, Window.last(timedelta(minutes=15)), 1)
     return None if lines else f"no recent line with the label `{endpoint.namespace_label}`"
+
+
+def log_text(lines: Sequence[Line], redactor: Redactor) -> str:
+    """The lines as briefings and tools show them."""
+    # Together, since a key or a Secret that was printed spans several lines. Redaction keeps their number.
+    rows = iter(redactor.text("\n".join(each.text for each in lines)).split("\n"))
+
+    def shown(line: Line) -> str:
+        origin = next((line.labels[each] for each in ORIGIN_LABELS if each in line.labels), "-")
+        text = " ".join(next(rows) for _ in line.text.split("\n"))
+        return f"{line.at:%Y-%m-%d %H:%M:%S} {redactor.one_line(origin)}: {redactor.one_line(text, MAX_LINE_CHARS)}"
+
+    return "\n".join(map(shown, lines))

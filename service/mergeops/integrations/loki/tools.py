@@ -13,12 +13,11 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import EvidenceType
 from mergeops.integrations.loki import logql
-from mergeops.integrations.loki.client import Line, Loki
-from mergeops.integrations.loki.text import MAX_LINE_CHARS, log_text
+from mergeops.integrations.loki.client import MAX_LINE_CHARS, Line, Loki, log_text
 from mergeops.integrations.prometheus.series import chart, ranked, summary
 from mergeops.integrations.prometheus.tools.base import WindowedTool, caveats
 from mergeops.integrations.tempo.spans import trace_id
-from mergeops.integrations.tempo.text import one_line, value_of
+from mergeops.integrations.tempo.text import value_of
 from mergeops.secrets.redactor import Redactor
 
 USUAL_LINES = 50
@@ -139,7 +138,7 @@ class ListLogPatterns(LokiTool):
             if (times := [datetime.fromtimestamp(at, UTC) for at, n in each.samples if n])
         ]
         rows = (
-            (n, f"{min(at):%H:%M}", f"{max(at):%H:%M}", each.level, one_line(each.pattern, redactor, MAX_LINE_CHARS))
+            (n, f"{min(at):%H:%M}", f"{max(at):%H:%M}", each.level, redactor.one_line(each.pattern, MAX_LINE_CHARS))
             for n, at, each in sorted(counted, key=lambda each: -each[0])
         )
         text = table(("LINES", "FIRST", "LAST", "LEVEL", "PATTERN"), rows, MAX_PATTERNS) if counted else NO_PATTERNS

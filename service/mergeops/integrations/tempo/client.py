@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from mergeops.core.clusters import TempoEndpoint
 from mergeops.core.errors import InputError
 from mergeops.core.http_api import TIMEOUT_SECONDS, HttpApi, Parameters
-from mergeops.core.query_tokens import Namespaces
+from mergeops.core.query_tokens import Namespaces, quoted
 from mergeops.core.window import Window
 from mergeops.integrations.prometheus.client import Series
 from mergeops.integrations.tempo import traceql
@@ -24,7 +24,10 @@ from mergeops.integrations.tempo.responses import (
     TraceAnswer,
 )
 from mergeops.integrations.tempo.spans import Span, Trace, trace_id
+from mergeops.integrations.tempo.text import TraceText
+from mergeops.integrations.tempo.traceql import SERVICE
 from mergeops.kube.live import Live
+from mergeops.secrets.redactor import Redactor
 
 SPANS_PER_TRACE = 10
 READS_AT_ONCE = 4
@@ -76,6 +79,21 @@ class Tempo:
         with ThreadPoolExecutor(READS_AT_ONCE) as pool:
             found = pool.map(self.trace, (each.trace_id for each in self.search(query, window, limit)))
             return [each for each in found if each]
+
+    def trace_text(self, id: str, redactor: Redactor) -> TraceText | None:
+        """A trace in words and as a diagram."""
+        return TraceText(trace, redactor) if (trace := self.trace(id)) else None
+
+    def slow_requests(self, service: str, seconds: float, window: Window, limit: int) -> list[Match]:
+        """Requests that the service took at least this long to answer."""
+        query = f"{{ kind = server && {SERVICE} = {quoted(service)} && duration >= {seconds * 1000:.0f}ms }}"
+        return self.search(query, window, limit)
+
+    def latencies(self, services: str, window: Window) -> dict[str, float]:
+        """The 95th percentile, in seconds, of each service that a regular expression names. Empty names all."""
+        named = f" && ({SERVICE} =~ {quoted(f'^(?:{services})$')})" if services else ""
+        query = f"{{ kind = server{named} }} | quantile_over_time(duration, 0.95) by ({SERVICE})"
+        return {each.labels.get(SERVICE, ""): each.value for each in self.totals(query, window) if each.value > 0}
 
     def totals(self, query: str, window: Window) -> list[Measured]:
         """One value for each series of a metrics query, over the whole window."""

@@ -5,35 +5,24 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from mergeops.core.diagrams import flowchart
+from mergeops.core.window import spell_time
 from mergeops.integrations.tempo.spans import ELSEWHERE, Span, Trace
 from mergeops.secrets.places import Place
 from mergeops.secrets.redactor import Redactor
 
-MAX_VALUE_CHARS = 120
 MAX_ATTRIBUTES = 12
 MAX_STEPS = 12
 MAX_ERRORS = 8
 
 
-def one_line(text: str, redactor: Redactor, limit: int = MAX_VALUE_CHARS) -> str:
-    text = " ".join(redactor.text(text).split())
-    return text if len(text) <= limit else f"{text[:limit]}…"
-
-
 def value_of(key: str, value: str, redactor: Redactor) -> str:
-    return one_line(redactor.scalar(value, Place((key,))), redactor)
+    return redactor.one_line(redactor.scalar(value, Place((key,))))
 
 
 def pairs(attributes: Mapping[str, str], redactor: Redactor) -> str:
     kept = sorted(attributes.items())[:MAX_ATTRIBUTES]
     more = [f"and {len(attributes) - len(kept)} more"] if len(attributes) > len(kept) else []
-    return ", ".join([*(f"{one_line(key, redactor)}={value_of(key, value, redactor)}" for key, value in kept), *more])
-
-
-def spell_time(nanoseconds: float) -> str:
-    if nanoseconds >= 1e11:
-        return f"{nanoseconds / 1e9:.0f} s"
-    return f"{nanoseconds / 1e9:.3g} s" if nanoseconds >= 999.5e6 else f"{nanoseconds / 1e6:.3g} ms"
+    return ", ".join([*(f"{redactor.one_line(key)}={value_of(key, value, redactor)}" for key, value in kept), *more])
 
 
 def moment(nanoseconds: int) -> str:
@@ -79,7 +68,7 @@ class TraceText:
         yield f"It began at {moment(trace.root.start)} UTC in {self._title(trace.root)}. Spans in scope: {seen}."
         if any(each.parent for each in trace.tops):
             yield "It is incomplete: some spans' parents never arrived, so the path may be too."
-        times = (f"{one_line(name, self._redactor)} {spell_time(time)}" for name, time in own.most_common(MAX_STEPS))
+        times = (f"{self._redactor.one_line(name)} {spell_time(time)}" for name, time in own.most_common(MAX_STEPS))
         yield f"Self time, on the path or beside it: {', '.join(times)}."
 
     def _critical_path(self) -> Iterator[str]:
@@ -96,7 +85,7 @@ class TraceText:
     def _errors(self) -> Iterator[str]:
         failed = (each for each in self._trace.spans if each.error is not None)
         errors = Counter(
-            f"{self._title(each)}: {one_line(each.error or 'no message', self._redactor)}" for each in failed
+            f"{self._title(each)}: {self._redactor.one_line(each.error or 'no message')}" for each in failed
         )
         yield f"Spans that failed: {errors.total()}."
         for error, count in errors.most_common(MAX_ERRORS):
@@ -104,7 +93,7 @@ class TraceText:
 
     def _title(self, span: Span) -> str:
         parts = (span.service, span.name)
-        return ELSEWHERE if span.is_hidden else " ".join(one_line(each, self._redactor) for each in parts)
+        return ELSEWHERE if span.is_hidden else " ".join(self._redactor.one_line(each) for each in parts)
 
     def _share(self, time: int) -> str:
         return f"{time / (self._trace.root.duration or 1):.0%}"

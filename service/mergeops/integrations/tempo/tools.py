@@ -14,11 +14,12 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.diagrams import flowchart
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import EvidenceType
+from mergeops.core.window import spell_time
 from mergeops.integrations.prometheus.series import chart, number, ranked, summary
 from mergeops.integrations.prometheus.tools.base import WindowedTool, caveats
 from mergeops.integrations.tempo.client import Tempo
 from mergeops.integrations.tempo.spans import Span, Trace
-from mergeops.integrations.tempo.text import TraceText, moment, one_line, pairs, spell_time, value_of
+from mergeops.integrations.tempo.text import TraceText, moment, pairs, value_of
 from mergeops.integrations.tempo.traceql import SERVICE
 from mergeops.secrets.redactor import Redactor
 
@@ -159,7 +160,7 @@ class GetServiceTopology(TempoTool, WindowedTool):
             return Reading(subject, NO_SPANS)
         calls = defaultdict[tuple[str, str], list[Span]](list)
         for caller, callee, span in (call for each in traces for call in _calls(each)):
-            calls[one_line(caller, redactor), one_line(callee, redactor)].append(span)
+            calls[redactor.one_line(caller), redactor.one_line(callee)].append(span)
         rows = [
             (caller, callee, len(spans), _errors(spans), spell_time(median(each.duration for each in spans)))
             for (caller, callee), spans in sorted(calls.items(), key=lambda each: (-len(each[1]), each[0]))
