@@ -48,6 +48,20 @@ class Integration:
     references: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each `apiVersion/Kind`, the kinds that it refers to. A change to one of those has it judged again."""
 
+    finder: str | None = None
+    """A `Finder`, which adds its targets to the catalog. It is loaded for what the next two match."""
+    files: str | None = None
+    """A regular expression for the paths of its own files."""
+    owners: Sequence[tuple[str, str]] = ()
+    """The API group and kind of each of its objects that declares a target."""
+    renderers: Mapping[str, str] = field(default_factory=dict)
+    """`Renderer`s, by the kind of source."""
+    installer: str | None = None
+    installs: Sequence[str] = ()
+    """An `Installer`, and the kinds of object for which it is loaded."""
+    editor: str | None = None
+    """An `Editor`, for the targets that it, or an integration that requires it, has a part in."""
+
     tools: Sequence[str] = ()
     """`Tool` classes. Together with its actions, they are the built-in MCP server of the same name."""
     actions: Mapping[str, str] = field(default_factory=dict)
@@ -62,6 +76,10 @@ class Integration:
     """`RuleSet`s, which judge pull requests and plans alike."""
     target_rules: Sequence[str] = ()
     """`TargetRule`s, for the targets that it delivers or has objects in. One of its `RuleSet`s describes their ids."""
+    values_file_rules: Sequence[str] = ()
+    """`StateRule`s for a changed values file as it is written, whether or not a template uses what is in it."""
+    coverage: Sequence[str] = ()
+    """`CoverageRule`s, for the targets that it renders, delivers or has objects in."""
     deployers: Mapping[str, str] = field(default_factory=dict)
     """`Deployer` classes, by a target's `delivery`."""
     probes: Mapping[str, str] = field(default_factory=dict)

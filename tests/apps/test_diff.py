@@ -7,8 +7,7 @@ import pytest
 from mergeops.apps import alignment
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
-from mergeops.core.resources import Resource
-from mergeops.integrations.terraform.render.values import Sensitive
+from mergeops.core.resources import Resource, Sensitive
 
 A, B, C = ({"name": name, "value": "1"} for name in "abc")
 X, Y, Z = {"x": 1, "of": "x"}, {"y": 2, "of": "y"}, {"z": 3, "of": "z"}

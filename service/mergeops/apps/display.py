@@ -12,9 +12,8 @@ from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, Unknown, dig, leaves
+from mergeops.core.resources import Resource, Sensitive, Unknown, dig, leaves
 from mergeops.core.text import REDACTED
-from mergeops.integrations.terraform.render.values import Sensitive
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.known import is_distinctive, known_in_data
 from mergeops.secrets.places import LAST_APPLIED, Place, Storage

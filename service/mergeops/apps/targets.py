@@ -1,17 +1,33 @@
 """An app in one environment, cluster and namespace, and what it is rendered from."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from mergeops.apps.chart_reference import RemoteChart
-from mergeops.integrations.terraform.render.roots import Root
 
 Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
 NO_ENVIRONMENT = "default"
 
 
+class Source:
+    """Something that a target is rendered from.
+
+    A subclass is a frozen dataclass. Renderings are cached by the source and by the content of the files that it reads,
+    so it holds all else that its rendering depends on.
+    """
+
+    kind: ClassVar[str]
+    inputs: frozenset[str] = frozenset()
+    """The files that it reads. `inputs_of` works them out instead for the Kubernetes sources in this module."""
+
+    @property
+    def renderer(self) -> str:
+        """The key under which a manifest lists its `Renderer`."""
+        return self.kind
+
+
 @dataclass(frozen=True, kw_only=True)
-class KubernetesSource:
+class KubernetesSource(Source):
     """What the sources that give Kubernetes objects have in common."""
 
     by_argocd: bool = False
@@ -19,9 +35,15 @@ class KubernetesSource:
     override_files: tuple[str, ...] = ()
     """Where Argo CD looks for `.argocd-source` files. They are inputs even when they are absent."""
 
+    @property
+    def renderer(self) -> str:
+        return "argocd" if self.by_argocd else self.kind
+
 
 @dataclass(frozen=True)
 class HelmSource(KubernetesSource):
+    kind = "helm"
+
     chart: str | RemoteChart | None
     """A folder of the repository, a chart elsewhere, or None if only the values are known."""
     release: str
@@ -55,6 +77,8 @@ class HelmSource(KubernetesSource):
 
 @dataclass(frozen=True)
 class KustomizeSource(KubernetesSource):
+    kind = "kustomize"
+
     resources: tuple[str, ...]
     """One folder with a kustomization; for Flux, also the contents of a folder without one."""
     overrides: str = "{}"
@@ -65,17 +89,36 @@ class KustomizeSource(KubernetesSource):
 
 @dataclass(frozen=True)
 class ManifestSource(KubernetesSource):
+    kind = "manifests"
+
     paths: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class WorkflowSource:
+class WorkflowSource(Source):
+    kind = "workflow"
+
     path: str
 
 
 @dataclass(frozen=True)
-class OpaqueSource:
+class Root(Source):
+    """A Terraform folder that no other calls as a module, with one choice of variables."""
+
+    kind = "terraform"
+
+    directory: str
+    var_files: tuple[str, ...]
+    """Later ones win."""
+    variant: str | None
+    inputs: frozenset[str]
+
+
+@dataclass(frozen=True)
+class OpaqueSource(Source):
     """Something that mergeops cannot render."""
+
+    kind = "opaque"
 
     reason: str
     folder: str | None = None
@@ -90,9 +133,6 @@ class OpaqueSource:
     """The controller cannot render it either, so this is an error and not a gap."""
     hides_versions: bool = False
     """The images that run may not be those in the files, which must therefore not be promoted."""
-
-
-Source = HelmSource | KustomizeSource | ManifestSource | WorkflowSource | OpaqueSource | Root
 
 
 Pruning = Literal["automatic", "manual", "never"]

@@ -120,6 +120,15 @@ class PlacedViolation(NamedTuple):
     """The changed line that brings it about."""
 
 
+class Unseen(NamedTuple):
+    """A changed file whose effect no rendering shows, so that it does not count as reviewed."""
+
+    path: str
+    reason: str
+    environments: Sequence[str] = ()
+    """Empty if it may reach any."""
+
+
 StateRule = Callable[[Resource], Iterable[Violation]]
 """Judges a resource as it is. The engine runs it on both sides and keeps what is new."""
 
@@ -132,6 +141,9 @@ new. It also runs on an unchanged object when a kind that the manifest's `refere
 
 TargetRule = Callable[[Comparison, TargetChange, Tracer], Iterable[PlacedViolation]]
 """Judges what no single object shows, such as a chart that its controller will not rebuild."""
+
+CoverageRule = Callable[[Comparison, TargetChange, Tracer], Iterable[Unseen]]
+"""Finds what a change to a target does out of sight of its rendering, such as a script that Terraform runs."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,12 @@ class SourceLine(NamedTuple):
     line: int
 
 
+class Sensitive(str):
+    """Text that comes, wholly or partly, from a value that is marked `sensitive` or is named like a secret."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Unknown:
     """A Terraform value that only a run could tell. Two are equal when they would be computed the same way."""

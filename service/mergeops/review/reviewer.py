@@ -9,12 +9,10 @@ from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.contracts.rule import Violation
-from mergeops.integrations.flux.rules.delivery import repointed_sources
 from mergeops.review.changes import changes_in
 from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
-from mergeops.review.coverage.targets import gaps_in, repointed, unseen_in
-from mergeops.review.coverage.terraform import unrendered_deployments
+from mergeops.review.coverage.targets import gaps_in, unseen_by_integrations, unseen_in
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in
@@ -52,10 +50,10 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
     for target in comparison.targets:
         tracer = Tracer(edits, target)
         review.changes += changes_in(target, tracer, redactor)
-        gaps += (*gaps_in(target), *repointed(target, tracer), *unrendered_deployments(target, tracer))
+        gaps += gaps_in(target)
         try:
             hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor)
-            gaps += (NotReviewed(path=path, reason=why) for path, why in repointed_sources(comparison, target))
+            gaps += unseen_by_integrations(comparison, target, tracer)
             written += written_secrets(comparison, target, redactor)
         except SHAPE_ERRORS as error:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."

@@ -7,11 +7,11 @@ from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.display import values_files
 from mergeops.apps.documents import Node, parse
 from mergeops.apps.tree import Tree
-from mergeops.contracts.rule import Violation
+from mergeops.contracts.rule import StateRule, Violation
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.core.severity import rank
-from mergeops.integrations.helm.rules.secrets import clear_text
+from mergeops.registry import integrations
 from mergeops.review.findings import Hit
 from mergeops.review.result import Finding
 from mergeops.secrets.redactor import Redactor
@@ -39,10 +39,11 @@ def written_secrets(comparison: Comparison, target: TargetChange, redactor: Reda
 
 def _secrets(tree: Tree, path: str) -> Iterator[tuple[Violation, int]]:
     """A file that is missing or broken has none; rendering reports it."""
+    rules: list[StateRule] = [each.load(rule) for each in integrations() for rule in each.values_file_rules]
     with suppress(InputError):
         for root in (each for each in parse(tree.text(path)) if isinstance(each.value, dict)):
-            for violation in clear_text(Resource("values", "HelmValues", path, root.value)):
-                yield violation, _line_of(root, violation)
+            values = Resource("values", "HelmValues", path, root.value)
+            yield from ((each, _line_of(root, each)) for rule in rules for each in rule(values))
 
 
 def _line_of(node: Node, violation: Violation) -> int:

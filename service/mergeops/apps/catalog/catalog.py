@@ -26,11 +26,10 @@ from mergeops.apps.catalog.tools import Tools
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.inputs import KnownInputs
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.render.renderer import render
+from mergeops.apps.render.renderer import installers_for, render
 from mergeops.apps.targets import Chain, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
-from mergeops.integrations.flux.render.objects import FluxObjects
 from mergeops.repo.config import RepoConfig
 
 
@@ -43,8 +42,8 @@ class Catalog:
         self.layout = Layout(tree, Structure(tree, self.environments))
         self.places, self.tools = Places(self.layout.structure), Tools(self.layout)
         self._written = Written(self.layout)
-        self._flux = FluxObjects(self.layout)
         self._inputs: dict[Source, set[str]] = {}
+        self._borrowed: dict[Source, set[str]] = {}
         self._known_inputs = KnownInputs()
         self._rendered: dict[Target, Rendered] = {}
         self._by_content: dict[Hashable, Rendered] = {}
@@ -57,8 +56,8 @@ class Catalog:
     @cached_property
     def declared_as_written(self) -> list[Target]:
         """A quick first answer, for which nothing is rendered or inferred."""
-        added = configured.added_nodes(self.tree, self.config.apps)
-        return self._named([*added, *Owners(self, self._written, self._flux).written_nodes()])
+        owners = Owners(self, self._written)
+        return self._named([*owners.listed_nodes(self.config), *owners.written_nodes()])
 
     @cached_property
     def targets(self) -> list[Target]:
@@ -114,7 +113,10 @@ class Catalog:
         """The files that it is rendered from, and those that it would be if they existed."""
         for source in target.sources:
             if source not in self._inputs:
-                files = self._flux.with_release_inputs(self._known_inputs.of(self.tree, source), source)
+                own = self._known_inputs.of(self.tree, source)
+                further = [each.inputs(source, own) for each in installers_for(self.layout, source, own)]
+                self._borrowed[source] = {path for _, borrowed in further for path in borrowed}
+                files = own.union(self._borrowed[source], *(deployed for deployed, _ in further))
                 self._inputs[source] = files | submodules_read_by(self.tree, source, files)
         return set().union(*(self._inputs[source] for source in target.sources))
 
@@ -123,7 +125,7 @@ class Catalog:
 
     def deployed_inputs(self, target: Target) -> set[str]:
         """Its inputs, without the manifests that it only refers to, such as another target's HelmRepository."""
-        return self.inputs(target).difference(*map(self._flux.borrowed_files, target.sources))
+        return self.inputs(target).difference(*(self._borrowed[each] for each in target.sources))
 
     def rendered(self, target: Target) -> Rendered:
         if target not in self._rendered:
@@ -147,7 +149,7 @@ class Catalog:
         content = frozenset((path, self.tree.files.get(path)) for path in inputs)
         key = (target.sources, target.namespace, content)
         if key not in self._by_content:
-            rendered = render(self.tree, target, self.chart_hosts, self._flux)
+            rendered = render(self.layout, target, self.chart_hosts)
             self._by_content[key] = with_submodule_gaps(rendered, sorted(inputs & self.tree.submodules.keys()))
         return self._by_content[key]
 
@@ -157,7 +159,7 @@ class Catalog:
 
     @cached_property
     def _graph(self) -> tuple[Graph, Orphans]:
-        owners, orphans = Owners(self, self._written, self._flux), Orphans(self, self._written)
+        owners, orphans = Owners(self, self._written), Orphans(self, self._written)
         inference = Inference(self.layout, self.places)
         return Graph(self, owners, inference, orphans, self.config), orphans
 

@@ -13,12 +13,10 @@ from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
+from mergeops.registry import integrations
 
-DEPLOYING = {
-    ("argoproj.io", "Application"),
-    ("argoproj.io", "ApplicationSet"),
-    ("kustomize.toolkit.fluxcd.io", "Kustomization"),
-}
+DEPLOYING = {owner for each in integrations() for owner in each.owners}
+# Tells which files are worth parsing for one of those.
 MAY_DEPLOY = re.compile(rb"kind\"?: *[\"']?Application(Set)?\b|kustomize\.toolkit\.fluxcd\.io/v")
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -51,8 +49,12 @@ class Declaration:
         return "/".join(filter(None, (self.kind, text_at(self.body, "metadata", "namespace"), self.name)))
 
     @property
+    def group_and_kind(self) -> tuple[str, str]:
+        return self.body["apiVersion"].partition("/")[0], self.kind
+
+    @property
     def deploys(self) -> bool:
-        return (self.body["apiVersion"].partition("/")[0], self.kind) in DEPLOYING
+        return self.group_and_kind in DEPLOYING
 
 
 @dataclass(frozen=True)
@@ -76,3 +78,8 @@ def declarations_in(tree: Tree, paths: Iterable[str]) -> Iterator[Declaration]:
 def text_at(value: Any, *path: str) -> str | None:
     found = dig(value, *path)
     return str(found) if isinstance(found, str | int | float) and found != "" else None
+
+
+def is_release(body: Any) -> bool:
+    """Whether an object is a Flux HelmRelease."""
+    return dig(body, "kind") == "HelmRelease" and str(dig(body, "apiVersion")).startswith("helm.toolkit.fluxcd.io/")

@@ -8,9 +8,8 @@ from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.peers import Peers
 from mergeops.apps.catalog.signs import Places, Sign, variant_of
 from mergeops.apps.catalog.values_files import NOT_VALUES, SHARED_VALUES
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource
-from mergeops.integrations.terraform.render.roots import Root
-from mergeops.integrations.terraform.render.variant_names import GENERIC_STEMS
+from mergeops.apps.hcl.file_names import GENERIC_STEMS
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Root
 
 
 class FileSigns:

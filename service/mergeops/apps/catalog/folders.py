@@ -6,11 +6,11 @@ from collections import defaultdict
 from contextlib import suppress
 
 from mergeops.apps.charts import metadata
+from mergeops.apps.hcl.file_names import VARIABLES, variables_stem
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
-from mergeops.integrations.terraform.render.layout import VARIABLES, variables_stem
 
 # A folder inside one of these is an environment, whatever it is called.
 ENVIRONMENT_FOLDERS = frozenset({"overlays", "overlay", "envs", "env", "environments", "environment", "stages"})

@@ -8,37 +8,38 @@ orphan that its owner has let go of.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from mergeops.apps.catalog import configured
+from mergeops.apps.catalog.finder import finders_by_files
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.orphans import Orphans
-from mergeops.apps.catalog.owners import Owners, Renderer, mark_collisions
+from mergeops.apps.catalog.owners import Owners, Renderings, mark_collisions
 from mergeops.repo.config import RepoConfig
 
 
 class Graph:
     def __init__(
-        self, renderer: Renderer, owners: Owners, inference: Inference, orphans: Orphans, config: RepoConfig
+        self, catalog: Renderings, owners: Owners, inference: Inference, orphans: Orphans, config: RepoConfig
     ) -> None:
-        self._renderer, self._owners, self._inference, self._orphans = renderer, owners, inference, orphans
+        self._catalog, self._owners, self._inference, self._orphans = catalog, owners, inference, orphans
         self.nodes: list[Node] = []
         """Owners come before what they deploy."""
         self._claimed: set[str] = set()
         self._deployed: set[str] = set()
 
-        added = mark_collisions(configured.added_nodes(renderer.tree, config.apps))
+        added = mark_collisions(owners.listed_nodes(config))
         owners.follow(added)
         self._add(added)
         self._add_roots()
         for infer in (inference.kustomizations, inference.charts, inference.manifests):
             self._add([each for each in infer(self._claimed | orphans.files) if not self._is_orphan(each)])
         self._add(inference.included_environments(self.nodes))
-        self._add([*inference.terraform(), *inference.workflows()])
+        for finder in finders_by_files(catalog.layout):
+            self._add(finder.inferred(self.nodes))
 
     def _add(self, roots: Iterable[Node]) -> None:
         for node in (node for root in roots for node in root.walk()):
             self.nodes.append(node)
-            self._claimed |= self._renderer.deployed_inputs(node.target)
+            self._claimed |= self._catalog.deployed_inputs(node.target)
             self._deployed |= self._owners.deployed_files(node)
             self._orphans.note_deployed(node)
 
@@ -66,7 +67,7 @@ class Graph:
     def _inferred_owners(self) -> list[Node]:
         claimed = self._claimed | self._orphans.files
         kustomizations = self._inference.kustomizations(claimed)
-        claimed = claimed.union(*(self._renderer.deployed_inputs(each.target) for each in kustomizations))
+        claimed = claimed.union(*(self._catalog.deployed_inputs(each.target) for each in kustomizations))
         return list(filter(self._owners.may_declare, (*kustomizations, *self._inference.charts(claimed))))
 
     def _reach(self, root: Node) -> set[str]:

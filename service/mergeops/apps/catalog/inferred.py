@@ -9,7 +9,7 @@ from typing import Any
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import Node, inferred_node
 from mergeops.apps.catalog.signs import Places
 from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
@@ -20,15 +20,11 @@ from mergeops.apps.targets import (
     HelmSource,
     KustomizeSource,
     ManifestSource,
-    Source,
-    Target,
-    WorkflowSource,
 )
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.terraform.render.roots import find_roots
 
 
 class Inference:
@@ -64,14 +60,16 @@ class Inference:
         nodes = []
         for folder, name in self._chart_names.items():
             shared, releases = values.of_chart(folder)
-            nodes += [_node(HelmSource(folder, name, (*shared, *own)), own[0], folder, name) for own in releases]
+            nodes += [
+                inferred_node(HelmSource(folder, name, (*shared, *own)), own[0], folder, name) for own in releases
+            ]
             declaration = posixpath.join(folder, "Chart.yaml")
             is_placed = releases and self._places.environment_of(folder)
             if declaration not in claimed and not values.has_production_file(folder) and not is_placed:
-                bare = _node(HelmSource(folder, name, shared), declaration, folder, name)
+                bare = inferred_node(HelmSource(folder, name, shared), declaration, folder, name)
                 nodes.append(Node(replace(bare.target, is_guessed=bool(releases)), folder))
         for path, release in values.without_chart():
-            nodes.append(_node(HelmSource(None, release, (path,)), path, posixpath.dirname(path)))
+            nodes.append(inferred_node(HelmSource(None, release, (path,)), path, posixpath.dirname(path)))
         return nodes
 
     def manifests(self, claimed: Set[str]) -> list[Node]:
@@ -88,18 +86,9 @@ class Inference:
             if not layout.is_template(path) or self._parses(path):
                 groups[folder, self._environment_in_name(path)].append(path)
         return [
-            _node(ManifestSource(tuple(paths)), f"{folder}/", folder, environment=environment)
+            inferred_node(ManifestSource(tuple(paths)), f"{folder}/", folder, environment=environment)
             for (folder, environment), paths in groups.items()
         ]
-
-    def terraform(self) -> list[Node]:
-        return [
-            _node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
-            for root in find_roots(self._tree, environments=self._environments)
-        ]
-
-    def workflows(self) -> list[Node]:
-        return [_node(WorkflowSource(path), path, "", "github-actions") for path in self._layout.workflows]
 
     def _kustomization_nodes(self, paths: Iterable[str]) -> list[Node]:
         nodes = []
@@ -107,7 +96,7 @@ class Inference:
             folder, content = posixpath.dirname(path), metadata(self._tree, path)
             if content.get("kind") != "Component" and not self._layout.is_not_deployed(path):
                 namespace = str(content.get("namespace") or "") or None
-                nodes.append(_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
+                nodes.append(inferred_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
         return nodes
 
     def _environment_of(self, folder: str) -> str | None:
@@ -159,18 +148,3 @@ class Inference:
             return bool(load(self._tree.text(path)))
         except InputError:
             return False
-
-
-def _node(
-    source: Source,
-    origin: str,
-    folder: str,
-    app: str = "",
-    *,
-    environment: str = NO_ENVIRONMENT,
-    namespace: str | None = None,
-) -> Node:
-    """`app` and `environment` are given where the files themselves say them. Otherwise the path will."""
-    key = (origin, type(source).__name__, folder, environment)
-    target = Target(app, environment, (source,), namespace=namespace, inferred_from=origin, key=key, home=origin)
-    return Node(target, folder)

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.folders import APP_FOLDERS, CONVENTIONS, SITE_FOLDERS
@@ -29,6 +31,8 @@ NOT_FOR_A_CLUSTER = re.compile(rb"^apiVersion: *[\"']?(backstage\.io|skaffold|ki
 TEMPLATED_LINE = re.compile(rb"^\s*\{[{%]|: +\{\{", re.MULTILINE)
 WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 
+T = TypeVar("T")
+
 
 class Layout:
     def __init__(self, tree: Tree, structure: Structure) -> None:
@@ -37,6 +41,11 @@ class Layout:
         self.kustomizations = [path for path in tree.files if posixpath.basename(path) in FILE_NAMES]
         self.terraform = [path for path in tree.files if path.endswith((".tf", ".tofu"))]
         self.workflows = [path for path in tree.files if WORKFLOW.fullmatch(path)]
+        self._shared: dict[object, Any] = {}
+
+    def shared(self, make: Callable[["Layout"], T]) -> T:
+        """This commit's one instance of a class, in which an integration keeps what it has worked out."""
+        return cast(T, self._shared.get(make) or self._shared.setdefault(make, make(self)))
 
     @cached_property
     def data_files(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.targets import HelmSource, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Source, Target
 
 
 @dataclass(eq=False)
@@ -56,3 +56,21 @@ class Node:
         while node.parent:
             node = node.parent
             yield node
+
+
+def inferred_node(
+    source: Source,
+    origin: str,
+    folder: str,
+    app: str = "",
+    *,
+    environment: str = NO_ENVIRONMENT,
+    namespace: str | None = None,
+) -> Node:
+    """A target that nothing declares, and that the file or folder `origin` implies.
+
+    `app` and `environment` are given where the files themselves say them. Otherwise the path will.
+    """
+    key = (origin, type(source).__name__, folder, environment)
+    target = Target(app, environment, (source,), namespace=namespace, inferred_from=origin, key=key, home=origin)
+    return Node(target, folder)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mergeops.apps.catalog.folders import SHARED_FOLDERS
 from mergeops.apps.catalog.globs import Matcher, glob
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.owners import Renderer
+from mergeops.apps.catalog.owners import Renderings
 from mergeops.apps.catalog.signs import variant_of
 from mergeops.apps.catalog.unexpanded import path_patterns
 from mergeops.apps.catalog.written import Written
@@ -26,8 +26,8 @@ class Orphaned(NamedTuple):
 
 
 class Orphans:
-    def __init__(self, renderer: Renderer, written: Written) -> None:
-        self._renderer, self._tree, self._written = renderer, renderer.tree, written
+    def __init__(self, catalog: Renderings, written: Written) -> None:
+        self._catalog, self._tree, self._written = catalog, catalog.tree, written
         self.reasons: dict[str, Orphaned] = {}
         """For each file of an orphan, why nothing deploys it."""
         self.homes: dict[str, Orphaned] = {}
@@ -46,7 +46,7 @@ class Orphans:
         if node in self._noted:
             return
         self._noted.add(node)
-        inputs = self._renderer.deployed_inputs(node.target)
+        inputs = self._catalog.deployed_inputs(node.target)
         if node.declaration and node.declaration.kind == "ApplicationSet":
             self._unexpanded |= {each: glob(each) for each in path_patterns(node.declaration)}
         if node.declaration or node.children:
@@ -55,7 +55,7 @@ class Orphans:
                     self._listings.setdefault(folder, []).append(node)
                     self._note_commented_out(path)
         templates, site = inputs & self._written.templates, _site_of(node)
-        if templates and site and not self._renderer.rendered(node.target).error:
+        if templates and site and not self._catalog.rendered(node.target).error:
             for template in sorted(templates):
                 for named in LITERAL_PATH.findall(self._tree.content(template)):
                     self._switches[posixpath.normpath(named.decode()), site] = template
@@ -91,7 +91,7 @@ class Orphans:
         return None
 
     def _has_peer(self, owner: Node, folder: str, home: str) -> bool:
-        inputs = self._renderer.deployed_inputs(owner.target)
+        inputs = self._catalog.deployed_inputs(owner.target)
         if posixpath.dirname(home) == folder:
             return any(posixpath.dirname(path) == folder for path in inputs & self._written.homes)
         if home in self._written.homes and any(_is_shaped_like(home, path) for path in inputs & self._written.homes):

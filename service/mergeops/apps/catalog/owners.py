@@ -11,16 +11,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
+from mergeops.apps.catalog.configured import added_nodes
 from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.catalog.finder import Finder, finders_by_files
+from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.written import Written
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered, fingerprint_of
 from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
-from mergeops.integrations.argocd.catalog import ArgoCdOwners
-from mergeops.integrations.flux.catalog import flux_node
-from mergeops.integrations.flux.render.objects import FluxObjects
+from mergeops.registry import integrations
+from mergeops.repo.config import RepoConfig
 
 # An app of apps of apps is three deep.
 MAX_DEPTH = 10
@@ -28,8 +30,11 @@ BLANK = re.compile(r"(?:^|[-_./])\.ya?ml$|(?:^|/)[-_]values\.ya?ml$")
 TOO_DEEP = OpaqueSource(f"Its owners are nested more than {MAX_DEPTH} deep, so what it declares was not followed.")
 
 
-class Renderer(Protocol):
+class Renderings(Protocol):
+    """As much of the catalog as is needed while its graph is being built."""
+
     tree: Tree
+    layout: Layout
 
     def deployed_inputs(self, target: Target) -> set[str]: ...
     def rendered(self, target: Target) -> Rendered: ...
@@ -37,9 +42,14 @@ class Renderer(Protocol):
 
 
 class Owners:
-    def __init__(self, renderer: Renderer, written: Written, flux: FluxObjects) -> None:
-        self._renderer, self._tree, self._written, self._flux = renderer, renderer.tree, written, flux
-        self._argocd = ArgoCdOwners(renderer.tree)
+    def __init__(self, catalog: Renderings, written: Written) -> None:
+        self._catalog, self._tree, self._written = catalog, catalog.tree, written
+        self._finders: dict[str, Finder] = {}
+
+    def listed_nodes(self, config: RepoConfig) -> list[Node]:
+        """A node for each target that the config lists, or that a tool's own files declare."""
+        declared = (node for each in finders_by_files(self._catalog.layout) for node in each.declared())
+        return [*added_nodes(self._tree, config.apps), *declared]
 
     def written_nodes(self) -> list[Node]:
         """A node for each declaration in the repository, as if it were applied by hand."""
@@ -50,7 +60,7 @@ class Owners:
 
     def deployed_files(self, node: Node) -> set[str]:
         """Its inputs, without the declarations that merely lie in its chart's folder."""
-        inputs = self._renderer.deployed_inputs(node.target)
+        inputs = self._catalog.deployed_inputs(node.target)
         readers = (each for each in node.target.sources if not isinstance(each, OpaqueSource) or each.folder)
         if all(isinstance(each, HelmSource) for each in readers):
             return inputs - self._written.homes
@@ -61,7 +71,7 @@ class Owners:
         level = [(root, {_instance(root)}) for root in roots]
         for depth in range(MAX_DEPTH + 1):
             level = [(node, seen) for node, seen in level if self.may_declare(node)]
-            self._renderer.render_all(node.target for node, _ in level)
+            self._catalog.render_all(node.target for node, _ in level)
             deeper = []
             for node, seen in level:
                 if depth == MAX_DEPTH:
@@ -84,7 +94,7 @@ class Owners:
         return root
 
     def _children(self, node: Node) -> list[Node]:
-        rendered, files = self._renderer.rendered(node.target), self.deployed_files(node)
+        rendered, files = self._catalog.rendered(node.target), self.deployed_files(node)
         objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.
@@ -137,11 +147,12 @@ class Owners:
         return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
 
     def _nodes(self, declarations: Sequence[Declaration], parent: Node | None) -> list[Node]:
-        kustomizations = (each for each in declarations if each.kind == "Kustomization")
-        nodes = [
-            *self._argocd.nodes(declarations),
-            *(flux_node(self._tree, each, self._flux) for each in kustomizations),
-        ]
+        nodes: list[Node] = []
+        for system in integrations():
+            if system.finder and (own := [each for each in declarations if each.group_and_kind in system.owners]):
+                if system.name not in self._finders:
+                    self._finders[system.name] = system.load(system.finder)(self._catalog.layout)
+                nodes += self._finders[system.name].deployed_by(own)
         for node in nodes:
             node.parent = parent
             above = parent.target.key if parent else (_written_in(node, declarations),)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource
+from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Root
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
-from mergeops.integrations.terraform.render.roots import Root
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, decode
 
 KUBERNETES = (HelmSource, KustomizeSource, ManifestSource)

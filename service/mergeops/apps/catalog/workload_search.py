@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.targets import Target
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.flux.render.releases import is_release
 from mergeops.kube.pod_specs import pod_spec_path
 
 MAX_WORKLOAD_RENDERS = 12

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.candidates import candidates, is_own
 from mergeops.apps.edit.choice import BY_HAND
-from mergeops.apps.edit.flux_limits import is_held_back, overriding_post_renderer, pinned_sources
 from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
 from mergeops.apps.edit.reach import changed_among, counterpart
@@ -84,7 +83,7 @@ class Draft:
             return self
         if PLACEHOLDER.search(goal.current):
             raise InputError(f"A variable that is not set in git decides {goal.describe()}. {BY_HAND}")
-        if obstacle := overriding_post_renderer(self.sources.flux_releases, goal.slot):
+        if obstacle := next(filter(None, (each.obstacle(goal.slot) for each in self.sources.editors)), None):
             raise InputError(f"{obstacle} {BY_HAND}")
         second_best: Draft | None = None
         objection = f"No value in the repository was found to set {goal.describe()} in {self.target.label}."
@@ -101,7 +100,8 @@ class Draft:
                 )
                 continue
             effects = list(goal.side_effects(self.rendered, draft.rendered))
-            draft = draft.warning(*_caveats(goal, effects), *pinned_sources(self.target, self.sources.flux_releases))
+            warnings = (warning for each in self.sources.editors for warning in each.warnings())
+            draft = draft.warning(*_caveats(goal, effects), *warnings)
             if all(each.is_natural for each in effects):
                 return draft
             second_best = second_best or draft
@@ -127,7 +127,7 @@ class Draft:
         return {}
 
     def with_files(self, files: Mapping[str, bytes]) -> "Draft | None":
-        if is_held_back(self.sources.flux_releases, files):
+        if any(each.holds_back(files) for each in self.sources.editors):
             return None
         catalog = self.catalog.at(self.catalog.tree.edited(files))
         target = counterpart(self.catalog, catalog, self.target, files)

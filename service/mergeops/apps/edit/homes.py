@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mergeops.apps.edit.layers import Layer, NewPatch
-from mergeops.apps.edit.places import Assignment
+from mergeops.apps.edit.layers import NewPatch
+from mergeops.apps.edit.places import Assignment, Layer
 from mergeops.apps.edit.releases import Release
 from mergeops.apps.edit.text.data import Settings, has
 from mergeops.core.resources import FieldPath

@@ -1,28 +1,15 @@
 """The places from which a Helm release takes its values."""
 
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from mergeops.apps.documents import overlay, plain_scalar
 from mergeops.apps.edit.overlays import Overlay, new_patch
-from mergeops.apps.edit.places import Assignment, Place, Sources
+from mergeops.apps.edit.places import Assignment, Layer, Place, Sources
 from mergeops.apps.edit.text.data import Settings, as_tree, opened
 from mergeops.core.resources import FieldPath, Resource, dig
-
-
-@dataclass(frozen=True)
-class Layer(ABC):
-    place: Place
-
-    @property
-    @abstractmethod
-    def values(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def assign(self, settings: Settings) -> list[Assignment]: ...
 
 
 class Values(Layer):

@@ -48,8 +48,9 @@ def _included_by(kustomization: Place) -> list[str]:
 
 
 def _release_that_installs(sources: Sources, resource: Resource) -> Resource | None:
-    installer = sources.catalog.rendered(sources.target).installed_by.get(resource.identity)
-    return next((each.resource for each in sources.flux_releases if each.resource.identity == installer), None)
+    rendered = sources.catalog.rendered(sources.target)
+    installer = rendered.installed_by.get(resource.identity)
+    return next((each for each in rendered.resources if each.identity == installer), None)
 
 
 def _post_renderers(sources: Sources, release: Resource) -> Iterator[Overlay]:

@@ -1,24 +1,28 @@
 """The documents that feed or declare a target, and which of them are the target's own to edit."""
 
 import re
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import is_release
+from mergeops.apps.chart_archives import Files
+from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.edit.sharing import Sharing
-from mergeops.apps.edit.text.data import opened, read
+from mergeops.apps.edit.slots import Slot
+from mergeops.apps.edit.text.data import Settings, opened, read
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.kustomizations import FILE_NAMES
+from mergeops.apps.render.renderer import involved_in
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KubernetesSource, KustomizeSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at
-from mergeops.integrations.flux.render.objects import FluxObjects
-from mergeops.integrations.flux.render.rebuilds import version_bound_files
-from mergeops.integrations.flux.render.releases import HelmRelease, is_release
+from mergeops.registry import integrations
 from mergeops.repo.snapshot import is_within
 
 # Anything larger is a CRD or a dashboard.
@@ -61,6 +65,53 @@ def drops_variable(old: Any, new: Any) -> bool:
     return isinstance(old, str) and PLACEHOLDER.findall(old) != PLACEHOLDER.findall(str(new))
 
 
+@dataclass(frozen=True)
+class Layer(ABC):
+    """One of the places from which a Helm release takes its values."""
+
+    place: Place
+
+    @property
+    @abstractmethod
+    def values(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def assign(self, settings: Settings) -> list[Assignment]: ...
+
+
+class Editor:
+    """What one system adds to the search for an edit to a target. A subclass overrides whichever members apply.
+
+    Any value in a YAML or JSON file that the target reads can be edited without one.
+    """
+
+    frozen_files: Set[str] = frozenset()
+    """Files that the target reads, but that are not its own to edit."""
+
+    def __init__(self, sources: "Sources") -> None:
+        self.sources = sources
+
+    def releases(self) -> Iterable[tuple[HelmSource, list[Layer]]]:
+        """The Helm releases that it installs for the target, each with the layers of its values. A later one wins."""
+        return ()
+
+    def chart_files(self, chart: str | RemoteChart, hosts: Collection[str]) -> Files:
+        """What is in a chart, if this system can read it."""
+        return {}
+
+    def holds_back(self, paths: Collection[str]) -> bool:
+        """Whether an edit to these files would render as wanted, but not be deployed."""
+        return False
+
+    def obstacle(self, slot: Slot) -> str | None:
+        """Why no edit to a field can be proven."""
+        return None
+
+    def warnings(self) -> Iterable[str]:
+        """What to tell the reader of any edit to the target."""
+        return ()
+
+
 class Sources:
     def __init__(self, catalog: Catalog, target: Target, sharing: Sharing) -> None:
         self.catalog, self.target, self.sharing = catalog, target, sharing
@@ -71,7 +122,7 @@ class Sources:
 
     def is_own(self, file: str) -> bool:
         """False for what the target inherits: a file that others read, a base, or a chart's defaults."""
-        if file in self._version_bound_files:
+        if any(file in each.frozen_files for each in self.editors):
             return False
         if file in self.target.defined_by and file not in self.sharing.foreign_values:
             return True
@@ -80,12 +131,11 @@ class Sources:
         return not any(self._is_inherited(file, each) for each in self.target.sources)
 
     @cached_property
-    def flux_releases(self) -> list[HelmRelease]:
-        return FluxObjects(self.catalog.layout).releases(self.target, self.catalog.rendered(self.target).resources)
-
-    @cached_property
-    def _version_bound_files(self) -> set[str]:
-        return {path for release in self.flux_releases for path in version_bound_files(release)}
+    def editors(self) -> list[Editor]:
+        """Those of the integrations that have a part in the target, and of the ones that they build on."""
+        involved = involved_in(self.target, self.catalog.rendered(self.target).resources)
+        names = {name for each in involved for name in (each.name, *each.requires)}
+        return [each.load(each.editor)(self) for each in integrations() if each.editor and each.name in names]
 
     def documents_in(self, file: str) -> list[Place]:
         with suppress(InputError):

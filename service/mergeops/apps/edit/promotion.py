@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.catalog.lookup import choices_among
 from mergeops.apps.edit.choice import BY_HAND, Subject
 from mergeops.apps.edit.clusters import on_every_cluster
@@ -17,7 +18,6 @@ from mergeops.apps.targets import HelmSource, OpaqueSource
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.core.versions import is_older
-from mergeops.integrations.flux.render.releases import is_release
 
 BY_TAG = "To name the version yourself, use `set image`."
 

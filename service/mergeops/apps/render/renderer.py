@@ -1,51 +1,64 @@
-"""Renders a target, whatever it is made from."""
+"""Renders a target, whatever it is made from, with the renderers and installers that the manifests name."""
 
-import json
-import posixpath
-import re
-from collections.abc import Collection
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-from mergeops.apps.documents import load, load_mapping
-from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, as_resources, shape_problem
-from mergeops.apps.targets import (
-    HelmSource,
-    KubernetesSource,
-    KustomizeSource,
-    ManifestSource,
-    OpaqueSource,
-    Source,
-    Target,
-    WorkflowSource,
-)
+from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
+from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, shape_problem
+from mergeops.apps.targets import KubernetesSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Identity, Resource
-from mergeops.integrations.argocd.render.applied import applied_objects
-from mergeops.integrations.argocd.render.directories import documents_of
-from mergeops.integrations.flux.render.build import render_flux
-from mergeops.integrations.flux.render.install import render_release
-from mergeops.integrations.flux.render.objects import FluxObjects
-from mergeops.integrations.flux.render.source import FluxSource
-from mergeops.integrations.helm.render.releases import render_helm
-from mergeops.integrations.kustomize.render import render_kustomize
-from mergeops.integrations.terraform.render.roots import Root
-
-MAX_RELEASE_DEPTH = 3
-ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+from mergeops.core.resources import Resource
+from mergeops.registry import Integration, integrations
 
 
-def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects) -> Rendered:
+@dataclass(frozen=True)
+class Renderer:
+    """Turns one kind of source into resources."""
+
+    render: Callable[[Tree, Any, str | None, Collection[str]], Rendered]
+    """Takes the tree, the source, the target's namespace, and the hosts from which charts may be downloaded.
+
+    It reads no file but the source's inputs. For bad input it sets the result's `error`, or raises InputError. What it
+    cannot see becomes a `Gap`. A resource with `origins` says which lines set its fields; others are traced by editing.
+    """
+    applied: Callable[[list[Resource]], list[Resource]] | None = None
+    """Given the objects from all of a target's sources, returns those that its controller really applies."""
+
+
+class Installer(ABC):
+    """A controller that installs more objects for one that a target renders, as Flux does for a HelmRelease.
+
+    Any source may hold such an object. There is one installer for each commit, made with that commit's `Layout`.
+    """
+
+    @abstractmethod
+    def inputs(self, source: Source, files: set[str]) -> tuple[set[str], set[str]]:
+        """The further files that a source with these files needs: those it deploys, and those it only refers to."""
+
+    @abstractmethod
+    def install(self, target: Target, rendered: Rendered, hosts: Collection[str]) -> None:
+        """Adds to a rendering what is installed for its objects."""
+
+
+def render(layout: Layout, target: Target, hosts: Collection[str]) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
-    rendered = Rendered()
+    rendered, renderers = Rendered(), [renderer_named(each.renderer) for each in target.sources]
     try:
-        for source in target.sources:
-            rendered.add(_render_source(tree, source, target.namespace, hosts))
-        if any(isinstance(each, KubernetesSource) and each.by_argocd for each in target.sources):
-            applied = applied_objects(rendered.resources)
-            kept = set(applied)
-            rendered.shadowed = [each for each in rendered.resources if each not in kept]
-            rendered.resources = applied
-        _install_releases(rendered, target, hosts, flux)
+        for source, renderer in zip(target.sources, renderers, strict=True):
+            rendered.add(renderer.render(layout.tree, source, target.namespace, hosts))
+        for applied in dict.fromkeys(each.applied for each in renderers if each.applied):
+            everything, rendered.resources = rendered.resources, applied(rendered.resources)
+            kept = set(rendered.resources)
+            rendered.shadowed += [each for each in everything if each not in kept]
+        for each in integrations():
+            if each.installer and any(resource.kind in each.installs for resource in rendered.resources):
+                layout.shared(each.load(each.installer)).install(target, rendered, hosts)
     except InputError as error:
         rendered.error = str(error)
     except SHAPE_ERRORS as error:
@@ -53,71 +66,43 @@ def render(tree: Tree, target: Target, hosts: Collection[str], flux: FluxObjects
     return rendered
 
 
-def _install_releases(rendered: Rendered, target: Target, hosts: Collection[str], flux: FluxObjects) -> None:
-    """A chart may hold further HelmReleases, so this goes on until none are new."""
-    installed: set[Identity] = set()
-    for depth in range(MAX_RELEASE_DEPTH + 1):
-        new = [each for each in flux.releases(target, rendered.resources) if each.resource.identity not in installed]
-        if not new:
-            return
-        if depth == MAX_RELEASE_DEPTH:
-            raise InputError(f"Its HelmReleases install one another more than {MAX_RELEASE_DEPTH} deep.")
-        for release in new:
-            installed.add(release.resource.identity)
-            rendered.add(render_release(release, hosts))
+@cache
+def renderer_named(name: str) -> Renderer:
+    found = (each.load(each.renderers[name]) for each in integrations() if name in each.renderers)
+    return Renderer(_render_opaque) if name == OpaqueSource.kind else next(found)
 
 
-def _render_source(tree: Tree, source: Source, namespace: str | None, hosts: Collection[str]) -> Rendered:
-    match source:
-        case HelmSource():
-            return render_helm(tree, source, namespace, hosts)
-        case FluxSource():
-            return render_flux(tree, source, namespace, hosts)
-        case KustomizeSource():
-            return render_kustomize(tree, source, namespace, hosts)
-        case ManifestSource():
-            return _manifests(tree, source, namespace)
-        case WorkflowSource(path):
-            return _workflow(tree, path)
-        case OpaqueSource(is_rejected=True):
-            return Rendered(error=source.reason)
-        case OpaqueSource():
-            gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption)
-            return Rendered(gaps=[gap])
-    return _terraform(tree, source)
+def installers_for(layout: Layout, source: Source, files: set[str]) -> list[Installer]:
+    """Those that may have work to do for a source, told from its files before anything is rendered."""
+    return [
+        layout.shared(each.load(each.installer))
+        for each in integrations()
+        if each.installer and isinstance(source, KubernetesSource)
+        if source.renderer in each.renderers or _mention_any(layout.tree, files, each.installs)
+    ]
 
 
-def _manifests(tree: Tree, source: ManifestSource, namespace: str | None) -> Rendered:
-    rendered = Rendered()
-    tree.preload(source.paths)
-    for path in source.paths:
-        try:
-            text = _as_yaml(path, tree.text(path))
-            rendered.resources += as_resources(documents_of(path, text) if source.by_argocd else load(text), namespace)
-        except InputError as error:
-            rendered.error = f"{path}: {error}"
-    return rendered
+def involved_in(target: Target, resources: Sequence[Resource]) -> list[Integration]:
+    """The integrations that deliver a target, render one of its sources, or are concerned with one of its objects."""
+    return [
+        each
+        for each in integrations()
+        if target.delivery in each.deployers
+        or any(each.renderers.keys() & {source.kind, source.renderer} for source in target.sources)
+        or any(map(each.is_concerned_with, resources))
+    ]
 
 
-def _as_yaml(path: str, text: str) -> str:
-    """JSON is YAML, but for the pair of escapes by which it spells an emoji."""
-    return ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text) if path.endswith(".json") else text
+def _mention_any(tree: Tree, files: Iterable[str], kinds: Sequence[str]) -> bool:
+    paths = [path for path in files if path in tree.files and path.endswith(MANIFEST_SUFFIXES)]
+    tree.preload(paths)
+    for path in paths:
+        with suppress(InputError):
+            if any(kind.encode() in tree.content(path) for kind in kinds):
+                return True
+    return False
 
 
-def _workflow(tree: Tree, path: str) -> Rendered:
-    try:
-        return Rendered([Resource("workflow", "Workflow", posixpath.basename(path), load_mapping(tree.text(path)))])
-    except InputError as error:
-        return Rendered(gaps=[Gap(f"The workflow could not be read: {error}", path)])
-
-
-def _terraform(tree: Tree, root: Root) -> Rendered:
-    from mergeops.integrations.terraform.render.evaluate import evaluate, remote_module_in
-
-    found = evaluate(tree, root)
-    if not found.is_complete:
-        return Rendered(
-            error="; ".join(f"{path}: {reason}" for path, reason in found.problems if not remote_module_in(reason))
-        )
-    gaps = [Gap(reason, path, remote_module_in(reason)) for path, reason in found.problems]
-    return Rendered(found.resources, gaps, moved=found.moved, forgotten=found.forgotten)
+def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+    gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption)
+    return Rendered(error=source.reason) if source.is_rejected else Rendered(gaps=[gap])

@@ -6,6 +6,10 @@ INTEGRATION = Integration(
     name="argocd",
     requires=["kubernetes"],
     kinds=["Application", "ApplicationSet", "AppProject"],
+    finder="catalog:ApplicationFinder",
+    owners=[("argoproj.io", "Application"), ("argoproj.io", "ApplicationSet")],
+    renderers={"argocd": "render.renderer:RENDERER"},
+    coverage=["coverage:repointed_sources"],
     tools=[
         "tools.listing:ListApplications",
         "tools.status:GetApplication",

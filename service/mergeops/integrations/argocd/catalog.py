@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, text_at
+from mergeops.apps.catalog.finder import Finder
+from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import NO_ENVIRONMENT, Controller, OpaqueSource, Pruning, Target
-from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.render.application_sets import CASCADING_FINALIZER, expand
@@ -17,14 +18,14 @@ from mergeops.integrations.argocd.render.sources import application_sources, own
 IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
 
 
-class ArgoCdOwners:
+class ApplicationFinder(Finder):
     """Remembers the sources that it has seen, since together they tell which addresses are this repository's."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
         self._seen: dict[str, dict[str, Any]] = {}
 
-    def nodes(self, declarations: Sequence[Declaration]) -> Iterator[Node]:
+    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterator[Node]:
         applications: list[tuple[Declaration, Declaration | None]] = []
         for each in declarations:
             if each.kind == "Application":
@@ -37,18 +38,18 @@ class ArgoCdOwners:
         for application, _ in applications:
             for source in sources_in(application.body):
                 self._seen[repr(source)] = source
-        own_urls = own_repository_urls(self._tree, list(self._seen.values())) if applications else set()
+        own_urls = own_repository_urls(self.tree, list(self._seen.values())) if applications else set()
         for application, application_set in applications:
             yield self._node(application, application_set, own_urls)
 
     def _generated(self, application_set: Declaration) -> Iterator[Declaration]:
-        for body, read in expand(self._tree, application_set.body):
+        for body, read in expand(self.tree, application_set.body):
             home, files = read[0] if read else application_set.home, application_set.files.union(read)
             yield replace(application_set, body=body, home=home, files=files, generated_by=application_set)
 
     def _node(self, application: Declaration, application_set: Declaration | None, own_urls: Set[str]) -> Node:
         body = application.body
-        found = application_sources(self._tree, application, own_urls)
+        found = application_sources(self.tree, application, own_urls)
         destination = dig(body, "spec", "destination")
         cluster = text_at(destination, "name") or text_at(destination, "server")
         ours = (each for each in sources_in(body) if url_of(each) in own_urls)

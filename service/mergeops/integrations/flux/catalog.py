@@ -1,8 +1,10 @@
 """Nodes for Flux Kustomizations."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, text_at
+from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.targets import NO_ENVIRONMENT, Controller, Target
 from mergeops.apps.tree import Tree
@@ -11,7 +13,12 @@ from mergeops.integrations.flux.render.kustomizations import kustomization_sourc
 from mergeops.integrations.flux.render.objects import FluxObjects
 
 
-def flux_node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> Node:
+class KustomizationFinder(Finder):
+    def deployed_by(self, declarations: Sequence[Declaration]) -> list[Node]:
+        return [_node(self.tree, each, self.layout.shared(FluxObjects)) for each in declarations]
+
+
+def _node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> Node:
     spec = kustomization.body.get("spec")
     found = kustomization_sources(tree, kustomization, objects)
     kubeconfig = dig(spec, "kubeConfig")

@@ -6,5 +6,8 @@ INTEGRATION = Integration(
     name="github_actions",
     requires=["kubernetes"],
     families=["workflow"],
+    finder="catalog:WorkflowFinder",
+    files=r"^\.github/workflows/",
+    renderers={"workflow": "catalog:RENDERER"},
     rules=["rules:RULES"],
 )

@@ -6,6 +6,8 @@ INTEGRATION = Integration(
     name="helm",
     requires=["kubernetes"],
     families=["values", "chart"],
+    renderers={"helm": "render.releases:RENDERER"},
+    editor="edit:HelmEditor",
     tools=[
         "tools.search:SearchCharts",
         "tools.charts:GetChart",
@@ -36,5 +38,6 @@ INTEGRATION = Integration(
         "rules.loss:RULES",
         "rules.charts:RULES",
     ],
+    values_file_rules=["rules.secrets:clear_text"],
     deployers={"helm": "deploy:HelmDeployer"},
 )

@@ -5,6 +5,7 @@ from mergeops.registry import Integration
 INTEGRATION = Integration(
     name="kubernetes",
     families=["kubernetes"],
+    renderers={"manifests": "render:RENDERER"},
     tools=[
         "tools.health:ListClusters",
         "tools.health:ClusterHealth",

@@ -5,4 +5,5 @@ from mergeops.registry import Integration
 INTEGRATION = Integration(
     name="kustomize",
     requires=["helm"],
+    renderers={"kustomize": "render:RENDERER"},
 )

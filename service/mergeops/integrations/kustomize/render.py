@@ -11,6 +11,7 @@ from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, kustomization_in
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, output_documents
+from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
@@ -147,3 +148,6 @@ def _load_restrictor(closure: Closure) -> list[str]:
 def _json(value: object) -> str:
     """YAML parsers reject the pair of escapes by which JSON spells an emoji."""
     return json.dumps(value, ensure_ascii=False)
+
+
+RENDERER = Renderer(render_kustomize)

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, with_object, with_patch
 from mergeops.apps.merge_patch import merge_patched
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
 

@@ -6,6 +6,10 @@ INTEGRATION = Integration(
     name="terraform",
     requires=["kubernetes", "helm"],
     families=["terraform"],
+    finder="catalog:TerraformFinder",
+    files=r"\.(tf|tofu)(\.json)?$",
+    renderers={"terraform": "render.evaluate:RENDERER"},
+    coverage=["coverage:unrendered_deployments", "coverage:unused_variables"],
     rules=[
         "rules.admin_roles:RULES",
         "rules.buckets:RULES",

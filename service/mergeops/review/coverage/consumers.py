@@ -10,10 +10,10 @@ from mergeops.apps.catalog.unexpanded import path_patterns, reshaping_patterns
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
+from mergeops.apps.hcl.file_names import VARIABLES, is_configuration
+from mergeops.apps.targets import Root
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.integrations.terraform.render.layout import VARIABLES, is_configuration
-from mergeops.integrations.terraform.render.roots import Root
 from mergeops.repo.snapshot import is_within
 from mergeops.review.coverage.files import PROSE
 from mergeops.review.coverage.targets import unseen_in

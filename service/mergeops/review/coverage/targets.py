@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.comparison import TargetChange
-from mergeops.apps.fields import value_at
+from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.render.rendered import Gap
+from mergeops.apps.render.renderer import involved_in
 from mergeops.apps.trace import Tracer
-from mergeops.core.resources import dig
-from mergeops.integrations.argocd.render.caveats import revision_of
-from mergeops.integrations.terraform.render.layout import VARIABLES
+from mergeops.contracts.rule import CoverageRule
 from mergeops.review.result import NotReviewed
 
 
@@ -29,32 +27,13 @@ def gaps_in(target: TargetChange) -> Iterator[NotReviewed]:
             is_only_part = gap.path in paths and any(each.resource.family == "kubernetes" for each in target.changes)
             unseen = unseen_in(target, gap.reason, is_new=_hides_what_was_seen(gap, target))
             yield from (each for each in unseen if each.path == gap.path or not is_only_part)
-    yield from _unused_variables(target)
 
 
-def repointed(target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
-    """An Argo CD source in git is rendered from the PR's own files, whichever repository and revision it had."""
-    for change in (each for each in target.changes if each.resource.group == "argoproj.io"):
-        for field in (each for each in change.fields if each.steps[-1:] in (("repoURL",), ("targetRevision",))):
-            source = value_at(change.resource.body, field.steps[:-1])
-            is_from_git = not dig(source, "chart") and not str(dig(source, "repoURL")).startswith("oci://")
-            # A revision that is named now is a gap of the Application's own target.
-            is_unpinned = revision_of(field.before) and not revision_of(field.after)
-            if is_from_git and field.before and (is_unpinned or (field.steps[-1] == "repoURL" and field.after)):
-                reason = (
-                    f"{change.resource.label} has a new `{field.steps[-1]}`, and the other side was not fetched. "
-                    "Compare the two yourself."
-                )
-                yield NotReviewed(path=tracer.cause(change, field.steps).path, reason=reason)
-
-
-def _unused_variables(target: TargetChange) -> Iterator[NotReviewed]:
-    """A Terraform root that declares no resource only checks a tfvars file. What uses the file is elsewhere."""
-    resources = (*target.was.resources, *target.now.resources)
-    if not target.target.is_terraform or target.now.error or resources:
-        return
-    reason = "The Terraform root that it seems to be for deploys nothing. Run a plan where it is used."
-    yield from (each for each in unseen_in(target, reason) if each.path.endswith(VARIABLES))
+def unseen_by_integrations(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
+    for integration in involved_in(target.target, [*target.was.resources, *target.now.resources]):
+        rules: list[CoverageRule] = [integration.load(each) for each in integration.coverage]
+        for path, reason, environments in (each for rule in rules for each in rule(comparison, target, tracer)):
+            yield NotReviewed(path=path, reason=reason, environments=list(environments))
 
 
 def _blamed(target: TargetChange) -> list[str]:

@@ -1,7 +1,6 @@
 import pytest
 
-from mergeops.core.resources import Unknown
-from mergeops.integrations.terraform.render.values import Sensitive
+from mergeops.core.resources import Sensitive, Unknown
 
 
 @pytest.mark.parametrize(

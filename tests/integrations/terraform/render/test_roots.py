@@ -1,7 +1,7 @@
 import pytest
 
 from mergeops.apps.tree import Tree
-from mergeops.integrations.terraform.render.roots import find_roots
+from mergeops.integrations.terraform.catalog import find_roots
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.git import GitRepo, Symlink

@@ -1,7 +1,7 @@
 import pytest
 
+from mergeops.apps.hcl.tfvars import entries
 from mergeops.core.errors import InputError
-from mergeops.integrations.terraform.render.tfvars import entries
 
 
 def spelled(content):

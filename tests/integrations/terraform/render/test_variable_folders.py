@@ -2,7 +2,7 @@
 
 import pytest
 
-from mergeops.integrations.terraform.render.roots import find_roots
+from mergeops.integrations.terraform.catalog import find_roots
 from tests.fakes.git import Symlink
 
 COMMON = 'variable "stage" {}\nvariable "region" {}\n'

@@ -3,8 +3,8 @@ import pytest
 from mergeops.apps.tree import Tree
 from mergeops.contracts.rule import Transition
 from mergeops.integrations.terraform import INTEGRATION
+from mergeops.integrations.terraform.catalog import find_roots
 from mergeops.integrations.terraform.render.evaluate import evaluate
-from mergeops.integrations.terraform.render.roots import find_roots
 from mergeops.repo.snapshot import Snapshot
 from mergeops.review.engine import rule_descriptions, rule_sets
 from mergeops.secrets.redactor import Redactor

@@ -8,11 +8,11 @@ from typing import Any
 
 from mergeops.apps.edit.text.data import Verbatim, has, with_value
 from mergeops.apps.edit.text.yaml_spelling import double_quoted
+from mergeops.apps.hcl.json_parser import parse_json
+from mergeops.apps.hcl.syntax import Expression, Literal, Object, Template, Tuple
+from mergeops.apps.hcl.tfvars import assignments
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Unknown
-from mergeops.integrations.terraform.render.json_parser import parse_json
-from mergeops.integrations.terraform.render.syntax import Expression, Literal, Object, Template, Tuple
-from mergeops.integrations.terraform.render.tfvars import assignments
 
 IDENTIFIER = re.compile(r"(?!(for|null|true|false)$)[A-Za-z_][A-Za-z0-9_-]*")
 # From an opening bracket that ends its line, to the first member.

@@ -14,7 +14,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
-from mergeops.integrations.argocd.catalog import ArgoCdOwners
+from mergeops.integrations.argocd.catalog import ApplicationFinder
 from mergeops.integrations.argocd.client import Application, resource_ref, short
 from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
@@ -156,7 +156,7 @@ def _fields(app: Application, reader: Reader, workspace: Workspace) -> list[str]
         raise InputError("What Argo CD compared it with is not one commit of this repository.")
     if (commit := next(iter(in_git), main.commit)) != main.commit:
         catalog = catalog.at(catalog.tree.at(main.at(commit)))
-    (node,) = ArgoCdOwners(catalog.tree).nodes([Declaration(app.body, "", frozenset())])
+    (node,) = ApplicationFinder(catalog.layout).deployed_by([Declaration(app.body, "", frozenset())])
     # It is rendered at the very revision that its controller deploys, so that needs no caveat.
     target = replace(node.target, controller=None, cluster=node.destination)
     redactor = main.redactor.also([*secrets_of(app), *secrets_in_values(catalog.tree, [target])])

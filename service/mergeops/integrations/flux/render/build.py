@@ -10,6 +10,7 @@ from mergeops.apps.documents import load_mapping
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.kustomizations import FILE_NAMES, kustomization_in
 from mergeops.apps.render.rendered import Gap, Rendered, fingerprint_of, output_documents
+from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
@@ -117,3 +118,6 @@ def _encrypted_inputs(tree: Tree, source: FluxSource) -> Iterator[Gap]:
                     f"{path} is encrypted with SOPS, so its values were not reviewed. Decrypt it and read the change."
                 )
                 yield Gap(reason, path, fingerprint=fingerprint_of(tree.files[path].blob), is_assumption=True)
+
+
+RENDERER = Renderer(render_flux)

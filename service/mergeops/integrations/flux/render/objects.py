@@ -1,14 +1,18 @@
 """What all the Flux objects of one commit share: the objects that are written out, and the repository itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.inputs import inputs_of
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.renderer import Installer
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.core.caching import cached_property
-from mergeops.core.resources import Resource
+from mergeops.core.errors import InputError
+from mergeops.core.resources import Identity, Resource
 from mergeops.integrations.flux.render.artifacts import Repository
+from mergeops.integrations.flux.render.install import render_release
 from mergeops.integrations.flux.render.lookup import Lookup, nearest, unambiguous
 from mergeops.integrations.flux.render.referents import Referent
 from mergeops.integrations.flux.render.release_inputs import Reference, chart_inputs, foresee, release_documents
@@ -18,14 +22,14 @@ from mergeops.integrations.flux.render.siblings import Siblings
 from mergeops.integrations.flux.render.source import FluxSource, ReleaseInputs
 from mergeops.integrations.flux.render.written import WrittenObjects
 
+MAX_RELEASE_DEPTH = 3
 CHART_SOURCES = ("HelmRepository", "OCIRepository", "HelmChart")
 
 
-class FluxObjects:
+class FluxObjects(Installer):
     def __init__(self, layout: Layout) -> None:
         self._layout, self._tree = layout, layout.tree
         self.written = WrittenObjects(layout)
-        self._borrowed: dict[Source, set[str]] = {}
 
     @cached_property
     def repository(self) -> Repository:
@@ -34,17 +38,23 @@ class FluxObjects:
     def lookup_for(self, kustomization: Declaration) -> Lookup:
         return Lookup(kustomization, self.written, self._siblings)
 
-    def with_release_inputs(self, inputs: set[str], source: Source) -> set[str]:
-        """Adds to a source's inputs the files that its HelmReleases are rendered from."""
-        foreseen, holders = self._foreseen(source, inputs)
-        self._borrowed[source] = holders
-        return inputs | chart_inputs(self._tree, foreseen) | holders
+    def inputs(self, source: Source, files: set[str]) -> tuple[set[str], set[str]]:
+        """The charts in git that its HelmReleases install, and the manifests that only say where a chart is."""
+        foreseen, holders = self._foreseen(source, files)
+        return chart_inputs(self._tree, foreseen), holders
 
-    def borrowed_files(self, source: Source) -> set[str]:
-        """Those of a source's inputs that only say where a chart is. The source does not deploy what is in them."""
-        if source not in self._borrowed:
-            self.with_release_inputs(inputs_of(self._tree, source), source)
-        return self._borrowed[source]
+    def install(self, target: Target, rendered: Rendered, hosts: Collection[str]) -> None:
+        """A chart may hold further HelmReleases, so this goes on until none are new."""
+        installed: set[Identity] = set()
+        for depth in range(MAX_RELEASE_DEPTH + 1):
+            releases = self.releases(target, rendered.resources)
+            if not (new := [each for each in releases if each.resource.identity not in installed]):
+                return
+            if depth == MAX_RELEASE_DEPTH:
+                raise InputError(f"Its HelmReleases install one another more than {MAX_RELEASE_DEPTH} deep.")
+            for release in new:
+                installed.add(release.resource.identity)
+                rendered.add(render_release(release, hosts))
 
     def releases(self, target: Target, resources: Sequence[Resource]) -> list[HelmRelease]:
         """The HelmReleases among a target's rendered objects."""

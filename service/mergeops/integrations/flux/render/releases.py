@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import Resource, dig
@@ -14,10 +15,6 @@ from mergeops.integrations.flux.render.source import ReleaseInputs
 
 MAX_NAME_CHARS = 53
 NAME_HASH_CHARS = 12
-
-
-def is_release(body: Any) -> bool:
-    return dig(body, "kind") == "HelmRelease" and str(dig(body, "apiVersion")).startswith("helm.toolkit.fluxcd.io/")
 
 
 def release_name(release: Resource) -> str:

@@ -23,6 +23,8 @@ class ReleaseInputs:
 class FluxSource(KustomizeSource):
     """Its `overrides` are edits to the kustomization in `folder`, which is generated if there is none."""
 
+    kind = "flux"
+
     folder: str = ""
     artifact: Artifact = field(default_factory=lambda: Artifact("", "unknown"))
     left_out: frozenset[str] = frozenset()

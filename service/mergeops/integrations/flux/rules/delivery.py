@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.trace import Tracer
-from mergeops.contracts.rule import PlacedViolation, Violation, failure
+from mergeops.contracts.rule import PlacedViolation, Unseen, Violation, failure
 from mergeops.core.resources import dig
 from mergeops.integrations.flux.render.objects import FluxObjects
 from mergeops.integrations.flux.render.rebuilds import chart_file, held_back
@@ -24,7 +24,7 @@ def undelivered_changes(comparison: Comparison, target: TargetChange, tracer: Tr
             yield from _crds_not_upgraded(after, target, tracer)
 
 
-def repointed_sources(comparison: Comparison, target: TargetChange) -> Iterator[tuple[str, str]]:
+def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
     """A source that is this repository is rendered from the PR's own files, whichever revision it names."""
     sides = (target.before, target.after)
     old, new = (
@@ -40,14 +40,14 @@ def repointed_sources(comparison: Comparison, target: TargetChange) -> Iterator[
                 f"{target.target.label} now takes its files from {now.address}, which was not fetched. "
                 f"Compare that with {was.address} yourself."
             )
-            yield from ((path, reason) for path in target.paths or sorted(target.target.defined_by)[:1])
+            yield from (Unseen(path, reason) for path in target.paths or sorted(target.target.defined_by)[:1])
 
 
 def _kept_releases(comparison: Comparison, target: TargetChange) -> list[tuple[HelmRelease, HelmRelease]]:
     if not target.before or not target.after:
         return []
-    old = FluxObjects(comparison.base.layout).releases(target.before, target.was.resources)
-    new = FluxObjects(comparison.head.layout).releases(target.after, target.now.resources)
+    old = comparison.base.layout.shared(FluxObjects).releases(target.before, target.was.resources)
+    new = comparison.head.layout.shared(FluxObjects).releases(target.after, target.now.resources)
     return [(was, now) for was in old for now in new if was.resource.identity == now.resource.identity]
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from mergeops.apps.catalog.declarations import is_release
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import FieldPath, Resource, dig
-from mergeops.integrations.flux.render.releases import is_release, release_name, release_namespace, storage_namespace
+from mergeops.integrations.flux.render.releases import release_name, release_namespace, storage_namespace
 
 REINSTALL = "flux/reinstall"
 CHART_NOT_REBUILT = "flux/chart-not-rebuilt"

@@ -9,6 +9,7 @@ from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources
+from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
@@ -150,3 +151,6 @@ def _with_repository_paths(message: str, chart: Files, folder: str) -> str:
     if name:
         message = re.sub(rf"(?<![\w/-]){re.escape(name[1].decode())}/(?=templates/)", lambda _: prefix, message)
     return re.sub(r"(?<![\w/-])values/", "", message)
+
+
+RENDERER = Renderer(render_helm)

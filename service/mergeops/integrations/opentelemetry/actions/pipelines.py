@@ -4,9 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import one_object, with_patch
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.opentelemetry.actions.collector import Word, editable_collector

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from mergeops.apps.edit.app_objects import ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, one_object, with_object
+from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.integrations.prometheus.actions.selection import SelectedAction

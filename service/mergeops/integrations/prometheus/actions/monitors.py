@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, one_object, with_patch
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, items_at
 from mergeops.integrations.prometheus.actions.fields import Duration, LabelName, plain_names

@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.apps.edit.app_objects import ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of
+from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at

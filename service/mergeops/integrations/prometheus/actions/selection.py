@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import Field
 
 from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.edit.app_objects import AppObjectsAction
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, with_object
 from mergeops.apps.targets import HelmSource, Target
+from mergeops.contracts.app_objects import AppObjectsAction
 from mergeops.core.resources import Resource
 from mergeops.integrations.prometheus.objects import GROUP, Object, labels_of, mapping_at
 

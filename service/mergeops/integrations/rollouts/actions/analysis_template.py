@@ -4,9 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import with_object
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import InputError
 from mergeops.integrations.rollouts.client import API_VERSION
 

@@ -4,9 +4,10 @@ import json
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from mergeops.integrations.terraform.render import syntax
+from mergeops.apps.hcl import syntax
+from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render.expressions import Scope
-from mergeops.integrations.terraform.render.limits import MAX_INSTANCES, LimitError
+from mergeops.integrations.terraform.render.limits import MAX_INSTANCES
 from mergeops.integrations.terraform.render.text import joined, with_document
 from mergeops.integrations.terraform.render.unknowns import describe, unknown
 from mergeops.integrations.terraform.render.values import Arguments, Trace, Value, keyed_members, make, text_of

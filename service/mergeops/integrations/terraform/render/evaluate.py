@@ -1,20 +1,23 @@
 """What a root declares, as resources that a diff can compare and rules can judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 
+from mergeops.apps.hcl import file_names
+from mergeops.apps.hcl.syntax import Block, LimitError
+from mergeops.apps.render.rendered import Gap, Rendered
+from mergeops.apps.render.renderer import Renderer
+from mergeops.apps.targets import Root
 from mergeops.apps.tree import Tree
 from mergeops.core.resources import Resource
-from mergeops.integrations.terraform.render import blocks, layout
+from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import REPETITION, Instance
 from mergeops.integrations.terraform.render.expressions import Scope
-from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError, LimitError
+from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.origins import origins
-from mergeops.integrations.terraform.render.roots import Root
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
-from mergeops.integrations.terraform.render.syntax import Block
 from mergeops.integrations.terraform.render.values import Arguments, Value, as_sensitive, exported, make
 
 MAX_MOVES = 32
@@ -40,7 +43,7 @@ def remote_module_in(problem: str) -> str | None:
 
 
 def evaluate(tree: Tree, root: Root) -> Evaluation:
-    tree.preload(path for path in root.inputs if layout.is_configuration(path) or path in root.var_files)
+    tree.preload(path for path in root.inputs if file_names.is_configuration(path) or path in root.var_files)
     sources, budget = Sources(tree), Budget()
     inputs: dict[str, Callable[[], Value]] = {}
     module = Module(sources, budget, (root.directory,), inputs)
@@ -123,7 +126,7 @@ class _Walk:
     def _call(self, module: Module, call: Declaration, name: str) -> None:
         folder, source = module.called_folder(call), call.block.literal("source")
         if folder is None:
-            if isinstance(source, str) and layout.is_local(source):
+            if isinstance(source, str) and file_names.is_local(source):
                 self._sources.fail(call.path, f"{name} calls {source}, which is no module in this repository.")
             else:
                 self._sources.note(call.path, module.prefix + name + IS_REMOTE)
@@ -156,3 +159,16 @@ class _Walk:
         module.budget.spend(body.size)
         address = module.prefix + name + instance.suffix
         self.resources.append(Resource("terraform", kind, address, exported(body), origins=partial(origins, body)))
+
+
+def render_root(tree: Tree, root: Root, namespace: str | None, hosts: Collection[str]) -> Rendered:
+    found = evaluate(tree, root)
+    if not found.is_complete:
+        return Rendered(
+            error="; ".join(f"{path}: {reason}" for path, reason in found.problems if not remote_module_in(reason))
+        )
+    gaps = [Gap(reason, path, remote_module_in(reason)) for path, reason in found.problems]
+    return Rendered(found.resources, gaps, moved=found.moved, forgotten=found.forgotten)
+
+
+RENDERER = Renderer(render_root)

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from mergeops.apps.hcl import syntax
+from mergeops.apps.hcl.syntax import LimitError
 from mergeops.core.resources import SourceLine
-from mergeops.integrations.terraform.render import functions, syntax
-from mergeops.integrations.terraform.render.limits import MAX_REFERENCE_DEPTH, Budget, LimitError
+from mergeops.integrations.terraform.render import functions
+from mergeops.integrations.terraform.render.limits import MAX_REFERENCE_DEPTH, Budget
 from mergeops.integrations.terraform.render.text import joined
 from mergeops.integrations.terraform.render.unknowns import describe, unknown
 from mergeops.integrations.terraform.render.values import Value, keyed_members, make, number_of, text_of, truth_of

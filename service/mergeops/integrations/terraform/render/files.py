@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mergeops.apps.catalog.globs import glob
+from mergeops.apps.hcl.file_names import locate
+from mergeops.apps.hcl.parser import parse_template
+from mergeops.apps.hcl.strings import LINE
+from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError
 from mergeops.core.errors import InputError
 from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.functions.collections import as_set
-from mergeops.integrations.terraform.render.layout import locate
-from mergeops.integrations.terraform.render.limits import MAX_SOURCE_BYTES, MEMBER_SIZE
-from mergeops.integrations.terraform.render.parser import parse_template
+from mergeops.integrations.terraform.render.limits import MEMBER_SIZE
 from mergeops.integrations.terraform.render.sources import Sources
-from mergeops.integrations.terraform.render.strings import LINE
-from mergeops.integrations.terraform.render.syntax import ParseError
 from mergeops.integrations.terraform.render.text import joined
 from mergeops.integrations.terraform.render.unknowns import describe, unknown
 from mergeops.integrations.terraform.render.values import Value, make

@@ -2,10 +2,9 @@
 
 import time
 
+from mergeops.apps.hcl.syntax import LimitError
 from mergeops.core.errors import InputError
 
-MAX_SOURCE_BYTES = 1_000_000
-MAX_NESTING = 64
 MAX_REFERENCE_DEPTH = 96
 MAX_MODULE_DEPTH = 16
 MAX_INSTANCES = 2_000
@@ -19,27 +18,13 @@ MEMBER_SIZE = 32
 SIZE_PER_STEP = 128
 
 
-class LimitError(InputError):
-    """One block is too much to evaluate."""
-
-
 class BudgetError(InputError):
     """The root as a whole is too much to evaluate."""
-
-
-def check_source(content: bytes) -> None:
-    if len(content) > MAX_SOURCE_BYTES:
-        raise LimitError(f"the file is larger than {MAX_SOURCE_BYTES // 1_000_000} MB")
 
 
 def check_size(size: int) -> None:
     if size > MAX_SIZE:
         raise LimitError(f"a value grows beyond {MAX_SIZE // 1_000_000} MB")
-
-
-def check_nesting(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise LimitError(f"nesting is deeper than {MAX_NESTING} levels")
 
 
 class Budget:

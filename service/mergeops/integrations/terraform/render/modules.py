@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from mergeops.apps.hcl.file_names import configuration_files, is_local, locate
+from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import Instance
 from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.files import Files, reads_files
-from mergeops.integrations.terraform.render.layout import configuration_files, is_local, locate
-from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget, LimitError
+from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
 from mergeops.integrations.terraform.render.unknowns import unknown
 from mergeops.integrations.terraform.render.values import Trace, Value, make

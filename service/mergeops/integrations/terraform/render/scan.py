@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from mergeops.apps.hcl import file_names
+from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.integrations.terraform.render import layout
-from mergeops.integrations.terraform.render.limits import MAX_SOURCE_BYTES
 
 COMMENT = re.compile(r"\n[ \t]*+(?:(?:#|//)[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 LOCAL_SOURCE = re.compile(r'source[ \t]*=[ \t]*"(\.[^"\n]{0,500})"')
@@ -46,10 +46,10 @@ class Outline:
 
 
 def outline(tree: Tree, folder: str) -> Outline:
-    found = Outline(layout.configuration_files(tree, folder))
+    found = Outline(file_names.configuration_files(tree, folder))
     for path in found.files:
         text = COMMENT.sub("", "\n" + _text(tree, path))
-        called = (layout.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
+        called = (file_names.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
         found.calls.update(target for target in called if target is not None)
         found.variables.update(VARIABLE.findall(text))
         found.has_backend |= bool(BACKEND.search(text))

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
+from mergeops.apps.hcl import file_names
+from mergeops.apps.hcl.parser import parse
+from mergeops.apps.hcl.syntax import Attribute, Block, LimitError
+from mergeops.apps.hcl.tfvars import assignments
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.integrations.terraform.render import layout
-from mergeops.integrations.terraform.render.limits import LimitError
-from mergeops.integrations.terraform.render.parser import parse
-from mergeops.integrations.terraform.render.syntax import Attribute, Block
-from mergeops.integrations.terraform.render.tfvars import assignments
 from mergeops.repo.snapshot import is_binary
 
 Parsed = TypeVar("Parsed")
@@ -61,8 +60,8 @@ class Sources:
     def configuration(self, folder: str) -> Configuration:
         if folder not in self._configurations:
             configuration = self._configurations[folder] = Configuration()
-            for path in sorted(layout.configuration_files(self.tree, folder), key=layout.is_override):
-                if path.endswith(layout.JSON_CONFIGURATION):
+            for path in sorted(file_names.configuration_files(self.tree, folder), key=file_names.is_override):
+                if path.endswith(file_names.JSON_CONFIGURATION):
                     self.fail(path, "Terraform's JSON syntax is not read.")
                 elif file := self._parsed(path, parse):
                     self._add(configuration, self.tree.resolve(path), file)
@@ -77,7 +76,7 @@ class Sources:
             elif not earlier or block.type not in ("resource", "data", "module", "variable", "output"):
                 configuration.declarations.append(declaration)
                 configuration.named[key] = declaration
-            elif layout.is_override(path):
+            elif file_names.is_override(path):
                 configuration.named[key] = earlier._replace(block=_overridden(earlier.block, block, path))
                 configuration.declarations[configuration.declarations.index(earlier)] = configuration.named[key]
             else:
@@ -88,7 +87,7 @@ class Sources:
             content = self.tree.content(path)
             if not is_binary(content):
                 return parser(content)
-            report = self.note if path.endswith(layout.VARIABLES) else self.fail
+            report = self.note if path.endswith(file_names.VARIABLES) else self.fail
             report(path, "The file is encrypted or is not text.")
         except LimitError as error:
             self.fail(path, f"Not read: {error}.")

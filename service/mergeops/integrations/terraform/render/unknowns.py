@@ -7,8 +7,8 @@ import hashlib
 import json
 import secrets
 
-from mergeops.core.resources import Unknown
-from mergeops.integrations.terraform.render.values import Sensitive, Value, make
+from mergeops.core.resources import Sensitive, Unknown
+from mergeops.integrations.terraform.render.values import Value, make
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
 

@@ -3,15 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Union
 
-from mergeops.core.resources import SourceLine, Unknown
-from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_nesting, check_size
-from mergeops.integrations.terraform.render.syntax import number
-
-
-class Sensitive(str):
-    """Text that comes, wholly or partly, from a value that is marked `sensitive` or is named like a secret."""
-
-    __slots__ = ()
+from mergeops.apps.hcl.syntax import check_nesting, number
+from mergeops.core.resources import Sensitive, SourceLine, Unknown
+from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_size
 
 
 class Set(list["Value"]):

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from mergeops.integrations.terraform.render import syntax
+from mergeops.apps.hcl import syntax
 from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.unknowns import unknown

@@ -3,12 +3,9 @@
 import posixpath
 from collections import Counter, defaultdict
 
+from mergeops.apps.hcl import file_names
 from mergeops.core.environments import Environments
-from mergeops.integrations.terraform.render import layout
 from mergeops.integrations.terraform.render.variants import is_layered_under, is_named_after, is_shared
-
-# With these names, it is the folder that tells one file from another.
-GENERIC_STEMS = {"terraform", "vars", "variables", "values", "inputs", "main", "config", "env"}
 
 
 def named_variants(root: str, paths: list[str]) -> dict[str, list[str]]:
@@ -33,15 +30,17 @@ def named_variants(root: str, paths: list[str]) -> dict[str, list[str]]:
 
 def in_order(var_files: list[str]) -> list[str]:
     """Terraform applies `terraform.tfvars` first, and the other automatic files by name."""
-    return sorted(var_files, key=lambda path: (layout.variables_stem(path) != "terraform", path))
+    return sorted(var_files, key=lambda path: (file_names.variables_stem(path) != "terraform", path))
 
 
 def _place(path: str, root: str, paths: list[str]) -> str:
     """The part of a file's path that names its variant."""
-    folder, stem = posixpath.dirname(path), layout.variables_stem(path)
-    if layout.is_automatic(path):
+    folder, stem = posixpath.dirname(path), file_names.variables_stem(path)
+    if file_names.is_automatic(path):
         return posixpath.join(folder, "")
-    is_repeated = any(layout.variables_stem(other) == stem and posixpath.dirname(other) != folder for other in paths)
+    is_repeated = any(
+        file_names.variables_stem(other) == stem and posixpath.dirname(other) != folder for other in paths
+    )
     if is_repeated and (is_named_after(path, root) or is_shared(path)) and not Environments().named(stem):
         return folder
     return posixpath.join(folder, stem)
@@ -53,6 +52,6 @@ def _relative(path: str, root: str) -> str:
 
 def _short_name(place: str) -> str:
     *folders, name = [part for part in place.split("/") if part != ".."] or ["default"]
-    if name in GENERIC_STEMS and folders:
+    if name in file_names.GENERIC_STEMS and folders:
         name = folders.pop()
     return "/".join([*filter(Environments().named, folders), name])

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from itertools import takewhile
 
+from mergeops.apps.hcl import file_names
 from mergeops.apps.tree import Tree
-from mergeops.integrations.terraform.render import layout
 from mergeops.integrations.terraform.render.scan import Outline, assigned_names
 from mergeops.repo.snapshot import is_within
 
@@ -33,11 +33,11 @@ def variant_files(tree: Tree, modules: Mapping[str, Outline], roots: Collection[
 
 
 def is_shared(path: str) -> bool:
-    return layout.variables_stem(path).lstrip("_") in SHARED_STEMS
+    return file_names.variables_stem(path).lstrip("_") in SHARED_STEMS
 
 
 def is_named_after(path: str, root: str) -> bool:
-    return layout.variables_stem(path) == posixpath.basename(root)
+    return file_names.variables_stem(path) == posixpath.basename(root)
 
 
 def is_layered_under(path: str, own_file: str) -> bool:
@@ -46,15 +46,15 @@ def is_layered_under(path: str, own_file: str) -> bool:
 
 
 def _has_to_be_asked_for(path: str, modules: Mapping[str, Outline], roots: Collection[str]) -> bool:
-    if not path.endswith(layout.VARIABLES) or _configures_backend(path):
+    if not path.endswith(file_names.VARIABLES) or _configures_backend(path):
         return False
     folder = posixpath.dirname(path)
-    return folder not in modules or (folder in roots and not layout.is_automatic(path))
+    return folder not in modules or (folder in roots and not file_names.is_automatic(path))
 
 
 def _configures_backend(path: str) -> bool:
     """Such a file is for `terraform init`."""
-    return "backend" in layout.variables_stem(path).split(".")
+    return "backend" in file_names.variables_stem(path).split(".")
 
 
 def _sharers(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mergeops.core.resources import FieldPath, Resource, Unknown, items_at
-from mergeops.integrations.terraform.render.values import Sensitive
+from mergeops.core.resources import FieldPath, Resource, Sensitive, Unknown, items_at
 
 WORLD = ("0.0.0.0/0", "::/0")
 WELL_KNOWN_MODULE = re.compile(r"terraform-aws-modules/(?:terraform-aws-)?([\w-]+)")

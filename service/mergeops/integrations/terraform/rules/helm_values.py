@@ -9,9 +9,8 @@ from mergeops.apps.documents import load_mapping
 from mergeops.apps.merge_patch import merge_patched
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.errors import InputError
-from mergeops.core.resources import FieldPath, Resource, Unknown, dig
+from mergeops.core.resources import FieldPath, Resource, Sensitive, Unknown, dig
 from mergeops.integrations.helm.rules import access, exposure, loss, pinning, pods
-from mergeops.integrations.terraform.render.values import Sensitive
 from mergeops.integrations.terraform.rules.arguments import find
 
 # Terraform's own rule for secrets already reads these values.

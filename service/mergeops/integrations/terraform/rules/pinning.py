@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qs
 
+from mergeops.apps.hcl.file_names import is_local
 from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import Resource
-from mergeops.integrations.terraform.render.layout import is_local
 
 GIT_PREFIXES = ("git::", "git@", "github.com/", "bitbucket.org/")
 REGISTRY_ADDRESS = re.compile(r"(?:[\w.-]+/)?[\w-]+/[\w-]+/\w+(?://.*)?")

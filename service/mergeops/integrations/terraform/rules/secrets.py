@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.contracts.rule import RuleSet, Violation
-from mergeops.core.resources import FieldPath, Resource
-from mergeops.integrations.terraform.render.values import Sensitive
+from mergeops.core.resources import FieldPath, Resource, Sensitive
 from mergeops.integrations.terraform.rules.arguments import values
 from mergeops.secrets.in_data import placed_values, secrets_in_value
 from mergeops.secrets.leaks import RULE, leaks_among, subject_of

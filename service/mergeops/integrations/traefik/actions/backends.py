@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from mergeops.apps.edit.app_objects import ObjectName
 from mergeops.apps.edit.draft import Draft
+from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, dig

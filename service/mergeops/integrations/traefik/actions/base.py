@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, one_object, with_object, with_patch
 from mergeops.apps.merge_patch import patch_between
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at

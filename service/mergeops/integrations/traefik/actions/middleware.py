@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from mergeops.apps.edit.app_objects import ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import with_object, with_patch
+from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig

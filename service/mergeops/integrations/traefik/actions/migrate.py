@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, one_object
 from mergeops.contracts.action import Level
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.actions.base import Word, named, with_new

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from mergeops.apps.edit.app_objects import AppObjectsAction, ObjectName
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import with_object
+from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.traefik.actions.base import (

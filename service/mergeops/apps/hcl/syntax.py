@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from mergeops.core.errors import InputError
 
+# Whoever opens a PR writes these files, so the work that one can cause is bounded.
+MAX_SOURCE_BYTES = 1_000_000
+MAX_NESTING = 64
+
 Scalar = str | int | float | bool | None
 Span = tuple[int, int]
 """The first byte, and the one after the last."""
@@ -123,3 +127,17 @@ class Block:
 def number(text: str | bytes) -> int | float:
     value = float(text)
     return int(text) if text.isdigit() and value < 1e30 else int(value) if value.is_integer() else value
+
+
+class LimitError(InputError):
+    """One block is too much to evaluate."""
+
+
+def check_source(content: bytes) -> None:
+    if len(content) > MAX_SOURCE_BYTES:
+        raise LimitError(f"the file is larger than {MAX_SOURCE_BYTES // 1_000_000} MB")
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise LimitError(f"nesting is deeper than {MAX_NESTING} levels")

@@ -1,10 +1,23 @@
-"""Which of the objects that its sources give an Application really applies."""
+"""Renders an Application's sources, and keeps the objects that it really applies."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.renderer import Renderer, renderer_named
+from mergeops.apps.targets import ManifestSource, Source
+from mergeops.apps.tree import Tree
 from mergeops.core.resources import Resource, dig
+from mergeops.integrations.argocd.render.directories import documents_of
+from mergeops.integrations.kubernetes.render import render_manifests
 
 TEST_HOOKS = frozenset({"test", "test-success", "test-failure"})
+
+
+def render_source(tree: Tree, source: Source, namespace: str | None, hosts: Collection[str]) -> Rendered:
+    """For a chart or a kustomization, all that Argo CD does differently is already in the source."""
+    if isinstance(source, ManifestSource):
+        return render_manifests(tree, source, namespace, hosts, documents_of)
+    return renderer_named(source.kind).render(tree, source, namespace, hosts)
 
 
 def applied_objects(resources: Iterable[Resource]) -> list[Resource]:
@@ -21,3 +34,6 @@ def _is_only_a_test(resource: Resource) -> bool:
     annotations = dig(resource.body, "metadata", "annotations")
     hooks = {each.strip() for each in str(dig(annotations, "helm.sh/hook")).split(",")}
     return hooks <= TEST_HOOKS and not dig(annotations, "argocd.argoproj.io/hook")
+
+
+RENDERER = Renderer(render_source, applied_objects)

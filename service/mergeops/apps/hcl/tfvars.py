@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mergeops.core.resources import FieldPath
-from mergeops.integrations.terraform.render.json_parser import parse_json
-from mergeops.integrations.terraform.render.limits import check_source
-from mergeops.integrations.terraform.render.parser import parse, without_bom
-from mergeops.integrations.terraform.render.syntax import (
+from mergeops.apps.hcl.json_parser import parse_json
+from mergeops.apps.hcl.parser import parse, without_bom
+from mergeops.apps.hcl.syntax import (
     Attribute,
     Expression,
     Literal,
@@ -15,7 +13,9 @@ from mergeops.integrations.terraform.render.syntax import (
     Scalar,
     Template,
     Tuple,
+    check_source,
 )
+from mergeops.core.resources import FieldPath
 
 
 class Entry(NamedTuple):

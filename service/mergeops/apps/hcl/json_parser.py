@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from mergeops.integrations.terraform.render.limits import check_nesting
-from mergeops.integrations.terraform.render.syntax import Expression, Literal, Object, ParseError, Tuple
+from mergeops.apps.hcl.syntax import Expression, Literal, Object, ParseError, Tuple, check_nesting
 
 HOLE = "\0"
 """Stands for text that is unknown, inside a string or in place of a value."""

@@ -9,6 +9,8 @@ CONFIGURATION = (".tf", ".tofu")
 JSON_CONFIGURATION = (".tf.json", ".tofu.json")
 VARIABLES = (".tfvars", ".tfvars.json")
 LOCK_FILE = ".terraform.lock.hcl"
+# With these names, it is the folder that tells one file from another.
+GENERIC_STEMS = {"terraform", "vars", "variables", "values", "inputs", "main", "config", "env"}
 
 
 def is_configuration(path: str) -> bool:

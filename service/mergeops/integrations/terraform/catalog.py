@@ -1,27 +1,29 @@
 """Finds what a team can run `terraform apply` on, and which files go into each."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from mergeops.apps.catalog.finder import Finder
+from mergeops.apps.catalog.nodes import Node, inferred_node
+from mergeops.apps.hcl import file_names
+from mergeops.apps.targets import Root
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
-from mergeops.integrations.terraform.render import layout
 from mergeops.integrations.terraform.render.scan import Outline, outline
 from mergeops.integrations.terraform.render.variant_names import in_order, named_variants
 from mergeops.integrations.terraform.render.variants import variant_files
 from mergeops.repo.snapshot import is_within
 
 
-@dataclass(frozen=True)
-class Root:
-    """A folder that no other calls as a module, with one choice of variables."""
-
-    directory: str
-    var_files: tuple[str, ...]
-    """Later ones win."""
-    variant: str | None
-    inputs: frozenset[str]
+class TerraformFinder(Finder):
+    def inferred(self, found: Sequence[Node]) -> list[Node]:
+        """A folder that another tool declares to be a root is run only through that tool."""
+        declared = {each.directory for node in found for each in node.target.sources if isinstance(each, Root)}
+        return [
+            inferred_node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
+            for root in find_roots(self.tree, environments=self.layout.structure.environments)
+            if root.directory not in declared
+        ]
 
 
 def find_roots(
@@ -33,7 +35,9 @@ def find_roots(
     """
     touched = None if touching is None else set(touching)
     folders = [folder for folder, paths in tree.folders.items() if _is_module(folder, paths)]
-    tree.preload(path for path in tree.files if layout.is_configuration(path) or path.endswith(layout.VARIABLES))
+    tree.preload(
+        path for path in tree.files if file_names.is_configuration(path) or path.endswith(file_names.VARIABLES)
+    )
     modules = {folder: outline(tree, folder) for folder in folders}
     directories = _root_directories(modules)
     variants = variant_files(tree, modules, directories)
@@ -52,7 +56,7 @@ def find_roots(
 
 
 def _is_module(folder: str, paths: list[str]) -> bool:
-    return any(map(layout.is_configuration, paths)) and ".terraform" not in folder.split("/")
+    return any(map(file_names.is_configuration, paths)) and ".terraform" not in folder.split("/")
 
 
 def _root_directories(modules: Mapping[str, Outline]) -> set[str]:
@@ -81,14 +85,14 @@ class _Reach:
 
     def __init__(self, tree: Tree, directory: str, modules: Mapping[str, Outline]) -> None:
         self.tree, self.directory = tree, directory
-        self.files = {path for path in tree.folders[directory] if posixpath.basename(path) == layout.LOCK_FILE}
+        self.files = {path for path in tree.folders[directory] if posixpath.basename(path) == file_names.LOCK_FILE}
         self._module_folders: set[str] = set()
         self._read_folders: set[str] = set()
         for folder in _called_from(directory, modules):
             self.files.update(modules[folder].files)
             self._module_folders |= {folder, *modules[folder].calls}
             for read in modules[folder].reads:
-                path = layout.locate(tree, directory if read.is_from_root else folder, read.path)
+                path = file_names.locate(tree, directory if read.is_from_root else folder, read.path)
                 if path is not None:
                     (self._read_folders if read.is_folder else self.files).add(path)
         for folder in self._read_folders:
@@ -96,20 +100,22 @@ class _Reach:
 
     def would_include(self, path: str) -> bool:
         folder = posixpath.dirname(path)
-        if layout.is_configuration(path):
+        if file_names.is_configuration(path):
             return folder in self._module_folders
-        if folder == self.directory and (layout.is_automatic(path) or posixpath.basename(path) == layout.LOCK_FILE):
+        if folder == self.directory and (
+            file_names.is_automatic(path) or posixpath.basename(path) == file_names.LOCK_FILE
+        ):
             return True
         return _is_data(path) and any(is_within(path, read) for read in self._read_folders)
 
 
 def _is_data(path: str) -> bool:
-    return not layout.is_configuration(path) and not path.endswith(layout.VARIABLES)
+    return not file_names.is_configuration(path) and not path.endswith(file_names.VARIABLES)
 
 
 def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[Root]:
     tree, directory = reach.tree, reach.directory
-    automatic = in_order([path for path in tree.folders[directory] if layout.is_automatic(path)])
+    automatic = in_order([path for path in tree.folders[directory] if file_names.is_automatic(path)])
     variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]
     is_placed = any(map(environments.named, directory.split("/")))
     if not variants or not (is_placed or any(environments.is_production(name or "") for name, _ in variants)):
@@ -119,5 +125,5 @@ def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environment
         var_files = (*automatic, *paths)
         inputs = {*reach.files, *var_files}
         links = [path for path in inputs if path in tree.files and tree.files[path].is_symlink]
-        inputs.update(target for link in links if (target := layout.locate(tree, "", link)))
+        inputs.update(target for link in links if (target := file_names.locate(tree, "", link)))
         yield Root(directory, var_files, variant, frozenset(inputs))

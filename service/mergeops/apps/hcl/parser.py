@@ -7,11 +7,10 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from mergeops.apps.hcl import syntax
+from mergeops.apps.hcl.strings import Quoting, common_indent
+from mergeops.apps.hcl.syntax import Block, Expression, Literal, ParseError, check_nesting, check_source
 from mergeops.core.recent import Recent
-from mergeops.integrations.terraform.render import syntax
-from mergeops.integrations.terraform.render.limits import check_nesting, check_source
-from mergeops.integrations.terraform.render.strings import Quoting, common_indent
-from mergeops.integrations.terraform.render.syntax import Block, Expression, Literal, ParseError
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node

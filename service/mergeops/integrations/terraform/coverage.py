@@ -6,13 +6,14 @@ mergeops sees the arguments of such a resource, but not what they deploy.
 import re
 from collections.abc import Iterator
 
-from mergeops.apps.comparison import TargetChange
+from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import ResourceChange
 from mergeops.apps.fields import Steps
+from mergeops.apps.hcl.file_names import VARIABLES
 from mergeops.apps.trace import Tracer
+from mergeops.contracts.rule import Unseen
 from mergeops.core.resources import Resource, Unknown, leaves
 from mergeops.integrations.terraform.rules.arguments import values
-from mergeops.review.result import NotReviewed
 
 CHART = "installs a chart, which was not rendered. Compare what `helm template` gives before and after."
 MANIFESTS = "holds Kubernetes manifests, which no rule judged. Read them."
@@ -75,13 +76,21 @@ INERT_ARGUMENTS = {
 PROVISIONING_ARGUMENTS = {"provisioner", "connection", "triggers", "triggers_replace", "input", "count", "for_each"}
 
 
-def unrendered_deployments(target: TargetChange, tracer: Tracer) -> Iterator[NotReviewed]:
+def unrendered_deployments(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
     """Lists each file that changes what such a resource deploys."""
     for change in target.changes:
         if change.resource.family == "terraform":
             reason, fields = _unseen_effect(change, target)
             for path in sorted({tracer.cause(change, steps).path for steps in fields}):
-                yield NotReviewed(path=path, reason=reason, environments=[target.target.environment])
+                yield Unseen(path, reason, [target.target.environment])
+
+
+def unused_variables(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
+    """A root that declares no resource only checks a tfvars file. What uses the file is elsewhere."""
+    if target.target.is_terraform and not (target.now.error or target.was.resources or target.now.resources):
+        reason = "The Terraform root that it seems to be for deploys nothing. Run a plan where it is used."
+        paths = target.paths or [target.target.home]
+        yield from (Unseen(path, reason, [target.target.environment]) for path in paths if path.endswith(VARIABLES))
 
 
 def _unseen_effect(change: ResourceChange, target: TargetChange) -> tuple[str, list[Steps]]:

@@ -1,0 +1,40 @@
+"""How an integration adds targets to the catalog."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mergeops.apps.catalog.declarations import Declaration
+from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.catalog.nodes import Node
+from mergeops.registry import integrations
+
+
+class Finder:
+    """Finds one system's targets in one commit. A subclass overrides whichever methods apply to that system."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.tree = layout, layout.tree
+
+    def declared(self) -> list[Node]:
+        """The targets that its own files declare, each with those files as `defined_by`.
+
+        This is asked first, so a chart or a folder that one of these reads is not taken for a target of its own.
+        """
+        return []
+
+    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterable[Node]:
+        """The targets of some objects, written or rendered, of the kinds that its manifest lists as `owners`."""
+        return []
+
+    def inferred(self, found: Sequence[Node]) -> list[Node]:
+        """The targets that its files only imply. This is asked last, with all that has been found so far."""
+        return []
+
+
+def finders_by_files(layout: Layout) -> list[Finder]:
+    """The finders of the integrations whose files the repository has."""
+    return [
+        layout.shared(each.load(each.finder))
+        for each in integrations()
+        if each.finder and each.files and any(map(re.compile(each.files).search, layout.tree.files))
+    ]

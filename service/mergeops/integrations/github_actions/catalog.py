@@ -1,0 +1,30 @@
+"""Makes a target of each workflow, and reads it as one resource."""
+
+import posixpath
+from collections.abc import Collection, Sequence
+
+from mergeops.apps.catalog.finder import Finder
+from mergeops.apps.catalog.nodes import Node, inferred_node
+from mergeops.apps.documents import load_mapping
+from mergeops.apps.render.rendered import Gap, Rendered
+from mergeops.apps.render.renderer import Renderer
+from mergeops.apps.targets import WorkflowSource
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
+
+
+class WorkflowFinder(Finder):
+    def inferred(self, found: Sequence[Node]) -> list[Node]:
+        return [inferred_node(WorkflowSource(path), path, "", "github-actions") for path in self.layout.workflows]
+
+
+def render_workflow(tree: Tree, source: WorkflowSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+    try:
+        body = load_mapping(tree.text(source.path))
+    except InputError as error:
+        return Rendered(gaps=[Gap(f"The workflow could not be read: {error}", source.path)])
+    return Rendered([Resource("workflow", "Workflow", posixpath.basename(source.path), body)])
+
+
+RENDERER = Renderer(render_workflow)
