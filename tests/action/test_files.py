@@ -10,7 +10,7 @@ import yaml
 
 from mergeops.flows.commands import parse_command
 from mergeops.flows.parsing import find_request
-from mergeops.github.forms import as_typed
+from mergeops.github.webhooks import as_typed
 from tests.harness import PROJECT
 
 EXAMPLES = PROJECT / "infra/action"

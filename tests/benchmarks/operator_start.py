@@ -17,8 +17,8 @@ from mergeops.flows.ask_locally import local_workspace
 from mergeops.flows.scopes import local_scope
 from mergeops.flows.services import Services
 from mergeops.tools.mcp_client import connected
-from mergeops.tools.offers import able_operators
 from mergeops.tools.operator_tools import open_tools
+from mergeops.tools.servers import able_operators
 from tests.benchmarks.measure import print_table
 from tests.fakes.git import GitRepo
 from tests.harness import EXAMPLE, files_in

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from mergeops.core.errors import TransientError
-from mergeops.flows import failed_apply
+from mergeops.flows import applying
 from mergeops.flows.commands import parse_command
 from mergeops.flows.parsing import asks_why_failing, find_request
 from mergeops.flows.respond import respond
@@ -252,7 +252,7 @@ def test_a_secret_in_a_spec_is_hidden_in_the_messages_that_quote_it(cluster, bot
     assert [each for each in (inline, in_values[:10], token) if each in reply] == []
 
 
-@pytest.mark.parametrize(("module", "broken"), [(failed_apply, "investigate"), (investigations, "render")])
+@pytest.mark.parametrize(("module", "broken"), [(applying, "investigate"), (investigations, "render")])
 def test_a_briefing_that_breaks_does_not_lose_the_receipt(cluster, bot, issue, repo, monkeypatch, module, broken):
     monkeypatch.setenv("MERGEOPS_VERIFY_SECONDS", "0.1")
     monkeypatch.setattr(module, broken, None)

@@ -11,7 +11,7 @@ import yaml
 
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, execute, preflight
-from mergeops.apply.verify.watch import verify
+from mergeops.apply.verify import verify
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.core.settings import Settings
 from mergeops.store.database import Database

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from mergeops.apply.verify.watch import look
+from mergeops.apply.verify import look
 from mergeops.core.clusters import Identity
 from mergeops.integrations.opentelemetry.checks import OperatorReady, PodsInjected
 from tests.fakes.telemetry_operators import KINDS, S3_KEYS, FakeTelemetryOperators

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.verify.watch import verify
+from mergeops.apply.verify import verify
 from mergeops.core.clusters import Endpoint
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from mergeops.integrations.traefik.objects import API_VERSION, new_object

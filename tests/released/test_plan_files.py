@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from mergeops.apply import landing
+from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
 from mergeops.apps.comparison import Comparison
 from mergeops.core.settings import load_settings
@@ -50,7 +50,7 @@ def assert_stands(history, plan_id, scope):
     main = Snapshot.local(history.path, Redactor())
     base = catalog_at(load_settings(), main, load_config(main))
     head = base.at(base.tree.at(main.at(f"mergeops/{plan_id}")))
-    found = landing.rederive(Comparison(base, head), plan_path(plan_id), scope, WHILE_PLANS_ARE_OPEN.date())
+    found = merged_plan.rederive(Comparison(base, head), plan_path(plan_id), scope, WHILE_PLANS_ARE_OPEN.date())
 
     # These come first because their failure shows what has changed.
     assert found.claimed.base_commit == main.commit

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mergeops.cli.changes import print_changes
+from mergeops.cli.review import print_changes
 from mergeops.report.reviews import summary_comment
 from mergeops.review.result import Change, ChangedField, Review
 from tests.samples import deployment, dump, kustomization, manifest

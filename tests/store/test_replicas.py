@@ -7,11 +7,11 @@ import pytest
 import sqlalchemy as sa
 
 from mergeops.core.settings import Settings
+from mergeops.store.counters import SPEND, Counters
 from mergeops.store.database import Database
 from mergeops.store.inbox import Inbox
 from mergeops.store.leases import Leases
 from mergeops.store.rate_limits import RateLimits
-from mergeops.store.tallies import SPEND, Tallies
 from mergeops.store.workers import Workers
 
 
@@ -55,8 +55,8 @@ def test_a_shorter_rate_limit_does_not_cut_a_longer_one(database):
 
 def test_tallies_lose_nothing_to_a_race(database):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: Tallies(database).add(SPEND, amount=0.5), range(20)))
-    assert Tallies(database).totals()[SPEND] == {"": 10}
+        list(pool.map(lambda _: Counters(database).add(SPEND, amount=0.5), range(20)))
+    assert Counters(database).totals()[SPEND] == {"": 10}
 
 
 def test_an_event_that_is_postponed_while_it_is_being_dispatched_is_dispatched_again(database):

@@ -15,8 +15,8 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.settings import Settings
 from mergeops.tools.commands.tool import RunCommand
 from mergeops.tools.delegation import handoff_tool
-from mergeops.tools.offers import able_operators
 from mergeops.tools.propose import propose_tool
+from mergeops.tools.servers import able_operators
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, Tools
 
 MAX_HANDOFFS = 4

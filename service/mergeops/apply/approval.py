@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from mergeops.apply.landing import Rederived
+from mergeops.apply.merged_plan import Rederived
 from mergeops.contracts.scope import Scope
 from mergeops.core.roles import Role, at_least
 from mergeops.core.severity import rank

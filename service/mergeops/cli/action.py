@@ -24,9 +24,8 @@ def action(
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
     from mergeops.core.settings import load_settings
-    from mergeops.flows.action.services import ActionServices
     from mergeops.github.runner import read_event
-    from mergeops.jobs.action_run import ActionRun
+    from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
     from mergeops.secrets.redactor import Redactor
 

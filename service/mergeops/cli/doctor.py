@@ -9,7 +9,7 @@ import typer
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, say, say_json
 
 if TYPE_CHECKING:
-    from mergeops.flows.doctor.results import Result
+    from mergeops.flows.doctor.diagnostics import Result
 
 # In the order of the summary.
 COLORS = {"failed": "red", "unknown": "yellow", "warning": "yellow", "ok": None, "skipped": None}
@@ -22,8 +22,8 @@ def doctor(
     as_json: JsonOption = False,
 ) -> None:
     """Check everything that the server depends on, and say how to fix what is wrong. Run it where the server runs."""
+    from mergeops.flows.doctor.diagnostics import verdict
     from mergeops.flows.doctor.examination import examine
-    from mergeops.flows.doctor.results import verdict
 
     results = []
     for result in examine(timeout):

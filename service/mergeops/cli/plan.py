@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.changes import print_changes
 from mergeops.cli.investigate import print_stored_briefing
-from mergeops.cli.review import print_findings
+from mergeops.cli.review import print_changes, print_findings
 from mergeops.cli.terminal import (
     NEGATIVE_VERDICT,
     UNFINISHED,

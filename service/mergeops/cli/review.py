@@ -1,18 +1,23 @@
-"""`mergeops review`"""
+"""`mergeops review`, and the printing of findings and changes that `plan` shares."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.changes import print_changes
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, RepoOption, say, say_json, warn
 from mergeops.core.errors import InputError
 from mergeops.core.severity import Severity
 
 if TYPE_CHECKING:
     from mergeops.review.result import Review
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mergeops.report.change_rows import ChangeRow
+    from mergeops.review.result import Change
 
 COLORS = {"low": None, "medium": "yellow", "high": "red", "critical": "red"}
+LINE_COLORS = {"+": "green", "-": "red"}
 
 
 def review(
@@ -97,3 +102,30 @@ def _print(review: "Review") -> None:
     print_changes(review.changes)
     for note in review.notes:
         warn(f"\n{note}")
+
+
+def print_changes(changes: "list[Change]") -> None:
+    from mergeops.report.changes import sections
+
+    for section in sections(changes):
+        say(f"\n{section.label}", bold=True)
+        for line in section.reach:
+            say(f"  ({line})", dim=True)
+        for row in section.rows:
+            say(f"  {_heading(row)}")
+            for line in row.lines.split("\n") if row.lines else ():
+                say(f"      {line}", color=LINE_COLORS.get(line[:1]) if row.is_diff else None)
+        if section.more:
+            say(f"  and {section.more} more; --json has them all")
+
+
+def _heading(row: "ChangeRow") -> str:
+    # The mark says that a resource is added or removed.
+    what = row.what if row.mark == "~" else ""
+    where = f"in namespace {row.where}" if row.where else ""
+    position = f"ahead of {row.ahead_of}" if row.ahead_of else ""
+    heading = " ".join(filter(None, (row.mark, row.subject, row.path, what, where, position)))
+    if row.sides:
+        was, now = (side or "unset" for side in row.sides)
+        return f"{heading}: {was} -> {now}"
+    return f"{heading}:" if row.lines else heading

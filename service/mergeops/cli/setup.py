@@ -46,9 +46,8 @@ def setup(
     from mergeops.core.settings import load_settings
     from mergeops.flows.setup.choices import choose, webhook_address
     from mergeops.flows.setup.folder import default_folder, prepare
-    from mergeops.flows.setup.next_steps import next_steps
     from mergeops.flows.setup.proposal import propose
-    from mergeops.flows.setup.registration import Registration, claim
+    from mergeops.flows.setup.registration import Registration, claim, next_steps
     from mergeops.github.manifest import require_api
     from mergeops.repo.snapshot import Snapshot
     from mergeops.secrets.redactor import Redactor

@@ -5,14 +5,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mergeops.apply import landing
+from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.flows.applying import execute_plan, run_at, verify_plan
-from mergeops.flows.failed_apply import with_investigation
+from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
 from mergeops.flows.planning import catalog_at, draft_plan, revert_id, reverting_actions
 from mergeops.flows.scopes import local_scope
 from mergeops.flows.services import Services
@@ -40,7 +39,7 @@ def apply_locally(
 def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id: str, timeout: float) -> Receipt:
     receipt, path, now = Receipt(plan_id=plan_id, status="ok"), plan_path(plan_id), datetime.now(UTC)
     main = checkout.at(default_branch(checkout))
-    if not (commit := landing.commit_that_added(main, path)):
+    if not (commit := merged_plan.commit_that_added(main, path)):
         problem = (
             "was changed after it was merged"
             if path in main.files
@@ -51,12 +50,12 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
     sides = (tip.at(tip.tree.at(each)) for each in (commit.at(f"{commit.commit}^"), commit))
     receipt.commit = commit.commit
     try:
-        landed = landing.rederive_locally(Comparison(*sides), path, scope, now.date())
+        landed = merged_plan.rederive_locally(Comparison(*sides), path, scope, now.date())
     except InputError as error:
         return receipt.ended("refused", APPROVAL, str(error))
     if refusal := judge_content(landed, scope, now):
         return receipt.ended("refused", APPROVAL, refusal)
-    if reason := landing.overtaken(landed, tip):
+    if reason := merged_plan.overtaken(landed, tip):
         return receipt.ended("superseded", APPROVAL, reason)
     receipt = receipt.ended("ok", APPROVAL, f"It is on the default branch as planned, since {commit.commit[:7]}.")
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
-from mergeops.apply import approval, landing
+from mergeops.apply import approval, merged_plan
 from mergeops.apply.approval import Person
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.catalog.catalog import Catalog
@@ -15,9 +15,8 @@ from mergeops.contracts.action import DeliveryAction, LiveAction
 from mergeops.contracts.run import Run
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
-from mergeops.flows.applying import execute_plan, run_at, verify_plan
+from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
 from mergeops.flows.bindings import shows_live_data
-from mergeops.flows.failed_apply import with_investigation
 from mergeops.flows.planning import catalog_at, revert_id, reverting_actions
 from mergeops.flows.propose import Proposer, end_plan, was_proposed
 from mergeops.flows.scopes import server_scope
@@ -129,8 +128,8 @@ class ClosedPull:
             raise InputError(f"It was merged into {pull.base.ref}, which is not the default branch.")
         head = self._main.at(pull.head.sha)
         proposed = changed_paths(merge_base(head.at(pull.base.sha), head), head)
-        before = tip.at(tip.tree.at(landing.just_before(self._landed.tree.snapshot, pull.commits, proposed)))
-        landed = landing.rederive(Comparison(before, self._landed), self._plan_path, self._scope, now.date())
+        before = tip.at(tip.tree.at(merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)))
+        landed = merged_plan.rederive(Comparison(before, self._landed), self._plan_path, self._scope, now.date())
         plan, merger = landed.derived, self._person(pull.merged_by)
         approvers = list(map(self._person, self._github.approvers(pull.head.sha)))
         requesters, minimum = self._record(plan.id).requesters, self._services.settings.min_permission
@@ -147,7 +146,7 @@ class ClosedPull:
             raise InputError(refusal)
         permitted = (each for each in (merger, *approvers) if approval.is_permitted(each, tip.config, minimum))
         receipt.approved_by = list(dict.fromkeys(each.login for each in permitted))
-        if reason := landing.overtaken(landed, tip):
+        if reason := merged_plan.overtaken(landed, tip):
             return Progress(receipt=receipt.ended("superseded", APPROVAL, reason), plan=plan)
         return Progress(
             receipt=receipt.ended("ok", APPROVAL, f"What landed has the checked digest, {plan.digest[:19]}."), plan=plan

@@ -1,20 +1,28 @@
-"""Executes an approved plan and verifies it, for the command line and for GitHub alike."""
+"""Executes an approved plan, verifies it, and investigates if it failed, for the command line and GitHub alike."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+
+import anyio
 
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import execute, preflight
-from mergeops.apply.verify.watch import verify
+from mergeops.apply.verify import verify
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.contracts.check import SustainedCheck
+from mergeops.contracts.check import Check, SustainedCheck
 from mergeops.contracts.results import Status
 from mergeops.contracts.run import Run
+from mergeops.core.errors import MergeopsError
+from mergeops.investigate.graph import investigate
+from mergeops.investigate.locate import locate, locate_in
+from mergeops.investigate.result import Subject
+from mergeops.kube.live import Live
 from mergeops.plans.plan import Plan
 from mergeops.plans.receipt import Receipt
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
+from mergeops.secrets.redactor import Redactor
 from mergeops.store.effects import Effects
 
 SETBACKS: tuple[Status, ...] = ("refused", "failed", "pending")
@@ -57,3 +65,31 @@ def verify_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, time
     if not any(not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in plan.checks):
         timeout = 0
     return receipt.with_results(*verify(plan.checks, clusters, run, timeout=timeout, settle=settle))
+
+
+def with_investigation(receipt: Receipt, plan: Plan, live: Live, catalog: Catalog, redactor: Redactor) -> Receipt:
+    """Never raises: the receipt matters more."""
+    if not live.clusters:
+        return receipt
+    failed = {each.name for each in receipt.checks if each.status == "failed"}
+    try:
+        culpable = [each for each in plan.checks if each.name in failed]
+        if not (subject := _subject(culpable, live, catalog) or _subject(plan.checks, live, catalog)):
+            return receipt
+        found = anyio.run(investigate, subject, live, catalog, redactor)
+    except Exception as error:
+        reason = str(error) if isinstance(error, MergeopsError) else f"It ended with `{error!r}`."
+        return receipt.model_copy(update={"not_investigated": redactor.text(reason)})
+    return receipt.model_copy(update={"investigation": found.model_dump(mode="json")})
+
+
+def _subject(checks: Sequence[Check], live: Live, catalog: Catalog) -> Subject | None:
+    """The narrowest that the checks name: workloads come before an app or a whole namespace."""
+    sites = [(each.cluster, each.failure_site) for each in checks]
+    for cluster, site in sorted(sites, key=lambda each: not (each[1].namespace and each[1].workload)):
+        if site.app:
+            return locate(live, catalog, site.app, None)
+        if site.namespace:
+            beside = (other.workload for at, other in sites if (at, other.namespace) == (cluster, site.namespace))
+            return locate_in(live, catalog, cluster, site.namespace, list(filter(None, beside)))
+    return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from mergeops.apply import landing
+from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
 from mergeops.apply.execute import dry_run
 from mergeops.apply.plugins import Plugins
@@ -91,10 +91,10 @@ def _admit(services: Services, repo: GitHubRepo, pull: Pull) -> None:
 def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verdict:
     settings, now = services.settings, datetime.now(UTC)
     head, is_private = comparison.head.tree.snapshot, repo.details.private
-    if not (paths := landing.added_plans(comparison.base.tree.snapshot, head)):
+    if not (paths := merged_plan.added_plans(comparison.base.tree.snapshot, head)):
         return Verdict(not_a_plan(head.commit))
     scope, clusters = server_scope(settings, repo.name, is_private=is_private)
-    found = landing.rederive(comparison, paths[0], scope, now.date())
+    found = merged_plan.rederive(comparison, paths[0], scope, now.date())
     plan = found.derived
     if refusal := judge_content(found, scope, now):
         raise InputError(refusal)

@@ -12,10 +12,10 @@ from mergeops.core.errors import RateLimitError
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
-from mergeops.github import deliveries
+from mergeops.github import profile
 from mergeops.github.api import GitHubError
-from mergeops.github.deliveries import Attempt
 from mergeops.github.jobs import PullClosed
+from mergeops.github.profile import Attempt
 from mergeops.github.pulls import GitHubPull
 from mergeops.github.repository import GitHubRepo
 from mergeops.plans.plan import FOLDER, PLAN_PATH
@@ -53,7 +53,7 @@ class Redeliveries:
 
     def _round(self, now: float) -> None:
         app, by_event = self._services.github, defaultdict[str, list[Attempt]](list)
-        for attempt in takewhile(lambda each: each.delivered_at.timestamp() >= self._since, deliveries.attempts(app)):
+        for attempt in takewhile(lambda each: each.delivered_at.timestamp() >= self._since, profile.attempts(app)):
             by_event[attempt.guid].append(attempt)
         # The next round may not go back far enough to see what settled them.
         self._settled = {guid for guid, each in by_event.items() if guid in self._settled or not _is_missed(each)}
@@ -64,7 +64,7 @@ class Redeliveries:
         for latest, *earlier in [each for each in missed if now >= _next_try(each, pause)][:MAX_PER_ROUND]:
             log.info("asking for a redelivery", delivery=latest.guid, status=latest.status, tries=len(earlier) + 1)
             try:
-                deliveries.redeliver(app, latest)
+                profile.redeliver(app, latest)
             except GitHubError as error:
                 log.warning("could not get a redelivery", delivery=latest.guid, problem=str(error))
                 self._settled.add(latest.guid)

@@ -1,5 +1,7 @@
 """Reviews a pull request: comments on the causing lines, one summary kept up to date, and a check run."""
 
+from dataclasses import dataclass
+
 from mergeops.flows import access
 from mergeops.flows.check_runs import REVIEW_CHECK, not_a_plan, post_check_run
 from mergeops.flows.model_review import add_model_findings
@@ -11,6 +13,7 @@ from mergeops.github.api import GitHubError
 from mergeops.github.checks import CheckRun
 from mergeops.github.jobs import PlanCheck, PullUpdate
 from mergeops.github.pulls import Anchor, GitHubPull
+from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.plans.plan import PLAN_PATH
 from mergeops.repo.config import ConfigError, RepoConfig, load_config
@@ -127,3 +130,21 @@ def _comment_inline(thread: Thread, review: Review) -> None:
 
 def _anchor(finding: Finding) -> Anchor:
     return Anchor(finding.path, finding.line, "RIGHT" if finding.side == "head" else "LEFT")
+
+
+@dataclass(frozen=True)
+class UnpostedReview:
+    check: CheckRun
+    findings: list[Finding]
+
+
+def review_fork(services: Services, update: PullUpdate) -> UnpostedReview:
+    """By the rules alone, with the default branch's config."""
+    repo = GitHubRepo(services.github, update.repo)
+    sources = Sources(services, repo)
+    main = sources.default_branch()
+    config = usable_config(main, sources) or RepoConfig()
+    sides = sources.pull_sides(main, GitHubPull(repo, update.number).read())
+    review = review_by_rules(compare(services.settings, config, *sides))
+    review.notes += services.redactor.json(sources.notes)
+    return UnpostedReview(check_run_for(review, config, summary_comment(review, sources.urls[""])), review.findings)

@@ -3,7 +3,7 @@
 from mergeops.agent.prompt import Post
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
 from mergeops.flows.access import AccessRefusal
-from mergeops.flows.action.memos import ThreadMemo
+from mergeops.flows.action.hidden_state import ThreadMemo
 from mergeops.flows.services import Services
 from mergeops.github.api import GitHubError
 from mergeops.github.jobs import Message, ThreadJob

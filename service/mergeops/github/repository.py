@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Literal
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ from mergeops.github.app import GitHubApp, Purpose
 from mergeops.github.webhooks import Comment
 
 Reaction = Literal["eyes", "confused", "+1"]
+MAX_SEARCHED = 300
 
 
 class RepoDetails(BaseModel):
@@ -106,3 +108,20 @@ class GitHubRepo:
                 raise
             self._app.forget_token(self.name, purpose)
             raise TransientError(f"The installation token was revoked. {error}") from error
+
+
+def open_issue(repo: GitHubRepo, title: str, body: str) -> int:
+    with repo.api("comment") as api:
+        return int(api.call("POST", f"/repos/{repo.name}/issues", {"title": title, "body": body})["number"])
+
+
+def update_issue(repo: GitHubRepo, number: int, **fields: str) -> None:
+    with repo.api("comment") as api:
+        api.call("PATCH", f"/repos/{repo.name}/issues/{number}", fields)
+
+
+def find_issue(repo: GitHubRepo, author: str, marker: str) -> int | None:
+    """Among the author's latest. Unlike the search API, this sees an issue as soon as it exists."""
+    with repo.api("comment") as api:
+        latest = islice(api.pages(f"/repos/{repo.name}/issues", creator=author, state="all"), MAX_SEARCHED)
+        return next((int(each["number"]) for each in latest if marker in (each["body"] or "")), None)

@@ -1,17 +1,22 @@
 """Reads a webhook's payload and decides what work, if any, it asks for. No I/O."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from mergeops.core.settings import RepoName
-from mergeops.github.forms import as_typed
 from mergeops.github.jobs import Job, MergeGroup, Message, PullClosed, PullUpdate, Push
 from mergeops.secrets.redactor import Redactor
 
 # GitHub's own limit is 65,536 characters, which it counts generously.
 Text = Annotated[str, Field(max_length=300_000)]
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+BLANK = r"\s+_No response_[ \t\r]*$"
+REQUEST_FIELD = re.compile(
+    rf"^### (?P<label>/mergeops\b[^\r\n]*)(?:{BLANK}|\s+(?:/mergeops\b[ \t]*)?)", re.MULTILINE | re.IGNORECASE
+)
+BLANK_FIELD = re.compile(rf"^### [^\r\n]*\S{BLANK}", re.MULTILINE)
 
 
 class User(BaseModel):
@@ -168,3 +173,13 @@ def _message(event: IssueEvent, post: Comment | Issue, delivery: str, redactor: 
         author=post.user.login,
         body=redactor.text(text),
     )
+
+
+def as_typed(body: str) -> str:
+    """Reads an issue that was opened from a form, which GitHub writes as a `### Label` section for each field.
+
+    A field whose label starts with `/mergeops` becomes one line, the label and then the value. Blank fields go.
+    """
+    if not body.startswith("### "):
+        return body
+    return BLANK_FIELD.sub("", REQUEST_FIELD.sub(r"\g<label> ", body)).strip()

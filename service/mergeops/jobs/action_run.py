@@ -6,22 +6,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import structlog
 
+from mergeops.core.caching import cached_property
 from mergeops.core.errors import TransientError, in_words
-from mergeops.flows.action import recall
-from mergeops.flows.action.fork import UnpostedReview, review_fork
-from mergeops.flows.failures import report_failure
+from mergeops.core.settings import Settings
+from mergeops.flows.action import restore
 from mergeops.flows.parsing import find_request
+from mergeops.flows.review_pull import UnpostedReview, review_fork
 from mergeops.flows.services import Services
-from mergeops.github.app import WorkflowToken
+from mergeops.github.app import GitHubApp, WorkflowToken
 from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push
 from mergeops.github.pulls import GitHubPull
 from mergeops.github.repository import GitHubRepo
 from mergeops.github.runner import WorkflowEvent
 from mergeops.jobs import steps
 from mergeops.jobs.retry import patiently
+from mergeops.jobs.steps import report_failure
+from mergeops.store.effects import RepeatableEffects
 
 REPORTING_SECONDS = 30
 HEAD_LAG_SECONDS = 20
@@ -78,7 +82,7 @@ class ActionRun:
         if self._event.is_read_only and isinstance(job, PullUpdate):
             self._outcome.review = patiently(lambda: review_fork(services, job))
             return
-        due = patiently(lambda: recall.jobs_due(services, job))
+        due = patiently(lambda: restore.jobs_due(services, job))
         self._outcome.skipped = "" if due else "An earlier run has replied to this."
         for each in due:
             services.submit(each)
@@ -103,7 +107,7 @@ class ActionRun:
         failed_before = services.inbox.counts().get("failed", 0)
         services.inbox.mark([job.key], "queued")
         if steps.take_in(services, job.key):
-            patiently(lambda: recall.recall(services, job))
+            patiently(lambda: restore.restore_state(services, job))
             if steps.carry_out(services, job.key):
                 steps.follow_up(services, job.key)
         if services.inbox.counts().get("failed", 0) > failed_before:
@@ -147,3 +151,18 @@ def _time_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+
+
+class ActionServices(Services):
+    is_action = True
+
+    def __init__(self, settings: Settings, repo: str, data_dir: Path, token: str | None) -> None:
+        """With no token, it acts as the App of the settings."""
+        own = {"repos": frozenset([repo]), "data_dir": data_dir, "database_url": None, "role": "all"}
+        super().__init__(settings.without_appliers().model_copy(update=own), secrets=[token] if token else [])
+        self.effects = RepeatableEffects(self.database)
+        self._token = token
+
+    @cached_property
+    def github(self) -> GitHubApp:
+        return WorkflowToken(self.settings.github_api_url, self._token) if self._token else GitHubApp(self.settings)

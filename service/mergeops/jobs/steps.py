@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 import structlog
 
 from mergeops.core.errors import MergeopsError, in_words
-from mergeops.flows import check_plan, failures, respond, review_pull, sources
+from mergeops.flows import check_plan, respond, review_pull, sources
 from mergeops.flows.alerts import follow_ups
+from mergeops.flows.check_runs import PLAN_CHECK, REVIEW_CHECK, post_check_run
 from mergeops.flows.services import Services
+from mergeops.flows.thread import Thread
+from mergeops.github.checks import CheckRun
 from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
@@ -27,11 +30,13 @@ from mergeops.github.jobs import (
 from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.postponing import Place, Postponed, run_or_postpone
 from mergeops.jobs.retry import PATIENCE_SECONDS, patiently
+from mergeops.report.comments import render
+from mergeops.store.counters import Counters
 from mergeops.store.inbox import Standing, State, StoredEvent
-from mergeops.store.tallies import Tallies
 
 if TYPE_CHECKING:
     from mergeops.flows.apply_merged import ClosedPull
+
 
 log = structlog.get_logger(__name__)
 
@@ -137,7 +142,7 @@ def _run(services: Services, key: str, place: Place | None, work: Callable[[Job,
 def _end(services: Services, event: StoredEvent, job: Job, state: State) -> None:
     seconds = time.time() - event.received_at
     if patiently(lambda: services.inbox.mark([event.key], state)):
-        patiently(lambda: Tallies(services.database).add_latency(job.kind, seconds))
+        patiently(lambda: Counters(services.database).add_latency(job.kind, seconds))
     if state == "done":
         log.info("done", seconds=round(seconds, 3))
 
@@ -145,6 +150,19 @@ def _end(services: Services, event: StoredEvent, job: Job, state: State) -> None
 def _report(services: Services, job: Job, error: Exception, persist: Callable[[Callable[[], None]], object]) -> None:
     problem = services.redactor.text(in_words(error))
     try:
-        persist(lambda: failures.report_failure(services, job, problem))
+        persist(lambda: report_failure(services, job, problem))
     except Exception:
         log.exception("could not report the failure")
+
+
+def report_failure(services: Services, job: Job, problem: str) -> None:
+    """The last resort, so that nothing ends in silence and no required check hangs."""
+    body, key = render("failed", problem=problem, delivery=job.delivery), f"{job.key}/failure"
+    services.audit.append(getattr(job, "thread", job.repo), job.key, "error", problem=problem)
+    if isinstance(job, Message | PullClosed | AlertPlaybook | ObservedFix):
+        Thread(services, job).reply(body, key)
+    elif isinstance(job, PullUpdate | PlanCheck | MergeGroup):
+        repo = GitHubRepo(services.github, job.repo, job.installation_id)
+        names = {"pull": [REVIEW_CHECK], "plan_check": [PLAN_CHECK]}.get(job.kind, [REVIEW_CHECK, PLAN_CHECK])
+        for name in names:
+            post_check_run(services, repo, CheckRun(name, job.head, "failure", "It could not be finished", body), key)

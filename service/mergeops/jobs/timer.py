@@ -3,19 +3,23 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 import structlog
 
-from mergeops.core.errors import MergeopsError
+from mergeops.core.errors import MergeopsError, TransientError
 from mergeops.flows import sources
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from mergeops.flows.services import Services
+from mergeops.github.jobs import JOB
 from mergeops.github.repository import GitHubRepo
-from mergeops.jobs.acknowledging import Acknowledgements
+from mergeops.jobs import steps
 from mergeops.jobs.retry import patiently
 from mergeops.repo.clones import tidy_clones
+from mergeops.store.inbox import StoredEvent
 from mergeops.store.retention import prune
 from mergeops.store.workers import Workers
 
@@ -26,6 +30,10 @@ ACKNOWLEDGE_SECONDS = 0.25
 PUBLISH_SECONDS = 1
 TAKEOVER_SECONDS = 2
 HOUR, DAY = 3600, 24 * 3600
+
+
+WAITED_SECONDS = 0.5
+AT_ONCE = 4
 
 log = structlog.get_logger(__name__)
 
@@ -115,3 +123,19 @@ def _attempt(what: str, work: Callable[[], object], **context: str) -> None:
         work()
     except Exception as error:
         log.warning(f"could not {what}", problem=str(error), exc_info=not isinstance(error, MergeopsError), **context)
+
+
+class Acknowledgements:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._pool = ThreadPoolExecutor(AT_ONCE)
+
+    def send(self) -> None:
+        list(self._pool.map(self._send, self._services.inbox.unseen(before=time.time() - WAITED_SECONDS)))
+
+    def _send(self, event: StoredEvent) -> None:
+        job = JOB.validate_json(event.job)
+        # If this fails, the job does it when its turn comes.
+        with suppress(TransientError):
+            if not self._services.rate_limits.obeying(job.repo, lambda: steps.see(self._services, event.key, job)):
+                self._services.inbox.mark([event.key], "done")

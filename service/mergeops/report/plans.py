@@ -7,8 +7,8 @@ from mergeops.contracts.results import CheckResult
 from mergeops.plans.plan import Plan
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.plans.receipt import APPROVAL, Receipt
+from mergeops.report.changes import fitted_changes
 from mergeops.report.comments import Safe, render
-from mergeops.report.fitted_changes import fitted_changes
 from mergeops.report.investigations import stored_briefing
 from mergeops.report.reviews import finding_url
 from mergeops.report.split import fit_comment

@@ -1,7 +1,7 @@
 """A review as GitHub shows it."""
 
+from mergeops.report.changes import fitted_changes
 from mergeops.report.comments import lines_url, render
-from mergeops.report.fitted_changes import fitted_changes
 from mergeops.report.headline import headline
 from mergeops.report.split import fit_comment
 from mergeops.review.result import Finding, Review

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from mergeops.secrets.redactor import Redactor
+from mergeops.store.counters import Counters
 from mergeops.store.database import Database
 from mergeops.store.schema import audit, audit_head
-from mergeops.store.tallies import Tallies
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class AuditLog:
                 # Another process took that place.
                 self._latest = None
             self._latest = entry
-        Tallies(self._database).add_audited(kind, data)
+        Counters(self._database).add_audited(kind, data)
 
     def entries(self, thread: str | None = None) -> Iterator[Entry]:
         query = audit.select().where(audit.c.thread == thread if thread else sa.true()).order_by(audit.c.seq)

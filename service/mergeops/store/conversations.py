@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from mergeops.core.evidence import Answer, EvidenceRef, Read
+from mergeops.store.counters import DENIALS, SPEND, Counters
 from mergeops.store.database import Database
 from mergeops.store.schema import questions, turns
-from mergeops.store.tallies import DENIALS, SPEND, Tallies
 
 IN_THREAD = questions.c.thread == sa.bindparam("thread")
 ASKED = questions.select().where(IN_THREAD).order_by(questions.c.id)
@@ -104,9 +104,9 @@ class Conversations:
         row = {"question_key": question.key, "position": position, "turn": turn.model_dump_json()}
         self._database.write(turns.insert(), row)
         if turn.cost_usd:
-            Tallies(self._database).add(SPEND, amount=turn.cost_usd)
+            Counters(self._database).add(SPEND, amount=turn.cost_usd)
         if turn.refused:
-            Tallies(self._database).add(DENIALS, "tool", len(turn.refused))
+            Counters(self._database).add(DENIALS, "tool", len(turn.refused))
 
     def add_answer(self, question: Question, answer: Answer) -> None:
         self._database.write(ANSWER, {"of": question.key, "answer": answer.model_dump_json()})

@@ -10,12 +10,11 @@ from mergeops.contracts.extensions import Extensions, Operator
 from mergeops.core.clusters import matches
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.extension_settings import CommandSettings
+from mergeops.core.mcp_servers import OWN_SERVER
 from mergeops.core.settings import Settings
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.operators import built_in_operators
-from mergeops.tools.plugins.joining import joined
-from mergeops.tools.plugins.plugin import Plugin, read_plugin
-from mergeops.tools.plugins.source import drop_old_checkouts
+from mergeops.tools.plugins.plugin import Plugin, drop_old_checkouts, read_plugin
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class InstalledExtensions(Extensions):
             try:
                 _require_known(wanted.operators, operators)
                 plugin = read_plugin(name, wanted, settings.data_dir)
-                operators, plugins[name] = joined(operators, plugin), plugin
+                operators, plugins[name] = _with_plugin(operators, plugin), plugin
             except (MergeopsError, OSError) as error:
                 problems.append(Redactor(settings.secrets()).text(f"The plugin {name} is broken: {error}"))
         with suppress(OSError):  # What cannot be tidied away harms no plugin.
@@ -56,7 +55,7 @@ class InstalledExtensions(Extensions):
         }
         return replace(
             self,
-            operators=reduce(joined, plugins.values(), dict(self._built_in)),
+            operators=reduce(_with_plugin, plugins.values(), dict(self._built_in)),
             plugins=plugins,
             commands=self._commands_by_repo.get(repo.lower()) if shows_live_data else None,
         )
@@ -65,3 +64,25 @@ class InstalledExtensions(Extensions):
 def _require_known(names: Iterable[str], operators: Mapping[str, Operator]) -> None:
     if unknown := [each for each in names if each not in operators]:
         raise InputError(f"there is no operator called {unknown[0]}. There are: {', '.join(operators)}.")
+
+
+def _with_plugin(operators: Mapping[str, Operator], plugin: Plugin) -> dict[str, Operator]:
+    """An operator that it extends may be absent, as another plugin's is where that one may not be used."""
+    if taken := sorted(operators.keys() & plugin.operators.keys()):
+        raise InputError(f"there is already an operator called {taken[0]}.")
+    if OWN_SERVER in plugin.servers:
+        raise InputError(f"no server may be called {OWN_SERVER}.")
+    extended = {name: _extended(each, plugin) for name, each in operators.items() if name in plugin.settings.operators}
+    return {**operators, **extended, **plugin.operators}
+
+
+def _extended(operator: Operator, plugin: Plugin) -> Operator:
+    for what, ours, theirs in (("server", operator.servers, plugin.servers), ("skill", operator.skills, plugin.skills)):
+        if taken := sorted(ours.keys() & theirs.keys()):
+            raise InputError(f"{operator.name} already has a {what} called {taken[0]}.")
+    return replace(
+        operator,
+        servers={**operator.servers, **plugin.servers},
+        skills={**operator.skills, **plugin.skills},
+        memory="\n\n".join(filter(None, (operator.memory, plugin.memory))),
+    )

@@ -16,8 +16,8 @@ from mergeops.registry import integrations
 from mergeops.store.workers import Workers
 from mergeops.web import webhook
 from mergeops.web.alerts import AlertWebhookHandler
-from mergeops.web.intake import Intake
 from mergeops.web.metrics import StoredMetrics
+from mergeops.web.webhook import Intake
 
 
 def create_app(services: Services, clock: Callable[[], float] = time.time) -> FastAPI:

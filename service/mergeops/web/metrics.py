@@ -11,7 +11,7 @@ from prometheus_client.utils import floatToGoString
 
 from mergeops.contracts.results import Status
 from mergeops.flows.services import Services
-from mergeops.store import tallies
+from mergeops.store import counters
 from mergeops.store.inbox import State
 from mergeops.store.workers import Workers
 
@@ -35,13 +35,13 @@ class StoredMetrics(Collector):
         ):
             yield GaugeMetricFamily(f"mergeops_{name}", meaning, value)
 
-        totals = tallies.Tallies(database).totals()
-        yield CounterMetricFamily("mergeops_spend_usd", "What the model has cost", totals[tallies.SPEND].get("", 0))
+        totals = counters.Counters(database).totals()
+        yield CounterMetricFamily("mergeops_spend_usd", "What the model has cost", totals[counters.SPEND].get("", 0))
         denials = CounterMetricFamily("mergeops_denials", "Requests, plans and tool calls refused", labels=["rule"])
-        yield _filled(denials, DENIAL_RULES, totals[tallies.DENIALS])
+        yield _filled(denials, DENIAL_RULES, totals[counters.DENIALS])
         applies = CounterMetricFamily("mergeops_applies", "Receipts of plans", labels=["status"])
-        yield _filled(applies, get_args(Status), totals[tallies.APPLIES])
-        yield _latency(totals[tallies.LATENCY], totals[tallies.LATENCY_SUM])
+        yield _filled(applies, get_args(Status), totals[counters.APPLIES])
+        yield _latency(totals[counters.LATENCY], totals[counters.LATENCY_SUM])
 
 
 def _filled(
@@ -56,6 +56,6 @@ def _filled(
 def _latency(counts: Mapping[str, float], sums: Mapping[str, float]) -> Metric:
     family = HistogramMetricFamily("mergeops_event_latency_seconds", "From webhook to end of job", labels=["kind"])
     for kind, total in sums.items():
-        below = accumulate(counts.get(f"{kind}/{bound}", 0) for bound in tallies.LATENCY_BOUNDS)
-        family.add_metric([kind], list(zip(map(floatToGoString, tallies.LATENCY_BOUNDS), below, strict=True)), total)
+        below = accumulate(counts.get(f"{kind}/{bound}", 0) for bound in counters.LATENCY_BOUNDS)
+        family.add_metric([kind], list(zip(map(floatToGoString, counters.LATENCY_BOUNDS), below, strict=True)), total)
     return family

@@ -1,8 +1,13 @@
 """`POST /webhooks/github`: verify, store, acknowledge."""
 
+import hashlib
+import hmac
 import re
+from dataclasses import dataclass, field
 from tempfile import SpooledTemporaryFile
 
+import anyio
+import anyio.to_thread
 import structlog
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
@@ -11,16 +16,57 @@ from starlette.requests import ClientDisconnect
 
 from mergeops.core.errors import TransientError
 from mergeops.github.jobs import Job
-from mergeops.github.signature import SignatureCheck
 from mergeops.github.webhooks import job_for
 from mergeops.secrets.redactor import Redactor
-from mergeops.web.intake import Intake
+from mergeops.store.inbox import Inbox
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
 IN_MEMORY_BYTES = 1024 * 1024
 DELIVERY_ID = re.compile(r"[!-~]{1,200}")
 
 log = structlog.get_logger(__name__)
+
+
+@dataclass
+class _Batch:
+    jobs: list[tuple[str, str]] = field(default_factory=list)
+    written: anyio.Event = field(default_factory=anyio.Event)
+    error: Exception | None = None
+
+
+class Intake:
+    def __init__(self, inbox: Inbox) -> None:
+        self._inbox = inbox
+        self._gathering: _Batch | None = None
+        self._writing = anyio.Lock()
+
+    async def store(self, job: Job) -> None:
+        """Returns once the job is on disk. The first caller of a batch writes it for all who join."""
+        is_first = self._gathering is None
+        batch = self._gathering = self._gathering or _Batch()
+        batch.jobs.append((job.key, job.model_dump_json()))
+        if is_first:
+            with anyio.CancelScope(shield=True):
+                await self._write(batch)
+        await batch.written.wait()
+        if batch.error:
+            raise batch.error
+
+    async def _write(self, batch: _Batch) -> None:
+        async with self._writing:
+            self._gathering = None
+            try:
+                await anyio.to_thread.run_sync(self._add, batch.jobs)
+            except Exception as error:
+                batch.error = error
+            batch.written.set()
+
+    def _add(self, jobs: list[tuple[str, str]]) -> None:
+        try:
+            self._inbox.add(jobs)
+        except TransientError:
+            # After a restart of the database, the first use of an old connection fails, and renews them all.
+            self._inbox.add(jobs)
 
 
 async def receive(request: Request, secret: str, redactor: Redactor, intake: Intake) -> JSONResponse:
@@ -72,3 +118,14 @@ def _job(request: Request, body: bytes, redactor: Redactor) -> Job | None:
     if job and not DELIVERY_ID.fullmatch(delivery):
         raise HTTPException(400, "X-GitHub-Delivery is missing or malformed.")
     return job
+
+
+class SignatureCheck:
+    def __init__(self, secret: str) -> None:
+        self._digest = hmac.new(secret.encode(), digestmod=hashlib.sha256)
+
+    def update(self, chunk: bytes) -> None:
+        self._digest.update(chunk)
+
+    def matches(self, header: str) -> bool:
+        return hmac.compare_digest(f"sha256={self._digest.hexdigest()}".encode(), header.encode())

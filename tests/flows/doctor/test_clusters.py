@@ -5,9 +5,9 @@ import pytest
 
 from mergeops.core.clusters import Binding, Cluster, Identity
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor import systems
+from mergeops.flows.doctor import clusters
 from mergeops.flows.doctor.clusters import check_bindings, check_cluster
-from mergeops.flows.doctor.running import run_checks
+from mergeops.flows.doctor.diagnostics import run_checks
 from mergeops.flows.doctor.write_access import check_reader_cannot_write
 from tests.fakes.alertmanager import FakeAlertmanager
 from tests.fakes.kubernetes import FakeKubernetes, manifest
@@ -180,7 +180,7 @@ def test_each_configured_system_is_asked(tmp_path):
         silencer = {"url": alertmanager.url, "token_file": tmp_path / "absent"}
         cluster = Cluster(reader={}, alertmanager_applier=silencer, **{key: {"url": fakes[key].url} for key in fakes})
         assert_problems(
-            run_checks(systems.checks("eu", cluster), 60),
+            run_checks(clusters.system_checks("eu", cluster), 60),
             ("failed", "eu: alertmanager_applier", "Cannot read the token file"),
             ("warning", "eu: loki", "label `namespace`"),
             ("warning", "eu: tempo", "`k8s.namespace.name`"),
@@ -188,7 +188,7 @@ def test_each_configured_system_is_asked(tmp_path):
 
         send_logs(loki.url, {"namespace": "shop"}, (time.time() - 5, "Hello"))
         prometheus.answer, alertmanager.is_down, traefik.is_down = Response(200, b"<html>"), True, True
-        results = run_checks(systems.checks("eu", cluster), 60)
+        results = run_checks(clusters.system_checks("eu", cluster), 60)
 
         assert [each.status for each in results] == ["failed", "failed", "failed", "ok", "warning", "failed"]
         assert alertmanager.writes == []

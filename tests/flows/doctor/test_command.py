@@ -5,8 +5,7 @@ import threading
 
 import pytest
 
-from mergeops.flows.doctor.results import ok, unknown, verdict
-from mergeops.flows.doctor.running import Check, run_checks
+from mergeops.flows.doctor.diagnostics import Check, ok, run_checks, unknown, verdict
 from tests.fakes.anthropic import error, say
 from tests.fakes.kubernetes import FakeKubernetes, manifest
 from tests.fakes.monitoring import FakeMonitoring

@@ -1,9 +1,8 @@
 import pytest
 
 from mergeops.core.settings import load_settings
-from mergeops.flows.doctor.github_app import check_app, check_installations
+from mergeops.flows.doctor.github_app import check_app, check_deliveries, check_installations, check_webhook
 from mergeops.flows.doctor.repository import check_repository
-from mergeops.flows.doctor.webhook import check_config, check_deliveries
 from mergeops.github.app import GitHubApp
 from tests.fakes.github import app
 from tests.fakes.monitoring import FakeMonitoring
@@ -97,14 +96,14 @@ def test_each_installation_is_held_against_what_is_needed(client, github):
 def test_the_webhooks_config(client, github, change, expected):
     github.registration.webhook = change and github.registration.webhook | change
 
-    assert_problems(check_config(client, load_settings()), expected)
+    assert_problems(check_webhook(client, load_settings()), expected)
 
 
 def test_the_webhooks_address_is_shown_without_its_credentials(client, github, monkeypatch):
     github.registration.webhook["url"] = "https://gate:open@ops.example.com/webhooks/github?t=sesame"
     monkeypatch.delenv("MERGEOPS_GITHUB_WEBHOOK_SECRET")
 
-    missing, hook = check_config(client, load_settings())
+    missing, hook = check_webhook(client, load_settings())
 
     assert (missing.status, hook.detail) == ("failed", "Signed JSON goes to https://ops.example.com/webhooks/github")
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mergeops.apply.landing import overtaken
+from mergeops.apply.merged_plan import overtaken
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import diff_resources
 from mergeops.apps.render.rendered import as_resources

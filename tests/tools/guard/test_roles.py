@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from mergeops.tools.guard.aws import AWS
-from mergeops.tools.guard.kinds import KINDS
+from mergeops.tools.guard.kubectl import KINDS
 from mergeops.tools.guard.refusal import Why
 
 ROLES = Path(__file__).parents[3] / "infra" / "roles"

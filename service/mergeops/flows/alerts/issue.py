@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from mergeops.flows.alerts.allowance import Allowance
 from mergeops.flows.services import Services
 from mergeops.github.api import GitHubError
-from mergeops.github.issues import find_issue, open_issue, update_issue
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import GitHubRepo, find_issue, open_issue, update_issue
 from mergeops.store.alerts import IssueState
 
 EDIT_SECONDS = 60

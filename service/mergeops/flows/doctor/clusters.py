@@ -1,23 +1,68 @@
-"""Checks the bindings, and that each cluster is the one meant and answers to its identities."""
+"""Checks the bindings, that each cluster is the one meant and answers to its identities, and the systems in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from mergeops.apply.clusters import Clusters
-from mergeops.core.clusters import Cluster, matches
+from mergeops.contracts.probe import Probe
+from mergeops.core.clusters import Binding, Cluster, Endpoint, matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.namespaces import namespaces_of
-from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, warning
-from mergeops.flows.doctor.running import Check, contained
+from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, skipped, unknown, warning
 from mergeops.flows.listing import listed
 from mergeops.kube.access_reviews import Right, may
 from mergeops.kube.api import ApiError, Connection
 from mergeops.kube.cluster import Reader
+from mergeops.registry import integrations
 
 READ = Right("list", "pods")
 WRITE = Right("patch", "deployments", "apps")
 IDENTITY_FIX = "Check that identity's kubeconfig, context and token, and that this machine can reach the API server."
+
+
+@dataclass(frozen=True)
+class Namespaces:
+    existing: list[str] | None
+    """None if the reader may not list them."""
+    bindings: list[Binding]
+
+    @property
+    def writable(self) -> list[str]:
+        return self.matching(pattern for each in self.bindings for pattern in each.namespaces)
+
+    @property
+    def readable(self) -> list[str]:
+        return self.matching(self._patterns)
+
+    @property
+    def unresolved(self) -> list[str]:
+        """Patterns that may stand for namespaces which cannot be named."""
+        return [each for each in self._patterns if is_pattern(each)] if self.existing is None else []
+
+    def matching(self, patterns: Iterable[str]) -> list[str]:
+        patterns = list(patterns)
+        named = {each.lower() for each in patterns if not is_pattern(each)}
+        return sorted(named | {each for each in self.existing or () if matches(each, patterns)})
+
+    @property
+    def _patterns(self) -> list[str]:
+        return [pattern for each in self.bindings for pattern in (*each.namespaces, *each.read_only_namespaces)]
+
+
+def namespaces_of(settings: Settings, reader: Reader) -> Namespaces:
+    bindings = [each for each in settings.bindings.values() if matches(reader.name, each.clusters)]
+    try:
+        found = reader.list("Namespace", whole=False)
+        return Namespaces([each["metadata"]["name"] for each in found], bindings)
+    except ApiError as error:
+        if error.status != 403:
+            raise
+        return Namespaces(None, bindings)
+
+
+def is_pattern(name: str) -> bool:
+    return not set(name).isdisjoint("*?[")
 
 
 def check_bindings(settings: Settings) -> Iterator[Result]:
@@ -112,3 +157,24 @@ def _check_applier(name: str, settings: Settings, reader: Reader) -> Iterator[Re
         yield warning(name, detail, "Bind it to the `edit` role there, or make those `read_only_namespaces`.")
     else:
         yield ok(name, f"It may {WRITE} in {listed(writable)}." if writable else "It reaches the same cluster.")
+
+
+def system_checks(name: str, cluster: Cluster) -> Iterator[Check]:
+    for key, endpoint in cluster:
+        for integration in (each for each in integrations() if endpoint and key in each.probes):
+            label, probe = f"cluster {name}: {key}", integration.load(integration.probes[key])
+            yield Check(label, partial(_check_system, label, endpoint, probe))
+
+
+def _check_system(name: str, endpoint: Endpoint, probe: Probe) -> Iterator[Result]:
+    try:
+        lack = probe(endpoint)
+    except MergeopsError as error:
+        yield failed(
+            name, str(error), "Check its `url`, `token_file` and `tenant`, and that this machine can reach it."
+        )
+        return
+    if lack:
+        yield warning(name, f"It answers, but has {lack}.", "Check its `tenant`, and how its data names a namespace.")
+    else:
+        yield ok(name, "It answers.")

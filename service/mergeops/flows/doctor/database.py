@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.results import Result, failed, ok, warning
+from mergeops.flows.doctor.diagnostics import Result, failed, ok, warning
 from mergeops.store.database import database_url, stored_revision
 from mergeops.store.schema import REVISION
 

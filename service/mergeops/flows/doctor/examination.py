@@ -6,9 +6,8 @@ from functools import partial
 
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings, load_settings
-from mergeops.flows.doctor import clusters, database, github_app, model, programs, repository, server, systems, webhook
-from mergeops.flows.doctor.results import Result, failed, skipped
-from mergeops.flows.doctor.running import Check, run_checks
+from mergeops.flows.doctor import clusters, database, github_app, model, programs, repository, server
+from mergeops.flows.doctor.diagnostics import Check, Result, failed, run_checks, skipped
 from mergeops.flows.doctor.write_access import check_reader_cannot_write
 from mergeops.github.app import GitHubApp
 from mergeops.secrets.redactor import Redactor
@@ -41,7 +40,7 @@ def _checks(given: Settings, seconds: float) -> Iterator[Check]:
     for name, cluster in settings.clusters.items():
         yield Check(f"cluster {name}", partial(clusters.check_cluster, settings, name))
         yield Check(f"cluster {name}: reader cannot write", partial(check_reader_cannot_write, settings, name))
-        yield from systems.checks(name, cluster)
+        yield from clusters.system_checks(name, cluster)
     yield Check("alert receivers", partial(server.check_receivers, settings))
     yield Check("plugins", partial(server.check_extensions, settings))
 
@@ -58,8 +57,8 @@ def _github_checks(settings: Settings, seconds: float) -> Iterator[Check]:
     if settings.role == "applier":
         yield _known(skipped("webhook", "The reader receives it. Run doctor there too."))
     else:
-        yield Check("webhook", partial(webhook.check_config, app, settings))
-        yield Check("webhook deliveries", partial(webhook.check_deliveries, app))
+        yield Check("webhook", partial(github_app.check_webhook, app, settings))
+        yield Check("webhook deliveries", partial(github_app.check_deliveries, app))
     for name in sorted(settings.repos_and_their_links()):
         yield Check(name, partial(repository.check_repository, app, settings, name, seconds))
 

@@ -5,8 +5,7 @@ from functools import partial
 
 from mergeops.agent.budget import Meter, Tokens
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, warning
-from mergeops.flows.doctor.running import Check
+from mergeops.flows.doctor.diagnostics import Check, Result, failed, ok, skipped, unknown, warning
 
 MAX_REASON_CHARS = 300
 

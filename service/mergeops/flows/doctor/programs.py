@@ -7,8 +7,7 @@ from functools import partial
 
 from mergeops.core.extension_settings import CommandSettings
 from mergeops.core.programs import ESSENTIAL, PROGRAMS, MissingProgramError, find_program
-from mergeops.flows.doctor.results import Result, failed, ok, warning
-from mergeops.flows.doctor.running import Check
+from mergeops.flows.doctor.diagnostics import Check, Result, failed, ok, warning
 from mergeops.tools.guard.filters import FILTERS
 
 TIMEOUT_SECONDS = 30

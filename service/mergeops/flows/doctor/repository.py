@@ -10,8 +10,7 @@ from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.check_runs import PLAN_CHECK
-from mergeops.flows.doctor.results import Result, failed, ok, unknown, warning
-from mergeops.flows.doctor.running import Check, contained
+from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, unknown, warning
 from mergeops.flows.listing import listed
 from mergeops.github.app import GitHubApp
 from mergeops.github.profile import is_installed_on, profile

@@ -11,7 +11,7 @@ from mergeops.core.pin import DEVELOPMENT, UNPINNED, USE_A_RELEASE, check_pin
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.bindings import bound_clusters
-from mergeops.flows.doctor.results import Result, failed, ok, warning
+from mergeops.flows.doctor.diagnostics import Result, failed, ok, warning
 from mergeops.flows.listing import listed
 from mergeops.flows.setup.folder import SETTINGS_FILE, default_folder
 from mergeops.tools.extensions import InstalledExtensions

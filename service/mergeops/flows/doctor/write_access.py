@@ -5,9 +5,8 @@ from functools import partial
 
 from mergeops.core.clusters import Identity
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.namespaces import Namespaces, namespaces_of
-from mergeops.flows.doctor.results import Result, failed, ok, skipped, unknown, warning
-from mergeops.flows.doctor.running import Check, contained
+from mergeops.flows.doctor.clusters import Namespaces, namespaces_of
+from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, skipped, unknown, warning
 from mergeops.flows.listing import listed
 from mergeops.kube.access_reviews import Right, may, rules_in
 from mergeops.kube.api import Connection

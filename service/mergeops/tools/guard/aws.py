@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mergeops.tools.guard.flags import Flags
+from mergeops.tools.guard.arguments import Flags, Subcommands
 from mergeops.tools.guard.refusal import RefusedError, Why
-from mergeops.tools.guard.subcommands import Subcommands
 
 READS = {
     "acm": "describe-certificate list-certificates",

@@ -7,9 +7,8 @@ account keys on the way.
 import re
 from collections.abc import Sequence
 
-from mergeops.tools.guard.flags import Flags
+from mergeops.tools.guard.arguments import Flags, Subcommands
 from mergeops.tools.guard.refusal import RefusedError, Why
-from mergeops.tools.guard.subcommands import Subcommands
 
 READS = {
     """acr, aks nodepool, billing account, consumption budget, disk, group, identity, keyvault, monitor metrics alert,

@@ -1,12 +1,11 @@
 """The programs that may follow a pipe. They read only their input, so an operand beyond those expected is a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from mergeops.tools.guard import jq
-from mergeops.tools.guard.flags import Flags
-from mergeops.tools.guard.refusal import RefusedError, Why
+from mergeops.tools.guard.arguments import Flags
+from mergeops.tools.guard.refusal import RefusedError, Why, by_name
 
 _getopt = partial(Flags, dashed_values=True)
 
@@ -44,6 +43,17 @@ FILTERS = {
 }
 EXPECTED_OPERANDS = {"grep": 1, "jq": 1, "tr": 2}
 LINE_COUNT = re.compile(r"-[0-9]+")
+REFUSED_IN_JQ = by_name(
+    {
+        Why.ENVIRONMENT: "env ENV",
+        Why.LOCAL_FILE: "import include input_filename modulemeta get_search_list get_prog_origin get_jq_origin",
+        Why.ENDLESS: "repeat until while",
+        # Versions of jq differ on where a comment ends, so one could hide code from this check.
+        Why.UNLISTED: "#",
+    }
+)
+IN_CODE = re.compile(r"""\.\.|\.?[A-Za-z_][A-Za-z0-9_]*|["()#]""")
+IN_STRING = re.compile(r'\\.|"', re.DOTALL)
 
 
 def check(program: str, words: Sequence[str]) -> None:
@@ -55,4 +65,25 @@ def check(program: str, words: Sequence[str]) -> None:
     if files := arguments.operands[expected:]:
         raise RefusedError(f"{program} {files[0]}", Why.LOCAL_FILE)
     if program == "jq" and arguments.operands:
-        jq.check_program(arguments.operands[0])
+        _check_jq_program(arguments.operands[0])
+
+
+def _check_jq_program(program: str) -> None:
+    for token in _code_tokens(program):
+        if why := REFUSED_IN_JQ.get(token):
+            raise RefusedError(f"jq {token}", why)
+
+
+def _code_tokens(program: str) -> Iterator[str]:
+    """Skips the text of strings but not the code interpolated into them. A field, such as `.env`, keeps its dot."""
+    scopes, position = [IN_CODE], 0
+    while found := scopes[-1].search(program, position):
+        token, position = found[0], found.end()
+        if token in ("(", "\\("):
+            scopes.append(IN_CODE)
+        elif token == '"' and scopes[-1] is IN_CODE:
+            scopes.append(IN_STRING)
+        elif token in ('"', ")") and len(scopes) > 1:
+            scopes.pop()
+        elif scopes[-1] is IN_CODE:
+            yield token

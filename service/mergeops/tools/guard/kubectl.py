@@ -1,12 +1,10 @@
-"""What `kubectl` may read."""
+"""What `kubectl` may read. A kind that is not listed is refused, since a custom resource can hold secrets too."""
 
 import re
 from collections.abc import Sequence
 
-from mergeops.tools.guard.flags import Flags
-from mergeops.tools.guard.kinds import check_kind
+from mergeops.tools.guard.arguments import Flags, Subcommands
 from mergeops.tools.guard.refusal import RefusedError, Why
-from mergeops.tools.guard.subcommands import Subcommands
 
 READS = {
     "": "api-resources api-versions cluster-info describe events explain get logs version",
@@ -43,6 +41,30 @@ KUBECTL = Subcommands("kubectl", reads=READS, refused=REFUSED, flags=FLAGS, glob
 OUTPUT = re.compile(r"json|yaml|wide|name|(jsonpath|jsonpath-as-json|custom-columns)=.*", re.DOTALL)
 # No comma: kubectl reads `pods ,secrets` as one list of kinds.
 NAME = re.compile(r"\w[\w.:@-]*")
+# By API group: each kind's plural, then its other names.
+KINDS = {
+    "": """configmaps configmap cm, endpoints ep, events event ev, limitranges limitrange limits,
+        namespaces namespace ns, nodes node no, persistentvolumeclaims persistentvolumeclaim pvc,
+        persistentvolumes persistentvolume pv, pods pod po, replicationcontrollers replicationcontroller rc,
+        resourcequotas resourcequota quota, serviceaccounts serviceaccount sa, services service svc""",
+    "apiextensions.k8s.io": "customresourcedefinitions customresourcedefinition crd crds",
+    "apps": """daemonsets daemonset ds, deployments deployment deploy, replicasets replicaset rs,
+        statefulsets statefulset sts""",
+    "argoproj.io": "applications application app apps, appprojects appproject, rollouts rollout",
+    "autoscaling": "horizontalpodautoscalers horizontalpodautoscaler hpa",
+    "batch": "cronjobs cronjob cj, jobs job",
+    "cert-manager.io": "certificates certificate cert",
+    "discovery.k8s.io": "endpointslices endpointslice",
+    "gateway.networking.k8s.io": "gateways gateway, httproutes httproute",
+    "networking.k8s.io": "ingressclasses ingressclass, ingresses ingress ing, networkpolicies networkpolicy netpol",
+    "policy": "poddisruptionbudgets poddisruptionbudget pdb",
+    "rbac.authorization.k8s.io": """clusterrolebindings clusterrolebinding, clusterroles clusterrole,
+        rolebindings rolebinding, roles role""",
+    "scheduling.k8s.io": "priorityclasses priorityclass pc",
+    "storage.k8s.io": "storageclasses storageclass sc",
+}
+GROUP_OF = {"all": ""} | {name: group for group, kinds in KINDS.items() for name in kinds.replace(",", " ").split()}
+VERSION = re.compile(r"^v\d+((alpha|beta)\d+)?\.")
 
 
 def check(words: Sequence[str]) -> None:
@@ -69,3 +91,10 @@ def _check_objects(operands: Sequence[str]) -> None:
                 check_kind(kind)
         if (slash or position > 0) and not NAME.fullmatch(name if slash else operand):
             raise RefusedError(operand, Why.OPERAND)
+
+
+def check_kind(spelling: str) -> None:
+    """A kind is written `name`, `name.group` or `name.version.group`, in any case."""
+    name, _, qualifier = spelling.lower().partition(".")
+    if name not in GROUP_OF or VERSION.sub("", qualifier) not in ("", GROUP_OF[name]):
+        raise RefusedError(spelling, Why.SECRET if "secret" in name else Why.UNLISTED)

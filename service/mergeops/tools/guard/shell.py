@@ -1,6 +1,7 @@
 """Parses a command line with bash's grammar, and accepts only pipelines of literal words."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +9,6 @@ from typing import Literal
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from mergeops.tools.guard.quoting import arguments_of
 from mergeops.tools.guard.refusal import RefusedError, Why, by_name
 
 MAX_CHARS = 4000
@@ -35,6 +35,26 @@ REFUSED_NODES = by_name(
 )
 JOINT = re.compile(r"[ \t]*(?P<operator>&&|\|\||[|;\n])[ \t\n]*")
 CONDITIONS: dict[str, Condition] = {";": "always", "\n": "always", "&&": "after_success", "||": "after_failure"}
+CONTINUATION = "\\\n"
+PIECE = re.compile(
+    r"""
+      (?P<blank>[ \t]+)
+    | (?P<continuation>\\\n)
+    | \\(?P<escaped>.)
+    | '(?P<single>[^']*)'
+    | "(?P<double>(?:[^"\\]|\\.)*)"
+    | (?P<bare>[^ \t'"\\]+)
+    | (?P<unclosed>.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# A dollar sign is literal where nothing can follow it as a name, as at the end of a regular expression.
+SPECIAL_IN_DOUBLE_QUOTES = re.compile(r"""\\(?P<escaped>[$`"\\\n])|`|\$(?![|) ]|\Z)""")
+SPECIAL_WHEN_BARE = {
+    re.compile(r"[$`]|(?:^|[=:])~"): Why.EXPANSION,
+    re.compile(r"[*?\[\]{}]"): Why.GLOB,
+    re.compile(r"[\n|&;<>()]|^#"): Why.AMBIGUOUS,
+}
 
 
 @dataclass(frozen=True)
@@ -93,3 +113,46 @@ def _pipelines(commands: list[Node], source: bytes) -> list[Pipeline]:
 
 def _text(node: Node, source: bytes) -> str:
     return source[node.start_byte : node.end_byte].decode()
+
+
+def arguments_of(text: str) -> list[str]:
+    """Turns the text of one simple command into the arguments that bash would pass."""
+    arguments = _decode(text)
+    # A second opinion: where two readers differ, one of them is being fooled. shlex knows no continuations.
+    try:
+        agreed = arguments == shlex.split(text.replace(CONTINUATION, ""))
+    except ValueError:
+        agreed = False
+    if not (agreed and arguments):
+        raise RefusedError(text, Why.AMBIGUOUS)
+    return arguments
+
+
+def _decode(text: str) -> list[str]:
+    words: list[list[str]] = [[]]
+    for piece in PIECE.finditer(text):
+        match piece.lastgroup:
+            case "blank":
+                words.append([])
+            case "escaped" | "single" as kind:
+                words[-1].append(piece[kind])
+            case "double":
+                words[-1].append(SPECIAL_IN_DOUBLE_QUOTES.sub(_unescaped, piece["double"]))
+            case "bare":
+                words[-1].append(_literal(piece["bare"]))
+            case "unclosed":
+                raise RefusedError(text, Why.AMBIGUOUS)
+    return ["".join(pieces) for pieces in words if pieces]
+
+
+def _unescaped(special: re.Match[str]) -> str:
+    if not (escaped := special["escaped"]):
+        raise RefusedError(special.string, Why.EXPANSION)
+    return escaped.strip("\n")
+
+
+def _literal(bare: str) -> str:
+    for special, why in SPECIAL_WHEN_BARE.items():
+        if special.search(bare):
+            raise RefusedError(bare, why)
+    return bare

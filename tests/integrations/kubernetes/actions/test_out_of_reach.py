@@ -9,7 +9,7 @@ import pytest
 
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import dry_run, execute, preflight
-from mergeops.apply.verify.watch import verify
+from mergeops.apply.verify import verify
 from mergeops.core.clusters import Cluster, Identity
 from mergeops.core.settings import Settings
 from mergeops.integrations.kubernetes.actions.restart import Restart

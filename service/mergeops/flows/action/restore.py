@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import at_least
-from mergeops.flows.action.memos import AT_END, PlanMemo, ThreadMemo
+from mergeops.flows.action.hidden_state import AT_END, PlanMemo, ThreadMemo
 from mergeops.flows.propose import note_proposal
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
@@ -21,7 +21,7 @@ from mergeops.store.plans import PlanRecord
 def jobs_due(services: Services, job: Job) -> list[Job]:
     """A re-run of one that got to its reply must not pay, push or cancel again. Its plans' checks may still be due."""
     if isinstance(job, Message) and (thread := Thread(services, job)).has_replied(job.key):
-        _recall_plans(services, thread.repo, open_pulls(thread.repo), job.number)
+        _restore_plans(services, thread.repo, open_pulls(thread.repo), job.number)
         return [
             _check_of(services, job, each.pull) for each in services.plans.open_in(job.repo, job.number) if each.pull
         ]
@@ -34,17 +34,17 @@ def jobs_due(services: Services, job: Job) -> list[Job]:
     return [_check_of(services, job, job.number), job] if is_plan else [job]
 
 
-def recall(services: Services, job: Job) -> None:
+def restore_state(services: Services, job: Job) -> None:
     """As much as this job can need."""
     if not isinstance(job, Message | PullUpdate | PullClosed):
         return
     thread = Thread(services, job)
     if isinstance(job, PullClosed):
-        _recall_plans(services, thread.repo, [GitHubPull(thread.repo, job.number).read()], job.number)
+        _restore_plans(services, thread.repo, [GitHubPull(thread.repo, job.number).read()], job.number)
         return
     if isinstance(job, Message):
-        _recall_plans(services, thread.repo, open_pulls(thread.repo), job.number)
-    _recall_conversation(services, thread)
+        _restore_plans(services, thread.repo, open_pulls(thread.repo), job.number)
+    _restore_conversation(services, thread)
 
 
 def _check_of(services: Services, job: ThreadJob, number: int) -> PlanCheck:
@@ -52,7 +52,7 @@ def _check_of(services: Services, job: ThreadJob, number: int) -> PlanCheck:
     return PlanCheck(**job.repo_fields(), number=number, author=job.author, head=head)
 
 
-def _recall_plans(services: Services, repo: GitHubRepo, pulls: Iterable[Pull], thread: int) -> None:
+def _restore_plans(services: Services, repo: GitHubRepo, pulls: Iterable[Pull], thread: int) -> None:
     for pull in pulls:
         memo = PlanMemo.found_in(pull.body or "")
         if memo and thread in (pull.number, memo.origin) and _is_its_pull(services, repo, pull, memo.plan_id):
@@ -68,7 +68,7 @@ def _is_its_pull(services: Services, repo: GitHubRepo, pull: Pull, plan_id: str)
     return pull.user.login == services.github.login or at_least(repo.role(pull.user.login), "write")
 
 
-def _recall_conversation(services: Services, thread: Thread) -> None:
+def _restore_conversation(services: Services, thread: Thread) -> None:
     name, conversations = thread.job.thread, services.conversations
     said = [(each, memo) for each in thread.own_comments() if (memo := ThreadMemo.found_in(each.body or ""))]
     if not said or conversations.thread(name):

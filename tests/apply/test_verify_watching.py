@@ -2,8 +2,7 @@
 
 import pytest
 
-from mergeops.apply.verify.watch import watch
-from mergeops.apply.verify.weighing import final_status, overall
+from mergeops.apply.verify import final_status, overall, watch
 from mergeops.contracts.check import Observation
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.kubernetes.checks.objects import FieldsHold

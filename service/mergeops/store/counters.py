@@ -19,7 +19,7 @@ ADD = sa.text(ADDING.format("(:name, :label, :total)"))
 ADD_LATENCY = sa.text(ADDING.format(f"('{LATENCY_SUM}', :kind, :seconds), ('{LATENCY}', :bucket, 1)"))
 
 
-class Tallies:
+class Counters:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,7 +1,6 @@
 import pytest
 
-from mergeops.apply.verify.conditions import hold
-from mergeops.apply.verify.weighing import final_status
+from mergeops.apply.verify import final_status, hold
 from mergeops.contracts.check import Observation
 from mergeops.integrations.prometheus.checks import ConditionHolds, judge_condition
 from mergeops.integrations.prometheus.client import Sample

@@ -1,4 +1,7 @@
-"""Describes an outside server's tools to the model. One name or schema that the API rejects would fail the request."""
+"""The schemas of an outside server's tools: describes them to the model, and checks a planned call against them.
+
+One name or schema that the model's API rejects would fail the whole request, so each is made acceptable first.
+"""
 
 import hashlib
 import json
@@ -7,9 +10,15 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
 from mcp import types
+from referencing import Registry
+from referencing.exceptions import Unresolvable
 
+from mergeops.core.errors import InputError, UnreachableError
 from mergeops.secrets.redactor import Redactor
+from mergeops.tools.mcp_client import McpConnection
 
 MAX_NAME_CHARS = 64
 MAX_DESCRIPTION_CHARS = 2000
@@ -68,3 +77,21 @@ def _with_arguments(tool: types.Tool, redactor: Redactor) -> str:
 
 def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… (cut off)"
+
+
+def check_call(connection: McpConnection, tool: str, arguments: dict[str, Any]) -> None:
+    if connection.problem:
+        raise UnreachableError(connection.problem)
+    schemas = {each.name: each.input_schema for each in connection.tools}
+    if (schema := schemas.get(tool)) is None:
+        raise InputError(f"The MCP server {connection.name} has no tool {tool}. It has: {', '.join(schemas)}")
+    try:
+        dialect = validator_for(schema, default=Draft202012Validator)
+        dialect.check_schema(schema)
+        # With an empty registry, a `$ref` is never fetched.
+        error = best_match(dialect(schema, registry=Registry()).iter_errors(arguments))
+    except (SchemaError, Unresolvable, RecursionError, TypeError) as unusable:
+        raise InputError(f"The schema of {tool} is unusable, so no arguments can be checked against it.") from unusable
+    if error:
+        place = "".join(f"{each}: " for each in error.absolute_path)
+        raise InputError(f"The arguments do not fit {tool}: {place}{error.message}")
