@@ -4,7 +4,7 @@ BIN := .venv/bin
 export MERGEOPS_LAB ?= $(HOME)/.cache/mergeops/lab
 export PATH := $(PATH):$(MERGEOPS_LAB)/tools/bin
 
-.PHONY: demo test test-quick test-no-lab test-lab bench lint docs programs lab-up lab-down
+.PHONY: demo test test-quick test-no-lab test-lab bench lint docs pictures programs lab-up lab-down
 
 demo: .venv/installed
 	-@$(MAKE) -s programs
@@ -45,6 +45,9 @@ lint: .venv/installed-dev docs
 
 docs: .venv/installed-dev
 	$(BIN)/mkdocs build --strict
+
+pictures: .venv/installed-dev .cache/github-openapi programs
+	UPDATE_EXPECTED=1 $(BIN)/pytest -q tests/docs/test_pictures.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
