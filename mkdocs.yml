@@ -29,6 +29,7 @@ not_in_nav: /source/
 nav:
   - index.md
   - Tutorial:
+      - tutorial.md
       - getting-started.md
   - Guides:
       - Set up:
@@ -66,4 +67,5 @@ nav:
       - security.md
       - architecture.md
       - benchmarks.md
+      - glossary.md
       - changelog.md

@@ -10,20 +10,22 @@ import subprocess
 
 import pytest
 
+from tests.docs.consoles import IDENTITY, exchanges, not_printed
 from tests.docs.manual import PAGES, blocks
+from tests.docs.tutorial import TUTORIAL
 from tests.fakes.git import isolated_environment
 from tests.harness import PROJECT
 from tests.samples import example
 
 CONSOLES = {
-    f"{page.name}:{each.line}": each.text for page in PAGES for each in blocks(page) if each.language == "console"
+    f"{page.name}:{each.line}": each.text
+    for page in PAGES
+    for each in blocks(page)
+    if each.language == "console" and page != TUTORIAL
 }
 VALUES = "charts/checkout/values-production.yaml"
 OFFLINE = re.compile(r"mergeops (?!serve|doctor|action|mcp|setup(?!.*--config-only))")
 LOCAL_SHELL = re.compile(r"(git (add|branch|commit|diff|log|merge|show|status|switch)|cat|echo|printf|sed) ")
-IDENTITY = {f"GIT_{who}_{key}": "demo@example.com" for who in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
-# Commits, hashes, the random ends of names, and durations.
-VARYING = re.compile(r"\b(?:[0-9a-f]{6,8}|[0-9a-f]{40}|[0-9a-f]{64})\b| *\b\d+\.\d s\b")
 
 
 @pytest.fixture
@@ -53,18 +55,9 @@ def run(cli, checkout, monkeypatch):
     return run
 
 
-def not_printed(shown, printed):
-    lines = [VARYING.sub("#", each).rstrip() for each in printed.splitlines()]
-    patterns = {each: ".*".join(map(re.escape, VARYING.sub("#", each).rstrip().split("…"))) for each in shown}
-    return [each for each, pattern in patterns.items() if not any(re.fullmatch(pattern, line) for line in lines)]
-
-
 @pytest.mark.parametrize("text", CONSOLES.values(), ids=CONSOLES)
 def test_a_console_shows_what_is_printed(run, text):
-    before, *exchanges = re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)
-    assert exchanges and not before, "a console block starts with `$ `"
-    for exchange in exchanges:
-        line, *shown = filter(str.strip, exchange.splitlines())
+    for line, shown in exchanges(text):
         code, printed = run(line)
         assert not not_printed(shown, printed), f"$ {line}\n{printed}"
         assert shown or code in (0, 1), printed

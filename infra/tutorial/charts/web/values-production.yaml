@@ -1,0 +1,2 @@
+replicaCount: 3
+greeting: Welcome to the shop

@@ -1,0 +1,2 @@
+replicaCount: 1
+greeting: Hello from staging
