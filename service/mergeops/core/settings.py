@@ -61,7 +61,7 @@ class Settings(BaseSettings):
     repos: Annotated[frozenset[RepoName], NoDecode] = Field(
         frozenset(), description="the allow-list: `owner/name`, separated by commas"
     )
-    links: dict[RepoName, Listed[RepoName]] = Field({}, description="the other repositories that each may read")
+    links: dict[RepoName, Listed[RepoName]] = Field({}, description="the other repositories that each one may read")
     min_permission: AnyCaseRole = Field(
         "write", description="the lowest role that may ask; in a public repository, everyone has `read`"
     )
@@ -82,7 +82,9 @@ class Settings(BaseSettings):
         {}, description="the repositories in which [guarded commands](commands.md) run, and their credentials"
     )
 
-    role: Literal["all", "reader", "applier"] = Field("all", description="or [`reader` or `applier`](server.md#roles)")
+    role: Literal["all", "reader", "applier"] = Field(
+        "all", description="[`all`, `reader` or `applier`](server.md#roles)"
+    )
     shutdown_seconds: NonNegativeFloat = Field(25, description="how long running jobs get when the server stops")
     takeover_seconds: float = Field(30, ge=2, description="how long a replica may be silent before it counts as dead")
     recovery_minutes: PositiveFloat = Field(
@@ -90,27 +92,29 @@ class Settings(BaseSettings):
     )
     retention_days: float = Field(90, ge=2, description="how long transcripts are [kept](operations.md#retention)")
 
-    data_dir: Path = Field(default_factory=_default_data_dir, description="follows `XDG_DATA_HOME`")
+    data_dir: Path = Field(default_factory=_default_data_dir, description="the default follows `XDG_DATA_HOME`")
     database_url: SecretStr | None = Field(
         None, description="`postgresql://…`; without it, SQLite in the data directory"
     )
 
     anthropic_api_key: SecretStr | None = Field(
-        None, validation_alias=AliasChoices("anthropic_api_key"), description="without it, there is no model"
+        None,
+        validation_alias=AliasChoices("anthropic_api_key"),
+        description="the model's key; without it, no model is used",
     )
     anthropic_base_url: str | None = Field(
         None, validation_alias=AliasChoices("anthropic_base_url"), description="another server of the Messages API"
     )
-    routine_model: str = Field("claude-sonnet-5-5", description="for most requests")
-    deep_model: str = Field("claude-opus-5-5", description="for those that need more thought")
+    routine_model: str = Field("claude-sonnet-5-5", description="the model for most requests")
+    deep_model: str = Field("claude-opus-5-5", description="the model for trouble and diagnosis")
     model_prices: dict[str, ModelPrice] = Field(
         {}, description="overrides genai-prices; a model with no known price is charged at a high guess"
     )
 
-    thread_usd: NonNegativeFloat = Field(5, description="what one issue or PR may spend")
+    thread_usd: NonNegativeFloat = Field(5, description="the dollars that one issue or PR may spend on the model")
     max_turns: PositiveInt = Field(20, description="model calls per question, over all its operators")
-    deadline_seconds: PositiveFloat = Field(180, description="per question")
-    max_concurrent_questions: PositiveInt = Field(4, description="in each replica")
+    deadline_seconds: PositiveFloat = Field(180, description="how long one question may take")
+    max_concurrent_questions: PositiveInt = Field(4, description="how many questions one replica answers at once")
 
     @field_validator("repos", "chart_hosts", mode="before")
     @classmethod
