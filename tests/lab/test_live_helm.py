@@ -14,7 +14,7 @@ from mergeops.core.clusters import Identity
 from mergeops.core.errors import InputError
 from mergeops.integrations.helm.actions.chart import Install, Upgrade
 from mergeops.integrations.helm.actions.release import Rollback, Uninstall
-from mergeops.integrations.helm.client import Release
+from mergeops.integrations.helm.client import StoredRelease
 from mergeops.kube.cluster import Ref
 from tests.lab.cluster_fixtures import Live, deployment, eventually, lab_state
 
@@ -47,7 +47,7 @@ def running(live, namespace):
 
 
 def history(live, namespace):
-    return [each.status for each in Release(live.reader, "web", namespace).history()]
+    return [each.status for each in StoredRelease(live.reader, "web", namespace).history()]
 
 
 def test_install_upgrade_rollback_and_uninstall(live, namespace, web, kubectl, each_helm):
@@ -156,7 +156,7 @@ def test_a_kept_secret_reaches_the_release_but_not_a_chart_under_review(live, na
     chart = live.repository.checkout.path / "chart"
     subprocess.run(["helm", "install", "web", chart, "-n", namespace, "--set=dbPassword=hunter2hunter2"], check=True)
     assert live.apply(Upgrade(**web, chart="chart"))[0] == "ok"
-    assert Release(live.reader, "web", namespace).contents(2).values == {"dbPassword": "hunter2hunter2"}
+    assert StoredRelease(live.reader, "web", namespace).contents(2).values == {"dbPassword": "hunter2hunter2"}
     with pytest.raises(InputError, match="REDACTED") as refusal:
         live.plan(Upgrade(**web, chart="chart"), {"chart/templates/x.yaml": "{{ fail (upper .Values.dbPassword) }}"})
     assert "HUNTER" not in str(refusal.value)

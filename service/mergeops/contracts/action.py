@@ -39,6 +39,8 @@ class AppEvent(NamedTuple):
     """A `released` app leaves its deployer and keeps running. A `scaffolded` one has files, but no deployer yet."""
     name: str
     """The name of its owner, such as an Application, or of the scaffolded app itself."""
+    owner_kind: str | None = None
+    """For an app that leaves: the kind of its owner, which the action itself deletes."""
 
 
 class Action(BaseModel, ABC):

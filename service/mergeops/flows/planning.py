@@ -8,7 +8,7 @@ from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
 from mergeops.core.settings import Settings
-from mergeops.plans.build import Draft, build_plan
+from mergeops.plans.build import DraftPlan, build_plan
 from mergeops.plans.edits import Revert
 from mergeops.plans.plan import Plan
 from mergeops.repo.config import RepoConfig
@@ -27,7 +27,7 @@ def draft_plan(
     catalog: Catalog,
     scope: Scope,
     evidence: Sequence[str] = (),
-) -> Draft:
+) -> DraftPlan:
     lifetime = timedelta(hours=settings.plan_hours)
     return build_plan(plan_id, request, actions, catalog, scope, datetime.now(UTC), lifetime, evidence)
 

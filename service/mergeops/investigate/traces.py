@@ -11,7 +11,7 @@ from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.core.query_tokens import one_of, quoted
 from mergeops.core.window import Window, spell_time
-from mergeops.integrations.loki.client import Line, Loki, log_text
+from mergeops.integrations.loki.client import LogLine, Loki, log_text
 from mergeops.integrations.tempo.client import Tempo
 from mergeops.investigate.result import Finding, Subject
 from mergeops.investigate.steps import STEP_SECONDS, Steps
@@ -98,7 +98,7 @@ class _Telemetry:
     def _log_of_trace(self, loki: Loki, trace_id: str, window: Window) -> str:
         return self._log_text(loki, loki.lines_of_trace(trace_id, None, window, MAX_LINES))
 
-    def _log_text(self, loki: Loki, lines: list[Line]) -> str:
+    def _log_text(self, loki: Loki, lines: list[LogLine]) -> str:
         redactor = guarding_pods(self.redactor, self.pods, loki.pods_of(lines)) if self.pods else self.redactor
         return log_text(lines, redactor)
 

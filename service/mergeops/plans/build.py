@@ -45,7 +45,7 @@ class NothingToChangeError(InputError):
     pass
 
 
-class Edits(NamedTuple):
+class FileEdits(NamedTuple):
     files: dict[str, bytes | None]
     warnings: list[str]
     new_keys: list[SetValue]
@@ -53,7 +53,7 @@ class Edits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftPlan:
     plan: Plan
     catalog: Catalog
     """With the edits made."""
@@ -83,7 +83,7 @@ def build_plan(
     now: datetime,
     lifetime: timedelta,
     evidence: Sequence[str] = (),
-) -> Draft:
+) -> DraftPlan:
     base = catalog.tree.snapshot
     refuse_secrets(actions, base.redactor)
     files, warnings, new_keys = _edits(actions, catalog)
@@ -105,10 +105,10 @@ def build_plan(
     plan.warnings = base.redactor.json([*warnings, *plan.warnings])
     plan.evidence += evidence
     if plan.risk.denied:
-        return Draft(plan, edited, None)
+        return DraftPlan(plan, edited, None)
     # A subject could otherwise close an issue or ping a team when it lands.
     subject = re.sub(r"[#@]", "", plan.summary)
-    return Draft(
+    return DraftPlan(
         plan, edited, commit_files(base, {**files, plan.path: plan_file(plan)}, f"{subject}\n\nPlan: {plan.id}\n", now)
     )
 
@@ -144,7 +144,7 @@ def _holds_secret(op: str, key: str = "") -> InputError:
     )
 
 
-def _edits(actions: Sequence[Action], catalog: Catalog) -> Edits:
+def _edits(actions: Sequence[Action], catalog: Catalog) -> FileEdits:
     """Each action sees the edits of those before it."""
     new_keys: list[SetValue] = []
     files: dict[str, bytes | None] = {}
@@ -160,7 +160,7 @@ def _edits(actions: Sequence[Action], catalog: Catalog) -> Edits:
             new_keys.append(action)
     result = catalog.tree.edited(files)
     changed = {path: each for path, each in files.items() if result.files.get(path) != catalog.tree.files.get(path)}
-    return Edits(changed, warnings, new_keys)
+    return FileEdits(changed, warnings, new_keys)
 
 
 def _prepared(action: Action, catalog: Catalog, scope: Scope) -> tuple[Action, str | None]:

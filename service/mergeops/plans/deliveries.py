@@ -20,6 +20,8 @@ class Deliveries:
     def __init__(self, intent: Intent, comparison: Comparison, scope: Scope) -> None:
         self._onboarded = _apps(intent, "onboarded")
         self._removed = _apps(intent, "removed", "released")
+        events = filter(None, (each.app_event() for each in intent.actions))
+        self._deleted_owners = {(each.owner_kind, each.name) for each in events}
         self._new_charts = _apps(intent, "scaffolded")
         self.undeployed_charts: list[str] = []
         self.effects: list[Effect] = []
@@ -56,7 +58,7 @@ class Deliveries:
         self.effects += effects
         if change.changes or change.now.gaps:
             self.clusters.add(place.cluster if place.can_read_workloads else target.cluster)
-        left = [each for each in effects if each.touch.kind != "Application" or each.touch.name not in self._removed]
+        left = [each for each in effects if (each.touch.kind, each.touch.name) not in self._deleted_owners]
         gone = [each for each in left if each.deletes and _owner_name(change) not in self._removed]
         if gone and (not deployer_of(target).prunes or not change.after):
             what = f"{gone[0]}" + (f" and {len(gone) - 1} more" if len(gone) > 1 else "")
@@ -79,7 +81,7 @@ class Deliveries:
                 f"The cluster {target.cluster} is not known, "
                 f"so only {deployer.title}'s word on {target.label} is checked."
             )
-        # Helm and kubectl write the whole target, and not only what this plan changes in it.
+        # A step may write the whole target, and not only what this plan changes in it.
         for step in steps if scope.binding and not change.is_broken else ():
             self.refusals += denials.outside_binding(step.touches(head, None), scope.binding)
         self.steps += [each for each in steps if each not in self.steps]

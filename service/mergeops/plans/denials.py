@@ -11,7 +11,7 @@ from mergeops.contracts.policy import Effect, Policy, Proposal
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding, matches
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, dig, items_at
+from mergeops.core.resources import Resource
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.kube.kinds import NEVER_DELETED, canonical_kind
 from mergeops.plans.plugin_call import PluginCall
@@ -57,13 +57,6 @@ def forbidden_deletes(effects: Sequence[Effect], live: Sequence[Effect], request
             yield "It is a wildcard or all-object delete. Name each object."
         if touch.verb == "force-delete" and (not FORCE_DELETE.search(request) or NO_FORCE_DELETE.search(request)):
             yield 'It force-deletes, which needs the words "force delete" in the request.'
-
-
-def evicting_taints(live: Sequence[Effect]) -> Iterator[str]:
-    for touch in (each.touch for each in live if each.touch.kind == "Node"):
-        had, has = ([each for _, each in items_at(body, "spec", "taints")] for body in (touch.before, touch.body))
-        if any(dig(each, "effect") == "NoExecute" and each not in had for each in has):
-            yield f"It taints {touch} with NoExecute, which evicts pods whatever their budgets. Drain it instead."
 
 
 def by_integrations(proposal: Proposal) -> Iterator[str]:

@@ -45,7 +45,6 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         *denials.protected_edits(base.tree, paths),
         *denials.forbidden_deletes(effects, live, intent.request),
         *denials.out_of_scope(effects, live, scope),
-        *denials.evicting_taints(live),
         *denials.unwatchable_checks(proposal),
         *denials.by_integrations(proposal),
         *denials.foreign_plugins(intent.actions, scope),

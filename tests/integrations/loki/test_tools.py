@@ -3,7 +3,7 @@
 import pytest
 
 from mergeops.core.clusters import Cluster
-from mergeops.integrations.loki.client import Line, log_text
+from mergeops.integrations.loki.client import LogLine, log_text
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.kubernetes import FakeKubernetes, pod
 from tests.fakes.monitoring import FakeMonitoring
@@ -111,7 +111,7 @@ def test_lines_are_filtered_even_if_loki_ignores_the_matcher(tools_on):
 
 def test_a_key_that_was_logged_line_by_line_is_redacted():
     key = ["-----BEGIN PRIVATE KEY-----", "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", "-----END PRIVATE KEY-----", "two\nrows"]
-    shown = log_text([Line(0, {"pod": "api-0"}, each) for each in key], Redactor())
+    shown = log_text([LogLine(0, {"pod": "api-0"}, each) for each in key], Redactor())
     assert [each.partition("api-0: ")[2] for each in shown.splitlines()] == [key[0], "[redacted]", key[2], "two rows"]
 
 

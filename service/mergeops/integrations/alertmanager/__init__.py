@@ -1,4 +1,11 @@
-"""Alertmanager: firing alerts, who gets paged, silences and test alerts."""
+"""Alertmanager: firing alerts, who gets paged, silences and test alerts.
+
+`client` reads alerts, silences and the loaded configuration. `matchers` and `routing` repeat Alertmanager's own
+matching, so that mergeops can say whom an alert would reach, or what a silence would mute, before either exists.
+
+The ops change Alertmanager directly, through `writer`, and work while Kubernetes is down. `policy` keeps them short
+and within the repository's namespaces. `webhook` reads the notifications that Alertmanager sends to mergeops.
+"""
 
 from mergeops.registry import Integration
 
@@ -9,8 +16,8 @@ INTEGRATION = Integration(
     tools=[
         "tools.listing:ListFiringAlerts",
         "tools.listing:ListSilences",
-        "tools.paging:WhoGetsPaged",
-        "tools.audit:AuditAlerting",
+        "tools.routing:WhoGetsPaged",
+        "tools.routing:AuditAlerting",
     ],
     actions={
         "alertmanager.silence": "actions.silences:Silence",

@@ -1,10 +1,11 @@
 """Checks that Alertmanager mutes, unmutes or routes alerts as the plan says."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from mergeops.contracts.check import Check, CheckContext, Observation
-from mergeops.integrations.alertmanager.actions.base import PLAN_LABEL, author, counted
-from mergeops.integrations.alertmanager.client import ScopedAlerts
+from mergeops.contracts.run import Run
+from mergeops.integrations.alertmanager.client import PLAN_LABEL, ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import Matcher, parse_matcher
 
 
@@ -86,3 +87,12 @@ class AlertReceived(AlertmanagerCheck):
         return Observation(
             "ok", f"It is firing, and goes to {receivers}. Only they can say that the notification came."
         )
+
+
+def author(run: Run) -> str:
+    return f"mergeops (plan {run.plan_id})"
+
+
+def counted(items: Sequence[object] | int, noun: str) -> str:
+    number = items if isinstance(items, int) else len(items)
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

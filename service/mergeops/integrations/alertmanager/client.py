@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Self
 
 from pydantic import AliasPath, AwareDatetime, BaseModel, Field, TypeAdapter
@@ -13,8 +14,12 @@ from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, L
 from mergeops.integrations.alertmanager.routing import Routing, parse_routing
 from mergeops.kube.cluster import Reader
 
+# A test alert carries its plan in this label, so it can never stand in for a real alert, or resolve one.
+PLAN_LABEL = "mergeops_test"
+LONGEST_SILENCE = timedelta(hours=24)
 
-class Status(BaseModel):
+
+class AlertStatus(BaseModel):
     state: str
     silenced_by: list[str] | None = Field(None, alias="silencedBy")
     inhibited_by: list[str] | None = Field(None, alias="inhibitedBy")
@@ -22,7 +27,7 @@ class Status(BaseModel):
     """Time intervals. Older versions do not say."""
 
 
-class Receiver(BaseModel):
+class ReceiverName(BaseModel):
     name: str
 
 
@@ -31,8 +36,8 @@ class ActiveAlert(BaseModel):
     labels: dict[str, str]
     annotations: dict[str, str] = {}
     starts_at: AwareDatetime = Field(alias="startsAt")
-    status: Status
-    receivers: list[Receiver] = []
+    status: AlertStatus
+    receivers: list[ReceiverName] = []
 
     @property
     def name(self) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Annotated
 
 import re2
+from pydantic import AfterValidator, Field, StringConstraints
 
 from mergeops.core.errors import InputError
 from mergeops.core.query_tokens import quoted
@@ -175,3 +177,16 @@ def spells_out_enough(regex: str) -> bool:
             case "literal" | None:
                 pieces.append(1 if token.lastgroup else 0)
     return groups[0].fewest >= needed
+
+
+def _are_matchers(written: dict[str, str]) -> dict[str, str]:
+    try:
+        matchers_from(written)
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    return written
+
+
+LabelName = Annotated[str, StringConstraints(pattern=r"^[a-zA-Z_][a-zA-Z0-9_]{0,127}$")]
+LabelSet = Annotated[dict[LabelName, Annotated[str, StringConstraints(max_length=256)]], Field(max_length=20)]
+Matchers = Annotated[LabelSet, AfterValidator(_are_matchers)]

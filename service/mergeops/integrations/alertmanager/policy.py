@@ -1,4 +1,4 @@
-"""The limits on the Alertmanager ops, and on commands that would get round them."""
+"""Denies a silence or a test alert that reaches too far, and any command that would make one some other way."""
 
 from collections.abc import Iterator
 

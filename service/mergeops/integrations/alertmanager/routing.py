@@ -15,7 +15,7 @@ Section = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
+class AlertRoute:
     place: str
     """`root`, or such as `2.1` for the first child of the root's second child."""
     matchers: list[Matcher]
@@ -27,7 +27,7 @@ class Route:
     muted_during: list[str]
     active_during: list[str]
     """Time intervals are not inherited."""
-    children: "list[Route]"
+    children: "list[AlertRoute]"
 
     @property
     def receiver(self) -> str:
@@ -37,18 +37,18 @@ class Route:
     def conditions(self) -> list[Matcher]:
         return [*self.above, *self.matchers]
 
-    def match(self, labels: Labels) -> "list[Route]":
+    def match(self, labels: Labels) -> "list[AlertRoute]":
         """Depth first. A route takes an alert itself only if none of its children does."""
         if not all_match(self.matchers, labels):
             return []
-        found: list[Route] = []
+        found: list[AlertRoute] = []
         for child in self.children:
             found += (taken := child.match(labels))
             if taken and not child.continues:
                 break
         return found or [self]
 
-    def walk(self) -> "Iterator[Route]":
+    def walk(self) -> "Iterator[AlertRoute]":
         yield self
         for child in self.children:
             yield from child.walk()
@@ -69,7 +69,7 @@ class Inhibition:
 
 @dataclass(frozen=True)
 class Routing:
-    root: Route
+    root: AlertRoute
     receivers: Mapping[str, list[str]]
     """The kinds of each one's integrations, such as `slack`. With none, it notifies nobody."""
     inhibitions: list[Inhibition]
@@ -101,14 +101,14 @@ def parse_routing(text: str) -> Routing:
         raise InputError("Alertmanager's status holds no routing tree that can be read.") from None
 
 
-def _route(written: Section, place: str, above: list[Matcher], inherited: Section) -> Route:
+def _route(written: Section, place: str, above: list[Matcher], inherited: Section) -> AlertRoute:
     matchers, settings = _matchers(written), {key: written.get(key) or inherited[key] for key in DEFAULTS}
     children = [
         _route(each, f"{place}.{number}".removeprefix("root."), [*above, *matchers], settings)
         for number, each in enumerate(written.get("routes", ()), 1)
     ]
     muted, active = (written.get(f"{each}_time_intervals", []) for each in ("mute", "active"))
-    return Route(place, matchers, above, settings, written.get("continue") == "true", muted, active, children)
+    return AlertRoute(place, matchers, above, settings, written.get("continue") == "true", muted, active, children)
 
 
 def _matchers(written: Section, side: str = "") -> list[Matcher]:

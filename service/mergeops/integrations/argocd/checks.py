@@ -7,7 +7,14 @@ from pydantic import Field
 from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, FailureSite, Observation
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
-from mergeops.integrations.argocd.client import IN_CLUSTER, Application, Operation, application_ref, resource_ref, short
+from mergeops.integrations.argocd.client import (
+    IN_CLUSTER,
+    Application,
+    Operation,
+    abbreviated,
+    application_ref,
+    resource_ref,
+)
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.kube.objects import Object
 
@@ -31,7 +38,7 @@ class ArgoSynced(DeliveryCheck):
     @property
     def name(self) -> str:
         if self.revisions:
-            return f"Argo CD has rolled {self.app} back to {', '.join(each[:12] for each in self.revisions)}"
+            return f"Argo CD has rolled {self.app} back to {abbreviated(self.revisions)}"
         return f"Argo CD has synced {self.app}" + (" to the merged commit" if self.at_commit else "")
 
     @property
@@ -60,10 +67,10 @@ def judge_application(check: ArgoSynced, app: Application, run: Run) -> Observat
         if operation.is_active:
             return Observation("undelivered", f"Argo CD's sync is {operation.phase.lower()}. {operation.message}")
     if not (live := _live_revisions(check, app, run)):
-        at = f"is at {short(app.deployed)}" if app.deployed else "has never been synced"
+        at = f"is at {abbreviated(app.deployed)}" if app.deployed else "has never been synced"
         return Observation("undelivered", " ".join([f"{app.name} {at}.", *app.errors]))
     later = run.later_commit(live)
-    detail = f"{short(live)} is live" + (", and contains the merge." if later else ".")
+    detail = f"{abbreviated(live)} is live" + (", and contains the merge." if later else ".")
     if not check.with_workloads:
         return Observation("ok", detail, later)
     if app.destination_cluster in IN_CLUSTER:

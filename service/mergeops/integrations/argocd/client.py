@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.contracts.action import NotYetError as NotYetError
+from mergeops.core.resources import dig
 from mergeops.kube.cluster import Ref
 from mergeops.kube.objects import Object
 from mergeops.kube.projects import normal_url
@@ -42,15 +43,9 @@ def repository_urls(value: Any) -> set[str]:
     return repository_urls([*value.values()]) | ({normal_url(str(value["repoURL"]))} if "repoURL" in value else set())
 
 
-def _at(value: Any, *path: str) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _one_or_many(holder: Any, key: str) -> list[Any]:
     """An app with several sources has `sources` and `revisions` in place of `source` and `revision`."""
-    return _at(holder, f"{key}s") or ([one] if (one := _at(holder, key)) else [])
+    return dig(holder, f"{key}s") or ([one] if (one := dig(holder, key)) else [])
 
 
 def _initiator(marker: str) -> str:
@@ -83,7 +78,7 @@ class Operation:
 
     @property
     def is_partial(self) -> bool:
-        return bool(_at(self.request, "sync", "resources") or _at(self.request, "sync", "dryRun"))
+        return bool(dig(self.request, "sync", "resources") or dig(self.request, "sync", "dryRun"))
 
     @property
     def plan_id(self) -> str | None:
@@ -92,7 +87,7 @@ class Operation:
     @property
     def message(self) -> str:
         summary = str(self.state.get("message") or "")
-        results = _at(self.state, "syncResult", "resources") or ()
+        results = dig(self.state, "syncResult", "resources") or ()
         failed = [each for each in results if each.get("status") == "SyncFailed" or each.get("hookPhase") == "Failed"]
         causes = [f"{each['kind']}/{each['name']}: {each.get('message')}" for each in failed]
         return "; ".join([summary, *(each for each in causes if each.partition(": ")[2] not in summary)])
@@ -104,7 +99,7 @@ class Application:
 
     @property
     def name(self) -> str:
-        return str(_at(self.body, "metadata", "name"))
+        return str(dig(self.body, "metadata", "name"))
 
     @property
     def ref(self) -> Ref:
@@ -112,7 +107,7 @@ class Application:
 
     @property
     def finalizers(self) -> list[str]:
-        return _at(self.body, "metadata", "finalizers") or []
+        return dig(self.body, "metadata", "finalizers") or []
 
     @property
     def cascades(self) -> bool:
@@ -121,11 +116,11 @@ class Application:
 
     @property
     def is_deleting(self) -> bool:
-        return bool(_at(self.body, "metadata", "deletionTimestamp"))
+        return bool(dig(self.body, "metadata", "deletionTimestamp"))
 
     @property
     def project(self) -> str:
-        return str(_at(self.body, "spec", "project") or "default")
+        return str(dig(self.body, "spec", "project") or "default")
 
     @property
     def sources(self) -> list[Object]:
@@ -138,24 +133,24 @@ class Application:
 
     @property
     def destination_cluster(self) -> str:
-        return str(_at(self.body, "spec", "destination", "name") or _at(self.body, "spec", "destination", "server"))
+        return str(dig(self.body, "spec", "destination", "name") or dig(self.body, "spec", "destination", "server"))
 
     @property
     def destination_namespace(self) -> str | None:
-        return str(_at(self.body, "spec", "destination", "namespace") or "") or None
+        return str(dig(self.body, "spec", "destination", "namespace") or "") or None
 
     @property
     def sync_options(self) -> list[str]:
-        return _at(self.body, "spec", "syncPolicy", "syncOptions") or []
+        return dig(self.body, "spec", "syncPolicy", "syncOptions") or []
 
     @property
     def auto_sync(self) -> bool:
-        automated = _at(self.body, "spec", "syncPolicy", "automated")
-        return automated is not None and _at(automated, "enabled") is not False
+        automated = dig(self.body, "spec", "syncPolicy", "automated")
+        return automated is not None and dig(automated, "enabled") is not False
 
     @property
     def is_refreshing(self) -> bool:
-        return _at(self.body, "metadata", "annotations", REFRESH) is not None
+        return dig(self.body, "metadata", "annotations", REFRESH) is not None
 
     @property
     def is_synced(self) -> bool:
@@ -163,21 +158,21 @@ class Application:
 
     @property
     def sync_status(self) -> str:
-        return str(_at(self.body, "status", "sync", "status") or "Unknown")
+        return str(dig(self.body, "status", "sync", "status") or "Unknown")
 
     @property
     def health(self) -> str:
-        return str(_at(self.body, "status", "health", "status") or "Unknown")
+        return str(dig(self.body, "status", "health", "status") or "Unknown")
 
     @property
     def compared(self) -> list[str]:
         """The revision of each source that Argo CD last compared with the cluster. It need not be live."""
-        return _one_or_many(_at(self.body, "status", "sync"), "revision")
+        return _one_or_many(dig(self.body, "status", "sync"), "revision")
 
     @property
     def history(self) -> dict[int, Object]:
         """Successful syncs by id, oldest first."""
-        return {each.get("id", 0): each for each in _at(self.body, "status", "history") or ()}
+        return {each.get("id", 0): each for each in dig(self.body, "status", "history") or ()}
 
     @property
     def deployed(self) -> list[str]:
@@ -185,7 +180,7 @@ class Application:
 
     @property
     def resources(self) -> list[Object]:
-        return _at(self.body, "status", "resources") or []
+        return dig(self.body, "status", "resources") or []
 
     @property
     def out_of_sync(self) -> list[Object]:
@@ -198,13 +193,13 @@ class Application:
     @property
     def errors(self) -> list[str]:
         """What keeps Argo CD from comparing at all."""
-        conditions = _at(self.body, "status", "conditions") or ()
+        conditions = dig(self.body, "status", "conditions") or ()
         return [each["message"] for each in conditions if each["type"] in ("ComparisonError", "InvalidSpecError")]
 
     @property
     def operation(self) -> Operation | None:
         """The one that is waiting or running, or else the last."""
-        requested, state = self.body.get("operation"), _at(self.body, "status", "operationState") or {}
+        requested, state = self.body.get("operation"), dig(self.body, "status", "operationState") or {}
         last = Operation(state.get("operation") or {}, state) if state else None
         return Operation(requested, {}) if requested and not (last and last.is_active) else last
 
@@ -213,10 +208,10 @@ class Application:
 
     def bears(self, marker: str) -> bool:
         records = [*self.history.values(), *([self.operation.request] if self.operation else [])]
-        return any(_at(each, "initiatedBy", "username") == _initiator(marker) for each in records)
+        return any(dig(each, "initiatedBy", "username") == _initiator(marker) for each in records)
 
     def sync_patch(self, revisions: list[str], plan_id: str, marker: str, *, prune: bool) -> Object:
-        wanted = {"revisions": revisions} if _at(self.body, "spec", "sources") else {"revision": revisions[0]}
+        wanted = {"revisions": revisions} if dig(self.body, "spec", "sources") else {"revision": revisions[0]}
         return self._starting({**wanted, "prune": prune}, plan_id, marker)
 
     def rollback_patch(self, history_id: int, plan_id: str, marker: str) -> Object:
@@ -238,5 +233,5 @@ class Application:
         }
 
 
-def short(revisions: list[str]) -> str:
+def abbreviated(revisions: list[str]) -> str:
     return ", ".join(each[:12] for each in revisions)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, FailureSite, Observation
-from mergeops.integrations.helm.client import COMMIT_LABEL, Release, stored_objects, trouble_with
+from mergeops.integrations.helm.client import COMMIT_LABEL, StoredRelease, stored_objects, trouble_with
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import ref_of
 
@@ -31,7 +31,7 @@ class ReleaseDeployed(DeliveryCheck):
         return FailureSite(namespace=self.namespace)
 
     def observe(self, context: CheckContext) -> Observation:
-        release = Release(context.reader, self.release, self.namespace)
+        release = StoredRelease(context.reader, self.release, self.namespace)
         if not (latest := release.latest()):
             return MISSING
         if latest.number <= self.after_revision:
@@ -60,6 +60,6 @@ class ReleaseAbsent(Check):
         return f"The Helm release {self.release} in {self.namespace} is gone"
 
     def observe(self, context: CheckContext) -> Observation:
-        if latest := Release(context.reader, self.release, self.namespace).latest():
+        if latest := StoredRelease(context.reader, self.release, self.namespace).latest():
             return Observation("undelivered", f"It is {latest.status}.")
         return Observation("ok", "It is not installed.")

@@ -80,7 +80,7 @@ class Contents:
 
 
 @dataclass(frozen=True)
-class Release:
+class StoredRelease:
     reader: Reader
     name: str
     namespace: str
@@ -151,17 +151,17 @@ def _hook(stored: dict[str, Any]) -> Hook:
     return Hook(stored.get("name", ""), stored.get("kind", ""), stored.get("events") or [], phase, stored["manifest"])
 
 
-def stored_objects(release: Release, revision: int, *, with_hooks: bool = False) -> list[Resource]:
+def stored_objects(release: StoredRelease, revision: int, *, with_hooks: bool = False) -> list[Resource]:
     contents = release.contents(revision)
     return objects_in_manifests([contents.manifest, *(each.manifest for each in contents.hooks if with_hooks)], release)
 
 
-def objects_in_manifests(manifests: Sequence[str], release: Release) -> list[Resource]:
+def objects_in_manifests(manifests: Sequence[str], release: StoredRelease) -> list[Resource]:
     documents = (document for manifest in manifests for document in output_documents(manifest))
     return placed(as_resources(documents, release.namespace), release.reader)
 
 
-def trouble_with(release: Release, revision: Revision) -> str:
+def trouble_with(release: StoredRelease, revision: Revision) -> str:
     state = f"Revision {revision.number} of the release {release.name} is {revision.status}"
     if revision.is_pending:
         repair = "helm.rollback" if revision.number > 1 else "helm.uninstall"

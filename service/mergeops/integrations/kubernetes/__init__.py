@@ -59,4 +59,5 @@ INTEGRATION = Integration(
         "rules.scaling:RULES",
     ],
     deployers={"kubectl": "deploy:KubectlDeployer", "external": "deploy:ExternalDeployer"},
+    policy="policy:evicting_taints",
 )

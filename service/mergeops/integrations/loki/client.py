@@ -23,7 +23,7 @@ ORIGIN_LABELS = (*POD_LABELS, "service_name")
 MAX_LINE_CHARS = 500
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     nanoseconds: int
     labels: dict[str, str]
     text: str
@@ -80,15 +80,15 @@ class Loki:
             raise InputError(f"No Loki is configured for the cluster {reader.name}.")
         return cls(endpoint, reader.confinement())
 
-    def lines(self, query: str, window: Window, limit: int) -> list[Line]:
+    def lines(self, query: str, window: Window, limit: int) -> list[LogLine]:
         """The newest of a log query's lines, oldest first."""
         asked = {**self._asking(query, window), "limit": limit, "direction": "backward"}
         found = self._get("query_range", asked, _Reply[_Result[_Stream]])
         streams = [each for each in (found.result if found else ()) if self._may_see(each.stream)]
-        lines = (Line(at, each.stream, text) for each in streams for at, text in each.values)
+        lines = (LogLine(at, each.stream, text) for each in streams for at, text in each.values)
         return sorted(lines, key=lambda each: each.nanoseconds)[-limit:]
 
-    def pods_of(self, lines: Iterable[Line]) -> set[tuple[str, str]]:
+    def pods_of(self, lines: Iterable[LogLine]) -> set[tuple[str, str]]:
         """The namespace and the name of each pod that wrote some of them."""
         labels = (each.labels for each in lines if self._label in each.labels)
         return {(each[self._label], each[name]) for each in labels for name in POD_LABELS if name in each}
@@ -117,7 +117,7 @@ class Loki:
         asked = self._asking(self._selector(selector), window)
         return self._api.get("/loki/api/v1/detected_fields", asked, TypeAdapter(_Fields)).fields
 
-    def lines_of_trace(self, trace_id: str, selector: str | None, window: Window, limit: int) -> list[Line]:
+    def lines_of_trace(self, trace_id: str, selector: str | None, window: Window, limit: int) -> list[LogLine]:
         """The id is in a line's text, with or without its leading zeros, or else in its structured metadata."""
         streams, digits = self._selector(selector), quoted(trace_id[:-16].lstrip("0") + trace_id[-16:])
         in_text = self.lines(f"{streams} |= {digits}", window, limit)
@@ -153,12 +153,12 @@ def probe(endpoint: LokiEndpoint) -> str | None:
     return None if lines else f"no recent line with the label `{endpoint.namespace_label}`"
 
 
-def log_text(lines: Sequence[Line], redactor: Redactor) -> str:
+def log_text(lines: Sequence[LogLine], redactor: Redactor) -> str:
     """The lines as briefings and tools show them."""
     # Together, since a key or a Secret that was printed spans several lines. Redaction keeps their number.
     rows = iter(redactor.text("\n".join(each.text for each in lines)).split("\n"))
 
-    def shown(line: Line) -> str:
+    def shown(line: LogLine) -> str:
         origin = next((line.labels[each] for each in ORIGIN_LABELS if each in line.labels), "-")
         text = " ".join(next(rows) for _ in line.text.split("\n"))
         return f"{line.at:%Y-%m-%d %H:%M:%S} {redactor.one_line(origin)}: {redactor.one_line(text, MAX_LINE_CHARS)}"

@@ -13,7 +13,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import EvidenceType
 from mergeops.integrations.loki import logql
-from mergeops.integrations.loki.client import MAX_LINE_CHARS, Line, Loki, log_text
+from mergeops.integrations.loki.client import MAX_LINE_CHARS, LogLine, Loki, log_text
 from mergeops.integrations.prometheus.series import chart, ranked, summary
 from mergeops.integrations.prometheus.tools.base import WindowedTool, caveats
 from mergeops.integrations.tempo.spans import trace_id
@@ -30,12 +30,12 @@ MAX_PATTERNS = 30
 NO_PATTERNS = "Loki has no patterns for these streams. It may not be collecting any: count lines with query_logs."
 
 
-class Reading(NamedTuple):
+class LogReading(NamedTuple):
     subject: str
     text: str
     type: EvidenceType = "output"
     diagram: str | None = None
-    lines: Sequence[Line] = ()
+    lines: Sequence[LogLine] = ()
     """Log lines, which are shown before the text."""
 
 
@@ -59,7 +59,7 @@ class LokiTool(WindowedTool):
         output.evidence(found.type, source, text, found.diagram)
 
     @abstractmethod
-    def read(self, loki: Loki, redactor: Redactor) -> Reading: ...
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading: ...
 
 
 class QueryLogs(LokiTool):
@@ -69,18 +69,18 @@ class QueryLogs(LokiTool):
     query: str
     limit: int = Field(USUAL_LINES, ge=1, le=MAX_LINES)
 
-    def read(self, loki: Loki, redactor: Redactor) -> Reading:
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading:
         window = self.window
         if logql.gives_lines(self.query):
             return _log(self.query, loki.lines(self.query, window, self.limit), self.limit)
         if not (found := ranked(loki.series(self.query, window))):
-            return Reading(self.query, NO_MATCH, "metric")
+            return LogReading(self.query, NO_MATCH, "metric")
         for each in found:
             each.metric = {key: value_of(key, value, redactor) for key, value in each.metric.items()}
         rows = (summary(each, window.start, window.end, window.step) for each in found)
         diagram, legend = chart(self.query, found, window.step)
         text = table(("SERIES", "FIRST", "LAST", "MIN", "MAX", "CHANGE"), rows, MAX_SERIES)
-        return Reading(self.query, f"{text}\n{legend}".strip(), "metric", diagram)
+        return LogReading(self.query, f"{text}\n{legend}".strip(), "metric", diagram)
 
 
 class GetTraceLogs(LokiTool):
@@ -91,15 +91,15 @@ class GetTraceLogs(LokiTool):
     selector: str | None = None
     """The streams to search. By default all, which is slow."""
 
-    def read(self, loki: Loki, redactor: Redactor) -> Reading:
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading:
         id = trace_id(self.trace_id)
         lines = loki.lines_of_trace(id, self.selector, self.window, USUAL_LINES)
         return _log(f"logs of trace {id}", lines, USUAL_LINES)
 
 
-def _log(subject: str, lines: Sequence[Line], limit: int) -> Reading:
+def _log(subject: str, lines: Sequence[LogLine], limit: int) -> LogReading:
     more = f"\nThese are the newest {limit}; there may be more." if len(lines) == limit else ""
-    return Reading(subject, more if lines else NO_MATCH, "log", lines=lines)
+    return LogReading(subject, more if lines else NO_MATCH, "log", lines=lines)
 
 
 class ListLogLabels(LokiTool):
@@ -109,7 +109,7 @@ class ListLogLabels(LokiTool):
     selector: str | None = None
     label: str | None = None
 
-    def read(self, loki: Loki, redactor: Redactor) -> Reading:
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading:
         values = defaultdict[str, Counter[str]](Counter)
         for stream in sorted(loki.streams(self.selector, self.window), key=lambda each: sorted(each.items())):
             for label, value in stream.items():
@@ -117,12 +117,12 @@ class ListLogLabels(LokiTool):
         streams = self.selector or "all streams"
         if self.label:
             counts = ((value_of(self.label, each, redactor), n) for each, n in values[self.label].most_common())
-            return Reading(f"values of {self.label} in {streams}", table(("VALUE", "STREAMS"), counts))
+            return LogReading(f"values of {self.label} in {streams}", table(("VALUE", "STREAMS"), counts))
         rows = (
             (label, len(each), ", ".join(value_of(label, value, redactor) for value, _ in each.most_common(EXAMPLES)))
             for label, each in sorted(values.items())
         )
-        return Reading(f"labels of {streams}", table(("LABEL", "VALUES", "COMMONEST"), rows))
+        return LogReading(f"labels of {streams}", table(("LABEL", "VALUES", "COMMONEST"), rows))
 
 
 class ListLogPatterns(LokiTool):
@@ -131,7 +131,7 @@ class ListLogPatterns(LokiTool):
     name = "list_log_patterns"
     selector: str
 
-    def read(self, loki: Loki, redactor: Redactor) -> Reading:
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading:
         counted = [
             (sum(n for _, n in each.samples), times, each)
             for each in loki.patterns(self.selector, self.window)
@@ -142,7 +142,7 @@ class ListLogPatterns(LokiTool):
             for n, at, each in sorted(counted, key=lambda each: -each[0])
         )
         text = table(("LINES", "FIRST", "LAST", "LEVEL", "PATTERN"), rows, MAX_PATTERNS) if counted else NO_PATTERNS
-        return Reading(f"patterns of {self.selector}", text)
+        return LogReading(f"patterns of {self.selector}", text)
 
 
 class ListLogFields(LokiTool):
@@ -151,9 +151,9 @@ class ListLogFields(LokiTool):
     name = "list_log_fields"
     selector: str
 
-    def read(self, loki: Loki, redactor: Redactor) -> Reading:
+    def read(self, loki: Loki, redactor: Redactor) -> LogReading:
         rows = (
             (each.label, each.type, each.cardinality, ", ".join(each.parsers or ["none needed"]))
             for each in sorted(loki.fields(self.selector, self.window), key=lambda each: each.label)
         )
-        return Reading(f"fields of {self.selector}", table(("FIELD", "TYPE", "VALUES", "PARSER"), rows))
+        return LogReading(f"fields of {self.selector}", table(("FIELD", "TYPE", "VALUES", "PARSER"), rows))

@@ -15,6 +15,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, items_at
+from mergeops.integrations.kubernetes.objects import render_problem
 from mergeops.integrations.opentelemetry.config import COLLECTOR, COLLECTOR_VERSION, Config, holds_config, mode_of
 from mergeops.integrations.opentelemetry.injection import (
     INSTRUMENTATION,
@@ -194,7 +195,7 @@ class ValidatePipelines(ClusterTool):
         elif self.app:
             target = find_target(workspace.catalog, self.app, self.environment)
             rendered = workspace.catalog.rendered(target)
-            if problem := rendered.error or next((gap.reason for gap in rendered.omissions), None):
+            if problem := render_problem(rendered):
                 raise InputError(f"{target.label} cannot be rendered: {problem}")
             source = f"git: pipelines of {target.label} at {workspace.main.commit[:7]}"
             output.evidence("object", source, _reports(rendered.resources, target.label))

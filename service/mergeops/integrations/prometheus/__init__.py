@@ -1,4 +1,12 @@
-"""Prometheus and its operator: metrics, monitors, rules, and PromQL conditions on a plan."""
+"""Prometheus and its operator: metrics, monitors, rules, and PromQL conditions on a plan.
+
+`client` speaks the HTTP API, and `scoped` keeps it to one repository. Before a query is sent, `promql` parses it,
+bounds how far back it looks, and adds the repository's namespaces to every selector.
+
+The ops write the operator's objects into an app's files. Prometheus silently ignores an object that it does not
+select, so `expectations` adds `checks` that ask Prometheus itself whether it took each one up. `trial` runs a
+proposal's PromQL before the plan is made.
+"""
 
 from mergeops.registry import Integration
 

@@ -16,7 +16,7 @@ from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.core.http_api import quoted
 from mergeops.integrations.prometheus import promql
-from mergeops.integrations.prometheus.client import Rule, RuleGroup, Sample, ScrapeTarget
+from mergeops.integrations.prometheus.client import LoadedRule, RuleGroup, Sample, ScrapeTarget
 from mergeops.integrations.prometheus.exporters import EXPORTERS
 from mergeops.integrations.prometheus.promql import is_same_query
 from mergeops.integrations.prometheus.promql_text import spell_series
@@ -26,9 +26,7 @@ NOT_CONFIGURED = "Not checked: the server's settings give no `prometheus` addres
 NO_OPERATOR = "Not checked: this Prometheus is not run by the Prometheus Operator, so it does not read the object."
 MAX_NAMED = 5
 
-NO_RULES = "Prometheus has none of its rules. It may not select the object's labels or namespace."
 
-NO_TARGET = "Prometheus has no target for it. It may match no pod, or its labels or namespace may not be selected."
 UP_GAUGES = ("probe_success", *(each.up for each in EXPORTERS.values() if each.up))
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
@@ -74,7 +72,7 @@ class PlannedRule(PlanData):
 
 
 class RulesLoaded(PrometheusCheck):
-    not_taken_up = NO_RULES
+    not_taken_up = "Prometheus has none of its rules. It may not select the object's labels or namespace."
 
     type: Literal["prometheus.rules"] = "prometheus.rules"
     rules: list[PlannedRule]
@@ -108,7 +106,7 @@ def _rule_fault(
     return f"fails: {metrics.error_of(rule)}" if rule.last_error else "has not been evaluated"
 
 
-def _is_as_planned(rule: Rule, planned: PlannedRule, namespace: str) -> bool:
+def _is_as_planned(rule: LoadedRule, planned: PlannedRule, namespace: str) -> bool:
     if planned.duration and not _lasts(planned.duration, rule.duration):
         return False
     # Prometheus is the judge of what the parser here cannot read.
@@ -130,7 +128,9 @@ class PlannedEndpoint(PlanData):
 
 
 class TargetsUp(PrometheusCheck):
-    not_taken_up = NO_TARGET
+    not_taken_up = (
+        "Prometheus has no target for it. It may match no pod, or its labels or namespace may not be selected."
+    )
 
     type: Literal["prometheus.targets"] = "prometheus.targets"
     endpoints: list[PlannedEndpoint]

@@ -55,7 +55,7 @@ class RuleAlert(_Answer):
     state: str
 
 
-class Rule(_Answer):
+class LoadedRule(_Answer):
     name: str
     query: str
     type: str
@@ -70,7 +70,7 @@ class Rule(_Answer):
 class RuleGroup(_Answer):
     name: str
     file: str
-    rules: list[Rule]
+    rules: list[LoadedRule]
 
 
 class _Vector(_Answer):

@@ -5,14 +5,13 @@ from typing import Any
 
 from mergeops.contracts.check import Check
 from mergeops.core.resources import Resource
-from mergeops.integrations.prometheus.actions.fields import plain_names
 from mergeops.integrations.prometheus.checks import PlannedEndpoint, PlannedRule, RulesLoaded, TargetsUp
 from mergeops.integrations.prometheus.objects import (
     VERSION_LABELS,
     Object,
+    dropped_labels,
     endpoints_of,
     labels_of,
-    relabelings,
     rule_name,
     rules_of,
 )
@@ -46,7 +45,7 @@ def _endpoint(endpoint: Object) -> PlannedEndpoint:
     as_written = {} if endpoint.get("relabelings") else endpoint
     return PlannedEndpoint(
         **{key: _known(as_written.get(key)) for key in ("port", "path", "interval")},
-        dropped_labels=[name for each in relabelings(endpoint, "labeldrop") for name in plain_names(each)],
+        dropped_labels=dropped_labels(endpoint),
     )
 
 

@@ -7,7 +7,7 @@ HOST_AND_PORT = r"^[A-Za-z0-9]([A-Za-z0-9.-]{0,251}[A-Za-z0-9])?:[0-9]{1,5}$"
 
 
 @dataclass(frozen=True)
-class Exporter:
+class KnownExporter:
     """`{address}` stands for where its source is."""
 
     image: str
@@ -24,7 +24,7 @@ class Exporter:
 
 
 EXPORTERS = {
-    "postgres": Exporter(
+    "postgres": KnownExporter(
         "quay.io/prometheuscommunity/postgres-exporter:v0.17.1",
         9187,
         "db:5432/shop?sslmode=require",
@@ -33,7 +33,7 @@ EXPORTERS = {
         login=("DATA_SOURCE_USER", "DATA_SOURCE_PASS"),
         needs_login=True,
     ),
-    "mysql": Exporter(
+    "mysql": KnownExporter(
         "docker.io/prom/mysqld-exporter:v0.17.2",
         9104,
         "db:3306",
@@ -42,7 +42,7 @@ EXPORTERS = {
         login=("MYSQLD_EXPORTER_USER", "MYSQLD_EXPORTER_PASSWORD"),
         needs_login=True,
     ),
-    "redis": Exporter(
+    "redis": KnownExporter(
         "ghcr.io/oliver006/redis_exporter:v1.74.0",
         9121,
         "redis://cache:6379",
@@ -50,12 +50,12 @@ EXPORTERS = {
         env={"REDIS_ADDR": "{address}"},
         login=("REDIS_USER", "REDIS_PASSWORD"),
     ),
-    "nginx": Exporter(
+    "nginx": KnownExporter(
         "docker.io/nginx/nginx-prometheus-exporter:1.4.2",
         9113,
         "http://web:8080/stub_status",
         "nginx_up",
         args=("--nginx.scrape-uri={address}",),
     ),
-    "blackbox": Exporter("quay.io/prometheus/blackbox-exporter:v0.27.0", 9115),
+    "blackbox": KnownExporter("quay.io/prometheus/blackbox-exporter:v0.27.0", 9115),
 }

@@ -1,5 +1,6 @@
 """Reads the Prometheus Operator's objects, which may have any shape."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,7 @@ from mergeops.core.resources import Resource, dig, items_at
 from mergeops.kube import selectors as label_selectors
 
 GROUP = "monitoring.coreos.com"
+LABEL_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 ENDPOINTS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
 # These change with every release.
 VERSION_LABELS = frozenset({"app.kubernetes.io/version", "version", "helm.sh/chart", "chart"})
@@ -51,6 +53,12 @@ def relabelings(endpoint: Object, action: str) -> list[str]:
     """The patterns of the metric relabelings that have this action."""
     found = (each for _, each in items_at(endpoint, "metricRelabelings") if str(dig(each, "action")).lower() == action)
     return [str(each.get("regex", "(.*)")) for each in found]
+
+
+def dropped_labels(endpoint: Object) -> list[str]:
+    """The labels that its `labeldrop` relabelings name. A pattern that does more than list names is left out."""
+    lists = (each.removeprefix("(").removesuffix(")").split("|") for each in relabelings(endpoint, "labeldrop"))
+    return [name for names in lists if all(re.fullmatch(LABEL_NAME, each) for each in names) for name in names]
 
 
 def selects(monitor: Resource, service: Resource) -> bool:

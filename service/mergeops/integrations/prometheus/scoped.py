@@ -11,7 +11,7 @@ import promql_parser as ast
 from mergeops.core.clusters import Endpoint
 from mergeops.core.errors import InputError
 from mergeops.integrations.prometheus import promql
-from mergeops.integrations.prometheus.client import Prometheus, Rule, Sample, ScrapeTarget, Series
+from mergeops.integrations.prometheus.client import LoadedRule, Prometheus, Sample, ScrapeTarget, Series
 from mergeops.integrations.prometheus.promql_counters import advice, is_counter, metric_of, raw_selectors
 from mergeops.integrations.prometheus.promql_text import spell_selector
 from mergeops.kube.cluster import Reader
@@ -62,7 +62,7 @@ class ScopedMetrics:
     def may_see(self, labels: Mapping[str, str]) -> bool:
         return self.namespaces is None or labels.get(promql.NAMESPACE) in self.namespaces
 
-    def error_of(self, rule: Rule) -> str:
+    def error_of(self, rule: LoadedRule) -> str:
         """A rule is evaluated over all series, and its error may quote any of them."""
         return rule.last_error if self.namespaces is None else re.sub(r"(?s)\[?\{.*\}\]?", "{…}", rule.last_error)
 

@@ -1,4 +1,11 @@
-"""Argo Rollouts: canaries, blue-green updates and their analyses."""
+"""Argo Rollouts: canaries, blue-green updates and their analyses.
+
+`client` reads a Rollout's status: which step it is at, what weight that means, and what it waits for. Some ops edit
+git, to migrate a Deployment or to set a strategy. The others steer an update that is under way by patching the live
+Rollout, and are pinned to the revision that they were planned for.
+
+A Rollout that waits at a planned pause has done all that a merge can ask of it, so `checks` counts it as ready.
+"""
 
 from mergeops.registry import Integration
 

@@ -15,13 +15,13 @@ from mergeops.core.window import Window
 from mergeops.integrations.prometheus.client import Series
 from mergeops.integrations.tempo import traceql
 from mergeops.integrations.tempo.responses import (
-    Answer,
     FoundSpan,
     Measured,
-    MetricsAnswer,
-    SearchAnswer,
+    MetricsResponse,
+    SearchResponse,
     StoredSpan,
-    TraceAnswer,
+    TempoResponse,
+    TraceResponse,
 )
 from mergeops.integrations.tempo.spans import Span, Trace, trace_id
 from mergeops.integrations.tempo.text import TraceText
@@ -32,7 +32,7 @@ from mergeops.secrets.redactor import Redactor
 SPANS_PER_TRACE = 10
 READS_AT_ONCE = 4
 
-A = TypeVar("A", bound=Answer)
+A = TypeVar("A", bound=TempoResponse)
 
 
 class Match(NamedTuple):
@@ -59,7 +59,7 @@ class Tempo:
         """Longest first, of the first that Tempo came upon. Their roots are left out, since those may be anywhere."""
         asked = {**self._asking(traceql.with_service(query), window), "limit": limit, "spss": SPANS_PER_TRACE}
         matches = []
-        for found in self._get("search", asked, SearchAnswer).traces[:limit]:
+        for found in self._get("search", asked, SearchResponse).traces[:limit]:
             if spans := [span for each in found.span_sets for span in each.spans if self._may_see(span.attributes)]:
                 matches.append(Match(trace_id(found.id), max(spans, key=lambda each: each.duration_nanos)))
         return sorted(matches, key=lambda each: (-each.span.duration_nanos, each.trace_id))
@@ -69,7 +69,7 @@ class Tempo:
         id = trace_id(id)
         spans = [
             self._span(stored, each.resource.attributes)
-            for each in self._get(f"v2/traces/{id}", {}, TraceAnswer).trace.resource_spans
+            for each in self._get(f"v2/traces/{id}", {}, TraceResponse).trace.resource_spans
             for scope in each.scope_spans
             for stored in scope.spans
         ]
@@ -107,7 +107,7 @@ class Tempo:
         ]
 
     def _measured(self, path: str, asked: Parameters) -> list[Measured]:
-        found, key = self._get(f"metrics/{path}", asked, MetricsAnswer).series, f"resource.{self._attribute}"
+        found, key = self._get(f"metrics/{path}", asked, MetricsResponse).series, f"resource.{self._attribute}"
         return [each for each in found if key not in each.labels or self._may_see({self._attribute: each.labels[key]})]
 
     def _span(self, stored: StoredSpan, resource: Mapping[str, str]) -> Span:

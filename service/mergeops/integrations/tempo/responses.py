@@ -1,4 +1,4 @@
-"""Tempo's answers. They are protobuf as JSON, which leaves out whatever is zero or empty."""
+"""The shapes of Tempo's responses. They are protobuf as JSON, which leaves out whatever is zero or empty."""
 
 from typing import Annotated, Any
 
@@ -25,7 +25,7 @@ class _Message(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, defer_build=True)
 
 
-class Answer(_Message):
+class TempoResponse(_Message):
     metrics: dict[str, Any] | None = None
     status: str = ""
     message: str = ""
@@ -47,7 +47,7 @@ class _FoundTrace(_Message):
     span_sets: list[_SpanSet] = []
 
 
-class SearchAnswer(Answer):
+class SearchResponse(TempoResponse):
     traces: list[_FoundTrace] = []
 
 
@@ -84,7 +84,7 @@ class _Trace(_Message):
     resource_spans: list[_ResourceSpans] = []
 
 
-class TraceAnswer(Answer):
+class TraceResponse(TempoResponse):
     trace: _Trace
 
 
@@ -99,5 +99,5 @@ class Measured(_Message):
     samples: list[_Sample] = []
 
 
-class MetricsAnswer(Answer):
+class MetricsResponse(TempoResponse):
     series: list[Measured] = []

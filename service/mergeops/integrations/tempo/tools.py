@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
-from typing import NamedTuple
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.evidence import EvidenceType
 from mergeops.core.window import spell_time
 from mergeops.integrations.prometheus.series import chart, number, ranked, summary
-from mergeops.integrations.prometheus.tools.base import WindowedTool, caveats
+from mergeops.integrations.prometheus.tools.base import Reading, WindowedTool, caveats
 from mergeops.integrations.tempo.client import Tempo
 from mergeops.integrations.tempo.spans import Span, Trace
 from mergeops.integrations.tempo.text import TraceText, moment, pairs, value_of
@@ -35,15 +35,9 @@ SAMPLE = 20
 PEER_ATTRIBUTES = ("peer.service", "db.system.name", "db.system", "messaging.system", "server.address")
 
 
-class Reading(NamedTuple):
-    subject: str
-    text: str
-    diagram: str | None = None
-    type: EvidenceType = "trace"
-
-
 class TempoTool(ClusterTool):
     narrow_hint = "Add conditions, or ask for fewer traces."
+    evidence_type: ClassVar[EvidenceType] = "trace"
 
     @classmethod
     def is_offered(cls, workspace: Workspace) -> bool:
@@ -54,7 +48,7 @@ class TempoTool(ClusterTool):
         found = self.read(tempo, workspace.main.redactor)
         source = f"{workspace.live.name(self.cluster)}: Tempo, {' '.join(found.subject.split())}"
         text = "\n".join([*caveats("Tempo", tempo.warnings, tempo.namespaces), found.text])
-        output.evidence(found.type, source, text, found.diagram)
+        output.evidence(self.evidence_type, source, text, found.diagram)
 
     @abstractmethod
     def read(self, tempo: Tempo, redactor: Redactor) -> Reading: ...
@@ -101,6 +95,7 @@ class GetTraceMetrics(TempoTool, WindowedTool):
     """Rate, errors and duration of spans, by group, with a chart of the 95th percentile."""
 
     name = "get_trace_metrics"
+    evidence_type = "metric"
     spans: str = "{ kind = server }"
     """A TraceQL span set."""
     by: str = Field(SERVICE, pattern=r"^[A-Za-z.][A-Za-z0-9_.:]*$")
@@ -121,7 +116,7 @@ class GetTraceMetrics(TempoTool, WindowedTool):
             for spans in (self.spans, f"{self.spans}\n| {{ status = error }}")
         )
         if not any(counts.values()):
-            return Reading(subject, NO_SPANS, type="metric")
+            return Reading(subject, NO_SPANS)
         times = defaultdict[str, dict[str, str]](dict)
         for each in tempo.totals(measured(self.spans, f"quantile_over_time(duration, {', '.join(QUANTILES)})"), window):
             times[group(each.labels)][each.labels.get("p", "")] = spell_time(each.value * 1e9)
@@ -144,7 +139,7 @@ class GetTraceMetrics(TempoTool, WindowedTool):
         )
         diagram, legend = chart("95th percentile in seconds", slowest, window.step) if slowest else (None, "")
         header = (self.by, "SPANS", "PER SECOND", "ERRORS", "P50", "P95", "P99", "P95 OVER TIME")
-        return Reading(subject, f"{table(header, rows, MAX_GROUPS)}\n{ROUGH} {legend}", diagram, "metric")
+        return Reading(subject, f"{table(header, rows, MAX_GROUPS)}\n{ROUGH} {legend}", diagram)
 
 
 class GetServiceTopology(TempoTool, WindowedTool):

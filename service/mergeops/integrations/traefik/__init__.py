@@ -1,4 +1,12 @@
-"""Traefik: routes, middleware, traffic splits and mirrors."""
+"""Traefik: routes, middleware, traffic splits and mirrors.
+
+Traefik is configured through Kubernetes objects, so every op here edits an app's files in git. `objects` reads those
+objects and what they refer to, and `traffic` works out each backend's share of the requests. The rules and the tools
+both build on these two.
+
+Kubernetes accepts a route that Traefik then rejects. So `expectations` says what Traefik must have loaded after a
+change, and `checks` compares that with Traefik's own API, which `client` reads.
+"""
 
 from mergeops.registry import Integration
 

@@ -10,7 +10,7 @@ from mergeops.contracts.check import CheckContext, ObjectCheck, Observation
 from mergeops.contracts.fields import PlanData
 from mergeops.core.clusters import Endpoint
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.traefik.client import ABSENT, Configuration, Loaded, qualified, read_configuration
+from mergeops.integrations.traefik.client import ABSENT, Loaded, LoadedConfiguration, qualified, read_configuration
 
 
 class TraefikItem(PlanData):
@@ -44,7 +44,7 @@ def look_at_traefik(check: TraefikLoaded, endpoint: Endpoint | None) -> Observat
     return judge_traefik(check, read_configuration(endpoint))
 
 
-def judge_traefik(check: TraefikLoaded, configuration: Configuration) -> Observation:
+def judge_traefik(check: TraefikLoaded, configuration: LoadedConfiguration) -> Observation:
     faults = [f"{item.name} {fault}" for item in check.items for fault in _faults(check.kind, item, configuration)]
     if faults:
         return Observation("unready", "; ".join(faults) + ".")
@@ -53,7 +53,7 @@ def judge_traefik(check: TraefikLoaded, configuration: Configuration) -> Observa
     return Observation("ok", f"It is enabled without errors{planned}.")
 
 
-def _faults(kind: str, item: TraefikItem, configuration: Configuration) -> Iterator[str]:
+def _faults(kind: str, item: TraefikItem, configuration: LoadedConfiguration) -> Iterator[str]:
     loaded = configuration.find(kind, item.name)
     if not loaded or loaded.trouble:
         yield f"is {loaded.trouble if loaded else ABSENT}"

@@ -38,7 +38,7 @@ class Loaded(BaseModel):
         return f"{self.status}: {errors}" if errors else None if self.status == "enabled" else self.status
 
 
-class Configuration(BaseModel):
+class LoadedConfiguration(BaseModel):
     routers: dict[str, Loaded] = {}
     middlewares: dict[str, Loaded] = {}
     services: dict[str, Loaded]
@@ -54,10 +54,10 @@ class Configuration(BaseModel):
         return (self.tcp_services if kind == "IngressRouteTCP" else self.services).get(qualified(router.service))
 
 
-_CONFIGURATION = TypeAdapter(Configuration)
+_CONFIGURATION = TypeAdapter(LoadedConfiguration)
 
 
-def read_configuration(endpoint: Endpoint) -> Configuration:
+def read_configuration(endpoint: Endpoint) -> LoadedConfiguration:
     return HttpApi("Traefik", endpoint).get("/api/rawdata", {}, _CONFIGURATION)
 
 

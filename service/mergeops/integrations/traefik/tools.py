@@ -6,8 +6,8 @@ only for the status of each.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from mergeops.apps.display import shown
 from mergeops.apps.render.rendered import as_resources
@@ -18,7 +18,7 @@ from mergeops.core.diagrams import flowchart
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.core.resources import Resource, dig, items_at, leaves
 from mergeops.core.text import REDACTED
-from mergeops.integrations.traefik.client import ABSENT, Configuration, read_configuration
+from mergeops.integrations.traefik.client import ABSENT, LoadedConfiguration, read_configuration
 from mergeops.integrations.traefik.objects import (
     API_VERSION,
     Entry,
@@ -47,16 +47,16 @@ STRING = r'`[^`]*`|"(?:[^"\\]|\\.)*"'
 COMPARISON = re.compile(rf"((?:Headers?|Query)(?:Regexp)?\(\s*({STRING})\s*,\s*)(?:{STRING})", re.IGNORECASE)
 MAX_RULES_DRAWN = 6
 
-SERVICE_COLUMNS = ("NAMESPACE", "NAME", "TYPE", "BACKENDS", "USED BY", "STATUS")
 
-MIDDLEWARE_COLUMNS = ("NAMESPACE", "NAME", "TYPE", "SETTINGS", "USED BY", "STATUS")
 # A key can go by any name in these.
 FREE_FORM = frozenset({"customRequestHeaders", "customResponseHeaders", "plugin", "users"})
 URL_CREDENTIALS = re.compile(r"(?<=://)[^/@]*(?=@)|(?<=\?).+")
 
 
 class Edge:
-    def __init__(self, reader: Reader, namespace: str | None, configuration: Configuration | None) -> None:
+    """Traefik's objects in one cluster, each kind listed at most once, with what Traefik says of each."""
+
+    def __init__(self, reader: Reader, namespace: str | None, configuration: LoadedConfiguration | None) -> None:
         self._reader, self._namespace, self._configuration = reader, namespace, configuration
         self._listed = cache(self._list)
 
@@ -83,6 +83,20 @@ class Edge:
         for entry in (each for each in entries if each.backend.kind == "Service"):
             if (service := self.find(entry.backend)) and lacks_port(service, entry):
                 yield f"{entry.backend} has no port {entry.port}"
+
+    def table_of(self, kind: str, column: str, details: Callable[[Resource], Iterable[str]]) -> str:
+        """A row for each TraefikService or Middleware, with its `details` in the given column."""
+        users = defaultdict[Reference, list[str]](list)
+        for user in self.objects("IngressRoute", "TraefikService", "Middleware"):
+            for used in {*(entry.backend for entry in entries_of(user)), *middlewares_of(user)}:
+                users[used].append(user.label)
+        rows = []
+        for each in self.objects(kind):
+            used_by = ", ".join(users[reference_to(each)]) or "nothing in view"
+            status = "; ".join(self.gaps(list(entries_of(each)), middlewares_of(each))) or self.status(each)
+            types = ",".join(types_of(each))
+            rows.append((each.namespace, each.name, types, ", ".join(details(each)), used_by, status))
+        return table(("NAMESPACE", "NAME", "TYPE", column, "USED BY", "STATUS"), _with_troubles_first(rows))
 
     def source(self, what: str) -> str:
         return f"{self._reader.name}: Traefik {what}" + (f" in {self._namespace}" if self._namespace else "")
@@ -112,14 +126,6 @@ class EdgeTool(ClusterTool):
             except (UnreachableError, InputError) as error:
                 output.unreachable(f"{error} Its own status and errors are unknown.")
         return Edge(reader, self.namespace, configuration)
-
-
-def _users_of(edge: Edge) -> defaultdict[Reference, str]:
-    users: dict[Reference, list[str]] = {}
-    for user in edge.objects("IngressRoute", "TraefikService", "Middleware"):
-        for each in {*(entry.backend for entry in entries_of(user)), *middlewares_of(user)}:
-            users.setdefault(each, []).append(user.label)
-    return defaultdict(lambda: "nothing in view", {each: ", ".join(labels) for each, labels in users.items()})
 
 
 def _called(reference: Reference, beside: Resource) -> str:
@@ -188,21 +194,16 @@ class ListServices(EdgeTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         edge = self.edge(workspace, output)
-        users, rows = _users_of(edge), []
-        for each in edge.objects("TraefikService"):
-            entries = list(entries_of(each))
-            backends = ", ".join(_entry(entry, each) for entry in entries)
-            status = "; ".join(edge.gaps(entries, middlewares_of(each))) or edge.status(each)
-            rows.append(
-                (each.namespace, each.name, ",".join(types_of(each)), backends, users[reference_to(each)], status)
-            )
-        output.evidence("object", edge.source("services"), table(SERVICE_COLUMNS, _with_troubles_first(rows)))
+        text = edge.table_of("TraefikService", "BACKENDS", _backends)
+        output.evidence("object", edge.source("services"), text)
 
 
-def _entry(entry: Entry, service: Resource) -> str:
-    name = _called(entry.backend, service)
-    numbers = (f" {key} {value}" for key in ("weight", "percent") if (value := dig(entry.written, key)) is not None)
-    return (f"{name}:{entry.port}" if entry.backend.kind == "Service" else f"TraefikService/{name}") + "".join(numbers)
+def _backends(service: Resource) -> Iterator[str]:
+    for entry in entries_of(service):
+        name = _called(entry.backend, service)
+        label = f"{name}:{entry.port}" if entry.backend.kind == "Service" else f"TraefikService/{name}"
+        numbers = {key: dig(entry.written, key) for key in ("weight", "percent")}
+        yield label + "".join(f" {key} {value}" for key, value in numbers.items() if value is not None)
 
 
 class ListMiddlewares(EdgeTool):
@@ -212,14 +213,8 @@ class ListMiddlewares(EdgeTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         edge = self.edge(workspace, output)
-        users, rows = _users_of(edge), []
-        for each in edge.objects("Middleware"):
-            settings = ", ".join(_settings(each, workspace.main.redactor))
-            status = "; ".join(edge.gaps(list(entries_of(each)), middlewares_of(each))) or edge.status(each)
-            rows.append(
-                (each.namespace, each.name, ",".join(types_of(each)), settings, users[reference_to(each)], status)
-            )
-        output.evidence("object", edge.source("middleware"), table(MIDDLEWARE_COLUMNS, _with_troubles_first(rows)))
+        text = edge.table_of("Middleware", "SETTINGS", partial(_settings, redactor=workspace.main.redactor))
+        output.evidence("object", edge.source("middleware"), text)
 
 
 def _settings(middleware: Resource, redactor: Redactor) -> Iterator[str]:

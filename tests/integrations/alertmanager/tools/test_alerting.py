@@ -8,7 +8,7 @@ import yaml
 
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.integrations.alertmanager.routing import parse_routing
-from mergeops.integrations.alertmanager.tools.audit import unreachable
+from mergeops.integrations.alertmanager.tools.routing import unreachable
 from mergeops.kube.live import Live
 from mergeops.tools.servers import offer_of
 from mergeops.tools.toolbox import Toolbox

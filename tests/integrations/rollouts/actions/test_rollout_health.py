@@ -1,6 +1,6 @@
 import pytest
 
-from mergeops.integrations.rollouts.actions.course import Health
+from mergeops.integrations.rollouts.actions.course import HealthWatch
 from mergeops.integrations.rollouts.actions.interrupt import Retry
 from mergeops.integrations.rollouts.checks import judge_rollout
 from mergeops.integrations.rollouts.client import REVISION, Rollout
@@ -61,7 +61,7 @@ def test_it_must_have_seen_its_deployment_and_scaled_it_down(generation, replica
     ],
 )
 def test_what_stops_a_promotion(body, pods, trouble):
-    health = Health()
+    health = HealthWatch()
     assert health.trouble(Rollout(paused(*STEPS)), [pod(restarts=1)], ignores_step_analysis=False) is None
     assert trouble in health.trouble(Rollout(body), pods, ignores_step_analysis=True)
 

@@ -1,1 +1,1 @@
-"""Silences and test alerts. They cannot live in git, and they need no Kubernetes API."""
+"""The live ops. Each is previewed against the alerts that are firing, and previewed again after the merge."""

@@ -11,18 +11,17 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.integrations.alertmanager.actions.base import (
-    PLAN_LABEL,
-    SHORTEST,
-    AlertmanagerAction,
-    Duration,
+from mergeops.integrations.alertmanager.actions.base import SHORTEST, AlertmanagerAction, Duration, length_of
+from mergeops.integrations.alertmanager.checks import AlertReceived, counted
+from mergeops.integrations.alertmanager.client import PLAN_LABEL, ScopedAlerts
+from mergeops.integrations.alertmanager.matchers import (
+    EVERYWHERE,
+    NAMESPACE,
     LabelSet,
-    counted,
-    length_of,
+    Matcher,
+    all_match,
+    spell_matchers,
 )
-from mergeops.integrations.alertmanager.checks import AlertReceived
-from mergeops.integrations.alertmanager.client import ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, Matcher, all_match, spell_matchers
 from mergeops.integrations.alertmanager.routing import Routing
 from mergeops.integrations.alertmanager.writer import AlertmanagerWriter
 from mergeops.kube.cluster import Reader

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from typing import Literal, Self
 
 from pydantic import Field
@@ -15,18 +14,9 @@ from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.text import REDACTED
-from mergeops.integrations.alertmanager.actions.base import (
-    NOT_READ,
-    SHORTEST,
-    AlertmanagerAction,
-    Duration,
-    Matchers,
-    author,
-    counted,
-    length_of,
-)
-from mergeops.integrations.alertmanager.checks import SilenceActive, SilenceEnded
-from mergeops.integrations.alertmanager.client import ScopedAlerts, StoredSilence
+from mergeops.integrations.alertmanager.actions.base import NOT_READ, SHORTEST, AlertmanagerAction, Duration, length_of
+from mergeops.integrations.alertmanager.checks import SilenceActive, SilenceEnded, author, counted
+from mergeops.integrations.alertmanager.client import LONGEST_SILENCE, ScopedAlerts, StoredSilence
 from mergeops.integrations.alertmanager.matchers import (
     EVERYWHERE,
     NAMESPACE,
@@ -34,6 +24,7 @@ from mergeops.integrations.alertmanager.matchers import (
     OPERATOR,
     Labels,
     Matcher,
+    Matchers,
     is_broad,
     matchers_from,
     namespaces_of,
@@ -46,7 +37,6 @@ from mergeops.kube.cluster import OutOfScopeError, Reader
 from mergeops.kube.writer import Writer
 from mergeops.secrets.redactor import Redactor
 
-LONGEST = timedelta(hours=24)
 SPARE_ALERTS = 5
 MAX_PREVIEWED = 10
 WILDCARD = re.compile(r"\*|\.\+")
@@ -85,7 +75,7 @@ class Silence(AlertmanagerAction):
         return f"Silence {spell_matchers(self.all_matchers)} for {self.duration}"
 
     def denials(self) -> Iterator[str]:
-        if not SHORTEST <= length_of(self.duration) <= LONGEST:
+        if not SHORTEST <= length_of(self.duration) <= LONGEST_SILENCE:
             yield f"A silence lasts at least a minute and at most 24 hours, and this one would last {self.duration}."
         if not any(each.narrows for each in matchers_from(self.matchers)):
             yield (
@@ -226,7 +216,7 @@ class ExpireSilence(AlertmanagerAction):
     def _done(self) -> str:
         return f"Expired the silence {self.id}."
 
-    def _stored(self, reader: Reader) -> "StoredSilence":
+    def _stored(self, reader: Reader) -> StoredSilence:
         alertmanager = ScopedAlerts.through(reader)
         if found := next((each for each in alertmanager.silences() if each.id == self.id), None):
             return found

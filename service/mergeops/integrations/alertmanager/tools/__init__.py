@@ -1,1 +1,1 @@
-"""Reads Alertmanager, and proposes silences and test alerts."""
+"""The tools that read Alertmanager: `listing` shows alerts and silences, and `routing` shows where alerts go."""

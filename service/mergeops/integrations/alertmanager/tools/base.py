@@ -8,7 +8,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.alertmanager.client import ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, Labels, Matcher
-from mergeops.integrations.alertmanager.routing import Route
+from mergeops.integrations.alertmanager.routing import AlertRoute
 from mergeops.kube.cluster import Reader
 
 
@@ -27,10 +27,6 @@ class AlertmanagerTool(ClusterTool):
         """What was read, and what it says."""
 
 
-def require_in_scope(reader: Reader, namespace: str) -> None:
-    reader.require(namespace)
-
-
 def spell_labels(labels: Labels) -> str:
     return ", ".join(f"{name}={value}" for name, value in sorted(labels.items()))
 
@@ -44,5 +40,5 @@ def shown_matchers(matchers: Iterable[Matcher], alertmanager: ScopedAlerts) -> s
     return f"{{{', '.join(shown)}}}"
 
 
-def shown_route(route: Route, alertmanager: ScopedAlerts) -> str:
+def shown_route(route: AlertRoute, alertmanager: ScopedAlerts) -> str:
     return f"route {route.place} {shown_matchers(route.conditions, alertmanager)}".removesuffix(" {}")

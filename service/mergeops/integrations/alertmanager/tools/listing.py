@@ -1,22 +1,17 @@
 """Lists what is firing, and what is silenced."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from mergeops.contracts.output import table
 from mergeops.core.text import REDACTED
-from mergeops.integrations.alertmanager.actions.base import Matchers
-from mergeops.integrations.alertmanager.client import ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import NAMESPACE, matchers_from, spell_matchers
-from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, require_in_scope, spell_labels
+from mergeops.integrations.alertmanager.client import ActiveAlert, ScopedAlerts
+from mergeops.integrations.alertmanager.matchers import NAMESPACE, Matchers, matchers_from, spell_matchers
+from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, spell_labels
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.places import Place
 from mergeops.secrets.verdict import judge
-
-if TYPE_CHECKING:
-    from mergeops.integrations.alertmanager.client import ActiveAlert
 
 MAX_ALERTS = 50
 WORST_FIRST = ("critical", "page", "error", "high", "warning", "medium", "low", "info", "none")
@@ -35,7 +30,7 @@ class ListFiringAlerts(AlertmanagerTool):
     def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
         matchers = matchers_from(self.matchers)
         for namespace in (value for each in matchers if each.name == NAMESPACE for value in each.values or ()):
-            require_in_scope(reader, namespace)
+            reader.require(namespace)
         alerts = sorted(alertmanager.alerts(matchers), key=_urgency)
         what = f"alerts {spell_matchers(matchers)}".removesuffix(" {}") + _where(alertmanager)
         if not alerts:
@@ -77,7 +72,7 @@ class ListSilences(AlertmanagerTool):
         return f"silences{_where(alertmanager)}", "\n".join(lines)
 
 
-def _row(alert: "ActiveAlert") -> tuple[object, ...]:
+def _row(alert: ActiveAlert) -> tuple[object, ...]:
     labels = {
         name: REDACTED if judge(Place((name,)), value) else value
         for name, value in alert.labels.items()
@@ -98,11 +93,11 @@ def _where(alertmanager: ScopedAlerts) -> str:
     return "" if alertmanager.sees_all else " in this repository's namespaces"
 
 
-def _severity(alert: "ActiveAlert") -> str:
+def _severity(alert: ActiveAlert) -> str:
     return alert.labels.get("severity", "").lower() or "unrated"
 
 
-def _urgency(alert: "ActiveAlert") -> tuple[int, bool, float]:
+def _urgency(alert: ActiveAlert) -> tuple[int, bool, float]:
     severity = _severity(alert)
     rank = WORST_FIRST.index(severity if severity in WORST_FIRST else "medium")
     return rank, alert.is_suppressed, -alert.starts_at.timestamp()

@@ -101,14 +101,14 @@ class NewApp(Action):
             "destination": destination(self.destination, self.namespace),
             "syncPolicy": _given(policy),
         }
-        return Application(manifest("Application", self.app, self.argocd_namespace, _given(spec)))
+        return Application(_manifest("Application", self.app, self.argocd_namespace, _given(spec)))
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
-def manifest(kind: str, name: str, namespace: str, spec: Object, api_version: str = API_VERSION) -> Object:
+def _manifest(kind: str, name: str, namespace: str, spec: Object, api_version: str = API_VERSION) -> Object:
     return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace}, "spec": spec}
 
 
@@ -121,7 +121,7 @@ def project_for(app: Application, cluster_kinds: Sequence[str]) -> Object:
     spec = {"sourceRepos": [app.sources[0]["repoURL"]], "destinations": [app.body["spec"]["destination"]]}
     if kinds := [each.rpartition("/") for each in cluster_kinds]:
         spec["clusterResourceWhitelist"] = [{"group": group, "kind": kind} for group, _, kind in kinds]
-    return manifest("AppProject", app.project, app.body["metadata"]["namespace"], spec)
+    return _manifest("AppProject", app.project, app.body["metadata"]["namespace"], spec)
 
 
 def repository_for(app: Application) -> Object:
@@ -144,4 +144,4 @@ def external_secret_for(repository: Object, store: str, key: str) -> Object:
         "target": {"template": template},
         "dataFrom": [{"extract": {"key": key}}],
     }
-    return manifest("ExternalSecret", metadata["name"], metadata["namespace"], spec, "external-secrets.io/v1")
+    return _manifest("ExternalSecret", metadata["name"], metadata["namespace"], spec, "external-secrets.io/v1")

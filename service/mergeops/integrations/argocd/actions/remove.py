@@ -51,7 +51,7 @@ class Remove(GitAction, LiveAction):
     """Those that are checked to be gone, or to be still there."""
 
     def app_event(self) -> AppEvent:
-        return AppEvent("removed" if self.cascade else "released", self.app)
+        return AppEvent("removed" if self.cascade else "released", self.app, "Application")
 
     def describe(self) -> str:
         fate = "delete all that it deployed" if self.cascade else "leave its workloads running"

@@ -12,7 +12,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.argocd.actions.base import ApplicationAction, Wiring, other_operation, wait_deadline
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.checks import ArgoSynced
-from mergeops.integrations.argocd.client import REFRESH_PATCH, Application, short
+from mergeops.integrations.argocd.client import REFRESH_PATCH, Application, abbreviated
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 
@@ -37,7 +37,7 @@ class Rollback(ApplicationAction):
     from_history_id: Pinned[int] = None
 
     def describe(self) -> str:
-        return f"Roll the Application {self._name} back to {short(self.revisions or []) or 'an earlier sync'}"
+        return f"Roll the Application {self._name} back to {abbreviated(self.revisions or []) or 'an earlier sync'}"
 
     def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
         found = self.model_copy(update=self._pins(catalog, reader))
@@ -83,7 +83,7 @@ class Rollback(ApplicationAction):
         if app.auto_sync:
             return f"The Application {self._name} now syncs automatically."
         if self.from_history_id not in (None, max(app.history, default=None)):
-            return f"The Application {self._name} has been synced again, to {short(app.deployed)}."
+            return f"The Application {self._name} has been synced again, to {abbreviated(app.deployed)}."
         return None
 
     def dry_run(self, writer: Writer, run: Run) -> list[str]:
@@ -107,20 +107,20 @@ class Rollback(ApplicationAction):
         raise NotYetError(f"The Application {self._name} kept changing, so no rollback was started.")
 
     def _done(self) -> str:
-        return f"Started a rollback of {self._name} to {short(self.revisions or [])}."
+        return f"Started a rollback of {self._name} to {abbreviated(self.revisions or [])}."
 
     def _goal(self, app: Application) -> int:
         if app.auto_sync:
             raise RevertInGitError(app.name)
         if self.history_id in app.history and self.revisions in (None, app.revisions_of(self.history_id)):
             return self.history_id
-        # After a sync that failed halfway, the last one that succeeded is itself the way back.
+        # After a sync that failed halfway, the last one that succeeded is itself the one to roll back to.
         has_failed = app.operation and app.operation.has_failed
         earlier = [each for each in app.history if has_failed or app.revisions_of(each) != app.deployed]
         if not earlier:
             raise InputError(f"The history of {app.name} holds no earlier revision.")
         if self.history_id is not None:
-            choices = [f"{each} ({short(app.revisions_of(each))})" for each in earlier]
+            choices = [f"{each} ({abbreviated(app.revisions_of(each))})" for each in earlier]
             raise ChoiceNeededError(
                 f"The history of {app.name} has no id {self.history_id}. Which do you mean?", choices
             )

@@ -29,8 +29,8 @@ from mergeops.integrations.argocd.client import (
     NO_REFRESH_PATCH,
     REFRESH_PATCH,
     Application,
+    abbreviated,
     application_ref,
-    short,
 )
 from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of, try_applying
 from mergeops.kube.cluster import Reader
@@ -133,11 +133,11 @@ class Sync(ApplicationAction, DeliveryAction):
             if self._is_under_way(app, run):
                 return f"Refreshed {self._name}, and its auto-sync began."
             if not self.prune and (live := already_live(app, run, must_be_synced=self._must_be_synced)):
-                return f"{self._name} is already synced to {short([live])}."
+                return f"{self._name} is already synced to {abbreviated([live])}."
             self._refuse_unplanned_prunes(app)
             revisions = revisions_to_sync(app, run)
             if self._started(writer, app.sync_patch(revisions, run.plan_id, marker, prune=self.prune)):
-                return f"Started a sync of {self._name} to {short(revisions)}."
+                return f"Started a sync of {self._name} to {abbreviated(revisions)}."
         raise NotYetError(f"The Application {self._name} kept changing, so no sync was started.")
 
     @property
@@ -167,7 +167,7 @@ class Sync(ApplicationAction, DeliveryAction):
         if app.errors:
             raise MergeopsError(f"Argo CD cannot compare {self._name}: {'; '.join(app.errors)}")
         raise NotYetError(
-            f"Argo CD sees {self._name} at {short(app.compared)}, which lacks the merge. Does it follow another branch?"
+            f"Argo CD sees {self._name} at {abbreviated(app.compared)}, which lacks the merge. Does it follow another branch?"
         )
 
     def _is_under_way(self, app: Application, run: Run) -> bool:

@@ -6,7 +6,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.argocd.client import API_VERSION, Application
+from mergeops.integrations.argocd.client import API_VERSION, Application, abbreviated
 from mergeops.integrations.argocd.tools.base import place, without_user_info
 from mergeops.kube.objects import Object
 
@@ -83,7 +83,7 @@ def _row(app: Application) -> tuple[str, ...]:
         *([f"sync {operation.phase}"] if operation and operation.phase != "Succeeded" else []),
         *dict.fromkeys(each["type"] for _, each in items_at(app.body, "status", "conditions")),
     ]
-    deployed, policy = ", ".join(each[:12] for each in app.deployed), "auto" if app.auto_sync else "manual"
+    deployed, policy = abbreviated(app.deployed), "auto" if app.auto_sync else "manual"
     return app.name, app.project, app.sync_status, app.health, place(app), deployed, policy, ", ".join(notes)
 
 

@@ -15,7 +15,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.catalog import ApplicationFinder
-from mergeops.integrations.argocd.client import Application, resource_ref, short
+from mergeops.integrations.argocd.client import Application, resource_ref, abbreviated
 from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
@@ -136,7 +136,7 @@ class GetDiff(ApplicationTool):
             for each in differing
         )
         lines = [
-            f"Argo CD calls it {app.sync_status} with {short(app.compared) or 'its source'}.",
+            f"Argo CD calls it {app.sync_status} with {abbreviated(app.compared) or 'its source'}.",
             *([table(("OUT OF SYNC", "A SYNC"), rows)] if differing else []),
             *(["It has errors: see its conditions."] if app.errors else []),
         ]
@@ -162,7 +162,7 @@ def _fields(app: Application, reader: Reader, workspace: Workspace) -> list[str]
     redactor = main.redactor.also([*secrets_of(app), *secrets_in_values(catalog.tree, [target])])
     lines = drift_report(reader, target, catalog.rendered(target), redactor)
     if commit != main.commit:
-        lines.append(f"The default branch is at {short([main.commit])}, which this comparison does not cover.")
+        lines.append(f"The default branch is at {abbreviated([main.commit])}, which this comparison does not cover.")
     if app.body["spec"].get("ignoreDifferences"):
         lines.append("Its `ignoreDifferences` are not applied here, so Argo CD may ignore some of these fields.")
     return lines

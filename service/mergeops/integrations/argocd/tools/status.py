@@ -7,7 +7,7 @@ from mergeops.apps.display import shown_source
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.argocd.client import Application, resource_ref, short
+from mergeops.integrations.argocd.client import Application, abbreviated, resource_ref
 from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, redactor_for
 from mergeops.kube.objects import Object
 from mergeops.repo import history
@@ -30,8 +30,8 @@ class GetApplication(ApplicationTool):
             *(["It is being deleted."] if app.is_deleting else []),
             f"project: {app.project}",
             f"destination: {place(app)}",
-            f"compared with: {short(app.compared) or 'nothing yet'}",
-            f"last deployed: {short(app.deployed) or 'never'}",
+            f"compared with: {abbreviated(app.compared) or 'nothing yet'}",
+            f"last deployed: {abbreviated(app.deployed) or 'never'}",
             f"sync policy: {json.dumps(dig(app.body, 'spec', 'syncPolicy') or {})}"
             + (" (automatic)" if app.auto_sync else " (manual)"),
             *([f"finalizers: {', '.join(app.finalizers)}"] if app.finalizers else []),
@@ -54,7 +54,7 @@ class GetHistory(ApplicationTool):
             (
                 number,
                 app.history[number].get("deployedAt"),
-                short(app.revisions_of(number)),
+                abbreviated(app.revisions_of(number)),
                 _initiator(app.history[number]),
                 "; ".join(subjects[each] for each in app.revisions_of(number) if each in subjects),
             )
@@ -62,7 +62,9 @@ class GetHistory(ApplicationTool):
         )
         lines = [table(("ID", "DEPLOYED", "REVISION", "BY", "COMMIT"), rows)]
         if (operation := app.operation) and operation.phase != "Succeeded":
-            lines.append(f"A later sync, to {short(operation.revisions)}, is not listed: it is {operation.phase}.")
+            lines.append(
+                f"A later sync, to {abbreviated(operation.revisions)}, is not listed: it is {operation.phase}."
+            )
         if app.auto_sync:
             lines.append("It syncs automatically, so only a revert in git rolls it back.")
         self.show(workspace, output, app, "history", lines)
@@ -78,7 +80,7 @@ def _trouble(app: Application) -> Iterator[str]:
     if operation := app.operation:
         when = operation.state.get("finishedAt") or operation.state.get("startedAt") or "not started"
         yield (
-            f"last operation: {operation.phase} ({when}), to {short(operation.revisions)}, "
+            f"last operation: {operation.phase} ({when}), to {abbreviated(operation.revisions)}, "
             f"by {_initiator(operation.request)}. {message(operation.message)}"
         )
     if differing := app.out_of_sync:

@@ -1,1 +1,5 @@
-"""Ops on Helm releases and charts."""
+"""The ops on releases and charts.
+
+A chart is rendered in the sandbox while its plan is made, with stand-ins for secret `values`, and `preview` shows what
+would change. Only after the merge does `helm` run with credentials.
+"""

@@ -68,7 +68,7 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
     chart_digest: Pinned[str] = None
     """Of all that is downloaded: the chart, or a folder's dependencies."""
     running_revision: Pinned[int] = None
-    """The way back. It is older than `from_revision` if that one failed."""
+    """The revision that a rollback would return to. It is older than `from_revision` if that one failed."""
 
     def prepared(self, catalog: Catalog, reader: Reader | None) -> Self:
         refuse_inline_secrets([Resource("values", "values", self.release, self.values)])

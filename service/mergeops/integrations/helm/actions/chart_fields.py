@@ -17,11 +17,11 @@ Cpu = Annotated[str, StringConstraints(pattern=r"^([0-9]{1,6}m|[0-9]{1,3}(\.[0-9
 Memory = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,6}(\.[0-9]{1,3})?(Mi|Gi|M|G)$")]
 
 
-class Part(BaseModel):
+class ChartField(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
 
 
-class Resources(Part):
+class Resources(ChartField):
     cpu: Cpu = "100m"
     """Requested."""
     memory: Memory = "128Mi"
@@ -35,21 +35,21 @@ class Resources(Part):
         return self
 
 
-class Probes(Part):
+class Probes(ChartField):
     """HTTP paths. With no `readiness`, a pod is ready once its port is open."""
 
     readiness: UrlPath | None = None
     liveness: UrlPath | None = None
 
 
-class SecretKey(Part):
+class SecretKey(ChartField):
     """A key of a Secret that exists already."""
 
     secret_name: ObjectName
     key: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,253}$")]
 
 
-class Ingress(Part):
+class Ingress(ChartField):
     host: Annotated[str, StringConstraints(pattern=rf"^(\*\.)?{DNS_NAME}$")]
     path: UrlPath = "/"
     class_name: ObjectName | None = None
@@ -58,7 +58,7 @@ class Ingress(Part):
     annotations: dict[str, str] = Field(default_factory=dict)
 
 
-class Autoscaling(Part):
+class Autoscaling(ChartField):
     """Between `replicas` and `max_replicas`."""
 
     max_replicas: Replicas

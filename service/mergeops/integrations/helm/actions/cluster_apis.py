@@ -1,4 +1,4 @@
-"""A chart is first rendered as if the cluster had every add-on that it asks about. A real cluster may say otherwise."""
+"""Finds the APIs to render a chart with, when the cluster lacks an add-on that the first rendering assumed."""
 
 from collections.abc import Iterable
 

@@ -10,14 +10,14 @@ from mergeops.contracts.action import Preview, Touch
 from mergeops.core.resources import Resource, dig, leaves
 from mergeops.core.text import REDACTED
 from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
-from mergeops.integrations.helm.client import Release, objects_in_manifests
+from mergeops.integrations.helm.client import StoredRelease, objects_in_manifests
 from mergeops.integrations.kubernetes.objects import ref_of, touching
 from mergeops.kube.objects import Object
 from mergeops.secrets.in_data import decoded
 from mergeops.secrets.redactor import Redactor
 
 
-def upgrading(release: Release, planned: Sequence[Resource]) -> list[Touch]:
+def upgrading(release: StoredRelease, planned: Sequence[Resource]) -> list[Touch]:
     """The new side has a mask of its own. With the release's, a plan's values could confirm a guess at a secret."""
     running = release.running()
     old, stored = _stored(release, running.number) if running else ([], Rendering({}, {}, []))
@@ -28,13 +28,13 @@ def upgrading(release: Release, planned: Sequence[Resource]) -> list[Touch]:
     return _previewed(old, old_mask, planned, Mask([Rendering({}, {}, planned)], Redactor(), [STAND_IN, *passed_on]))
 
 
-def rolling_back(release: Release, latest: int, goal: int) -> list[Touch]:
+def rolling_back(release: StoredRelease, latest: int, goal: int) -> list[Touch]:
     (old, was), (new, will_be) = _stored(release, latest), _stored(release, goal)
     mask = Mask([was, will_be], Redactor())
     return _previewed(old, mask, new, mask)
 
 
-def _stored(release: Release, revision: int) -> tuple[list[Resource], Rendering]:
+def _stored(release: StoredRelease, revision: int) -> tuple[list[Resource], Rendering]:
     """A revision's objects, and all that a mask learns its secrets from."""
     contents = release.contents(revision)
     objects = objects_in_manifests([contents.manifest], release)

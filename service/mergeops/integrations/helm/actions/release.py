@@ -17,7 +17,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.actions.preview import rolling_back
 from mergeops.integrations.helm.checks import ReleaseAbsent, ReleaseDeployed
-from mergeops.integrations.helm.client import RELEASE_NAME, Release, Revision, stored_objects, trouble_with
+from mergeops.integrations.helm.client import RELEASE_NAME, Revision, StoredRelease, stored_objects, trouble_with
 from mergeops.integrations.helm.writer import Helm, HelmError, turn
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
 from mergeops.integrations.kubernetes.objects import (
@@ -56,8 +56,8 @@ class ReleaseAction(LiveAction, ABC):
         was, is_now = (f"at revision {each}" if each else "not installed" for each in (self.from_revision, now))
         return f"The release {self.release} was {was} when this was planned, and is now {is_now}."
 
-    def _in(self, reader: Reader) -> Release:
-        return Release(reader, self.release, self.namespace)
+    def _in(self, reader: Reader) -> StoredRelease:
+        return StoredRelease(reader, self.release, self.namespace)
 
     def _latest_number(self, reader: Reader) -> int:
         latest = self._in(reader).latest()
@@ -92,7 +92,7 @@ def dropped(before: Sequence[Resource], after: Sequence[Resource]) -> list[Resou
     return [each for each in before if ref_of(each)[1:] not in staying and not is_kept_by_helm(each)]
 
 
-def refuse_unless_deployed(release: Release, revision: Revision) -> None:
+def refuse_unless_deployed(release: StoredRelease, revision: Revision) -> None:
     if not revision.was_deployed:
         raise MergeopsError(trouble_with(release, revision))
 

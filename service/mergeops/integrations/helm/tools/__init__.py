@@ -1,1 +1,1 @@
-"""Reads charts, and the releases that Helm keeps in a cluster."""
+"""The tools that read charts and releases. Values and objects are masked first, and `parts` cuts them to size."""

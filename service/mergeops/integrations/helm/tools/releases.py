@@ -15,7 +15,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, UnreachableError
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.client import RELEASE_NAME, Contents, DamagedReleaseError, Release, Revision
+from mergeops.integrations.helm.client import RELEASE_NAME, Contents, DamagedReleaseError, Revision, StoredRelease
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor
@@ -25,7 +25,7 @@ NO_RELEASE_HINT = "Argo CD only renders a chart, so its apps have no release."
 MAX_REVISIONS = 20
 
 
-class Listed(NamedTuple):
+class ListedRelease(NamedTuple):
     namespace: str
     name: str
     revision: int
@@ -33,7 +33,7 @@ class Listed(NamedTuple):
 
 
 class Releases(NamedTuple):
-    latest: list[Listed]
+    latest: list[ListedRelease]
     forbidden: list[str]
     """The namespaces that could not be read."""
 
@@ -59,7 +59,7 @@ class ListReleases(ClusterTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         reader = workspace.live.reader(self.cluster)
-        found = find_releases(reader, self.namespace)
+        found = _find_releases(reader, self.namespace)
         wanted = [each for each in found.latest if (self.matching or "").lower() in each.name]
         wanted.sort(key=lambda each: (each.status == "deployed", each))
         # Only the rows that are shown are worth a request each.
@@ -71,7 +71,7 @@ class ListReleases(ClusterTool):
         output.evidence("object", source, "\n".join([text, *notes]))
 
 
-def find_releases(reader: Reader, namespace: str | None, name: str | None = None) -> Releases:
+def _find_releases(reader: Reader, namespace: str | None, name: str | None = None) -> Releases:
     """From the Secrets' labels alone."""
     labels = f"owner=helm,name={name}" if name else "owner=helm"
     if not namespace and reader.sees_all_namespaces and (everywhere := _revisions(reader, None, labels)) is not None:
@@ -82,8 +82,8 @@ def find_releases(reader: Reader, namespace: str | None, name: str | None = None
     return Releases(_latest(revisions), [each for each, listed in found.items() if listed is None])
 
 
-def _revisions(reader: Reader, namespace: str | None, labels: str) -> list[Listed] | None:
-    """None if that is forbidden."""
+def _revisions(reader: Reader, namespace: str | None, labels: str) -> list[ListedRelease] | None:
+    """List the revisions of a namespace's releases, or return None on HTTP 403."""
     try:
         return list(_listed(reader, namespace, labels))
     except ApiError as error:
@@ -92,20 +92,20 @@ def _revisions(reader: Reader, namespace: str | None, labels: str) -> list[Liste
         return None
 
 
-def _listed(reader: Reader, namespace: str | None, labels: str) -> Iterator[Listed]:
+def _listed(reader: Reader, namespace: str | None, labels: str) -> Iterator[ListedRelease]:
     for secret in reader.list("Secret", namespace, labels=labels, whole=False):
         name, version, status = (secret["metadata"]["labels"].get(key, "") for key in ("name", "version", "status"))
         if name and version.isdigit():
-            yield Listed(secret["metadata"]["namespace"], name, int(version), status)
+            yield ListedRelease(secret["metadata"]["namespace"], name, int(version), status)
 
 
-def _latest(revisions: list[Listed]) -> list[Listed]:
+def _latest(revisions: list[ListedRelease]) -> list[ListedRelease]:
     return list({(each.namespace, each.name): each for each in sorted(revisions)}.values())
 
 
-def _details(reader: Reader, listed: Listed) -> tuple[str, ...]:
+def _details(reader: Reader, listed: ListedRelease) -> tuple[str, ...]:
     try:
-        contents = Release(reader.within(listed.namespace).unmasked(), listed.name, listed.namespace).contents(
+        contents = StoredRelease(reader.within(listed.namespace).unmasked(), listed.name, listed.namespace).contents(
             listed.revision
         )
     except UnreachableError:
@@ -118,7 +118,7 @@ def _details(reader: Reader, listed: Listed) -> tuple[str, ...]:
 class OpenRelease:
     """Read all the revisions that are wanted before using `mask`, which learns the secrets of those and the latest."""
 
-    def __init__(self, cluster: str, release: Release, history: list[Revision], redactor: Redactor) -> None:
+    def __init__(self, cluster: str, release: StoredRelease, history: list[Revision], redactor: Redactor) -> None:
         self.history, self.namespace = history, release.namespace
         self.label = f"{cluster}: Helm release {release.name} in {release.namespace}"
         self._release, self._redactor = release, redactor
@@ -166,13 +166,13 @@ class ReleaseTool(ClusterTool):
     def _open(self, workspace: Workspace) -> OpenRelease:
         reader = workspace.live.reader(self.cluster)
         namespace = self.namespace or self._find_namespace(reader)
-        release = Release(reader.within(namespace).unmasked(), self.release, namespace)
+        release = StoredRelease(reader.within(namespace).unmasked(), self.release, namespace)
         if not (history := release.history()):
             raise InputError(f"There is no release {self.release} in {release.namespace}. {NO_RELEASE_HINT}")
         return OpenRelease(reader.name, release, history, workspace.main.redactor)
 
     def _find_namespace(self, reader: Reader) -> str:
-        found = find_releases(reader, None, self.release)
+        found = _find_releases(reader, None, self.release)
         if not found.latest:
             raise InputError(f"No release {self.release} was found in scope. {found.caveat or NO_RELEASE_HINT}")
         if len(found.latest) > 1:

@@ -23,7 +23,7 @@ MAX_REPOSITORIES = 8
 MAX_DESCRIPTION_CHARS = 140
 
 
-class Hit(NamedTuple):
+class FoundChart(NamedTuple):
     chart: str
     version: str
     app_version: str
@@ -68,10 +68,10 @@ class SearchCharts(Tool):
             output.say(f"Also used here, and not searched: {', '.join(others)}")
         output.say(f"A `repository` may be on these hosts: {', '.join(sorted(workspace.chart_hosts))}")
 
-    def _show(self, place: str, hits: Iterable[Hit], output: Output) -> None:
+    def _show(self, place: str, hits: Iterable[FoundChart], output: Output) -> None:
         words = self.query.lower().split()
 
-        def rank(hit: Hit) -> tuple[bool, int, str]:
+        def rank(hit: FoundChart) -> tuple[bool, int, str]:
             name = posixpath.basename(hit.chart).lower()
             return name not in words, -sum(word in name for word in words), hit.chart
 
@@ -85,7 +85,7 @@ class SearchCharts(Tool):
         output.evidence("output", source, table(("chart", "version", "app version", "description"), rows, MAX_HITS))
 
 
-def _published(repository: str, workspace: Workspace) -> list[Hit]:
+def _published(repository: str, workspace: Workspace) -> list[FoundChart]:
     require_address(repository)
     if repository.startswith("oci://"):
         raise InputError("An OCI registry has no index to search. Look a chart up by its name, with get_chart.")
@@ -96,17 +96,17 @@ def _published(repository: str, workspace: Workspace) -> list[Hit]:
         if by_version := {each.version: each for each in entries}:
             newest = by_version[newest_matching("", by_version) or newest_first(by_version)[0]]
             description = ("DEPRECATED. " if newest.is_deprecated else "") + newest.description
-            hits.append(Hit(name, newest.version, newest.app_version, description, newest.keywords))
+            hits.append(FoundChart(name, newest.version, newest.app_version, description, newest.keywords))
     return hits
 
 
-def _own(catalog: Catalog) -> Iterator[Hit]:
+def _own(catalog: Catalog) -> Iterator[FoundChart]:
     for folder in catalog.layout.charts:
         declared = metadata(catalog.tree, posixpath.join(folder, "Chart.yaml"))
         version, app_version, description = (
             str(declared.get(key, "")) for key in ("version", "appVersion", "description")
         )
-        yield Hit(
+        yield FoundChart(
             folder or ".", version, app_version, description, f"{declared.get('name')} {declared.get('keywords', '')}"
         )
 

@@ -1,1 +1,1 @@
-"""Ops that write the OpenTelemetry Operator's objects in git."""
+"""The ops that write collectors and Instrumentations into an app's files. What an op is not given stays as it is."""

@@ -1,1 +1,1 @@
-"""The Prometheus ops. All but `prometheus.expect` write the Prometheus Operator's objects in git."""
+"""The ops that write the operator's objects into an app's files, and `expect`, which adds a condition to a plan."""

@@ -6,6 +6,7 @@ from pydantic import FiniteFloat, model_validator
 
 from mergeops.contracts.action import CheckAction
 from mergeops.core.errors import InputError
+from mergeops.integrations.prometheus import promql
 from mergeops.integrations.prometheus.actions.fields import Duration, PromQl, seconds_in
 from mergeops.integrations.prometheus.checks import Comparator, ConditionHolds
 
@@ -24,8 +25,6 @@ class Expect(CheckAction):
 
     @model_validator(mode="after")
     def _is_bounded(self) -> Self:
-        from mergeops.integrations.prometheus import promql
-
         if seconds_in(self.duration) > MAX_MINUTES * 60:
             raise ValueError(f"a condition may have to hold for at most {MAX_MINUTES}m")
         try:

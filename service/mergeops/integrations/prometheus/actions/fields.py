@@ -1,19 +1,17 @@
 """The field types that the Prometheus ops share."""
 
-import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from mergeops.core.errors import InputError
+from mergeops.integrations.prometheus import promql
+from mergeops.integrations.prometheus.objects import LABEL_NAME
 
-LABEL_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 def _parsed(text: str) -> str:
-    from mergeops.integrations.prometheus import promql
-
     try:
         promql.require_numbers(promql.parse(text))
     except InputError as error:
@@ -28,9 +26,3 @@ LabelName = Annotated[str, Field(pattern=f"^{LABEL_NAME}$", max_length=200)]
 
 def seconds_in(duration: str) -> int:
     return int(duration[:-1]) * SECONDS[duration[-1]]
-
-
-def plain_names(pattern: str) -> list[str]:
-    """The label names in a regular expression that only lists some."""
-    names = pattern.removeprefix("(").removesuffix(")").split("|")
-    return names if all(re.fullmatch(LABEL_NAME, each) for each in names) else []

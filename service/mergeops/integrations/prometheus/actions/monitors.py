@@ -9,18 +9,18 @@ from mergeops.apps.edit.objects import objects_of, one_object, with_patch
 from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, items_at
-from mergeops.integrations.prometheus.actions.fields import Duration, LabelName, plain_names
+from mergeops.integrations.prometheus.actions.fields import Duration, LabelName
 from mergeops.integrations.prometheus.actions.selection import SelectedAction, monitoring_objects
 from mergeops.integrations.prometheus.exporters import EXPORTERS, HOST_AND_PORT
 from mergeops.integrations.prometheus.objects import (
     ENDPOINTS,
     VERSION_LABELS,
     Object,
+    dropped_labels,
     endpoints_of,
     labels_of,
     mapping_at,
     port_names,
-    relabelings,
     selects,
 )
 
@@ -155,7 +155,7 @@ class DropLabels(AppObjectsAction):
         return with_patch(draft, monitor, {"spec": {ENDPOINTS[monitor.kind]: endpoints}})
 
     def _dropping(self, endpoint: Object) -> Object:
-        dropped = {name for each in relabelings(endpoint, "labeldrop") for name in plain_names(each)}
+        dropped = dropped_labels(endpoint)
         if not (left := [each for each in dict.fromkeys(self.labels) if each not in dropped]):
             return endpoint
         earlier = [each for _, each in items_at(endpoint, "metricRelabelings")]

@@ -1,1 +1,1 @@
-"""Reads Prometheus."""
+"""The tools that read Prometheus. Each gets a `ScopedMetrics`, and returns a `Reading` that becomes evidence."""

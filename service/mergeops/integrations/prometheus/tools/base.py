@@ -17,6 +17,8 @@ EVERY_SERIES = '{__name__=~".+"}'
 
 
 class Reading(NamedTuple):
+    """What a tool found. It becomes one piece of evidence, which the model may cite."""
+
     subject: str
     text: str
     diagram: str | None = None

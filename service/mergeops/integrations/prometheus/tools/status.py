@@ -9,7 +9,7 @@ from datetime import timedelta
 from mergeops.contracts.output import table
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.integrations.prometheus import promql
-from mergeops.integrations.prometheus.client import Rule
+from mergeops.integrations.prometheus.client import LoadedRule
 from mergeops.integrations.prometheus.objects import GROUP
 from mergeops.integrations.prometheus.promql_text import spell_duration
 from mergeops.integrations.prometheus.scoped import ScopedMetrics
@@ -88,7 +88,7 @@ def _own_files(metrics: ScopedMetrics) -> set[str]:
     return set()
 
 
-def _reads_only(rule: Rule, namespaces: promql.Namespaces) -> bool:
+def _reads_only(rule: LoadedRule, namespaces: promql.Namespaces) -> bool:
     if namespaces is None:
         return True
     with suppress(InputError):

@@ -92,7 +92,7 @@ def unready(pods: list[Object]) -> list[str]:
 
 
 @dataclass
-class Health:
+class HealthWatch:
     """Remembers each pod's restarts from when it first saw it."""
 
     _restarts: dict[str, int] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.integrations.rollouts.actions.base import RolloutAction, patched, require_update
-from mergeops.integrations.rollouts.actions.course import Course, Health, plot, unready
+from mergeops.integrations.rollouts.actions.course import Course, HealthWatch, plot, unready
 from mergeops.integrations.rollouts.checks import pods_of
 from mergeops.integrations.rollouts.client import API_VERSION, INCONCLUSIVE, Rollout
 from mergeops.kube.cluster import Reader
@@ -71,7 +71,7 @@ class PromoteRollout(RolloutAction):
         return {"course": plot(rollout, self.to_weight, is_full=self.full)}
 
     def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
-        """Limits judge objects, so the weight is given as the Rollout's status will have it."""
+        """Rules judge objects, so the weight is given as the Rollout's status will have it."""
         (touch,) = super().touches(catalog, reader)
         if not self.course:
             return [touch]
@@ -92,7 +92,7 @@ class PromoteRollout(RolloutAction):
     def apply(self, writer: Writer, run: Run, marker: str) -> str:
         if not (course := self.course):
             raise InputError(f"The plan does not say where {self.ref} stood.")
-        health, deadline = Health(), time.monotonic() + self.timeout_seconds
+        health, deadline = HealthWatch(), time.monotonic() + self.timeout_seconds
         calm_since: dict[int, float] = {}
         must_resume = course.resumes
         while True:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -16,9 +16,8 @@ from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.rollouts.actions.analysis_template import POD_HASH
 from mergeops.integrations.traefik.actions.base import named, with_new, with_part
 from mergeops.integrations.traefik.objects import groups_of
+from mergeops.kube.cluster import Object
 from mergeops.kube.rollouts import autoscalers_of, refers_to, scales_down
-
-Object = dict[str, Any]
 
 SERVING = (("canary", "stableService"), ("blueGreen", "activeService"))
 TRYING = (("canary", "canaryService"), ("blueGreen", "previewService"))

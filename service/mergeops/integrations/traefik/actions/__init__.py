@@ -1,1 +1,1 @@
-"""Ops that write Traefik's objects in git."""
+"""The ops that write Traefik's objects into an app's files. `migrate` derives them from an NGINX Ingress."""

@@ -80,7 +80,7 @@ def locations_of(ingress: Resource, *, is_regex: bool, settings: Object) -> Iter
             yield Location(host, None, "Default", _backend(ingress, default) | settings)
 
 
-def tls_of(ingress: Resource, host: str | None) -> Object | None:
+def _tls_of(ingress: Resource, host: str | None) -> Object | None:
     """Empty for the default certificate, and None for a host without TLS."""
     for name in (host, "*." + (host or "").partition(".")[2], None):
         for _, entry in items_at(ingress.body, "spec", "tls"):
@@ -135,7 +135,7 @@ def translate(ingress: Resource, entry_points: Sequence[str] = ()) -> Translatio
         if rewrite := rewrite_for(notes, location.path):
             names.append(rewrites.setdefault(location.path, _numbered(f"{name}-rewrite", len(rewrites))))
             middlewares[names[-1]] = rewrite
-        if (tls := tls_of(ingress, location.host)) is not None:
+        if (tls := _tls_of(ingress, location.host)) is not None:
             secure.setdefault(tls.get("secretName"), []).append(_rule(location, names))
         if notes.switch("force-ssl-redirect") or (tls is not None and notes.switch("ssl-redirect") is not False):
             # The others stay behind it: an entry point that brings its own TLS passes straight through a redirect.

@@ -1,21 +1,89 @@
-"""Audits the receivers, the routes and the silences."""
+"""The tools that read Alertmanager's routing tree: who an alert would reach, and what is wrong with the tree.
+
+The audit may miss a route that no alert can take, but each one that it names is certain.
+"""
 
 from collections.abc import Iterator, Sequence
 
 from mergeops.contracts.output import table
+from mergeops.core.errors import InputError
 from mergeops.core.severity import Severity, rank
-from mergeops.integrations.alertmanager.actions.silences import LONGEST
-from mergeops.integrations.alertmanager.client import ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import NAMESPACE, Matcher, all_match, is_broad, spell_matchers
-from mergeops.integrations.alertmanager.routing import Route, Routing
-from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, shown_route, spell_labels
+from mergeops.integrations.alertmanager.client import LONGEST_SILENCE, ScopedAlerts
+from mergeops.integrations.alertmanager.matchers import (
+    NAMESPACE,
+    LabelSet,
+    Matcher,
+    all_match,
+    is_broad,
+    spell_matchers,
+)
+from mergeops.integrations.alertmanager.routing import AlertRoute, Routing
+from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, shown_matchers, shown_route, spell_labels
 from mergeops.kube.cluster import Reader
 
 CRITICAL = {"severity": "critical"}
 # These always fire, and are meant to be dropped.
 PLUMBING = ("Watchdog", "InfoInhibitor")
 
-_Finding = tuple[Severity, str]
+Problem = tuple[Severity, str]
+
+
+class WhoGetsPaged(AlertmanagerTool):
+    """Which receivers an alert with these labels goes to, by the routing tree that is loaded now, and what could mute
+    it. The alert need not be firing."""
+
+    name = "who_gets_paged"
+    labels: LabelSet
+    """All of the alert's labels, with `namespace`. One that is left out counts as empty."""
+
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+        if not alertmanager.sees_all:
+            if not self.labels.get(NAMESPACE):
+                raise InputError("Give the `namespace` label. This repository may see only its own namespaces.")
+            reader.require(self.labels[NAMESPACE])
+        routing = alertmanager.routing()
+        receivers = ", ".join(map(routing.described, routing.receivers_of(self.labels)))
+        lines = [
+            f"{'It goes to' if routing.reaches_anybody(self.labels) else 'Nobody is told. It goes to'} {receivers}.",
+            *(_explained(each, alertmanager) for each in routing.root.match(self.labels)),
+            *self._mutings(routing, alertmanager),
+        ]
+        if missing := sorted(set(self._asked_about(routing.root)) - set(self.labels)):
+            lines.append(f"Routes on the way also look at labels that were not given: {', '.join(missing)}.")
+        return f"routing of {{{spell_labels(self.labels)}}}", "\n".join(lines)
+
+    def _mutings(self, routing: Routing, alertmanager: ScopedAlerts) -> Iterator[str]:
+        rules = [each for each in routing.inhibitions if all_match(each.target, self.labels)]
+        firing = alertmanager.alerts() if rules else []
+        for rule in rules:
+            alike = f" and the same {', '.join(rule.equal)}" if rule.equal else ""
+            sources = sorted({each.name for each in firing if rule.mutes(each.labels, self.labels)})
+            now = f"That is so now: {', '.join(sources)}." if sources else "No such alert in scope is firing."
+            yield f"It is inhibited while an alert fires with {shown_matchers(rule.source, alertmanager)}{alike}. {now}"
+        for silence in alertmanager.silences_of(self.labels):
+            yield f"The silence {silence.id} mutes it until {silence.ends_at:%Y-%m-%d %H:%M} UTC."
+
+    def _asked_about(self, route: AlertRoute) -> Iterator[str]:
+        """The labels on which the answer may turn: those of each route that the given ones do not rule out."""
+        if all_match((each for each in route.matchers if each.name in self.labels), self.labels):
+            yield from (each.name for each in route.matchers)
+            for child in route.children:
+                yield from self._asked_about(child)
+                if not child.continues and all_match(child.matchers, self.labels):
+                    break
+
+
+def _explained(route: AlertRoute, alertmanager: ScopedAlerts) -> str:
+    settings = route.settings
+    notes = [
+        f"grouped by {', '.join(settings['group_by']) or 'nothing'}",
+        f"first after {settings['group_wait']}",
+        f"repeated every {settings['repeat_interval']}",
+        *([f"muted during {', '.join(route.muted_during)}"] if route.muted_during else []),
+        *([f"sent only during {', '.join(route.active_during)}"] if route.active_during else []),
+        *(["later routes are tried too"] if route.continues else []),
+    ]
+    return f"- {route.receiver}, by {shown_route(route, alertmanager)}: {'; '.join(notes)}."
 
 
 class AuditAlerting(AlertmanagerTool):
@@ -30,7 +98,7 @@ class AuditAlerting(AlertmanagerTool):
         dead = {each: reason for each, reason in unreachable(routing.root) if _is_open_to(each, places)}
         lost = {below for each in dead for below in each.walk()}
         routes = [each for each in routing.root.walk() if _is_open_to(each, places) and each not in lost]
-        findings: list[_Finding] = [
+        findings: list[Problem] = [
             *_unheard(routing, routes, places, alertmanager),
             *(("medium", f"No alert takes {shown_route(each, alertmanager)}: {why}.") for each, why in dead.items()),
             *_of_receivers(routing, routes, sees_all=alertmanager.sees_all),
@@ -43,13 +111,13 @@ class AuditAlerting(AlertmanagerTool):
         return "audit of Alertmanager", "\n".join(lines)
 
 
-def _is_open_to(route: Route, places: Sequence[dict[str, str]]) -> bool:
+def _is_open_to(route: AlertRoute, places: Sequence[dict[str, str]]) -> bool:
     return any(all_match((each for each in route.conditions if each.name in place), place) for place in places)
 
 
 def _unheard(
-    routing: Routing, routes: Sequence[Route], places: Sequence[dict[str, str]], alertmanager: ScopedAlerts
-) -> Iterator[_Finding]:
+    routing: Routing, routes: Sequence[AlertRoute], places: Sequence[dict[str, str]], alertmanager: ScopedAlerts
+) -> Iterator[Problem]:
     """Those that are firing, and one made up for each route."""
     for alert in alertmanager.alerts():
         if CRITICAL.items() <= alert.labels.items() and not routing.reaches_anybody(alert.labels):
@@ -63,7 +131,7 @@ def _unheard(
             yield "high", f"An alert with {spell_labels(labels)} would reach nobody: {ending}."
 
 
-def _of_receivers(routing: Routing, routes: Sequence[Route], *, sees_all: bool) -> Iterator[_Finding]:
+def _of_receivers(routing: Routing, routes: Sequence[AlertRoute], *, sees_all: bool) -> Iterator[Problem]:
     used = {each.receiver for each in routes}
     for name, kinds in routing.receivers.items():
         if name in used and not kinds:
@@ -73,18 +141,18 @@ def _of_receivers(routing: Routing, routes: Sequence[Route], *, sees_all: bool) 
             yield "low", f"No route that an alert can take uses the receiver {routing.described(name)}."
 
 
-def _of_silences(alertmanager: ScopedAlerts) -> Iterator[_Finding]:
+def _of_silences(alertmanager: ScopedAlerts) -> Iterator[Problem]:
     for silence in (each for each in alertmanager.silences() if not each.has_ended):
         label = f"The silence {silence.id} {spell_matchers(silence.matchers)} by {silence.created_by or 'nobody known'}"
         if is_broad(silence.matchers):
             yield "high", f"{label} is broad: it names no alert, service or workload."
-        if silence.ends_at - silence.starts_at > LONGEST:
+        if silence.ends_at - silence.starts_at > LONGEST_SILENCE:
             yield "medium", f"{label} lasts longer than a day, until {silence.ends_at:%Y-%m-%d %H:%M} UTC."
         if not any(map(str.isalnum, silence.comment.partition("[mergeops:")[0])):
             yield "low", f"{label} has no comment that says why."
 
 
-def unreachable(route: Route) -> Iterator[tuple[Route, str]]:
+def unreachable(route: AlertRoute) -> Iterator[tuple[AlertRoute, str]]:
     """Each with the reason. The children of such a route are not named as well."""
     for index, child in enumerate(route.children):
         conditions = child.conditions
