@@ -14,8 +14,8 @@ from mergeops.plans import denials
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.edits import Revert
+from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.enforcement import enforce
-from mergeops.plans.live import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
 from mergeops.review.contexts import Contexts

@@ -1,4 +1,11 @@
-"""Argo CD: renders Applications as it does, reads their status, and syncs them."""
+"""Argo CD: renders Applications as it does, reads their status, and syncs them.
+
+`catalog` finds the Applications and ApplicationSets in git, and `render` turns their sources into objects. `client`
+reads a live Application from the Kubernetes API, so mergeops needs no Argo CD token.
+
+`deploy` delivers a change with an `argocd.sync` step, and `checks` waits until the merged commit is live. Argo CD
+deploys with rights of its own, so `policy` keeps what a plan hands to it inside the repository's binding.
+"""
 
 from mergeops.registry import Integration
 

@@ -1,8 +1,7 @@
 """The OpenTelemetry Operator: collectors, their pipelines, and auto-instrumentation.
 
-`config` reads a collector's configuration, and `validation` judges its pipelines by what `components` knows of each
-receiver, processor and exporter. `injection` works out which pods the operator instruments. The rules and the tools
-both build on these.
+`config` reads a collector's configuration, and `validation` judges its pipelines. `injection` works out which pods the
+operator instruments. The rules and the tools both build on these.
 
 The ops edit an app's files in git. The operator's webhooks reject much that no schema does, so `expectations` asks for
 a server-side dry run first, and then for `checks` that the pods run and carry their instrumentation.

@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from mergeops.contracts.check import (
-    MISSING,
-    CheckContext,
-    ObjectCheck,
-    Observation,
-)
+from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.kubernetes.checks.workloads import Workload, judge_workload, new_pods
 from mergeops.integrations.opentelemetry.config import COLLECTOR

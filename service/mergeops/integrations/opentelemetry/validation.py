@@ -12,17 +12,15 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from mergeops.core.resources import Resource, dig, leaves
-from mergeops.integrations.opentelemetry.components import (
+from mergeops.integrations.opentelemetry.config import (
     CONVERSIONS,
     DEFAULT_PORTS,
     NOT_IN_CORE,
+    ROLES,
     SAMPLERS,
     SIGNALS,
     SUPPORTED,
     UDP_PROTOCOLS,
-)
-from mergeops.integrations.opentelemetry.config import (
-    ROLES,
     Config,
     Pipeline,
     is_collector,

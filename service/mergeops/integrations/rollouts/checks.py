@@ -3,12 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from mergeops.contracts.check import (
-    MISSING,
-    CheckContext,
-    ObjectCheck,
-    Observation,
-)
+from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay
 from mergeops.integrations.kubernetes.objects import controller_of

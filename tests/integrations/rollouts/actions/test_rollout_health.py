@@ -1,7 +1,7 @@
 import pytest
 
-from mergeops.integrations.rollouts.actions.course import HealthWatch
 from mergeops.integrations.rollouts.actions.interrupt import Retry
+from mergeops.integrations.rollouts.actions.promote import HealthWatch
 from mergeops.integrations.rollouts.checks import judge_rollout
 from mergeops.integrations.rollouts.client import REVISION, Rollout
 from tests.integrations.rollouts.actions.progressive import GATE, paused, referring, rollout, running, web, weight

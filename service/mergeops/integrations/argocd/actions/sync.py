@@ -167,7 +167,8 @@ class Sync(ApplicationAction, DeliveryAction):
         if app.errors:
             raise MergeopsError(f"Argo CD cannot compare {self._name}: {'; '.join(app.errors)}")
         raise NotYetError(
-            f"Argo CD sees {self._name} at {abbreviated(app.compared)}, which lacks the merge. Does it follow another branch?"
+            f"Argo CD sees {self._name} at {abbreviated(app.compared)}, which lacks the merge. "
+            "Does it follow another branch?"
         )
 
     def _is_under_way(self, app: Application, run: Run) -> bool:

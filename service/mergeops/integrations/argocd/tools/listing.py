@@ -7,7 +7,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.client import API_VERSION, Application, abbreviated
-from mergeops.integrations.argocd.tools.base import place, without_user_info
+from mergeops.integrations.argocd.tools.status import place, without_user_info
 from mergeops.kube.objects import Object
 
 NOTHING = "none"

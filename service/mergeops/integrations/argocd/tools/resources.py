@@ -16,7 +16,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.catalog import ApplicationFinder
 from mergeops.integrations.argocd.client import Application, resource_ref, abbreviated
-from mergeops.integrations.argocd.tools.base import ApplicationTool, own_commits, place, secrets_of
+from mergeops.integrations.argocd.tools.status import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
 from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers

@@ -10,8 +10,7 @@ from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.opentelemetry.actions.collector import Word, editable_collector
-from mergeops.integrations.opentelemetry.components import SAMPLERS
-from mergeops.integrations.opentelemetry.config import Config, Pipeline, type_of
+from mergeops.integrations.opentelemetry.config import SAMPLERS, Config, Pipeline, type_of
 from mergeops.integrations.opentelemetry.injection import INSTRUMENTATION
 
 # These need the connection that a span came by, which tail sampling forgets.

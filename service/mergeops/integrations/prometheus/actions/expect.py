@@ -7,7 +7,7 @@ from pydantic import FiniteFloat, model_validator
 from mergeops.contracts.action import CheckAction
 from mergeops.core.errors import InputError
 from mergeops.integrations.prometheus import promql
-from mergeops.integrations.prometheus.actions.fields import Duration, PromQl, seconds_in
+from mergeops.integrations.prometheus.actions.base import Duration, PromQl, seconds_in
 from mergeops.integrations.prometheus.checks import Comparator, ConditionHolds
 
 MAX_MINUTES = 15

@@ -9,7 +9,7 @@ from mergeops.apps.edit.objects import objects_of, one_object, with_object
 from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
-from mergeops.integrations.prometheus.actions.selection import SelectedAction
+from mergeops.integrations.prometheus.actions.base import SelectedAction
 from mergeops.integrations.prometheus.exporters import EXPORTERS
 from mergeops.integrations.prometheus.objects import Object, mapping_at
 from mergeops.kube.pods import CONTAINER_SECURITY, POD_SECURITY

@@ -9,8 +9,7 @@ from mergeops.apps.edit.objects import objects_of, one_object, with_patch
 from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, items_at
-from mergeops.integrations.prometheus.actions.fields import Duration, LabelName
-from mergeops.integrations.prometheus.actions.selection import SelectedAction, monitoring_objects
+from mergeops.integrations.prometheus.actions.base import Duration, LabelName, SelectedAction, monitoring_objects
 from mergeops.integrations.prometheus.exporters import EXPORTERS, HOST_AND_PORT
 from mergeops.integrations.prometheus.objects import (
     ENDPOINTS,

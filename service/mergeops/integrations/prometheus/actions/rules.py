@@ -11,8 +11,7 @@ from mergeops.contracts.app_objects import ObjectName
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
-from mergeops.integrations.prometheus.actions.fields import Duration, LabelName, PromQl
-from mergeops.integrations.prometheus.actions.selection import SelectedAction
+from mergeops.integrations.prometheus.actions.base import Duration, LabelName, PromQl, SelectedAction
 from mergeops.integrations.prometheus.objects import Object, mapping_at, rule_name
 
 METRIC_NAME = r"^[A-Za-z_:][A-Za-z0-9_:]*$"

@@ -16,7 +16,7 @@ from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.rollouts.actions.analysis_template import POD_HASH
 from mergeops.integrations.traefik.actions.base import named, with_new, with_part
 from mergeops.integrations.traefik.objects import groups_of
-from mergeops.kube.cluster import Object
+from mergeops.kube.objects import Object
 from mergeops.kube.rollouts import autoscalers_of, refers_to, scales_down
 
 SERVING = (("canary", "stableService"), ("blueGreen", "activeService"))

@@ -1,22 +1,47 @@
-"""Gives a new object the labels by which the repository's Prometheus selects its kind. Without them it is ignored."""
+"""What the Prometheus ops share: the types of their fields, and the labels that a new object needs.
+
+Prometheus ignores an object that lacks the labels by which it selects that kind. They are worked out from the rest of
+the repository.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, with_object
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.contracts.app_objects import AppObjectsAction
+from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
-from mergeops.integrations.prometheus.objects import GROUP, Object, labels_of, mapping_at
+from mergeops.integrations.prometheus import promql
+from mergeops.integrations.prometheus.objects import GROUP, LABEL_NAME, Object, labels_of, mapping_at
+
+SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+Duration = Annotated[str, Field(pattern=r"^[1-9][0-9]{0,3}[smhd]$")]
+LabelName = Annotated[str, Field(pattern=f"^{LABEL_NAME}$", max_length=200)]
 
 SELECTORS = {"ServiceMonitor": "serviceMonitorSelector", "Probe": "probeSelector", "PrometheusRule": "ruleSelector"}
 USUAL_KEYS = ("release", "prometheus", "role", "monitoring")
 STACK = "kube-prometheus-stack"
+
+
+def _parsed(text: str) -> str:
+    try:
+        promql.require_numbers(promql.parse(text))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    return text.strip()
+
+
+PromQl = Annotated[str, AfterValidator(_parsed)]
+
+
+def seconds_in(duration: str) -> int:
+    return int(duration[:-1]) * SECONDS[duration[-1]]
 
 
 class SelectedAction(AppObjectsAction):
