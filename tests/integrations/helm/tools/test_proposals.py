@@ -8,9 +8,8 @@ from pydantic import ValidationError
 from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
-from mergeops.integrations.helm.actions import create_chart
 from mergeops.integrations.helm.actions.chart import Install
-from mergeops.integrations.helm.actions.create_chart import CreateChart, chart_folder
+from mergeops.integrations.helm.actions.create_chart import CreateChart, chart_folder, write_chart
 from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_actions
@@ -90,7 +89,7 @@ def test_the_schema_catches_a_misspelt_key(catalog_of):
 
 def test_a_chart_that_renders_but_fails_the_lint_is_refused(catalog_of, monkeypatch):
     def with_stray_file(name, facts):
-        return create_chart.write_chart(name, facts) | {"templates/stray.md": b""}
+        return write_chart(name, facts) | {"templates/stray.md": b""}
 
     monkeypatch.setattr("mergeops.integrations.helm.actions.create_chart.write_chart", with_stray_file)
     with pytest.raises(InputError, match="linted, 1 chart"):

@@ -15,7 +15,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.catalog import ApplicationFinder
-from mergeops.integrations.argocd.client import Application, resource_ref, abbreviated
+from mergeops.integrations.argocd.client import Application, abbreviated, resource_ref
 from mergeops.integrations.argocd.tools.status import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
