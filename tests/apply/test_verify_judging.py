@@ -9,7 +9,7 @@ from mergeops.integrations.argocd.checks import ArgoSynced, judge_application
 from mergeops.integrations.argocd.client import PLAN_INFO, Application
 from mergeops.integrations.flux.checks import judge_kustomization
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold, judge_fields
-from mergeops.integrations.kubernetes.checks.workloads import Workload, judge_workload
+from mergeops.integrations.kubernetes.checks.workloads import WorkloadState, judge_workload
 from mergeops.kube.workloads import REVISION
 
 OLD, MERGE, LATER = "a" * 40, "b" * 40, "c" * 40
@@ -99,7 +99,7 @@ def rollout(*pods, **status):
     counts = {"observedGeneration": 2, "replicas": len(pods), "updatedReplicas": 1, "availableReplicas": 1}
     body = {"kind": "Deployment", "metadata": metadata("web", "", "2") | {"generation": 2}, "spec": {"replicas": 1}}
     replica_sets = [{"metadata": metadata("old", "web", "1")}, {"metadata": metadata("new", "web", "2")}]
-    return Workload(body | {"status": counts | status}, pods, replica_sets)
+    return WorkloadState(body | {"status": counts | status}, pods, replica_sets)
 
 
 def waiting(reason):
@@ -148,4 +148,4 @@ def test_a_job_must_complete(condition, container, state):
         "metadata": {"uid": "job"},
         "status": {"conditions": [{"type": condition, "status": "True"}]},
     }
-    assert judge_workload(Workload(body, [pod("job", container)])).state == state
+    assert judge_workload(WorkloadState(body, [pod("job", container)])).state == state

@@ -5,7 +5,7 @@ from mergeops.core.clusters import Cluster, Endpoint, Identity
 from mergeops.investigate.alert_labels import is_about
 from mergeops.investigate.alerts import observe
 from mergeops.investigate.result import Subject
-from mergeops.investigate.steps import Steps
+from mergeops.investigate.steps import StepRunner
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.alertmanager import alert
 from tests.fakes.monitoring import FakeMonitoring
@@ -15,7 +15,7 @@ API = Subject(cluster="prod", namespace="shop", workloads=("Deployment/api",))
 
 
 def observed(**urls):
-    cluster, steps = Cluster(reader=Identity(), **{name: Endpoint(url=url) for name, url in urls.items()}), Steps()
+    cluster, steps = Cluster(reader=Identity(), **{name: Endpoint(url=url) for name, url in urls.items()}), StepRunner()
     found = anyio.run(observe, cluster, API, steps, Redactor())
     return found, {each.source: each.reason for each in steps.degraded}
 

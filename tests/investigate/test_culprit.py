@@ -14,10 +14,9 @@ from mergeops.core.errors import InputError
 from mergeops.core.settings import load_settings
 from mergeops.flows.planning import draft_plan
 from mergeops.flows.scopes import local_scope
-from mergeops.investigate.culprit import trace
-from mergeops.investigate.diagnosis import Suspect
+from mergeops.investigate.cause import Suspect
+from mergeops.investigate.culprit import Timing, trace
 from mergeops.investigate.fix import fix_in_git
-from mergeops.investigate.timing import Timing
 from mergeops.plans.commands import action_for, parse_change
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from mergeops.investigate import sync_faults
+from mergeops.investigate import delivery
 from tests.harness import PROJECT
 
 NAME = re.compile(r"[a-z]+([-/][a-z]+)*")
@@ -28,7 +28,7 @@ def named_in(node):
 def test_the_published_table_is_current():
     modules = (PROJECT / "service/mergeops/investigate").rglob("*.py")
     rules = {rule for each in modules for node in ast.walk(ast.parse(each.read_text())) for rule in named_in(node)}
-    rules |= {each for each in vars(sync_faults).values() if isinstance(each, str) and each.startswith("argocd-")}
+    rules |= {each for each in vars(delivery).values() if isinstance(each, str) and each.startswith("argocd-")}
     section = (PROJECT / "docs/investigations.md").read_text().partition("## Rules")[2].partition("\n## ")[0]
     first_cells = "".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE))
     assert set(re.findall(r"`(.*?)`", first_cells)) == rules | BY_KIND

@@ -7,10 +7,9 @@ import pytest
 
 from mergeops.core.errors import UnreachableError
 from mergeops.integrations.argocd.client import Application
-from mergeops.investigate.delivery import read_argo_cd
+from mergeops.investigate.delivery import read_argo_cd, sync_fault
 from mergeops.investigate.result import Subject
-from mergeops.investigate.steps import Steps
-from mergeops.investigate.sync_faults import sync_fault
+from mergeops.investigate.steps import StepRunner
 from mergeops.secrets.redactor import Redactor
 
 OLD, NEW = "a" * 40, "b" * 40
@@ -57,11 +56,11 @@ def test_the_second_read(second, doubt):
             raise second
         return second
 
-    reader = SimpleNamespace(name="lab", kind=lambda *_: None, list=lambda _: [application("OutOfSync")], get=get)
+    reader = SimpleNamespace(name="lab", kind=lambda *_: None, list=lambda _: [application("OutOfSync")], get_named=get)
 
     async def read():
         live, subject = SimpleNamespace(argocd=lambda _: reader), Subject(cluster="lab", namespace="shop")
-        return await read_argo_cd(live, subject, None, Steps(), Redactor())
+        return await read_argo_cd(live, subject, None, StepRunner(), Redactor())
 
     (cause,) = anyio.run(read).causes
     assert (doubt in cause.doubt and cause.confidence <= 0.4) if doubt else (not cause.doubt and cause.confidence > 0.4)

@@ -12,7 +12,7 @@ import yaml
 from mergeops.core.clusters import Endpoint
 from mergeops.investigate.alerts import observe
 from mergeops.investigate.result import Subject
-from mergeops.investigate.steps import Steps
+from mergeops.investigate.steps import StepRunner
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
@@ -133,7 +133,7 @@ def test_a_rule_fires_into_one_issue_and_resolves(github, monitored, namespace, 
             assert part in issue.body
 
         def observed(*workloads):
-            steps, subject = Steps(), Subject(cluster="lab", namespace=namespace, workloads=workloads)
+            steps, subject = StepRunner(), Subject(cluster="lab", namespace=namespace, workloads=workloads)
             found = anyio.run(observe, monitored, subject, steps, Redactor())
             assert steps.degraded == []
             return found.findings

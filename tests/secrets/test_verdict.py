@@ -3,18 +3,18 @@ import string
 
 import pytest
 
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place, Storage
 from mergeops.secrets.redactor import Redactor
 from mergeops.secrets.signs import Sign
 from mergeops.secrets.tokens import issued_secrets
-from mergeops.secrets.verdict import judge
 
 GENERATED = "Zq7x" + "01Kp4wVt9"
 HEX = "9f86d081884c7d65" * 2
 
 
 def verdict(path, value, storage=Storage.NONE):
-    return judge(Place(tuple(path.split(" ")), storage), value)
+    return secret_sign(Place(tuple(path.split(" ")), storage), value)
 
 
 def generated(length, alphabet=string.ascii_letters + string.digits, seed=0):

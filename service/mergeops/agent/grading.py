@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from mergeops.core.evidence import Answer, Citation
-from mergeops.repo.evals import NO_PLAYBOOK, Expectation, Place
+from mergeops.repo.evals import NO_PLAYBOOK, Expectation, ExpectedPlace
 from mergeops.repo.snapshot import Snapshot
 
 PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2212", "''\"\"----", "`")
@@ -63,16 +63,16 @@ def _missing_facts(expected: Expectation, text: str) -> list[list[str]]:
     return [each for each in expected.facts if not any(states(text, fact) for fact in each)]
 
 
-def _missing_places(expected: Expectation, answer: Answer) -> list[list[Place]]:
+def _missing_places(expected: Expectation, answer: Answer) -> list[list[ExpectedPlace]]:
     return [each for each in expected.citations if not any(_is_cited(place, answer.citations) for place in each)]
 
 
-def _is_cited(place: Place, citations: Sequence[Citation]) -> bool:
+def _is_cited(place: ExpectedPlace, citations: Sequence[Citation]) -> bool:
     own = (each for each in citations if not each.source)
     return any(_holds(place, each.path, n) for each in own for n in range(each.start_line, each.end_line + 1))
 
 
-def _holds(place: Place, path: str, number: int) -> bool:
+def _holds(place: ExpectedPlace, path: str, number: int) -> bool:
     return path == place.path and (not place.lines or number in place.lines)
 
 

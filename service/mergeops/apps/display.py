@@ -15,10 +15,10 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, Sensitive, Unknown, dig, leaves
 from mergeops.core.text import REDACTED
 from mergeops.secrets.in_data import as_text, place_within
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.known import is_distinctive, known_in_data
 from mergeops.secrets.places import LAST_APPLIED, Place, Storage
 from mergeops.secrets.redactor import Redactor
-from mergeops.secrets.verdict import judge
 
 ARGO_CD_KINDS = frozenset({"Application", "ApplicationSet", "AppProject"})
 # A token often stands alone before the `@`, where it looks like a user's name.
@@ -39,7 +39,7 @@ def place_of(resource: Resource, steps: Steps) -> Place:
 
 def is_secret_field(resource: Resource, steps: Steps, value: object) -> bool:
     place = place_of(resource, steps)
-    return place.storage is Storage.STORED or bool(judge(place, as_text(value)))
+    return place.storage is Storage.STORED or bool(secret_sign(place, as_text(value)))
 
 
 def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
@@ -110,7 +110,7 @@ def _shown(place: Place, value: Any, redactor: Redactor) -> Any:
         return f"(unknown: {redactor.text(value.expression)[:300]})"
     if value in ("", GENERATED):
         return value
-    if isinstance(value, Sensitive) and judge(Place(storage=Storage.FEEDS), value):
+    if isinstance(value, Sensitive) and secret_sign(Place(storage=Storage.FEEDS), value):
         return REDACTED
     return redactor.scalar(value, place)
 

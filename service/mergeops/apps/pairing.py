@@ -15,7 +15,7 @@ from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
-from mergeops.core.resources import Identity, Resource
+from mergeops.core.resources import Resource, ResourceIdentity
 
 
 @dataclass(frozen=True)
@@ -149,10 +149,10 @@ class Pairing:
         return None
 
     @cached_property
-    def _holders(self) -> dict[Identity, list[Chain]]:
+    def _holders(self) -> dict[ResourceIdentity, list[Chain]]:
         """The added targets that hold each object."""
         self._head.render_all(self._added)
-        holders: dict[Identity, list[Chain]] = {}
+        holders: dict[ResourceIdentity, list[Chain]] = {}
         for target in self._added:
             for identity in _identities(self._head, target):
                 holders.setdefault(identity, []).append(target.key)
@@ -215,5 +215,5 @@ def _existed(catalog: Catalog, target: Target, other: Catalog) -> bool:
     return any(path in other.claimed for path in inside if path in other.tree.files)
 
 
-def _identities(catalog: Catalog, target: Target) -> set[Identity]:
+def _identities(catalog: Catalog, target: Target) -> set[ResourceIdentity]:
     return {each.identity for each in catalog.rendered(target).resources}

@@ -7,7 +7,7 @@ from typing import Any
 from mergeops.apps.fields import Selector, Steps
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import Resource
-from mergeops.repo.search.outline import Line, outline
+from mergeops.repo.search.outline import OutlineLine, outline
 from mergeops.repo.search.words import stems
 
 STRUCTURAL_WORDS = frozenset(stems("spec template metadata"))
@@ -19,7 +19,7 @@ class Row:
     path: str
     number: int
     text: str
-    line: Line
+    line: OutlineLine
 
     @cached_property
     def value(self) -> str:
@@ -28,9 +28,9 @@ class Row:
         return next(each for each in found.groups() if each is not None) if found else self.line.value
 
     @cached_property
-    def scopes(self) -> list[Line]:
+    def scopes(self) -> list[OutlineLine]:
         """From the line itself outwards."""
-        scopes: list[Line] = [self.line]
+        scopes: list[OutlineLine] = [self.line]
         while parent := scopes[-1].parent:
             scopes.append(parent)
         return scopes

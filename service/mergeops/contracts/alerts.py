@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from mergeops.core.alert_groups import AlertGroup
-from mergeops.core.alerting import Receiver
+from mergeops.core.settings import AlertReceiver
 from mergeops.secrets.redactor import Redactor
 
-AlertParser = Callable[[bytes, Receiver, Redactor, float], AlertGroup]
+AlertParser = Callable[[bytes, AlertReceiver, Redactor, float], AlertGroup]
 """From a request's body, the receiver whose token it bore, and the time. Raises ValidationError for a bad body."""

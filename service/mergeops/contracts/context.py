@@ -14,7 +14,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, ObjectKey, Resource
-from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.cluster import UNFINISHED, Reader, Ref
 from mergeops.kube.selectors import selector_text
 
 Presence = Literal["present", "absent", "not in git", "unknown"]
@@ -86,8 +86,7 @@ class Context:
             # Nothing that a rule says of the older state is shown, so that is not worth a read.
             if self.without_change:
                 selector = selector_text({"matchLabels": labels})
-                running = "status.phase!=Succeeded,status.phase!=Failed"
-                pods = self._reader().list("Pod", namespace, labels=selector, fields=running, whole=False)
+                pods = self._reader().list("Pod", namespace, labels=selector, fields=UNFINISHED, whole=False)
                 return [each["metadata"]["name"] for each in pods]
         return None
 

@@ -24,7 +24,7 @@ Namespaces = Sequence[str] | None
 """None stands for everything, with or without a namespace."""
 
 
-class Token(NamedTuple):
+class QueryToken(NamedTuple):
     kind: str
     text: str
     gap: str
@@ -34,7 +34,7 @@ class Token(NamedTuple):
         return self.gap + self.text
 
 
-def tokens(query: str, language: str) -> list[Token]:
+def tokens(query: str, language: str) -> list[QueryToken]:
     """Their brackets are known to be balanced."""
     if len(query) > MAX_CHARS:
         raise InputError(f"A {language} query may have at most {MAX_CHARS:,} characters.")
@@ -59,7 +59,7 @@ def one_of(names: Sequence[str]) -> str:
     return "|".join(re.escape(each).replace(r"\-", "-") for each in names)
 
 
-def require_in_scope(found: Sequence[Token], name: str, namespaces: Sequence[str]) -> None:
+def require_in_scope(found: Sequence[QueryToken], name: str, namespaces: Sequence[str]) -> None:
     """Confinement would make such a query find nothing, which reads as if all were well."""
     if not namespaces:
         raise InputError("No namespace is in this repository's scope.")
@@ -68,7 +68,7 @@ def require_in_scope(found: Sequence[Token], name: str, namespaces: Sequence[str
             raise InputError(f"The namespace {right.text[1:-1] or '(none)'} is outside this repository's scope.")
 
 
-def _scan(query: str, language: str) -> Iterator[Token]:
+def _scan(query: str, language: str) -> Iterator[QueryToken]:
     at, gap = 0, ""
     while at < len(query):
         if not (found := TOKEN.match(query, at)):
@@ -77,5 +77,5 @@ def _scan(query: str, language: str) -> Iterator[Token]:
         at, kind = found.end(), found.lastgroup or ""
         if kind != "gap":
             # Without a space, TraceQL would take a backtick for more of an attribute's name.
-            yield Token(kind, found[0], " " if found[0].startswith("`") else gap)
+            yield QueryToken(kind, found[0], " " if found[0].startswith("`") else gap)
         gap = " " if kind == "gap" else ""

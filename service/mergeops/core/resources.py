@@ -16,7 +16,7 @@ CLUSTER_SCOPED = frozenset(
 FieldPath = tuple[str | int, ...]
 """Keys and list indexes, from the top of a body."""
 
-Identity = tuple[str, str, str, str]
+ResourceIdentity = tuple[str, str, str, str]
 """The API group, kind, namespace and name."""
 
 ObjectKey = tuple[str, str, str | None]
@@ -66,7 +66,7 @@ class Resource:
     """Where rendering knows them: every line that goes into a field, the one that holds its value first."""
 
     @property
-    def identity(self) -> Identity:
+    def identity(self) -> ResourceIdentity:
         return self.group, self.kind, self.namespace or "", self.name
 
     @property

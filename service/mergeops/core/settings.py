@@ -23,8 +23,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from mergeops.core.alerting import Alerting
-from mergeops.core.clusters import Binding, Cluster, Endpoint
+from mergeops.core.clusters import Binding, Cluster, Endpoint, Section
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings
 from mergeops.core.lists import Listed
@@ -33,6 +32,29 @@ from mergeops.core.tokens import read_token
 
 # GitHub ignores case in these names, so they are compared in lower case.
 RepoName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[\w-]+/[\w.-]+$")]
+
+
+class AlertReceiver(Section):
+    """The token that a delivery bears decides its repository and its cluster. No label does."""
+
+    token_file: Path
+    repo: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
+    cluster: str
+
+
+class Alerting(Section):
+    """Where alerts may come from, and how much they may cause."""
+
+    receivers: tuple[AlertReceiver, ...] = ()
+    issues_per_ten_minutes: int = Field(5, ge=0, le=20)
+    """In one repository. Further groups are listed in a storm issue."""
+    reuse_hours: NonNegativeFloat = 24
+    """A group that fires again within this time of resolving keeps its issue."""
+    daily_usd: NonNegativeFloat = 5
+    """What all alerts together may spend on the model in any 24 hours."""
+    playbook_usd: NonNegativeFloat = 1
+    """What one alert may spend."""
+    observe_minutes: PositiveFloat = 5
 
 
 class ModelPrice(BaseModel):

@@ -12,7 +12,7 @@ from mergeops.integrations.alertmanager.client import ActiveAlert, Alertmanager
 from mergeops.integrations.prometheus.client import Prometheus, Sample
 from mergeops.investigate.alert_labels import is_about, pods_pattern, severity_of
 from mergeops.investigate.result import Degraded, Finding, Subject, TimelineEntry
-from mergeops.investigate.steps import STEP_SECONDS, Steps
+from mergeops.investigate.steps import STEP_SECONDS, StepRunner
 from mergeops.secrets.redactor import Redactor
 
 MAX_ALERTS = 20
@@ -85,7 +85,7 @@ METRICS = (
 )
 
 
-async def observe(cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor) -> Observed:
+async def observe(cluster: Cluster, subject: Subject, steps: StepRunner, redactor: Redactor) -> Observed:
     """These systems know no binding, so the caller must have checked that the namespace may be read."""
     alerts: list[ActiveAlert] = []
     samples: dict[Metric, list[Sample]] = {}

@@ -1,14 +1,15 @@
-"""What an analyser finds, before it is folded and checked."""
+"""A cause of a failure: as an analyser finds it, and as the diagnosis reports it once it has been checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.core.severity import Severity
-from mergeops.investigate.diagnosis import Suspect
-from mergeops.investigate.facts import Fact, field
+from mergeops.investigate import facts
+from mergeops.investigate.facts import Fact
+from mergeops.investigate.result import Degraded, Finding
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.signals import Log
+from mergeops.investigate.signals.signals import ContainerLog
 from mergeops.investigate.signals.workload import Workload
 from mergeops.kube.objects import Object, controller_of, name_of
 from mergeops.kube.pod_specs import spec_path
@@ -22,7 +23,43 @@ SYMPTOM = 0.6
 
 
 @dataclass(frozen=True)
-class Blame:
+class Suspect:
+    """A field whose value, or whose absence, makes the failure. It is on an object that git may define: never on
+    a Pod or a ReplicaSet that a controller made."""
+
+    kind: str
+    name: str
+    steps: Steps
+    """Empty for the whole object, as when a ConfigMap is missing."""
+    value: object = None
+    """As it is live, and not redacted; None if it is absent."""
+    better: object = None
+    """A value that would repair it, where the evidence alone gives one."""
+
+
+@dataclass(frozen=True)
+class CheckedCause:
+    finding: Finding
+    suspects: tuple[Suspect, ...]
+    confidence: float
+    doubt: str | None
+    """Why the independent check did not confirm it. If set, confidence is capped and no fix may be offered."""
+
+
+@dataclass
+class Diagnosis:
+    causes: list[CheckedCause] = field(default_factory=list)
+    """The likeliest root cause first. Symptoms are folded in."""
+    ruled_out: list[str] = field(default_factory=list)
+    """What was read and found in order, in a few words each."""
+    degraded: list[Degraded] = field(default_factory=list)
+    objects: list[Object] = field(default_factory=list)
+    """The workloads that were found, with their ReplicaSets, ControllerRevisions, Jobs, Pods and Events. They are
+    not redacted."""
+
+
+@dataclass(frozen=True)
+class FaultyField:
     """A field that is at fault. That it still has this value is one of the cause's facts."""
 
     body: Object
@@ -41,11 +78,11 @@ class Cause:
     """What fails, as `Kind/name`."""
     message: str
     facts: Sequence[Fact]
-    blamed: Sequence[Blame] = ()
+    blamed: Sequence[FaultyField] = ()
     missing: Sequence[Suspect] = ()
     """Whole objects that should exist."""
     events: Sequence[Object] = ()
-    log: Log | None = None
+    log: ContainerLog | None = None
     confidence: float = SHOWN
     severity: Severity = "high"
     part: str = ""
@@ -59,7 +96,7 @@ class Cause:
 
     @property
     def all_facts(self) -> list[Fact]:
-        return [*self.facts, *(field(each.body, *each.steps) for each in self.blamed)]
+        return [*self.facts, *(facts.field(each.body, *each.steps) for each in self.blamed)]
 
 
 def mere_effect(about: str, effect: str, fact: Fact, of: Sequence[str]) -> Cause:
@@ -67,7 +104,7 @@ def mere_effect(about: str, effect: str, fact: Fact, of: Sequence[str]) -> Cause
     return Cause("", about, "", [fact], severity="low", follows=of, effect=effect)
 
 
-def blame_template(workload: Workload, pod: Object | None, steps: Steps, better: object = None) -> list[Blame]:
+def blame_template(workload: Workload, pod: Object | None, steps: Steps, better: object = None) -> list[FaultyField]:
     """Nothing, if the template did not give the pod that field: it was injected, or has been changed since."""
     at = (*spec_path(workload.body), *steps)
     if not workload.pod_spec or (workload.kind in ("Pod", "ReplicaSet") and controller_of(workload.body)):
@@ -75,10 +112,10 @@ def blame_template(workload: Workload, pod: Object | None, steps: Steps, better:
     if len(steps) > 1 and isinstance(steps[1], Selector) and not value_at(workload.pod_spec, steps[:2]):
         return []
     is_outdated = pod and not workload.is_current(pod) and value_at(pod["spec"], steps) != value_at(workload.body, at)
-    return [] if is_outdated else [Blame(workload.body, at, better)]
+    return [] if is_outdated else [FaultyField(workload.body, at, better)]
 
 
 def blame_container(
     workload: Workload, container: Container, *steps: str | int | Selector, better: object = None
-) -> list[Blame]:
+) -> list[FaultyField]:
     return blame_template(workload, container.pod, (*container.steps, *steps), better)

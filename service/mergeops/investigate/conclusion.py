@@ -3,11 +3,11 @@
 import re
 
 from mergeops.core.evidence import NO_SIGNAL
-from mergeops.investigate.diagnosis import CheckedCause, Diagnosis
+from mergeops.investigate.cause import CheckedCause, Diagnosis
 from mergeops.investigate.fix import Fix
 from mergeops.investigate.result import Investigation
-from mergeops.investigate.signals.signals import WORKLOAD_KINDS
 from mergeops.kube.objects import title_of
+from mergeops.kube.workloads import WORKLOAD_KINDS
 
 NO_EVIDENCE = "No evidence was recorded for it."
 # Without these, finding nothing means nothing.

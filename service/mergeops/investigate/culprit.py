@@ -1,7 +1,8 @@
-"""Connects a failing field to the line that sets it, and to the commit that last changed it."""
+"""Connects a failing field to the line that sets it and the commit that last changed it, and weighs its timing."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 from mergeops.apps.comparison import TargetChange
@@ -14,15 +15,53 @@ from mergeops.apps.render.rendered import CONTENT_HASH
 from mergeops.apps.shown_change import shown_change
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.evidence import EvidenceRef
-from mergeops.core.resources import Resource
-from mergeops.investigate.diagnosis import Suspect
-from mergeops.investigate.result import Culprit, Link
+from mergeops.core.resources import Resource, dig
+from mergeops.investigate.cause import Suspect
+from mergeops.investigate.result import Culprit, Link, TimelineEntry
 from mergeops.investigate.timeline import commit_evidence, pull_of
-from mergeops.investigate.timing import Timing
+from mergeops.kube.objects import Object, condition, deletion_time
 from mergeops.repo.history import Commit, lines_or_empty
 from mergeops.secrets.redactor import Redactor
 
+SHORTLY = timedelta(hours=24)
+# Git's clock is not the cluster's.
+CLOCK_SKEW = timedelta(seconds=5)
 MAX_LINE_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Timing:
+    onset: datetime
+    deploys: Sequence[datetime]
+
+    @classmethod
+    def of(
+        cls, objects: Sequence[Object], workloads: Sequence[str], timeline: Sequence[TimelineEntry], now: datetime
+    ) -> "Timing":
+        """The failure began when the first of these workloads' pods that is failing still stopped being ready."""
+        pods = [each for each in objects if each["kind"] == "Pod" and dig(each, "status", "phase") != "Succeeded"]
+        pods = [each for each in pods if not deletion_time(each)]
+        own = [each for each in pods if each["metadata"]["name"].startswith(tuple(f"{name}-" for name in workloads))]
+        onset = min(filter(None, map(_failing_since, own or pods)), default=now)
+        return cls(onset, sorted(each.at for each in timeline if each.kind in ("sync", "helm_revision")))
+
+    def is_too_late(self, committed: datetime) -> bool:
+        return committed > self.onset + CLOCK_SKEW
+
+    def is_shortly_before(self, committed: datetime) -> bool:
+        return not self.is_too_late(committed) and self.onset - self._went_live(committed) <= SHORTLY
+
+    def _went_live(self, committed: datetime) -> datetime:
+        """With the first deploy after it, if the record reaches back far enough to tell."""
+        if not self.deploys or self.deploys[0] > committed:
+            return committed
+        return next((each for each in self.deploys if each >= committed), committed)
+
+
+def _failing_since(pod: Object) -> datetime | None:
+    ready = condition(pod, "Ready")
+    since = ready.get("lastTransitionTime") or dig(pod, "metadata", "creationTimestamp")
+    return datetime.fromisoformat(since) if since and ready.get("status") != "True" else None
 
 
 @dataclass(frozen=True)

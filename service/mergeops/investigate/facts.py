@@ -1,11 +1,18 @@
-"""What a cause rests on: claims about objects, in a form that code can test against a fresh read."""
+"""What a cause rests on: claims about objects, in a form that code can test against a fresh read.
 
-from collections.abc import Callable
+`doubts` is the independent check. It reads each fact's objects again, and is given nothing that the analysers saw.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+
+import anyio
 
 from mergeops.apps.fields import Selector, Steps, spell, value_at
 from mergeops.investigate.signals.container import STATUS_LISTS, Container
 from mergeops.investigate.signals.query import Query
+from mergeops.investigate.steps import StepRunner
+from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import Object, condition, name_of, title_of
 
 
@@ -52,3 +59,27 @@ def of_container(container: Container, claim: str, holds: Callable[[Container], 
     }
     claim = f"The container {container.name} of Pod/{name_of(container.pod)} {claim}"
     return Fact(Query.of(container.pod), claim, lambda found: any(map(holds_in, found)), steps, seen)
+
+
+async def doubts(reader: Reader, steps: StepRunner, claims: Sequence[Sequence[Fact]]) -> list[str | None]:
+    """For each set of facts, why it is not confirmed, or None."""
+    fresh: dict[Query, list[Object] | None] = {}
+
+    async def read(query: Query) -> None:
+        fresh[query] = await query.read(reader, steps)
+
+    async with anyio.create_task_group() as tasks:
+        for query in dict.fromkeys(fact.query for facts in claims for fact in facts):
+            tasks.start_soon(read, query)
+    return [_doubt(facts, fresh) for facts in claims]
+
+
+def _doubt(facts: Sequence[Fact], fresh: Mapping[Query, list[Object] | None]) -> str | None:
+    if not facts:
+        return "It rests on no evidence that can be read again."
+    for fact in facts:
+        if (found := fresh[fact.query]) is None:
+            return f"{fact.query} could not be read again."
+        if not fact.holds(found):
+            return f"A second read contradicts this: {fact.claim}."
+    return None

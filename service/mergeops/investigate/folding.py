@@ -9,7 +9,7 @@ from mergeops.investigate.wording import some
 
 
 @dataclass
-class Folded:
+class FoldedCause:
     cause: Cause
     symptoms: list[Cause] = field(default_factory=list)
 
@@ -29,7 +29,7 @@ class Folded:
         return self.cause.message + also + (f" As a result, {some(effects)}." if effects else "")
 
 
-def fold(causes: Sequence[Cause]) -> list[Folded]:
+def fold(causes: Sequence[Cause]) -> list[FoldedCause]:
     """Given in the analysers' order, which is the most specific first. The likeliest root cause comes out first."""
     failing = {each.about for each in causes if each.rule}
     causes = [each for each in causes if each.rule or failing.intersection(each.follows)]
@@ -54,7 +54,7 @@ def fold(causes: Sequence[Cause]) -> list[Folded]:
                 parents[index] = other
                 break
 
-    folded = {index: Folded(cause) for index, cause in enumerate(causes) if index not in parents}
+    folded = {index: FoldedCause(cause) for index, cause in enumerate(causes) if index not in parents}
     for index in sorted(parents):
         folded[root(index)].symptoms.append(causes[index])
     return sorted(folded.values(), key=lambda each: (-rank(each.cause.severity), -each.cause.confidence))

@@ -12,20 +12,20 @@ from mergeops.apps.display import guarding
 from mergeops.apps.past import Past
 from mergeops.core.resources import dig
 from mergeops.investigate.alerts import Observed, observe
+from mergeops.investigate.cause import CheckedCause, Diagnosis
 from mergeops.investigate.conclusion import concluded
+from mergeops.investigate.culprit import Timing
 from mergeops.investigate.delivery import Synced, read_argo_cd, read_helm
 from mergeops.investigate.diagnose import diagnose
-from mergeops.investigate.diagnosis import CheckedCause, Diagnosis
-from mergeops.investigate.in_git import Explained, explain
+from mergeops.investigate.fix import Explained, explain
 from mergeops.investigate.locate import targets_around, unexamined
 from mergeops.investigate.result import Degraded, Finding, Investigation, Subject, TimelineEntry
-from mergeops.investigate.signals.signals import WORKLOAD_KINDS
-from mergeops.investigate.steps import Steps
+from mergeops.investigate.steps import StepRunner
 from mergeops.investigate.timeline import LiveEntries, commit_entries, ordered, worth_listing
-from mergeops.investigate.timing import Timing
 from mergeops.investigate.traces import read_traces_and_logs
 from mergeops.kube.live import Live
 from mergeops.kube.objects import Object
+from mergeops.kube.workloads import WORKLOAD_KINDS
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
 
@@ -54,7 +54,7 @@ async def investigate(
     pull_of: Callable[[str], int | None] | None = None,
 ) -> Investigation:
     """`pull_of` is asked for the PR of a culprit whose message names none."""
-    steps = Steps()
+    steps = StepRunner()
     targets = targets_around(live, catalog, subject) if catalog and subject.app else []
     past = Past(catalog, targets[0]) if catalog and targets else None
     signals = await _gather(subject, live, past, steps, redactor)
@@ -89,7 +89,7 @@ async def investigate(
     return concluded(found, next(iter(causes), None), explained.fix, signals.diagnosis)
 
 
-async def _gather(subject: Subject, live: Live, past: Past | None, steps: Steps, redactor: Redactor) -> _Gathered:
+async def _gather(subject: Subject, live: Live, past: Past | None, steps: StepRunner, redactor: Redactor) -> _Gathered:
     signals, target = _Gathered(), past.target if past else None
 
     async def cluster() -> None:

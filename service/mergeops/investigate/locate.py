@@ -1,7 +1,8 @@
 """Works out what a name means: an app of the repository, a workload that only the cluster has, or a namespace."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import product
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import choices_among, find_targets
@@ -9,11 +10,12 @@ from mergeops.apps.targets import Target, WorkflowSource
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.investigate.result import Degraded, Subject
-from mergeops.investigate.search import has_namespace, namespaces_running
-from mergeops.investigate.signals.signals import WORKLOAD_KINDS
-from mergeops.kube.discovery import NAMESPACE_NAME
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import Reader
+from mergeops.kube.discovery import NAMESPACE_NAME, OBJECT_NAME
 from mergeops.kube.live import Live
 from mergeops.kube.pod_specs import pod_spec_path
+from mergeops.kube.workloads import WORKLOAD_KINDS
 
 MAX_TARGETS_RENDERED = 12
 
@@ -166,3 +168,28 @@ def _in_cluster(live: Live, catalog: Catalog | None, name: str, place: str | Non
     if namespaces:
         return locate_in(live, catalog, reader.name, namespaces[0], [name])
     return Subject(cluster=reader.name, namespace=name) if not within and has_namespace(reader, name) else None
+
+
+def namespaces_running(reader: Reader, name: str, among: Iterable[str] | None) -> list[str]:
+    """Those in scope that have a workload of this name. A refusal matters only if nothing is found."""
+    if not OBJECT_NAME.fullmatch(name):
+        return []
+    places = [None] if among is None else [each for each in among if _may_look_in(reader, each)]
+    found, refusal = set[str](), None
+    for kind, place in product(WORKLOAD_KINDS, places):
+        try:
+            named = reader.list(kind, place, fields=f"metadata.name={name}", whole=False)
+            found |= {each["metadata"]["namespace"] for each in named}
+        except ApiError as error:
+            refusal = error
+    if refusal and not found:
+        raise refusal
+    return sorted(found)
+
+
+def has_namespace(reader: Reader, name: str) -> bool:
+    return _may_look_in(reader, name) and bool(reader.get_named("Namespace", name))
+
+
+def _may_look_in(reader: Reader, namespace: str) -> bool:
+    return bool(NAMESPACE_NAME.fullmatch(namespace)) and reader.may_read(namespace)

@@ -15,7 +15,7 @@ READS_AT_ONCE = 16
 T = TypeVar("T")
 
 
-class Steps:
+class StepRunner:
     """Each worker has its own."""
 
     def __init__(self, at_once: int = READS_AT_ONCE) -> None:

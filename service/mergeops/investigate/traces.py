@@ -14,7 +14,7 @@ from mergeops.core.window import Window, spell_time
 from mergeops.integrations.loki.client import LogLine, Loki, log_text
 from mergeops.integrations.tempo.client import Tempo
 from mergeops.investigate.result import Finding, Subject
-from mergeops.investigate.steps import STEP_SECONDS, Steps
+from mergeops.investigate.steps import STEP_SECONDS, StepRunner
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor
 
@@ -28,7 +28,7 @@ ERROR_LINE = quoted(r"(?i)\b(error|fatal|panic)\b")
 
 
 async def read_traces_and_logs(
-    cluster: Cluster, subject: Subject, steps: Steps, redactor: Redactor, pods: Reader | None = None
+    cluster: Cluster, subject: Subject, steps: StepRunner, redactor: Redactor, pods: Reader | None = None
 ) -> list[Finding]:
     """Only the subject's namespace is read. Many clusters have neither system, so one that is absent goes unsaid.
 
@@ -54,7 +54,7 @@ async def read_traces_and_logs(
 @dataclass(frozen=True)
 class _Telemetry:
     subject: Subject
-    steps: Steps
+    steps: StepRunner
     redactor: Redactor
     pods: Reader | None
 

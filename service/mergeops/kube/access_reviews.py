@@ -22,28 +22,28 @@ class Right(NamedTuple):
         return f"{self.verb} {resource}{'.' * bool(self.group)}{self.group}{slash}{subresource}"
 
 
-class Rules(NamedTuple):
+class GrantedRights(NamedTuple):
     rights: list[Right]
     is_complete: bool
     """Not where a webhook authorises too, as on most managed clusters. Then only `may` is to be trusted."""
 
 
-def may(connection: Connection, right: Right, namespace: str | None) -> bool:
-    """With no namespace, in all of them."""
+def may(connection: Connection, right: Right, namespace: str | None, name: str = "") -> bool:
+    """With no namespace, in all of them. With no name, for every object."""
     resource, _, subresource = right.resource.partition("/")
     asked = {"verb": right.verb, "group": right.group, "resource": resource, "subresource": subresource}
-    spec = {"resourceAttributes": asked | {"namespace": namespace or ""}}
+    spec = {"resourceAttributes": asked | {"namespace": namespace or "", "name": name}}
     return bool(
         connection.request("POST", f"{API}/selfsubjectaccessreviews", body={"spec": spec}).body["status"]["allowed"]
     )
 
 
-def rules_in(connection: Connection, namespace: str) -> Rules:
+def rules_in(connection: Connection, namespace: str) -> GrantedRights:
     """Those that hold cluster-wide are among them, and so are those for single objects."""
     body = {"spec": {"namespace": namespace}}
     status = connection.request("POST", f"{API}/selfsubjectrulesreviews", body=body).body["status"]
     rights = [right for rule in status.get("resourceRules") or () for right in _rights(rule)]
-    return Rules(rights, not status.get("incomplete") and not status.get("evaluationError"))
+    return GrantedRights(rights, not status.get("incomplete") and not status.get("evaluationError"))
 
 
 def _rights(rule: dict[str, Any]) -> Iterator[Right]:

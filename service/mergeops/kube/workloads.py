@@ -3,6 +3,7 @@
 from mergeops.core.resources import dig
 from mergeops.kube.objects import Object, has_condition
 
+WORKLOAD_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job")
 REVISION = "deployment.kubernetes.io/revision"
 
 

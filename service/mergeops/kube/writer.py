@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mergeops.core.clusters import Cluster, Identity
+from mergeops.kube.access_reviews import Right, may
 from mergeops.kube.api import ApiError, Credentials
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import collection_path
@@ -74,10 +75,8 @@ class Writer(Reader):
 
     def may_exec(self, pod: Ref) -> bool:
         """Over a WebSocket the verb is `get`. Newer servers ask for `create` as well."""
-        path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        place = {"resource": "pods", "subresource": "exec", "namespace": pod.namespace, "name": pod.name}
-        reviews = ({"spec": {"resourceAttributes": place | {"verb": verb}}} for verb in ("get", "create"))
-        return all(self._connection.request("POST", path, body=each).body["status"]["allowed"] for each in reviews)
+        rights = (Right(verb, "pods/exec") for verb in ("get", "create"))
+        return all(may(self._connection, each, pod.namespace, pod.name) for each in rights)
 
     def _patch(self, ref: Ref, body: Object, content_type: str, query: dict[str, str], dry_run: bool) -> list[str]:
         query = query | _write_options(dry_run)

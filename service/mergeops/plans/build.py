@@ -33,8 +33,8 @@ from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in
 from mergeops.secrets.in_data import as_text, placed_values
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.redactor import Redactor
-from mergeops.secrets.verdict import judge
 
 MAX_SLUG_CHARS = 48
 
@@ -118,7 +118,7 @@ def refuse_secrets(actions: Sequence[Action], redactor: Redactor) -> None:
         fields = action.model_dump(mode="json")
         # `redactor.json` judges a `value` by the `key` beside it.
         if REDACTED in json.dumps(fields) or redactor.json(fields) != fields:
-            hidden = (place.key for _, place, value in placed_values(fields) if judge(place, as_text(value)))
+            hidden = (place.key for _, place, value in placed_values(fields) if secret_sign(place, as_text(value)))
             raise _holds_secret(action.op, redactor.text(next(hidden, "")))
 
 

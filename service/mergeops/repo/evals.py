@@ -44,7 +44,7 @@ class UnderTest:
 
 
 @dataclass(frozen=True)
-class Place:
+class ExpectedPlace:
     """A file, or some of its lines."""
 
     path: str
@@ -56,7 +56,7 @@ class Place:
         return f"{self.path}:{self.lines[0]}" + (f"-{self.lines[-1]}" if len(self.lines) > 1 else "")
 
 
-def _place(typed: object, info: ValidationInfo) -> Place:
+def _place(typed: object, info: ValidationInfo) -> ExpectedPlace:
     if not isinstance(typed, str) or not (found := PLACE.fullmatch(typed.strip())):
         raise ValueError("write PATH, PATH:LINE or PATH:FIRST-LAST, with no space after the colon")
     path, lines = posixpath.normpath(found["path"].replace("\\", "/")).lstrip("/"), None
@@ -64,17 +64,17 @@ def _place(typed: object, info: ValidationInfo) -> Place:
         lines = range(int(found["start"]), int(found["end"] or found["start"]) + 1)
         if not lines or not lines[0]:
             raise ValueError(f"{typed} names no lines; they count from 1, and the lower comes first")
-    return _existing(Place(path, lines), info.context.snapshot) if info.context else Place(path, lines)
+    return _existing(ExpectedPlace(path, lines), info.context.snapshot) if info.context else ExpectedPlace(path, lines)
 
 
-def _existing(place: Place, snapshot: Snapshot) -> Place:
+def _existing(place: ExpectedPlace, snapshot: Snapshot) -> ExpectedPlace:
     try:
         path, length = snapshot.file(place.path).path, len(snapshot.lines(place.path))
     except InputError as error:
         raise ValueError(str(error).rstrip(".") + did_you_mean(place.path, snapshot.files)) from None
     if place.lines and place.lines[-1] > length:
         raise ValueError(f"{place} is past the end of the file, which has {length} lines")
-    return Place(path, place.lines)
+    return ExpectedPlace(path, place.lines)
 
 
 def _playbook(typed: str, info: ValidationInfo) -> str:
@@ -108,7 +108,9 @@ Question = Annotated[
 ]
 Fact = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_says_something)]
 AnyFact = Annotated[list[Fact], BeforeValidator(_alone), Field(min_length=1)]
-AnyPlace = Annotated[list[Annotated[Place, PlainValidator(_place)]], BeforeValidator(_alone), Field(min_length=1)]
+AnyPlace = Annotated[
+    list[Annotated[ExpectedPlace, PlainValidator(_place)]], BeforeValidator(_alone), Field(min_length=1)
+]
 
 
 class Expectation(BaseModel):

@@ -24,19 +24,19 @@ class File(NamedTuple):
         return self.mode == "120000"
 
 
-class Listing(NamedTuple):
+class TreeListing(NamedTuple):
     files: dict[str, File]
     submodules: dict[str, str]
     """The commit of each, by its path."""
 
 
-_listings = Recent[Listing](max_entries=16, max_size=30_000)
+_listings = Recent[TreeListing](max_entries=16, max_size=30_000)
 _contents = Recent[bytes](max_entries=5000, max_size=8_000_000)
 
 
-def listing_of(directory: Path, commit: str) -> Listing:
-    def listed() -> Listing:
-        found = Listing({}, {})
+def listing_of(directory: Path, commit: str) -> TreeListing:
+    def listed() -> TreeListing:
+        found = TreeListing({}, {})
         for row in git(directory, "ls-tree", "-r", "-l", "-z", commit).split("\0")[:-1]:
             details, path = row.split("\t", 1)
             mode, kind, name, size = details.split()
@@ -49,7 +49,7 @@ def listing_of(directory: Path, commit: str) -> Listing:
     if not FULL_ID.fullmatch(commit):
         return listed()
     kept = _listings.get((directory, commit), listed, lambda each: len(each.files))
-    return Listing(dict(kept.files), dict(kept.submodules))
+    return TreeListing(dict(kept.files), dict(kept.submodules))
 
 
 def contents_of(directory: Path, files: Sequence[File]) -> Iterator[bytes]:

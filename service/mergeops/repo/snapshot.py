@@ -9,7 +9,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.repo.commands import GitError, git
 from mergeops.repo.objects import File as File
-from mergeops.repo.objects import Listing, contents_of, listing_of
+from mergeops.repo.objects import TreeListing, contents_of, listing_of
 from mergeops.secrets.flows import Flows
 from mergeops.secrets.redactor import Redactor
 
@@ -122,7 +122,7 @@ class Snapshot:
         return self._listing.submodules
 
     @cached_property
-    def _listing(self) -> Listing:
+    def _listing(self) -> TreeListing:
         return listing_of(self.directory, self.commit)
 
     def under(self, folder: str) -> list[File]:

@@ -14,7 +14,7 @@ MAX_DEPTH = 50
 
 
 @dataclass(slots=True)
-class Entry:
+class TextEntry:
     """A key with its value, or an item of a list. `start` and `end` are the value's offsets, with its quotes."""
 
     key: str | None = None
@@ -29,9 +29,9 @@ class Entry:
     is_loose: bool = False
     """It is a line with no key, no dash and no quotes."""
     is_comment: bool = False
-    members: "list[Entry] | None" = None
+    members: "list[TextEntry] | None" = None
 
-    def add(self, member: "Entry") -> None:
+    def add(self, member: "TextEntry") -> None:
         if self.members is None:
             self.members = []
         self.members.append(member)
@@ -41,7 +41,7 @@ def unquoted(value: str) -> str:
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
 
 
-def read_inline(entry: Entry, text: str, start: int, end: int) -> bool:
+def read_inline(entry: TextEntry, text: str, start: int, end: int) -> bool:
     """Gives an entry the members of the `{…}` or `[…]` at `start`. False if something else stands there."""
     if text[start] == "(":
         return start + 1 == end
@@ -53,7 +53,7 @@ def read_inline(entry: Entry, text: str, start: int, end: int) -> bool:
         if token["closes"]:
             stack.pop()
             continue
-        member = Entry(token["key"] and unquoted(token["key"]), sign=token["sign"] or "")
+        member = TextEntry(token["key"] and unquoted(token["key"]), sign=token["sign"] or "")
         stack[-1].add(member)
         if token["opens"]:
             stack.append(member)

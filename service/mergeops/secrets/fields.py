@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from mergeops.secrets.entries import QUOTED, Entry, unquoted
+from mergeops.secrets.entries import QUOTED, TextEntry, unquoted
 from mergeops.secrets.expressions import is_config, is_expression, is_sentence, literals_in
 from mergeops.secrets.flows import Flow
+from mergeops.secrets.in_value import is_encrypted, secret_sign
 from mergeops.secrets.literals import is_filled_in
 from mergeops.secrets.names import Meaning, meaning_of
 from mergeops.secrets.outline import outline
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place, Storage
 from mergeops.secrets.signs import Secret, Sign
-from mergeops.secrets.verdict import is_encrypted, judge
 
 LINE_CONTENT = lazily(r"\S(?:[^\r\n]*\S)?")
 ASSIGNMENT = lazily(rf"""["']?([\w./-]+)=(?:{QUOTED}|.)""")
@@ -21,7 +21,7 @@ ACCOUNTS = lazily(r"\w+:x:\d+:")
 MAX_NESTED_BLOCKS = 5
 
 
-class Fields:
+class TextFields:
     def __init__(self, text: str, place: Place, flow: Flow, nesting: int = 0) -> None:
         self.secrets: list[Secret] = []
         self.public: list[tuple[int, int]] = []
@@ -30,7 +30,7 @@ class Fields:
         for root in outline(text):
             self._read_members(root, place)
 
-    def _read_members(self, parent: Entry, place: Place) -> None:
+    def _read_members(self, parent: TextEntry, place: Place) -> None:
         members = parent.members or []
         by_key = {each.key: each for each in members}
 
@@ -54,7 +54,7 @@ class Fields:
             return place._replace(storage=Storage.FEEDS, depth_in_flow=0)
         return place
 
-    def _read(self, entry: Entry, place: Place) -> None:
+    def _read(self, entry: TextEntry, place: Place) -> None:
         if entry.end:
             if is_encrypted(place) or meaning_of(place.key) is Meaning.IDENTIFIER:
                 self.public.append((entry.start, entry.end))
@@ -62,13 +62,13 @@ class Fields:
         if entry.members:
             self._read_members(entry, place)
 
-    def _read_value(self, entry: Entry, place: Place) -> None:
+    def _read_value(self, entry: TextEntry, place: Place) -> None:
         written, start = self._written(entry), entry.start
         if place.storage and entry.key is None and (assignment := ASSIGNMENT.match(written)) and written[-1] != "=":
             # As in `literals: ["LOGIN=x"]`.
             inner = unquoted(written)[len(assignment[1]) + 1 :]
             self._judge(place.member(assignment[1]), start + assignment.end(1) + 1, inner)
-        elif not judge(place, unquoted(written)) and not is_filled_in(unquoted(written)):
+        elif not secret_sign(place, unquoted(written)) and not is_filled_in(unquoted(written)):
             return
         elif is_expression(written, entry.sign, place.key):
             for offset, literal in literals_in(written):
@@ -76,7 +76,7 @@ class Fields:
         elif place.storage is Storage.STORED or not is_sentence(written, place.key, is_comment=entry.is_comment):
             self._judge(place, start, written)
 
-    def _read_block(self, entry: Entry, place: Place) -> None:
+    def _read_block(self, entry: TextEntry, place: Place) -> None:
         written = self._written(entry)
         lines = list(LINE_CONTENT.finditer(written))
         if place.storage is Storage.FEEDS and is_config(written):
@@ -84,21 +84,21 @@ class Fields:
         is_named = meaning_of(place.key) is Meaning.SECRET and not ACCOUNTS.match(written)
         is_secret = place.storage >= Storage.FEEDS or is_named or len(lines) == 1
         spelled_out = "\n".join(each[0] for each in lines if not is_filled_in(each[0]))
-        if is_secret and (sign := judge(place, spelled_out)):
+        if is_secret and (sign := secret_sign(place, spelled_out)):
             self.secrets += _lines_of(lines, entry.start, sign, place.key)
         if self._nesting < MAX_NESTED_BLOCKS:
             # It is often a config file. Its first line is indented again, to stand level with the others.
             margin = entry.start - self._text.rfind("\n", 0, entry.start) - 1
-            inner = Fields(" " * margin + written, place, self._flow, self._nesting + 1)
+            inner = TextFields(" " * margin + written, place, self._flow, self._nesting + 1)
             shift = entry.start - margin
             self.secrets += (each._replace(start=each.start + shift, end=each.end + shift) for each in inner.secrets)
             self.public += ((start + shift, end + shift) for start, end in inner.public)
 
     def _judge(self, place: Place, start: int, written: str) -> None:
-        if sign := judge(place, unquoted(written)):
+        if sign := secret_sign(place, unquoted(written)):
             self.secrets.append(Secret(start, start + len(written), unquoted(written), sign, described(place.key)))
 
-    def _written(self, entry: Entry) -> str:
+    def _written(self, entry: TextEntry) -> str:
         return self._text[entry.start : entry.end]
 
 
@@ -112,7 +112,7 @@ def _lines_of(lines: list[re.Match[str]], start: int, sign: Sign, key: str) -> I
             yield Secret(start + line.start(), start + line.end(), line[0], sign, described(key))
 
 
-def _block_place(block: Entry) -> Place:
+def _block_place(block: TextEntry) -> Place:
     """An HCL block starts anew: its arguments go by its type, and a variable or an output by its name."""
     if block.key in ("variable", "output", "dynamic"):
         return Place(block.labels[:1])

@@ -6,9 +6,9 @@ from typing import Any
 
 from mergeops.secrets.fields import described
 from mergeops.secrets.in_text import secrets_in_text
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.signs import Secret
-from mergeops.secrets.verdict import judge
 
 Path = tuple[str | int, ...]
 
@@ -55,7 +55,7 @@ def secrets_in_value(place: Place, value: object) -> list[Secret]:
     if place.storage is Storage.STORED and "data" in place.keys[-2:-1] and place.kind == "Secret":
         text = decoded(text).strip() or text
     found = secrets_in_text(text, place._replace(storage=Storage.NONE))
-    if sign := judge(place, text):
+    if sign := secret_sign(place, text):
         found.append(Secret(0, len(text), text, sign, described(place.key)))
     return found
 

@@ -5,19 +5,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from mergeops.secrets.fields import LINE_CONTENT, Fields, described
+from mergeops.secrets.fields import LINE_CONTENT, TextFields, described
 from mergeops.secrets.flows import NO_FLOW, Flow
+from mergeops.secrets.in_value import is_encrypted, secret_sign
 from mergeops.secrets.inline import named_inline
 from mergeops.secrets.names import is_identifier
-from mergeops.secrets.password_words import password_words
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import TOP, Place, Storage
-from mergeops.secrets.random_words import random_words
+from mergeops.secrets.random_words import password_words, random_words
 from mergeops.secrets.randomness import looks_like_a_password
 from mergeops.secrets.signs import Secret, Sign
 from mergeops.secrets.syntaxes import IN_PROSE, secrets_by_syntax
 from mergeops.secrets.tokens import issued_secrets
-from mergeops.secrets.verdict import is_encrypted, judge
 
 SHORTEST_HOLDER = len("pw=abc")
 # One or two plain words, which most of a manifest's values are.
@@ -37,7 +36,7 @@ def secrets_in_text(text: str, place: Place = TOP, flow: Flow = NO_FLOW) -> list
     found = [*issued_secrets(text), *named_inline(text, lowered)]
     public: list[tuple[int, int]] = []
     if place.storage or MAY_HAVE_FIELDS.search(text):
-        fields = Fields(text, place, flow)
+        fields = TextFields(text, place, flow)
         found += fields.secrets
         public = fields.public
     by_syntax = list(secrets_by_syntax(text, lowered))
@@ -63,7 +62,7 @@ def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
     value = text.strip()
     if "\n" not in value and not name.endswith(DATA_SUFFIXES):
         place = Place((posixpath.basename(posixpath.dirname(path)), stem))
-        if " " not in value and judge(place, value):
+        if " " not in value and secret_sign(place, value):
             found.append(Secret(text.index(value), text.index(value) + len(value), value, Sign.WEAK, described(name)))
     return found
 
@@ -71,7 +70,7 @@ def secrets_in_file(path: str, text: str, flow: Flow = NO_FLOW) -> list[Secret]:
 def _template_variables(text: str) -> Iterator[Secret]:
     """In the template of a Secret, a literal that is given to a variable likely ends in that Secret."""
     for found in TEMPLATE_VARIABLE.finditer(text):
-        if judge(Place((found[1],), Storage.PART), found[2]):
+        if secret_sign(Place((found[1],), Storage.PART), found[2]):
             yield Secret(*found.span(2), found[2], Sign.WEAK, described(f"${found[1]}"))
 
 

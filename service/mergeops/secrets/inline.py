@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from mergeops.secrets.entries import QUOTED, unquoted
 from mergeops.secrets.expressions import FUNCTION_WORDS, is_expression, is_sentence, literals_in
 from mergeops.secrets.fields import described
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, words_of
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import Place
 from mergeops.secrets.randomness import looks_generated, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
-from mergeops.secrets.verdict import judge
 
 HINT = lazily(r"pass|pw|secret|token|key|cred|auth|psk|salt|cookie|communit|licen|sig|dsn|pin\b")
 KEY_START = lazily(r"[\w.-]{0,200}$")
@@ -62,7 +62,7 @@ def _judged(key: str, lead: str, found: re.Match[str]) -> Iterator[Secret]:
     place = Place((key.lstrip("-"),))
     is_computed = is_expression(written, found["sign"] or "", key)
     for offset, literal in literals_in(written) if is_computed else [(0, written)]:
-        if sign := judge(place, unquoted(literal)):
+        if sign := secret_sign(place, unquoted(literal)):
             # After `key: ` or `key = `, more words on the line may mean prose or code.
             is_doubtful = " " in (found["sign"] or "") and GOES_ON.match(found.string, found.end())
             sign = Sign.WEAK if is_doubtful or tie == "argument" else sign

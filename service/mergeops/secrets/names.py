@@ -58,7 +58,7 @@ def meaning_of(key: str) -> Meaning:
 
 
 def is_secret_name(key: str) -> bool:
-    """Whether the key alone marks its value as a secret. Where the value is at hand, ask `verdict.judge`."""
+    """Whether the key alone marks its value as a secret. Where the value is at hand, ask `secret_sign`."""
     return meaning_of(key) is Meaning.SECRET
 
 

@@ -7,7 +7,7 @@ and also in chart templates, Markdown, comments and broken files.
 import re
 
 from mergeops.core.text import REDACTED
-from mergeops.secrets.entries import QUOTED, Entry, read_inline
+from mergeops.secrets.entries import QUOTED, TextEntry, read_inline
 from mergeops.secrets.patterns import lazily
 
 LINE = lazily(
@@ -29,7 +29,7 @@ MAX_DEPTH = 100
 MAX_HEREDOC_CHARS = 20_000
 
 
-def outline(text: str) -> list[Entry]:
+def outline(text: str) -> list[TextEntry]:
     """The root of each document. A stretch that is commented out counts as a document of its own."""
     reader, start = _Reader(text), 0
     for line in text.split("\n"):
@@ -40,17 +40,17 @@ def outline(text: str) -> list[Entry]:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.roots: list[Entry] = []
+        self.roots: list[TextEntry] = []
         self._text = text
         self._open = self._new_document()
-        self._commented: list[tuple[int, Entry]] | None = None
-        self._block: tuple[int, Entry] | None = None
+        self._commented: list[tuple[int, TextEntry]] | None = None
+        self._block: tuple[int, TextEntry] | None = None
         """The block scalar or heredoc that is being read, with the column of its key."""
         self._heredoc_end = 0
         self._column = 0
 
-    def _new_document(self) -> list[tuple[int, Entry]]:
-        self.roots.append(Entry())
+    def _new_document(self) -> list[tuple[int, TextEntry]]:
+        self.roots.append(TextEntry())
         return [(-2, self.roots[-1])]
 
     def read(self, line: str, start: int) -> None:
@@ -79,36 +79,36 @@ class _Reader:
             return was_heredoc
         return False
 
-    def _add(self, stack: list[tuple[int, Entry]], found: re.Match[str], start: int) -> None:
+    def _add(self, stack: list[tuple[int, TextEntry]], found: re.Match[str], start: int) -> None:
         line, column = found.string, found.end("indent")
         key, rest = found["key"], line[found.end() :]
         if key is None and rest.startswith(("{{", "{%")):
             # A template's action may stand at any column, and closes nothing.
-            stack[-1][1].add(Entry(start=start + found.end(), end=start + len(line), is_loose=True))
+            stack[-1][1].add(TextEntry(start=start + found.end(), end=start + len(line), is_loose=True))
             return
         if found["dashes"]:
             # A list may stand at its key's own column, so its dash counts as one step further in.
-            item = self._push(stack, column + 1, Entry())
+            item = self._push(stack, column + 1, TextEntry())
             column = found.end("dashes")
             if key is None or (found["sign"] == "=" and key.startswith("-")):
                 self._read_value(item, line, column, start)
                 return
         if key is not None:
-            entry = self._push(stack, column, Entry(key, sign=found["sign"], is_comment=bool(found["comment"])))
+            entry = self._push(stack, column, TextEntry(key, sign=found["sign"], is_comment=bool(found["comment"])))
             if not REFERENCE_TAG.match(found["tags"]):
                 self._read_value(entry, line, found.end(), start)
         elif block := HCL_BLOCK.match(rest):
-            entry = self._push(stack, column, Entry(block[1], labels=tuple(re.findall(r'"([^"]*)"', block[2]))))
+            entry = self._push(stack, column, TextEntry(block[1], labels=tuple(re.findall(r'"([^"]*)"', block[2]))))
             self._read_value(entry, line, found.end() + block.end() - 1, start)
         elif (section := SECTION.fullmatch(rest)) and rest != REDACTED and not column:
-            self._push(stack, -1, Entry(section[1]))
+            self._push(stack, -1, TextEntry(section[1]))
         elif rest.strip("}]),;") and not ANCHOR.fullmatch(rest):
-            entry = Entry(is_loose=rest[0] not in "\"'{[", is_comment=bool(found["comment"]))
+            entry = TextEntry(is_loose=rest[0] not in "\"'{[", is_comment=bool(found["comment"]))
             self._read_value(self._push(stack, column, entry), line, found.end(), start)
         if self._block and self._block[1] is stack[-1][1] and found["comment"]:
             self._block, self._heredoc_end, stack[-1][1].is_block = None, 0, False
 
-    def _push(self, stack: list[tuple[int, Entry]], column: int, entry: Entry) -> Entry:
+    def _push(self, stack: list[tuple[int, TextEntry]], column: int, entry: TextEntry) -> TextEntry:
         while stack[-1][0] >= column or len(stack) > MAX_DEPTH or stack[-1][1].is_loose:
             stack.pop()
         stack[-1][1].add(entry)
@@ -116,7 +116,7 @@ class _Reader:
         self._column = column
         return entry
 
-    def _read_value(self, entry: Entry, line: str, column: int, start: int) -> None:
+    def _read_value(self, entry: TextEntry, line: str, column: int, start: int) -> None:
         value = line[column:]
         if not value or (value[0] == "#" and entry.sign != "="):
             return
@@ -133,7 +133,7 @@ class _Reader:
         else:
             entry.start, entry.end = start + column, start + column + len(value.removesuffix(","))
 
-    def _open_block(self, entry: Entry, terminator: str | None, position: int) -> None:
+    def _open_block(self, entry: TextEntry, terminator: str | None, position: int) -> None:
         if terminator:
             closing = re.compile(rf"\n[ \t]*{terminator}(?!\w)")
             if not (found := closing.search(self._text, position, position + MAX_HEREDOC_CHARS)):

@@ -1,6 +1,6 @@
 """Where a value stands: the keys that lead to it, and whether it ends in a store of secrets.
 
-Parsed data and plain text are walked by the same steps, so that a value gets the same verdict in both.
+Parsed data and plain text are walked by the same steps, so that a value is treated alike in both.
 """
 
 import re

@@ -12,10 +12,10 @@ from mergeops.secrets.fields import LINE_CONTENT
 from mergeops.secrets.flows import NO_FLOW, Flows
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.in_text import secrets_in_file, secrets_in_text
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.known import spellings, spreading, unexplained_ids
 from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.signs import Secret, Sign
-from mergeops.secrets.verdict import judge
 
 # Shorter values are ordinary words too often to be replaced wherever they occur.
 MIN_KNOWN_CHARS = 6
@@ -57,7 +57,7 @@ class Redactor:
 
     def scalar(self, value: Any, place: Place) -> Any:
         text = as_text(value)
-        if text and (place.storage is Storage.STORED or judge(place, text)):
+        if text and (place.storage is Storage.STORED or secret_sign(place, text)):
             return REDACTED
         return self.text(value, place._replace(storage=Storage.NONE)) if isinstance(value, str) else value
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.literals import is_literal, is_usable
-from mergeops.secrets.password_words import is_made_up
 from mergeops.secrets.patterns import HintedPattern
 from mergeops.secrets.places import Place, Storage
+from mergeops.secrets.random_words import is_made_up
 from mergeops.secrets.randomness import looks_generated, looks_like_a_password, reads_like_words
 from mergeops.secrets.signs import Secret, Sign
-from mergeops.secrets.verdict import judge
 
 # The last group that took part in a match is the secret.
 ARGUMENT = r"""(?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|([^\s"'`;|&<-][^\s"'`;|&]{0,500}))"""
@@ -117,7 +117,7 @@ HINTS = tuple({hint for each in SYNTAXES for hint in each.pattern.hints})
 def secrets_by_syntax(text: str, lowered: str) -> Iterator[Secret]:
     for found in SECRET_LITERAL.matches(text):
         group = found.lastindex or 0
-        if judge(Place((found[1],), Storage.FEEDS), found[group]):
+        if secret_sign(Place((found[1],), Storage.FEEDS), found[group]):
             yield Secret(*found.span(group), found[group], Sign.WEAK, "A Secret's literal")
     if not any(map(lowered.__contains__, HINTS)):
         return

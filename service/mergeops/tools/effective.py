@@ -18,7 +18,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, leaves
 from mergeops.core.text import REDACTED
-from mergeops.repo.search.query import Query, parse_query
+from mergeops.repo.search.query import SearchQuery, parse_query
 from mergeops.repo.search.words import stems
 from mergeops.review.changes import changed_field
 
@@ -117,12 +117,12 @@ def _neutral(resource: Resource, target: Target, workspace: Workspace) -> Resour
     )
 
 
-def _best_fields(resources: list[Resource], query: Query) -> list[tuple[Resource, Steps]]:
+def _best_fields(resources: list[Resource], query: SearchQuery) -> list[tuple[Resource, Steps]]:
     scored = sorted(_scored_fields(resources, query), key=lambda each: -each[0])
     return [(resource, steps) for score, resource, steps in scored[:MAX_FIELDS] if score >= 0.8 * scored[0][0]]
 
 
-def _scored_fields(resources: list[Resource], query: Query) -> Iterator[tuple[float, Resource, Steps]]:
+def _scored_fields(resources: list[Resource], query: SearchQuery) -> Iterator[tuple[float, Resource, Steps]]:
     def held(text: str) -> float:
         words = set(stems(text))
         return sum(max((term.forms.get(word, 0) for word in words), default=0) for term in query.terms)

@@ -12,9 +12,8 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from mergeops.contracts.alerts import AlertParser
-from mergeops.core.alerting import Receiver
 from mergeops.core.errors import InputError, TransientError
-from mergeops.core.settings import Settings
+from mergeops.core.settings import AlertReceiver, Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.services import Services
@@ -46,7 +45,7 @@ class AlertWebhookHandler:
             raise HTTPException(503, "The alerts could not be stored. Deliver them again.") from error
         return JSONResponse({"status": "accepted"}, 202)
 
-    def _authenticated(self, header: str) -> Receiver:
+    def _authenticated(self, header: str) -> AlertReceiver:
         if not self._receivers:
             raise HTTPException(404, "Alerts are off: the server's settings have no alerts.receivers.")
         scheme, _, offered = header.partition(" ")
@@ -56,12 +55,12 @@ class AlertWebhookHandler:
             raise HTTPException(401, "The bearer token is missing or wrong.", {"WWW-Authenticate": "Bearer"})
         return found[0]
 
-    def _store(self, body: bytes, receiver: Receiver) -> None:
+    def _store(self, body: bytes, receiver: AlertReceiver) -> None:
         self._services.alerts.record(self._parse(body, receiver, self._services.redactor, self._clock()))
 
 
-def _receivers_by_token(settings: Settings) -> dict[bytes, Receiver]:
-    receivers: dict[bytes, Receiver] = {}
+def _receivers_by_token(settings: Settings) -> dict[bytes, AlertReceiver]:
+    receivers: dict[bytes, AlertReceiver] = {}
     for each in settings.alerts.receivers:
         token = read_token(each.token_file).encode()
         if len(token) < MIN_TOKEN_CHARS:

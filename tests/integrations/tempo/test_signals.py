@@ -4,7 +4,7 @@ import anyio
 
 from mergeops.core.clusters import Cluster
 from mergeops.investigate.result import Subject
-from mergeops.investigate.steps import Steps
+from mergeops.investigate.steps import StepRunner
 from mergeops.investigate.traces import read_traces_and_logs
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.monitoring import FakeMonitoring
@@ -13,7 +13,7 @@ from tests.integrations.tempo.shop import PASSWORD, SLOW, TOKEN
 
 
 def read(cluster, *workloads, namespace="shop"):
-    steps, subject = Steps(), Subject(cluster="prod", namespace=namespace, workloads=workloads)
+    steps, subject = StepRunner(), Subject(cluster="prod", namespace=namespace, workloads=workloads)
     findings = anyio.run(read_traces_and_logs, cluster, subject, steps, Redactor())
     return {each.rule: each for each in findings}, {each.source: each.reason for each in steps.degraded}
 

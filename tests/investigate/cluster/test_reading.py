@@ -11,7 +11,7 @@ from mergeops.investigate.graph import investigate
 from mergeops.investigate.result import Subject
 from mergeops.investigate.signals import query
 from mergeops.investigate.signals.worker import Worker
-from mergeops.investigate.steps import Steps
+from mergeops.investigate.steps import StepRunner
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
@@ -47,7 +47,7 @@ def test_one_read_at_a_time_gives_the_same_diagnosis(shop):
 
 
 def test_a_slow_read_is_degraded():
-    steps, release = Steps(), threading.Event()
+    steps, release = StepRunner(), threading.Event()
 
     assert anyio.run(steps.read, "Pods", release.wait, 0.01) is None
     release.set()

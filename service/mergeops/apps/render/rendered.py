@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mergeops.apps.documents import load
-from mergeops.core.resources import CLUSTER_SCOPED, Identity, Resource, dig
+from mergeops.core.resources import CLUSTER_SCOPED, Resource, ResourceIdentity, dig
 
 # Kustomize renames a generated object whenever its content changes.
 CONTENT_HASH = re.compile(r"-[245-9bcdfghkmt]{10}$")
@@ -48,11 +48,11 @@ class Rendered:
     """The Helm releases and dependencies that were rendered."""
     shadowed: list[Resource] = field(default_factory=list)
     """Objects in its files that are not applied, such as the earlier of two with one name."""
-    installed_by: dict[Identity, Identity] = field(default_factory=dict)
+    installed_by: dict[ResourceIdentity, ResourceIdentity] = field(default_factory=dict)
     """For each object that comes from a Flux HelmRelease, that HelmRelease."""
-    chart_crds: set[Identity] = field(default_factory=set)
+    chart_crds: set[ResourceIdentity] = field(default_factory=set)
     """Those of `installed_by` that come from a chart's `crds/` folder. Helm never deletes them."""
-    blanked: set[tuple[Identity, str]] = field(default_factory=set)
+    blanked: set[tuple[ResourceIdentity, str]] = field(default_factory=set)
     """Each object in which Flux replaces an undefined variable with nothing, and that variable's name."""
     moved: dict[str, str] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)

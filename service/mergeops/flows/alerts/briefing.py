@@ -11,8 +11,7 @@ from mergeops.flows.investigate import investigate_in
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
 from mergeops.github.repository import GitHubRepo
-from mergeops.investigate.alert_labels import namespace_of
-from mergeops.investigate.alert_workloads import workloads_named
+from mergeops.investigate.alert_labels import namespace_of, workloads_named
 from mergeops.repo.config import load_config
 from mergeops.repo.playbook_match import best_playbook
 from mergeops.repo.playbooks import load_playbooks

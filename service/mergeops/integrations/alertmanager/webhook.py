@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt
 from pydantic.alias_generators import to_camel
 
 from mergeops.core.alert_groups import Alert, AlertGroup, most_relevant
-from mergeops.core.alerting import Receiver
+from mergeops.core.settings import AlertReceiver
 from mergeops.secrets.redactor import Redactor
 
 MAX_FIELDS = 60
@@ -39,7 +39,7 @@ class _Delivery(_Payload):
     alerts: list[_Alert] = Field(min_length=1)
 
 
-def delivered_group(body: bytes, receiver: Receiver, redactor: Redactor, now: float) -> AlertGroup:
+def delivered_group(body: bytes, receiver: AlertReceiver, redactor: Redactor, now: float) -> AlertGroup:
     """Raises pydantic's ValidationError for broken JSON or the wrong shape."""
     delivery = _Delivery.model_validate_json(body)
     alerts = most_relevant({_digest(each.labels): _alert(each, now) for each in delivery.alerts})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mergeops.core.errors import InputError
-from mergeops.core.query_tokens import Namespaces, Token, one_of, quoted, require_in_scope, tokens
+from mergeops.core.query_tokens import Namespaces, QueryToken, one_of, quoted, require_in_scope, tokens
 from mergeops.core.window import MAX_AGO, MAX_LENGTH
 from mergeops.integrations.prometheus.promql import duration
 
@@ -38,7 +38,7 @@ def gives_lines(query: str) -> bool:
     return next(each.text for each in tokens(query, "LogQL") if each.text != "(") == "{"
 
 
-def _require_bounded(found: Sequence[Token]) -> None:
+def _require_bounded(found: Sequence[QueryToken]) -> None:
     for at, each in enumerate(found):
         if each.text == "[" and duration("".join(one.text for one in _until(found[at + 1 :], "]"))) > MAX_LENGTH:
             raise InputError("A range in LogQL may be at most 24h.")
@@ -47,5 +47,5 @@ def _require_bounded(found: Sequence[Token]) -> None:
             raise InputError(f"An offset in LogQL may be at most {MAX_AGO.days} days.")
 
 
-def _until(found: Sequence[Token], closing: str) -> Sequence[Token]:
+def _until(found: Sequence[QueryToken], closing: str) -> Sequence[QueryToken]:
     return found[: next(at for at, each in enumerate(found) if each.text == closing)]

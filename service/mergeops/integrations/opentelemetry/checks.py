@@ -6,7 +6,7 @@ from typing import Literal
 
 from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.kubernetes.checks.workloads import Workload, judge_workload, new_pods
+from mergeops.integrations.kubernetes.checks.workloads import WorkloadState, judge_workload, new_pods
 from mergeops.integrations.opentelemetry.config import COLLECTOR
 from mergeops.integrations.opentelemetry.injection import is_injected
 from mergeops.kube.cluster import Reader
@@ -35,7 +35,7 @@ class OperatorReady(ObjectCheck):
         if not (body := self.read(context.reader)):
             return MISSING
         workloads = operated_workloads(body, context.reader)
-        return judge_operated(body, [Workload.read(each, context.reader) for each in workloads])
+        return judge_operated(body, [WorkloadState.read(each, context.reader) for each in workloads])
 
 
 class PodsInjected(ObjectCheck):
@@ -50,7 +50,7 @@ class PodsInjected(ObjectCheck):
 
     def observe(self, context: CheckContext) -> Observation:
         body = self.read(context.reader)
-        return judge_injection(self, Workload.read(body, context.reader)) if body else MISSING
+        return judge_injection(self, WorkloadState.read(body, context.reader)) if body else MISSING
 
 
 def operated_workloads(body: Object, reader: Reader) -> Iterator[Object]:
@@ -62,7 +62,7 @@ def operated_workloads(body: Object, reader: Reader) -> Iterator[Object]:
                 yield each | {"kind": kind}
 
 
-def judge_operated(body: Object, workloads: Sequence[Workload]) -> Observation:
+def judge_operated(body: Object, workloads: Sequence[WorkloadState]) -> Observation:
     management = dig(body, "spec", "managementState") or dig(body, "spec", "management")
     if str(management).lower() == "unmanaged":
         return Observation("skipped", "Not checked: it is unmanaged, so its operator leaves its pods as they are.")
@@ -87,7 +87,7 @@ def judge_operated(body: Object, workloads: Sequence[Workload]) -> Observation:
     return Observation("ok", " ".join(each.detail for each in observations), restarts=restarts)
 
 
-def judge_injection(check: PodsInjected, workload: Workload) -> Observation:
+def judge_injection(check: PodsInjected, workload: WorkloadState) -> Observation:
     if dig(workload.body, "spec", "replicas") == 0:
         return Observation("skipped", "Not checked: it has no pods.")
     is_seen = (dig(workload.body, "status", "observedGeneration") or 0) >= workload.body["metadata"]["generation"]
@@ -107,6 +107,6 @@ def _objection(body: Object) -> Object | None:
     return next((each for each in faults if each.get("status") == "True"), None)
 
 
-def _named(workload: Workload) -> Observation:
+def _named(workload: WorkloadState) -> Observation:
     observation, body = judge_workload(workload), workload.body
     return replace(observation, detail=f"{body['kind']}/{body['metadata']['name']}: {observation.detail}")

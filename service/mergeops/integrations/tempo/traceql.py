@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mergeops.core.errors import InputError
-from mergeops.core.query_tokens import Namespaces, Token, one_of, quoted, require_in_scope, tokens
+from mergeops.core.query_tokens import Namespaces, QueryToken, one_of, quoted, require_in_scope, tokens
 
 SERVICE = "resource.service.name"
 # These tell of a span's root or parent, which may be in any namespace. `compare` lists them all.
@@ -37,7 +37,7 @@ def with_service(query: str) -> str:
     return f"{''.join(map(str, found))} | select({SERVICE})"
 
 
-def _require_confinable(found: Sequence[Token]) -> None:
+def _require_confinable(found: Sequence[QueryToken]) -> None:
     """A pipeline may start with a stage such as `select(...)`, and then reads every span there is."""
     follows_spans = [False]
     for before, each in zip([None, *found], found, strict=False):

@@ -7,7 +7,7 @@ from functools import partial
 from mergeops.apps.fields import Selector
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
-from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_template
+from mergeops.investigate.cause import INFERRED, Cause, FaultyField, blame_template
 from mergeops.investigate.result import Degraded
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
@@ -20,7 +20,7 @@ PATIENCE = timedelta(minutes=5)
 NO_METRICS_API = "could not find the requested resource (get pods.metrics.k8s.io)"
 
 
-def analyse(signals: Signals) -> Iterator[Cause | Degraded]:
+def failing_autoscaler(signals: Signals) -> Iterator[Cause | Degraded]:
     for scaler in signals.all("HorizontalPodAutoscaler"):
         kind, name = (scaler["spec"]["scaleTargetRef"][each] for each in ("kind", "name"))
         nearest = near_miss(name, signals.names_of(kind)) if signals.lacks(kind, name) else None
@@ -31,7 +31,7 @@ def analyse(signals: Signals) -> Iterator[Cause | Degraded]:
         active = condition(scaler, "ScalingActive")
         if signals.lacks(kind, name):
             message = f"{title} scales {kind}/{name}, which does not exist.{hint(nearest)}"
-            blamed = [Blame(scaler, ("spec", "scaleTargetRef", "name"), nearest)]
+            blamed = [FaultyField(scaler, ("spec", "scaleTargetRef", "name"), nearest)]
             yield cause(message, [facts.absent(Query(kind, signals.namespace, name))], blamed)
         elif active.get("status") == "False" and active.get("reason") != "ScalingDisabled":
             fact, said = facts.in_condition(scaler, "ScalingActive"), sentence(active.get("message"))
@@ -44,7 +44,7 @@ def analyse(signals: Signals) -> Iterator[Cause | Degraded]:
             elif NO_METRICS_API in said or signals.now - moment(active.get("lastTransitionTime")) < PATIENCE:
                 yield Degraded(source=title, reason=f"It has no metrics to be judged by: {said}")
             else:
-                blamed, follows = [Blame(scaler, ("spec", "metrics"))], [f"{kind}/{name}"]
+                blamed, follows = [FaultyField(scaler, ("spec", "metrics"))], [f"{kind}/{name}"]
                 yield cause(
                     f"{title} does not scale: {said}",
                     [fact],
@@ -60,7 +60,7 @@ def analyse(signals: Signals) -> Iterator[Cause | Degraded]:
             yield cause(
                 message,
                 [facts.in_condition(scaler, "ScalingLimited")],
-                [Blame(scaler, ("spec", "maxReplicas"))],
+                [FaultyField(scaler, ("spec", "maxReplicas"))],
                 confidence=INFERRED,
             )
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from mergeops.investigate import facts
-from mergeops.investigate.cause import Blame, Cause, mere_effect
+from mergeops.investigate.cause import Cause, FaultyField, mere_effect
 from mergeops.investigate.signals.signals import Signals
 from mergeops.kube.objects import title_of
 from mergeops.kube.selectors import selects
 
 
-def analyse(signals: Signals) -> Iterator[Cause]:
+def blocking_budget(signals: Signals) -> Iterator[Cause]:
     for budget in signals.all("PodDisruptionBudget"):
         spec, status, title = budget["spec"], budget.get("status", {}), title_of(budget)
         if status.get("disruptionsAllowed") or not status.get("expectedPods") or "selector" not in spec:
@@ -26,6 +26,6 @@ def analyse(signals: Signals) -> Iterator[Cause]:
                 f"{title} never allows an eviction, so nodes cannot be drained: its {field} is {spec.get(field)}, "
                 f"and the number of pods is {status['expectedPods']}.",
                 [fact],
-                [Blame(budget, ("spec", field))],
+                [FaultyField(budget, ("spec", field))],
                 severity="medium",
             )

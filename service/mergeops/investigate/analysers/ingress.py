@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from mergeops.apps.fields import steps_to
 from mergeops.core.resources import FieldPath, dig, items_at
 from mergeops.investigate import facts
-from mergeops.investigate.cause import Blame, Cause
+from mergeops.investigate.cause import Cause, FaultyField, Suspect
 from mergeops.investigate.clues.services import concerns
-from mergeops.investigate.diagnosis import Suspect
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import hint, near_miss, some
@@ -17,7 +16,7 @@ from mergeops.kube.objects import Object, each_at, name_of, title_of
 BY_ANNOTATION = "use-annotation"
 
 
-def analyse(signals: Signals) -> Iterator[Cause]:
+def missing_backend(signals: Signals) -> Iterator[Cause]:
     for ingress in signals.all("Ingress"):
         for route, path in _backends(ingress):
             backend = dig(ingress, *path)
@@ -53,7 +52,7 @@ def _missing_service(signals: Signals, ingress: Object, path: FieldPath, opening
             title_of(ingress),
             f"{opening} Service/{name}, which does not exist.{hint(name_of(meant) if meant else None)}",
             [facts.absent(Query("Service", signals.namespace, name))],
-            [Blame(ingress, steps_to(ingress, (*path, "name")), nearest)],
+            [FaultyField(ingress, steps_to(ingress, (*path, "name")), nearest)],
             [Suspect("Service", name, ())],
             origin=f"Service/{name}",
         )
@@ -73,8 +72,8 @@ def _missing_port(service: Object, ingress: Object, path: FieldPath, opening: st
             f"{opening} port {wanted} of {title_of(service)}, whose ports are {ports}.",
             [],
             [
-                Blame(ingress, steps_to(ingress, (*path, "port", by)), meant[0] if len(meant) == 1 else None),
-                Blame(service, ("spec", "ports")),
+                FaultyField(ingress, steps_to(ingress, (*path, "port", by)), meant[0] if len(meant) == 1 else None),
+                FaultyField(service, ("spec", "ports")),
             ],
             origin=f"port {wanted} of {title_of(service)}",
         )

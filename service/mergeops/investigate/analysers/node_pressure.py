@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.fields import Selector
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
-from mergeops.investigate.cause import INFERRED, Blame, Cause, blame_container, blame_template
+from mergeops.investigate.cause import INFERRED, Cause, FaultyField, blame_container, blame_template
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.handoff import Nodes
 from mergeops.investigate.signals.signals import Signals
@@ -17,7 +17,7 @@ from mergeops.kube.objects import Object, condition, each_at, has_condition, tit
 PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
 
 
-def analyse(signals: Signals) -> Iterator[Cause]:
+def node_trouble(signals: Signals) -> Iterator[Cause]:
     for workload, pod in signals.sampled_pods():
         name = pod["spec"].get("nodeName")
         for node in (signals.found.get(Nodes(name).query) or ()) if name else ():
@@ -48,7 +48,7 @@ def analyse(signals: Signals) -> Iterator[Cause]:
             )
 
 
-def _limits_exceeded(workload: Workload, pod: Object, said: str) -> list[Blame]:
+def _limits_exceeded(workload: Workload, pod: Object, said: str) -> list[FaultyField]:
     volumes = (each["name"] for each in each_at(pod, "spec", "volumes") if f'volume "{each["name"]}"' in said)
     blamed = [each for name in volumes for each in blame_template(workload, pod, ("volumes", Selector("name", name)))]
     limit = ("resources", "limits", "ephemeral-storage")

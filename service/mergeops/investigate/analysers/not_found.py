@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from mergeops.investigate import facts
-from mergeops.investigate.cause import INFERRED, Cause
-from mergeops.investigate.diagnosis import Suspect
+from mergeops.investigate.cause import INFERRED, Cause, Suspect
 from mergeops.investigate.result import Degraded
 from mergeops.investigate.signals.query import Query
-from mergeops.investigate.signals.signals import WORKLOAD_KINDS, Signals
+from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import hint, near_miss
+from mergeops.kube.workloads import WORKLOAD_KINDS
 
 
-def analyse(signals: Signals) -> Iterator[Cause | Degraded]:
+def names_not_found(signals: Signals) -> Iterator[Cause | Degraded]:
     for wanted in signals.names:
         if any(
             wanted.fits(each)

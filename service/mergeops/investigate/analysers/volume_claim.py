@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
-from mergeops.investigate.cause import INFERRED, SHOWN, Blame, Cause, blame_template
-from mergeops.investigate.clues.scheduling import PART
-from mergeops.investigate.diagnosis import Suspect
+from mergeops.investigate.analysers.scheduling import PART
+from mergeops.investigate.cause import INFERRED, SHOWN, Cause, FaultyField, Suspect, blame_template
 from mergeops.investigate.signals.handoff import StorageClasses
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.references import claims
@@ -20,7 +19,7 @@ KIND = "PersistentVolumeClaim"
 UNANSWERED = 4
 
 
-def analyse(signals: Signals) -> Iterator[Cause]:
+def unusable_claim(signals: Signals) -> Iterator[Cause]:
     users: dict[str, Workload] = {}
     for workload, pod in signals.sampled_pods():
         for name, steps in claims(pod["spec"]).items():
@@ -71,9 +70,9 @@ def _unbound(signals: Signals, claim: Object, user: Workload | None) -> Iterator
     )
 
 
-def _definition(claim: Object, user: Workload | None) -> Blame:
+def _definition(claim: Object, user: Workload | None) -> FaultyField:
     """No better class is offered: neither a claim's nor a template's can be changed in place."""
     for index, template in enumerate(each_at(user.body, "spec", "volumeClaimTemplates") if user else ()):
         if user and name_of(claim).startswith(f"{name_of(template)}-{name_of(user.body)}-"):
-            return Blame(user.body, ("spec", "volumeClaimTemplates", index, "spec", "storageClassName"))
-    return Blame(claim, ("spec", "storageClassName"))
+            return FaultyField(user.body, ("spec", "volumeClaimTemplates", index, "spec", "storageClassName"))
+    return FaultyField(claim, ("spec", "storageClassName"))

@@ -1,4 +1,4 @@
-"""What a worker may ask the coordinator for, because it lies outside the worker's namespace."""
+"""What more a worker needs read. What lies outside its namespace, it may only ask the coordinator for."""
 
 import re
 from collections.abc import Iterator
@@ -88,3 +88,16 @@ def ingress_peers(policy: Object) -> list[Object]:
 def _may_be_its_node(pod: Object) -> bool:
     reasons = {each.waiting_reason for each in Container.all_of(pod) if not each.is_ready}
     return bool(dig(pod, "status", "reason")) or reasons <= NOT_YET_CREATED
+
+
+def follow_ups(body: Object) -> Iterator[Query | Handoff]:
+    namespace = body["metadata"]["namespace"]
+    match body["kind"]:
+        case "PersistentVolumeClaim" if dig(body, "status", "phase") != "Bound":
+            yield from (Query.events_of(body), StorageClasses())
+        case "Service" if service := aliased_service(body):
+            yield service
+        case "NetworkPolicy":
+            for peer in ingress_peers(body):
+                if pods := peer_pods(peer, namespace):
+                    yield pods.query if pods.namespace == namespace else pods

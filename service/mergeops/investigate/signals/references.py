@@ -12,7 +12,7 @@ from mergeops.kube.pods import NOT_YET_CREATED
 SOURCES = {"configMap": "ConfigMap", "secret": "Secret"}
 
 
-class Reference(NamedTuple):
+class ConfigReference(NamedTuple):
     kind: str
     name: str
     name_steps: Steps
@@ -24,7 +24,7 @@ class Reference(NamedTuple):
     volume: str | None = None
 
 
-def references(spec: Object) -> Iterator[Reference]:
+def references(spec: Object) -> Iterator[ConfigReference]:
     """Optional ones are left out, as are volumes that nothing mounts."""
     for group in STATUS_LISTS:
         for container in each_at(spec, group):
@@ -38,7 +38,7 @@ def references(spec: Object) -> Iterator[Reference]:
             yield from _of_files(source, (*at, "projected", "sources", index), volume["name"])
 
 
-def held_up(pod: Object, reference: Reference) -> Container | None:
+def held_up(pod: Object, reference: ConfigReference) -> Container | None:
     """The container that may be waiting for it."""
     containers = Container.all_of(pod)
     if reference.container:
@@ -55,24 +55,26 @@ def claims(spec: Object) -> dict[str, Steps]:
     }
 
 
-def _of_variables(container: Object, at: Steps) -> Iterator[Reference]:
+def _of_variables(container: Object, at: Steps) -> Iterator[ConfigReference]:
     for source, kind in SOURCES.items():
         for index, each in enumerate(each_at(container, "envFrom")):
             if _is_required(found := each.get(f"{source}Ref")):
                 steps = (*at, "envFrom", index, f"{source}Ref", "name")
-                yield Reference(kind, found["name"], steps, "its environment", container["name"])
+                yield ConfigReference(kind, found["name"], steps, "its environment", container["name"])
         for each in each_at(container, "env"):
             if _is_required(found := dig(each, "valueFrom", f"{source}KeyRef")):
                 steps = (*at, "env", Selector("name", each["name"]), "valueFrom", f"{source}KeyRef")
                 use, key = f"the variable {each['name']}", found["key"]
-                yield Reference(kind, found["name"], (*steps, "name"), use, container["name"], key, (*steps, "key"))
+                yield ConfigReference(
+                    kind, found["name"], (*steps, "name"), use, container["name"], key, (*steps, "key")
+                )
 
 
-def _of_files(volume: Object, at: Steps, name: str) -> Iterator[Reference]:
+def _of_files(volume: Object, at: Steps, name: str) -> Iterator[ConfigReference]:
     for source, kind in SOURCES.items():
         if _is_required(found := volume.get(source, {})):
             field = "secretName" if "secretName" in found else "name"
-            whole = Reference(kind, found[field], (*at, source, field), f"the volume {name}", volume=name)
+            whole = ConfigReference(kind, found[field], (*at, source, field), f"the volume {name}", volume=name)
             yield whole
             for index, item in enumerate(each_at(found, "items")):
                 yield whole._replace(key=item["key"], key_steps=(*at, source, "items", index, "key"))

@@ -12,16 +12,14 @@ from mergeops.investigate.signals.workload import Workload
 from mergeops.kube.kinds import canonical_kind
 from mergeops.kube.objects import Object, last_seen, name_of, title_of
 
-WORKLOAD_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job")
 
-
-class Name(NamedTuple):
+class WorkloadName(NamedTuple):
     kind: str
     """Empty for any."""
     name: str
 
     @classmethod
-    def parse(cls, text: str) -> "Name":
+    def parse(cls, text: str) -> "WorkloadName":
         kind, _, name = text.strip().rpartition("/")
         return cls(kind and canonical_kind(kind), name.lower())
 
@@ -29,7 +27,7 @@ class Name(NamedTuple):
         return self.name == name_of(body) and self.kind.lower() in ("", body["kind"].lower())
 
 
-class Log(NamedTuple):
+class ContainerLog(NamedTuple):
     source: str
     text: str
     """Redacted, and cut to size."""
@@ -38,13 +36,13 @@ class Log(NamedTuple):
 @dataclass(frozen=True)
 class Signals:
     namespace: str
-    names: tuple[Name, ...]
+    names: tuple[WorkloadName, ...]
     """With none, the whole namespace is the subject."""
     now: datetime
     workloads: list[Workload]
     found: Mapping[Query, list[Object] | None]
     """None, or no entry, means unknown. Only an empty list means absent."""
-    logs: Mapping[tuple[str, str], Log]
+    logs: Mapping[tuple[str, str], ContainerLog]
 
     def all(self, kind: str) -> list[Object]:
         """Those that are known. To tell that one is absent, use `lacks`."""
@@ -88,5 +86,5 @@ class Signals:
         )
         return sorted(fitting, key=last_seen, reverse=True)
 
-    def log(self, container: Container) -> Log | None:
+    def log(self, container: Container) -> ContainerLog | None:
         return self.logs.get((name_of(container.pod), container.name))

@@ -7,34 +7,47 @@ What lies outside the namespace is handed off to the coordinator.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import anyio
 from anyio.abc import TaskGroup
 
 from mergeops.apps.display import guarding
+from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import dig
 from mergeops.investigate.result import Degraded, Subject
 from mergeops.investigate.signals import handoff
 from mergeops.investigate.signals.container import Container
-from mergeops.investigate.signals.logs import read_log
-from mergeops.investigate.signals.query import Query
-from mergeops.investigate.signals.reads import Reads
+from mergeops.investigate.signals.handoff import follow_ups
+from mergeops.investigate.signals.query import Query, Reads
 from mergeops.investigate.signals.references import held_up, references
-from mergeops.investigate.signals.signals import WORKLOAD_KINDS, Log, Name, Signals
-from mergeops.investigate.signals.surroundings import SURROUNDING_KINDS, follow_ups
+from mergeops.investigate.signals.signals import ContainerLog, Signals, WorkloadName
 from mergeops.investigate.signals.workload import Workload, stand_in_for_controller
-from mergeops.investigate.steps import Steps
-from mergeops.kube.cluster import Reader
+from mergeops.investigate.steps import StepRunner
+from mergeops.kube.api import ApiError
+from mergeops.kube.cluster import LOG_IS_GONE, Reader
 from mergeops.kube.kinds import built_in_kind
 from mergeops.kube.objects import Object, controller_of, name_of, uid_of
 from mergeops.kube.selectors import selector_text
-from mergeops.kube.workloads import lacks_pods
+from mergeops.kube.workloads import WORKLOAD_KINDS, lacks_pods
 from mergeops.secrets.redactor import Redactor
 
+SURROUNDING_KINDS = (
+    "Service",
+    "EndpointSlice",
+    "Ingress",
+    "NetworkPolicy",
+    "PersistentVolumeClaim",
+    "HorizontalPodAutoscaler",
+    "PodDisruptionBudget",
+    "ResourceQuota",
+)
 MAX_CLOSER_LOOKS = 50
 MAX_LOGS_PER_WORKLOAD = 3
 CHILD_KINDS = {"StatefulSet": "ControllerRevision", "DaemonSet": "ControllerRevision", "CronJob": "Job", "Job": None}
+LOG_LINES = 60
+MAX_LINE_CHARS = 300
 
 
 class Worker:
@@ -48,15 +61,15 @@ class Worker:
         hand_off: Callable[[handoff.Handoff], None],
         at_once: int,
     ) -> None:
-        self.steps = Steps(at_once)
+        self.steps = StepRunner(at_once)
         self._reader, self._redactor, self._hand_off = reader, redactor, hand_off
-        self._namespace, self._names = subject.namespace, tuple(map(Name.parse, subject.workloads))
+        self._namespace, self._names = subject.namespace, tuple(map(WorkloadName.parse, subject.workloads))
         self._reads = Reads(reader, self.steps)
         self._now = datetime.now(UTC)
         self._followed: set[str] = set()
         self._workloads: list[Workload] = []
         self._troubled = 0
-        self._logs: dict[tuple[str, str], Log] = {}
+        self._logs: dict[tuple[str, str], ContainerLog] = {}
 
     async def collect(self) -> Signals:
         custom_kinds = {each.kind for each in self._names if each.kind and not built_in_kind(each.kind)}
@@ -141,7 +154,7 @@ class Worker:
             source, lambda: read_log(self._reader, container, redactor, has_crashed=has_crashed)
         )
         if text is not None:
-            self._logs[pod, container.name] = Log(source, text)
+            self._logs[pod, container.name] = ContainerLog(source, text)
 
     async def _read_surroundings(self, tasks: TaskGroup, kind: str) -> None:
         found = await self._reads.read(Query(kind, self._namespace))
@@ -156,3 +169,20 @@ class Worker:
 
     def _note_the_limit(self, source: str) -> None:
         self.steps.degraded.append(Degraded(source=source, reason=f"Only the first {MAX_CLOSER_LOOKS} were read."))
+
+
+def read_log(reader: Reader, container: Container, redactor: Redactor, *, has_crashed: bool) -> str:
+    """Of the run that crashed, or else of the current one."""
+
+    def read(previous: bool) -> str:
+        namespace = container.pod["metadata"]["namespace"]
+        text = reader.logs(namespace, name_of(container.pod), container.name, previous=previous, lines=LOG_LINES)
+        if text.startswith(LOG_IS_GONE):
+            raise ApiError(404, "The node no longer has this log.")
+        # A secret that was cut in two would not be recognised.
+        return "\n".join(line[:MAX_LINE_CHARS] for line in redactor.text(text).splitlines()[-LOG_LINES:])
+
+    if has_crashed and not container.has_ended:
+        with suppress(MergeopsError):
+            return read(previous=True)
+    return read(previous=False)

@@ -19,13 +19,13 @@ NAMING_KEYS = frozenset({"name", "alert", "record", "kind", "job_name", "display
 
 
 @dataclass(slots=True)
-class Line:
+class OutlineLine:
     key: str = ""
     value: str = ""
     comment: str = ""
     """The comment just above an entry."""
     is_prose: bool = False
-    parent: "Line | None" = None
+    parent: "OutlineLine | None" = None
     names: str = ""
     """What the naming entries directly inside this one say."""
 
@@ -34,38 +34,38 @@ def is_prose(path: str) -> bool:
     return path.lower().endswith(PROSE_SUFFIXES)
 
 
-def outline(path: str, lines: list[str]) -> list[Line]:
+def outline(path: str, lines: list[str]) -> list[OutlineLine]:
     return _prose(lines) if is_prose(path) else _structure(lines)
 
 
-def key_path(line: Line) -> str:
+def key_path(line: OutlineLine) -> str:
     keys = []
-    scope: Line | None = line
+    scope: OutlineLine | None = line
     while scope:
         keys += [scope.key] if scope.key else []
         scope = scope.parent
     return (" > " if line.is_prose else ".").join(reversed(keys))
 
 
-def _prose(lines: list[str]) -> list[Line]:
+def _prose(lines: list[str]) -> list[OutlineLine]:
     result = []
-    headings: list[tuple[int, Line]] = [(0, Line())]
+    headings: list[tuple[int, OutlineLine]] = [(0, OutlineLine())]
     fenced = False
     for text in lines:
         fenced ^= text.lstrip().startswith("```")
         if not fenced and (heading := HEADING.match(text)):
             while headings[-1][0] >= len(heading[1]):
                 headings.pop()
-            result.append(Line(key=heading[2][:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
+            result.append(OutlineLine(key=heading[2][:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
             headings.append((len(heading[1]), result[-1]))
         else:
-            result.append(Line(value=text[:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
+            result.append(OutlineLine(value=text[:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
     return result
 
 
-def _structure(lines: list[str]) -> list[Line]:
+def _structure(lines: list[str]) -> list[OutlineLine]:
     result = []
-    scopes: list[tuple[int, Line]] = [(-1, Line())]
+    scopes: list[tuple[int, OutlineLine]] = [(-1, OutlineLine())]
     comment = ""
     for raw in lines:
         text = raw.lstrip()
@@ -73,20 +73,20 @@ def _structure(lines: list[str]) -> list[Line]:
         if text.startswith(("#", "//")):
             comment = f"{comment[-MAX_LINE_CHARS:]} {text}"
             parent = next(line for depth, line in reversed(scopes) if depth < indent)
-            result.append(Line(value=text, is_prose=True, parent=parent))
+            result.append(OutlineLine(value=text, is_prose=True, parent=parent))
             continue
         if not text or TEMPLATE_CONTROL.match(text):
-            result.append(Line(is_prose=True))
+            result.append(OutlineLine(is_prose=True))
             comment = ""
             continue
         if text == "---":
-            scopes = [(-1, Line())]
+            scopes = [(-1, OutlineLine())]
         # A list may stand at its key's own indentation, so its dash counts as one step further in.
         is_item = text.startswith("- ")
         while scopes[-1][0] >= indent + is_item:
             scopes.pop()
         if is_item:
-            scopes.append((indent + 1, Line(parent=scopes[-1][1])))
+            scopes.append((indent + 1, OutlineLine(parent=scopes[-1][1])))
             indent, text = indent + 2, text[2:].lstrip()
         line = _entry(text, comment, scopes[-1][1])
         result.append(line)
@@ -95,12 +95,12 @@ def _structure(lines: list[str]) -> list[Line]:
     return result
 
 
-def _entry(text: str, comment: str, parent: Line) -> Line:
+def _entry(text: str, comment: str, parent: OutlineLine) -> OutlineLine:
     if entry := ENTRY.match(text):
         if entry[1] in NAMING_KEYS:
             named = parent.parent if parent.key == "metadata" and parent.parent else parent
             named.names = f"{named.names[-MAX_LINE_CHARS:]} {entry[2]}"
-        return Line(entry[1], entry[2], comment, parent=parent)
+        return OutlineLine(entry[1], entry[2], comment, parent=parent)
     if block := HCL_BLOCK.match(text):
-        return Line(".".join(block[1].replace('"', "").split()), "", comment, parent=parent)
-    return Line("", text, comment, parent=parent)
+        return OutlineLine(".".join(block[1].replace('"', "").split()), "", comment, parent=parent)
+    return OutlineLine("", text, comment, parent=parent)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from mergeops.core.environments import Environments
 from mergeops.core.recent import Recent
-from mergeops.repo.search.outline import Line, key_path, outline
+from mergeops.repo.search.outline import OutlineLine, key_path, outline
 from mergeops.repo.search.query import parse_query
 from mergeops.repo.search.scoring import LineScorer
-from mergeops.repo.search.shortlist import Candidate, shortlist
+from mergeops.repo.search.shortlist import CandidateFile, shortlist
 from mergeops.repo.snapshot import File, Snapshot, decode, split_lines
 
 MAX_PASSAGE_LINES = 40
@@ -18,7 +18,7 @@ LINES_BEFORE = 15
 SAME_FILE_DECAY = 0.95
 BYTES_PER_OUTLINE_LINE = 150
 
-_outlines = Recent[list[Line]](max_entries=1000, max_size=4_000_000)
+_outlines = Recent[list[OutlineLine]](max_entries=1000, max_size=4_000_000)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def search(
     return best
 
 
-def _outline(file: File, content: bytes) -> list[Line]:
+def _outline(file: File, content: bytes) -> list[OutlineLine]:
     return _outlines.get(
         file,
         lambda: outline(file.path, split_lines(decode(content))),
@@ -67,7 +67,7 @@ def _outline(file: File, content: bytes) -> list[Line]:
     )
 
 
-def _passages(candidate: Candidate, lines: list[Line], scorer: LineScorer, limit: int) -> Iterator[Passage]:
+def _passages(candidate: CandidateFile, lines: list[OutlineLine], scorer: LineScorer, limit: int) -> Iterator[Passage]:
     scored = sorted(scorer.scores(candidate, lines), key=lambda each: (-each[0], each[1]))
     taken: list[range] = []
     for score, index in scored:

@@ -4,7 +4,7 @@ import re
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.outline import is_prose
-from mergeops.repo.search.query import Query, environments_in
+from mergeops.repo.search.query import SearchQuery, environments_in
 
 # Kinds of file that mention settings without deciding them: the path, the words that ask for one, the weight.
 MENTIONS = [
@@ -27,7 +27,7 @@ DEFAULTS = re.compile(r"(^|/)(values\.ya?ml|variables\.tf|defaults?[./]|base/)")
 OTHER_ENVIRONMENT_WEIGHT = 0.6
 
 
-def prior(path: str, lowered_content: bytes, query: Query, environments: Environments) -> float:
+def prior(path: str, lowered_content: bytes, query: SearchQuery, environments: Environments) -> float:
     asked = {term.word for term in query.terms}
     kinds = (ASKED_FOR_WEIGHT if asked & asked_by else usual for kind, asked_by, usual in MENTIONS if kind.search(path))
     weight = min(kinds, default=1.0)
@@ -42,7 +42,7 @@ def prior(path: str, lowered_content: bytes, query: Query, environments: Environ
     return weight * environment_fit(path, query, environments)
 
 
-def environment_fit(place: str, query: Query, environments: Environments) -> float:
+def environment_fit(place: str, query: SearchQuery, environments: Environments) -> float:
     """Lower for a path or key path that belongs to another environment than the one asked about."""
     belongs_to = environments_in(place, environments) if query.environments else None
     return OTHER_ENVIRONMENT_WEIGHT if belongs_to and not belongs_to & query.environments else 1.0

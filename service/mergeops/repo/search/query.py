@@ -29,14 +29,14 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     terms: list[Term]
     environments: frozenset[str]
     asks_how: bool
     asks_default: bool
 
 
-def parse_query(question: str, environments: Environments) -> Query:
+def parse_query(question: str, environments: Environments) -> SearchQuery:
     lowered = question.lower()
     asked = environments_in(question, environments)
     forms: dict[str, dict[str, float]] = {}
@@ -53,7 +53,7 @@ def parse_query(question: str, environments: Environments) -> Query:
             forms[new[0]] = dict.fromkeys(new, SUGGESTED_STRENGTH)
     terms = [Term(name, dict.fromkeys(_spellings(name, environments), 1)) for name in sorted(asked)]
     terms += [Term(word, each) for word, each in forms.items()]
-    return Query(terms[:MAX_TERMS], asked, bool(ASKS_HOW.search(lowered)), bool(ASKS_DEFAULT.search(lowered)))
+    return SearchQuery(terms[:MAX_TERMS], asked, bool(ASKS_HOW.search(lowered)), bool(ASKS_DEFAULT.search(lowered)))
 
 
 def environments_in(text: str, environments: Environments) -> frozenset[str]:

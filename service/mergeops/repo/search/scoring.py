@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mergeops.core.environments import Environments
-from mergeops.repo.search.outline import Line, key_path
+from mergeops.repo.search.outline import OutlineLine, key_path
 from mergeops.repo.search.priors import environment_fit
-from mergeops.repo.search.query import Query
-from mergeops.repo.search.shortlist import Candidate
+from mergeops.repo.search.query import SearchQuery
+from mergeops.repo.search.shortlist import CandidateFile
 from mergeops.repo.search.words import stems
 
 # What a term is worth in each place. A line gets the best place of each term, not the sum.
@@ -32,7 +32,7 @@ Found = dict[int, float]
 
 
 class LineScorer:
-    def __init__(self, query: Query, weights: list[float], environments: Environments) -> None:
+    def __init__(self, query: SearchQuery, weights: list[float], environments: Environments) -> None:
         self._query, self._weights, self._environments = query, weights, environments
         self._terms_of: dict[str, Found] = defaultdict(dict)
         for index, term in enumerate(query.terms):
@@ -41,13 +41,13 @@ class LineScorer:
         self._any_form = re.compile("|".join(map(re.escape, self._terms_of)))
         self._seen: dict[str, Found] = {}
 
-    def ceiling(self, candidate: Candidate) -> float:
+    def ceiling(self, candidate: CandidateFile) -> float:
         """No line of the file scores more, so most files need not be read closely."""
         found = zip(self._weights, candidate.in_path, candidate.in_content, strict=True)
         most = sum(w * (max(PATH * path, KEY * own) if path else (KEY + EXACT_KEY) * own) for w, path, own in found)
         return most * self._path_fit(candidate) * candidate.prior + ROUNDING
 
-    def scores(self, candidate: Candidate, lines: list[Line]) -> Iterator[tuple[float, int]]:
+    def scores(self, candidate: CandidateFile, lines: list[OutlineLine]) -> Iterator[tuple[float, int]]:
         """The score and index of each line that holds a term, or whose name or parent does."""
         in_path = {index: PATH * strength for index, strength in enumerate(candidate.in_path) if strength}
         path_fit = self._path_fit(candidate)
@@ -67,25 +67,25 @@ class LineScorer:
             score += EXACT_KEY * self._key_fit(line, in_path)
             yield score * path_fit * candidate.prior * self._line_fit(line), index
 
-    def _path_fit(self, candidate: Candidate) -> float:
+    def _path_fit(self, candidate: CandidateFile) -> float:
         return 1 - UNASKED_WORD * min(self._unasked(candidate.file.path), 15)
 
-    def _own(self, line: Line) -> Found:
+    def _own(self, line: OutlineLine) -> Found:
         in_key, in_value = self._find(line.key), self._find(line.value)
         return _merged((in_key, KEY), (in_value, VALUE)) if in_key or in_value else {}
 
-    def _is_introduced(self, line: Line) -> bool:
+    def _is_introduced(self, line: OutlineLine) -> bool:
         return bool(self._find(line.comment) or (line.parent and self._find(line.parent.key + line.parent.names)))
 
     def _total(self, found: Found) -> float:
         # A plain sum depends on the order of a set, and would settle ties differently in each process.
         return math.fsum(self._weights[index] * strength for index, strength in found.items())
 
-    def _key_fit(self, line: Line, in_path: Found) -> float:
+    def _key_fit(self, line: OutlineLine, in_path: Found) -> float:
         beyond_path = {index: each for index, each in self._find(line.key).items() if index not in in_path}
         return self._total(beyond_path) / (1 + self._unasked(line.key)) if beyond_path else 0
 
-    def _line_fit(self, line: Line) -> float:
+    def _line_fit(self, line: OutlineLine) -> float:
         if line.is_prose:
             return 1 if self._query.asks_how else 0.85
         place = key_path(line)
@@ -94,7 +94,7 @@ class LineScorer:
             fit *= 0.9
         return fit * environment_fit(place, self._query, self._environments)
 
-    def _scope(self, innermost: Line | None, known: dict[int, Found]) -> Found:
+    def _scope(self, innermost: OutlineLine | None, known: dict[int, Found]) -> Found:
         unknown = []
         while innermost and id(innermost) not in known:
             unknown.append(innermost)

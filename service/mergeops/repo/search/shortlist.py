@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.priors import prior
-from mergeops.repo.search.query import Query, Term
+from mergeops.repo.search.query import SearchQuery, Term
 from mergeops.repo.search.words import stems
 from mergeops.repo.snapshot import File, Snapshot
 
@@ -19,7 +19,7 @@ MIN_INFIX = 5
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateFile:
     snapshot: Snapshot
     file: File
     prior: float
@@ -29,8 +29,8 @@ class Candidate:
 
 
 def shortlist(
-    scopes: Sequence[tuple[Snapshot, str]], query: Query, environments: Environments, labels: Mapping[str, str]
-) -> tuple[list[Candidate], list[float]]:
+    scopes: Sequence[tuple[Snapshot, str]], query: SearchQuery, environments: Environments, labels: Mapping[str, str]
+) -> tuple[list[CandidateFile], list[float]]:
     """The best files, and the weight of each term: the rarer, the more it says."""
     needles = [sorted(((each, form.encode()) for form, each in t.forms.items()), reverse=True) for t in query.terms]
     candidates, scanned = [], 0
@@ -44,7 +44,7 @@ def shortlist(
             in_path = [_in_path(term, path_stems) for term in query.terms]
             if any(in_content) or any(in_path):
                 weight = prior(place, lowered, query, environments)
-                candidates.append(Candidate(snapshot, file, weight, in_path, in_content))
+                candidates.append(CandidateFile(snapshot, file, weight, in_path, in_content))
     weights = _term_weights(candidates, query, scanned)
     candidates.sort(key=lambda candidate: -_promise(candidate, weights))
     return _within_budget(candidates), weights
@@ -61,7 +61,7 @@ def _in_path(term: Term, path_stems: list[str]) -> float:
     )
 
 
-def _term_weights(candidates: list[Candidate], query: Query, scanned: int) -> list[float]:
+def _term_weights(candidates: list[CandidateFile], query: SearchQuery, scanned: int) -> list[float]:
     holders: Counter[int] = Counter()
     for candidate in candidates:
         for index, term in enumerate(query.terms):
@@ -69,15 +69,15 @@ def _term_weights(candidates: list[Candidate], query: Query, scanned: int) -> li
     return [1 + math.log((scanned + 1) / (holders[index] + 1)) * 0.5 for index in range(len(query.terms))]
 
 
-def _promise(candidate: Candidate, weights: list[float]) -> float:
+def _promise(candidate: CandidateFile, weights: list[float]) -> float:
     # A long file holds most words by chance.
     brevity = 1 / (1 + 0.15 * math.log1p(candidate.file.size / 4000))
     found = zip(weights, candidate.in_path, candidate.in_content, strict=True)
     return candidate.prior * sum(w * max(PATH_WEIGHT * path, brevity * content) for w, path, content in found)
 
 
-def _within_budget(candidates: list[Candidate]) -> list[Candidate]:
-    chosen: list[Candidate] = []
+def _within_budget(candidates: list[CandidateFile]) -> list[CandidateFile]:
+    chosen: list[CandidateFile] = []
     remaining = MAX_BYTES
     for candidate in candidates[:MAX_FILES]:
         if candidate.file.size <= remaining or not chosen:

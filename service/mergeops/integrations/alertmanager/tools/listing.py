@@ -10,8 +10,8 @@ from mergeops.integrations.alertmanager.client import ActiveAlert, ScopedAlerts
 from mergeops.integrations.alertmanager.matchers import NAMESPACE, Matchers, matchers_from, spell_matchers
 from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, spell_labels
 from mergeops.kube.cluster import Reader
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
-from mergeops.secrets.verdict import judge
 
 MAX_ALERTS = 50
 WORST_FIRST = ("critical", "page", "error", "high", "warning", "medium", "low", "info", "none")
@@ -74,7 +74,7 @@ class ListSilences(AlertmanagerTool):
 
 def _row(alert: ActiveAlert) -> tuple[object, ...]:
     labels = {
-        name: REDACTED if judge(Place((name,)), value) else value
+        name: REDACTED if secret_sign(Place((name,)), value) else value
         for name, value in alert.labels.items()
         if name not in OWN_COLUMNS
     }

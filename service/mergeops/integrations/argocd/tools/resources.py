@@ -19,8 +19,7 @@ from mergeops.integrations.argocd.client import Application, abbreviated, resour
 from mergeops.integrations.argocd.tools.status import ApplicationTool, own_commits, place, secrets_of
 from mergeops.integrations.kubernetes.tools.drift import drift_report
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
-from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers
-from mergeops.integrations.kubernetes.tools.problems import problem_of, readiness
+from mergeops.integrations.kubernetes.tools.problems import pod_status, problem_of, readiness, ready_containers
 from mergeops.kube.cluster import ARGO_CD_KINDS, Reader, Ref
 from mergeops.kube.objects import Object, each_at, name_of
 from mergeops.kube.pods import restarts_of

@@ -10,7 +10,7 @@ from mergeops.apps.render.renderer import Installer
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Source, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Identity, Resource
+from mergeops.core.resources import Resource, ResourceIdentity
 from mergeops.integrations.flux.render.artifacts import Repository
 from mergeops.integrations.flux.render.install import render_release
 from mergeops.integrations.flux.render.lookup import Lookup, nearest, unambiguous
@@ -45,7 +45,7 @@ class FluxObjects(Installer):
 
     def install(self, target: Target, rendered: Rendered, hosts: Collection[str]) -> None:
         """A chart may hold further HelmReleases, so this goes on until none are new."""
-        installed: set[Identity] = set()
+        installed: set[ResourceIdentity] = set()
         for depth in range(MAX_RELEASE_DEPTH + 1):
             releases = self.releases(target, rendered.resources)
             if not (new := [each for each in releases if each.resource.identity not in installed]):

@@ -10,7 +10,7 @@ from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load, load_mapping, overlay
 from mergeops.apps.render.rendered import as_resources
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Identity, dig
+from mergeops.core.resources import ResourceIdentity, dig
 from mergeops.integrations.flux.render.releases import HelmRelease
 from mergeops.repo.snapshot import decode
 
@@ -21,7 +21,7 @@ SCHEMA_FILE = re.compile(r"(charts/[^/]+/)*values\.schema\.json")
 class Packaging:
     def __init__(self, release: HelmRelease) -> None:
         self._release, self._chart = release, release.chart
-        self.crds: set[Identity] = set()
+        self.crds: set[ResourceIdentity] = set()
         """The objects in the chart's `crds/` folders, once it has been repackaged."""
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
-from mergeops.core.resources import Identity, Resource, dig, items_at
+from mergeops.core.resources import Resource, ResourceIdentity, dig, items_at
 from mergeops.integrations.flux.render.common_metadata import with_common_metadata
 from mergeops.integrations.flux.render.folders import patches_and_images
 from mergeops.integrations.flux.render.hooks import is_hook
@@ -15,7 +15,7 @@ from mergeops.integrations.flux.render.releases import HelmRelease, release_name
 from mergeops.integrations.kustomize.render import render_kustomize
 
 
-def post_render(release: HelmRelease, rendered: Rendered, crds: Collection[Identity]) -> None:
+def post_render(release: HelmRelease, rendered: Rendered, crds: Collection[ResourceIdentity]) -> None:
     """Changes `rendered` in place. The objects of a chart's `crds/` folders never pass through a post-renderer."""
     skips_hooks = dig(release.spec, "postRenderStrategy") == "nohooks"
 

@@ -33,8 +33,8 @@ from mergeops.integrations.helm.actions.chart_fields import (
 )
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.kubernetes.objects import render_problem
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
-from mergeops.secrets.verdict import judge
 
 FILES = Path(__file__).with_name("chart_files")
 # Helm's own templates are full of Jinja's braces, so in them only this is replaced.
@@ -106,7 +106,7 @@ class CreateChart(GitAction):
     def _refuse_secrets(self) -> None:
         flags = ((flag, value) for flag, value in pairwise([*self.command, *self.args]) if flag.startswith("-"))
         pairs = [*self.env.items(), *((flag, value) for flag, value in flags if not value.startswith("-"))]
-        if named := [name for name, value in pairs if judge(Place((name,)), value)]:
+        if named := [name for name, value in pairs if secret_sign(Place((name,)), value)]:
             raise InputError(
                 f"{named[0]} is a secret, and its value would be committed. "
                 "Take it from an existing Secret, with `env_from_secret_keys`."

@@ -1,1 +1,5 @@
-"""Checks that the API server alone can answer."""
+"""Checks that the API server alone can answer, after a plan was applied or a PR merged.
+
+`objects` checks that an object exists, is gone, or has the planned fields. `workloads` and `pods` check that new pods
+become ready, and tell one that is slow to start from one that never will.
+"""

@@ -36,7 +36,7 @@ ADMISSION_REFUSALS = ("violates PodSecurity", "denied the request", "denied requ
 
 
 @dataclass(frozen=True)
-class Workload:
+class WorkloadState:
     body: Object
     pods: Sequence[Object] = ()
     replica_sets: Sequence[Object] = ()
@@ -44,7 +44,7 @@ class Workload:
     """Warnings about the workload itself."""
 
     @classmethod
-    def read(cls, body: Object, reader: Reader) -> "Workload":
+    def read(cls, body: Object, reader: Reader) -> "WorkloadState":
         namespace, labels = body["metadata"]["namespace"], dig(body, "spec", "selector", "matchLabels") or {}
         pods = reader.select("v1", "Pod", namespace, labels)
         if body["kind"] == "Deployment":
@@ -71,7 +71,7 @@ class WorkloadReady(ObjectCheck):
         if not (body := self.read(context.reader)):
             return MISSING
         is_built_in = body["kind"] in BUILT_IN_KINDS
-        found = judge_workload(Workload.read(body, context.reader)) if is_built_in else None
+        found = judge_workload(WorkloadState.read(body, context.reader)) if is_built_in else None
         # Another controller may run the pods of a workload that has none of its own.
         if not is_built_in or dig(body, "spec", "replicas") == 0:
             for integration in integrations():
@@ -81,7 +81,7 @@ class WorkloadReady(ObjectCheck):
         return found or Observation("skipped", f"Not checked: mergeops cannot tell when a {body['kind']} is ready.")
 
 
-def judge_workload(workload: Workload) -> Observation:
+def judge_workload(workload: WorkloadState) -> Observation:
     body = workload.body
     if body["kind"] == "Job":
         return _judge_job(workload)
@@ -103,7 +103,7 @@ def judge_workload(workload: Workload) -> Observation:
     return Observation("unready", f"{count}. {reasons[0] if reasons else 'The rollout has not ended.'}")
 
 
-def _judge_job(job: Workload) -> Observation:
+def _judge_job(job: WorkloadState) -> Observation:
     if has_condition(job.body, "Complete"):
         return Observation("ok", "It has completed.")
     if (failed := condition(job.body, "Failed")).get("status") == "True":
@@ -127,7 +127,7 @@ def _progress(body: Object) -> tuple[int, bool]:
     return wanted, is_whole and status.get("updatedReplicas", 0) >= wanted
 
 
-def new_pods(workload: Workload) -> list[Object]:
+def new_pods(workload: WorkloadState) -> list[Object]:
     body = workload.body
     if body["kind"] == "Deployment":
         current = _new_replica_set(workload)
@@ -140,7 +140,7 @@ def new_pods(workload: Workload) -> list[Object]:
     return [pod for pod in _owned(workload.pods, body) if dig(pod, "metadata", "labels", label) == value]
 
 
-def _new_replica_set(workload: Workload) -> Object | None:
+def _new_replica_set(workload: WorkloadState) -> Object | None:
     revision = dig(workload.body, "metadata", "annotations", REVISION)
     owned = _owned(workload.replica_sets, workload.body)
     return next((each for each in owned if dig(each, "metadata", "annotations", REVISION) == revision), None)
@@ -150,7 +150,7 @@ def _owned(objects: Sequence[Object], owner: Object) -> list[Object]:
     return [each for each in objects if is_owned_by(each, owner) and not deletion_time(each)]
 
 
-def _refusal(workload: Workload, lacks_pods: bool) -> str | None:
+def _refusal(workload: WorkloadState, lacks_pods: bool) -> str | None:
     progress, current = condition(workload.body, "Progressing"), _new_replica_set(workload)
     # The condition outlives the rollout that it is about, and names that rollout's ReplicaSet.
     is_current = current and f'"{current["metadata"]["name"]}"' in progress.get("message", "")
@@ -160,7 +160,7 @@ def _refusal(workload: Workload, lacks_pods: bool) -> str | None:
     return next((f"Its pods are not admitted: {text}" for text in refusals if lacks_pods), None)
 
 
-def _creation_failures(workload: Workload) -> list[str]:
+def _creation_failures(workload: WorkloadState) -> list[str]:
     if workload.body["kind"] == "Deployment":
         failure = condition(_new_replica_set(workload) or {}, "ReplicaFailure")
         return [failure["message"]] if failure.get("status") == "True" else []

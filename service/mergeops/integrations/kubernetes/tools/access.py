@@ -10,10 +10,10 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
-from mergeops.integrations.kubernetes.tools.grants import read_grants
-from mergeops.integrations.kubernetes.tools.objects import place
-from mergeops.integrations.kubernetes.tools.rbac import Access, Grant, Rule, Subject
+from mergeops.integrations.kubernetes.tools.objects import noting_refusal, place
+from mergeops.integrations.kubernetes.tools.rbac import AccessRequest, Grant, PolicyRule, RbacSubject
 from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object, each_at, name_of, namespace_of
 
 Verb = Literal[
     "get", "list", "watch", "create", "update", "patch", "delete", "deletecollection",
@@ -25,6 +25,8 @@ MAX_RESOURCES_PER_ROW = 12
 EVERYWHERE = "cluster-wide"
 CAVEAT = "This is RBAC alone. The group system:masters may do anything, and a cloud's own IAM may allow more."
 UNREAD = "unknown: its role was not read"
+Roles = dict[str, dict[tuple[str | None, str], list[PolicyRule]]]
+"""By kind, and then by namespace and name. A kind that could not be read is missing."""
 
 
 class WhoCan(ClusterTool):
@@ -52,16 +54,16 @@ class WhoCan(ClusterTool):
         source = f"{reader.name}: who can {what}" + (f" in {place(reader, namespace)}" if is_namespaced else "")
         output.evidence("object", source, "\n".join([*notes, CAVEAT, *lines]))
 
-    def _access(self, reader: Reader) -> tuple[Access, bool]:
+    def _access(self, reader: Reader) -> tuple[AccessRequest, bool]:
         """Also whether a RoleBinding can grant it."""
         word, slash, subresource = self.resource.partition("/")
         if not word:
-            return Access(self.verb, "", self.resource), False
+            return AccessRequest(self.verb, "", self.resource), False
         if word in UNLISTED_GROUPS:
-            return Access(self.verb, UNLISTED_GROUPS[word], self.resource, self.named), word == "*"
+            return AccessRequest(self.verb, UNLISTED_GROUPS[word], self.resource, self.named), word == "*"
         kind = reader.kind(word)
         is_bindable = self.verb == "bind" and kind.name == "ClusterRole"
-        access = Access(self.verb, kind.group, f"{kind.plural}{slash}{subresource}", self.named)
+        access = AccessRequest(self.verb, kind.group, f"{kind.plural}{slash}{subresource}", self.named)
         return access, kind.namespaced or is_bindable
 
 
@@ -80,7 +82,7 @@ class PermissionsOf(ClusterTool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         reader, notes, subject = workspace.live.reader(self.cluster), list[str](), self._subject()
-        identities = {subject, *subject.implied_groups, *(Subject("Group", each) for each in self.groups)}
+        identities = {subject, *subject.implied_groups, *(RbacSubject("Group", each) for each in self.groups)}
         grants = (
             each for each in read_grants(reader, self.namespace, notes) if not identities.isdisjoint(each.subjects)
         )
@@ -93,18 +95,20 @@ class PermissionsOf(ClusterTool):
         source = f"{reader.name}: what {subject} can do in {place(reader, self.namespace)}"
         output.evidence("object", source, "\n".join([*notes, CAVEAT, listed]))
 
-    def _subject(self) -> Subject:
-        as_user = Subject.user(self.subject)
+    def _subject(self) -> RbacSubject:
+        as_user = RbacSubject.user(self.subject)
         if self.kind == "Group":
-            return Subject("Group", self.subject)
+            return RbacSubject("Group", self.subject)
         if self.kind == "User" or as_user.kind == "ServiceAccount":
             return as_user
         if "/" not in self.subject and not self.namespace:
             raise InputError("Name a service account as NAMESPACE/NAME.")
-        return Subject("ServiceAccount", self.subject if "/" in self.subject else f"{self.namespace}/{self.subject}")
+        return RbacSubject(
+            "ServiceAccount", self.subject if "/" in self.subject else f"{self.namespace}/{self.subject}"
+        )
 
 
-def _holders(access: Access, grants: Iterable[Grant]) -> list[str]:
+def _holders(access: AccessRequest, grants: Iterable[Grant]) -> list[str]:
     rows, controllers = [], []
     for grant in grants:
         for subject in grant.subjects if (extent := _extent(access, grant.rules)) else ():
@@ -118,7 +122,7 @@ def _holders(access: Access, grants: Iterable[Grant]) -> list[str]:
     return [table(("SUBJECT", "WHERE", "MAY", "VIA"), rows), *own]
 
 
-def _extent(access: Access, rules: list[Rule] | None) -> str | None:
+def _extent(access: AccessRequest, rules: list[PolicyRule] | None) -> str | None:
     if rules is None:
         return UNREAD
     if any(map(access.is_allowed_by, rules)):
@@ -149,3 +153,25 @@ def _permissions(grant: Grant) -> Iterator[tuple[str, str]]:
 def _qualified(resource: str, group: str) -> str:
     plural, slash, subresource = resource.partition("/")
     return f"{plural}.{group}{slash}{subresource}" if group else resource
+
+
+def read_grants(
+    reader: Reader, namespace: str | None, notes: list[str], *, with_role_bindings: bool = True
+) -> Iterator[Grant]:
+    """What cannot be read goes into the notes."""
+    if namespace:
+        reader.require(namespace)
+    roles: Roles = {}
+    for kind in ("ClusterRole", "Role") if with_role_bindings else ("ClusterRole",):
+        with noting_refusal(notes, f"{kind}s, so this is partial"):
+            listed = reader.list(kind, namespace)
+            roles[kind] = {(namespace_of(each), name_of(each)): each_at(each, "rules") for each in listed}
+        with noting_refusal(notes, f"{kind}Bindings, so this is partial"):
+            yield from (_grant(each, roles) for each in reader.list(f"{kind}Binding", namespace))
+
+
+def _grant(binding: Object, roles: Roles) -> Grant:
+    namespace, kind, name = namespace_of(binding), binding["roleRef"]["kind"], binding["roleRef"]["name"]
+    rules = roles[kind].get((namespace if kind == "Role" else None, name), []) if kind in roles else None
+    subjects = [RbacSubject.bound(each, namespace) for each in each_at(binding, "subjects")]
+    return Grant(subjects, namespace, f"{binding['kind']} {name_of(binding)} -> {kind} {name}", rules)

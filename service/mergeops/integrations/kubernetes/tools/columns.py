@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.tools.objects import age
-from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
-from mergeops.integrations.kubernetes.tools.pods import pod_status, ready_containers
-from mergeops.integrations.kubernetes.tools.problems import readiness
+from mergeops.integrations.kubernetes.tools.objects import age, parse_path, pick
+from mergeops.integrations.kubernetes.tools.problems import pod_status, readiness, ready_containers
 from mergeops.kube.objects import Object, data_keys, each_at
 from mergeops.kube.pods import restarts_of
 from mergeops.kube.workloads import updated_pods

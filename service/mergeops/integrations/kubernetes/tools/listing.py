@@ -10,10 +10,8 @@ from mergeops.contracts.output import MAX_ROWS, Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.kubernetes.tools.columns import ANY_KIND, COLUMNS, cell
-from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, place
-from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
-from mergeops.integrations.kubernetes.tools.pods import pod_status
-from mergeops.integrations.kubernetes.tools.problems import problem_of
+from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, parse_path, pick, place
+from mergeops.integrations.kubernetes.tools.problems import pod_status, problem_of
 from mergeops.kube.objects import Object, name_of, namespace_of
 from mergeops.secrets.redactor import Redactor
 

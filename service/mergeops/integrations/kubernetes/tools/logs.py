@@ -14,7 +14,7 @@ from mergeops.core.resources import dig
 from mergeops.core.text import shortened
 from mergeops.integrations.kubernetes.tools.listing import Survey
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of
-from mergeops.integrations.kubernetes.tools.pods import failing_container, pod_problem
+from mergeops.integrations.kubernetes.tools.problems import failing_container, pod_problem
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import LOG_IS_GONE, MAX_LOG_BYTES, Reader
 from mergeops.kube.objects import Object, created, each_at, is_owned_by, name_of

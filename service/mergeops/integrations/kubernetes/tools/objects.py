@@ -1,12 +1,16 @@
-"""What the tools share in reading objects: finding one, naming its place, and telling its age."""
+"""What the tools share in reading objects: finding one, picking a field, naming its place, and telling its age."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from typing import Any
 
+from mergeops.apps.edit.text.keys import parse_key
+from mergeops.apps.fields import Selector, Steps
 from mergeops.contracts.output import Output
 from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.resources import dig
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import OutOfScopeError, Reader
 from mergeops.kube.discovery import OBJECT_NAME, UnknownKindError
@@ -88,3 +92,24 @@ def noting_refusal(notes: list[str], what: str) -> Iterator[None]:
         yield
     except (OutOfScopeError, UnknownKindError, ApiError) as error:
         notes.append(f"Not read: {what}. {error}")
+
+
+def parse_path(text: str) -> Steps:
+    """Also as kubectl's JSONPath has it: `{.spec.containers[*].image}`."""
+    return parse_key(text.strip("{} ").removeprefix(".").replace("[*]", "").replace("[]", ""))
+
+
+def pick(value: Any, steps: Steps) -> Any:
+    """The field at these steps. A key applied to a list is applied to each of its items."""
+    if not steps or value is None:
+        return value
+    step, rest = steps[0], steps[1:]
+    if isinstance(step, Selector):
+        items = value if isinstance(value, list) else []
+        return pick(next((each for each in items if str(dig(each, step.key)) == step.value), None), rest)
+    if isinstance(value, list) and isinstance(step, str):
+        return [found for each in value if (found := pick(each, steps)) is not None] or None
+    # A label's key may hold dots.
+    if isinstance(value, dict) and (dotted := ".".join(map(str, steps))) in value:
+        return value[dotted]
+    return pick(dig(value, step), rest)

@@ -8,8 +8,7 @@ from mergeops.apps.display import guarding, shown_object
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
-from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of
-from mergeops.integrations.kubernetes.tools.paths import parse_path, pick
+from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of, parse_path, pick
 from mergeops.kube.objects import Object
 
 BOOKKEEPING = ("uid", "resourceVersion")

@@ -9,8 +9,8 @@ import secrets
 
 from mergeops.core.resources import Sensitive, Unknown
 from mergeops.integrations.terraform.render.values import Value, make
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
-from mergeops.secrets.verdict import judge
 
 MAX_SHOWN = 240
 # Without a key, a short secret could be guessed from its digest.
@@ -47,7 +47,11 @@ def _describe_piece(piece: Value) -> str:
 
 
 def _describe_entry(key: str, value: Value) -> str:
-    return _masked(value.data) if isinstance(value.data, str) and judge(Place((key,)), value.data) else describe(value)
+    return (
+        _masked(value.data)
+        if isinstance(value.data, str) and secret_sign(Place((key,)), value.data)
+        else describe(value)
+    )
 
 
 def _masked(secret: str) -> str:

@@ -7,9 +7,9 @@ from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.unknowns import unknown
 from mergeops.integrations.terraform.render.values import Value, as_sensitive, make, number_of, text_of, truth_of
+from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.names import SECRET_MEANINGS, meaning_of
 from mergeops.secrets.places import Place
-from mergeops.secrets.verdict import judge
 
 
 def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) -> Value:
@@ -36,7 +36,7 @@ def _sensitive_by_place(place: Place, value: Value) -> Value:
         case list(members):
             items = [_sensitive_by_place(place.item(None), member) for member in members]
             return make(type(members)(items), value.trace)
-    return as_sensitive(value) if isinstance(value.data, str) and judge(place, value.data) else value
+    return as_sensitive(value) if isinstance(value.data, str) and secret_sign(place, value.data) else value
 
 
 def _converted(value: Value, type: syntax.Expression | None, scope: Scope) -> Value:

@@ -1,10 +1,10 @@
-"""The one verdict on a whole value in a place. What stands inside a longer value is for `in_text` to find."""
+"""Decides whether a whole value, in its place, is a secret. `in_text` finds what stands inside a longer one."""
 
 from mergeops.secrets.literals import is_filled_in, is_image, is_literal, is_usable
 from mergeops.secrets.names import SECRET_MEANINGS, Meaning, meaning_of, names_a_reference, words_of
-from mergeops.secrets.password_words import is_made_up
 from mergeops.secrets.patterns import lazily
 from mergeops.secrets.places import VALUE_KEYS, Place, Storage
+from mergeops.secrets.random_words import is_made_up
 from mergeops.secrets.randomness import HEX, looks_generated, looks_like_a_password, reads_like_a_name, reads_like_words
 from mergeops.secrets.signs import Sign
 from mergeops.secrets.vocabulary import NAME_WORDS, PASSWORD_WORDS, SETTING_WORDS
@@ -25,7 +25,7 @@ COMMIT_CHARS = 40
 MIXED = lazily(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d|.{16})(?=.*[!#$%&*?@^~])[\w!#$%&*?@^~+=.-]{10,100}")
 
 
-def judge(place: Place, value: str) -> Sign:
+def secret_sign(place: Place, value: str) -> Sign:
     """The strongest sign that flow, name and shape give."""
     value = value.strip()
     if not value or is_encrypted(place):
