@@ -46,6 +46,7 @@ nav:
           - alerts.md
       - Live systems:
           - operators.md
+          - flux.md
           - progressive-delivery.md
           - edge-routing.md
           - metrics.md

@@ -48,7 +48,7 @@ class FakeKubernetes(FakeServer):
         """`metrics` is `up`, `down` or `absent`."""
         super().__init__()
         self.metrics, self.is_down, self.forbidden = metrics, False, set()
-        self.logs, self.requests = {}, []
+        self.kinds, self.logs, self.requests = list(KINDS), {}, []
         self.roles, self.granted_by_webhook = [], []  # Each of (namespace or None, an RBAC rule).
         self._paging_required, self._token = paging_required, secrets.token_hex(8)
         self._objects, self._positions = defaultdict(dict), {}
@@ -83,7 +83,7 @@ class FakeKubernetes(FakeServer):
             return Response.json(200, {"gitVersion": "v1.34.3"})
         if request.path == "/apis":
             versions = defaultdict(list)
-            for version in dict.fromkeys(kind.api_version for kind in KINDS if kind.group):
+            for version in dict.fromkeys(kind.api_version for kind in self.kinds if kind.group):
                 versions[version.partition("/")[0]].append({"groupVersion": version})
             groups = [{"name": name, "preferredVersion": each[0], "versions": each} for name, each in versions.items()]
             return Response.json(200, {"groups": groups})
@@ -91,7 +91,7 @@ class FakeKubernetes(FakeServer):
         version = route["core"] or route["grouped"]
         if version == METRICS and self.metrics != "up":
             return Response(503, b"service unavailable") if self.metrics == "down" else Response(404, b"404 page")
-        kinds = {kind.plural: kind for kind in KINDS if kind.api_version == version}
+        kinds = {kind.plural: kind for kind in self.kinds if kind.api_version == version}
         if not route["plural"]:
             served = [
                 {"name": each.plural, "kind": each.name, "namespaced": each.namespaced} for each in kinds.values()

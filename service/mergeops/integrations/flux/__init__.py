@@ -1,4 +1,4 @@
-"""Flux: renders Kustomizations and HelmReleases as its controllers do, and verifies what they apply."""
+"""Flux: renders Kustomizations and HelmReleases as its controllers do, reads their status, and steers them."""
 
 from mergeops.registry import Integration
 
@@ -13,8 +13,24 @@ INTEGRATION = Integration(
     installs=["HelmRelease", "HelmChart"],
     editor="edit:FluxEditor",
     coverage=["rules.delivery:repointed_sources"],
-    checks={"flux.applied": "checks:FluxApplied"},
+    tools=[
+        "tools.listing:ListObjects",
+        "tools.status:GetStatus",
+        "tools.inventory:GetInventory",
+        "tools.history:GetHistory",
+    ],
+    actions={
+        "flux.reconcile": "actions.reconcile:Reconcile",
+        "flux.suspend": "actions.suspension:Suspend",
+        "flux.resume": "actions.suspension:Resume",
+    },
+    checks={
+        "flux.applied": "checks:FluxApplied",
+        "flux.reconciled": "checks:FluxReconciled",
+        "flux.suspended": "checks:FluxSuspended",
+    },
     rules=["rules.releases:RULES"],
     target_rules=["rules.delivery:undelivered_changes"],
     deployers={"flux": "deploy:FluxDeployer"},
+    policy="policy:denials",
 )

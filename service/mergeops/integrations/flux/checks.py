@@ -1,15 +1,20 @@
-"""Checks that Flux has applied the merged commit."""
+"""Checks that Flux has applied the merged commit, or has done what an op asked of it."""
 
 import re
+from abc import ABC
 from typing import Literal
 
-from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, Observation
+from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
-from mergeops.kube.cluster import Ref
+from mergeops.integrations.flux.client import Address, FluxObject, read, short
+from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
+from mergeops.integrations.kubernetes.objects import annotation
 from mergeops.kube.objects import Object, condition
 
 FLUX_FAILURES = ("BuildFailed", "ReconciliationFailed", "HealthCheckFailed", "PruneFailed")
+# Ready is false for these reasons while Flux waits for something else, and it goes on by itself.
+WAITING = ("DependencyNotReady", "SourceNotReady", "HealthCheckCanceled")
 
 
 class FluxApplied(DeliveryCheck):
@@ -26,9 +31,83 @@ class FluxApplied(DeliveryCheck):
         return f"Flux has applied the merged commit to {self.kustomization}"
 
     def observe(self, context: CheckContext) -> Observation:
-        ref = Ref("kustomize.toolkit.fluxcd.io/v1", "Kustomization", self.kustomization, self.namespace)
-        body = context.reader.get(ref)
-        return judge_kustomization(body, context.run) if body else MISSING
+        found = read(context.reader, Address("Kustomization", self.kustomization, self.namespace))
+        return judge_kustomization(found.body, context.run) if found else MISSING
+
+
+class FluxObjectCheck(Check, ABC):
+    kind: str
+    object: str
+    namespace: str
+
+    @property
+    def address(self) -> Address:
+        return Address(self.kind, self.object, self.namespace)
+
+
+class FluxSuspended(FluxObjectCheck):
+    type: Literal["flux.suspended"] = "flux.suspended"
+
+    @property
+    def name(self) -> str:
+        return f"{self.address} is suspended"
+
+    def observe(self, context: CheckContext) -> Observation:
+        if not (found := read(context.reader, self.address)):
+            return MISSING
+        if not found.is_suspended:
+            return Observation("unready", "`spec.suspend` is not set. Has somebody, or its parent, resumed it?")
+        return Observation("ok", f"It stays at {short(found.revision) or 'no revision'}.")
+
+
+class FluxReconciled(FluxObjectCheck):
+    """Ready alone proves nothing, since it may be left from before the request."""
+
+    type: Literal["flux.reconciled"] = "flux.reconciled"
+    requested_by: Literal["flux.reconcile", "flux.resume"] = "flux.reconcile"
+
+    @property
+    def name(self) -> str:
+        return f"Flux has reconciled {self.address}"
+
+    def observe(self, context: CheckContext) -> Observation:
+        if not (found := read(context.reader, self.address)):
+            return MISSING
+        if not annotation(found.body, marker_key(self.requested_by)).startswith(request_token(context.run, "")):
+            return Observation("undelivered", "It does not bear this plan's request.")
+        # Flux marks a request to a suspended object as handled, and does nothing.
+        if found.is_suspended:
+            return Observation("failed", "It has been suspended, so Flux does not reconcile it.")
+        # Somebody may have made a later request, which covers this one.
+        if found.has_open_request:
+            return Observation("undelivered", "Flux has not finished with the request.")
+        if found.readiness != "Ready":
+            return _not_ready(found)
+        detail = f"It is ready at {short(found.revision)}."
+        if found.is_remote:
+            return Observation("ok", f"{detail} Its workloads are in another cluster, and were not checked.")
+        # Unless a Kustomization has health checks, it is ready as soon as the API server has taken its objects.
+        in_scope = (each for each in found.inventory or () if context.scoped_reader.may_read(each.namespace or ""))
+        return Observation("ok", detail, further_checks=readiness_checks(in_scope, self.cluster))
+
+
+def marker_key(op: str) -> str:
+    """The annotation in which an op leaves its token. Each op has its own, so a resume does not erase a suspend's."""
+    return f"mergeops/{op}"
+
+
+def request_token(run: Run, marker: str) -> str:
+    """Flux takes any text as a request. This one lets a check, which has no marker, tell whose request it is."""
+    return f"{run.plan_id}/{marker}"
+
+
+def _not_ready(found: FluxObject) -> Observation:
+    reason, detail = found.ready.get("reason"), f"Flux reports {found.explanation}"
+    if found.readiness == "Progressing":
+        return Observation("undelivered", "Flux is still reconciling it.")
+    if found.readiness == "Stalled" or reason in FLUX_FAILURES:
+        return Observation("failed", detail)
+    return Observation("undelivered" if reason in WAITING else "unready", detail)
 
 
 def judge_kustomization(body: Object, run: Run) -> Observation:
