@@ -1,4 +1,8 @@
-"""Alertmanager's label matchers: how they are written, what they match, and how much."""
+"""Alertmanager's label matchers: how they are written, what they match, and whether they name anything at all.
+
+A silence must name what it is after. `spells_out_enough` tells a regular expression that does, such as `api-.*`, from
+one that only has a shape.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -187,6 +191,7 @@ def _are_matchers(written: dict[str, str]) -> dict[str, str]:
     return written
 
 
+# Field types for the tools and the ops.
 LabelName = Annotated[str, StringConstraints(pattern=r"^[a-zA-Z_][a-zA-Z0-9_]{0,127}$")]
 LabelSet = Annotated[dict[LabelName, Annotated[str, StringConstraints(max_length=256)]], Field(max_length=20)]
 Matchers = Annotated[LabelSet, AfterValidator(_are_matchers)]

@@ -10,7 +10,7 @@ from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.contracts.action import Touch
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, items_at, leaves
+from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, leaves
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import UnknownKindError
@@ -39,11 +39,6 @@ def render_problem(rendered: Rendered) -> str | None:
 
 def annotation(body: Object | None, key: str) -> str:
     return str(dig(body, "metadata", "annotations", key) or "")
-
-
-def controller_of(body: Object) -> str | None:
-    owners = (each for _, each in items_at(body, "metadata", "ownerReferences") if each.get("controller"))
-    return next((f"{each['kind']}/{each['name']}" for each in owners), None)
 
 
 def replaced(ref: Ref, live: Object | None, uid: str | None) -> str | None:

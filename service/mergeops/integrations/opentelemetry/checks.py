@@ -10,7 +10,7 @@ from mergeops.integrations.kubernetes.checks.workloads import WorkloadState, jud
 from mergeops.integrations.opentelemetry.config import COLLECTOR
 from mergeops.integrations.opentelemetry.injection import is_injected
 from mergeops.kube.cluster import Reader
-from mergeops.kube.objects import Object, condition
+from mergeops.kube.objects import Object, condition, is_owned_by
 
 ROLLING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")
 
@@ -58,7 +58,7 @@ def operated_workloads(body: Object, reader: Reader) -> Iterator[Object]:
     metadata, labels = body["metadata"], {"app.kubernetes.io/managed-by": operator}
     for kind in ROLLING_KINDS:
         for each in reader.select("apps/v1", kind, metadata["namespace"], labels):
-            if any(owner["uid"] == metadata["uid"] for _, owner in items_at(each, "metadata", "ownerReferences")):
+            if is_owned_by(each, body):
                 yield each | {"kind": kind}
 
 

@@ -14,7 +14,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, dig, items_at
+from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.objects import render_problem
 from mergeops.integrations.opentelemetry.config import COLLECTOR, COLLECTOR_VERSION, Config, holds_config, mode_of
 from mergeops.integrations.opentelemetry.injection import (
@@ -33,7 +33,7 @@ from mergeops.integrations.rollouts.client import API_VERSION
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
-from mergeops.kube.objects import Object
+from mergeops.kube.objects import Object, condition
 from mergeops.kube.selectors import selector_text
 
 ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:.*@)?(?P<host>[^/?#]*).*", re.DOTALL)
@@ -81,16 +81,15 @@ def _readiness(collector: Resource) -> str:
     status = collector.body.get("status")
     if not status:
         return "no status from the operator"
-    for _, each in items_at(status, "conditions"):
-        if (each["type"], each["status"]) == ("Ready", "False"):
-            return f"{each.get('reason')} ({each.get('message')})"
+    if (ready := condition(collector.body, "Ready")).get("status") == "False":
+        return f"{ready.get('reason')} ({ready.get('message')})"
     if mode_of(collector) == "sidecar":
         return "runs inside other pods"
     is_stale = (
         "observedGeneration" in status and status["observedGeneration"] < collector.body["metadata"]["generation"]
     )
-    ready = dig(status, "scale", "statusReplicas")
-    return (f"{ready} ready" if ready else "readiness unknown") + (" before its latest change" if is_stale else "")
+    pods = dig(status, "scale", "statusReplicas")
+    return (f"{pods} ready" if pods else "readiness unknown") + (" before its latest change" if is_stale else "")
 
 
 class ListInstrumented(ClusterTool):

@@ -6,12 +6,11 @@ from typing import Literal
 from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
 from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay
-from mergeops.integrations.kubernetes.objects import controller_of
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, Rollout
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
-from mergeops.kube.objects import Object
+from mergeops.kube.objects import Object, controller_of, deletion_time
 from mergeops.kube.pods import is_ready, restarts_of
 from mergeops.kube.rollouts import SCALING_DOWN
 
@@ -29,6 +28,13 @@ class RolloutStopped(ObjectCheck):
     def observe(self, context: CheckContext) -> Observation:
         body = self.read(context.reader)
         return look_at_stopped(self, Rollout(body), context.reader) if body else MISSING
+
+
+def pods_of(reader: Reader, rollout: Rollout, pod_hash: str) -> list[Object]:
+    """The pods of one revision, without those that are being deleted."""
+    found = reader.select("v1", "Pod", rollout.ref.namespace, {HASH_LABEL: pod_hash})
+    replica_set = {"kind": "ReplicaSet", "name": f"{rollout.ref.name}-{pod_hash}"}
+    return [each for each in found if replica_set.items() <= controller_of(each).items() and not deletion_time(each)]
 
 
 def readiness(workload: Object, own: Observation | None, reader: Reader) -> Observation | None:
@@ -117,9 +123,3 @@ def _awaits_scale_down(rollout: Rollout, workload: Object | None) -> bool:
     """The controller does that only at the first revision."""
     is_due = rollout.revision == "1" and dig(rollout.spec, "workloadRef", "scaleDown") in SCALING_DOWN
     return is_due and bool(dig(workload, "spec", "replicas"))
-
-
-def pods_of(reader: Reader, rollout: Rollout, pod_hash: str) -> list[Object]:
-    found = reader.select("v1", "Pod", rollout.ref.namespace, {HASH_LABEL: pod_hash})
-    owner = f"ReplicaSet/{rollout.ref.name}-{pod_hash}"
-    return [each for each in found if controller_of(each) == owner and not dig(each, "metadata", "deletionTimestamp")]

@@ -13,7 +13,7 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.objects import age, find, place
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL, REVISION, Rollout
 from mergeops.kube.cluster import Reader
-from mergeops.kube.objects import Object, each_at
+from mergeops.kube.objects import Object, each_at, is_owned_by
 
 WORST_FIRST = {"Degraded": 0, "Paused": 1, "Progressing": 2}
 SERVICES = ("stableService", "canaryService", "activeService", "previewService")
@@ -37,9 +37,8 @@ class RolloutTool(ClusterTool):
 
 
 def _owned_by(rollout: Rollout, reader: Reader, api_version: str, kind: str) -> Iterator[Object]:
-    for each in reader.list(reader.kind(kind, api_version), rollout.ref.namespace):
-        if rollout.body["metadata"]["uid"] in (dig(o, "uid") for o in each_at(each, "metadata", "ownerReferences")):
-            yield each
+    found = reader.list(reader.kind(kind, api_version), rollout.ref.namespace)
+    return (each for each in found if is_owned_by(each, rollout.body))
 
 
 class ListRollouts(ClusterTool):

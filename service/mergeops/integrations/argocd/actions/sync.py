@@ -132,10 +132,10 @@ class Sync(ApplicationAction, DeliveryAction):
             )
             if self._is_under_way(app, run):
                 return f"Refreshed {self._name}, and its auto-sync began."
-            if not self.prune and (live := already_live(app, run, must_be_synced=self._must_be_synced)):
+            if not self.prune and (live := _already_live(app, run, must_be_synced=self._must_be_synced)):
                 return f"{self._name} is already synced to {abbreviated([live])}."
             self._refuse_unplanned_prunes(app)
-            revisions = revisions_to_sync(app, run)
+            revisions = _revisions_to_sync(app, run)
             if self._started(writer, app.sync_patch(revisions, run.plan_id, marker, prune=self.prune)):
                 return f"Started a sync of {self._name} to {abbreviated(revisions)}."
         raise NotYetError(f"The Application {self._name} kept changing, so no sync was started.")
@@ -216,7 +216,7 @@ def _cascades(pruned: Iterable[tuple[str, str, str]], reader: Reader) -> Iterato
         yield from (Touch("delete", each.kind, each.name, each.namespace, app.project) for each in app.refs)
 
 
-def already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | None:
+def _already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | None:
     deployed = run.containing(app.deployed)
     if deployed and (app.is_synced or not must_be_synced):
         return deployed
@@ -225,7 +225,7 @@ def already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | N
     return compared if app.is_synced and compared != run.commit else None
 
 
-def revisions_to_sync(app: Application, run: Run) -> list[str]:
+def _revisions_to_sync(app: Application, run: Run) -> list[str]:
     """One for each source."""
     if app.auto_sync:
         return app.compared  # It deploys the branch's head whatever we ask for.

@@ -65,7 +65,7 @@ class GetReleaseValues(RevisionTool):
         source = f"{release.label}, {'computed' if self.computed else 'given'} values of revision {number}"
         source += f" since revision {self.since}" if self.since else ""
         if self.since:
-            lines = value_differences(was, now, release.mask, path)
+            lines = _value_differences(was, now, release.mask, path)
             text = listing([each for each in lines if (self.matching or "").lower() in each.partition(": ")[0].lower()])
         elif self.matching:
             text = matching_keys(values, path, self.matching)
@@ -117,7 +117,7 @@ def _computed(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
     return values
 
 
-def value_differences(before: dict[str, Any], after: dict[str, Any], mask: Mask, under: FieldPath) -> list[str]:
+def _value_differences(before: dict[str, Any], after: dict[str, Any], mask: Mask, under: FieldPath) -> list[str]:
     old, new = (_by_steps(each, mask.values(each), under) for each in (before, after))
     reordered = _reorders(mask.values(before), mask.values(after), Resource("values", "HelmValues", "", after), under)
     return [*_differences(old, new), *reordered]

@@ -24,11 +24,11 @@ from mergeops.kube.writer import Writer
 
 MAX_EXEC_SECONDS = 600
 SUCCEEDED = "succeeded"
-DONE = "The command exited with 0."
+EXEC_DONE = "The command exited with 0."
 
-MARKER = "mergeops/run"
+RUN_MARKER = "mergeops/run"
 MAX_RUN_SECONDS = 3600
-RESOURCES = {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
+RUN_RESOURCES = {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
 
 
 class Exec(LiveAction):
@@ -88,7 +88,7 @@ class Exec(LiveAction):
         return [*writer.patch(self._ref, claim, dry_run=True), "The command itself was not tried."]
 
     def find(self, reader: Reader, run: Run, marker: str) -> str | None:
-        return DONE if annotation(reader.get(self._ref), self._claim(run)) == SUCCEEDED else None
+        return EXEC_DONE if annotation(reader.get(self._ref), self._claim(run)) == SUCCEEDED else None
 
     def apply(self, writer: Writer, run: Run, marker: str) -> str:
         pod, claim = existing(writer, self._ref, self.uid), self._claim(run)
@@ -105,7 +105,7 @@ class Exec(LiveAction):
             raise MergeopsError(f"The command exited with {code}. Its output is not kept.")
         with suppress(MergeopsError):  # The command may have ended the pod.
             writer.patch(self._ref, {"metadata": {"uid": self.uid, "annotations": {claim: SUCCEEDED}}}, dry_run=False)
-        return DONE
+        return EXEC_DONE
 
     def _claim(self, run: Run) -> str:
         """An annotation on the pod, since the server and someone's `mergeops apply` share no database."""
@@ -179,10 +179,12 @@ class RunPod(LiveAction):
         return writer.create(self._ref, self._body, dry_run=True)
 
     def find(self, reader: Reader, run: Run, marker: str) -> str | None:
-        return f"Started {self._ref}." if annotation(reader.get(self._ref), MARKER) == marker else None
+        return f"Started {self._ref}." if annotation(reader.get(self._ref), RUN_MARKER) == marker else None
 
     def apply(self, writer: Writer, run: Run, marker: str) -> str:
-        writer.create(self._ref, overlay(self._body, {"metadata": {"annotations": {MARKER: marker}}}), dry_run=False)
+        writer.create(
+            self._ref, overlay(self._body, {"metadata": {"annotations": {RUN_MARKER: marker}}}), dry_run=False
+        )
         return f"Started {self._ref}."
 
     def _name_is_taken(self, reader: Reader) -> str | None:
@@ -199,7 +201,7 @@ class RunPod(LiveAction):
             "image": self.image,
             "command": [_verbatim(each) for each in self.command],
             "env": [{"name": name, "value": _verbatim(value)} for name, value in self.env.items()],
-            "resources": RESOURCES,
+            "resources": RUN_RESOURCES,
             "securityContext": CONTAINER_SECURITY,
             "volumeMounts": [{"name": "tmp", "mountPath": "/tmp"}],
         }

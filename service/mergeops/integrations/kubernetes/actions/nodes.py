@@ -19,10 +19,10 @@ from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.checks.pods import NodeDrained
-from mergeops.integrations.kubernetes.objects import annotation, controller_of, existing, replaced
+from mergeops.integrations.kubernetes.objects import annotation, existing, replaced
 from mergeops.kube.api import DisruptionBudgetError
 from mergeops.kube.cluster import Reader, Ref
-from mergeops.kube.objects import Object
+from mergeops.kube.objects import Object, controller_of
 from mergeops.kube.writer import Writer
 
 MARKER = "mergeops/scheduling"

@@ -7,10 +7,10 @@ from mergeops.apps.targets import Target
 from mergeops.contracts.deployer import deployer_of
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.kubernetes.objects import annotation, controller_of, ref_of
+from mergeops.integrations.kubernetes.objects import annotation, ref_of
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader, Ref
-from mergeops.kube.objects import Object
+from mergeops.kube.objects import Object, controller_of
 
 MAX_NAMED_FILES = 3
 # Their controllers create them, and then leave their fields alone.
@@ -43,8 +43,10 @@ def refuse_if_owned(ref: Ref, live: Object) -> None:
     _refuse_if_synced(ref, live)
     if release := annotation(live, "meta.helm.sh/release-name"):
         raise InputError(f"{ref} belongs to the Helm release {release}. Change its values with helm.upgrade instead.")
-    if ref.kind not in MADE_ONCE and (controller := controller_of(live)):
-        raise InputError(f"{ref} belongs to {controller}, which would undo this. Change that instead.")
+    if ref.kind not in MADE_ONCE and (owner := controller_of(live)):
+        raise InputError(
+            f"{ref} belongs to {owner['kind']}/{owner['name']}, which would undo this. Change that instead."
+        )
 
 
 def refuse_if_autoscaled(ref: Ref, reader: Reader) -> None:

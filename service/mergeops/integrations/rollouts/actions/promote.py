@@ -61,7 +61,7 @@ class Course(PlanData):
         return is_there or rollout.index > self.stop
 
 
-def plot(rollout: Rollout, to_weight: int | None, *, is_full: bool) -> Course:
+def _plot(rollout: Rollout, to_weight: int | None, *, is_full: bool) -> Course:
     start, end = rollout.index, len(rollout.steps)
     overrides = not is_full and to_weight is None and rollout.is_step_inconclusive
     stop = end if is_full else _stop(rollout, to_weight, overrides)
@@ -179,7 +179,7 @@ class PromoteRollout(RolloutAction):
             raise InputError(f"{self.ref} cannot be promoted. {rollout.waits_for}")
         if self.to_weight and INCONCLUSIVE in rollout.pauses:
             raise InputError(f"{self.ref} is not promoted step by step past an inconclusive analysis.")
-        return {"course": plot(rollout, self.to_weight, is_full=self.full)}
+        return {"course": _plot(rollout, self.to_weight, is_full=self.full)}
 
     def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
         """Rules judge objects, so the weight is given as the Rollout's status will have it."""
