@@ -8,7 +8,7 @@ from mergeops.apply.merged_plan import Rederived
 from mergeops.contracts.scope import Scope
 from mergeops.core.roles import Role, at_least
 from mergeops.core.severity import rank
-from mergeops.plans.mismatch import Mismatch, cause_of_mismatch
+from mergeops.plans.digest import Mismatch, cause_of_mismatch
 from mergeops.plans.plan import Plan
 from mergeops.repo.config import RepoConfig
 

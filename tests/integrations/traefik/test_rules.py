@@ -11,7 +11,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.context import Context
 from mergeops.core.clusters import Binding
 from mergeops.core.resources import dig, leaves
-from mergeops.integrations.traefik.expectations import traefik_items
+from mergeops.integrations.traefik.checks import traefik_items
 from mergeops.integrations.traefik.objects import API_VERSION, new_object
 from mergeops.plans.build import build_plan
 from mergeops.plans.enforcement import asks_for

@@ -3,8 +3,8 @@
 `config` reads a collector's configuration, and `validation` judges its pipelines. `injection` works out which pods the
 operator instruments. The rules and the tools both build on these.
 
-The ops edit an app's files in git. The operator's webhooks reject much that no schema does, so `expectations` asks for
-a server-side dry run first, and then for `checks` that the pods run and carry their instrumentation.
+The ops edit an app's files in git. The operator's webhooks reject much that no schema does, so `checks` asks for a
+server-side dry run first, and afterwards looks whether the pods run and carry their instrumentation.
 """
 
 from mergeops.registry import Integration
@@ -23,6 +23,6 @@ INTEGRATION = Integration(
     },
     checks={"operator.ready": "checks:OperatorReady", "opentelemetry.injected": "checks:PodsInjected"},
     rules=["rules:RULES"],
-    expectations="expectations:expectations",
-    needs_dry_run="expectations:needs_dry_run",
+    expectations="checks:expectations",
+    needs_dry_run="checks:needs_dry_run",
 )

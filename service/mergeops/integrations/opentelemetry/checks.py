@@ -1,14 +1,18 @@
-"""Checks that a collector or a Tempo runs, and that pods were given their instrumentation."""
+"""Checks that a collector or a Tempo runs, and that pods were given their instrumentation.
+
+`expectations` says which changes get these checks, and `needs_dry_run` which the API server must try first.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
-from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation
-from mergeops.core.resources import dig, items_at
+from mergeops.contracts.check import MISSING, Check, CheckContext, ObjectCheck, Observation
+from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.checks.workloads import WorkloadState, judge_workload, new_pods
-from mergeops.integrations.opentelemetry.config import COLLECTOR
-from mergeops.integrations.opentelemetry.injection import is_injected
+from mergeops.integrations.opentelemetry.config import COLLECTOR, GROUP
+from mergeops.integrations.opentelemetry.injection import in_effect, injections_of, is_injected
+from mergeops.integrations.tempo import actions as tempo
 from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import Object, condition, is_owned_by
 
@@ -18,6 +22,8 @@ ROLLING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")
 NOT_SEEN = Observation(
     "unready", "Its operator has not taken up the change. Is it running, and watching this namespace?"
 )
+
+OPERATED = {(GROUP, COLLECTOR), *((tempo.GROUP, each) for each in tempo.KINDS.values())}
 
 
 class OperatorReady(ObjectCheck):
@@ -110,3 +116,19 @@ def _objection(body: Object) -> Object | None:
 def _named(workload: WorkloadState) -> Observation:
     observation, body = judge_workload(workload), workload.body
     return replace(observation, detail=f"{body['kind']}/{body['metadata']['name']}: {observation.detail}")
+
+
+def needs_dry_run(before: Resource | None, after: Resource, is_live: bool) -> bool:
+    """The operators' webhooks reject much that no schema does, and injection can keep a pod from starting."""
+    changes_injection = (before is not None or is_live) and injections_of(before) != injections_of(after)
+    return after.group in (GROUP, tempo.GROUP) or changes_injection
+
+
+def expectations(
+    before: Resource | None, after: Resource, beside: list[Resource], where: dict[str, Any]
+) -> Iterator[Check]:
+    if (after.group, after.kind) in OPERATED:
+        yield OperatorReady(**where)
+    elif after.kind in ROLLING_KINDS and injections_of(before) != injections_of(after):
+        languages = sorted(in_effect(injections_of(after)))
+        yield from [PodsInjected(**where, languages=languages)] if languages else []

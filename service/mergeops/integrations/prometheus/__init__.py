@@ -4,8 +4,8 @@
 bounds how far back it looks, and adds the repository's namespaces to every selector.
 
 The ops write the operator's objects into an app's files. Prometheus silently ignores an object that it does not
-select, so `expectations` adds `checks` that ask Prometheus itself whether it took each one up. `trial` runs a
-proposal's PromQL before the plan is made.
+select, so `checks` asks Prometheus itself whether it took each one up. `trial` runs a proposal's PromQL before the
+plan is made.
 """
 
 from mergeops.registry import Integration
@@ -39,6 +39,6 @@ INTEGRATION = Integration(
     rules=["rules.monitors:RULES", "rules.expressions:RULES"],
     probes={"prometheus": "client:probe"},
     policy="policy:conditions_in_scope",
-    expectations="expectations:expectations",
+    expectations="checks:expectations",
     trial="trial:tried",
 )

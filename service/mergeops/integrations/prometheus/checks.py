@@ -1,4 +1,7 @@
-"""Checks that Prometheus has loaded a plan's rules, scrapes its targets, and finds its conditions to hold."""
+"""Checks that Prometheus has loaded a plan's rules, scrapes its targets, and finds its conditions to hold.
+
+`expectations` says which changes to a monitor or a rule get these checks.
+"""
 
 import operator
 import re
@@ -6,18 +9,28 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import isnan
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from mergeops.contracts.check import CheckContext, ObjectCheck, Observation, SustainedCheck
+from mergeops.contracts.check import Check, CheckContext, ObjectCheck, Observation, SustainedCheck
 from mergeops.contracts.fields import PlanData
 from mergeops.core.errors import InputError
 from mergeops.core.http_api import quoted
+from mergeops.core.resources import Resource
 from mergeops.integrations.prometheus import promql
 from mergeops.integrations.prometheus.client import LoadedRule, RuleGroup, Sample, ScrapeTarget
 from mergeops.integrations.prometheus.exporters import EXPORTERS
+from mergeops.integrations.prometheus.objects import (
+    VERSION_LABELS,
+    Object,
+    dropped_labels,
+    endpoints_of,
+    labels_of,
+    rule_name,
+    rules_of,
+)
 from mergeops.integrations.prometheus.promql import is_same_query
 from mergeops.integrations.prometheus.promql_text import spell_series
 from mergeops.integrations.prometheus.scoped import ScopedMetrics
@@ -216,3 +229,40 @@ def judge_condition(condition: ConditionHolds, samples: Sequence[Sample]) -> Obs
 def _spelled(sample: Sample) -> str:
     value = "not a number" if isnan(sample.number) else f"{sample.number:.6g}"
     return f"{spell_series(sample.metric) if sample.metric else 'the value'} is {value}"
+
+
+def expectations(
+    before: Resource | None, after: Resource, beside: list[Resource], where: dict[str, Any]
+) -> Iterator[Check]:
+    """Only for what changes, so that a target that was always down fails no upgrade of its chart."""
+    if before and _selected_as(before) != _selected_as(after):
+        before = None
+    known = list(rules_of(before)) if before else []
+    if rules := [_rule(group, rule) for group, rule in rules_of(after) if (group, rule) not in known]:
+        yield RulesLoaded(**where, rules=rules)
+    if (endpoints := endpoints_of(after)) and (not before or before.body.get("spec") != after.body.get("spec")):
+        yield TargetsUp(**where, endpoints=[_endpoint(each) for each in endpoints])
+
+
+def _selected_as(resource: Resource) -> Object:
+    return {key: value for key, value in labels_of(resource).items() if key not in VERSION_LABELS}
+
+
+def _rule(group: str, rule: Object) -> PlannedRule:
+    return PlannedRule(
+        group=group, name=rule_name(rule), expr=_known(rule.get("expr")), duration=_known(rule.get("for"))
+    )
+
+
+def _endpoint(endpoint: Object) -> PlannedEndpoint:
+    # A relabeling may set the path and the interval anew.
+    as_written = {} if endpoint.get("relabelings") else endpoint
+    return PlannedEndpoint(
+        **{key: _known(as_written.get(key)) for key in ("port", "path", "interval")},
+        dropped_labels=dropped_labels(endpoint),
+    )
+
+
+def _known(value: Any) -> str | None:
+    """Flux fills in `${name}` from objects that may not be in git."""
+    return None if value is None or "${" in str(value) else str(value)

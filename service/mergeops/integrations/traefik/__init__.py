@@ -4,8 +4,8 @@ Traefik is configured through Kubernetes objects, so every op here edits an app'
 objects and what they refer to, and `traffic` works out each backend's share of the requests. The rules and the tools
 both build on these two.
 
-Kubernetes accepts a route that Traefik then rejects. So `expectations` says what Traefik must have loaded after a
-change, and `checks` compares that with Traefik's own API, which `client` reads.
+Kubernetes accepts a route that Traefik then rejects. So `checks` works out what Traefik must have loaded after a
+change, and compares that with Traefik's own API, which `client` reads.
 """
 
 from mergeops.registry import Integration
@@ -32,5 +32,5 @@ INTEGRATION = Integration(
     checks={"traefik.loaded": "checks:TraefikLoaded"},
     rules=["rules.backends:RULES", "rules.traffic:RULES"],
     probes={"traefik": "client:probe"},
-    expectations="expectations:expectations",
+    expectations="checks:expectations",
 )

@@ -1,14 +1,22 @@
-"""Lists what is firing, and what is silenced."""
+"""Lists what is firing and what is silenced. The base class of every Alertmanager tool is here too."""
 
+from abc import abstractmethod
 from collections import Counter
 
 from pydantic import Field
 
-from mergeops.contracts.output import table
+from mergeops.contracts.output import Output, table
+from mergeops.contracts.tool import ClusterTool
+from mergeops.contracts.workspace import Workspace
 from mergeops.core.text import REDACTED
 from mergeops.integrations.alertmanager.client import ActiveAlert, ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import NAMESPACE, Matchers, matchers_from, spell_matchers
-from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, spell_labels
+from mergeops.integrations.alertmanager.matchers import (
+    NAMESPACE,
+    Labels,
+    Matchers,
+    matchers_from,
+    spell_matchers,
+)
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
@@ -17,6 +25,25 @@ MAX_ALERTS = 50
 WORST_FIRST = ("critical", "page", "error", "high", "warning", "medium", "low", "info", "none")
 OWN_COLUMNS = ("alertname", "severity")
 TIME = "%Y-%m-%d %H:%M"
+
+
+class AlertmanagerTool(ClusterTool):
+    @classmethod
+    def is_offered(cls, workspace: Workspace) -> bool:
+        return any(each.alertmanager for each in workspace.live.clusters.values())
+
+    def run(self, workspace: Workspace, output: Output) -> None:
+        reader = workspace.live.reader(self.cluster)
+        what, text = self.read(reader, ScopedAlerts.through(reader))
+        output.evidence("alert", f"{reader.name}: {what}", text)
+
+    @abstractmethod
+    def read(self, reader: Reader, alertmanager: ScopedAlerts) -> tuple[str, str]:
+        """What was read, and what it says."""
+
+
+def spell_labels(labels: Labels) -> str:
+    return ", ".join(f"{name}={value}" for name, value in sorted(labels.items()))
 
 
 class ListFiringAlerts(AlertmanagerTool):

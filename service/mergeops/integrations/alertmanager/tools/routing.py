@@ -3,7 +3,7 @@
 The audit may miss a route that no alert can take, but each one that it names is certain.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mergeops.contracts.output import table
 from mergeops.core.errors import InputError
@@ -18,7 +18,7 @@ from mergeops.integrations.alertmanager.matchers import (
     spell_matchers,
 )
 from mergeops.integrations.alertmanager.routing import AlertRoute, Routing
-from mergeops.integrations.alertmanager.tools.base import AlertmanagerTool, shown_matchers, shown_route, spell_labels
+from mergeops.integrations.alertmanager.tools.listing import AlertmanagerTool, spell_labels
 from mergeops.kube.cluster import Reader
 
 CRITICAL = {"severity": "critical"}
@@ -59,7 +59,8 @@ class WhoGetsPaged(AlertmanagerTool):
             alike = f" and the same {', '.join(rule.equal)}" if rule.equal else ""
             sources = sorted({each.name for each in firing if rule.mutes(each.labels, self.labels)})
             now = f"That is so now: {', '.join(sources)}." if sources else "No such alert in scope is firing."
-            yield f"It is inhibited while an alert fires with {shown_matchers(rule.source, alertmanager)}{alike}. {now}"
+            source = _shown_matchers(rule.source, alertmanager)
+            yield f"It is inhibited while an alert fires with {source}{alike}. {now}"
         for silence in alertmanager.silences_of(self.labels):
             yield f"The silence {silence.id} mutes it until {silence.ends_at:%Y-%m-%d %H:%M} UTC."
 
@@ -83,7 +84,7 @@ def _explained(route: AlertRoute, alertmanager: ScopedAlerts) -> str:
         *([f"sent only during {', '.join(route.active_during)}"] if route.active_during else []),
         *(["later routes are tried too"] if route.continues else []),
     ]
-    return f"- {route.receiver}, by {shown_route(route, alertmanager)}: {'; '.join(notes)}."
+    return f"- {route.receiver}, by {_shown_route(route, alertmanager)}: {'; '.join(notes)}."
 
 
 class AuditAlerting(AlertmanagerTool):
@@ -100,7 +101,7 @@ class AuditAlerting(AlertmanagerTool):
         routes = [each for each in routing.root.walk() if _is_open_to(each, places) and each not in lost]
         findings: list[Problem] = [
             *_unheard(routing, routes, places, alertmanager),
-            *(("medium", f"No alert takes {shown_route(each, alertmanager)}: {why}.") for each, why in dead.items()),
+            *(("medium", f"No alert takes {_shown_route(each, alertmanager)}: {why}.") for each, why in dead.items()),
             *_of_receivers(routing, routes, sees_all=alertmanager.sees_all),
             *_of_silences(alertmanager),
         ]
@@ -127,7 +128,7 @@ def _unheard(
         tries = (_example(route.conditions) | place | CRITICAL for place in places)
         taken = (each for each in tries if each.get("alertname") not in PLUMBING and route in routing.root.match(each))
         if labels := next((each for each in taken if not routing.reaches_anybody(each)), None):
-            ending = f"it ends at {shown_route(route, alertmanager)}, with the receiver {route.receiver}"
+            ending = f"it ends at {_shown_route(route, alertmanager)}, with the receiver {route.receiver}"
             yield "high", f"An alert with {spell_labels(labels)} would reach nobody: {ending}."
 
 
@@ -181,3 +182,16 @@ def _follows(matcher: Matcher, conditions: Sequence[Matcher]) -> bool:
     if values := _possible(matcher.name, conditions):
         return all(map(matcher.accepts, values))
     return matcher in conditions or (matcher.operator, matcher.value) == ("=~", ".*")
+
+
+def _shown_route(route: AlertRoute, alertmanager: ScopedAlerts) -> str:
+    return f"route {route.place} {_shown_matchers(route.conditions, alertmanager)}".removesuffix(" {}")
+
+
+def _shown_matchers(matchers: Iterable[Matcher], alertmanager: ScopedAlerts) -> str:
+    """The configuration is shared, and may name other people's namespaces."""
+    shown = (
+        str(each) if each.name != NAMESPACE or alertmanager.holds([each]) else f"{NAMESPACE}{each.operator}…"
+        for each in matchers
+    )
+    return f"{{{', '.join(shown)}}}"

@@ -18,8 +18,8 @@ from mergeops.integrations.argocd.actions.new_app import NewApp, external_secret
 from mergeops.integrations.argocd.actions.remove import Remove
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.argocd.client import Application, project_ref, repository_urls
-from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets
+from mergeops.integrations.kubernetes.actions.secrets import refuse_inline_secrets
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
 from mergeops.integrations.kubernetes.expectations import located
 from mergeops.integrations.kubernetes.objects import ref_of, touching, try_applying

@@ -19,8 +19,8 @@ from mergeops.contracts.fields import Namespace
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.kubernetes.actions.fields import refuse_inline_secrets
 from mergeops.integrations.kubernetes.actions.ownership import refuse_if_controlled
+from mergeops.integrations.kubernetes.actions.secrets import refuse_inline_secrets
 from mergeops.integrations.kubernetes.expectations import presence_checks
 from mergeops.integrations.kubernetes.objects import (
     annotation,

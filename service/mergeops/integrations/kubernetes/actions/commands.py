@@ -1,9 +1,11 @@
 """The ops that run a command at most once: in a running container, or in a new pod with restricted rights."""
 
+import json
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.documents import overlay
@@ -13,7 +15,7 @@ from mergeops.contracts.fields import Name, Namespace, Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.kubernetes.actions.fields import Command, refuse_secret_fields, spelled
+from mergeops.integrations.kubernetes.actions.secrets import refuse_secret_fields
 from mergeops.integrations.kubernetes.checks.objects import text_digest
 from mergeops.integrations.kubernetes.checks.pods import PodSucceeded
 from mergeops.integrations.kubernetes.objects import annotation, existing, replaced
@@ -22,6 +24,8 @@ from mergeops.kube.objects import Object
 from mergeops.kube.pods import CONTAINER_SECURITY, POD_SECURITY, container_statuses
 from mergeops.kube.writer import Writer
 
+MAX_COMMAND_CHARS = 4000
+
 MAX_EXEC_SECONDS = 600
 SUCCEEDED = "succeeded"
 EXEC_DONE = "The command exited with 0."
@@ -29,6 +33,20 @@ EXEC_DONE = "The command exited with 0."
 RUN_MARKER = "mergeops/run"
 MAX_RUN_SECONDS = 3600
 RUN_RESOURCES = {"requests": {"cpu": "10m", "memory": "32Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
+
+
+def _spelled(command: Sequence[str]) -> str:
+    """Exactly, so that whoever approves sees each boundary, line break and invisible character."""
+    return json.dumps(command)
+
+
+def _is_short_enough(command: list[str]) -> list[str]:
+    if len(_spelled(command)) > MAX_COMMAND_CHARS:
+        raise ValueError(f"a command may have at most {MAX_COMMAND_CHARS} characters")
+    return command
+
+
+Command = Annotated[list[str], Field(min_length=1), AfterValidator(_is_short_enough)]
 
 
 class Exec(LiveAction):
@@ -49,7 +67,7 @@ class Exec(LiveAction):
 
     def describe(self) -> str:
         place = f"the container {self.container} of {self._ref}" if self.container else self._ref
-        return f"Run {spelled(self.command)} in {place}"
+        return f"Run {_spelled(self.command)} in {place}"
 
     def risks(self) -> list[tuple[Level, str]]:
         return [("high", f"It runs a command in {self._ref}, with all of that pod's data and credentials.")]
@@ -109,7 +127,7 @@ class Exec(LiveAction):
 
     def _claim(self, run: Run) -> str:
         """An annotation on the pod, since the server and someone's `mergeops apply` share no database."""
-        return f"mergeops/exec-{text_digest(spelled([run.plan_id, self.container or '', *self.command]))[:16]}"
+        return f"mergeops/exec-{text_digest(_spelled([run.plan_id, self.container or '', *self.command]))[:16]}"
 
     @property
     def _ref(self) -> Ref:
@@ -152,7 +170,7 @@ class RunPod(LiveAction):
     timeout_seconds: int = Field(default=300, ge=1, le=MAX_RUN_SECONDS)
 
     def describe(self) -> str:
-        return f"Run {spelled(self.command)} with the image {self.image} as the new {self._ref}"
+        return f"Run {_spelled(self.command)} with the image {self.image} as the new {self._ref}"
 
     def risks(self) -> list[tuple[Level, str]]:
         return [("medium", f"It runs a command with the network access of a pod in {self.namespace}.")]

@@ -16,9 +16,9 @@ from mergeops.contracts.fields import MAX_REPLICAS, Name, Namespace, Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.kubernetes.actions.fields import refuse_secret_fields
 from mergeops.integrations.kubernetes.actions.ownership import refuse_if_autoscaled, refuse_if_in_git, refuse_if_owned
 from mergeops.integrations.kubernetes.actions.patches import as_merge_patch, merged, merges_by_name, reversed_patch
+from mergeops.integrations.kubernetes.actions.secrets import refuse_secret_fields
 from mergeops.integrations.kubernetes.checks.workloads import WorkloadReady
 from mergeops.integrations.kubernetes.expectations import object_checks
 from mergeops.integrations.kubernetes.objects import (

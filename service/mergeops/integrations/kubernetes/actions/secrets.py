@@ -1,32 +1,12 @@
-"""The kinds of field that live actions share, and the refusal of a secret in one."""
+"""Refuses an action whose own fields hold a secret, since an action is committed with its plan."""
 
-import json
-from collections.abc import Sequence
-from typing import Annotated, Any
-
-from pydantic import AfterValidator, Field
+from typing import Any
 
 from mergeops.apps.display import secrets_in, shown
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, leaves
 from mergeops.secrets.literals import is_literal
 from mergeops.secrets.redactor import Redactor
-
-MAX_COMMAND_CHARS = 4000
-
-
-def spelled(command: Sequence[str]) -> str:
-    """Exactly, so that whoever approves sees each boundary, line break and invisible character."""
-    return json.dumps(command)
-
-
-def _is_short_enough(command: list[str]) -> list[str]:
-    if len(spelled(command)) > MAX_COMMAND_CHARS:
-        raise ValueError(f"a command may have at most {MAX_COMMAND_CHARS} characters")
-    return command
-
-
-Command = Annotated[list[str], Field(min_length=1), AfterValidator(_is_short_enough)]
 
 
 def refuse_inline_secrets(resources: list[Resource]) -> None:
