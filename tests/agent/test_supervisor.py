@@ -9,7 +9,7 @@ from mergeops.core.errors import UnreachableError
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.registry import Integration
 from mergeops.tools import operators, servers
-from mergeops.tools.delegation import HandOff
+from mergeops.tools.toolbox import HandOff
 from tests.fakes.anthropic import call, calls, error, say
 from tests.lab.desk import cite_all
 

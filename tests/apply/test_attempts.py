@@ -93,14 +93,15 @@ def test_the_same_step_of_another_plan_still_runs(cluster, run, machine):
     assert cluster.writes == 2
 
 
-def test_a_step_that_bears_a_recorded_marker_is_not_repeated(cluster, run, machine):
-    def act_and_die(marker):
-        RESTART.apply(cluster, run, marker)
+def test_a_step_that_died_before_it_was_recorded_is_not_repeated(cluster, run, machine, monkeypatch):
+    def patch_and_die(*arguments, **options):
+        Writable.patch(cluster, *arguments, **options)
         raise SystemExit
 
     effects = machine()
-    with pytest.raises(SystemExit):
-        effects.once(f"apply/p/{run.commit}/0", "p", lambda _: None, act_and_die)
+    with monkeypatch.context() as dying, pytest.raises(SystemExit):
+        dying.setattr(cluster, "patch", patch_and_die)
+        applied([RESTART], run, effects)
     assert (applied([RESTART], run, effects).status, cluster.writes) == ("ok", 1)
 
 

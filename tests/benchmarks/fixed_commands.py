@@ -14,8 +14,7 @@ import yaml
 from mergeops.apps.source_lines import rows_of
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.flows.planning import catalog_at, draft_plan
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import catalog_at, draft_plan, local_scope
 from mergeops.plans.commands import action_for, parse_change
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot

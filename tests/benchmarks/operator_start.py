@@ -14,7 +14,7 @@ from mergeops.contracts.workspace import Planning
 from mergeops.core.mcp_servers import StdioServer
 from mergeops.core.settings import Settings
 from mergeops.flows.ask_locally import local_workspace
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.tools.mcp_client import connected
 from mergeops.tools.operator_tools import open_tools

@@ -12,7 +12,7 @@ from mergeops.github.webhooks import job_for
 from mergeops.secrets.redactor import Redactor
 from mergeops.store import migrations
 from mergeops.store.database import database_url
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 from tests.harness import eventually
 
 pytestmark = pytest.mark.slow

@@ -98,5 +98,5 @@ def test_bots_and_edits_make_no_request(bot, github, issue, details):
 def test_mentioning_someone_else_is_no_request(bot, issue):
     mention = issue.comment("maintainer", "@visitor help")
     bot.deliver(mention)
-    assert bot.services.inbox.get(f"acme/infra#1/{mention.comment_id}").job == ""
+    assert bot.services.inbox.standing(f"acme/infra#1/{mention.comment_id}").event.job == ""
     assert (issue.replies, issue.reactions) == ([], [])

@@ -6,8 +6,8 @@ import pytest
 
 from mergeops.github.jobs import PlanCheck
 from mergeops.github.webhooks import job_for
-from mergeops.jobs import postponing, steps
-from mergeops.jobs.postponing import Place
+from mergeops.jobs import steps
+from mergeops.jobs.steps import Place
 
 
 @pytest.mark.parametrize("interrupted_at", ["/git-receive-pack$", "/pulls$"])
@@ -15,7 +15,7 @@ from mergeops.jobs.postponing import Place
 def test_a_plan_is_opened_once_and_checked_at_its_head(
     bot, github, repo, issue, tmp_path, monkeypatch, interrupted_at, after_effect
 ):
-    monkeypatch.setattr(postponing, "SECONDS_IN_PLACE", 0)
+    monkeypatch.setattr(steps, "SECONDS_IN_PLACE", 0)
     services, asked = bot.services, issue.comment("maintainer", "/mergeops scale checkout to 5 in staging")
     services.submit(job := job_for(asked.event, asked.id, asked.body, services.redactor))
     github.fail("POST", interrupted_at, after_effect=after_effect)

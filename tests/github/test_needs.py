@@ -1,6 +1,6 @@
 from pydantic import ValidationError
 
-from mergeops.github.needs import EVENTS, compare_permissions, least_permissions
+from mergeops.github.manifest import EVENTS, compare_permissions, least_permissions
 from mergeops.github.webhooks import job_for
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.github import app

@@ -12,8 +12,7 @@ from mergeops.apps.past import Past
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.settings import load_settings
-from mergeops.flows.planning import draft_plan
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import draft_plan, local_scope
 from mergeops.investigate.cause import Suspect
 from mergeops.investigate.culprit import Timing, trace
 from mergeops.investigate.fix import fix_in_git

@@ -5,15 +5,15 @@ import time
 import pytest
 
 from mergeops.github.webhooks import job_for
-from mergeops.jobs import postponing, steps
-from mergeops.jobs.postponing import Place
-from mergeops.store.rate_limits import RateLimits
+from mergeops.jobs import steps
+from mergeops.jobs.steps import Place
+from mergeops.store.leases import RateLimits
 from tests.harness import EXAMPLE, files_in
 
 
 @pytest.fixture(autouse=True)
 def no_retries_in_place(monkeypatch):
-    monkeypatch.setattr(postponing, "SECONDS_IN_PLACE", 0)
+    monkeypatch.setattr(steps, "SECONDS_IN_PLACE", 0)
 
 
 @pytest.fixture

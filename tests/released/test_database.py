@@ -74,7 +74,7 @@ def test_an_open_plan_can_be_replanned(repo, bot):
 def test_the_worker_finishes_every_queued_job(engine, repo, bot, model, alertmanager, tmp_path):
     services = bot.services
     waiting = [name for name, status in workflow_statuses(engine).items() if status == "ENQUEUED"]
-    jobs = [json.loads(services.inbox.get(name.partition(":")[2]).job) for name in waiting]
+    jobs = [json.loads(services.inbox.standing(name.partition(":")[2]).event.job) for name in waiting]
     assert {job["kind"] for job in jobs} == JOB_KINDS
     question, changes, silence, scale_mailer, scale_checkout, by_hand, alert, observed = repo.threads
 

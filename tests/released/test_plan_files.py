@@ -9,8 +9,7 @@ from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
 from mergeops.apps.comparison import Comparison
 from mergeops.core.settings import load_settings
-from mergeops.flows.planning import catalog_at
-from mergeops.flows.scopes import local_scope, server_scope
+from mergeops.flows.planning import catalog_at, local_scope, server_scope
 from mergeops.plans.plan import plan_path
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from mergeops.core.evidence import Answer, Citation
-from mergeops.report.comments import answer_comment
+from mergeops.report.answers import answer_comment
 from mergeops.report.markdown import prose
 from mergeops.report.split import split_comment
 

@@ -10,9 +10,7 @@ from mergeops.core.settings import Settings
 from mergeops.store.counters import SPEND, Counters
 from mergeops.store.database import Database
 from mergeops.store.inbox import Inbox
-from mergeops.store.leases import Leases
-from mergeops.store.rate_limits import RateLimits
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Leases, RateLimits, Workers
 
 
 @pytest.fixture

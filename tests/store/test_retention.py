@@ -23,7 +23,7 @@ def test_old_text_goes_and_nothing_can_be_done_twice(on_either_database, bot):
 
     prune(services.database, before)
     services.inbox.add([("old", "sent again")])
-    assert services.inbox.get("old").job == ""
+    assert services.inbox.standing("old").event.job == ""
     assert services.conversations.thread("idle") == []
     assert [len(each.turns) for each in services.conversations.thread("busy")] == [1, 1]
     assert [services.effects.remember(key, "new", lambda: "again") for key in ("comment", "stage")] == ["1234", ""]
@@ -34,5 +34,5 @@ def test_what_an_open_event_may_need_is_kept_however_old(bot):
     services.inbox.add([("open", "its text")])
     services.effects.remember("stage", "open", lambda: "x" * 1000)
     prune(services.database, time.time() + 1)
-    assert services.inbox.get("open").job == "its text"
+    assert services.inbox.standing("open").event.job == "its text"
     assert services.effects.remember("stage", "open", lambda: "again") == "x" * 1000

@@ -7,11 +7,10 @@ import pytest
 from pydantic import ValidationError
 
 from mergeops.plans.ops import every_op
-from mergeops.tools.delegation import handoff_tool, skill_tool
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import propose_tool
 from mergeops.tools.servers import offer_of, server_names
-from mergeops.tools.toolbox import REPOSITORY_TOOLS
+from mergeops.tools.toolbox import REPOSITORY_TOOLS, handoff_tool, skill_tool
 
 OPERATORS, PROBLEMS = built_in_operators()
 CODE = re.compile(r"```[^\n]*\n(.*?)```|`([^`]+)`", re.DOTALL)

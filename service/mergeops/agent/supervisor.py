@@ -14,10 +14,9 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.settings import Settings
 from mergeops.tools.commands.tool import RunCommand
-from mergeops.tools.delegation import handoff_tool
 from mergeops.tools.propose import propose_tool
 from mergeops.tools.servers import able_operators
-from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, Tools
+from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, Tools, handoff_tool
 
 MAX_HANDOFFS = 4
 

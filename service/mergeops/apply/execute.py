@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
+from typing import Literal
 
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.results import Outcome, reported
 from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError
-from mergeops.contracts.results import CheckResult
+from mergeops.contracts.results import CheckResult, Status
 from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError, TransientError, UnreachableError
 from mergeops.kube.api import ClusterUnreachableError
@@ -17,6 +17,10 @@ from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import never_deleted, outside_binding
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.store.effects import Effects
+
+MAX_DETAIL_CHARS = 1500
+
+Outcome = Status | Literal["skipped"]
 
 
 def dry_run(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> list[CheckResult]:
@@ -159,8 +163,7 @@ def attempt(action: LiveAction, key: str, clusters: Clusters, run: Run, effects:
     shared, is_retry = _shared_marker(action, key), effects.owner(key) is not None
 
     def find(recorded: str) -> str | None:
-        # A step that an earlier release began bears the recorded marker.
-        return (shared and action.find(reader, run, shared)) or action.find(reader, run, recorded)
+        return action.find(reader, run, shared or recorded)
 
     def act(recorded: str) -> str:
         if shared and (result := action.find(reader, run, shared)):
@@ -186,3 +189,10 @@ def was_done_elsewhere(action: LiveAction, key: str, clusters: Clusters, run: Ru
 def _shared_marker(action: LiveAction, key: str) -> str | None:
     """The server and each person's `mergeops apply` share no database, so all derive it from the merged commit."""
     return hashlib.sha256(key.encode()).hexdigest()[:24] if action.is_known_by_marker else None
+
+
+def reported(name: str, status: Outcome, detail: str, run: Run) -> CheckResult:
+    shown = " ".join(run.catalog.tree.snapshot.redactor.text(detail).split())
+    return CheckResult(
+        name=name, status=status, detail=shown if len(shown) <= MAX_DETAIL_CHARS else f"{shown[:MAX_DETAIL_CHARS]}…"
+    )

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.results import Outcome, reported
+from mergeops.apply.execute import Outcome, reported
 from mergeops.contracts.check import (
     Check,
     CheckContext,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, say, warn
+from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, load_settings, redactor_for, say, warn
 from mergeops.core.errors import InputError
 from mergeops.core.programs import ESSENTIAL
 
@@ -23,16 +23,14 @@ def action(
     minutes: Annotated[float, typer.Option(min=0.01, max=1440, help="Give up, and say so, after this long.")] = 20,
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
-    from mergeops.core.settings import load_settings
     from mergeops.github.runner import read_event
     from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
-    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
     if api_url := os.environ.get("GITHUB_API_URL"):
         settings = settings.model_copy(update={"github_api_url": api_url})
-    event = read_event(Redactor(settings.secrets()))
+    event = read_event(redactor_for(settings))
     with tempfile.TemporaryDirectory(prefix="mergeops-", dir=os.environ.get("RUNNER_TEMP")) as data_dir:
         services = ActionServices(settings, event.repo, Path(data_dir), _workflow_token(settings, event))
         configure_logging(services.redactor)

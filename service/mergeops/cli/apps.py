@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.terminal import JsonOption, RepoOption, say, say_json, warn
+from mergeops.cli.terminal import (
+    JsonOption,
+    RepoOption,
+    load_settings,
+    redactor_for,
+    say,
+    say_json,
+    warn,
+)
 
 if TYPE_CHECKING:
     from mergeops.apps.catalog.listing import ListedTarget
@@ -19,14 +27,12 @@ def apps(
     """List each target, why it is that app in that environment, and which files feed it."""
     from mergeops.apps.catalog.catalog import Catalog
     from mergeops.apps.tree import Tree
-    from mergeops.core.settings import load_settings
     from mergeops.flows.list_apps import list_apps
     from mergeops.repo.config import load_config
     from mergeops.repo.snapshot import Snapshot
-    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
-    snapshot = Snapshot.local(repo, Redactor(settings.secrets()))
+    snapshot = Snapshot.local(repo, redactor_for(settings))
     listing = list_apps(Catalog(Tree(snapshot), load_config(snapshot), settings.chart_hosts), name, env)
     if as_json:
         say_json(listing.model_dump(mode="json"))

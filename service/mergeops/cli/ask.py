@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mergeops.cli.investigate import print_stored_briefing
-from mergeops.cli.terminal import UNFINISHED, ContextOption, JsonOption, RepoOption, say, say_json, warn
+from mergeops.cli.terminal import (
+    UNFINISHED,
+    ContextOption,
+    JsonOption,
+    RepoOption,
+    load_services,
+    say,
+    say_json,
+    warn,
+)
 
 if TYPE_CHECKING:
     from mergeops.core.evidence import Answer
@@ -19,12 +28,10 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Answer a question about a repository. With no model, give the five best passages."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.ask_locally import ask_locally
-    from mergeops.flows.services import Services
 
     text = " ".join(question).encode(errors="replace").decode()
-    answer = ask_locally(Services(load_settings()), repo, text, thread, context=context)
+    answer = ask_locally(load_services(), repo, text, thread, context=context)
     if as_json:
         say_json(answer.model_dump(mode="json"))
     else:

@@ -9,11 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.terminal import NEGATIVE_VERDICT, JsonOption, say, say_json, warn
+from mergeops.cli.terminal import (
+    NEGATIVE_VERDICT,
+    JsonOption,
+    load_services,
+    say,
+    say_json,
+    warn,
+)
 from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mergeops.flows.services import Services
     from mergeops.store.audit import Entry
 
 app = typer.Typer(help="Show, export and verify the audit log and the transcripts.")
@@ -33,7 +39,7 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Show the latest entries."""
-    entries = deque(_services().audit.entries(thread and thread.lower()), maxlen=last)
+    entries = deque(load_services().audit.entries(thread and thread.lower()), maxlen=last)
     if as_json:
         say_json([asdict(entry) | {"data": json.loads(entry.data)} for entry in entries])
         return
@@ -45,7 +51,7 @@ def show(
 @app.command()
 def export() -> None:
     """Print the whole log as JSON Lines, which `verify` can check elsewhere."""
-    for entry in _services().audit.entries():
+    for entry in load_services().audit.entries():
         typer.echo(json.dumps(asdict(entry)))
 
 
@@ -57,7 +63,7 @@ def verify(
     """Check the hash chain of the database, or of an export."""
     from mergeops.store.audit import verify_chain
 
-    verdict = verify_chain(_exported(file)) if file else _services().audit.verify()
+    verdict = verify_chain(_exported(file)) if file else load_services().audit.verify()
     if not verdict.entries and not verdict.problem:
         # An empty chain always verifies, and a failed export or the wrong data directory gives one.
         if file:
@@ -78,7 +84,7 @@ def transcript(thread: Annotated[str, typer.Argument(help=THREAD_HELP)], as_json
     """Show a thread's questions, everything that the model was sent and said, and the answers."""
     from pydantic_core import to_jsonable_python
 
-    exchanges = _services().conversations.thread(thread.lower())
+    exchanges = load_services().conversations.thread(thread.lower())
     if not exchanges:
         raise InputError(f"There is no conversation in {thread}. `mergeops audit` shows the threads' names.")
     if as_json:
@@ -93,13 +99,6 @@ def transcript(thread: Annotated[str, typer.Argument(help=THREAD_HELP)], as_json
                     say(f"[{turn.role}, {block['type']}]", dim=True)
                     say(text)
         say(f"Answer: {exchange.answer.answer if exchange.answer else '(none yet)'}\n", bold=True)
-
-
-def _services() -> "Services":
-    from mergeops.core.settings import load_settings
-    from mergeops.flows.services import Services
-
-    return Services(load_settings())
 
 
 def _exported(file: Path) -> Iterator["Entry"]:

@@ -12,6 +12,7 @@ from mergeops.cli.terminal import (
     ContextOption,
     JsonOption,
     RepoOption,
+    load_settings,
     say,
     say_json,
     warn,
@@ -42,7 +43,6 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Ask a file's questions, and report accuracy, refusals, cost and time."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.evaluate import Evaluation, Score, services_with_model
 
     evaluation = Evaluation(services_with_model(load_settings(), model, use_model=not no_model), file, repo, context)

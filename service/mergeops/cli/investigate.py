@@ -12,6 +12,7 @@ from mergeops.cli.terminal import (
     ContextOption,
     JsonOption,
     RepoOption,
+    load_settings,
     say,
     say_json,
     warn,
@@ -96,7 +97,6 @@ def print_stored_briefing(stored: dict[str, Any]) -> None:
 def _investigation(
     repo: Path | None, context: str | None, name: str | None, env: str | None, namespace: str | None
 ) -> "Investigation":
-    from mergeops.core.settings import load_settings
     from mergeops.flows.investigate_locally import investigate_locally
 
     return investigate_locally(load_settings(), repo, context, name, env, namespace)

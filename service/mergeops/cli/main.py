@@ -4,28 +4,14 @@ import atexit
 import gc
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from mergeops.cli import (
-    action,
-    apps,
-    ask,
-    audit,
-    doctor,
-    evaluate,
-    guard,
-    investigate,
-    operators,
-    plan,
-    playbooks,
-    review,
-    serve,
-    setup,
-)
-from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, say, warn
+from mergeops.cli import action, apps, ask, audit, doctor, evaluate, investigate, plan, review, serve, setup, tools
+from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, load_settings, redactor_for, say, warn
 from mergeops.core.errors import InputError, MergeopsError
 
 app = typer.Typer(
@@ -33,22 +19,26 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(ask.ask)
-app.command()(review.review)
-app.command()(apps.apps)
-app.command()(plan.plan)
-app.command()(plan.apply)
-app.command()(investigate.investigate)
-app.command()(investigate.timeline)
-app.command()(guard.guard)
-app.command()(setup.setup)
-app.command()(doctor.doctor)
-app.command()(serve.serve)
-app.command()(action.action)
-app.command("eval")(evaluate.evaluate)
-app.command()(operators.operators)
-app.command()(operators.mcp)
-app.add_typer(playbooks.app, name="playbooks")
+COMMANDS: dict[str, Callable[..., None]] = {
+    "ask": ask.ask,
+    "review": review.review,
+    "apps": apps.apps,
+    "plan": plan.plan,
+    "apply": plan.apply,
+    "investigate": investigate.investigate,
+    "timeline": investigate.timeline,
+    "guard": tools.guard,
+    "setup": setup.setup,
+    "doctor": doctor.doctor,
+    "serve": serve.serve,
+    "action": action.action,
+    "eval": evaluate.evaluate,
+    "operators": tools.operators,
+    "mcp": tools.mcp,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+app.add_typer(tools.playbooks_app, name="playbooks")
 app.add_typer(audit.app, name="audit")
 
 
@@ -81,10 +71,8 @@ def run() -> None:
 
 
 def _redacted(text: str) -> str:
-    from mergeops.core.settings import load_settings
-    from mergeops.secrets.redactor import Redactor
 
-    configured: list[str] = []
+    settings = None
     with suppress(InputError):
-        configured = load_settings().secrets()
-    return Redactor(configured).text(text)
+        settings = load_settings()
+    return redactor_for(settings).text(text)

@@ -13,6 +13,8 @@ from mergeops.cli.terminal import (
     ContextOption,
     JsonOption,
     RepoOption,
+    load_services,
+    load_settings,
     say,
     say_json,
     warn,
@@ -37,7 +39,6 @@ def plan(
     as_json: JsonOption = False,
 ) -> None:
     """Plan a change, and leave it with its plan file on a new local branch."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.plan_locally import plan_locally
     from mergeops.plans.build import NothingToChangeError
     from mergeops.plans.ops import parse_actions
@@ -78,14 +79,12 @@ def apply(
     as_json: JsonOption = False,
 ) -> None:
     """Apply a plan that is merged into the default branch, and wait for the verdict."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.apply_locally import apply_locally
-    from mergeops.flows.services import Services
 
-    settings = load_settings()
+    services = load_services()
     warn(f"Applying {plan_id}…")
     receipt = apply_locally(
-        Services(settings), repo, context, plan_id, settings.verify_seconds if timeout is None else timeout
+        services, repo, context, plan_id, services.settings.verify_seconds if timeout is None else timeout
     )
     if as_json:
         say_json(receipt.model_dump(mode="json"))

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from mergeops.review.result import Review
 from typing import TYPE_CHECKING
 
+from mergeops.cli.terminal import load_services, load_settings, redactor_for
+
 if TYPE_CHECKING:
     from mergeops.report.change_rows import ChangeRow
     from mergeops.review.result import Change
@@ -40,26 +42,23 @@ def review(
     ] = False,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.review import checkout_notes, compare, review_by_rules
     from mergeops.repo.config import load_config
     from mergeops.repo.history import default_branch
     from mergeops.repo.snapshot import Snapshot
-    from mergeops.secrets.redactor import Redactor
 
     if as_json and sarif:
         raise InputError("Choose --json or --sarif.")
     settings = load_settings()
-    after = Snapshot.local(repo, Redactor(settings.secrets()), head)
+    after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
     comparison = compare(settings, load_config(before), before, after)
     result = review_by_rules(comparison)
     result.notes += checkout_notes(comparison)
     if settings.anthropic_api_key:
         from mergeops.flows.model_review import add_model_findings
-        from mergeops.flows.services import Services
 
-        add_model_findings(Services(settings), result, comparison, before, f"local/review-{after.commit[:7]}")
+        add_model_findings(load_services(), result, comparison, before, f"local/review-{after.commit[:7]}")
     if sarif:
         from mergeops.report.sarif import as_sarif
 

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mergeops.cli.terminal import JsonOption, RepoOption, say, say_json, warn
+from mergeops.cli.terminal import (
+    JsonOption,
+    RepoOption,
+    load_settings,
+    redactor_for,
+    say,
+    say_json,
+    warn,
+)
 from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,17 +51,15 @@ def setup(
     as_json: JsonOption = False,
 ) -> None:
     """Create the GitHub App, keep its secrets, and propose a config for the repository."""
-    from mergeops.core.settings import load_settings
     from mergeops.flows.setup.choices import choose, webhook_address
     from mergeops.flows.setup.folder import default_folder, prepare
     from mergeops.flows.setup.proposal import propose
     from mergeops.flows.setup.registration import Registration, claim, next_steps
     from mergeops.github.manifest import require_api
     from mergeops.repo.snapshot import Snapshot
-    from mergeops.secrets.redactor import Redactor
 
     settings = load_settings()
-    checkout = Snapshot.local_if_any(repo, Redactor(settings.secrets()), is_needed=config_only or write)
+    checkout = Snapshot.local_if_any(repo, redactor_for(settings), is_needed=config_only or write)
     if checkout and config_only:
         alone = propose(checkout, settings, write=write)
         if as_json:

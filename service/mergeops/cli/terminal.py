@@ -3,9 +3,14 @@
 import json
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from mergeops.core.settings import Settings
+    from mergeops.flows.services import Services
+    from mergeops.secrets.redactor import Redactor
 
 NEGATIVE_VERDICT = 1
 BAD_INPUT = 2
@@ -34,3 +39,22 @@ def warn(text: str) -> None:
 
 def say_json(value: object) -> None:
     typer.echo(json.dumps(value, indent=2))
+
+
+def load_settings() -> "Settings":
+    """This and `load_services` import what they need when they are called, so that `--help` stays quick."""
+    from mergeops.core import settings
+
+    return settings.load_settings()
+
+
+def load_services() -> "Services":
+    from mergeops.flows.services import Services
+
+    return Services(load_settings())
+
+
+def redactor_for(settings: "Settings | None") -> "Redactor":
+    from mergeops.secrets.redactor import Redactor
+
+    return Redactor(settings.secrets() if settings else [])

@@ -23,7 +23,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from mergeops.core.clusters import Binding, Cluster, Endpoint, Section
+from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings
 from mergeops.core.lists import Listed
@@ -182,6 +182,14 @@ class Settings(BaseSettings):
 
     def repos_and_their_links(self) -> set[str]:
         return {*self.repos, *(linked for repo in self.repos for linked in self.links.get(repo, []))}
+
+    def bound_clusters(self, repo: str) -> dict[str, Cluster]:
+        binding = self.bindings.get(repo)
+        return {name: each for name, each in self.clusters.items() if binding and matches(name, binding.clusters)}
+
+    def shows_live_data(self, repo: str, *, is_private: bool) -> bool:
+        binding = self.bindings.get(repo)
+        return is_private or bool(binding and binding.live_data_in_public)
 
     def without_appliers(self) -> "Settings":
         clusters = {name: each.without_appliers() for name, each in self.clusters.items()}

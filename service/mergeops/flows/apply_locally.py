@@ -12,8 +12,7 @@ from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
-from mergeops.flows.planning import catalog_at, draft_plan, revert_id, reverting_actions
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import catalog_at, draft_plan, local_scope, revert_id, reverting_actions
 from mergeops.flows.services import Services
 from mergeops.kube.live import Live
 from mergeops.plans.build import branch_of

@@ -16,12 +16,10 @@ from mergeops.contracts.run import Run
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
-from mergeops.flows.bindings import shows_live_data
-from mergeops.flows.planning import catalog_at, revert_id, reverting_actions
+from mergeops.flows.planning import catalog_at, revert_id, reverting_actions, server_scope
 from mergeops.flows.propose import Proposer, end_plan, was_proposed
-from mergeops.flows.scopes import server_scope
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources, refresh
+from mergeops.flows.sources import refresh
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import PullClosed
 from mergeops.github.pulls import GitHubPull
@@ -46,7 +44,7 @@ class Progress(BaseModel):
 class ClosedPull:
     def __init__(self, services: Services, job: PullClosed) -> None:
         self._services, self._job, self._thread = services, job, Thread(services, job)
-        self._repo, self._sources = self._thread.repo, Sources(services, self._thread.repo)
+        self._repo, self._sources = self._thread.repo, self._thread.sources
         self._github = GitHubPull(self._repo, job.number)
         self._pull = self._github.read()
         self._scope, self._clusters = server_scope(services.settings, job.repo, is_private=self._repo.details.private)
@@ -73,7 +71,7 @@ class ClosedPull:
         if plan and receipt.status == "failed":
             receipt = self._stage("investigated", lambda: self._investigate(progress.receipt, plan)).receipt
             revert = self._propose_revert(receipt, plan, record)
-        is_shown = shows_live_data(self._services.settings, self._job.repo, is_private=self._repo.details.private)
+        is_shown = self._services.settings.shows_live_data(self._job.repo, is_private=self._repo.details.private)
         # The Action's audit log ends with its run, so it hides a reason only if that may hold what was read.
         if self._services.is_action and (not self._scope.clusters or (plan and _steps_left(plan))):
             is_shown = True
@@ -157,7 +155,7 @@ class ClosedPull:
         if not actions or record.reverts:
             return render("notice", text=f"There is no revert to propose. {plan.rollback}")
         request = f"Revert {plan.id}, which failed"
-        proposer = Proposer(self._services, self._thread, self._sources, self._main, self._tip.config)
+        proposer = Proposer(self._services, self._thread, self._main, self._tip.config)
         try:
             # Nobody asked for it, so whoever may merge is a second person.
             return proposer.open(lambda: (revert_id(plan.id), request, actions), [], record.origin, reverts=plan.id)
@@ -173,7 +171,7 @@ class ClosedPull:
                     self._thread.other(record.origin).reply(
                         render("cancelled", number=record.pull), f"{self._job.thread}/cancelled"
                     )
-                end_plan(self._services, self._sources, record)
+                end_plan(self._services, self._thread, record)
 
     @cached_property
     def _plan_path(self) -> str:

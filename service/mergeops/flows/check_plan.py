@@ -11,15 +11,13 @@ from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
-from mergeops.flows.bindings import shows_live_data
-from mergeops.flows.check_runs import PLAN_CHECK, not_a_plan, post_check_run
+from mergeops.flows.planning import server_scope
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.review_pull import check_run_for
-from mergeops.flows.scopes import server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
-from mergeops.flows.thread import Thread
-from mergeops.github.checks import CheckRun
+from mergeops.flows.thread import Thread, post_check_run
+from mergeops.github.checks import PLAN_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import MergeGroup, PlanCheck
 from mergeops.github.pulls import GitHubPull
 from mergeops.github.repository import GitHubRepo
@@ -43,16 +41,15 @@ class Verdict:
 def check_pull(services: Services, job: PlanCheck) -> None:
     thread = Thread(services, job)
     pull = GitHubPull(thread.repo, job.number).read()
-    sources = Sources(services, thread.repo)
-    main = sources.default_branch()
+    main = thread.sources.default_branch()
     # A plan that was merged at once is still checked as it was, before it is applied.
-    base, _ = sources.pull_sides(main, pull)
-    sources.ensure_commit(main, job.head)
+    base, _ = thread.sources.pull_sides(main, pull)
+    thread.sources.ensure_commit(main, job.head)
     try:
         _admit(services, thread.repo, pull)
         verdict = _judge(services, thread.repo, compare(services.settings, load_config(main), base, main.at(job.head)))
     except InputError as error:
-        verdict = _failed(job.head, services.redactor.text(str(error)))
+        verdict = _failed(job.head, services, error)
     services.plans.record_check(job.repo, job.head, verdict.digest)
     thread.audit("plan_check", commit=job.head, digest=verdict.digest, conclusion=verdict.run.conclusion)
     post_check_run(services, thread.repo, verdict.run, job.key)
@@ -67,7 +64,7 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
     try:
         config = load_config(main)
     except InputError as error:
-        post_check_run(services, repo, _failed(group.head, services.redactor.text(str(error))).run, group.key)
+        post_check_run(services, repo, _failed(group.head, services, error).run, group.key)
         return
     comparison = compare(services.settings, config, head.at(group.base), head)
     review = review_by_rules(comparison)
@@ -75,7 +72,7 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
     try:
         verdict = _judge(services, repo, comparison)
     except InputError as error:
-        verdict = _failed(group.head, services.redactor.text(str(error)))
+        verdict = _failed(group.head, services, error)
     post_check_run(services, repo, verdict.run, group.key)
 
 
@@ -105,7 +102,7 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
         action.unpinned().prepared(comparison.head, scope.reader_of(action))
     run = Run(plan.id, comparison.head, lambda _: False, Plugins(settings, services.redactor))
     results = dry_run(plan.steps, clusters, run)
-    summary = check_summary(plan, results, shows_live_data(settings, repo.name, is_private=is_private))
+    summary = check_summary(plan, results, settings.shows_live_data(repo.name, is_private=is_private))
     if services.is_action and results:
         summary += f"\n\n{render('action_limits')}"
     statuses = {each.status for each in results}
@@ -124,6 +121,8 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
     )
 
 
-def _failed(commit: str, reason: str) -> Verdict:
-    summary = render("notice", text=f"{reason}\n\nComment `/mergeops replan` to plan it afresh.")
+def _failed(commit: str, services: Services, error: InputError) -> Verdict:
+    summary = render(
+        "notice", text=f"{services.redactor.text(str(error))}\n\nComment `/mergeops replan` to plan it afresh."
+    )
     return Verdict(CheckRun(PLAN_CHECK, commit, "failure", "This plan would be refused", summary))

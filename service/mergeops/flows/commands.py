@@ -16,7 +16,6 @@ from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
 from mergeops.flows.access import judge_role
 from mergeops.flows.answer import answer_question
-from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.list_apps import list_apps
 from mergeops.flows.parsing import NAME, PLACE
 from mergeops.flows.request import CommentRequest
@@ -24,8 +23,9 @@ from mergeops.flows.review_pull import review_on_request
 from mergeops.kube.live import Live
 from mergeops.plans.commands import CHANGE_COMMANDS, USAGE, ChangeRequest, Words, resembles_change, words_of
 from mergeops.repo.playbooks import load_playbooks
+from mergeops.report.answers import answer_comment
 from mergeops.report.apps import apps_comment
-from mergeops.report.comments import answer_comment, render
+from mergeops.report.comments import render
 from mergeops.store.conversations import Question
 
 NOTICEABLE_WAIT_SECONDS = 20
@@ -81,7 +81,7 @@ def _help(request: CommentRequest, _words: Words) -> None:
 
 def _review(request: CommentRequest, _words: Words) -> None:
     if request.message.is_pull:
-        review_on_request(request.services, request.thread, request.sources, request.main, request.config)
+        review_on_request(request.services, request.thread, request.main, request.config)
     else:
         request.thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
 
@@ -110,7 +110,7 @@ def _switch_cluster(request: CommentRequest, words: Words) -> None:
     """Records the choice among the thread's questions, and goes on with the rest of the comment."""
     thread, message, conversations = request.thread, request.message, request.services.conversations
     try:
-        name = Live(bound_clusters(request.services.settings, message.repo)).name(words.get("after") or words["before"])
+        name = Live(request.services.settings.bound_clusters(message.repo)).name(words.get("after") or words["before"])
     except InputError as error:
         thread.reply(thread.explanation(error))
         return
@@ -203,13 +203,13 @@ def _answer(request: CommentRequest) -> None:
         lead = "With no model, I understand only these forms of a change:"
         thread.reply(render("choices", question=lead, choices=USAGE))
         return
-    workspace = request.sources.workspace(request.main, request.config, message, request.cluster)
+    workspace = thread.sources.workspace(request.main, request.config, message, request.cluster)
     if at_least(request.role, "write"):
         workspace = replace(workspace, planning=Planning(text, request.proposer.scope))
     question = Question(key=message.key, thread=message.thread, asker=message.author, text=text)
     posts = thread.posts(message) if has_model else []
     answer = anyio.run(answer_question, services, question, workspace, workspace.config, posts)
-    answer.notes += services.redactor.json(request.sources.notes)
+    answer.notes += services.redactor.json(thread.sources.notes)
     if request.waited_seconds >= NOTICEABLE_WAIT_SECONDS:
         answer.notes.append(
             f"This waited {request.waited_seconds:.0f} s to start. "
@@ -218,4 +218,4 @@ def _answer(request: CommentRequest) -> None:
     if answer.proposed:
         request.proposer.on_answer(text, answer)
     else:
-        thread.reply(answer_comment(answer, request.sources.urls))
+        thread.reply(answer_comment(answer, thread.sources.urls))

@@ -39,7 +39,7 @@ def investigate_on_request(
     request: CommentRequest, name: str | None, place: str | None, usage: Sequence[str], *, only_timeline: bool
 ) -> None:
     """Replies with the briefing or the timeline, or with `usage` if the comment named nothing."""
-    services, thread, sources = request.services, request.thread, request.sources
+    services, thread, sources = request.services, request.thread, request.thread.sources
 
     def look() -> str:
         if not name:

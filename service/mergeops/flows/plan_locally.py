@@ -12,8 +12,7 @@ from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.flows.planning import catalog_at, draft_plan
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import catalog_at, draft_plan, local_scope
 from mergeops.plans.build import name_plan
 from mergeops.plans.commands import USAGE, action_for, parse_change
 from mergeops.plans.ops import parse_action

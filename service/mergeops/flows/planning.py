@@ -1,13 +1,16 @@
-"""Plans a change, for the command line and for GitHub alike."""
+"""Plans a change, for the command line and for GitHub alike, and says which clusters the plan may use."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
+from mergeops.apply.clusters import Clusters
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
+from mergeops.core.clusters import matches
 from mergeops.core.settings import Settings
+from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.plans.build import DraftPlan, build_plan
 from mergeops.plans.edits import Revert
 from mergeops.plans.plan import Plan
@@ -41,3 +44,21 @@ def reverting_actions(plan: Plan, landed: str) -> list[Action]:
 
 def revert_id(plan_id: str) -> str:
     return f"revert-{plan_id[-60:].strip('-')}"
+
+
+def server_scope(
+    settings: Settings, repo: str, *, is_private: bool, preferred: str | None = None
+) -> tuple[Scope, Clusters]:
+    binding, bound = settings.bindings.get(repo), settings.bound_clusters(repo)
+    clusters = Clusters(bound, binding)
+    # What planning reads from a cluster goes into the plan file.
+    may_read = settings.shows_live_data(repo, is_private=is_private)
+    reader_for = clusters.reachable_reader if may_read else lambda _: None
+    plugins = {name: each.commit for name, each in settings.plugins.items() if may_read and matches(repo, each.repos)}
+    return Scope(bound, reader_for, binding, preferred=preferred, plugins=plugins, shows_live_data=may_read), clusters
+
+
+def local_scope(context: str | None) -> tuple[Scope, Clusters]:
+    known = callers_cluster(context)
+    clusters = Clusters(known)
+    return Scope(known, clusters.reachable_reader, is_local=True), clusters

@@ -12,10 +12,8 @@ from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
 from mergeops.flows.action.hidden_state import PlanMemo
-from mergeops.flows.planning import catalog_at, draft_plan
-from mergeops.flows.scopes import server_scope
+from mergeops.flows.planning import catalog_at, draft_plan, server_scope
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message, PlanCheck
 from mergeops.github.pulls import GitHubPull, find_pull, open_pull
@@ -27,7 +25,8 @@ from mergeops.repo.commands import GitError
 from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
-from mergeops.report.comments import answer_comment, render
+from mergeops.report.answers import answer_comment
+from mergeops.report.comments import render
 from mergeops.report.plans import plan_description, plan_reply
 from mergeops.store.plans import PlanRecord
 
@@ -44,12 +43,17 @@ class Proposer:
         self,
         services: Services,
         thread: Thread,
-        sources: Sources,
         main: Snapshot,
         config: RepoConfig,
         cluster: str | None = None,
     ) -> None:
-        self._services, self._thread, self._sources, self._main, self._config = services, thread, sources, main, config
+        self._services, self._thread, self._sources, self._main, self._config = (
+            services,
+            thread,
+            thread.sources,
+            main,
+            config,
+        )
         self._repo, self._job = thread.repo, thread.job
         is_private = self._repo.details.private
         self.scope, _ = server_scope(services.settings, self._repo.name, is_private=is_private, preferred=cluster)
@@ -114,7 +118,7 @@ class Proposer:
             if pull.read().merged:
                 raise InputError("That plan is merged already. Ask for a rollback instead.")
             pull.update(state="closed")
-            end_plan(self._services, self._sources, record)
+            end_plan(self._services, self._thread, record)
             return render("cancelled", number=record.pull)
 
         self._reply(close)
@@ -237,8 +241,8 @@ def _proposal_key(repo: str, digest: str) -> str:
     return f"{repo}/proposed/{digest}"
 
 
-def end_plan(services: Services, sources: Sources, record: PlanRecord) -> None:
+def end_plan(services: Services, thread: Thread, record: PlanRecord) -> None:
     services.plans.save(record.model_copy(update={"state": "cancelled"}))
     # It may be gone already.
     with suppress(GitError):
-        sources.push(branch_of(record.plan_id), None)
+        thread.sources.push(branch_of(record.plan_id), None)

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.core.caching import cached_property
 from mergeops.core.roles import Role
-from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.propose import Proposer
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message
 from mergeops.repo.config import RepoConfig
@@ -22,7 +20,6 @@ class CommentRequest:
 
     services: Services
     thread: Thread
-    sources: Sources
     message: Message
     text: str
     """What follows `/mergeops` in the message."""
@@ -36,7 +33,7 @@ class CommentRequest:
     @cached_property
     def cluster(self) -> str | None:
         """The cluster that the thread last switched to, if the repository is still bound to it."""
-        bound = bound_clusters(self.services.settings, self.message.repo)
+        bound = self.services.settings.bound_clusters(self.message.repo)
         questions = self.services.conversations.questions(self.message.thread) if bound else []
         name = next((each.text for each in reversed(questions) if each.kind == "cluster"), None)
         return name if name in bound else None
@@ -47,4 +44,4 @@ class CommentRequest:
 
     @cached_property
     def proposer(self) -> Proposer:
-        return Proposer(self.services, self.thread, self.sources, self.main, self.config, self.cluster)
+        return Proposer(self.services, self.thread, self.main, self.config, self.cluster)

@@ -10,7 +10,6 @@ from mergeops.flows.commands import (
 from mergeops.flows.parsing import find_request
 from mergeops.flows.request import CommentRequest
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message
 from mergeops.repo.config import ConfigError, load_config
@@ -36,12 +35,11 @@ def acknowledge(services: Services, message: Message) -> bool:
 def respond(services: Services, message: Message, received_at: float) -> None:
     """Decides whether the author may make a request here, and then handles it."""
     thread = Thread(services, message, received_at)
-    sources = Sources(services, thread.repo)
     try:
-        admitted = _admit(services, thread, sources, message, waited_seconds=time.time() - received_at)
+        admitted = _admit(services, thread, message, waited_seconds=time.time() - received_at)
     except ConfigError as error:
         thread.audit("gate", allowed=False, rule="config", reason=str(error))
-        url = lines_url(sources.urls[""], "HEAD", error.path, error.line, error.line)
+        url = lines_url(thread.sources.urls[""], "HEAD", error.path, error.line, error.line)
         error.problem = services.redactor.text(error.problem)
         thread.reply(render("config_error", error=error, url=url))
         return
@@ -54,16 +52,16 @@ def respond(services: Services, message: Message, received_at: float) -> None:
 
 
 def _admit(
-    services: Services, thread: Thread, sources: Sources, message: Message, waited_seconds: float
+    services: Services, thread: Thread, message: Message, waited_seconds: float
 ) -> CommentRequest | access.AccessRefusal:
     if refusal := access.judge_repository(message.repo, services.settings):
         return refusal
-    role = sources.repo.role(message.author)
+    role = thread.sources.repo.role(message.author)
     if refusal := access.judge_role(role, services.settings.min_permission):
         return refusal
-    main = sources.default_branch()
+    main = thread.sources.default_branch()
     config = load_config(main)
     if refusal := access.judge_access(message.author, role, config.access):
         return refusal
     text = find_request(message.body, services.github.slug) or ""
-    return CommentRequest(services, thread, sources, message, text, main, config, role, waited_seconds)
+    return CommentRequest(services, thread, message, text, main, config, role, waited_seconds)

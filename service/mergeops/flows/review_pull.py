@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from mergeops.flows import access
-from mergeops.flows.check_runs import REVIEW_CHECK, not_a_plan, post_check_run
 from mergeops.flows.model_review import add_model_findings
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.services import Services
 from mergeops.flows.sources import Sources
-from mergeops.flows.thread import Thread
+from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.api import GitHubError
-from mergeops.github.checks import CheckRun
+from mergeops.github.checks import REVIEW_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import PlanCheck, PullUpdate
 from mergeops.github.pulls import Anchor, GitHubPull
 from mergeops.github.repository import GitHubRepo
@@ -38,17 +37,16 @@ def review_update(services: Services, update: PullUpdate) -> None:
         return
     thread.audit("request", author=update.author, text="(automatic review)", delivery=update.delivery)
     is_plan = _start_plan_check(services, thread, update, pull)
-    sources = Sources(services, thread.repo)
-    main, role = sources.default_branch(), thread.repo.role(update.author)
-    config, refusal = usable_config(main, sources), access.judge_role(role, services.settings.min_permission)
+    main, role = thread.sources.default_branch(), thread.repo.role(update.author)
+    config, refusal = usable_config(main, thread.sources), access.judge_role(role, services.settings.min_permission)
     with_model = config is not None and not (refusal or access.judge_access(update.author, role, config.access))
-    _review(services, thread, sources, pull, main, config or RepoConfig(), with_model=with_model, is_plan=is_plan)
+    _review(services, thread, pull, main, config or RepoConfig(), with_model=with_model, is_plan=is_plan)
     services.effects.remember(reviewed, update.key, lambda: "done")
 
 
-def review_on_request(services: Services, thread: Thread, sources: Sources, main: Snapshot, config: RepoConfig) -> None:
+def review_on_request(services: Services, thread: Thread, main: Snapshot, config: RepoConfig) -> None:
     pull = GitHubPull(thread.repo, thread.job.number).read()
-    if _review(services, thread, sources, pull, main, config, with_model=True).touches_infrastructure:
+    if _review(services, thread, pull, main, config, with_model=True).touches_infrastructure:
         thread.react("+1")
     else:
         thread.reply(
@@ -87,7 +85,6 @@ def _start_plan_check(services: Services, thread: Thread, update: PullUpdate, pu
 def _review(
     services: Services,
     thread: Thread,
-    sources: Sources,
     pull: Pull,
     main: Snapshot,
     config: RepoConfig,
@@ -95,12 +92,12 @@ def _review(
     with_model: bool,
     is_plan: bool = False,
 ) -> Review:
-    comparison = compare(services.settings, config, *sources.pull_sides(main, pull))
+    comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull))
     review = review_by_rules(comparison)
     if with_model:
         add_model_findings(services, review, comparison, main, thread.job.thread)
-    review.notes += services.redactor.json(sources.notes)
-    summary = summary_comment(review, sources.urls[""])
+    review.notes += services.redactor.json(thread.sources.notes)
+    summary = summary_comment(review, thread.sources.urls[""])
     # The check comes first: a thread that is locked takes no comments, and must still get its verdict.
     post_check_run(services, thread.repo, check_run_for(review, config, summary), thread.job.key)
     # A plan's description says all that a summary would.

@@ -13,15 +13,14 @@ from mergeops.contracts.output import ToolResult
 from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import MergeopsError
 from mergeops.flows.ask_locally import local_workspace
-from mergeops.flows.scopes import local_scope
+from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.repo.snapshot import Snapshot
-from mergeops.tools.delegation import skill_tool
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.servers import offer_of, server_names
 from mergeops.tools.serving import mcp_server
-from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox
+from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 
 INSTRUCTIONS = (
     "These tools read an infrastructure repository at its HEAD commit, and the systems that it deploys to. "

@@ -13,8 +13,8 @@ from mergeops.store.conversations import Conversations
 from mergeops.store.database import Database
 from mergeops.store.effects import Effects
 from mergeops.store.inbox import Inbox
+from mergeops.store.leases import RateLimits
 from mergeops.store.plans import Plans
-from mergeops.store.rate_limits import RateLimits
 from mergeops.store.usage import Usage
 from mergeops.tools.extensions import InstalledExtensions
 

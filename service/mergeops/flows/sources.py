@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from mergeops.contracts.workspace import PULL, Workspace
 from mergeops.core.errors import MergeopsError, TransientError
-from mergeops.flows.bindings import bound_clusters, shows_live_data
 from mergeops.flows.services import Services
 from mergeops.github.jobs import Message
 from mergeops.github.repository import GitHubRepo
@@ -65,11 +64,11 @@ class Sources:
         settings, repo = self.services.settings, self.repo.name
         if not self._shows_live_data:
             return Live()
-        return Live(bound_clusters(settings, repo), settings.bindings.get(repo), preferred)
+        return Live(settings.bound_clusters(repo), settings.bindings.get(repo), preferred)
 
     @property
     def _shows_live_data(self) -> bool:
-        return shows_live_data(self.services.settings, self.repo.name, is_private=self.repo.details.private)
+        return self.services.settings.shows_live_data(self.repo.name, is_private=self.repo.details.private)
 
     def pull_sides(self, main: Snapshot, pull: Pull) -> tuple[Snapshot, Snapshot]:
         """Its base and its head, which may come from a fork."""

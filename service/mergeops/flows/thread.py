@@ -1,11 +1,20 @@
-"""The issue or PR that a message came from: what was said there, and our reply to it."""
+"""The issue or PR that a job is about: what was said there, and the replies and check runs that mergeops posts."""
+
+from functools import partial
 
 from mergeops.agent.prompt import Post
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
 from mergeops.flows.access import AccessRefusal
 from mergeops.flows.action.hidden_state import ThreadMemo
 from mergeops.flows.services import Services
+from mergeops.flows.sources import Sources
 from mergeops.github.api import GitHubError
+from mergeops.github.checks import (
+    CheckRun,
+    add_check_run,
+    find_check_run,
+    find_same_verdict,
+)
 from mergeops.github.jobs import Message, ThreadJob
 from mergeops.github.repository import GitHubRepo, Reaction
 from mergeops.github.webhooks import Comment
@@ -18,6 +27,7 @@ MAX_EARLIER_COMMENTS = 6
 class Thread:
     def __init__(self, services: Services, job: ThreadJob, as_of: float | None = None) -> None:
         self.repo = GitHubRepo(services.github, job.repo, job.installation_id, as_of)
+        self.sources = Sources(services, self.repo)
         self._services, self.job = services, job
 
     def other(self, number: int) -> "Thread":
@@ -116,3 +126,9 @@ class Thread:
 
 def _tag(marker: str) -> str:
     return f"<!-- mergeops:{marker} -->"
+
+
+def post_check_run(services: Services, repo: GitHubRepo, run: CheckRun, request: str) -> None:
+    key = f"{request}/check/{run.name}/{run.commit}"
+    find = find_same_verdict if services.is_action else find_check_run
+    services.effects.once(key, request, partial(find, repo, run), partial(add_check_run, repo, run))

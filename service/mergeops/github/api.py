@@ -26,6 +26,10 @@ class GitHubError(MergeopsError):
         self.status = status
 
 
+class NotFoundError(GitHubError):
+    """GitHub answered 404."""
+
+
 class _Connection(Auth.Auth):
     """One thread's client, which signs each request as whoever makes it. A new one would cost a TLS handshake."""
 
@@ -96,7 +100,7 @@ class Api:
                 raise RateLimitError(message, _rate_limit_wait(headers)) from error
             if error.status >= 500:
                 raise TransientError(message) from error
-            raise GitHubError(message, error.status) from error
+            raise (NotFoundError if error.status == 404 else GitHubError)(message, error.status) from error
         except OSError as error:
             raise TransientError(f"GitHub is unreachable: {error}") from error
 

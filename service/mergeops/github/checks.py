@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from mergeops.github.repository import GitHubRepo
 
+REVIEW_CHECK = "mergeops/review"
+PLAN_CHECK = "mergeops/plan"
 MAX_TITLE_CHARS = 200
 MAX_SUMMARY_BYTES = 65_000
 
@@ -22,9 +24,8 @@ def add_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str:
     summary = run.summary.encode()[:MAX_SUMMARY_BYTES].decode(errors="ignore")
     body = {"name": run.name, "head_sha": run.commit, "external_id": external_id}
     body |= {"status": "completed", "conclusion": run.conclusion}
-    with repo.api("checks") as api:
-        output = {"title": run.title[:MAX_TITLE_CHARS], "summary": summary}
-        return str(api.call("POST", f"/repos/{repo.name}/check-runs", {**body, "output": output})["id"])
+    output = {"title": run.title[:MAX_TITLE_CHARS], "summary": summary}
+    return str(repo.call("checks", "POST", f"/repos/{repo.name}/check-runs", {**body, "output": output})["id"])
 
 
 def find_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str | None:
@@ -39,6 +40,12 @@ def find_same_verdict(repo: GitHubRepo, run: CheckRun, external_id: str) -> str 
 
 
 def _runs_like(repo: GitHubRepo, run: CheckRun) -> list[Any]:
-    with repo.api("checks") as api:
-        path = f"/repos/{repo.name}/commits/{run.commit}/check-runs"
-        return list(api.call("GET", path, check_name=run.name, filter="all", per_page=100)["check_runs"])
+    path = f"/repos/{repo.name}/commits/{run.commit}/check-runs"
+    return list(repo.call("checks", "GET", path, check_name=run.name, filter="all", per_page=100)["check_runs"])
+
+
+def not_a_plan(commit: str) -> CheckRun:
+    """So that the check can be required of every PR."""
+    return CheckRun(
+        PLAN_CHECK, commit, "success", "No plan here", "It adds no plan file, so mergeops will apply nothing."
+    )

@@ -1,5 +1,10 @@
-"""GitHub's manifest flow: a browser posts the App's description, and comes back with a code that buys its secrets."""
+"""The App's manifest: the least that it must be allowed, how a real App differs from that, and creating one from it.
 
+To create an App, a browser posts the manifest to GitHub, and comes back with a code that buys the App's secrets.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -8,11 +13,53 @@ from pydantic import SecretStr, ValidationError
 
 from mergeops.core.errors import InputError, TransientError
 from mergeops.github.api import API_VERSION, TIMEOUT_SECONDS
-from mergeops.github.needs import EVENTS, least_permissions
+from mergeops.github.app import PERMISSIONS
 from mergeops.github.profile import Profile
 
+LEVELS = ("none", "read", "write", "admin")
+# Those that `webhooks.job_for` acts on. GitHub sends each only to an App that may read what is beside it.
+EVENTS = {
+    "issue_comment": "issues",
+    "issues": "issues",
+    "merge_group": "merge_queues",
+    "pull_request": "pull_requests",
+    "push": "contents",
+}
 MAX_NAME_CHARS = 34
 CODE_SECONDS = 3600
+
+
+def least_permissions() -> dict[str, str]:
+    """Enough to be sent every event, and to ask for every kind of token."""
+    wanted = [
+        *((name, "read") for name in EVENTS.values()),
+        *(one for each in PERMISSIONS.values() for one in each.items()),
+    ]
+    # The highest level comes last, and so stays.
+    return dict(sorted(wanted, key=lambda each: (each[0], LEVELS.index(each[1]))))
+
+
+@dataclass(frozen=True)
+class Difference:
+    missing: list[str]
+    surplus: list[str]
+
+
+def compare_permissions(granted: Mapping[str, str]) -> Difference:
+    needed = least_permissions()
+    return Difference(_beyond(needed, granted), _beyond(granted, needed))
+
+
+def compare_events(subscribed: Collection[str]) -> Difference:
+    return Difference(sorted(EVENTS.keys() - set(subscribed)), sorted(set(subscribed) - EVENTS.keys()))
+
+
+def _beyond(these: Mapping[str, str], those: Mapping[str, str]) -> list[str]:
+    return [
+        f"{name} ({level})"
+        for name, level in sorted(these.items())
+        if LEVELS.index(level) > LEVELS.index(those.get(name, "none"))
+    ]
 
 
 class CreatedApp(Profile):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from mergeops.github.api import GitHubError
+from mergeops.github.api import NotFoundError
 from mergeops.github.app import GitHubApp
 
 WEBHOOK_PATH = "/webhooks/github"
@@ -79,9 +79,7 @@ def webhook(app: GitHubApp) -> Webhook:
 def _found(app: GitHubApp, path: str) -> object:
     try:
         return app.api().call("GET", path)
-    except GitHubError as error:
-        if error.status != 404:
-            raise
+    except NotFoundError:
         return None
 
 

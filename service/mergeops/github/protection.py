@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from mergeops.github.api import Api, GitHubError
+from mergeops.github.api import GitHubError
 from mergeops.github.repository import GitHubRepo
 
 # Classic protection's way of saying "from any source".
@@ -25,9 +25,8 @@ class Protection:
 
 
 def protection_of(repo: GitHubRepo, branch: str) -> Protection:
-    with repo.api("read") as api:
-        found = api.call("GET", f"/repos/{repo.name}/branches/{quote(branch, safe='')}")
-        rules = _rules(api, f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}")
+    found = repo.call("read", "GET", f"/repos/{repo.name}/branches/{quote(branch, safe='')}")
+    rules = _rules(repo, f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}")
     classic = found["protection"]
     checks = _classic_checks(classic.get("required_status_checks") or {})
     checks += [
@@ -42,9 +41,9 @@ def protection_of(repo: GitHubRepo, branch: str) -> Protection:
     return Protection(checks, None if classic.get("enabled", found["protected"]) else False)
 
 
-def _rules(api: Api, path: str) -> list[dict[str, Any]]:
+def _rules(repo: GitHubRepo, path: str) -> list[dict[str, Any]]:
     try:
-        return list(api.pages(path))
+        return list(repo.pages("read", path))
     except GitHubError as error:
         # An Enterprise Server from before rulesets, or a private repository on a plan without them.
         if error.status == 404 or (error.status == 403 and "upgrade" in str(error).lower()):

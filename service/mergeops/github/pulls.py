@@ -23,12 +23,10 @@ class GitHubPull:
         self._repo, self._path = repo, f"/repos/{repo.name}/pulls/{number}"
 
     def read(self) -> Pull:
-        with self._repo.api("comment") as api:
-            return Pull.model_validate(api.call("GET", self._path))
+        return Pull.model_validate(self._repo.call("comment", "GET", self._path))
 
     def update(self, **fields: str) -> None:
-        with self._repo.api("comment") as api:
-            api.call("PATCH", self._path, fields)
+        self._repo.call("comment", "PATCH", self._path, fields)
 
     def added_paths(self) -> list[str]:
         return [each["filename"] for each in self._list("files") if each["status"] in ("added", "renamed", "copied")]
@@ -56,31 +54,26 @@ class GitHubPull:
         """Only ever a comment: mergeops neither approves nor blocks."""
         inline = [{**asdict(anchor), "body": text} for anchor, text in comments]
         review = {"commit_id": commit, "event": "COMMENT", "body": body, "comments": inline}
-        with self._repo.api("comment") as api:
-            return int(api.call("POST", f"{self._path}/reviews", review)["id"])
+        return int(self._repo.call("comment", "POST", f"{self._path}/reviews", review)["id"])
 
     def _list(self, part: str) -> list[Any]:
-        with self._repo.api("comment") as api:
-            return list(api.pages(f"{self._path}/{part}"))
+        return list(self._repo.pages("comment", f"{self._path}/{part}"))
 
 
 def open_pull(repo: GitHubRepo, branch: str, title: str, body: str) -> str:
     fields = {"head": branch, "base": repo.details.default_branch, "title": title, "body": body}
-    with repo.api("comment") as api:
-        return str(api.call("POST", f"/repos/{repo.name}/pulls", fields)["number"])
+    return str(repo.call("comment", "POST", f"/repos/{repo.name}/pulls", fields)["number"])
 
 
 def find_pull(repo: GitHubRepo, branch: str) -> str | None:
-    with repo.api("comment") as api:
-        found = api.call(
-            "GET", f"/repos/{repo.name}/pulls", head=f"{repo.name.partition('/')[0]}:{branch}", state="all"
-        )
+    found = repo.call(
+        "comment", "GET", f"/repos/{repo.name}/pulls", head=f"{repo.name.partition('/')[0]}:{branch}", state="all"
+    )
     return str(found[0]["number"]) if found else None
 
 
 def open_pulls(repo: GitHubRepo) -> list[Pull]:
-    with repo.api("comment") as api:
-        return list(map(Pull.model_validate, api.pages(f"/repos/{repo.name}/pulls", state="open")))
+    return list(map(Pull.model_validate, repo.pages("comment", f"/repos/{repo.name}/pulls", state="open")))
 
 
 def _anchors_in(path: str, patch: str) -> Iterator[Anchor]:

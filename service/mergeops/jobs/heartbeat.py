@@ -8,7 +8,7 @@ from typing import NoReturn
 import structlog
 
 from mergeops.core.errors import TransientError
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 
 BEATS_PER_LEASE = 10
 # The rest of the lease is for requests that are still on their way.

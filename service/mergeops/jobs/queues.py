@@ -13,18 +13,17 @@ from mergeops.github.jobs import JOB, AlertPlaybook, Job, Message, ObservedFix, 
 from mergeops.jobs.workflows import Ticket, Workflows
 from mergeops.store.database import database_url
 from mergeops.store.inbox import StoredEvent
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 
 POLL_SECONDS = 0.05
 SLOW_POLL_SECONDS = 0.25
 # Enqueuing wakes these queues, so only a job that waits behind another of its lane waits for a poll.
 RARE_POLL_SECONDS = 1
-INTAKE_CONCURRENCY = 8
 REFRESH_CONCURRENCY = 2
 APPLIER_CONCURRENCY = 4
 VERIFIER_CONCURRENCY = 16
 PRUNED_AT_ONCE = 500
-QUEUES_OF_ROLE = {"reader": ["intake", "questions", "refresh"], "applier": ["applier", "verifier"]}
+QUEUES_OF_ROLE = {"reader": ["questions", "refresh"], "applier": ["applier", "verifier"]}
 
 log = structlog.get_logger(__name__)
 
@@ -57,7 +56,6 @@ class Queues:
             ("applier", APPLIER_CONCURRENCY, SLOW_POLL_SECONDS),
             ("verifier", VERIFIER_CONCURRENCY, RARE_POLL_SECONDS),
             ("refresh", REFRESH_CONCURRENCY, RARE_POLL_SECONDS),
-            ("intake", INTAKE_CONCURRENCY, RARE_POLL_SECONDS),
         ):
             # With no limit across workers, DBOS takes the heads of many lanes in one step.
             DBOS.register_queue(

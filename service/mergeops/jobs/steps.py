@@ -1,20 +1,24 @@
-"""Runs a stored event's flows. No exception escapes: DBOS would store it unredacted, and nobody would be told."""
+"""Runs a stored event's flows.
+
+No exception escapes: DBOS would store it unredacted, and nobody would be told. A job that must wait out an outage is
+postponed and gives up its slot, so that one repository's trouble holds up no other.
+"""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import structlog
 
-from mergeops.core.errors import MergeopsError, in_words
+from mergeops.core.errors import MergeopsError, TransientError, in_words
 from mergeops.flows import check_plan, respond, review_pull, sources
 from mergeops.flows.alerts import follow_ups
-from mergeops.flows.check_runs import PLAN_CHECK, REVIEW_CHECK, post_check_run
 from mergeops.flows.services import Services
-from mergeops.flows.thread import Thread
-from mergeops.github.checks import CheckRun
+from mergeops.flows.thread import Thread, post_check_run
+from mergeops.github.checks import PLAN_CHECK, REVIEW_CHECK, CheckRun
 from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
@@ -28,8 +32,7 @@ from mergeops.github.jobs import (
     Push,
 )
 from mergeops.github.repository import GitHubRepo
-from mergeops.jobs.postponing import Place, Postponed, run_or_postpone
-from mergeops.jobs.retry import PATIENCE_SECONDS, patiently
+from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, PATIENCE_SECONDS, patiently
 from mergeops.report.comments import render
 from mergeops.store.counters import Counters
 from mergeops.store.inbox import Standing, State, StoredEvent
@@ -37,8 +40,53 @@ from mergeops.store.inbox import Standing, State, StoredEvent
 if TYPE_CHECKING:
     from mergeops.flows.apply_merged import ClosedPull
 
+T = TypeVar("T")
+
+SECONDS_IN_PLACE = 2
+SHORTEST_POSTPONEMENT_SECONDS = 1
 
 log = structlog.get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where on the queues a job runs."""
+
+    lane: str
+    due_at: float
+    """The event's, when it was put there. If that has changed, a later run has taken the place of this one."""
+    keeps_order: bool = False
+
+
+class Postponed(BaseException):
+    """No failure, so nothing that handles failures may catch it."""
+
+
+def run_or_postpone(
+    services: Services, standing: Standing, repo: str, place: Place, work: Callable[[], T], patience: float
+) -> T:
+    """Raises Postponed if the event went back to the inbox, and the failure itself once it has outlasted `patience`.
+
+    A rate limit says when it ends, so it is always waited for.
+    """
+    limits, event, failing_since = services.rate_limits, standing.event, standing.failing_since
+    if due_at := place.keeps_order and patiently(lambda: services.inbox.postponed_ahead(event, place.lane)):
+        reason = "an earlier event of its lane was postponed"
+    else:
+        try:
+            return patiently(lambda: limits.obeying(repo, work), patience=SECONDS_IN_PLACE)
+        except TransientError as error:
+            now = time.time()
+            if not (wait := error.retry_after):
+                failing_since = failing_since or now
+                if now - failing_since > patience:
+                    raise
+                wait = min((now - failing_since) / 2, LONGEST_PAUSE_SECONDS)
+            reason, due_at = str(error), now + wait
+    due_at = max(due_at, time.time() + SHORTEST_POSTPONEMENT_SECONDS)
+    patiently(lambda: services.inbox.postpone(event.key, place.lane, due_at, failing_since))
+    log.warning("postponed", problem=reason, seconds=round(due_at - time.time(), 1))
+    raise Postponed
 
 
 def see(services: Services, key: str, job: Job) -> bool:
@@ -52,9 +100,9 @@ def see(services: Services, key: str, job: Job) -> bool:
     return is_wanted
 
 
-def take_in(services: Services, key: str, place: Place | None = None) -> bool:
+def take_in(services: Services, key: str) -> bool:
     """The quick part of an event, on its own. True if there is more to do."""
-    return _run(services, key, place, lambda job, _standing: see(services, key, job))
+    return _run(services, key, None, lambda job, _standing: see(services, key, job))
 
 
 def carry_out(services: Services, key: str, place: Place | None = None) -> bool:

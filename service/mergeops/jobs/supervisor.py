@@ -15,7 +15,7 @@ from anyio import to_thread
 from anyio.abc import Process
 
 from mergeops.core.errors import TransientError
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 
 RESTART_PAUSE_SECONDS = 2
 SECONDS_TO_RESIGN = 3

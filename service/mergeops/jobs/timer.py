@@ -20,8 +20,8 @@ from mergeops.jobs import steps
 from mergeops.jobs.retry import patiently
 from mergeops.repo.clones import tidy_clones
 from mergeops.store.inbox import StoredEvent
+from mergeops.store.leases import Workers
 from mergeops.store.retention import prune
-from mergeops.store.workers import Workers
 
 if TYPE_CHECKING:
     from mergeops.jobs.queues import Queues

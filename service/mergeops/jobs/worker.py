@@ -54,7 +54,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
     from mergeops.jobs.retry import patiently
     from mergeops.jobs.timer import start_timers
     from mergeops.store.database import naming_outages
-    from mergeops.store.workers import Workers
+    from mergeops.store.leases import Workers
 
     services = Services(settings)
     workers = Workers(services.database, settings.takeover_seconds)

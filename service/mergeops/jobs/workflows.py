@@ -11,7 +11,7 @@ from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, error
 
 from mergeops.flows.services import Services
 from mergeops.jobs import steps
-from mergeops.jobs.postponing import Place
+from mergeops.jobs.steps import Place
 
 MAX_INTERRUPTIONS = 25
 # A job that ends its worker interrupts all that run beside it, and a plan must outlast it.
@@ -35,10 +35,6 @@ class Workflows:
     """Making one registers them with DBOS."""
 
     def __init__(self, services: Services) -> None:
-        @DBOS.step(name="take_in")
-        def take_in(ticket: Ticket) -> bool:
-            return steps.take_in(services, ticket["key"], _place(ticket))
-
         @DBOS.step(name="carry_out")
         def carry_out(ticket: Ticket) -> bool:
             return steps.carry_out(services, ticket["key"], _place(ticket, keeps_order=True))
@@ -62,12 +58,6 @@ class Workflows:
         @DBOS.workflow(name="give_up")
         def give_up(ticket: Ticket) -> None:
             steps.give_up(services, ticket["key"])
-
-        # Only the first release enqueued these.
-        @DBOS.workflow(name="intake", max_recovery_attempts=MAX_INTERRUPTIONS)
-        def intake(ticket: Ticket) -> None:
-            if take_in(ticket):
-                _enqueue("work", work, ticket)
 
         self._work, self._work_on_plan, self._give_up = work, work_on_plan, give_up
 

@@ -2,13 +2,11 @@
 
 import html
 import json
-from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 import jinja2
 
-from mergeops.core.evidence import Answer, Citation
 from mergeops.report import markdown
 
 MAX_VALUE_CHARS = 160
@@ -66,22 +64,3 @@ def lines_url(repo_url: str, commit: str, path: str, start_line: int, end_line: 
     source_view = "?plain=1" if path.lower().endswith((".md", ".markdown", ".mdx", ".rst", ".adoc", ".csv")) else ""
     last = f"-L{end_line}" if end_line > start_line else ""
     return f"{repo_url}/blob/{commit}/{quote(path)}{source_view}#L{start_line}{last}"
-
-
-def answer_comment(answer: Answer, repo_urls: Mapping[str, str]) -> str:
-    """`repo_urls` gives the web address of each source; the main repository's is under the empty string."""
-
-    def url(each: Citation) -> str:
-        return lines_url(repo_urls[each.source], each.commit, each.path, each.start_line, each.end_line)
-
-    links = {each.label: url(each) for each in answer.citations}
-    links |= {each.label: f"{repo_urls[each.source]}/commit/{each.commit}" for each in answer.commits}
-    body = render("answer", answer=answer, links=links, commit_url=f"{repo_urls['']}/tree/{answer.commit}")
-    if not answer.investigation:
-        return body
-    from mergeops.report.investigations import stored_briefing
-
-    briefing = stored_briefing(answer.investigation, repo_urls[""], with_next_step=not answer.proposed)
-    if not answer.model:
-        return briefing
-    return f"{briefing}\n\n---\n\n**The model adds this.** It does not raise the confidence above.\n\n{body}"

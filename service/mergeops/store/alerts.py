@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from mergeops.core.alert_groups import AlertGroup
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import alert_groups, alert_storms
 
 BATCH_SIZE = 200
@@ -83,10 +83,7 @@ class DueGroup(NamedTuple):
     response: Response | None
 
 
-class Alerts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Alerts(Store):
     def record(self, delivered: AlertGroup) -> None:
         """Of two deliveries that race, one finds the revision changed, and goes round again."""
         while True:
@@ -138,12 +135,10 @@ class Alerts:
     def waiting(self) -> int:
         """The groups and storms of which GitHub has yet to be told something."""
         counts = (sa.select(sa.func.count(table.c.due_at)) for table in (alert_groups, alert_storms))
-        with self._database.reading() as connection:
-            return sum(connection.scalar(each) or 0 for each in counts)
+        return sum(self._database.scalar(each) or 0 for each in counts)
 
     def _groups(self, condition: sa.ColumnElement[bool]) -> list[DueGroup]:
-        with self._database.reading() as connection:
-            rows = connection.execute(alert_groups.select().where(condition).order_by(alert_groups.c.due_at)).all()
+        rows = self._database.rows(alert_groups.select().where(condition).order_by(alert_groups.c.due_at))
         return [
             DueGroup(
                 AlertGroup.model_validate_json(row.alerts),
@@ -155,8 +150,7 @@ class Alerts:
 
     def _storms(self, condition: sa.ColumnElement[bool]) -> list[Storm]:
         query = sa.select(alert_storms.c.storm).where(condition).order_by(alert_storms.c.joined_at.desc())
-        with self._database.reading() as connection:
-            return list(map(Storm.model_validate_json, connection.scalars(query)))
+        return [Storm.model_validate_json(row.storm) for row in self._database.rows(query)]
 
 
 def _batches(items: list[T]) -> Iterator[list[T]]:

@@ -80,8 +80,7 @@ class AuditLog:
         """A trigger keeps the last entry's place and hash in `audit_head`, which shows a tail that was cut off."""
         at_head = sa.select(audit.c.hash).where(audit.c.seq == audit_head.c.seq).scalar_subquery().label("found")
         is_behind = sa.exists().where(audit.c.seq > audit_head.c.seq).label("is_behind")
-        with self._database.reading() as connection:
-            head = connection.execute(sa.select(audit_head, at_head, is_behind)).one()
+        head = self._database.rows(sa.select(audit_head, at_head, is_behind))[0]
         verdict = verify_chain(self.entries())
         if verdict.problem:
             return verdict
@@ -99,10 +98,8 @@ class AuditLog:
         return entry if self._database.write(self._database.insert_new(audit), vars(entry)) else None
 
     def _holds(self, key: str) -> bool:
-        with self._database.reading() as connection:
-            return connection.scalar(sa.select(audit.c.seq).where(audit.c.key == key)) is not None
+        return self._database.scalar(sa.select(audit.c.seq).where(audit.c.key == key)) is not None
 
     def _last(self) -> Entry | None:
-        with self._database.reading() as connection:
-            row = connection.execute(audit.select().order_by(audit.c.seq.desc()).limit(1)).first()
+        row = next(iter(self._database.rows(audit.select().order_by(audit.c.seq.desc()).limit(1))), None)
         return Entry(*row) if row else None

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from mergeops.core.evidence import Answer, EvidenceRef, Read
 from mergeops.store.counters import DENIALS, SPEND, Counters
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import questions, turns
 
 IN_THREAD = questions.c.thread == sa.bindparam("thread")
@@ -71,17 +71,13 @@ class Exchange:
     answer: Answer | None
 
 
-class Conversations:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Conversations(Store):
     def thread(self, thread: str) -> list[Exchange]:
         """Oldest first."""
         said = defaultdict[str, list[Turn]](list)
-        with self._database.reading() as connection:
-            asked = connection.execute(ASKED, {"thread": thread}).all()
-            for row in connection.execute(SAID, {"thread": thread}).all():
-                said[row.question_key].append(Turn.model_validate_json(row.turn))
+        asked = self._database.rows(ASKED, {"thread": thread})
+        for row in self._database.rows(SAID, {"thread": thread}):
+            said[row.question_key].append(Turn.model_validate_json(row.turn))
         return [
             Exchange(
                 Question.model_validate_json(row.question),
@@ -93,8 +89,9 @@ class Conversations:
 
     def questions(self, thread: str) -> list[Question]:
         """Oldest first, and without their turns, which are most of a thread."""
-        with self._database.reading() as connection:
-            return [Question.model_validate_json(each) for each in connection.scalars(ONLY_ASKED, {"thread": thread})]
+        return [
+            Question.model_validate_json(row.question) for row in self._database.rows(ONLY_ASKED, {"thread": thread})
+        ]
 
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}

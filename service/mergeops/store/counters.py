@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import tallies
 
 SPEND, DENIALS, APPLIES, LATENCY, LATENCY_SUM = "spend_usd", "denials", "applies", "latency", "latency_sum"
@@ -19,10 +19,7 @@ ADD = sa.text(ADDING.format("(:name, :label, :total)"))
 ADD_LATENCY = sa.text(ADDING.format(f"('{LATENCY_SUM}', :kind, :seconds), ('{LATENCY}', :bucket, 1)"))
 
 
-class Counters:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Counters(Store):
     def add(self, name: str, label: str = "", amount: float = 1) -> None:
         self._database.write(ADD, {"name": name, "label": label, "total": amount})
 
@@ -42,7 +39,6 @@ class Counters:
     def totals(self) -> defaultdict[str, dict[str, float]]:
         """By name, then by label."""
         totals = defaultdict[str, dict[str, float]](dict)
-        with self._database.reading() as connection:
-            for row in connection.execute(tallies.select()):
-                totals[row.name][row.label] = row.total
+        for row in self._database.rows(tallies.select()):
+            totals[row.name][row.label] = row.total
         return totals

@@ -2,10 +2,10 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy as sa
 from filelock import FileLock
@@ -18,6 +18,7 @@ from mergeops.store.schema import REVISION
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
+T = TypeVar("T")
 BUSY_TIMEOUT_SECONDS = 30
 BUSY_POLL_SECONDS = 0.001
 PAGE_CACHE_KIB = 128
@@ -100,6 +101,17 @@ class Database:
                 _take_write_lock(connection)
             yield connection
 
+    def rows(
+        self, query: sa.Executable, values: Mapping[str, object] | None = None
+    ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        with self.reading() as connection:
+            return connection.execute(query, values).all()
+
+    def scalar(self, query: sa.Select[T], values: Mapping[str, object] | None = None) -> T | None:
+        """The first column of the first row, or None if there is no row."""
+        with self.reading() as connection:
+            return connection.scalar(query, values)
+
     def write(self, statement: sa.Executable, values: Mapping[str, object] | None = None) -> int:
         """Commits one statement, and gives the number of rows that it touched.
 
@@ -145,6 +157,13 @@ class Database:
             alembic = config.Config(attributes={"connection": connection})
             alembic.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
             command.upgrade(alembic, "head")
+
+
+class Store:
+    """The base of the classes that each read and write one group of tables."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
 
 def _take_write_lock(connection: sa.Connection) -> None:

@@ -8,17 +8,14 @@ import sqlalchemy as sa
 
 from mergeops.core.errors import MergeopsError
 from mergeops.secrets.redactor import Redactor
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import effects
 
 INTERRUPTED = "An earlier attempt was interrupted, and may or may not have taken effect. It is not run again."
 RECORD = effects.update().where(effects.c.key == sa.bindparam("of"))
 
 
-class Effects:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Effects(Store):
     def once(self, key: str, owner: str, find: Callable[[str], str | None], act: Callable[[str], str]) -> str:
         """Runs `act(marker)` unless an earlier attempt did, and gives its result.
 
@@ -29,8 +26,7 @@ class Effects:
             self._database.insert_new(effects), {"key": key, "owner": owner, "marker": marker}
         )
         if not is_first:
-            with self._database.reading() as connection:
-                intent = connection.execute(effects.select().where(effects.c.key == key)).one()
+            intent = self._database.rows(effects.select().where(effects.c.key == key))[0]
             if intent.result is not None:
                 return str(intent.result)
             marker = intent.marker
@@ -65,13 +61,10 @@ class Effects:
 
     def owner(self, key: str) -> str | None:
         """The request that first intended this effect."""
-        with self._database.reading() as connection:
-            intent = connection.execute(effects.select().where(effects.c.key == key)).first()
-        return intent.owner if intent else None
+        return self._database.scalar(sa.select(effects.c.owner).where(effects.c.key == key))
 
     def is_done(self, key: str) -> bool:
-        with self._database.reading() as connection:
-            return connection.scalar(sa.select(effects.c.result).where(effects.c.key == key)) is not None
+        return self._database.scalar(sa.select(effects.c.result).where(effects.c.key == key)) is not None
 
     def standing_marker(self, key: str) -> str | None:
         """The marker under which an effect may exist although this database knows nothing of it."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import events
 
 State = Literal["received", "queued", "done", "failed"]
@@ -43,18 +43,12 @@ LAST_AHEAD = sa.select(sa.func.max(events.c.due_at)).where(
 )
 
 
-class Inbox:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Inbox(Store):
     def add(self, jobs: Sequence[tuple[str, str]]) -> None:
         """Stores (key, job) pairs in one transaction. A key that is already there is a redelivery."""
         rows = [{"key": key, "job": job, "received_at": time.time(), "state": "received"} for key, job in jobs]
         with self._database.writing() as connection:
             connection.execute(self._database.insert_new(events), rows)
-
-    def get(self, key: str) -> StoredEvent:
-        return self.standing(key).event
 
     def standing(self, key: str) -> Standing:
         return self._select(BY_KEY, key=key)[0]
@@ -102,26 +96,21 @@ class Inbox:
 
     def postponed_ahead(self, event: StoredEvent, lane: str) -> float | None:
         """When the last is due of those that were postponed, have not ended, and come before it in the lane."""
-        with self._database.reading() as connection:
-            due_at: float | None = connection.scalar(LAST_AHEAD, {"lane": lane, "id": event.id})
-        return due_at
+        return self._database.scalar(LAST_AHEAD, {"lane": lane, "id": event.id})
 
     def forget(self, key: str) -> None:
         """Drops the text of an event that asked for nothing. Its key stays, to recognise a redelivery."""
         self._database.write(CHANGE, {"of": key, "state": "done", "job": "", "waits_in": None})
 
     def counts(self) -> dict[str, int]:
-        with self._database.reading() as connection:
-            rows = connection.execute(sa.select(events.c.state, sa.func.count()).group_by(events.c.state))
-            return {state: count for state, count in rows}  # noqa: C416
+        rows = self._database.rows(sa.select(events.c.state, sa.func.count()).group_by(events.c.state))
+        return {state: count for state, count in rows}  # noqa: C416
 
     def oldest_seconds(self) -> float:
         """The age of the oldest that waits or runs. Verification is left out, as it is meant to take long."""
         oldest = sa.select(sa.func.min(events.c.received_at)).where(IS_OPEN, ~events.c.is_verifying)
-        with self._database.reading() as connection:
-            received_at: float | None = connection.scalar(oldest)
+        received_at: float | None = self._database.scalar(oldest)
         return max(time.time() - received_at, 0) if received_at else 0
 
     def _select(self, query: sa.Executable, **values: object) -> list[Standing]:
-        with self._database.reading() as connection:
-            return [Standing(StoredEvent(*row[:4]), *row[4:]) for row in connection.execute(query, values)]
+        return [Standing(StoredEvent(*row[:4]), *row[4:]) for row in self._database.rows(query, values)]

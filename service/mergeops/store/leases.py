@@ -1,9 +1,21 @@
-"""Claims that end by themselves unless they are renewed. They go by the database's clock, which all replicas share."""
+"""Claims that end by themselves unless they are renewed: a worker's claim to be alive, and GitHub's demand to wait.
+
+They go by the database's clock, which all replicas share.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 import sqlalchemy as sa
 
+from mergeops.core.errors import RateLimitError
 from mergeops.store.database import Database
 from mergeops.store.schema import leases
+
+WORKER_PREFIX = "worker/"
+T = TypeVar("T")
+
+RATE_LIMIT_PREFIX = "rate-limit/"
 
 
 class Leases:
@@ -30,10 +42,61 @@ class Leases:
     def holders(self, prefix: str) -> dict[str, str]:
         """By the name of the lease."""
         held = sa.select(leases).where(leases.c.name.startswith(prefix, autoescape=True), leases.c.until > self._now)
-        with self._database.reading() as connection:
-            return {row.name: row.holder for row in connection.execute(held)}
+        return {row.name: row.holder for row in self._database.rows(held)}
 
     def seconds_left(self, name: str) -> float:
-        with self._database.reading() as connection:
-            left = connection.scalar(self._left, {"name": name})
+        left = self._database.scalar(self._left, {"name": name})
         return max(float(left or 0), 0)
+
+
+class Workers:
+    """The workers that are alive, and the one among them that keeps the timers."""
+
+    def __init__(self, database: Database, lease_seconds: float) -> None:
+        self._leases, self._seconds = Leases(database), lease_seconds
+
+    def join(self, worker: str, role: str) -> None:
+        self._leases.take(f"{WORKER_PREFIX}{role}/{worker}", worker, self._seconds)
+
+    def renew(self, worker: str) -> bool:
+        """False once it has counted as dead."""
+        return self._leases.renew(worker, self._seconds)
+
+    def remove(self, worker: str) -> None:
+        """Only for one that is known to have ended."""
+        self._leases.release(worker)
+
+    def alive(self) -> dict[str, str]:
+        """The role of each."""
+        return {worker: name.split("/")[1] for name, worker in self._leases.holders(WORKER_PREFIX).items()}
+
+    def take_timers(self, worker: str) -> bool:
+        """They stay with it for as long as it lives."""
+        return self._leases.take("timers", worker, self._seconds)
+
+
+class RateLimits:
+    """The repositories about which GitHub has told us to wait. What one replica was told, all obey."""
+
+    def __init__(self, database: Database) -> None:
+        self._leases = Leases(database)
+
+    def impose(self, repo: str, seconds: float) -> None:
+        if seconds > self.seconds_left(repo):
+            self._leases.take(RATE_LIMIT_PREFIX + repo, "github", seconds)
+
+    def seconds_left(self, repo: str) -> float:
+        return self._leases.seconds_left(RATE_LIMIT_PREFIX + repo)
+
+    def obeying(self, repo: str, work: Callable[[], T]) -> T:
+        """Raises RateLimitError in place of asking too soon, and remembers one that GitHub causes."""
+        if wait := self.seconds_left(repo):
+            raise RateLimitError(f"GitHub limits the rate of requests about {repo}.", wait)
+        try:
+            return work()
+        except RateLimitError as error:
+            self.impose(repo, error.retry_after)
+            raise
+
+    def count(self) -> int:
+        return len(self._leases.holders(RATE_LIMIT_PREFIX))

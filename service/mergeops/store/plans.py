@@ -5,7 +5,7 @@ from typing import Literal
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import plan_checks, plans
 
 
@@ -20,10 +20,7 @@ class PlanRecord(BaseModel):
     state: Literal["open", "cancelled", "merged"] = "open"
 
 
-class Plans:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Plans(Store):
     def save(self, record: PlanRecord) -> None:
         key = {"repo": record.repo, "plan_id": record.plan_id}
         self._database.write(self._database.insert_new(plans).values(**key, record=record.model_dump_json()))
@@ -49,12 +46,8 @@ class Plans:
             self._database.write(self._database.insert_new(plan_checks).values(repo=repo, commit=commit, digest=digest))
 
     def checked_digest(self, repo: str, commit: str) -> str | None:
-        with self._database.reading() as connection:
-            digest: str | None = connection.scalar(sa.select(plan_checks.c.digest).filter_by(repo=repo, commit=commit))
-        return digest
+        return self._database.scalar(sa.select(plan_checks.c.digest).filter_by(repo=repo, commit=commit))
 
     def _select(self, **columns: str) -> list[PlanRecord]:
-        with self._database.reading() as connection:
-            return list(
-                map(PlanRecord.model_validate_json, connection.scalars(sa.select(plans.c.record).filter_by(**columns)))
-            )
+        rows = self._database.rows(sa.select(plans.c.record).filter_by(**columns))
+        return [PlanRecord.model_validate_json(row.record) for row in rows]

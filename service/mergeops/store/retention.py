@@ -11,8 +11,7 @@ LONGEST_ID = 200
 
 
 def prune(database: Database, before: float) -> None:
-    with database.reading() as connection:
-        oldest_open = connection.scalar(sa.select(sa.func.min(events.c.received_at)).where(IS_OPEN))
+    oldest_open = database.scalar(sa.select(sa.func.min(events.c.received_at)).where(IS_OPEN))
     before = min(before, oldest_open or before)
     database.write(events.update().where(events.c.received_at < before, events.c.job != "").values(job=""))
     is_long = sa.func.length(effects.c.result) > LONGEST_ID

@@ -4,20 +4,16 @@ import secrets
 
 import sqlalchemy as sa
 
-from mergeops.store.database import Database
+from mergeops.store.database import Store
 from mergeops.store.schema import usage
 
 LONGEST_WINDOW_SECONDS = 24 * 3600
 
 
-class Usage:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Usage(Store):
     def within(self, resource: str, seconds: float, now: float) -> float:
         total = sa.select(sa.func.sum(usage.c.amount)).where(usage.c.resource == resource, usage.c.at > now - seconds)
-        with self._database.reading() as connection:
-            return float(connection.scalar(total) or 0)
+        return float(self._database.scalar(total) or 0)
 
     def add(self, resource: str, now: float, amount: float = 1, key: str | None = None) -> None:
         """A key is counted once."""

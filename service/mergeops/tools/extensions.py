@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Self
+from typing import Any, Self
 
 from mergeops.contracts.extensions import Extensions, Operator
 from mergeops.core.clusters import matches
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.extension_settings import CommandSettings
-from mergeops.core.mcp_servers import OWN_SERVER
+from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, McpServer
 from mergeops.core.settings import Settings
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.operators import built_in_operators
@@ -47,6 +47,19 @@ class InstalledExtensions(Extensions):
             _built_in=built_in,
             _commands_by_repo=settings.commands,
         )
+
+    def listing(self) -> dict[str, Any]:
+        """Describes each operator, for `mergeops operators`. It starts no server."""
+        operators = [
+            {
+                "name": each.name,
+                "description": each.description,
+                "skills": list(each.skills),
+                "servers": [_described(name, server) for name, server in each.servers.items()],
+            }
+            for each in self.operators.values()
+        ]
+        return {"operators": operators, "problems": list(self.problems)}
 
     def for_repository(self, repo: str, *, shows_live_data: bool) -> Self:
         """The part that questions in this repository may use. What plugins and commands give is live data."""
@@ -86,3 +99,14 @@ def _extended(operator: Operator, plugin: Plugin) -> Operator:
         skills={**operator.skills, **plugin.skills},
         memory="\n\n".join(filter(None, (operator.memory, plugin.memory))),
     )
+
+
+def _described(name: str, server: McpServer) -> dict[str, Any]:
+    if not isinstance(server, BuiltInServer):
+        return {"name": name, "type": server.type, "tools": list(server.read_only_tools), "actions": []}
+    # Only a listing pays for importing every built-in tool.
+    from mergeops.tools.servers import offer_of
+
+    offer = offer_of(name)
+    ops = [each.model_fields["op"].default for each in offer.actions]
+    return {"name": name, "type": server.type, "tools": [each.name for each in offer.tools], "actions": ops}

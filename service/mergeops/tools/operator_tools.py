@@ -13,14 +13,13 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, OutsideServer
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.tools.delegation import skill_tool
 from mergeops.tools.mcp_client import McpConnection, Target, connected, text_of
 from mergeops.tools.plugins.schemas import check_call, definition, offered_name, plan_only_listing
 from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.servers import offers_of, plannable_servers
 from mergeops.tools.serving import RECORD, mcp_server
 from mergeops.tools.structured import redacted_output
-from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox
+from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 
 
 class OperatorTools:

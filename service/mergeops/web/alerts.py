@@ -15,7 +15,6 @@ from mergeops.contracts.alerts import AlertParser
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.settings import AlertReceiver, Settings
 from mergeops.core.tokens import read_token
-from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.services import Services
 from mergeops.web.webhook import refusal_of
 
@@ -69,7 +68,7 @@ def _receivers_by_token(settings: Settings) -> dict[bytes, AlertReceiver]:
             raise InputError(f"Two alert receivers have the token in {each.token_file}. Give each its own.")
         if each.repo not in settings.repos:
             raise InputError(f"An alert receiver names {each.repo}, which is not in MERGEOPS_REPOS.")
-        if each.cluster not in bound_clusters(settings, each.repo):
+        if each.cluster not in settings.bound_clusters(each.repo):
             raise InputError(f"An alert receiver names the cluster {each.cluster}, which {each.repo} is not bound to.")
         receivers[token] = each
     return receivers

@@ -13,7 +13,7 @@ from mergeops.core.errors import InputError, TransientError
 from mergeops.flows.services import Services
 from mergeops.jobs.supervisor import Supervisor
 from mergeops.registry import integrations
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 from mergeops.web import webhook
 from mergeops.web.alerts import AlertWebhookHandler
 from mergeops.web.metrics import StoredMetrics

@@ -13,7 +13,7 @@ from mergeops.contracts.results import Status
 from mergeops.flows.services import Services
 from mergeops.store import counters
 from mergeops.store.inbox import State
-from mergeops.store.workers import Workers
+from mergeops.store.leases import Workers
 
 DENIAL_RULES = ("repository", "permission", "deny-list", "config", "alerts", "policy", "tool")
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.setup.registration import RESUMING, Registration
-from mergeops.github.needs import least_permissions
+from mergeops.github.manifest import least_permissions
 
 HOST = "127.0.0.1"
 RETURN_PATH = "/created"

@@ -8,8 +8,7 @@ import yaml
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
 from mergeops.core.settings import Settings
-from mergeops.flows.setup.decisions import open_decisions
-from mergeops.flows.setup.proposal import propose
+from mergeops.flows.setup.proposal import open_decisions, propose
 from mergeops.repo.config import RepoConfig, parse_config
 from tests.harness import EXAMPLE, PROJECT, files_in
 

@@ -8,7 +8,7 @@ import pytest
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-from mergeops.tools import mcp_client, mcp_stdio
+from mergeops.tools import mcp_client
 from tests.fakes.anthropic import call, calls, error, say
 from tests.harness import stored_bytes
 from tests.tools.processes import assert_all_ended
@@ -16,7 +16,7 @@ from tests.tools.processes import assert_all_ended
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
-    monkeypatch.setattr(mcp_stdio, "EXIT_SECONDS", 0.2)
+    monkeypatch.setattr(mcp_client, "EXIT_SECONDS", 0.2)
 
 
 def outside_tools(model):

@@ -6,15 +6,13 @@ from mergeops.agent.prompt import Post
 from mergeops.core.alert_groups import AlertGroup
 from mergeops.flows.alerts.allowance import SPEND
 from mergeops.flows.answer import answer_question
-from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.propose import Proposer
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import AlertPlaybook, ObservedFix
 from mergeops.plans.ops import parse_action
 from mergeops.repo.config import load_config
-from mergeops.report.comments import answer_comment
+from mergeops.report.answers import answer_comment
 from mergeops.store.alerts import Response
 from mergeops.store.conversations import Question
 
@@ -43,24 +41,24 @@ def submit_follow_ups(services: Services, group: AlertGroup, response: Response)
 def follow_playbook(services: Services, job: AlertPlaybook) -> None:
     """The request is ours, and the alerts are data beside it. With no `planning`, the model can propose nothing."""
     thread = Thread(services, job)
-    if not shows_live_data(services.settings, job.repo, is_private=thread.repo.details.private):
+    if not services.settings.shows_live_data(job.repo, is_private=thread.repo.details.private):
         return
-    sources = Sources(services, thread.repo)
-    main = sources.default_branch()
+    main = thread.sources.default_branch()
     config = load_config(main).spending_at_most(job.usd)
     text = f"Follow the playbook {job.playbook} for the alerts in this thread, and brief whoever is on call."
     question = Question(key=job.key, thread=job.thread, asker=job.author, text=text)
     posts = [Post("an alert's labels and annotations", each) for each in job.alerts]
-    answer = anyio.run(answer_question, services, question, sources.alone(main, config, job.cluster), config, posts)
+    answer = anyio.run(
+        answer_question, services, question, thread.sources.alone(main, config, job.cluster), config, posts
+    )
     services.usage.correct(SPEND, job.delivery, answer.cost_usd)
-    thread.reply(answer_comment(answer, sources.urls))
+    thread.reply(answer_comment(answer, thread.sources.urls))
 
 
 def plan_fix(services: Services, job: ObservedFix) -> None:
     thread = Thread(services, job)
-    sources = Sources(services, thread.repo)
-    main = sources.default_branch()
-    Proposer(services, thread, sources, main, load_config(main), job.cluster).on_actions(
+    main = thread.sources.default_branch()
+    Proposer(services, thread, main, load_config(main), job.cluster).on_actions(
         f"Fix {job.rule} in {job.namespace}, found by continuous observation",
         lambda: list(map(parse_action, job.actions)),
     )

@@ -13,7 +13,6 @@ from mergeops.flows.alerts.allowance import HOUR, TEN_MINUTES, Allowance, NoWrit
 from mergeops.flows.alerts.briefing import brief, is_outdated
 from mergeops.flows.alerts.follow_ups import submit_follow_ups
 from mergeops.flows.alerts.issue import AlertIssue, Wanted
-from mergeops.flows.bindings import shows_live_data
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report
@@ -98,7 +97,7 @@ class Round:
         settings, name = self._services.settings, repo.name
         if refusal := judge_repository(name, settings):
             reason = refusal.reason
-        elif shows_live_data(settings, name, is_private=repo.details.private):
+        elif settings.shows_live_data(name, is_private=repo.details.private):
             return True
         else:
             reason = PUBLIC

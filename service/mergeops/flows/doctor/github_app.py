@@ -12,7 +12,7 @@ from mergeops.flows.doctor.diagnostics import Result, failed, ok, unknown, warni
 from mergeops.flows.listing import listed
 from mergeops.github.api import PAGE_SIZE, GitHubError
 from mergeops.github.app import GitHubApp
-from mergeops.github.needs import Difference, compare_events, compare_permissions
+from mergeops.github.manifest import Difference, compare_events, compare_permissions
 from mergeops.github.profile import WEBHOOK_PATH, Installation, Webhook, attempts, installations, profile, webhook
 
 API_URL_FIX = "Correct MERGEOPS_GITHUB_API_URL. Enterprise Server's is https://HOST/api/v3."

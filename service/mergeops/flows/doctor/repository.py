@@ -8,11 +8,10 @@ from pathlib import Path
 from mergeops.core.clusters import matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
-from mergeops.flows.bindings import bound_clusters
-from mergeops.flows.check_runs import PLAN_CHECK
 from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, unknown, warning
 from mergeops.flows.listing import listed
 from mergeops.github.app import GitHubApp
+from mergeops.github.checks import PLAN_CHECK
 from mergeops.github.profile import is_installed_on, profile
 from mergeops.github.protection import protection_of
 from mergeops.github.repository import GitHubRepo
@@ -98,7 +97,7 @@ def _check_config(snapshot: Snapshot, settings: Settings, repo: str) -> Iterator
 
 
 def _beyond_binding(name: str, config: RepoConfig, settings: Settings, repo: str) -> Iterator[Result]:
-    bound, binding = bound_clusters(settings, repo), settings.bindings.get(repo)
+    bound, binding = settings.bound_clusters(repo), settings.bindings.get(repo)
     fix = "Correct the config, or add to the repository's binding on the server."
     named = [*(each.cluster for each in config.environments.values()), *(each.cluster for each in config.observe)]
     if unbound := [each for each in named if each and each not in bound]:

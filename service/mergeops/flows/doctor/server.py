@@ -10,7 +10,6 @@ from mergeops.core.errors import InputError
 from mergeops.core.pin import DEVELOPMENT, UNPINNED, USE_A_RELEASE, check_pin
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
-from mergeops.flows.bindings import bound_clusters
 from mergeops.flows.doctor.diagnostics import Result, failed, ok, warning
 from mergeops.flows.listing import listed
 from mergeops.flows.setup.folder import SETTINGS_FILE, default_folder
@@ -55,7 +54,7 @@ def check_receivers(settings: Settings) -> Iterator[Result]:
             continue
         if receiver.repo not in settings.repos:
             yield failed(name, "That repository is not on the allow-list.", "Add it to MERGEOPS_REPOS.")
-        elif receiver.cluster not in bound_clusters(settings, receiver.repo):
+        elif receiver.cluster not in settings.bound_clusters(receiver.repo):
             yield failed(name, "That repository is not bound to that cluster.", "Add it to the binding's `clusters`.")
         else:
             yield ok(name, "The receiver has its token.")

@@ -11,10 +11,10 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 from mergeops.core.errors import InputError, MergeopsError, TransientError
-from mergeops.flows.check_runs import PLAN_CHECK
 from mergeops.flows.setup.choices import Choices
 from mergeops.flows.setup.folder import Stored, store
 from mergeops.flows.setup.proposal import Proposal
+from mergeops.github.checks import PLAN_CHECK
 from mergeops.github.manifest import CreatedApp, convert, manifest
 from mergeops.github.profile import apps_url
 

@@ -6,7 +6,7 @@ from mergeops.apply.execute import dry_run
 from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan, verify_plan
-from mergeops.flows.scopes import server_scope
+from mergeops.flows.planning import server_scope
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
 from mergeops.plans.receipt import Receipt
