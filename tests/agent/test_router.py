@@ -1,6 +1,6 @@
 import pytest
 
-from mergeops.agent.router import route
+from mergeops.agent.budget import route
 from mergeops.core.settings import Settings
 
 

@@ -13,7 +13,7 @@ import anyio
 from mergeops.contracts.workspace import Planning
 from mergeops.core.mcp_servers import StdioServer
 from mergeops.core.settings import Settings
-from mergeops.flows.ask_locally import local_workspace
+from mergeops.flows.answer import local_workspace
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.tools.mcp_client import connected

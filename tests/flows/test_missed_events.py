@@ -19,7 +19,7 @@ class TestRedelivery:
         self.status, self.now = 503, time.time()
         monkeypatch.setattr(Delivery, "send", lambda *_: type("Answer", (), {"status_code": self.status}))
         monkeypatch.setattr(github.hook, "redeliver", lambda delivery: github.hook.deliver(delivery, redelivery=True))
-        github.hook.server_url = lambda: "the door"
+        github.hook.server_url = lambda: "the server"
         self.hook, self.recovery = github.hook, Redeliveries(bot.services, lambda: self.now)
 
     def redelivered(self):

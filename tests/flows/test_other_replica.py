@@ -7,7 +7,7 @@ import pytest
 from mergeops.github.jobs import PlanCheck
 from mergeops.github.webhooks import job_for
 from mergeops.jobs import steps
-from mergeops.jobs.steps import Place
+from mergeops.jobs.steps import QueuePosition
 
 
 @pytest.mark.parametrize("interrupted_at", ["/git-receive-pack$", "/pulls$"])
@@ -19,7 +19,7 @@ def test_a_plan_is_opened_once_and_checked_at_its_head(
     services, asked = bot.services, issue.comment("maintainer", "/mergeops scale checkout to 5 in staging")
     services.submit(job := job_for(asked.event, asked.id, asked.body, services.redactor))
     github.fail("POST", interrupted_at, after_effect=after_effect)
-    steps.carry_out(services, job.key, Place(job.thread, 0))
+    steps.carry_out(services, job.key, QueuePosition(job.thread, 0))
     assert issue.replies == []
 
     shutil.rmtree(tmp_path / "data/clones")

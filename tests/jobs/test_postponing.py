@@ -6,7 +6,7 @@ import pytest
 
 from mergeops.github.webhooks import job_for
 from mergeops.jobs import steps
-from mergeops.jobs.steps import Place
+from mergeops.jobs.steps import QueuePosition
 from mergeops.store.leases import RateLimits
 from tests.harness import EXAMPLE, files_in
 
@@ -34,7 +34,9 @@ def submit(services):
 
 def run(services, job):
     """As the queues would, but whether or not it is due."""
-    steps.carry_out(services, job.key, Place(job.thread, services.inbox.standing(job.key).due_at, keeps_order=True))
+    steps.carry_out(
+        services, job.key, QueuePosition(job.thread, services.inbox.standing(job.key).due_at, keeps_order=True)
+    )
 
 
 def test_a_rate_limit_stops_every_request_about_its_repository_and_no_other(services, submit, github, repo, issue):
@@ -68,7 +70,7 @@ def test_a_run_that_a_later_one_has_replaced_does_nothing(services, submit, gith
     job = submit(issue)
     github.fail("POST", "/comments$")
     for _ in range(2):
-        steps.carry_out(services, job.key, Place(job.thread, due_at=0))
+        steps.carry_out(services, job.key, QueuePosition(job.thread, due_at=0))
     assert issue.replies == []
 
 

@@ -14,7 +14,7 @@ from mergeops.integrations.prometheus.checks import PlannedEndpoint, PlannedRule
 from mergeops.integrations.prometheus.exporters import EXPORTERS
 from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests import planning as plans
 from tests.fakes.monitoring import FakeMonitoring
@@ -58,7 +58,7 @@ def kinds(kubectl):
 
 
 def tools(workspace, live):
-    toolbox = Toolbox(replace(workspace, live=live), offer_of("prometheus").tools)
+    toolbox = Toolbox(replace(workspace, live=live), built_in_tools("prometheus").tools)
     return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments).text
 
 
@@ -200,7 +200,7 @@ def test_scope_and_verification_on_a_prometheus_as_the_operator_runs_it(
                 ("query_metrics", {"query": 'count by (job) ({namespace=~".*bank"} or up)'}),
                 ("query_metrics", {"query": "up", "last": "30s"}),
                 ("list_metric_labels", {"label": "job"}),
-                *((each.name, {}) for each in offer_of("prometheus").tools if each.name != "query_metrics"),
+                *((each.name, {}) for each in built_in_tools("prometheus").tools if each.name != "query_metrics"),
             ]:
                 assert "hidden" not in use(tool, **arguments).lower(), tool
                 eventually(lambda: "hidden" in everything(tool, **arguments).lower())  # noqa: B023

@@ -1,6 +1,6 @@
 import os
 
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.github.repository import GitHubRepo
 from mergeops.repo.clones import Clone, tidy_clones
 from mergeops.repo.commands import git
@@ -10,7 +10,7 @@ def test_tidying_forgets_old_pulls_but_not_under_a_job_that_reads_one(bot, repo,
     pull = repo.open_pull("maintainer", "Notes", {"NOTES.md": "New"})
     services, clone = bot.services, Clone(tmp_path / "data", "acme/infra")
     bot.deliver(pull.opened)
-    head = Sources(services, GitHubRepo(services.github, "acme/infra")).default_branch().at(pull.head)
+    head = RepoSources(services, GitHubRepo(services.github, "acme/infra")).default_branch().at(pull.head)
 
     def refs_after_tidying():
         tidy_clones(tmp_path / "data", {"acme/infra"})

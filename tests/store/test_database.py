@@ -15,7 +15,7 @@ from mergeops.core.settings import Settings, load_settings
 from mergeops.secrets.redactor import Redactor
 from mergeops.store import migrations
 from mergeops.store.alerts import Alerts
-from mergeops.store.audit import AuditLog, Entry
+from mergeops.store.audit import AuditEntry, AuditLog
 from mergeops.store.database import BUSY_POLL_SECONDS, BUSY_TIMEOUT_SECONDS, PAGE_CACHE_KIB, Database, database_url
 from mergeops.store.inbox import Inbox
 from mergeops.store.plans import PlanRecord, Plans
@@ -51,7 +51,10 @@ def test_a_database_from_before_alerts_is_upgraded_and_keeps_its_rows():
 
 @pytest.mark.parametrize("had_moved_the_head", [True, False])
 def test_an_upgraded_audit_log_goes_on_and_shows_a_cut_tail(on_either_database, had_moved_the_head):
-    settings, first = load_settings(), Entry(1, "key", "2026-01-01", "a/b#1", "question", "{}", previous="", hash="")
+    settings, first = (
+        load_settings(),
+        AuditEntry(1, "key", "2026-01-01", "a/b#1", "question", "{}", previous="", hash=""),
+    )
     first = replace(first, hash=first.computed_hash())
     with earlier_database(settings, "0004") as connection:
         connection.execute(audit.insert().values(vars(first)))

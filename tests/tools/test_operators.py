@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from mergeops.plans.ops import every_op
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import propose_tool
-from mergeops.tools.servers import offer_of, server_names
+from mergeops.tools.servers import built_in_tools, server_names
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, handoff_tool, skill_tool
 
 OPERATORS, PROBLEMS = built_in_operators()
@@ -20,7 +20,7 @@ OP = re.compile(r"(kubernetes|helm|argocd|flux|image|value|file)\.[a-z_]+")
 
 
 def tools_of(operator):
-    offers = list(map(offer_of, operator.servers))
+    offers = list(map(built_in_tools, operator.servers))
     own = [skill_tool(operator.skills), handoff_tool([each for each in OPERATORS if each != operator.name])]
     own.append(propose_tool(action for each in offers for action in each.actions))
     return {each.name: each for each in (*REPOSITORY_TOOLS, *own, *(tool for each in offers for tool in each.tools))}
@@ -52,7 +52,9 @@ def test_each_folder_is_an_operator():
 
 
 def test_no_two_tools_share_a_name():
-    names = [each.name for each in (*REPOSITORY_TOOLS, *(t for name in server_names() for t in offer_of(name).tools))]
+    names = [
+        each.name for each in (*REPOSITORY_TOOLS, *(t for name in server_names() for t in built_in_tools(name).tools))
+    ]
     assert len(names) == len(set(names))
 
 
@@ -61,7 +63,7 @@ def test_what_the_skills_mention_exists_and_their_examples_are_valid(operator):
     texts = [each for skill in operator.skills.values() for each in (skill.body, *skill.references.values())]
     text = "\n".join([operator.instructions, *texts])
     assert list(mistakes_in(text, tools_of(operator))) == []
-    offers = list(map(offer_of, operator.servers))
+    offers = list(map(built_in_tools, operator.servers))
     offered = [tool.name for each in offers for tool in each.tools]
     offered += [action.model_fields["op"].default for each in offers for action in each.actions]
     assert [each for each in offered if each not in text] == []

@@ -16,7 +16,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.plans.ops import parse_action
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.conversations import Handoff, Turn
-from mergeops.tools.toolbox import Tools
+from mergeops.tools.toolbox import ToolSet
 
 MAX_CALLS_PER_TURN = 10
 LAST_TURN = "This is your last turn. Answer now from what you have, and say what is still unknown."
@@ -59,7 +59,7 @@ class Loop:
         self._workspace, self._transcript, self._limits = workspace, transcript, limits
         self._redactor = workspace.main.redactor
 
-    async def run(self, model: Model, tools: Tools) -> CheckedText | Stopped | HandedOff:
+    async def run(self, model: Model, tools: ToolSet) -> CheckedText | Stopped | HandedOff:
         while True:
             if outcome := await self._step(model, tools):
                 return outcome
@@ -68,7 +68,7 @@ class Loop:
         drafts = self._drafts()
         return self._check(drafts[-1].text) if drafts else None
 
-    async def _step(self, model: Model, tools: Tools) -> CheckedText | Stopped | HandedOff | None:
+    async def _step(self, model: Model, tools: ToolSet) -> CheckedText | Stopped | HandedOff | None:
         last = self._transcript.turns[-1]
         if last.role == "user":
             return await ask_within_cap(model, self._transcript, self._limits)
@@ -90,7 +90,7 @@ class Loop:
         self._transcript.add(Turn(role="user", content=[{"type": "text", "text": correction}]))
         return None
 
-    async def _run_tools(self, tools: Tools, calls: list[dict[str, Any]]) -> list[ToolResult]:
+    async def _run_tools(self, tools: ToolSet, calls: list[dict[str, Any]]) -> list[ToolResult]:
         results = [ToolResult(text=f"Not run: at most {MAX_CALLS_PER_TURN} calls a turn.", is_error=True)] * len(calls)
         handoffs = self._transcript.handoffs
         by = {"operator": handoffs[-1].to} if handoffs else {}

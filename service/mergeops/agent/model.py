@@ -6,8 +6,7 @@ from typing import Any, Self, cast
 
 import anthropic
 
-from mergeops.agent.budget import Meter, Tokens
-from mergeops.agent.router import Route
+from mergeops.agent.budget import Meter, ModelChoice, Tokens
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.store.conversations import Turn
@@ -24,7 +23,7 @@ class Model:
     def __init__(
         self,
         settings: Settings,
-        route: Route,
+        route: ModelChoice,
         system: list[dict[str, Any]],
         tools: list[dict[str, Any]],
         meter: Meter | None = None,

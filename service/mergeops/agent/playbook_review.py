@@ -7,11 +7,10 @@ from pathlib import Path
 import anyio
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from mergeops.agent.budget import Limits
+from mergeops.agent.budget import Limits, ModelChoice
 from mergeops.agent.loop import UNFINISHED, Stopped, ask_within_cap
 from mergeops.agent.model import Model
 from mergeops.agent.prompt import data_block
-from mergeops.agent.router import Route
 from mergeops.agent.transcript import Transcript
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import shown
@@ -30,7 +29,7 @@ from mergeops.store.conversations import Turn
 PLAYBOOK = "security-review"
 MAX_FINDINGS = 10
 
-Place = tuple[str, Side, int]
+ChangedLine = tuple[str, Side, int]
 
 
 class Report(BaseModel):
@@ -86,7 +85,7 @@ async def _ask(settings: Settings, transcript: Transcript, limits: Limits, playb
         rules = (Path(__file__).parent / "review_prompt.md").read_text(encoding="utf-8")
         system = [{"type": "text", "text": f"{rules}\n{playbook.body}", "cache_control": {"type": "ephemeral"}}]
         tool = {"name": "report", "description": Report.__doc__, "input_schema": Report.model_json_schema()}
-        async with Model(settings, Route(settings.routine_model, "medium"), system, [tool]) as model:
+        async with Model(settings, ModelChoice(settings.routine_model, "medium"), system, [tool]) as model:
             with anyio.move_on_after(limits.deadline_seconds):
                 if stopped := await ask_within_cap(model, transcript, limits):
                     return stopped
@@ -96,7 +95,7 @@ async def _ask(settings: Settings, transcript: Transcript, limits: Limits, playb
     return Stopped(reason) if reason else None
 
 
-def _collect(reply: Turn, places: set[Place], review: Review, redactor: Redactor, into: Judgement) -> None:
+def _collect(reply: Turn, places: set[ChangedLine], review: Review, redactor: Redactor, into: Judgement) -> None:
     taken = {(each.path, each.side, each.line) for each in (*review.findings, *review.waived)}
     dropped = 0
     for call in [block for block in reply.content if block["type"] == "tool_use"][:MAX_FINDINGS]:
@@ -105,7 +104,7 @@ def _collect(reply: Turn, places: set[Place], review: Review, redactor: Redactor
         except ValidationError:
             dropped += 1
             continue
-        place: Place = (report.path, "base" if report.is_removed_line else "head", report.line)
+        place: ChangedLine = (report.path, "base" if report.is_removed_line else "head", report.line)
         dropped += place not in places
         if place in places - taken:
             taken.add(place)
@@ -115,8 +114,8 @@ def _collect(reply: Turn, places: set[Place], review: Review, redactor: Redactor
         into.notes.append(f"{dropped} of the model's findings named no changed line, and were dropped.")
 
 
-def _changed_lines(comparison: Comparison, redactor: Redactor) -> tuple[Output, set[Place]]:
-    output, edits, places = Output(redactor), Edits(comparison), set[Place]()
+def _changed_lines(comparison: Comparison, redactor: Redactor) -> tuple[Output, set[ChangedLine]]:
+    output, edits, places = Output(redactor), Edits(comparison), set[ChangedLine]()
     for path in sorted({path for target in comparison.targets for path in target.paths}):
         output.say(f"== {path}")
         sides = {"base": comparison.base, "head": comparison.head}

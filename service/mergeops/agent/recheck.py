@@ -12,7 +12,7 @@ from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import EvidenceRef
 from mergeops.tools.commands.tool import RunCommand
-from mergeops.tools.servers import offer_of, server_names
+from mergeops.tools.servers import built_in_tools, server_names
 from mergeops.tools.toolbox import Toolbox
 
 # Ages and times of day move on while the facts stay. `500m` is a quantity, and no age is shown so.
@@ -23,7 +23,7 @@ async def unconfirmed(cited: Sequence[EvidenceRef], transcript: Transcript, work
     """The problem with each that does not hold, by its id. One holds if the same call still shows all its lines."""
     if not cited:
         return {}
-    tools: list[type[Tool]] = [RunCommand, *(tool for name in server_names() for tool in offer_of(name).tools)]
+    tools: list[type[Tool]] = [RunCommand, *(tool for name in server_names() for tool in built_in_tools(name).tools)]
     toolbox = Toolbox(workspace, tools)
     settled = {tool.name for tool in tools if tool.reads_history or tool.checks_itself}
     problems: dict[str, str] = {}

@@ -4,30 +4,29 @@ from typing import Any
 
 import anyio
 
-from mergeops.agent.budget import Limits, Meter
+from mergeops.agent.budget import Limits, Meter, ModelChoice
 from mergeops.agent.citations import CheckedText
 from mergeops.agent.loop import HandedOff, Loop, Stopped
 from mergeops.agent.model import Model
 from mergeops.agent.prompt import system_prompt
-from mergeops.agent.router import Route
 from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.settings import Settings
 from mergeops.tools.commands.tool import RunCommand
 from mergeops.tools.propose import propose_tool
 from mergeops.tools.servers import able_operators
-from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, Tools, handoff_tool
+from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, ToolSet, handoff_tool
 
 MAX_HANDOFFS = 4
 
-Outcome = CheckedText | Stopped | HandedOff
+LoopOutcome = CheckedText | Stopped | HandedOff
 
 
 class Supervisor:
     """All who work on a question share its transcript, and so its turns, its spend cap and its audit log."""
 
     def __init__(
-        self, settings: Settings, route: Route, workspace: Workspace, transcript: Transcript, limits: Limits
+        self, settings: Settings, route: ModelChoice, workspace: Workspace, transcript: Transcript, limits: Limits
     ) -> None:
         self.meter = Meter(route.model, settings)
         self.unavailable: list[str] = []
@@ -37,7 +36,7 @@ class Supervisor:
 
     async def run(self) -> CheckedText | Stopped:
         loop = Loop(self._workspace, self._transcript, self._limits)
-        outcome: Outcome = HandedOff()
+        outcome: LoopOutcome = HandedOff()
         with anyio.move_on_after(self._limits.deadline_seconds):
             while isinstance(outcome, HandedOff):
                 outcome = await self._work(loop)
@@ -46,7 +45,7 @@ class Supervisor:
         # If a correction was asked for and never came, the draft's sound parts still stand.
         return (loop.last_draft() or outcome) if isinstance(outcome, Stopped) else outcome
 
-    async def _work(self, loop: Loop) -> Outcome:
+    async def _work(self, loop: Loop) -> LoopOutcome:
         handoffs = self._transcript.handoffs
         operator = self._operators.get(handoffs[-1].to) if handoffs else None
         if handoffs and not operator:
@@ -64,6 +63,6 @@ class Supervisor:
             system = system_prompt(self._workspace, operator, others, running.unavailable)
             return await self._converse(loop, running, system)
 
-    async def _converse(self, loop: Loop, tools: Tools, system: list[dict[str, Any]]) -> Outcome:
+    async def _converse(self, loop: Loop, tools: ToolSet, system: list[dict[str, Any]]) -> LoopOutcome:
         async with Model(self._settings, self._route, system, tools.definitions(), self.meter) as model:
             return await loop.run(model, tools)

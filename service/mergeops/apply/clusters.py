@@ -26,9 +26,6 @@ class Clusters:
     def bound_reader(self, name: str | None) -> Reader:
         return self.reader(name).bound_to(self.binding).unmasked()
 
-    def settings(self, name: str | None) -> Cluster:
-        return self._clusters[self._resolved(name)]
-
     def reachable_reader(self, name: str | None) -> Reader | None:
         if not (known := self._known(name)):
             return None

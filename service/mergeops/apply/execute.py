@@ -20,7 +20,7 @@ from mergeops.store.effects import Effects
 
 MAX_DETAIL_CHARS = 1500
 
-Outcome = Status | Literal["skipped"]
+StepStatus = Status | Literal["skipped"]
 
 
 def dry_run(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> list[CheckResult]:
@@ -52,7 +52,7 @@ def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects
     """One result for each action. Those after one that is "failed" or "pending" are "skipped"."""
     results: list[CheckResult] = []
     for index, action in enumerate(actions):
-        outcome: tuple[Outcome, str]
+        outcome: tuple[StepStatus, str]
         if any(each.status in ("failed", "pending") for each in results):
             outcome = "skipped", "Not run, because an earlier step did not succeed."
         elif _is_left_to_others(action, clusters):
@@ -75,7 +75,7 @@ def _is_left_to_others(action: LiveAction, clusters: Clusters) -> bool:
     return isinstance(action, DeliveryAction) and action.follows_merge and not clusters.can_write(action.cluster)
 
 
-def _tried(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcome, str]:
+def _tried(action: LiveAction, clusters: Clusters, run: Run) -> tuple[StepStatus, str]:
     if isinstance(action, PluginCall):
         return _tried_plugin(action, run)
     if not clusters.is_in_reach(action):
@@ -104,14 +104,14 @@ def _dry_run(action: LiveAction, clusters: Clusters, run: Run) -> list[str]:
     return warnings
 
 
-def _tried_plugin(action: PluginCall, run: Run) -> tuple[Outcome, str]:
+def _tried_plugin(action: PluginCall, run: Run) -> tuple[StepStatus, str]:
     try:
         return "ok", " ".join(action.dry_run(None, run))
     except MergeopsError as error:
         return "failed", str(error)
 
 
-def _objection(action: LiveAction, clusters: Clusters, run: Run) -> tuple[Outcome, str] | None:
+def _objection(action: LiveAction, clusters: Clusters, run: Run) -> tuple[StepStatus, str] | None:
     if isinstance(action, PluginCall):
         outcome, detail = _tried_plugin(action, run)
         return None if outcome == "ok" else ("refused", detail)
@@ -142,7 +142,7 @@ def _denial(action: LiveAction, clusters: Clusters, run: Run) -> str | None:
     return reason and f"Policy denies it. {reason}"
 
 
-def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: Effects) -> tuple[Outcome, str]:
+def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: Effects) -> tuple[StepStatus, str]:
     try:
         return "ok", attempt(action, key, clusters, run, effects)
     except TransientError:
@@ -191,7 +191,7 @@ def _shared_marker(action: LiveAction, key: str) -> str | None:
     return hashlib.sha256(key.encode()).hexdigest()[:24] if action.is_known_by_marker else None
 
 
-def reported(name: str, status: Outcome, detail: str, run: Run) -> CheckResult:
+def reported(name: str, status: StepStatus, detail: str, run: Run) -> CheckResult:
     shown = " ".join(run.catalog.tree.snapshot.redactor.text(detail).split())
     return CheckResult(
         name=name, status=status, detail=shown if len(shown) <= MAX_DETAIL_CHARS else f"{shown[:MAX_DETAIL_CHARS]}…"

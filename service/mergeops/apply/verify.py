@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.execute import Outcome, reported
+from mergeops.apply.execute import StepStatus, reported
 from mergeops.contracts.check import (
     Check,
     CheckContext,
@@ -26,7 +26,7 @@ from mergeops.core.errors import MergeopsError
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3
-Round = Sequence[tuple[Check, Observation]]
+Observations = Sequence[tuple[Check, Observation]]
 
 WORST_FIRST: tuple[Status, ...] = ("failed", "pending", "superseded")
 LONGEST_SUSTAINED_PAUSE_SECONDS = 10
@@ -59,17 +59,17 @@ def look(check: Check, clusters: Clusters, run: Run) -> Observation:
 
 
 def watch(
-    one_round: Callable[[], Round],
+    one_round: Callable[[], Observations],
     timeout: float,
     settle: float,
     now: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], None] = time.sleep,
-) -> tuple[Round, bool]:
+) -> tuple[Observations, bool]:
     """Gives the last round, and whether time ran out. Pods that are ready by then still get to settle."""
     start = now()
     calm_since, restarts = None, None
     while True:
-        found = weighed(one_round())
+        found = read_together(one_round())
         states, moment = {each.state for _, each in found}, now()
         if "failed" in states:
             return found, False
@@ -88,8 +88,8 @@ def watch(
         sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 30))
 
 
-def _round(checks: Sequence[Check], look_at: Callable[[Check], Observation]) -> Round:
-    """Each read is at least as fresh as those that it is weighed against: controllers, then objects, then pods."""
+def _round(checks: Sequence[Check], look_at: Callable[[Check], Observation]) -> Observations:
+    """Each read is at least as fresh as those that it is read_together against: controllers, then objects, then pods."""
 
     def turn(index: int) -> int:
         check = checks[index]
@@ -110,7 +110,8 @@ def _unsettled(observation: Observation) -> Observation:
     )
 
 
-def weighed(found: Round) -> Round:
+def read_together(found: Observations) -> Observations:
+    """Reads each observation beside the others of its round."""
     deliveries = [(check, each) for check, each in found if isinstance(check, DeliveryCheck)]
     controllers = {check.key: each for check, each in deliveries}
     synced = {check.key for check, each in deliveries if check.is_last_step and each.state == "ok"}
@@ -130,7 +131,7 @@ def weighed(found: Round) -> Round:
     return [(check, in_context(check, observation)) for check, observation in found]
 
 
-def final_status(observation: Observation, *, is_time_up: bool) -> Outcome:
+def final_status(observation: Observation, *, is_time_up: bool) -> StepStatus:
     if observation.state == "unready":
         return "failed" if is_time_up else "pending"
     return "pending" if observation.state == "undelivered" else observation.state

@@ -16,7 +16,7 @@ from mergeops.core.programs import ESSENTIAL
 if TYPE_CHECKING:
     from mergeops.core.settings import Settings
     from mergeops.github.runner import WorkflowEvent
-    from mergeops.jobs.action_run import Outcome
+    from mergeops.jobs.action_run import ActionOutcome
 
 
 def action(
@@ -57,7 +57,7 @@ def _workflow_token(settings: "Settings", event: "WorkflowEvent") -> str | None:
     raise InputError("Set GITHUB_TOKEN, or else MERGEOPS_GITHUB_APP_ID and MERGEOPS_GITHUB_PRIVATE_KEY_FILE.")
 
 
-def _show(outcome: "Outcome") -> None:
+def _show(outcome: "ActionOutcome") -> None:
     from mergeops.github.runner import add_to_summary, annotation
     from mergeops.report.comments import render
 

@@ -28,7 +28,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Answer a question about a repository. With no model, give the five best passages."""
-    from mergeops.flows.ask_locally import ask_locally
+    from mergeops.flows.answer import ask_locally
 
     text = " ".join(question).encode(errors="replace").decode()
     answer = ask_locally(load_services(), repo, text, thread, context=context)

@@ -20,7 +20,7 @@ from mergeops.cli.terminal import (
 from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mergeops.store.audit import Entry
+    from mergeops.store.audit import AuditEntry
 
 app = typer.Typer(help="Show, export and verify the audit log and the transcripts.")
 THREAD_HELP = "OWNER/NAME#NUMBER, or local/NAME."
@@ -101,13 +101,13 @@ def transcript(thread: Annotated[str, typer.Argument(help=THREAD_HELP)], as_json
         say(f"Answer: {exchange.answer.answer if exchange.answer else '(none yet)'}\n", bold=True)
 
 
-def _exported(file: Path) -> Iterator["Entry"]:
-    from mergeops.store.audit import Entry
+def _exported(file: Path) -> Iterator["AuditEntry"]:
+    from mergeops.store.audit import AuditEntry
 
     with file.open(encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             try:
                 if line.strip():
-                    yield Entry(**json.loads(line))
+                    yield AuditEntry(**json.loads(line))
             except (ValueError, TypeError) as error:
                 raise InputError(f"{file}:{number}: not an exported audit entry") from error

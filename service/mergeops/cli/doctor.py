@@ -9,7 +9,7 @@ import typer
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, say, say_json
 
 if TYPE_CHECKING:
-    from mergeops.flows.doctor.diagnostics import Result
+    from mergeops.flows.doctor.diagnostics import DiagnosticResult
 
 # In the order of the summary.
 COLORS = {"failed": "red", "unknown": "yellow", "warning": "yellow", "ok": None, "skipped": None}
@@ -38,7 +38,7 @@ def doctor(
     raise typer.Exit(EXIT_CODES[verdict(results)])
 
 
-def _print(result: "Result") -> None:
+def _print(result: "DiagnosticResult") -> None:
     status = result.status.upper() if result.status == "failed" else result.status
     line = f"{status:{len(INDENT)}}{result.name}: {' '.join(result.detail.split())}"
     say(line, color=COLORS[result.status], dim=result.status == "skipped")

@@ -19,7 +19,7 @@ from mergeops.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from mergeops.flows.evaluate import Result, Score
+    from mergeops.flows.evaluate import CaseResult, Score
 
 COLORS = {"passed": "green", "failed": "red", "unfinished": "yellow", "skipped": None}
 SEARCH_ALONE = "With no model, this grades search: whether its five passages hold the expected lines and facts."
@@ -43,9 +43,9 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Ask a file's questions, and report accuracy, refusals, cost and time."""
-    from mergeops.flows.evaluate import Evaluation, Score, services_with_model
+    from mergeops.flows.evaluate import EvalRun, Score, services_with_model
 
-    evaluation = Evaluation(services_with_model(load_settings(), model, use_model=not no_model), file, repo, context)
+    evaluation = EvalRun(services_with_model(load_settings(), model, use_model=not no_model), file, repo, context)
     notes = evaluation.notes()
     for note in notes:
         warn(note)
@@ -83,7 +83,7 @@ def evaluate(
         raise typer.Exit(NEGATIVE_VERDICT)
 
 
-def _print_result(result: "Result") -> None:
+def _print_result(result: "CaseResult") -> None:
     spent = f"{result.seconds:5.1f} s  ${result.cost_usd:.3f}"
     say(
         f"{result.verdict:<10}  {spent}  line {result.line}: {_one_line(result.question, 100)}",

@@ -21,16 +21,20 @@ from mergeops.cli.terminal import (
 if TYPE_CHECKING:
     from mergeops.investigate.result import Culprit, Investigation
 
-Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="An app or a workload.", show_default=False)]
-Environment = Annotated[str | None, typer.Option("--env", metavar="ENV", help="An environment of the repository.")]
-Namespace = Annotated[str | None, typer.Option("--namespace", "-n", metavar="NAMESPACE", help="It needs no checkout.")]
+NameArgument = Annotated[str | None, typer.Argument(metavar="[NAME]", help="An app or a workload.", show_default=False)]
+EnvironmentOption = Annotated[
+    str | None, typer.Option("--env", metavar="ENV", help="An environment of the repository.")
+]
+NamespaceOption = Annotated[
+    str | None, typer.Option("--namespace", "-n", metavar="NAMESPACE", help="It needs no checkout.")
+]
 EXIT_CODES = {"no_finding": 0, "failing": NEGATIVE_VERDICT, "unknown": UNFINISHED}
 
 
 def investigate(
-    name: Name = None,
-    env: Environment = None,
-    namespace: Namespace = None,
+    name: NameArgument = None,
+    env: EnvironmentOption = None,
+    namespace: NamespaceOption = None,
     repo: RepoOption = None,
     context: ContextOption = None,
     as_json: JsonOption = False,
@@ -45,9 +49,9 @@ def investigate(
 
 
 def timeline(
-    name: Name = None,
-    env: Environment = None,
-    namespace: Namespace = None,
+    name: NameArgument = None,
+    env: EnvironmentOption = None,
+    namespace: NamespaceOption = None,
     repo: RepoOption = None,
     context: ContextOption = None,
     as_json: JsonOption = False,

@@ -94,7 +94,7 @@ def print_findings(review: "Review") -> None:
 
 
 def _print(review: "Review") -> None:
-    from mergeops.report.headline import headline
+    from mergeops.report.wording import headline
 
     say(f"{headline(review)}.")
     print_findings(review)

@@ -19,7 +19,7 @@ from mergeops.core.errors import InputError
 
 if TYPE_CHECKING:
     from mergeops.flows.setup.choices import Choices
-    from mergeops.flows.setup.proposal import Proposal
+    from mergeops.flows.setup.proposal import ConfigProposal
     from mergeops.flows.setup.registration import Registration
 
 
@@ -140,7 +140,7 @@ def _code_by_paste(registration: "Registration") -> str:
     raise InputError(f"No address was pasted. {RESUMING}")
 
 
-def _print_config(proposal: "Proposal") -> None:
+def _print_config(proposal: "ConfigProposal") -> None:
     if proposal.text and not proposal.written_to:
         # Nothing but the file, so that it can be redirected. Its comments hold the decisions.
         say(proposal.text.rstrip())

@@ -15,7 +15,7 @@ from mergeops.flows.planning import server_scope
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.review_pull import check_run_for
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.checks import PLAN_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import MergeGroup, PlanCheck
@@ -32,7 +32,7 @@ CLOCK_SLACK = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PlanCheckResult:
     run: CheckRun
     digest: str | None = None
     """Only if it passed."""
@@ -58,7 +58,7 @@ def check_pull(services: Services, job: PlanCheck) -> None:
 def check_merge_group(services: Services, group: MergeGroup) -> None:
     """Required checks must report in a merge queue too, on what is about to land."""
     repo = GitHubRepo(services.github, group.repo, group.installation_id)
-    sources = Sources(services, repo)
+    sources = RepoSources(services, repo)
     main = sources.default_branch()
     head = sources.branch(main, group.branch).at(group.head)
     try:
@@ -85,11 +85,11 @@ def _admit(services: Services, repo: GitHubRepo, pull: Pull) -> None:
         raise InputError(f"A plan is applied only when it is merged into {repo.details.default_branch}.")
 
 
-def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verdict:
+def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> PlanCheckResult:
     settings, now = services.settings, datetime.now(UTC)
     head, is_private = comparison.head.tree.snapshot, repo.details.private
     if not (paths := merged_plan.added_plans(comparison.base.tree.snapshot, head)):
-        return Verdict(not_a_plan(head.commit))
+        return PlanCheckResult(not_a_plan(head.commit))
     scope, clusters = server_scope(settings, repo.name, is_private=is_private)
     found = merged_plan.rederive(comparison, paths[0], scope, now.date())
     plan = found.derived
@@ -107,22 +107,24 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Verd
         summary += f"\n\n{render('action_limits')}"
     statuses = {each.status for each in results}
     if "failed" in statuses:
-        return Verdict(CheckRun(PLAN_CHECK, head.commit, "failure", "The dry run failed", summary))
+        return PlanCheckResult(CheckRun(PLAN_CHECK, head.commit, "failure", "The dry run failed", summary))
     untried = (step for step, result in zip(plan.steps, results, strict=True) if result.status == "skipped")
     if any(step.required_dry_runs(run.catalog) for step in untried):
-        return Verdict(CheckRun(PLAN_CHECK, head.commit, "failure", "It needs a dry run, which was not done", summary))
+        return PlanCheckResult(
+            CheckRun(PLAN_CHECK, head.commit, "failure", "It needs a dry run, which was not done", summary)
+        )
     if "skipped" in statuses:
-        return Verdict(
+        return PlanCheckResult(
             CheckRun(PLAN_CHECK, head.commit, "neutral", "As planned, but the dry run was not done", summary),
             plan.digest,
         )
-    return Verdict(
+    return PlanCheckResult(
         CheckRun(PLAN_CHECK, head.commit, "success", f"As planned, at {plan.risk.level} risk", summary), plan.digest
     )
 
 
-def _failed(commit: str, services: Services, error: InputError) -> Verdict:
+def _failed(commit: str, services: Services, error: InputError) -> PlanCheckResult:
     summary = render(
         "notice", text=f"{services.redactor.text(str(error))}\n\nComment `/mergeops replan` to plan it afresh."
     )
-    return Verdict(CheckRun(PLAN_CHECK, commit, "failure", "This plan would be refused", summary))
+    return PlanCheckResult(CheckRun(PLAN_CHECK, commit, "failure", "This plan would be refused", summary))

@@ -16,7 +16,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.evidence import Answer
 from mergeops.core.settings import Settings
-from mergeops.flows.ask_locally import answer_locally, local_workspace
+from mergeops.flows.answer import answer_locally, local_workspace
 from mergeops.flows.services import Services
 from mergeops.repo import playbooks
 from mergeops.repo.commands import git
@@ -25,15 +25,15 @@ from mergeops.store.conversations import Turn
 
 MAX_UNFINISHED_IN_A_ROW = 3
 
-Verdict = Literal["passed", "failed", "unfinished", "skipped"]
+CaseStatus = Literal["passed", "failed", "unfinished", "skipped"]
 
 
-class Result(BaseModel):
+class CaseResult(BaseModel):
     """Only `passed` and `failed` say something about the answer."""
 
     line: int
     question: str
-    verdict: Verdict
+    verdict: CaseStatus
     reasons: list[str]
     should_refuse: bool
     refused: bool = False
@@ -68,7 +68,7 @@ class Score(BaseModel):
     models: list[str]
 
     @classmethod
-    def of(cls, results: Sequence[Result]) -> "Score":
+    def of(cls, results: Sequence[CaseResult]) -> "Score":
         verdicts = [each.verdict for each in results]
         graded = [each for each in results if each.verdict in ("passed", "failed")]
         return cls(
@@ -103,7 +103,7 @@ def services_with_model(settings: Settings, model: str | None, *, use_model: boo
     return services
 
 
-class Evaluation:
+class EvalRun:
     """The whole file is checked against the repository before anything is asked or spent."""
 
     def __init__(self, services: Services, file: Path, directory: Path | None, context: str | None) -> None:
@@ -127,7 +127,7 @@ class Evaluation:
             notes.append(f"{playbooks.FOLDER}/ has changes that are not committed, and so are not tested.")
         return notes
 
-    def run(self, max_usd: float) -> Iterator[Result]:
+    def run(self, max_usd: float) -> Iterator[CaseResult]:
         """Gives a result for every case, in order, as it comes."""
         name, thread = secrets.token_hex(4), ""
         spent, spent_before_thread, in_a_row, gave_up = 0.0, 0.0, 0, ""
@@ -156,7 +156,7 @@ class Evaluation:
         is_tighter = usd < Limits.tightest(self._services.settings, config.budgets).thread_usd
         return replace(self._workspace, config=config.spending_at_most(usd)), is_tighter
 
-    def _ask(self, case: Case, workspace: Workspace, thread: str) -> Result:
+    def _ask(self, case: Case, workspace: Workspace, thread: str) -> CaseResult:
         conversations = self._services.conversations
         earlier, started = len(conversations.thread(thread)), time.monotonic()
         outcome: Answer | MergeopsError
@@ -176,7 +176,7 @@ class Evaluation:
         result.thread, result.seconds, result.cost_usd = thread, seconds, sum(turn.cost_usd for turn in turns)
         return result
 
-    def _grade_answer(self, case: Case, answer: Answer, last: Turn) -> Result:
+    def _grade_answer(self, case: Case, answer: Answer, last: Turn) -> CaseResult:
         """An outage or a cap is neither a wrong answer nor a refusal. Using up every turn is the model's own doing."""
         is_stopped, declined = answer.status == "stopped", last.stop_reason == "refusal"
         stopped = answer.answer.removesuffix(" Here is what I had found; it is not an answer.")
@@ -190,7 +190,7 @@ class Evaluation:
         faults = list(faults_of_answer(case.expected, answer, refused=refused))
         return self._result(case, "failed" if faults else "passed", faults, refused=refused)
 
-    def _grade_search(self, case: Case, answer: Answer) -> Result:
+    def _grade_search(self, case: Case, answer: Answer) -> CaseResult:
         if self._can_grade(case):
             faults = list(faults_of_search(case.expected, answer, self._snapshot))
             result = self._result(case, "failed" if faults else "passed", faults, refused=answer.status == "no_signal")
@@ -202,9 +202,9 @@ class Evaluation:
     def _can_grade(self, case: Case) -> bool:
         return self.has_model or bool(case.expected.facts or case.expected.citations)
 
-    def _result(self, case: Case, verdict: Verdict, reasons: list[str], *, refused: bool = False) -> Result:
+    def _result(self, case: Case, verdict: CaseStatus, reasons: list[str], *, refused: bool = False) -> CaseResult:
         question, reasons = self._services.redactor.json([case.expected.question, reasons])
-        return Result(
+        return CaseResult(
             line=case.line,
             question=question,
             verdict=verdict,

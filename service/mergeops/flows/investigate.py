@@ -10,7 +10,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError, UnreachableError
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.request import CommentRequest
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Investigation, Subject
@@ -23,7 +23,7 @@ from mergeops.report.investigations import briefing, timeline_comment
 
 def investigate_in(
     services: Services,
-    sources: Sources,
+    sources: RepoSources,
     main: Snapshot,
     config: RepoConfig,
     cluster: str | None,
@@ -59,5 +59,5 @@ def investigate_on_request(
     thread.reply(body)
 
 
-def _run(services: Services, sources: Sources, subject: Subject, live: Live, catalog: Catalog) -> Investigation:
+def _run(services: Services, sources: RepoSources, subject: Subject, live: Live, catalog: Catalog) -> Investigation:
     return anyio.run(partial(investigate, subject, live, catalog, services.redactor, pull_of=sources.repo.pull_of))

@@ -10,12 +10,12 @@ import structlog
 
 from mergeops.core.errors import RateLimitError
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread
 from mergeops.github import profile
 from mergeops.github.api import GitHubError
 from mergeops.github.jobs import PullClosed
-from mergeops.github.profile import Attempt
+from mergeops.github.profile import DeliveryAttempt
 from mergeops.github.pulls import GitHubPull
 from mergeops.github.repository import GitHubRepo
 from mergeops.plans.plan import FOLDER, PLAN_PATH
@@ -24,7 +24,7 @@ from mergeops.repo.snapshot import Snapshot
 
 # A push needs none, as every request fetches first.
 WORTH_REDELIVERING = ("issue_comment", "issues", "pull_request", "merge_group")
-# What the door says of a body that it will never take.
+# What the webhook handler answers to a body that it will never take.
 FINAL_STATUSES = (400, 413, 422)
 MAX_ATTEMPTS = 10
 MAX_PER_ROUND = 200
@@ -52,7 +52,7 @@ class Redeliveries:
                 raise
 
     def _round(self, now: float) -> None:
-        app, by_event = self._services.github, defaultdict[str, list[Attempt]](list)
+        app, by_event = self._services.github, defaultdict[str, list[DeliveryAttempt]](list)
         for attempt in takewhile(lambda each: each.delivered_at.timestamp() >= self._since, profile.attempts(app)):
             by_event[attempt.guid].append(attempt)
         # The next round may not go back far enough to see what settled them.
@@ -74,7 +74,7 @@ class Redeliveries:
 def submit_unanswered_merges(services: Services, name: str) -> None:
     """Finds the plans on the default branch whose merge was never heard of, however that came about."""
     repo = GitHubRepo(services.github, name)
-    for number in _pulls_of_unfinished_plans(services, repo, Sources(services, repo).default_branch()):
+    for number in _pulls_of_unfinished_plans(services, repo, RepoSources(services, repo).default_branch()):
         job = PullClosed(delivery="recovery", repo=name, installation_id=None, number=number, author="", is_merged=True)
         if services.inbox.holds(job.key):
             continue
@@ -84,12 +84,12 @@ def submit_unanswered_merges(services: Services, name: str) -> None:
             services.submit(job.model_copy(update={"author": pull.user.login if pull.user else "ghost"}))
 
 
-def _is_missed(attempts: Sequence[Attempt]) -> bool:
+def _is_missed(attempts: Sequence[DeliveryAttempt]) -> bool:
     is_settled = any(each.succeeded or each.status_code in FINAL_STATUSES for each in attempts)
     return not is_settled and attempts[0].event in WORTH_REDELIVERING and len(attempts) < MAX_ATTEMPTS
 
 
-def _next_try(attempts: Sequence[Attempt], pause: float) -> float:
+def _next_try(attempts: Sequence[DeliveryAttempt], pause: float) -> float:
     """At once the first time, and then after ever longer pauses."""
     return attempts[0].delivered_at.timestamp() + pause * 2.0 ** (len(attempts) - 3) if attempts[1:] else 0
 

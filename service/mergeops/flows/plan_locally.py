@@ -54,7 +54,7 @@ def plan_locally(
 def _ask_model(settings: Settings, directory: Path | None, request: str, scope: Scope) -> list[Action]:
     if not settings.anthropic_api_key:
         raise InputError("With no model, a request must be one of:\n  " + "\n  ".join(USAGE))
-    from mergeops.flows.ask_locally import ask_locally
+    from mergeops.flows.answer import ask_locally
     from mergeops.flows.services import Services
 
     answer = ask_locally(Services(settings), directory, request, None, context=scope.only_cluster, scope=scope)

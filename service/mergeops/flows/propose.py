@@ -11,7 +11,7 @@ from mergeops.contracts.action import Action
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
-from mergeops.flows.action.hidden_state import PlanMemo
+from mergeops.flows.action.hidden_state import PlanState
 from mergeops.flows.planning import catalog_at, draft_plan, server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
@@ -31,7 +31,7 @@ from mergeops.report.plans import plan_description, plan_reply
 from mergeops.store.plans import PlanRecord
 
 
-class Proposal(BaseModel):
+class BuiltPlan(BaseModel):
     """A plan as it was first built. A retry publishes this one, not one built from a later state."""
 
     plan: Plan
@@ -139,7 +139,7 @@ class Proposer:
         def build() -> str:
             draft = draft_plan(self._services.settings, *wanted(), self._catalog, self.scope, evidence)
             draft.plan.warnings += warnings
-            return Proposal(plan=draft.plan, commit=draft.commit and draft.commit.commit).model_dump_json()
+            return BuiltPlan(plan=draft.plan, commit=draft.commit and draft.commit.commit).model_dump_json()
 
         proposal = self._proposal(build)
         plan, commit = proposal.plan, proposal.commit
@@ -176,11 +176,11 @@ class Proposer:
         )
         return self._with_limits(plan_reply(plan, record.pull))
 
-    def _proposal(self, build: Callable[[], str]) -> Proposal:
+    def _proposal(self, build: Callable[[], str]) -> BuiltPlan:
         """Until it is pushed, a commit is only in the clone of the replica that built it. Any other builds anew."""
         effects, request, key = self._services.effects, self._job.key, f"{self._job.key}/plan"
         while True:
-            proposal = Proposal.model_validate_json(effects.remember(key, request, build))
+            proposal = BuiltPlan.model_validate_json(effects.remember(key, request, build))
             commit, key = proposal.commit, f"{key}/again"
             is_replaced = effects.owner(key) is not None
             if not is_replaced and (not commit or has_commit(self._main, commit) or effects.is_done(f"{request}/push")):
@@ -189,8 +189,8 @@ class Proposer:
     def _description(self, plan: Plan, record: PlanRecord, commit: str) -> str:
         if not self._services.is_action:
             return plan_description(plan, record, self._sources.urls[""], commit)
-        memo = PlanMemo(**record.model_dump(), digest=plan.digest)
-        return plan_description(plan, memo, self._sources.urls[""], commit) + memo.hidden()
+        state = PlanState(**record.model_dump(), digest=plan.digest)
+        return plan_description(plan, state, self._sources.urls[""], commit) + state.hidden()
 
     def _with_limits(self, reply: str, do_matter: bool = True) -> str:
         return f"{reply}\n\n{render('action_limits')}" if self._services.is_action and do_matter else reply

@@ -6,7 +6,7 @@ from mergeops.flows import access
 from mergeops.flows.model_review import add_model_findings
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.api import GitHubError
 from mergeops.github.checks import REVIEW_CHECK, CheckRun, not_a_plan
@@ -18,8 +18,8 @@ from mergeops.plans.plan import PLAN_PATH
 from mergeops.repo.config import ConfigError, RepoConfig, load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
-from mergeops.report.headline import headline
 from mergeops.report.reviews import inline_comment, summary_comment
+from mergeops.report.wording import headline
 from mergeops.review.engine import BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
@@ -54,7 +54,7 @@ def review_on_request(services: Services, thread: Thread, main: Snapshot, config
         )
 
 
-def usable_config(main: Snapshot, sources: Sources) -> RepoConfig | None:
+def usable_config(main: Snapshot, sources: RepoSources) -> RepoConfig | None:
     """A mistake in it is noted, and does not stop a review."""
     try:
         return load_config(main)
@@ -138,7 +138,7 @@ class UnpostedReview:
 def review_fork(services: Services, update: PullUpdate) -> UnpostedReview:
     """By the rules alone, with the default branch's config."""
     repo = GitHubRepo(services.github, update.repo)
-    sources = Sources(services, repo)
+    sources = RepoSources(services, repo)
     main = sources.default_branch()
     config = usable_config(main, sources) or RepoConfig()
     sides = sources.pull_sides(main, GitHubPull(repo, update.number).read())

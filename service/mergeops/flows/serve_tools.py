@@ -12,13 +12,13 @@ from mcp.server.stdio import stdio_server
 from mergeops.contracts.output import ToolResult
 from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import MergeopsError
-from mergeops.flows.ask_locally import local_workspace
+from mergeops.flows.answer import local_workspace
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.repo.snapshot import Snapshot
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import Propose, propose_tool
-from mergeops.tools.servers import offer_of, server_names
+from mergeops.tools.servers import built_in_tools, server_names
 from mergeops.tools.serving import mcp_server
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 
@@ -44,7 +44,7 @@ class CheckoutTools:
     def __init__(self, services: Services, directory: Path | None, context: str | None, servers: Sequence[str]) -> None:
         self.skills = {name: skill for each in built_in_operators()[0].values() for name, skill in each.skills.items()}
         self._services, self._directory, self._context = services, directory, context
-        self._offers = list(map(offer_of, servers or server_names()))
+        self._offers = list(map(built_in_tools, servers or server_names()))
         self._toolbox = self._opened()
 
     def definitions(self) -> list[dict[str, Any]]:

@@ -10,12 +10,12 @@ from mergeops.secrets.redactor import Redactor
 from mergeops.store.alerts import Alerts
 from mergeops.store.audit import AuditLog
 from mergeops.store.conversations import Conversations
+from mergeops.store.counters import Usage
 from mergeops.store.database import Database
 from mergeops.store.effects import Effects
 from mergeops.store.inbox import Inbox
 from mergeops.store.leases import RateLimits
 from mergeops.store.plans import Plans
-from mergeops.store.usage import Usage
 from mergeops.tools.extensions import InstalledExtensions
 
 if TYPE_CHECKING:

@@ -18,10 +18,6 @@ from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 
 
-def cloned_repos(services: Services) -> set[str]:
-    return services.settings.repos_and_their_links()
-
-
 def refresh(services: Services, repo: GitHubRepo) -> str:
     """Fetches the default branch, and gives its commit."""
     clone = Clone(services.settings.data_dir, repo.name)
@@ -29,7 +25,7 @@ def refresh(services: Services, repo: GitHubRepo) -> str:
 
 
 @dataclass
-class Sources:
+class RepoSources:
     services: Services
     repo: GitHubRepo
     urls: dict[str, str] = field(default_factory=dict)
@@ -72,8 +68,7 @@ class Sources:
 
     def pull_sides(self, main: Snapshot, pull: Pull) -> tuple[Snapshot, Snapshot]:
         """Its base and its head, which may come from a fork."""
-        clone, remote = Clone(self.services.settings.data_dir, self.repo.name), _remote(self.repo)
-        if clone.fetch_pull(remote, pull.number) != pull.head.sha:
+        if self._clone.fetch_pull(_remote(self.repo), pull.number) != pull.head.sha:
             raise TransientError("GitHub's git remote and its API disagree about the pull request's head.")
         is_default = pull.base.ref == self.repo.details.default_branch
         base = main if is_default else self.branch(main, pull.base.ref)
@@ -81,17 +76,21 @@ class Sources:
         return base if pull.state == "open" else main.at(pull.base.sha), main.at(pull.head.sha)
 
     def branch(self, main: Snapshot, name: str) -> Snapshot:
-        return main.at(Clone(self.services.settings.data_dir, self.repo.name).fetch_branch(_remote(self.repo), name))
+        return main.at(self._clone.fetch_branch(_remote(self.repo), name))
 
     def ensure_commit(self, main: Snapshot, commit: str) -> None:
         """Another replica may have pushed it so recently that its PR does not show it yet."""
         if not has_commit(main, commit):
-            Clone(self.services.settings.data_dir, self.repo.name).fetch_commit(_remote(self.repo), commit)
+            self._clone.fetch_commit(_remote(self.repo), commit)
 
     def push(self, branch: str, commit: str | None) -> str:
         remote = Remote(self.repo.details.clone_url, self.repo.token("push"))
-        Clone(self.services.settings.data_dir, self.repo.name).push_plan_branch(remote, branch, commit)
+        self._clone.push_plan_branch(remote, branch, commit)
         return commit or ""
+
+    @property
+    def _clone(self) -> Clone:
+        return Clone(self.services.settings.data_dir, self.repo.name)
 
     def _open(self, repo: GitHubRepo, source: str) -> Snapshot:
         # Fetching now costs one round trip, and means that a question never races the push before it.
@@ -124,9 +123,10 @@ class Sources:
         return None
 
     def _pull(self, main: Snapshot, number: int) -> Snapshot | None:
-        clone = Clone(self.services.settings.data_dir, self.repo.name)
         try:
-            pull = Snapshot(clone.directory, clone.fetch_pull(_remote(self.repo), number), main.redactor, PULL)
+            pull = Snapshot(
+                self._clone.directory, self._clone.fetch_pull(_remote(self.repo), number), main.redactor, PULL
+            )
             merge_base(main, pull)
         except GitError as error:
             self.notes.append(f"I could not read this pull request's changes. {error}")

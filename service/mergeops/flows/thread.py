@@ -5,9 +5,9 @@ from functools import partial
 from mergeops.agent.prompt import Post
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
 from mergeops.flows.access import AccessRefusal
-from mergeops.flows.action.hidden_state import ThreadMemo
+from mergeops.flows.action.hidden_state import ThreadState
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.github.api import GitHubError
 from mergeops.github.checks import (
     CheckRun,
@@ -27,7 +27,7 @@ MAX_EARLIER_COMMENTS = 6
 class Thread:
     def __init__(self, services: Services, job: ThreadJob, as_of: float | None = None) -> None:
         self.repo = GitHubRepo(services.github, job.repo, job.installation_id, as_of)
-        self.sources = Sources(services, self.repo)
+        self.sources = RepoSources(services, self.repo)
         self._services, self.job = services, job
 
     def other(self, number: int) -> "Thread":
@@ -107,7 +107,7 @@ class Thread:
 
     def _marked(self, body: str, marker: str) -> str:
         if self._services.is_action:
-            body += ThreadMemo.of(self._services.conversations.thread(self.job.thread), self.job.key).hidden()
+            body += ThreadState.of(self._services.conversations.thread(self.job.thread), self.job.key).hidden()
         return f"{body}\n\n{_tag(marker)}"
 
     def _rewritten(self, body: str, key: str) -> str:

@@ -25,7 +25,7 @@ RENEW_SECONDS_EARLY = 20 * 60
 
 
 @dataclass(frozen=True)
-class Token:
+class InstallationToken:
     value: str = field(repr=False)
     expires_at: float
 
@@ -37,7 +37,7 @@ class GitHubApp:
         sign = signer_for(settings)
         self.api_url = settings.github_api_url
         self._auth = Auth.AppAuth(str(settings.github_app_id), sign_func=sign)
-        self._tokens: dict[tuple[str, Purpose], Token] = {}
+        self._tokens: dict[tuple[str, Purpose], InstallationToken] = {}
 
     def api(self) -> Api:
         """As the App itself, and not as one of its installations."""
@@ -59,7 +59,7 @@ class GitHubApp:
             installation_id = installation_id or api.call("GET", f"/repos/{repo}/installation")["id"]
             wanted = {"repositories": [repo.split("/")[1]], "permissions": PERMISSIONS[purpose]}
             issued = api.call("POST", f"/app/installations/{installation_id}/access_tokens", wanted)
-            token = Token(issued["token"], datetime.fromisoformat(issued["expires_at"]).timestamp())
+            token = InstallationToken(issued["token"], datetime.fromisoformat(issued["expires_at"]).timestamp())
             self._tokens[repo, purpose] = token
         return token.value
 

@@ -11,7 +11,7 @@ from mergeops.github.app import GitHubApp
 WEBHOOK_PATH = "/webhooks/github"
 
 
-class Account(BaseModel):
+class AppOwner(BaseModel):
     login: str = "an enterprise"
     type: str = "Enterprise"
 
@@ -19,7 +19,7 @@ class Account(BaseModel):
 class Profile(BaseModel):
     id: int
     slug: str
-    owner: Account
+    owner: AppOwner
     html_url: str
     permissions: dict[str, str]
     events: list[str]
@@ -33,7 +33,7 @@ class Profile(BaseModel):
 
 
 class Installation(BaseModel):
-    account: Account | None
+    account: AppOwner | None
     html_url: str
     repository_selection: str
     permissions: dict[str, str]
@@ -83,7 +83,7 @@ def _found(app: GitHubApp, path: str) -> object:
         return None
 
 
-class Attempt(BaseModel):
+class DeliveryAttempt(BaseModel):
     id: int
     guid: str
     """The same for every attempt at one event."""
@@ -98,10 +98,10 @@ class Attempt(BaseModel):
         return 200 <= self.status_code < 300
 
 
-def attempts(app: GitHubApp) -> Iterator[Attempt]:
+def attempts(app: GitHubApp) -> Iterator[DeliveryAttempt]:
     """Newest first. GitHub keeps three days of them."""
-    return map(Attempt.model_validate, app.api().cursor_pages("/app/hook/deliveries"))
+    return map(DeliveryAttempt.model_validate, app.api().cursor_pages("/app/hook/deliveries"))
 
 
-def redeliver(app: GitHubApp, attempt: Attempt) -> None:
+def redeliver(app: GitHubApp, attempt: DeliveryAttempt) -> None:
     app.api().call("POST", f"/app/hook/deliveries/{attempt.id}/attempts")

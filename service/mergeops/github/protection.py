@@ -18,13 +18,13 @@ class RequiredCheck(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Protection:
+class BranchProtection:
     checks: list[RequiredCheck]
     requires_pulls: bool | None
     """None where only classic protection could, since reading that takes the Administration permission."""
 
 
-def protection_of(repo: GitHubRepo, branch: str) -> Protection:
+def protection_of(repo: GitHubRepo, branch: str) -> BranchProtection:
     found = repo.call("read", "GET", f"/repos/{repo.name}/branches/{quote(branch, safe='')}")
     rules = _rules(repo, f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}")
     classic = found["protection"]
@@ -36,9 +36,9 @@ def protection_of(repo: GitHubRepo, branch: str) -> Protection:
         for each in rule["parameters"]["required_status_checks"]
     ]
     if any(rule["type"] in ("pull_request", "merge_queue") for rule in rules):
-        return Protection(checks, True)
+        return BranchProtection(checks, True)
     # `protected` is also true of a branch that has only rulesets.
-    return Protection(checks, None if classic.get("enabled", found["protected"]) else False)
+    return BranchProtection(checks, None if classic.get("enabled", found["protected"]) else False)
 
 
 def _rules(repo: GitHubRepo, path: str) -> list[dict[str, Any]]:

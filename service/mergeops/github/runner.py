@@ -13,7 +13,7 @@ from mergeops.github.jobs import Job
 from mergeops.github.webhooks import PullEvent, job_for
 from mergeops.secrets.redactor import Redactor
 
-Level = Literal["notice", "warning", "error"]
+AnnotationLevel = Literal["notice", "warning", "error"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def read_event(redactor: Redactor) -> WorkflowEvent:
     return WorkflowEvent(name, repo.lower(), job, sender, name == "pull_request" and pulled.pull_request.is_from_fork)
 
 
-def annotation(level: Level, message: str, **properties: object) -> str:
+def annotation(level: AnnotationLevel, message: str, **properties: object) -> str:
     """The line that makes the runner show a message, at a `file` and `line` if it is given those."""
     listed = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in properties.items())
     return f"::{level}{' ' * bool(listed)}{listed}::{_escaped(message)}"

@@ -10,8 +10,8 @@ from mergeops.github.jobs import Job, MergeGroup, Message, PullClosed, PullUpdat
 from mergeops.secrets.redactor import Redactor
 
 # GitHub's own limit is 65,536 characters, which it counts generously.
-Text = Annotated[str, Field(max_length=300_000)]
-Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+PostText = Annotated[str, Field(max_length=300_000)]
+FullSha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
 BLANK = r"\s+_No response_[ \t\r]*$"
 REQUEST_FIELD = re.compile(
     rf"^### (?P<label>/mergeops\b[^\r\n]*)(?:{BLANK}|\s+(?:/mergeops\b[ \t]*)?)", re.MULTILINE | re.IGNORECASE
@@ -29,32 +29,32 @@ class User(BaseModel):
         return self.type == "Bot" or self.login.endswith("[bot]")
 
 
-class Repository(BaseModel):
+class RepositoryPayload(BaseModel):
     full_name: RepoName
     default_branch: str | None = None
 
 
-class Installation(BaseModel):
+class InstallationPayload(BaseModel):
     id: int
 
 
 class Issue(BaseModel):
     number: int
-    title: Text = ""
-    body: Text | None = None
+    title: PostText = ""
+    body: PostText | None = None
     user: User | None = None
     pull_request: dict[str, Any] | None = None
 
 
 class Comment(BaseModel):
     id: int
-    body: Text | None
+    body: PostText | None
     user: User | None
 
 
 class Branch(BaseModel):
     ref: str
-    sha: Sha
+    sha: FullSha
     repo: dict[str, Any] | None = None
     """None once a fork is deleted."""
 
@@ -63,7 +63,7 @@ class Pull(BaseModel):
     number: int
     state: str = "open"
     user: User | None = None
-    body: Text | None = None
+    body: PostText | None = None
     base: Branch
     head: Branch
     commits: int = 1
@@ -76,10 +76,10 @@ class Pull(BaseModel):
         return (self.head.repo or {}).get("full_name") != (self.base.repo or {}).get("full_name")
 
 
-class Group(BaseModel):
+class MergeGroupPayload(BaseModel):
     head_ref: str
-    head_sha: Sha
-    base_sha: Sha
+    head_sha: FullSha
+    base_sha: FullSha
 
 
 class AnyEvent(BaseModel):
@@ -87,8 +87,8 @@ class AnyEvent(BaseModel):
 
 
 class RepoEvent(BaseModel):
-    repository: Repository
-    installation: Installation | None = None
+    repository: RepositoryPayload
+    installation: InstallationPayload | None = None
 
     def job_fields(self, delivery: str) -> dict[str, Any]:
         installation_id = self.installation.id if self.installation else None
@@ -113,7 +113,7 @@ class PullEvent(RepoEvent):
 
 class GroupEvent(RepoEvent):
     action: str
-    merge_group: Group
+    merge_group: MergeGroupPayload
 
 
 class PushEvent(RepoEvent):

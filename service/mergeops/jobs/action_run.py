@@ -35,7 +35,7 @@ log = structlog.get_logger(__name__)
 
 
 @dataclass
-class Outcome:
+class ActionOutcome:
     skipped: str = ""
     """Why there was nothing to do."""
     problems: list[str] = field(default_factory=list)
@@ -49,9 +49,9 @@ class _TimeIsUp(SystemExit):
 class ActionRun:
     def __init__(self, services: Services, event: WorkflowEvent) -> None:
         self._services, self._event, self._current = services, event, event.job
-        self._outcome = Outcome()
+        self._outcome = ActionOutcome()
 
-    def run(self, seconds: float) -> Outcome:
+    def run(self, seconds: float) -> ActionOutcome:
         problem = self._attempt(self._handle, seconds)
         if problem and self._current:
             self._outcome.problems.append(problem)

@@ -1,16 +1,23 @@
-"""The DBOS queues: what goes on them, and what becomes of a dead worker's share."""
+"""The DBOS queues and their workflows: what goes on them, and what becomes of a dead worker's share.
+
+Queued jobs outlive a release, so the workflows' names, arguments and order of steps must not change.
+"""
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NotRequired, TypedDict
 
 import sqlalchemy as sa
 import structlog
-from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowStatus
+from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus, error
 
 from mergeops.flows.services import Services
 from mergeops.github.jobs import JOB, AlertPlaybook, Job, Message, ObservedFix, PullUpdate, Push
-from mergeops.jobs.workflows import Ticket, Workflows
+from mergeops.jobs import steps
+from mergeops.jobs.steps import QueuePosition
 from mergeops.store.database import database_url
 from mergeops.store.inbox import StoredEvent
 from mergeops.store.leases import Workers
@@ -24,6 +31,11 @@ APPLIER_CONCURRENCY = 4
 VERIFIER_CONCURRENCY = 16
 PRUNED_AT_ONCE = 500
 QUEUES_OF_ROLE = {"reader": ["questions", "refresh"], "applier": ["applier", "verifier"]}
+
+
+MAX_INTERRUPTIONS = 25
+# A job that ends its worker interrupts all that run beside it, and a plan must outlast it.
+MAX_INTERRUPTIONS_OF_PLANS = 100
 
 log = structlog.get_logger(__name__)
 
@@ -108,9 +120,82 @@ def _jobs_url(services: Services) -> sa.URL:
     url = database_url(services.settings)
     if not services.database.is_sqlite:
         return url
-    # SQLite has one writer per file, and the door must not wait for the queues' bookkeeping.
+    # SQLite has one writer per file, and the web server must not wait for the queues' bookkeeping.
     main = Path(url.database or "")
     url = url.set(database=str(main.with_stem(f"{main.stem}-jobs")))
     with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     return url
+
+
+class Ticket(TypedDict):
+    """A workflow's argument. The event itself stays in the inbox."""
+
+    version: int
+    key: str
+    queue: str
+    lane: str
+    """Jobs in one lane run one at a time, in the order of their `position`."""
+    position: int
+    due_at: NotRequired[float]
+    """Of an event that was postponed. It tells this run from the earlier ones."""
+
+
+class Workflows:
+    """Making one registers them with DBOS."""
+
+    def __init__(self, services: Services) -> None:
+        @DBOS.step(name="carry_out")
+        def carry_out(ticket: Ticket) -> bool:
+            return steps.carry_out(services, ticket["key"], _place(ticket, keeps_order=True))
+
+        @DBOS.step(name="follow_up")
+        def follow_up(ticket: Ticket) -> None:
+            steps.follow_up(services, ticket["key"], _place(ticket))
+
+        @DBOS.workflow(name="wait", max_recovery_attempts=MAX_INTERRUPTIONS_OF_PLANS)
+        def wait(ticket: Ticket) -> None:
+            follow_up(ticket)
+
+        @DBOS.workflow(name="work", max_recovery_attempts=MAX_INTERRUPTIONS)
+        def work(ticket: Ticket) -> None:
+            _then_wait(carry_out(ticket), wait, ticket)
+
+        @DBOS.workflow(name="work_on_plan", max_recovery_attempts=MAX_INTERRUPTIONS_OF_PLANS)
+        def work_on_plan(ticket: Ticket) -> None:
+            _then_wait(carry_out(ticket), wait, ticket)
+
+        @DBOS.workflow(name="give_up")
+        def give_up(ticket: Ticket) -> None:
+            steps.give_up(services, ticket["key"])
+
+        self._work, self._work_on_plan, self._give_up = work, work_on_plan, give_up
+
+    def start(self, ticket: Ticket) -> None:
+        _enqueue("work", self._work_on_plan if ticket["queue"] == "applier" else self._work, ticket)
+
+    def give_up(self, ticket: Ticket) -> None:
+        _enqueue("give_up", self._give_up, ticket)
+
+
+def _then_wait(is_left: bool, wait: Callable[[Ticket], None], ticket: Ticket) -> None:
+    if is_left:
+        _enqueue("wait", wait, ticket, queue="verifier", lane=ticket["key"])
+
+
+def _enqueue(stage: str, workflow: Callable[[Ticket], None], ticket: Ticket, queue: str = "", lane: str = "") -> None:
+    """Each stage of a ticket runs once, however often it is enqueued."""
+    queue, again = queue or ticket["queue"], f"@{due_at}" if (due_at := ticket.get("due_at")) else ""
+    # Without a priority, DBOS orders by the millisecond, which two events can share.
+    in_order = SetEnqueueOptions(queue_partition_key=lane or ticket["lane"], priority=ticket["position"])
+    with SetWorkflowID(f"{stage}:{ticket['key']}{again}"), in_order:
+        DBOS.enqueue_workflow(queue, workflow, ticket)
+    # That one is polled often, and waking it for each event of a burst would only cost time.
+    if queue != "questions":
+        # DBOS refuses to wake a queue of the other role. Its workers find the job when they poll.
+        with suppress(error.DBOSException):
+            DBOS.wake_queue(queue)
+
+
+def _place(ticket: Ticket, *, keeps_order: bool = False) -> QueuePosition:
+    return QueuePosition(f"{ticket['queue']}/{ticket['lane']}", ticket.get("due_at", 0), keeps_order)

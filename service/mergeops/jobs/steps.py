@@ -35,7 +35,7 @@ from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, PATIENCE_SECONDS, patiently
 from mergeops.report.comments import render
 from mergeops.store.counters import Counters
-from mergeops.store.inbox import Standing, State, StoredEvent
+from mergeops.store.inbox import EventStatus, State, StoredEvent
 
 if TYPE_CHECKING:
     from mergeops.flows.apply_merged import ClosedPull
@@ -49,7 +49,7 @@ log = structlog.get_logger(__name__)
 
 
 @dataclass(frozen=True)
-class Place:
+class QueuePosition:
     """Where on the queues a job runs."""
 
     lane: str
@@ -63,7 +63,7 @@ class Postponed(BaseException):
 
 
 def run_or_postpone(
-    services: Services, standing: Standing, repo: str, place: Place, work: Callable[[], T], patience: float
+    services: Services, standing: EventStatus, repo: str, place: QueuePosition, work: Callable[[], T], patience: float
 ) -> T:
     """Raises Postponed if the event went back to the inbox, and the failure itself once it has outlasted `patience`.
 
@@ -92,7 +92,9 @@ def run_or_postpone(
 def see(services: Services, key: str, job: Job) -> bool:
     """Acknowledges an event. False if it asks for nothing."""
     if not isinstance(job, Message):
-        is_wanted = job.repo in (sources.cloned_repos(services) if isinstance(job, Push) else services.settings.repos)
+        is_wanted = job.repo in (
+            services.settings.repos_and_their_links() if isinstance(job, Push) else services.settings.repos
+        )
     elif not (is_wanted := respond.acknowledge(services, job)):
         services.inbox.forget(key)
     if is_wanted:
@@ -105,10 +107,10 @@ def take_in(services: Services, key: str) -> bool:
     return _run(services, key, None, lambda job, _standing: see(services, key, job))
 
 
-def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
+def carry_out(services: Services, key: str, place: QueuePosition | None = None) -> bool:
     """The main part, after the quick one if that is still to do. True if something is left to wait for."""
 
-    def work(job: Job, standing: Standing) -> bool:
+    def work(job: Job, standing: EventStatus) -> bool:
         if not standing.is_seen and not see(services, key, job):
             return False
         match job:
@@ -135,10 +137,10 @@ def carry_out(services: Services, key: str, place: Place | None = None) -> bool:
     return _run(services, key, place, work)
 
 
-def follow_up(services: Services, key: str, place: Place | None = None) -> None:
+def follow_up(services: Services, key: str, place: QueuePosition | None = None) -> None:
     """The part that waits, and so must not hold up a lane."""
 
-    def work(job: Job, _standing: Standing) -> bool:
+    def work(job: Job, _standing: EventStatus) -> bool:
         assert isinstance(job, PullClosed)
         _closed(services, job).finish()
         return False
@@ -149,7 +151,7 @@ def follow_up(services: Services, key: str, place: Place | None = None) -> None:
 def give_up(services: Services, key: str) -> None:
     """For a job that has ended its worker again and again."""
 
-    def work(_job: Job, _standing: Standing) -> bool:
+    def work(_job: Job, _standing: EventStatus) -> bool:
         raise MergeopsError("The worker ended each time that it ran this. It may have run out of memory.")
 
     if patiently(lambda: services.inbox.standing(key)).is_open:
@@ -163,7 +165,7 @@ def _closed(services: Services, job: PullClosed) -> "ClosedPull":
     return ClosedPull(services, job)
 
 
-def _run(services: Services, key: str, place: Place | None, work: Callable[[Job, Standing], bool]) -> bool:
+def _run(services: Services, key: str, place: QueuePosition | None, work: Callable[[Job, EventStatus], bool]) -> bool:
     """With no place on the queues, the job waits out an outage where it is."""
     event = (standing := patiently(lambda: services.inbox.standing(key))).event
     if not event.job or (place and (not standing.is_open or place.due_at != standing.due_at)):

@@ -1,6 +1,6 @@
-"""Keeps a worker process running beside the door.
+"""Keeps a worker process running beside the web server.
 
-The worker searches and parses for whole seconds. In the door's own process, that would hold the interpreter
+The worker searches and parses for whole seconds. In the web server's process, that would hold the interpreter
 lock while GitHub waits for its acknowledgement.
 """
 
@@ -23,7 +23,7 @@ SECONDS_TO_RESIGN = 3
 log = structlog.get_logger(__name__)
 
 
-class Supervisor:
+class WorkerSupervisor:
     def __init__(self, workers: Workers | None = None, shutdown_seconds: float = 0) -> None:
         self.is_worker_running = False
         self._workers, self._shutdown_seconds = workers, shutdown_seconds

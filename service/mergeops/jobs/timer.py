@@ -54,7 +54,12 @@ def start_timers(services: Services, queues: "Queues", workers: Workers, name: s
         _start(_repeat, "prune", partial(_prune, services, queues), HOUR)
 
     _start(_repeat, "take over jobs", partial(queues.take_over, workers), TAKEOVER_SECONDS)
-    _start(_repeat, "tidy the clones", partial(tidy_clones, settings.data_dir, sources.cloned_repos(services)), HOUR)
+    _start(
+        _repeat,
+        "tidy the clones",
+        partial(tidy_clones, settings.data_dir, services.settings.repos_and_their_links()),
+        HOUR,
+    )
     if settings.role != "applier":
         _start(refresh_forever, services)
         _start(lead)
@@ -67,7 +72,7 @@ def refresh_forever(services: Services) -> None:
         sources.refresh(services, GitHubRepo(services.github, name))
 
     while True:
-        _for_each(services, sources.cloned_repos(services), "refresh", refresh)
+        _for_each(services, services.settings.repos_and_their_links(), "refresh", refresh)
         time.sleep(services.settings.refresh_minutes * 60)
 
 
@@ -75,9 +80,9 @@ def publish_alerts_forever(services: Services) -> None:
     def publish() -> None:
         # A server that gets no alerts does not load the analysers.
         if services.alerts.waiting():
-            from mergeops.flows.alerts.publish import Round
+            from mergeops.flows.alerts.publish import PublishingRound
 
-            Round(services, time.time).run()
+            PublishingRound(services, time.time).run()
 
     _repeat("publish alerts", partial(patiently, publish), PUBLISH_SECONDS)
 

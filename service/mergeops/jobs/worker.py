@@ -68,7 +68,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
     Heartbeat(workers, name, settings.takeover_seconds).start(settings.role)
     with naming_outages():
         queues = Queues(services, name)
-    # What is loaded stays. From here on, garbage that waited as long would only take memory.
+    # Freeze import-time objects so that the garbage collector skips them, and collect new ones sooner.
     gc.collect()
     gc.freeze()
     gc.set_threshold(GC_WHILE_WORKING)

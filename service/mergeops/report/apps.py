@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from mergeops.apps.catalog.listing import AppList, ListedTarget
 from mergeops.report.comments import render
-from mergeops.report.headline import counted
 from mergeops.report.split import fit_comment
+from mergeops.report.wording import counted
 
 MAX_DETAILED_TARGETS = 30
 MAX_FILE_LINES = 4

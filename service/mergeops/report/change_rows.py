@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from mergeops.apps.documents import plain_scalar
 from mergeops.apps.text_diff import clipped
 from mergeops.core.text import REDACTED
+from mergeops.report.wording import listed
 from mergeops.review.result import Change, ChangedField
 
 MAX_NAMED = 3
@@ -64,11 +65,6 @@ def merged(rows: Sequence[ChangeRow]) -> ChangeRow:
     elif any(row.lines != lines for row in rows):
         lines = re.sub(r"(?m)^@@ line \d+$", "@@", lines)
     return replace(rows[0], lines=lines, resources=tuple(resources), namespaces=tuple(namespaces))
-
-
-def listed(names: Sequence[str], at_most: int) -> str:
-    more = len(names) - at_most
-    return ", ".join(names[:at_most]) + (f" and {more} more" if more > 0 else "")
 
 
 def rows_of(changes: Sequence[Change]) -> list[ChangeRow]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mergeops.apps.targets import target_label
 from mergeops.apps.text_diff import line_diff
-from mergeops.report.change_rows import ChangeRow, listed, merged, rows_of
-from mergeops.report.headline import counted
+from mergeops.report.change_rows import ChangeRow, merged, rows_of
+from mergeops.report.wording import counted, listed
 from mergeops.review.result import Change
 
 MAX_ROWS = 40
@@ -22,7 +22,7 @@ MAX_UNSHOWN_NAMED = 60
 MARKUP_CHARS = 40
 
 
-class Place(NamedTuple):
+class AppSite(NamedTuple):
     """A target. `site` is its cluster and environment, or empty if it has neither."""
 
     app: str
@@ -30,10 +30,10 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Section:
+class ChangeSection:
     """The changes that exactly these targets share."""
 
-    places: tuple[Place, ...]
+    places: tuple[AppSite, ...]
     rows: list[ChangeRow]
     more: int = 0
     """How many rows are left out."""
@@ -60,18 +60,18 @@ class Section:
         return [f"Apps: {listed(apps, MAX_LISTED_NAMES)}", f"Among: {listed(sites, MAX_LISTED_NAMES)}"]
 
 
-def sections(changes: Sequence[Change]) -> list[Section]:
-    by_place: dict[Place, list[Change]] = {}
+def sections(changes: Sequence[Change]) -> list[ChangeSection]:
+    by_place: dict[AppSite, list[Change]] = {}
     for change in changes:
         site = target_label("", change.environment, change.cluster).removeprefix(" in ")
-        by_place.setdefault(Place(change.app, site), []).append(change)
+        by_place.setdefault(AppSite(change.app, site), []).append(change)
 
-    occurrences: dict[ChangeRow, list[tuple[Place, ChangeRow]]] = {}
+    occurrences: dict[ChangeRow, list[tuple[AppSite, ChangeRow]]] = {}
     for place, own in sorted(by_place.items()):
         for row in rows_of(own):
             occurrences.setdefault(_generalised(row, place.app), []).append((place, row))
 
-    by_places: dict[tuple[Place, ...], list[ChangeRow]] = {}
+    by_places: dict[tuple[AppSite, ...], list[ChangeRow]] = {}
     for found in occurrences.values():
         places = tuple(dict.fromkeys(place for place, _ in found))
         by_places.setdefault(places, []).append(merged([row for _, row in found]))
@@ -79,7 +79,7 @@ def sections(changes: Sequence[Change]) -> list[Section]:
     arranged = []
     for places, rows in sorted(by_places.items(), key=lambda each: (-len(each[0]), each[0])):
         rows.sort(key=_importance)
-        arranged.append(Section(places, rows[:MAX_ROWS], len(rows[MAX_ROWS:])))
+        arranged.append(ChangeSection(places, rows[:MAX_ROWS], len(rows[MAX_ROWS:])))
     _without_repeated_bodies(arranged)
     return arranged
 
@@ -89,7 +89,7 @@ def _generalised(row: ChangeRow, app: str) -> ChangeRow:
     return replace(row.essence, resources=tuple(name.replace(app, "\0") for name in row.resources))
 
 
-def _without_repeated_bodies(arranged: list[Section]) -> None:
+def _without_repeated_bodies(arranged: list[ChangeSection]) -> None:
     """Show an object that several targets add in much the same form once, and then only how the others differ."""
     first_seen: dict[tuple[str, ...], tuple[str, list[str]]] = {}
     for section in arranged:
@@ -109,7 +109,7 @@ def _importance(row: ChangeRow) -> tuple[int, bool, int]:
     return "-+~".index(row.mark), row.mark == "~" and not row.path, len(row.resources)
 
 
-def _spelled_out(places: Sequence[Place]) -> list[str]:
+def _spelled_out(places: Sequence[AppSite]) -> list[str]:
     """Return a line for each group of apps that share their sites, as in `api, web in production, staging`."""
     sites_by_app: dict[str, list[str]] = {}
     for app, site in places:
@@ -128,8 +128,8 @@ def _spelled_out(places: Sequence[Place]) -> list[str]:
 
 @dataclass(frozen=True)
 class FittedChanges:
-    sections: list[Section]
-    unshown: list[Section]
+    sections: list[ChangeSection]
+    unshown: list[ChangeSection]
     """Those for which there is room only to name their targets."""
 
     @property
@@ -144,7 +144,7 @@ def fitted_changes(changes: Sequence[Change]) -> FittedChanges:
     chosen, unshown = by_urgency[:MAX_SECTIONS], by_urgency[MAX_SECTIONS:]
 
     # Each section gets an equal share of what the smaller ones have left.
-    fitted: dict[int, Section] = {}
+    fitted: dict[int, ChangeSection] = {}
     room = MAX_CHARS
     for index in sorted(chosen, key=lambda index: _section_size(every[index])):
         fitted[index] = _cut(every[index], room // (len(chosen) - len(fitted)))
@@ -152,7 +152,7 @@ def fitted_changes(changes: Sequence[Change]) -> FittedChanges:
     return FittedChanges([fitted[index] for index in sorted(fitted)], [every[index] for index in unshown])
 
 
-def _cut(section: Section, room: int) -> Section:
+def _cut(section: ChangeSection, room: int) -> ChangeSection:
     """Rows come before their lines: it is better to name ten changes than to show one whole."""
     room -= _section_size(replace(section, rows=[]))
     rows: list[ChangeRow] = []
@@ -175,7 +175,7 @@ def _first_lines(text: str, room: int) -> str:
     return f"{kept}\n… no room for more".lstrip("\n")
 
 
-def _section_size(section: Section) -> int:
+def _section_size(section: ChangeSection) -> int:
     rows = sum(_heading_size(row) + len(row.lines) for row in section.rows)
     return MARKUP_CHARS + len(section.label) + sum(map(len, section.reach)) + rows
 

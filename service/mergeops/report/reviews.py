@@ -2,8 +2,8 @@
 
 from mergeops.report.changes import fitted_changes
 from mergeops.report.comments import lines_url, render
-from mergeops.report.headline import headline
 from mergeops.report.split import fit_comment
+from mergeops.report.wording import headline
 from mergeops.review.result import Finding, Review
 
 

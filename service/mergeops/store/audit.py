@@ -16,7 +16,7 @@ from mergeops.store.schema import audit, audit_head
 
 
 @dataclass(frozen=True)
-class Entry:
+class AuditEntry:
     seq: int
     key: str
     at: str
@@ -33,21 +33,21 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ChainStatus:
     entries: int
     head: str
     problem: str | None = None
 
 
-def verify_chain(entries: Iterable[Entry]) -> Verdict:
+def verify_chain(entries: Iterable[AuditEntry]) -> ChainStatus:
     count, head = 0, ""
     for entry in entries:
         if entry.seq != count + 1:
-            return Verdict(count, head, f"entry {count + 1} is missing")
+            return ChainStatus(count, head, f"entry {count + 1} is missing")
         if entry.previous != head or entry.hash != entry.computed_hash():
-            return Verdict(count, head, f"entry {entry.seq} was altered")
+            return ChainStatus(count, head, f"entry {entry.seq} was altered")
         count, head = entry.seq, entry.hash
-    return Verdict(count, head)
+    return ChainStatus(count, head)
 
 
 class AuditLog:
@@ -55,7 +55,7 @@ class AuditLog:
         self._database = database
         self._redactor = redactor
         self._lock = threading.Lock()
-        self._latest: Entry | None = None
+        self._latest: AuditEntry | None = None
 
     def append(self, thread: str, request: str, kind: str, **data: object) -> None:
         """Appends an entry, unless a retry of the same request already appended this very one."""
@@ -70,13 +70,13 @@ class AuditLog:
             self._latest = entry
         Counters(self._database).add_audited(kind, data)
 
-    def entries(self, thread: str | None = None) -> Iterator[Entry]:
+    def entries(self, thread: str | None = None) -> Iterator[AuditEntry]:
         query = audit.select().where(audit.c.thread == thread if thread else sa.true()).order_by(audit.c.seq)
         with self._database.transaction() as connection:
             for row in connection.execute(query.execution_options(yield_per=500)):
-                yield Entry(*row)
+                yield AuditEntry(*row)
 
-    def verify(self) -> Verdict:
+    def verify(self) -> ChainStatus:
         """A trigger keeps the last entry's place and hash in `audit_head`, which shows a tail that was cut off."""
         at_head = sa.select(audit.c.hash).where(audit.c.seq == audit_head.c.seq).scalar_subquery().label("found")
         is_behind = sa.exists().where(audit.c.seq > audit_head.c.seq).label("is_behind")
@@ -90,16 +90,18 @@ class AuditLog:
             return replace(verdict, problem="the database lacks the trigger move_audit_head; restore a whole backup")
         return verdict
 
-    def _put_after(self, last: Entry | None, key: str, thread: str, kind: str, text: str) -> Entry | None:
+    def _put_after(self, last: AuditEntry | None, key: str, thread: str, kind: str, text: str) -> AuditEntry | None:
         """None if its place or its key is taken."""
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        entry = Entry(last.seq + 1 if last else 1, key, now, thread, kind, text, last.hash if last else "", hash="")
+        entry = AuditEntry(
+            last.seq + 1 if last else 1, key, now, thread, kind, text, last.hash if last else "", hash=""
+        )
         entry = replace(entry, hash=entry.computed_hash())
         return entry if self._database.write(self._database.insert_new(audit), vars(entry)) else None
 
     def _holds(self, key: str) -> bool:
         return self._database.scalar(sa.select(audit.c.seq).where(audit.c.key == key)) is not None
 
-    def _last(self) -> Entry | None:
+    def _last(self) -> AuditEntry | None:
         row = next(iter(self._database.rows(audit.select().order_by(audit.c.seq.desc()).limit(1))), None)
-        return Entry(*row) if row else None
+        return AuditEntry(*row) if row else None

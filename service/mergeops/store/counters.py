@@ -1,5 +1,6 @@
-"""Running totals for the metrics. They are stored, so that they outlive a process and cover every replica."""
+"""Running totals, for the metrics and for allowances. They are stored, so they outlive a process and span replicas."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mergeops.store.database import Store
-from mergeops.store.schema import tallies
+from mergeops.store.schema import tallies, usage
 
 SPEND, DENIALS, APPLIES, LATENCY, LATENCY_SUM = "spend_usd", "denials", "applies", "latency", "latency_sum"
 LATENCY_BOUNDS = (0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 180.0, 600.0, 3600.0, float("inf"))
@@ -17,6 +18,7 @@ ADDING = (
 )
 ADD = sa.text(ADDING.format("(:name, :label, :total)"))
 ADD_LATENCY = sa.text(ADDING.format(f"('{LATENCY_SUM}', :kind, :seconds), ('{LATENCY}', :bucket, 1)"))
+LONGEST_WINDOW_SECONDS = 24 * 3600
 
 
 class Counters(Store):
@@ -42,3 +44,18 @@ class Counters(Store):
         for row in self._database.rows(tallies.select()):
             totals[row.name][row.label] = row.total
         return totals
+
+
+class Usage(Store):
+    def within(self, resource: str, seconds: float, now: float) -> float:
+        total = sa.select(sa.func.sum(usage.c.amount)).where(usage.c.resource == resource, usage.c.at > now - seconds)
+        return float(self._database.scalar(total) or 0)
+
+    def add(self, resource: str, now: float, amount: float = 1, key: str | None = None) -> None:
+        """A key is counted once."""
+        row = {"resource": resource, "key": key or secrets.token_hex(8), "at": now, "amount": amount}
+        self._database.write(self._database.insert_new(usage).values(row))
+        self._database.write(usage.delete().where(usage.c.at < now - LONGEST_WINDOW_SECONDS))
+
+    def correct(self, resource: str, key: str, amount: float) -> None:
+        self._database.write(usage.update().filter_by(resource=resource, key=key).values(amount=amount))

@@ -116,7 +116,7 @@ class Database:
         """Commits one statement, and gives the number of rows that it touched.
 
         Prefer this to `writing`. A thread can wait long for the interpreter between two statements, and in a
-        transaction it would hold SQLite's only write lock meanwhile, keeping the door from storing events.
+        transaction it would hold SQLite's only write lock meanwhile, keeping webhooks from being stored.
         """
         with self.reading() as connection:
             return connection.execute(statement, values).rowcount

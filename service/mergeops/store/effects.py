@@ -21,7 +21,8 @@ class Effects(Store):
 
         An attempt may die between acting and recording, so the next one first asks `find(marker)`.
         """
-        marker = self._new_marker(key)
+        # A random marker cannot be planted beforehand to suppress the write.
+        marker = self.standing_marker(key) or secrets.token_hex(12)
         is_first = self._database.write(
             self._database.insert_new(effects), {"key": key, "owner": owner, "marker": marker}
         )
@@ -69,10 +70,6 @@ class Effects(Store):
     def standing_marker(self, key: str) -> str | None:
         """The marker under which an effect may exist although this database knows nothing of it."""
         return None
-
-    def _new_marker(self, key: str) -> str:
-        """A random one cannot be planted beforehand to suppress the write."""
-        return self.standing_marker(key) or secrets.token_hex(12)
 
 
 class RepeatableEffects(Effects):

@@ -21,7 +21,7 @@ class StoredEvent(NamedTuple):
     job: str
 
 
-class Standing(NamedTuple):
+class EventStatus(NamedTuple):
     event: StoredEvent
     is_open: bool
     is_seen: bool
@@ -50,7 +50,7 @@ class Inbox(Store):
         with self._database.writing() as connection:
             connection.execute(self._database.insert_new(events), rows)
 
-    def standing(self, key: str) -> Standing:
+    def standing(self, key: str) -> EventStatus:
         return self._select(BY_KEY, key=key)[0]
 
     def holds(self, key: str) -> bool:
@@ -59,7 +59,7 @@ class Inbox(Store):
     def received(self, limit: int = 200) -> list[StoredEvent]:
         return [each.event for each in self.due(limit)]
 
-    def due(self, limit: int = 200) -> list[Standing]:
+    def due(self, limit: int = 200) -> list[EventStatus]:
         return self._select(DUE, now=time.time(), most=limit)
 
     def unseen(self, before: float, limit: int = 50) -> list[StoredEvent]:
@@ -73,7 +73,7 @@ class Inbox(Store):
         """False if all had ended already."""
         return bool(self._database.write(MARK, {"keys": keys, "state": state, "waits_in": None}))
 
-    def mark_queued(self, submitted: Sequence[Standing]) -> None:
+    def mark_queued(self, submitted: Sequence[EventStatus]) -> None:
         """But not one that has run meanwhile, and was postponed again."""
         # Each connection keeps a compiled statement for every length of list, so pad it to a power of two.
         padded = islice(cycle(submitted), 1 << (len(submitted) - 1).bit_length())
@@ -112,5 +112,5 @@ class Inbox(Store):
         received_at: float | None = self._database.scalar(oldest)
         return max(time.time() - received_at, 0) if received_at else 0
 
-    def _select(self, query: sa.Executable, **values: object) -> list[Standing]:
-        return [Standing(StoredEvent(*row[:4]), *row[4:]) for row in self._database.rows(query, values)]
+    def _select(self, query: sa.Executable, **values: object) -> list[EventStatus]:
+        return [EventStatus(StoredEvent(*row[:4]), *row[4:]) for row in self._database.rows(query, values)]

@@ -23,7 +23,7 @@ MAX_BODY_CHARS = 1500
 DEFAULT_BLAME_LINES = 100
 
 
-class Log(Tool):
+class LogTool(Tool):
     """Commits, newest first, with the files that each changed."""
 
     name = "log"
@@ -64,7 +64,7 @@ class RecentChanges(Tool):
             _show_commits(snapshot, commits or history.log(snapshot, path, limit=OLDER_COMMITS), output)
 
 
-class Blame(Tool):
+class BlameTool(Tool):
     """A file's lines, each under the commit that last changed it."""
 
     name = "blame"
@@ -84,7 +84,7 @@ class Blame(Tool):
             output.file_lines(snapshot, path, run)
 
 
-class Diff(Tool):
+class DiffTool(Tool):
     """A commit's whole message, and what it changed. In a pull request's conversation, with no
     commit: what the PR changes."""
 
@@ -118,7 +118,7 @@ class Diff(Tool):
         return snapshot.at(commit.parent) if commit.parent else None, after
 
 
-class Owners(Tool):
+class OwnersTool(Tool):
     """Who owns a path by CODEOWNERS, and who has changed it most."""
 
     name = "owners"

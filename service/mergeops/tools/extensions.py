@@ -105,8 +105,8 @@ def _described(name: str, server: McpServer) -> dict[str, Any]:
     if not isinstance(server, BuiltInServer):
         return {"name": name, "type": server.type, "tools": list(server.read_only_tools), "actions": []}
     # Only a listing pays for importing every built-in tool.
-    from mergeops.tools.servers import offer_of
+    from mergeops.tools.servers import built_in_tools
 
-    offer = offer_of(name)
+    offer = built_in_tools(name)
     ops = [each.model_fields["op"].default for each in offer.actions]
     return {"name": name, "type": server.type, "tools": [each.name for each in offer.tools], "actions": ops}

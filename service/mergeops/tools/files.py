@@ -23,7 +23,7 @@ MAX_MATCHES_PER_FILE = 20
 MAX_FLAT_LISTING = 150
 
 
-class Search(Tool):
+class SearchTool(Tool):
     """Ranked search in plain words. It knows YAML key paths, HCL blocks, file paths, camelCase and
     snake_case, and environment names. Gives the five best passages. Start here."""
 
@@ -39,7 +39,7 @@ class Search(Tool):
         _mention_oversized(scopes, output)
 
 
-class Grep(Tool):
+class GrepTool(Tool):
     """Every line that matches a regular expression, with the keys or headings that enclose it."""
 
     name = "grep"
@@ -91,7 +91,7 @@ class Grep(Tool):
             output.say(f"({len(matches) - len(shown)} more; give this file as `path` to see them)")
 
 
-class Read(Tool):
+class ReadTool(Tool):
     """A file's lines, numbered."""
 
     name = "read"
@@ -109,7 +109,7 @@ class Read(Tool):
         output.file_lines(snapshot, path, numbers)
 
 
-class List(Tool):
+class ListTool(Tool):
     """The files in a folder. A large folder is shown one level deep."""
 
     name = "list"

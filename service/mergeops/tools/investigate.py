@@ -12,7 +12,7 @@ from mergeops.kube.live import Live
 from mergeops.tools.investigations import show_investigation
 
 
-class Investigate(ClusterTool):
+class InvestigateTool(ClusterTool):
     """What is wrong with an app, a workload or a whole namespace: the root cause, checked by a fresh read, the commit
     behind it, a timeline and a fix. Call it first when something fails; it reads pods, events and logs for you."""
 

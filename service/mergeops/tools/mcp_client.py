@@ -27,7 +27,7 @@ START_SECONDS = 20
 CALL_SECONDS = 90
 MAX_TOOL_PAGES = 20
 
-Target = OutsideServer | Server[Any]
+McpTarget = OutsideServer | Server[Any]
 MAX_MESSAGE_BYTES = 8 * 1024**2
 EXIT_SECONDS = 1
 POLL_SECONDS = 0.02
@@ -39,7 +39,7 @@ Streams = tuple[MemoryObjectReceiveStream[SessionMessage | Exception], MemoryObj
 class McpConnection:
     """It lives in a task of its own, so that a server which dies takes nothing else with it."""
 
-    def __init__(self, name: str, target: Target) -> None:
+    def __init__(self, name: str, target: McpTarget) -> None:
         self.name = name
         self.tools: list[types.Tool] = []
         self.problem: str | None = None
@@ -92,7 +92,7 @@ class McpConnection:
 
 
 @asynccontextmanager
-async def connected(targets: Mapping[str, Target]) -> AsyncIterator[list[McpConnection]]:
+async def connected(targets: Mapping[str, McpTarget]) -> AsyncIterator[list[McpConnection]]:
     """Starts them together and stops them at the end, however it comes. One that fails to start has a `problem`."""
     connections, finished = [McpConnection(name, each) for name, each in targets.items()], anyio.Event()
     failure: Exception | None = None

@@ -13,10 +13,10 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, OutsideServer
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.tools.mcp_client import McpConnection, Target, connected, text_of
+from mergeops.tools.mcp_client import McpConnection, McpTarget, connected, text_of
 from mergeops.tools.plugins.schemas import check_call, definition, offered_name, plan_only_listing
 from mergeops.tools.propose import Propose, propose_tool
-from mergeops.tools.servers import offers_of, plannable_servers
+from mergeops.tools.servers import built_in_tools_of, plannable_servers
 from mergeops.tools.serving import RECORD, mcp_server
 from mergeops.tools.structured import redacted_output
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
@@ -95,11 +95,11 @@ class OperatorTools:
 async def open_tools(
     operator: Operator, workspace: Workspace, further: Sequence[type[Tool]] = ()
 ) -> AsyncIterator[OperatorTools]:
-    offers = offers_of(operator, workspace)
+    offers = built_in_tools_of(operator, workspace)
     actions = [action for each in offers.values() for action in each.actions]
     propose = propose_tool([*actions, *([PluginCall] if plannable_servers(operator, workspace) else [])])
     own = [*REPOSITORY_TOOLS, *([skill_tool(operator.skills)] if operator.skills else []), propose, *further]
-    targets: dict[str, Target] = {OWN_SERVER: mcp_server(OWN_SERVER, Toolbox(workspace, own))}
+    targets: dict[str, McpTarget] = {OWN_SERVER: mcp_server(OWN_SERVER, Toolbox(workspace, own))}
     for name, server in operator.servers.items():
         if not isinstance(server, BuiltInServer):
             targets[name] = server

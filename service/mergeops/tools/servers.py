@@ -14,14 +14,14 @@ from mergeops.registry import integrations
 
 
 @dataclass(frozen=True)
-class Offer:
+class BuiltInTools:
     tools: Sequence[type[Tool]]
     actions: Sequence[type[Action]]
 
-    def within(self, workspace: Workspace) -> "Offer":
+    def within(self, workspace: Workspace) -> "BuiltInTools":
         """The part that is of use to this question."""
         planning = workspace.planning
-        return Offer(
+        return BuiltInTools(
             [each for each in self.tools if each.is_offered(workspace)],
             [
                 each
@@ -35,23 +35,25 @@ def server_names() -> list[str]:
     return sorted(each.name for each in integrations() if each.tools)
 
 
-def offer_of(server: str) -> Offer:
+def built_in_tools(server: str) -> BuiltInTools:
     if server not in server_names():
         raise InputError(f"There is no built-in server called {server}. There are: {', '.join(server_names())}")
     integration = next(each for each in integrations() if each.name == server)
     tools = list(map(integration.load, integration.tools))
     # An investigation reads many systems, so it belongs to no integration. It comes with the tools for pods and nodes.
     if "kubernetes" in integration.families:
-        from mergeops.tools.investigate import Investigate
+        from mergeops.tools.investigate import InvestigateTool
 
-        tools.insert(0, Investigate)
-    return Offer(tools, [action_class(op) for op in integration.actions if op not in integration.derived_actions])
+        tools.insert(0, InvestigateTool)
+    return BuiltInTools(
+        tools, [action_class(op) for op in integration.actions if op not in integration.derived_actions]
+    )
 
 
-def offers_of(operator: Operator, workspace: Workspace) -> dict[str, Offer]:
-    """Of its built-in servers."""
+def built_in_tools_of(operator: Operator, workspace: Workspace) -> dict[str, BuiltInTools]:
+    """What each of its built-in servers gives for this question. Finding out starts no server."""
     built_in = (name for name, each in operator.servers.items() if isinstance(each, BuiltInServer))
-    return {name: offer_of(name).within(workspace) for name in built_in}
+    return {name: built_in_tools(name).within(workspace) for name in built_in}
 
 
 def plannable_servers(operator: Operator, workspace: Workspace) -> dict[str, str]:
@@ -65,7 +67,7 @@ def able_operators(workspace: Workspace) -> dict[str, Operator]:
     """Leaves out those whose every system is not configured."""
 
     def is_able(operator: Operator) -> bool:
-        offers = offers_of(operator, workspace)
+        offers = built_in_tools_of(operator, workspace)
         needs_no_system = not offers or len(offers) < len(operator.servers)
         return needs_no_system or any(each.tools or each.actions for each in offers.values())
 

@@ -5,12 +5,12 @@ from typing import Any
 from mcp import types
 from mcp.server.lowlevel import Server
 
-from mergeops.tools.toolbox import Tools
+from mergeops.tools.toolbox import ToolSet
 
 RECORD = "mergeops/record"
 
 
-def mcp_server(name: str, toolbox: Tools, instructions: str | None = None) -> Server[Any]:
+def mcp_server(name: str, toolbox: ToolSet, instructions: str | None = None) -> Server[Any]:
     """A result's text is for the model, and its `_meta` holds the evidence and the proposed actions as data."""
 
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:

@@ -13,9 +13,9 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.store.conversations import Handoff
-from mergeops.tools.changes import Blame, Diff, Log, Owners, RecentChanges
+from mergeops.tools.changes import BlameTool, DiffTool, LogTool, OwnersTool, RecentChanges
 from mergeops.tools.effective import Apps, CompareEnvironments, EffectiveValue
-from mergeops.tools.files import Grep, List, Read, Search
+from mergeops.tools.files import GrepTool, ListTool, ReadTool, SearchTool
 
 TIMEOUT_SECONDS = 60
 
@@ -35,14 +35,14 @@ class LoadPlaybook(Tool):
 
 
 REPOSITORY_TOOLS: Sequence[type[Tool]] = (
-    Search,
-    Grep,
-    Read,
-    List,
-    Log,
-    Blame,
-    Diff,
-    Owners,
+    SearchTool,
+    GrepTool,
+    ReadTool,
+    ListTool,
+    LogTool,
+    BlameTool,
+    DiffTool,
+    OwnersTool,
     RecentChanges,
     Apps,
     EffectiveValue,
@@ -51,7 +51,7 @@ REPOSITORY_TOOLS: Sequence[type[Tool]] = (
 )
 
 
-class Tools(Protocol):
+class ToolSet(Protocol):
     def definitions(self) -> list[dict[str, Any]]: ...
 
     async def call(self, name: str, arguments: object) -> ToolResult: ...

@@ -9,16 +9,16 @@ import structlog
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect
 
 from mergeops.contracts.alerts import AlertParser
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.settings import AlertReceiver, Settings
 from mergeops.core.tokens import read_token
 from mergeops.flows.services import Services
-from mergeops.web.webhook import refusal_of
+from mergeops.web.webhook import body_chunks, refusal_of
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
+TOO_LARGE = "The body is larger than 4 MB. Set max_alerts on the receiver."
 MIN_TOKEN_CHARS = 16
 STORED_AT_ONCE = 4
 
@@ -34,7 +34,7 @@ class AlertWebhookHandler:
 
     async def receive(self, request: Request) -> JSONResponse:
         receiver = self._authenticated(request.headers.get("authorization", ""))
-        body = await _body(request)
+        body = b"".join([chunk async for chunk in body_chunks(request, MAX_BODY_BYTES, TOO_LARGE)])
         try:
             await anyio.to_thread.run_sync(self._store, body, receiver, limiter=self._threads)
         except ValidationError as error:
@@ -72,15 +72,3 @@ def _receivers_by_token(settings: Settings) -> dict[bytes, AlertReceiver]:
             raise InputError(f"An alert receiver names the cluster {each.cluster}, which {each.repo} is not bound to.")
         receivers[token] = each
     return receivers
-
-
-async def _body(request: Request) -> bytes:
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise HTTPException(413, "The body is larger than 4 MB. Set max_alerts on the receiver.")
-    except ClientDisconnect:
-        raise HTTPException(400, "The body is incomplete.") from None
-    return bytes(body)

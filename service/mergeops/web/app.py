@@ -11,13 +11,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCol
 
 from mergeops.core.errors import InputError, TransientError
 from mergeops.flows.services import Services
-from mergeops.jobs.supervisor import Supervisor
+from mergeops.jobs.supervisor import WorkerSupervisor
 from mergeops.registry import integrations
 from mergeops.store.leases import Workers
 from mergeops.web import webhook
 from mergeops.web.alerts import AlertWebhookHandler
 from mergeops.web.metrics import StoredMetrics
-from mergeops.web.webhook import Intake
+from mergeops.web.webhook import BatchWriter
 
 
 def create_app(services: Services, clock: Callable[[], float] = time.time) -> FastAPI:
@@ -25,7 +25,7 @@ def create_app(services: Services, clock: Callable[[], float] = time.time) -> Fa
     if settings.role != "all" and services.database.is_sqlite:
         raise InputError(f"The {settings.role} shares its work through PostgreSQL. Set MERGEOPS_DATABASE_URL.")
     workers = Workers(services.database, settings.takeover_seconds)
-    supervisor, registry = Supervisor(workers, settings.shutdown_seconds), CollectorRegistry()
+    supervisor, registry = WorkerSupervisor(workers, settings.shutdown_seconds), CollectorRegistry()
     ProcessCollector(registry=registry)
     registry.register(StoredMetrics(services, workers))
 
@@ -66,11 +66,11 @@ def _add_webhooks(app: FastAPI, services: Services, clock: Callable[[], float]) 
     if not services.settings.github_webhook_secret:
         raise InputError("Set MERGEOPS_GITHUB_WEBHOOK_SECRET.")
     secret = services.settings.github_webhook_secret.get_secret_value()
-    intake = Intake(services.inbox)
+    writer = BatchWriter(services.inbox)
 
     @app.post("/webhooks/github")
     async def github_webhook(request: Request) -> Response:
-        return await webhook.receive(request, secret, services.redactor, intake)
+        return await webhook.receive(request, secret, services.redactor, writer)
 
     for each in integrations():
         if each.alert_webhook:

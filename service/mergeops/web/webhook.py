@@ -1,8 +1,8 @@
 """`POST /webhooks/github`: verify, store, acknowledge."""
 
-import hashlib
 import hmac
 import re
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from tempfile import SpooledTemporaryFile
 
@@ -34,7 +34,7 @@ class _Batch:
     error: Exception | None = None
 
 
-class Intake:
+class BatchWriter:
     def __init__(self, inbox: Inbox) -> None:
         self._inbox = inbox
         self._gathering: _Batch | None = None
@@ -69,12 +69,12 @@ class Intake:
             self._inbox.add(jobs)
 
 
-async def receive(request: Request, secret: str, redactor: Redactor, intake: Intake) -> JSONResponse:
+async def receive(request: Request, secret: str, redactor: Redactor, writer: BatchWriter) -> JSONResponse:
     job = _job(request, await _verified_body(request, secret), redactor)
     if not job:
         return JSONResponse({"status": "ignored"})
     try:
-        await intake.store(job)
+        await writer.store(job)
     except TransientError as error:
         log.error("could not store an event", delivery=job.delivery, problem=str(error))
         raise HTTPException(503, "The event could not be stored. Deliver it again.") from error
@@ -88,22 +88,29 @@ def refusal_of(error: ValidationError) -> HTTPException:
     return HTTPException(status, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}")
 
 
+async def body_chunks(request: Request, max_bytes: int, too_large: str) -> AsyncIterator[bytes]:
+    size = 0
+    try:
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) > max_bytes:
+                raise HTTPException(413, too_large)
+            yield chunk
+    except ClientDisconnect:
+        raise HTTPException(400, "The body is incomplete.") from None
+
+
 async def _verified_body(request: Request, secret: str) -> bytes:
-    too_large = HTTPException(413, "The body is larger than 25 MB.")
+    too_large = "The body is larger than 25 MB."
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
-    signature = SignatureCheck(secret)
+        raise HTTPException(413, too_large)
+    digest = hmac.new(secret.encode(), digestmod="sha256")
     # Until it is verified, a large body is a stranger's, and waits on disk.
     with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
-        try:
-            async for chunk in request.stream():
-                if body.tell() + len(chunk) > MAX_BODY_BYTES:
-                    raise too_large
-                signature.update(chunk)
-                body.write(chunk)
-        except ClientDisconnect:
-            raise HTTPException(400, "The body is incomplete.") from None
-        if not signature.matches(request.headers.get("x-hub-signature-256", "")):
+        async for chunk in body_chunks(request, MAX_BODY_BYTES, too_large):
+            digest.update(chunk)
+            body.write(chunk)
+        signature = request.headers.get("x-hub-signature-256", "")
+        if not hmac.compare_digest(f"sha256={digest.hexdigest()}".encode(), signature.encode()):
             raise HTTPException(401, "X-Hub-Signature-256 is missing or wrong.")
         body.seek(0)
         return body.read()
@@ -118,14 +125,3 @@ def _job(request: Request, body: bytes, redactor: Redactor) -> Job | None:
     if job and not DELIVERY_ID.fullmatch(delivery):
         raise HTTPException(400, "X-GitHub-Delivery is missing or malformed.")
     return job
-
-
-class SignatureCheck:
-    def __init__(self, secret: str) -> None:
-        self._digest = hmac.new(secret.encode(), digestmod=hashlib.sha256)
-
-    def update(self, chunk: bytes) -> None:
-        self._digest.update(chunk)
-
-    def matches(self, header: str) -> bool:
-        return hmac.compare_digest(f"sha256={self._digest.hexdigest()}".encode(), header.encode())

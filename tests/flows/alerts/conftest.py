@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from mergeops.flows.alerts.observe import observe_repository
-from mergeops.flows.alerts.publish import Round
+from mergeops.flows.alerts.publish import PublishingRound
 from mergeops.integrations.alertmanager.webhook import delivered_group
 from mergeops.web.app import create_app
 from tests.fakes.alertmanager import delivery
@@ -17,7 +17,7 @@ BINDING = {"clusters": ["prod"], "namespaces": ["shop"]}
 
 
 class OnCall:
-    """The door and the worker's timers in this process, on a clock that the test moves."""
+    """The webhook handler and the worker's timers in this process, on a clock that the test moves."""
 
     def __init__(self, github, cluster, monkeypatch, folder):
         self.github, self._monkeypatch, self.now = github, monkeypatch, time.time()
@@ -56,7 +56,7 @@ class OnCall:
     def wait(self, seconds):
         self.now += seconds
         before = self.writes
-        Round(self.services, lambda: self.now).run()
+        PublishingRound(self.services, lambda: self.now).run()
         Bot().run_jobs(self.services)
         self.write_times += [self.now] * (self.writes - before)
 

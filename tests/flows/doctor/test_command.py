@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from mergeops.flows.doctor.diagnostics import Check, ok, run_checks, unknown, verdict
+from mergeops.flows.doctor.diagnostics import Diagnostic, ok, run_checks, unknown, verdict
 from tests.fakes.anthropic import error, say
 from tests.fakes.kubernetes import FakeKubernetes, manifest
 from tests.fakes.monitoring import FakeMonitoring
@@ -137,8 +137,8 @@ def test_a_check_that_hangs_or_crashes_keeps_what_it_had_found():
         yield ok("second", "")
         raise KeyError("status")
 
-    others = [Check("other", lambda: [ok("other", "")])] * 20
-    results = list(run_checks([Check("hang", hang), Check("crash", crash), *others], 1))
+    others = [Diagnostic("other", lambda: [ok("other", "")])] * 20
+    results = list(run_checks([Diagnostic("hang", hang), Diagnostic("crash", crash), *others], 1))
     never.set()
 
     assert [(each.name, each.status) for each in results] == [

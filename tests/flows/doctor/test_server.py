@@ -14,9 +14,15 @@ from mergeops.core.extension_settings import CommandSettings
 from mergeops.core.settings import Settings, load_settings
 from mergeops.flows.doctor import model as model_checks
 from mergeops.flows.doctor import programs
-from mergeops.flows.doctor.database import check_data_directory, check_database
 from mergeops.flows.doctor.diagnostics import run_checks
-from mergeops.flows.doctor.server import check_extensions, check_receivers, check_release, check_settings
+from mergeops.flows.doctor.server import (
+    check_data_directory,
+    check_database,
+    check_extensions,
+    check_receivers,
+    check_release,
+    check_settings,
+)
 from mergeops.store.database import Database
 from mergeops.store.schema import REVISION
 from tests.fakes.anthropic import error, say

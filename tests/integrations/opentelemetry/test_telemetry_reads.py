@@ -8,7 +8,7 @@ from mergeops.core.clusters import Binding
 from mergeops.integrations.opentelemetry.checks import judge_operated
 from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.integrations.opentelemetry.telemetry import (
     JAVA,
@@ -31,7 +31,7 @@ def use(api, workspace_of, tmp_path):
     clusters = Live({"prod": api.cluster(tmp_path)}, Binding(clusters=["*"], namespaces=["shop"]))
     workspace = workspace_of(repository(collector(BROKEN)))
     toolbox = Toolbox(
-        replace(workspace, live=clusters, config=load_config(workspace.main)), offer_of("opentelemetry").tools
+        replace(workspace, live=clusters, config=load_config(workspace.main)), built_in_tools("opentelemetry").tools
     )
     return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments).text
 

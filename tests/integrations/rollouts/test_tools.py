@@ -6,7 +6,7 @@ import pytest
 from mergeops.core.clusters import Binding
 from mergeops.integrations.rollouts.client import API_VERSION, HASH_LABEL
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 from tests.integrations.rollouts.actions.progressive import GATE, TIMER, paused, rollout, running, web, weight
@@ -28,7 +28,7 @@ def replica_set(pod_hash, pods, owner="one"):
 def read(workspace_of, tmp_path):
     with FakeKubernetes() as api:
         live = Live({"main": api.cluster(tmp_path)}, Binding(clusters=["main"], namespaces=["shop"]))
-        toolbox = Toolbox(replace(workspace_of({"README.md": "Infra"}), live=live), offer_of("rollouts").tools)
+        toolbox = Toolbox(replace(workspace_of({"README.md": "Infra"}), live=live), built_in_tools("rollouts").tools)
 
         def call(objects, tool, **arguments):
             api.add(*objects)

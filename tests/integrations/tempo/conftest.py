@@ -11,7 +11,7 @@ from mergeops.kube.live import Live
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests import telemetry
 from tests.fakes.git import GitRepo
@@ -38,7 +38,9 @@ def tools_on(tmp_path_factory):
 
     def connect(cluster, *namespaces):
         live = Live({"prod": cluster}, Binding(clusters=["*"], namespaces=namespaces))
-        toolbox = Toolbox(replace(workspace, live=live), [*offer_of("loki").tools, *offer_of("tempo").tools])
+        toolbox = Toolbox(
+            replace(workspace, live=live), [*built_in_tools("loki").tools, *built_in_tools("tempo").tools]
+        )
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
     return connect

@@ -1,6 +1,6 @@
 """What one run leaves for the next, hidden in the comments and descriptions that it posts anyway.
 
-Whoever may write to the repository can edit those. So a memo never approves a change, and is never evidence.
+Whoever may write to the repository can edit those. So hidden state never approves a change, and is never evidence.
 """
 
 import base64
@@ -19,7 +19,7 @@ MAX_QUERY_CHARS = 500
 AT_END = re.compile(r"\n<!-- mergeops:memo:([\w=-]+) -->(?:\s+<!-- mergeops:\w+ -->)?\s*\Z")
 
 
-class Memo(BaseModel):
+class HiddenState(BaseModel):
     def hidden(self) -> str:
         return f"\n\n<!-- mergeops:memo:{base64.urlsafe_b64encode(self.model_dump_json().encode()).decode()} -->"
 
@@ -32,7 +32,7 @@ class Memo(BaseModel):
             return None
 
 
-class ThreadMemo(Memo):
+class ThreadState(HiddenState):
     usd: Annotated[float, Field(ge=0, allow_inf_nan=False)]
     """All that the thread had spent by then."""
     cluster: str | None = None
@@ -43,14 +43,14 @@ class ThreadMemo(Memo):
 
     @classmethod
     def of(cls, thread: Sequence[Exchange], request: str) -> Self:
-        memo = cls(usd=sum(turn.cost_usd for each in thread for turn in each.turns))
+        state = cls(usd=sum(turn.cost_usd for each in thread for turn in each.turns))
         for question in (each.question for each in thread):
             if question.key == request:
-                memo.asker, memo.query = question.asker, question.query[:MAX_QUERY_CHARS]
+                state.asker, state.query = question.asker, question.query[:MAX_QUERY_CHARS]
             elif question.key == f"{request}/cluster":
-                memo.cluster = question.text
-        return memo
+                state.cluster = question.text
+        return state
 
 
-class PlanMemo(Memo, PlanRecord):
+class PlanState(HiddenState, PlanRecord):
     digest: str

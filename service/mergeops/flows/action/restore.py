@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import at_least
-from mergeops.flows.action.hidden_state import AT_END, PlanMemo, ThreadMemo
+from mergeops.flows.action.hidden_state import AT_END, PlanState, ThreadState
 from mergeops.flows.propose import note_proposal
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
@@ -54,11 +54,11 @@ def _check_of(services: Services, job: ThreadJob, number: int) -> PlanCheck:
 
 def _restore_plans(services: Services, repo: GitHubRepo, pulls: Iterable[Pull], thread: int) -> None:
     for pull in pulls:
-        memo = PlanMemo.found_in(pull.body or "")
-        if memo and thread in (pull.number, memo.origin) and _is_its_pull(services, repo, pull, memo.plan_id):
-            record = memo.model_dump(include={"plan_id", "requesters", "origin", "reverts"})
+        state = PlanState.found_in(pull.body or "")
+        if state and thread in (pull.number, state.origin) and _is_its_pull(services, repo, pull, state.plan_id):
+            record = state.model_dump(include={"plan_id", "requesters", "origin", "reverts"})
             services.plans.save(PlanRecord(repo=repo.name, pull=pull.number, **record))
-            note_proposal(services, repo.name, memo.digest, "an earlier run")
+            note_proposal(services, repo.name, state.digest, "an earlier run")
 
 
 def _is_its_pull(services: Services, repo: GitHubRepo, pull: Pull, plan_id: str) -> bool:
@@ -70,18 +70,18 @@ def _is_its_pull(services: Services, repo: GitHubRepo, pull: Pull, plan_id: str)
 
 def _restore_conversation(services: Services, thread: Thread) -> None:
     name, conversations = thread.job.thread, services.conversations
-    said = [(each, memo) for each in thread.own_comments() if (memo := ThreadMemo.found_in(each.body or ""))]
+    said = [(each, state) for each in thread.own_comments() if (state := ThreadState.found_in(each.body or ""))]
     if not said or conversations.thread(name):
         return
     spent = Question(key=f"{name}/earlier", thread=name, asker="mergeops", text="Earlier runs", kind="review")
     conversations.add_question(spent)
-    conversations.add_turn(spent, 0, Turn(role="assistant", content=[], cost_usd=max(memo.usd for _, memo in said)))
-    for comment, memo in said:
-        asked = Question(key=f"{name}/earlier/{comment.id}", thread=name, asker=memo.asker, text=memo.query)
-        if memo.cluster:
-            switch = {"key": f"{asked.key}/cluster", "kind": "cluster", "text": memo.cluster}
+    conversations.add_turn(spent, 0, Turn(role="assistant", content=[], cost_usd=max(state.usd for _, state in said)))
+    for comment, state in said:
+        asked = Question(key=f"{name}/earlier/{comment.id}", thread=name, asker=state.asker, text=state.query)
+        if state.cluster:
+            switch = {"key": f"{asked.key}/cluster", "kind": "cluster", "text": state.cluster}
             conversations.add_question(asked.model_copy(update=switch))
-        if memo.query:
-            conversations.add_question(asked.model_copy(update={"query": memo.query}))
+        if state.query:
+            conversations.add_question(asked.model_copy(update={"query": state.query}))
             answer = services.redactor.text(AT_END.sub("", comment.body or ""))
             conversations.add_answer(asked, Answer(status="answered", answer=answer, commit=""))

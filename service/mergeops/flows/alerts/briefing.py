@@ -9,7 +9,7 @@ from mergeops.core.errors import TransientError, in_words
 from mergeops.flows.alerts.allowance import Allowance
 from mergeops.flows.investigate import investigate_in
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.github.repository import GitHubRepo
 from mergeops.investigate.alert_labels import namespace_of, workloads_named
 from mergeops.repo.config import load_config
@@ -42,7 +42,7 @@ def brief(
     """Whatever goes wrong here, the alert still gets its issue."""
     assert response.issue
     try:
-        return _Briefer(services, Sources(services, repo), allowance, group, response.issue.key).briefing()
+        return _Briefer(services, RepoSources(services, repo), allowance, group, response.issue.key).briefing()
     except TransientError:
         raise
     except Exception as error:
@@ -53,7 +53,9 @@ def brief(
 
 
 class _Briefer:
-    def __init__(self, services: Services, sources: Sources, allowance: Allowance, group: AlertGroup, key: str) -> None:
+    def __init__(
+        self, services: Services, sources: RepoSources, allowance: Allowance, group: AlertGroup, key: str
+    ) -> None:
         self._services, self._sources, self._allowance = services, sources, allowance
         self._group, self._key = group, key
         self._notes = sources.notes

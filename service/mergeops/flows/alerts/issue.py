@@ -16,7 +16,7 @@ GONE = (404, 410)
 
 
 @dataclass(frozen=True)
-class Wanted:
+class IssueContent:
     title: str
     pages: Sequence[str]
     """The description, and then the comments that continue it."""
@@ -32,7 +32,7 @@ class AlertIssue:
     def __init__(self, services: Services, repo: GitHubRepo, allowance: Allowance, state: IssueState) -> None:
         self._services, self._repo, self._allowance, self._state = services, repo, allowance, state
 
-    def show(self, wanted: Wanted) -> float | None:
+    def show(self, wanted: IssueContent) -> float | None:
         """Gives the time at which to come back for what it held back, if it held anything back."""
         state = self._state
         try:
@@ -45,7 +45,7 @@ class AlertIssue:
         state.said_firing = wanted.is_firing
         return self._show(wanted) if wanted.is_firing else None
 
-    def _show(self, wanted: Wanted) -> float | None:
+    def _show(self, wanted: IssueContent) -> float | None:
         state, now, held = self._state, self._allowance.now(), []
         for page in wanted.pages[len(state.pages) :]:
             self._add_page(wanted.title, page)
@@ -86,7 +86,7 @@ class AlertIssue:
             page_id, _ = self._comment(f"page/{index}/after/{page_id}", page)
         self._state.pages[index] = (page_id, _digest(page))
 
-    def _announce(self, wanted: Wanted) -> None:
+    def _announce(self, wanted: IssueContent) -> None:
         state = self._state
         if wanted.is_firing:
             self._allowance.take_write()

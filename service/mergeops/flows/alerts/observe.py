@@ -8,7 +8,7 @@ from mergeops.core.alert_groups import Alert, AlertGroup
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.investigate import investigate_in
 from mergeops.flows.services import Services
-from mergeops.flows.sources import Sources
+from mergeops.flows.sources import RepoSources
 from mergeops.github.repository import GitHubRepo
 from mergeops.investigate.result import Investigation
 from mergeops.repo.config import load_config
@@ -20,7 +20,7 @@ log = structlog.get_logger(__name__)
 
 
 def observe_repository(services: Services, name: str, clock: Callable[[], float]) -> None:
-    sources = Sources(services, GitHubRepo(services.github, name))
+    sources = RepoSources(services, GitHubRepo(services.github, name))
     main = sources.default_branch()
     config = load_config(main)
     for each in config.observe:

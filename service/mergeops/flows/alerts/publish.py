@@ -12,7 +12,7 @@ from mergeops.flows.access import judge_repository
 from mergeops.flows.alerts.allowance import HOUR, TEN_MINUTES, Allowance, NoWritesLeftError
 from mergeops.flows.alerts.briefing import brief, is_outdated
 from mergeops.flows.alerts.follow_ups import submit_follow_ups
-from mergeops.flows.alerts.issue import AlertIssue, Wanted
+from mergeops.flows.alerts.issue import AlertIssue, IssueContent
 from mergeops.flows.services import Services
 from mergeops.github.repository import GitHubRepo
 from mergeops.report import alerts as report
@@ -30,7 +30,7 @@ MAX_GROUPS = 1000
 log = structlog.get_logger(__name__)
 
 
-class Round:
+class PublishingRound:
     """Raises TransientError while GitHub or the database is down. Any other failure holds up only its own group."""
 
     def __init__(self, services: Services, clock: Callable[[], float]) -> None:
@@ -114,7 +114,7 @@ class Round:
         page = report.description(group, response.briefing)
         try:
             issue = AlertIssue(self._services, repo, self._allowance, response.issue)
-            again = issue.show(Wanted(report.title(group), [page], group.is_firing, group.changed_at, note))
+            again = issue.show(IssueContent(report.title(group), [page], group.is_firing, group.changed_at, note))
         finally:
             self._alerts.save_responses({group.key: response})
         submit_follow_ups(self._services, group, response)
@@ -171,6 +171,6 @@ class Storms:
         return storm
 
 
-def storm_issue(storm: Storm) -> Wanted:
+def storm_issue(storm: Storm) -> IssueContent:
     note = report.note(storm.is_firing, storm.changed_at, "storm")
-    return Wanted(report.storm_title(storm), report.storm_pages(storm), storm.is_firing, storm.changed_at, note)
+    return IssueContent(report.storm_title(storm), report.storm_pages(storm), storm.is_firing, storm.changed_at, note)

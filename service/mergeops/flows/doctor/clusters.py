@@ -9,12 +9,21 @@ from mergeops.contracts.probe import Probe
 from mergeops.core.clusters import Binding, Cluster, Endpoint, matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, skipped, unknown, warning
-from mergeops.flows.listing import listed
+from mergeops.flows.doctor.diagnostics import (
+    Diagnostic,
+    DiagnosticResult,
+    contained,
+    failed,
+    ok,
+    skipped,
+    unknown,
+    warning,
+)
 from mergeops.kube.access_reviews import Right, may
 from mergeops.kube.api import ApiError, Connection
 from mergeops.kube.cluster import Reader
 from mergeops.registry import integrations
+from mergeops.report.wording import listed
 
 READ = Right("list", "pods")
 WRITE = Right("patch", "deployments", "apps")
@@ -22,7 +31,7 @@ IDENTITY_FIX = "Check that identity's kubeconfig, context and token, and that th
 
 
 @dataclass(frozen=True)
-class Namespaces:
+class BoundNamespaces:
     existing: list[str] | None
     """None if the reader may not list them."""
     bindings: list[Binding]
@@ -50,29 +59,29 @@ class Namespaces:
         return [pattern for each in self.bindings for pattern in (*each.namespaces, *each.read_only_namespaces)]
 
 
-def namespaces_of(settings: Settings, reader: Reader) -> Namespaces:
+def namespaces_of(settings: Settings, reader: Reader) -> BoundNamespaces:
     bindings = [each for each in settings.bindings.values() if matches(reader.name, each.clusters)]
     try:
         found = reader.list("Namespace", whole=False)
-        return Namespaces([each["metadata"]["name"] for each in found], bindings)
+        return BoundNamespaces([each["metadata"]["name"] for each in found], bindings)
     except ApiError as error:
         if error.status != 403:
             raise
-        return Namespaces(None, bindings)
+        return BoundNamespaces(None, bindings)
 
 
 def is_pattern(name: str) -> bool:
     return not set(name).isdisjoint("*?[")
 
 
-def check_bindings(settings: Settings) -> Iterator[Result]:
+def check_bindings(settings: Settings) -> Iterator[DiagnosticResult]:
     if not settings.clusters and not settings.bindings:
         yield skipped("clusters", "None is configured, so mergeops works from git alone and delivers nothing.")
         return
     yield from list(_binding_faults(settings)) or [ok("bindings", "Each names clusters that are configured.")]
 
 
-def check_cluster(settings: Settings, name: str) -> Iterator[Result]:
+def check_cluster(settings: Settings, name: str) -> Iterator[DiagnosticResult]:
     cluster, label = settings.clusters[name], f"cluster {name}"
     reader = Reader(name, cluster)
     try:
@@ -80,12 +89,12 @@ def check_cluster(settings: Settings, name: str) -> Iterator[Result]:
     except MergeopsError as error:
         yield failed(label, f"{error} Its uid and its identities' rights were not checked.", IDENTITY_FIX)
         return
-    yield from contained(Check(f"{label}: uid", partial(_check_uid, f"{label}: uid", reader, cluster)))
-    yield from contained(Check(f"{label}: reader", partial(_check_reading, f"{label}: reader", settings, reader)))
+    yield from contained(Diagnostic(f"{label}: uid", partial(_check_uid, f"{label}: uid", reader, cluster)))
+    yield from contained(Diagnostic(f"{label}: reader", partial(_check_reading, f"{label}: reader", settings, reader)))
     yield from _check_applier(f"{label}: applier", settings, reader)
 
 
-def _binding_faults(settings: Settings) -> Iterator[Result]:
+def _binding_faults(settings: Settings) -> Iterator[DiagnosticResult]:
     fix = f"Configure it under `clusters`, or name one of those there: {listed(settings.clusters) or 'none'}."
     for repo, binding in settings.bindings.items():
         for pattern in binding.clusters:
@@ -102,7 +111,7 @@ def _binding_faults(settings: Settings) -> Iterator[Result]:
             yield warning("bindings", f"No repository is bound to {name}.", "Add it to a binding's `clusters`.")
 
 
-def _check_uid(name: str, reader: Reader, cluster: Cluster) -> Iterator[Result]:
+def _check_uid(name: str, reader: Reader, cluster: Cluster) -> Iterator[DiagnosticResult]:
     if not cluster.uid and not cluster.applier:
         return
     try:
@@ -120,7 +129,7 @@ def _check_uid(name: str, reader: Reader, cluster: Cluster) -> Iterator[Result]:
         yield ok(name, "It is the cluster that the settings mean.")
 
 
-def _check_reading(name: str, settings: Settings, reader: Reader) -> Iterator[Result]:
+def _check_reading(name: str, settings: Settings, reader: Reader) -> Iterator[DiagnosticResult]:
     cluster, namespaces = settings.clusters[reader.name], namespaces_of(settings, reader)
     connections = {
         each: Connection(reader.name, each) for each in (cluster.reader, *cluster.namespace_readers.values())
@@ -137,7 +146,7 @@ def _check_reading(name: str, settings: Settings, reader: Reader) -> Iterator[Re
         yield warning(name, f"Bound namespaces that do not exist: {listed(absent)}.", "Check their spelling.")
 
 
-def _check_applier(name: str, settings: Settings, reader: Reader) -> Iterator[Result]:
+def _check_applier(name: str, settings: Settings, reader: Reader) -> Iterator[DiagnosticResult]:
     cluster = settings.clusters[reader.name]
     if not cluster.applier:
         is_reader = settings.role == "reader"
@@ -159,14 +168,14 @@ def _check_applier(name: str, settings: Settings, reader: Reader) -> Iterator[Re
         yield ok(name, f"It may {WRITE} in {listed(writable)}." if writable else "It reaches the same cluster.")
 
 
-def system_checks(name: str, cluster: Cluster) -> Iterator[Check]:
+def system_checks(name: str, cluster: Cluster) -> Iterator[Diagnostic]:
     for key, endpoint in cluster:
         for integration in (each for each in integrations() if endpoint and key in each.probes):
             label, probe = f"cluster {name}: {key}", integration.load(integration.probes[key])
-            yield Check(label, partial(_check_system, label, endpoint, probe))
+            yield Diagnostic(label, partial(_check_system, label, endpoint, probe))
 
 
-def _check_system(name: str, endpoint: Endpoint, probe: Probe) -> Iterator[Result]:
+def _check_system(name: str, endpoint: Endpoint, probe: Probe) -> Iterator[DiagnosticResult]:
     try:
         lack = probe(endpoint)
     except MergeopsError as error:

@@ -9,53 +9,53 @@ from typing import Literal, NamedTuple
 
 from mergeops.core.errors import MergeopsError
 
-Status = Literal["ok", "warning", "failed", "unknown", "skipped"]
-Verdict = Literal["ok", "failed", "incomplete"]
+DiagnosticStatus = Literal["ok", "warning", "failed", "unknown", "skipped"]
+OverallStatus = Literal["ok", "failed", "incomplete"]
 AT_ONCE = 8
 
 
 @dataclass(frozen=True)
-class Result:
+class DiagnosticResult:
     name: str
-    status: Status
+    status: DiagnosticStatus
     detail: str
     fix: str | None = None
     by_hand: bool = False
     """For one that is unknown: running doctor again would not help, and the fix says what a person can do."""
 
 
-def ok(name: str, detail: str) -> Result:
-    return Result(name, "ok", detail)
+def ok(name: str, detail: str) -> DiagnosticResult:
+    return DiagnosticResult(name, "ok", detail)
 
 
-def skipped(name: str, reason: str) -> Result:
-    return Result(name, "skipped", reason)
+def skipped(name: str, reason: str) -> DiagnosticResult:
+    return DiagnosticResult(name, "skipped", reason)
 
 
-def warning(name: str, detail: str, fix: str) -> Result:
-    return Result(name, "warning", detail, fix)
+def warning(name: str, detail: str, fix: str) -> DiagnosticResult:
+    return DiagnosticResult(name, "warning", detail, fix)
 
 
-def failed(name: str, detail: str, fix: str) -> Result:
-    return Result(name, "failed", detail, fix)
+def failed(name: str, detail: str, fix: str) -> DiagnosticResult:
+    return DiagnosticResult(name, "failed", detail, fix)
 
 
-def unknown(name: str, detail: str, fix: str, *, by_hand: bool = False) -> Result:
-    return Result(name, "unknown", detail, fix, by_hand)
+def unknown(name: str, detail: str, fix: str, *, by_hand: bool = False) -> DiagnosticResult:
+    return DiagnosticResult(name, "unknown", detail, fix, by_hand)
 
 
-def verdict(results: Sequence[Result]) -> Verdict:
+def verdict(results: Sequence[DiagnosticResult]) -> OverallStatus:
     if any(each.status == "failed" for each in results):
         return "failed"
     return "incomplete" if any(each.status == "unknown" and not each.by_hand for each in results) else "ok"
 
 
-class Check(NamedTuple):
+class Diagnostic(NamedTuple):
     name: str
-    run: Callable[[], Iterable[Result]]
+    run: Callable[[], Iterable[DiagnosticResult]]
 
 
-def contained(check: Check) -> Iterator[Result]:
+def contained(check: Diagnostic) -> Iterator[DiagnosticResult]:
     """Its results, up to an error that it did not foresee."""
     try:
         yield from check.run()
@@ -66,7 +66,7 @@ def contained(check: Check) -> Iterator[Result]:
         )
 
 
-def run_checks(checks: Iterable[Check], seconds: float) -> Iterator[Result]:
+def run_checks(checks: Iterable[Diagnostic], seconds: float) -> Iterator[DiagnosticResult]:
     """In their order. Each has that long."""
     running = deque[_Running]()
     for check in checks:
@@ -78,14 +78,14 @@ def run_checks(checks: Iterable[Check], seconds: float) -> Iterator[Result]:
 
 
 class _Running:
-    def __init__(self, check: Check, seconds: float) -> None:
+    def __init__(self, check: Diagnostic, seconds: float) -> None:
         self._check, self._seconds, self._deadline = check, seconds, time.monotonic() + seconds
-        self._found: list[Result] = []
+        self._found: list[DiagnosticResult] = []
         # A pool's thread would keep the process from ending.
         self._thread = threading.Thread(target=self._collect, daemon=True)
         self._thread.start()
 
-    def results(self) -> list[Result]:
+    def results(self) -> list[DiagnosticResult]:
         self._thread.join(self._deadline - time.monotonic())
         if not self._thread.is_alive():
             return self._found

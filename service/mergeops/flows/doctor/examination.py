@@ -6,14 +6,14 @@ from functools import partial
 
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings, load_settings
-from mergeops.flows.doctor import clusters, database, github_app, model, programs, repository, server
-from mergeops.flows.doctor.diagnostics import Check, Result, failed, run_checks, skipped
+from mergeops.flows.doctor import clusters, github_app, model, programs, repository, server
+from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, failed, run_checks, skipped
 from mergeops.flows.doctor.write_access import check_reader_cannot_write
 from mergeops.github.app import GitHubApp
 from mergeops.secrets.redactor import Redactor
 
 
-def examine(seconds: float) -> Iterator[Result]:
+def examine(seconds: float) -> Iterator[DiagnosticResult]:
     """Changes nothing that starting the server would not."""
     try:
         settings = load_settings()
@@ -27,41 +27,41 @@ def examine(seconds: float) -> Iterator[Result]:
         yield replace(each, detail=redact(each.detail), fix=each.fix and redact(each.fix))
 
 
-def _checks(given: Settings, seconds: float) -> Iterator[Check]:
-    yield Check("settings", partial(server.check_settings, given))
+def _checks(given: Settings, seconds: float) -> Iterator[Diagnostic]:
+    yield Diagnostic("settings", partial(server.check_settings, given))
     settings = given.for_role()
-    yield Check("release", server.check_release)
+    yield Diagnostic("release", server.check_release)
     yield from programs.checks({} if settings.role == "applier" else settings.commands)
-    yield Check("data directory", partial(database.check_data_directory, settings))
-    yield Check("database", partial(database.check_database, settings))
+    yield Diagnostic("data directory", partial(server.check_data_directory, settings))
+    yield Diagnostic("database", partial(server.check_database, settings))
     yield from model.checks(settings, seconds)
     yield from _github_checks(settings, seconds)
-    yield Check("bindings", partial(clusters.check_bindings, settings))
+    yield Diagnostic("bindings", partial(clusters.check_bindings, settings))
     for name, cluster in settings.clusters.items():
-        yield Check(f"cluster {name}", partial(clusters.check_cluster, settings, name))
-        yield Check(f"cluster {name}: reader cannot write", partial(check_reader_cannot_write, settings, name))
+        yield Diagnostic(f"cluster {name}", partial(clusters.check_cluster, settings, name))
+        yield Diagnostic(f"cluster {name}: reader cannot write", partial(check_reader_cannot_write, settings, name))
         yield from clusters.system_checks(name, cluster)
-    yield Check("alert receivers", partial(server.check_receivers, settings))
-    yield Check("plugins", partial(server.check_extensions, settings))
+    yield Diagnostic("alert receivers", partial(server.check_receivers, settings))
+    yield Diagnostic("plugins", partial(server.check_extensions, settings))
 
 
-def _github_checks(settings: Settings, seconds: float) -> Iterator[Check]:
+def _github_checks(settings: Settings, seconds: float) -> Iterator[Diagnostic]:
     try:
         app = GitHubApp(settings)
     except InputError as error:
         yield _known(github_app.unusable(settings, error))
         yield _known(skipped("webhook, clone and branch protection", "They are checked as the App."))
         return
-    yield Check("App", partial(github_app.check_app, app))
-    yield Check("installations", partial(github_app.check_installations, app, settings))
+    yield Diagnostic("App", partial(github_app.check_app, app))
+    yield Diagnostic("installations", partial(github_app.check_installations, app, settings))
     if settings.role == "applier":
         yield _known(skipped("webhook", "The reader receives it. Run doctor there too."))
     else:
-        yield Check("webhook", partial(github_app.check_webhook, app, settings))
-        yield Check("webhook deliveries", partial(github_app.check_deliveries, app))
+        yield Diagnostic("webhook", partial(github_app.check_webhook, app, settings))
+        yield Diagnostic("webhook deliveries", partial(github_app.check_deliveries, app))
     for name in sorted(settings.repos_and_their_links()):
-        yield Check(name, partial(repository.check_repository, app, settings, name, seconds))
+        yield Diagnostic(name, partial(repository.check_repository, app, settings, name, seconds))
 
 
-def _known(result: Result) -> Check:
-    return Check(result.name, lambda: [result])
+def _known(result: DiagnosticResult) -> Diagnostic:
+    return Diagnostic(result.name, lambda: [result])

@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.diagnostics import Result, failed, ok, unknown, warning
-from mergeops.flows.listing import listed
+from mergeops.flows.doctor.diagnostics import DiagnosticResult, failed, ok, unknown, warning
 from mergeops.github.api import PAGE_SIZE, GitHubError
 from mergeops.github.app import GitHubApp
 from mergeops.github.manifest import Difference, compare_events, compare_permissions
 from mergeops.github.profile import WEBHOOK_PATH, Installation, Webhook, attempts, installations, profile, webhook
+from mergeops.report.wording import listed
 
 API_URL_FIX = "Correct MERGEOPS_GITHUB_API_URL. Enterprise Server's is https://HOST/api/v3."
 AGAIN = "comment `/mergeops help` on an issue, and run doctor again"
@@ -30,14 +30,14 @@ FIXES = {
 }
 
 
-def unusable(settings: Settings, error: InputError) -> Result:
+def unusable(settings: Settings, error: InputError) -> DiagnosticResult:
     if not settings.github_app_id and not settings.github_private_key_file:
         fix = "Run `mergeops setup`, and export MERGEOPS_SETTINGS_FILE. The other commands need no App."
         return failed("App", "None is configured, so the server cannot start.", fix)
     return failed("App", str(error), "The App's settings page on GitHub shows its id, and generates a key.")
 
 
-def check_app(app: GitHubApp) -> Iterator[Result]:
+def check_app(app: GitHubApp) -> Iterator[DiagnosticResult]:
     if not app.api_url.startswith(("https://", "http://")):
         yield failed("App", f"{app.api_url} is not a web address.", API_URL_FIX)
         return
@@ -59,7 +59,7 @@ def check_app(app: GitHubApp) -> Iterator[Result]:
     yield from _compared("App events", compare_events(found.events), page)
 
 
-def check_installations(app: GitHubApp, settings: Settings) -> Iterator[Result]:
+def check_installations(app: GitHubApp, settings: Settings) -> Iterator[DiagnosticResult]:
     found = installations(app)
     if not found:
         yield failed("installations", "The App is installed nowhere.", f"Install it: {profile(app).install_url}")
@@ -75,7 +75,7 @@ def check_installations(app: GitHubApp, settings: Settings) -> Iterator[Result]:
             yield from list(_faults(name, each)) or [ok(name, "It has what mergeops uses, and no more.")]
 
 
-def _compared(name: str, difference: Difference, page: str) -> Iterator[Result]:
+def _compared(name: str, difference: Difference, page: str) -> Iterator[DiagnosticResult]:
     if difference.missing:
         yield failed(name, f"Missing: {', '.join(difference.missing)}.", f"Add them at {page}")
     if difference.surplus:
@@ -84,7 +84,7 @@ def _compared(name: str, difference: Difference, page: str) -> Iterator[Result]:
         yield ok(name, "Those that mergeops uses, and no more.")
 
 
-def _faults(name: str, installation: Installation) -> Iterator[Result]:
+def _faults(name: str, installation: Installation) -> Iterator[DiagnosticResult]:
     page = installation.html_url
     permissions, events = compare_permissions(installation.permissions), compare_events(installation.events)
     if installation.suspended_at:
@@ -101,7 +101,7 @@ def _faults(name: str, installation: Installation) -> Iterator[Result]:
         yield warning(name, detail, f"Select only those that mergeops serves or links to, at {page}")
 
 
-def check_webhook(app: GitHubApp, settings: Settings) -> Iterator[Result]:
+def check_webhook(app: GitHubApp, settings: Settings) -> Iterator[DiagnosticResult]:
     if not settings.github_webhook_secret:
         fix = "Set MERGEOPS_GITHUB_WEBHOOK_SECRET to the App's webhook secret."
         yield failed("webhook", "The server has no secret for it, and will not start.", fix)
@@ -110,7 +110,7 @@ def check_webhook(app: GitHubApp, settings: Settings) -> Iterator[Result]:
     yield from faults or [ok("webhook", f"Signed JSON goes to {_shown(hook.url)}")]
 
 
-def check_deliveries(app: GitHubApp) -> Iterator[Result]:
+def check_deliveries(app: GitHubApp) -> Iterator[DiagnosticResult]:
     name, recent = "webhook deliveries", list(islice(attempts(app), PAGE_SIZE))
     if not recent:
         yield unknown(name, "GitHub has sent nothing in the last three days.", f"To find out, {AGAIN}.", by_hand=True)
@@ -127,7 +127,7 @@ def check_deliveries(app: GitHubApp) -> Iterator[Result]:
         yield ok(name, f"{described} arrived, and no recent event is missing.")
 
 
-def _webhook_faults(hook: Webhook, page: str) -> Iterator[Result]:
+def _webhook_faults(hook: Webhook, page: str) -> Iterator[DiagnosticResult]:
     name, url = "webhook", urlsplit(hook.url)
     if not hook.url:
         yield failed(name, "It is switched off.", f"Make it active, with https://YOUR-HOST{WEBHOOK_PATH}, at {page}")

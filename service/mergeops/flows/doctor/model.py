@@ -5,23 +5,23 @@ from functools import partial
 
 from mergeops.agent.budget import Meter, Tokens
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.diagnostics import Check, Result, failed, ok, skipped, unknown, warning
+from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, failed, ok, skipped, unknown, warning
 
 MAX_REASON_CHARS = 300
 
 
-def checks(settings: Settings, seconds: float) -> Iterator[Check]:
+def checks(settings: Settings, seconds: float) -> Iterator[Diagnostic]:
     if settings.anthropic_api_key:
-        yield Check("routine model", partial(_check_model, settings, "routine", settings.routine_model, seconds))
-        yield Check("deep model", partial(_check_model, settings, "deep", settings.deep_model, seconds))
+        yield Diagnostic("routine model", partial(_check_model, settings, "routine", settings.routine_model, seconds))
+        yield Diagnostic("deep model", partial(_check_model, settings, "deep", settings.deep_model, seconds))
     elif settings.role == "applier":
-        yield Check("model", lambda: [skipped("model", "The applier never calls one.")])
+        yield Diagnostic("model", lambda: [skipped("model", "The applier never calls one.")])
     else:
         reason = "ANTHROPIC_API_KEY is not set. Questions get search results, and all fixed commands work."
-        yield Check("model", lambda: [skipped("model", reason)])
+        yield Diagnostic("model", lambda: [skipped("model", reason)])
 
 
-def _check_model(settings: Settings, use: str, model: str, seconds: float) -> Iterator[Result]:
+def _check_model(settings: Settings, use: str, model: str, seconds: float) -> Iterator[DiagnosticResult]:
     import anthropic
 
     assert settings.anthropic_api_key
@@ -63,7 +63,7 @@ def _fix(status: int, variable: str) -> str:
     }.get(status, f"Check the account's credit, and that {variable} names a model with an effort setting.")
 
 
-def _priced(name: str, model: str, settings: Settings) -> Result:
+def _priced(name: str, model: str, settings: Settings) -> DiagnosticResult:
     meter = Meter(model, settings)
     meter.cost(Tokens(input=1))
     if meter.is_guessing:

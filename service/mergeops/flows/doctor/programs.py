@@ -7,7 +7,7 @@ from functools import partial
 
 from mergeops.core.extension_settings import CommandSettings
 from mergeops.core.programs import ESSENTIAL, PROGRAMS, MissingProgramError, find_program
-from mergeops.flows.doctor.diagnostics import Check, Result, failed, ok, warning
+from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, failed, ok, warning
 from mergeops.tools.guard.filters import FILTERS
 
 TIMEOUT_SECONDS = 30
@@ -17,16 +17,16 @@ OLDEST = {"git": (2, 31), "helm": (3, 13)}
 VERSION = re.compile(r"(\d+)\.(\d+)(?:\.\d+)?")
 
 
-def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Check]:
+def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Diagnostic]:
     for name in ESSENTIAL:
-        yield Check(name, partial(_check_program, name))
+        yield Diagnostic(name, partial(_check_program, name))
     for name in sorted({name for each in commands.values() for name in each.programs}):
-        yield Check(name, partial(_check_guarded, name))
+        yield Diagnostic(name, partial(_check_guarded, name))
     if commands:
-        yield Check("filters", _check_filters)
+        yield Diagnostic("filters", _check_filters)
 
 
-def _check_program(name: str) -> Iterator[Result]:
+def _check_program(name: str) -> Iterator[DiagnosticResult]:
     try:
         command = [find_program(name), *VERSION_ARGUMENTS.get(name, ["--version"])]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT_SECONDS)
@@ -48,14 +48,14 @@ def _check_program(name: str) -> Iterator[Result]:
         yield ok(name, f"{version[0]}, at {command[0]}")
 
 
-def _check_guarded(name: str) -> Iterator[Result]:
+def _check_guarded(name: str) -> Iterator[DiagnosticResult]:
     """All are allowed by default, and few teams use every cloud."""
     for each in _check_program(name):
         fix = f"{each.fix} Or leave it out of the guarded commands' `programs`."
         yield warning(name, each.detail, fix) if each.status == "failed" else each
 
 
-def _check_filters() -> Iterator[Result]:
+def _check_filters() -> Iterator[DiagnosticResult]:
     for name in FILTERS:
         try:
             find_program(name)

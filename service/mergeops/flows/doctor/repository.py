@@ -8,8 +8,7 @@ from pathlib import Path
 from mergeops.core.clusters import matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, unknown, warning
-from mergeops.flows.listing import listed
+from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, contained, failed, ok, unknown, warning
 from mergeops.github.app import GitHubApp
 from mergeops.github.checks import PLAN_CHECK
 from mergeops.github.profile import is_installed_on, profile
@@ -20,10 +19,11 @@ from mergeops.repo.commands import git
 from mergeops.repo.config import CONFIG_PATHS, ConfigError, RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
+from mergeops.report.wording import listed
 from mergeops.secrets.redactor import Redactor
 
 
-def check_repository(app: GitHubApp, settings: Settings, name: str, seconds: float) -> Iterator[Result]:
+def check_repository(app: GitHubApp, settings: Settings, name: str, seconds: float) -> Iterator[DiagnosticResult]:
     """One that is only linked to is only cloned."""
     if not is_installed_on(app, name):
         detail = "The App is not installed on it, or there is no such repository. Nothing more of it was checked."
@@ -31,7 +31,7 @@ def check_repository(app: GitHubApp, settings: Settings, name: str, seconds: flo
         return
     repo, is_served = GitHubRepo(app, name), name in settings.repos
     if is_served:
-        yield from contained(Check(f"{name}: branch protection", partial(_check_protection, app, repo)))
+        yield from contained(Diagnostic(f"{name}: branch protection", partial(_check_protection, app, repo)))
     with tempfile.TemporaryDirectory(prefix="mergeops-doctor-", ignore_cleanup_errors=True) as scratch:
         try:
             commit = _fetch_tip(repo, Path(scratch), seconds)
@@ -58,7 +58,7 @@ def _fetch_tip(repo: GitHubRepo, folder: Path, seconds: float) -> str:
     return git(folder, "rev-parse", DEFAULT_BRANCH)
 
 
-def _check_protection(app: GitHubApp, repo: GitHubRepo) -> Iterator[Result]:
+def _check_protection(app: GitHubApp, repo: GitHubRepo) -> Iterator[DiagnosticResult]:
     branch, pages = repo.details.default_branch, f"{repo.details.html_url}/settings"
     protection = protection_of(repo, branch)
     sources = {each.app_id for each in protection.checks if each.name == PLAN_CHECK}
@@ -84,7 +84,7 @@ def _check_protection(app: GitHubApp, repo: GitHubRepo) -> Iterator[Result]:
         yield failed(name, detail, f"Require a pull request before merging, at {pages}/rules")
 
 
-def _check_config(snapshot: Snapshot, settings: Settings, repo: str) -> Iterator[Result]:
+def _check_config(snapshot: Snapshot, settings: Settings, repo: str) -> Iterator[DiagnosticResult]:
     name = f"{repo}: config"
     try:
         config = load_config(snapshot)
@@ -96,7 +96,7 @@ def _check_config(snapshot: Snapshot, settings: Settings, repo: str) -> Iterator
     yield from list(_beyond_binding(name, config, settings, repo)) or [fine]
 
 
-def _beyond_binding(name: str, config: RepoConfig, settings: Settings, repo: str) -> Iterator[Result]:
+def _beyond_binding(name: str, config: RepoConfig, settings: Settings, repo: str) -> Iterator[DiagnosticResult]:
     bound, binding = settings.bound_clusters(repo), settings.bindings.get(repo)
     fix = "Correct the config, or add to the repository's binding on the server."
     named = [*(each.cluster for each in config.environments.values()), *(each.cluster for each in config.observe)]
@@ -107,7 +107,7 @@ def _beyond_binding(name: str, config: RepoConfig, settings: Settings, repo: str
         yield failed(name, f"It observes namespaces that the repository may not read: {listed(outside)}.", fix)
 
 
-def _check_playbooks(snapshot: Snapshot, repo: str) -> Iterator[Result]:
+def _check_playbooks(snapshot: Snapshot, repo: str) -> Iterator[DiagnosticResult]:
     name, playbooks = f"{repo}: playbooks", load_playbooks(snapshot)
     for problem in playbooks.problems:
         yield failed(name, problem, "Correct it on the default branch. Until then it is left out.")

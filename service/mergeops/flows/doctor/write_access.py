@@ -5,12 +5,21 @@ from functools import partial
 
 from mergeops.core.clusters import Identity
 from mergeops.core.settings import Settings
-from mergeops.flows.doctor.clusters import Namespaces, namespaces_of
-from mergeops.flows.doctor.diagnostics import Check, Result, contained, failed, ok, skipped, unknown, warning
-from mergeops.flows.listing import listed
+from mergeops.flows.doctor.clusters import BoundNamespaces, namespaces_of
+from mergeops.flows.doctor.diagnostics import (
+    Diagnostic,
+    DiagnosticResult,
+    contained,
+    failed,
+    ok,
+    skipped,
+    unknown,
+    warning,
+)
 from mergeops.kube.access_reviews import Right, may, rules_in
 from mergeops.kube.api import Connection
 from mergeops.kube.cluster import Reader
+from mergeops.report.wording import listed
 
 MAX_UNBOUND_NAMESPACES = 200
 RBAC = "rbac.authorization.k8s.io"
@@ -50,7 +59,7 @@ CLUSTER_PROBES = [
 ]
 
 
-def check_reader_cannot_write(settings: Settings, name: str) -> Iterator[Result]:
+def check_reader_cannot_write(settings: Settings, name: str) -> Iterator[DiagnosticResult]:
     cluster = settings.clusters[name]
     namespaces = namespaces_of(settings, Reader(name, cluster))
     sensitive = ["kube-system", cluster.argocd_namespace]
@@ -64,8 +73,8 @@ def check_reader_cannot_write(settings: Settings, name: str) -> Iterator[Result]
             yield skipped(label, "Here it is this process's own account, which applies. Run doctor in the reader too.")
             continue
         connection = Connection(name, identity)
-        yield from contained(Check(label, partial(_check_identity, label, connection, first, namespaces)))
-        yield from contained(Check(label, partial(_check_secrets, label, connection, sensitive)))
+        yield from contained(Diagnostic(label, partial(_check_identity, label, connection, first, namespaces)))
+        yield from contained(Diagnostic(label, partial(_check_secrets, label, connection, sensitive)))
 
 
 def is_write(right: Right) -> bool:
@@ -76,8 +85,8 @@ def is_write(right: Right) -> bool:
 
 
 def _check_identity(
-    name: str, connection: Connection, first: Sequence[str], namespaces: Namespaces
-) -> Iterator[Result]:
+    name: str, connection: Connection, first: Sequence[str], namespaces: BoundNamespaces
+) -> Iterator[DiagnosticResult]:
     others = [each for each in namespaces.existing or () if each not in first]
     places = [*first, *others[:MAX_UNBOUND_NAMESPACES]]
     everywhere = [each for each in CLUSTER_PROBES if may(connection, each, None)]
@@ -106,7 +115,7 @@ def _writes_in(connection: Connection, namespace: str, *, is_probed: bool) -> li
     return [each for each in NAMESPACED_PROBES if may(connection, each, namespace)]
 
 
-def _check_secrets(name: str, connection: Connection, sensitive: Sequence[str]) -> Iterator[Result]:
+def _check_secrets(name: str, connection: Connection, sensitive: Sequence[str]) -> Iterator[DiagnosticResult]:
     if places := [each for each in sensitive if any(may(connection, right, each) for right in READ_SECRETS)]:
         detail = f"It may read the Secrets of {listed(places)}, which often hold credentials that can write."
         yield warning(name, detail, "Let it read Secrets only in the namespaces where mergeops drives Helm.")

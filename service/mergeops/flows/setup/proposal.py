@@ -23,9 +23,9 @@ from mergeops.core.clusters import matches
 from mergeops.core.environments import USUAL_NAMES, Environments
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.flows.listing import listed
 from mergeops.repo.config import CONFIG_PATHS, load_config
 from mergeops.repo.snapshot import Snapshot
+from mergeops.report.wording import listed
 
 Topic = Literal["apps", "environment", "no-environment", "delivery", "cluster", "chart-hosts", "rendering"]
 WIDTH = 116
@@ -142,7 +142,7 @@ def _opaque(targets: Sequence[Target]) -> Iterator[Decision]:
         yield Decision("rendering", text)
 
 
-class Proposal(BaseModel):
+class ConfigProposal(BaseModel):
     summary: str
     decisions: list[Decision]
     text: str | None
@@ -150,13 +150,13 @@ class Proposal(BaseModel):
     written_to: Path | None = None
 
 
-def propose(snapshot: Snapshot, settings: Settings, *, write: bool = False) -> Proposal:
+def propose(snapshot: Snapshot, settings: Settings, *, write: bool = False) -> ConfigProposal:
     catalog = Catalog(Tree(snapshot), load_config(snapshot), settings.chart_hosts)
     targets = deployable(catalog)
     decisions = [replace(each, text=snapshot.redactor.text(each.text)) for each in open_decisions(catalog)]
     summary = _summary(targets)
     if any(path in snapshot.files for path in CONFIG_PATHS):
-        return Proposal(summary=summary, decisions=decisions, text=None)
+        return ConfigProposal(summary=summary, decisions=decisions, text=None)
     sections = (
         _comment(f"mergeops reads this file from the default branch. {summary}")
         + _comment("It is valid as it is. To take a suggestion, remove the single # before it, and before its key."),
@@ -166,7 +166,7 @@ def propose(snapshot: Snapshot, settings: Settings, *, write: bool = False) -> P
         *(_asking(each) for each in decisions if not each.apps and not each.environments),
     )
     text = "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
-    return Proposal(
+    return ConfigProposal(
         summary=summary, decisions=decisions, text=text, written_to=_write(snapshot, text) if write else None
     )
 

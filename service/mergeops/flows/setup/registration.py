@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.setup.choices import Choices
 from mergeops.flows.setup.folder import Stored, store
-from mergeops.flows.setup.proposal import Proposal
+from mergeops.flows.setup.proposal import ConfigProposal
 from mergeops.github.checks import PLAN_CHECK
 from mergeops.github.manifest import CreatedApp, convert, manifest
 from mergeops.github.profile import apps_url
@@ -74,7 +74,7 @@ def _parameter(address: str, name: str) -> str:
     return dict(parse_qsl(address.strip().partition("?")[2].partition("#")[0])).get(name, "")
 
 
-def next_steps(app: CreatedApp, choices: Choices, stored: Stored, proposal: Proposal | None) -> Iterator[str]:
+def next_steps(app: CreatedApp, choices: Choices, stored: Stored, proposal: ConfigProposal | None) -> Iterator[str]:
     settings_url = app.settings_url(choices.api_url)
     if foreign := choices.out_of_reach(app.owner.login):
         yield (

@@ -20,7 +20,7 @@ from mergeops.kube.live import Live
 from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
 from mergeops.tools.commands.process import Finished, Runner
-from mergeops.tools.guard.arguments import Arguments
+from mergeops.tools.guard.arguments import ParsedArguments
 from mergeops.tools.guard.kubectl import GROUP_OF, KUBECTL
 from mergeops.tools.structured import redacted_output
 
@@ -163,7 +163,7 @@ def _require_kind(kind: Kind, verb: str, operands: list[str], reader: Reader, bi
             reader.require(name)
 
 
-def _namespace(arguments: Arguments, reader: Reader) -> str | None:
+def _namespace(arguments: ParsedArguments, reader: Reader) -> str | None:
     if any(each in EVERYWHERE_FLAGS for each in arguments.switches) or arguments.values_of(*EVERYWHERE_FLAGS):
         if not reader.sees_all_namespaces:
             raise OutOfScopeError(

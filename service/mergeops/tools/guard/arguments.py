@@ -22,7 +22,7 @@ REFUSED_VERBS = by_name(
 
 
 @dataclass(frozen=True)
-class Arguments:
+class ParsedArguments:
     operands: list[str] = field(default_factory=list)
     values: list[tuple[str, str]] = field(default_factory=list)
     switches: list[str] = field(default_factory=list)
@@ -52,8 +52,8 @@ class Flags:
         # getopt takes whatever follows as the value. The cloud programs may see a flag there instead.
         self._dashed_values = dashed_values
 
-    def parse(self, words: Sequence[str]) -> Arguments:
-        arguments, rest = Arguments(), deque(words)
+    def parse(self, words: Sequence[str]) -> ParsedArguments:
+        arguments, rest = ParsedArguments(), deque(words)
         while rest:
             if is_flag(word := rest.popleft()):
                 (*before, flag), attached = self._split(word)
@@ -119,7 +119,7 @@ class Subcommands:
         self.refused = {tuple(each.split()): why for why, prefixes in refused.items() for each in prefixes.split(",")}
         self._global_flags = frozenset(global_flags.split())
 
-    def parse(self, words: Sequence[str]) -> tuple[str, Arguments]:
+    def parse(self, words: Sequence[str]) -> tuple[str, ParsedArguments]:
         start = self._start(words)
         path = tuple(takewhile(lambda word: not is_flag(word), words[start:]))
         prefixes = [path[:length] for length in range(len(path), 0, -1)]

@@ -10,7 +10,7 @@ from mergeops.core.clusters import Binding, Cluster
 from mergeops.integrations.alertmanager.routing import parse_routing
 from mergeops.integrations.alertmanager.tools.routing import unreachable
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests import alert_trees
 from tests.fakes.alertmanager import FakeAlertmanager
@@ -61,7 +61,9 @@ def use(alertmanager, workspace_of, tmp_path):
 
     def call(tool, scope="shop", **arguments):
         live = Live({"prod": cluster}, Binding(clusters=["prod"], namespaces=[scope]))
-        result = anyio.run(Toolbox(replace(workspace, live=live), offer_of("alertmanager").tools).call, tool, arguments)
+        result = anyio.run(
+            Toolbox(replace(workspace, live=live), built_in_tools("alertmanager").tools).call, tool, arguments
+        )
         hidden = ["example.com", "k3y", "private-room", "hunter2"]
         hidden += [] if scope == "*" or result.is_error else ["bank", "vault", "Fraud", "Etcd"]
         assert [each for each in hidden if each in result.text] == []
@@ -145,7 +147,7 @@ def test_a_system_that_is_down_or_absent_is_not_taken_for_quiet(use, alertmanage
     alertmanager.is_down = True
     assert use("list_firing_alerts").unavailable == ["Alertmanager answered 503."]
     workspace = replace(workspace_of({"a": "b"}), live=Live({"prod": Cluster(reader={})}))
-    assert Toolbox(workspace, offer_of("alertmanager").tools).definitions() == []
+    assert Toolbox(workspace, built_in_tools("alertmanager").tools).definitions() == []
 
 
 def test_a_long_summary_is_not_cut_inside_a_secret(alertmanager, use):

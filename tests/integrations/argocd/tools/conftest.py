@@ -10,7 +10,7 @@ from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 
@@ -27,7 +27,9 @@ def api():
 def read(api, workspace_of, tmp_path):
     def call(tool, **arguments):
         live = Live({"hub": api.cluster(tmp_path)}, Binding(**BOUNDS))
-        toolbox = Toolbox(replace(workspace_of({"README.md": "Infrastructure"}), live=live), offer_of("argocd").tools)
+        toolbox = Toolbox(
+            replace(workspace_of({"README.md": "Infrastructure"}), live=live), built_in_tools("argocd").tools
+        )
         return anyio.run(toolbox.call, tool, arguments).text
 
     return call

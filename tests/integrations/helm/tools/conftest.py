@@ -5,7 +5,7 @@ import pytest
 
 from mergeops.core.clusters import Binding
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.kubernetes import FakeKubernetes
@@ -30,7 +30,7 @@ def tools_for(api, host, workspace_of, tmp_path):
     def connect(files=None, namespaces=("shop", "jobs"), hosts=(host.host,)):
         live = Live({"prod": api.cluster(tmp_path)}, Binding(clusters=["*"], namespaces=namespaces))
         workspace = workspace_of(files or {"README.md": "Infrastructure"})
-        toolbox = Toolbox(replace(workspace, live=live, chart_hosts=frozenset(hosts)), offer_of("helm").tools)
+        toolbox = Toolbox(replace(workspace, live=live, chart_hosts=frozenset(hosts)), built_in_tools("helm").tools)
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
     return connect

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.charts import FakeChartHost, large_index
 from tests.samples import application, chart
@@ -169,7 +169,7 @@ def test_a_host_that_is_down_is_named(host, use):
 
 
 def test_with_nothing_configured_there_are_no_tools(workspace_of):
-    assert Toolbox(workspace_of(cache()), offer_of("helm").tools).definitions() == []
+    assert Toolbox(workspace_of(cache()), built_in_tools("helm").tools).definitions() == []
 
 
 def test_mistakes_say_what_there_is(host, tools_for):

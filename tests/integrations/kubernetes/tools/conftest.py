@@ -6,7 +6,7 @@ import pytest
 from mergeops.core.clusters import Binding
 from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 
@@ -26,7 +26,7 @@ def tools_for(api, workspace_of, tmp_path):
         live = Live(dict.fromkeys(clusters, api.cluster(tmp_path)), binding, preferred)
         workspace = workspace_of(files or {"README.md": "Infrastructure"})
         toolbox = Toolbox(
-            replace(workspace, live=live, config=load_config(workspace.main)), offer_of("kubernetes").tools
+            replace(workspace, live=live, config=load_config(workspace.main)), built_in_tools("kubernetes").tools
         )
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 

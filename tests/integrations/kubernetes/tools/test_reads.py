@@ -3,13 +3,13 @@
 import pytest
 
 from mergeops.contracts.output import MAX_CHARS
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import ago, manifest, node, pod, usage
 
 
 def test_no_cluster_offers_no_tools(workspace_of):
-    assert Toolbox(workspace_of({"a": ""}), offer_of("kubernetes").tools).definitions() == []
+    assert Toolbox(workspace_of({"a": ""}), built_in_tools("kubernetes").tools).definitions() == []
 
 
 def test_a_long_list_is_paged_counted_and_cut_with_its_problems_first(api, use):

@@ -8,7 +8,7 @@ import pytest
 
 from mergeops.core.clusters import Binding, Cluster, Endpoint, Identity
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
@@ -24,13 +24,13 @@ def fake():
 def use(fake, workspace_of):
     clusters = {"prod": Cluster(reader=Identity(), prometheus=Endpoint(url=fake.url))}
     live = Live(clusters, Binding(clusters=["*"], namespaces=["shop"]))
-    toolbox = Toolbox(replace(workspace_of({"README.md": ""}), live=live), offer_of("prometheus").tools)
+    toolbox = Toolbox(replace(workspace_of({"README.md": ""}), live=live), built_in_tools("prometheus").tools)
     return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
 
 def test_no_tool_is_offered_without_a_prometheus(workspace_of):
     workspace = replace(workspace_of({"README.md": ""}), live=Live({"prod": Cluster(reader=Identity())}))
-    assert Toolbox(workspace, offer_of("prometheus").tools).definitions() == []
+    assert Toolbox(workspace, built_in_tools("prometheus").tools).definitions() == []
 
 
 def test_a_range_says_when_each_series_changed_and_draws_no_gap(fake, use):

@@ -7,7 +7,7 @@ import pytest
 from mergeops.core.clusters import Binding
 from mergeops.integrations.traefik.objects import new_object
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 from tests.fakes.traefik import FakeTraefik
@@ -66,7 +66,7 @@ def use(api, traefik, workspace_of, tmp_path):
     def call(tool, endpoint=traefik.endpoint, **arguments):
         cluster = api.cluster(tmp_path).model_copy(update={"traefik": endpoint})
         live = Live({"prod": cluster}, Binding(clusters=["*"], namespaces=["shop"]))
-        return anyio.run(Toolbox(replace(workspace, live=live), offer_of("traefik").tools).call, tool, arguments)
+        return anyio.run(Toolbox(replace(workspace, live=live), built_in_tools("traefik").tools).call, tool, arguments)
 
     return call
 
@@ -88,7 +88,7 @@ def test_services_and_middleware_say_what_uses_them(use):
     assert "X-Origin-Verify [redacted], customRequestHeaders.X-Debug removed, frameDeny True | nothing in view" in text
 
 
-@pytest.mark.parametrize("tool", [each.name for each in offer_of("traefik").tools])
+@pytest.mark.parametrize("tool", [each.name for each in built_in_tools("traefik").tools])
 def test_no_credential_and_nothing_of_another_namespace_is_shown(use, tool):
     result = use(tool)
     assert result.evidence
