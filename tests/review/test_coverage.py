@@ -7,7 +7,7 @@ import pytest
 
 from mergeops.flows.review_pull import check_run_for
 from mergeops.repo.config import RepoConfig
-from mergeops.report.headline import headline
+from mergeops.report.wording import headline
 from tests.fakes.git import Symlink
 from tests.samples import URL, application, chart, deployment, dump, kustomization, manifest, with_fields
 

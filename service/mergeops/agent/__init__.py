@@ -1,1 +1,6 @@
-"""The model loop, and the checks on what it says."""
+"""Lets a model answer a question with tools, and checks what it says.
+
+`loop` asks the model, runs the tools that it calls, and asks again, within the `budget`. `supervisor` starts that loop,
+and starts it anew for an operator when the model hands the question over. Each turn is stored in the `transcript`, so a
+retry resumes. `citations` then drops each claim whose evidence the model was not shown.
+"""

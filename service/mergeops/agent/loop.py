@@ -53,7 +53,7 @@ async def ask_within_cap(model: Model, transcript: Transcript, limits: Limits) -
 
 
 class Loop:
-    """The transcript is the only state, so running it again resumes it."""
+    """Asks the model and runs its tool calls until it answers. Its only state is the transcript, so it can resume."""
 
     def __init__(self, workspace: Workspace, transcript: Transcript, limits: Limits) -> None:
         self._workspace, self._transcript, self._limits = workspace, transcript, limits

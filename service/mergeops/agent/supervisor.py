@@ -23,7 +23,10 @@ LoopOutcome = CheckedText | Stopped | HandedOff
 
 
 class Supervisor:
-    """All who work on a question share its transcript, and so its turns, its spend cap and its audit log."""
+    """Runs the model loop for one question, with the tools and the prompt of whichever operator has it now.
+
+    All who work on the question share its transcript, and so its turns, its spend cap and its audit log.
+    """
 
     def __init__(
         self, settings: Settings, route: ModelChoice, workspace: Workspace, transcript: Transcript, limits: Limits

@@ -11,7 +11,10 @@ from mergeops.kube.writer import Writer
 
 
 class Clusters:
-    """It remembers what it found out, so make one per job. A name of None means the only cluster."""
+    """The readers and writers of the clusters that a plan may use. A name of None means the only cluster.
+
+    It remembers which clusters answered, so make one for each job.
+    """
 
     def __init__(self, mapping: Mapping[str, Cluster], binding: Binding | None = None) -> None:
         self.binding = binding

@@ -89,7 +89,7 @@ def watch(
 
 
 def _round(checks: Sequence[Check], look_at: Callable[[Check], Observation]) -> Observations:
-    """Each read is at least as fresh as those that it is read_together against: controllers, then objects, then pods."""
+    """Each read is at least as fresh as those that it is compared with: controllers, then objects, then pods."""
 
     def turn(index: int) -> int:
         check = checks[index]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import anyio
 from anyio import to_thread
 
-from mergeops.agent import outcome
+from mergeops.agent import citations
 from mergeops.agent.budget import Limits, route
 from mergeops.agent.prompt import Post, opening_turn
 from mergeops.agent.transcript import Transcript
@@ -62,7 +62,7 @@ async def answer_question(
     elif found:
         answer = why_failing.briefing_alone(found, workspace)
     else:
-        answer = outcome.search_results(hits, workspace)
+        answer = citations.search_results(hits, workspace)
 
     answer.searched = list(dict.fromkeys(lookup for turn in transcript.turns for lookup in turn.lookups))
     answer.flagged = list(dict.fromkeys(origin for turn in transcript.turns for origin in turn.flagged))
@@ -114,13 +114,13 @@ async def _ask_model(
     supervisor = Supervisor(settings, chosen, workspace, transcript, Limits.tightest(settings, config.budgets))
     result = await supervisor.run()
     if isinstance(result, Stopped):
-        answer = outcome.stopped_answer(result.reason, transcript.turns, hits, workspace)
+        answer = citations.stopped_answer(result.reason, transcript.turns, hits, workspace)
         answer.reached_spend_cap = result.reached_spend_cap
     else:
-        answer = outcome.checked_answer(result, workspace)
+        answer = citations.checked_answer(result, workspace)
         answer.proposed = transcript.proposed
         if transcript.is_in_doubt:
-            outcome.withhold_proposal(answer)
+            citations.withhold_proposal(answer)
     answer.model, answer.cost_usd = chosen.model, transcript.cost_usd
     answer.playbook = next((turn.playbook for turn in transcript.turns if turn.playbook), None)
     answer.operators = list(dict.fromkeys(each.to for each in transcript.handoffs))

@@ -22,7 +22,7 @@ from mergeops.flows.services import Services
 from mergeops.flows.sources import refresh
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import PullClosed
-from mergeops.github.pulls import GitHubPull
+from mergeops.github.repository import GitHubPull
 from mergeops.github.webhooks import User
 from mergeops.plans.plan import PLAN_PATH, Plan
 from mergeops.plans.receipt import APPROVAL, Receipt
@@ -42,6 +42,8 @@ class Progress(BaseModel):
 
 
 class ClosedPull:
+    """A pull request that was closed. If it was merged with a plan, this applies the plan and posts the receipt."""
+
     def __init__(self, services: Services, job: PullClosed) -> None:
         self._services, self._job, self._thread = services, job, Thread(services, job)
         self._repo, self._sources = self._thread.repo, self._thread.sources

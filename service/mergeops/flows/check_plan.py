@@ -19,8 +19,7 @@ from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.checks import PLAN_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import MergeGroup, PlanCheck
-from mergeops.github.pulls import GitHubPull
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.repo.config import load_config
 from mergeops.report.comments import render

@@ -16,8 +16,7 @@ from mergeops.github import profile
 from mergeops.github.api import GitHubError
 from mergeops.github.jobs import PullClosed
 from mergeops.github.profile import DeliveryAttempt
-from mergeops.github.pulls import GitHubPull
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.plans.plan import FOLDER, PLAN_PATH
 from mergeops.repo import history
 from mergeops.repo.snapshot import Snapshot

@@ -16,7 +16,7 @@ from mergeops.flows.planning import catalog_at, draft_plan, server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Message, PlanCheck
-from mergeops.github.pulls import GitHubPull, find_pull, open_pull
+from mergeops.github.repository import GitHubPull, find_pull, open_pull
 from mergeops.plans.build import branch_of, name_plan
 from mergeops.plans.commands import ChangeRequest, action_for
 from mergeops.plans.ops import parse_action
@@ -39,6 +39,8 @@ class BuiltPlan(BaseModel):
 
 
 class Proposer:
+    """Builds a plan, pushes its branch, opens its pull request, and says so in the thread that asked."""
+
     def __init__(
         self,
         services: Services,

@@ -11,8 +11,7 @@ from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.api import GitHubError
 from mergeops.github.checks import REVIEW_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import PlanCheck, PullUpdate
-from mergeops.github.pulls import Anchor, GitHubPull
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import Anchor, GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.plans.plan import PLAN_PATH
 from mergeops.repo.config import ConfigError, RepoConfig, load_config

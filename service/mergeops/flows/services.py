@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class Services:
+    """The settings, the database and the GitHub App: all that a flow needs and that outlives one request."""
+
     is_action = False
     """True in a run of the GitHub Action, which applies nothing, and remembers only what it leaves on GitHub."""
 

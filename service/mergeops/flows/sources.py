@@ -26,6 +26,8 @@ def refresh(services: Services, repo: GitHubRepo) -> str:
 
 @dataclass
 class RepoSources:
+    """Opens what one request may read: its repository's clone, the linked repositories, and the live systems."""
+
     services: Services
     repo: GitHubRepo
     urls: dict[str, str] = field(default_factory=dict)

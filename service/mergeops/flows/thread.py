@@ -25,6 +25,8 @@ MAX_EARLIER_COMMENTS = 6
 
 
 class Thread:
+    """An issue or a pull request, as one job sees it. A reply is posted once, however often the job is retried."""
+
     def __init__(self, services: Services, job: ThreadJob, as_of: float | None = None) -> None:
         self.repo = GitHubRepo(services.github, job.repo, job.installation_id, as_of)
         self.sources = RepoSources(services, self.repo)

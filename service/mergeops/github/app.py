@@ -31,7 +31,10 @@ class InstallationToken:
 
 
 class GitHubApp:
-    """Shared between threads. Tokens live in memory only, each narrowed to one repository and purpose."""
+    """The App that mergeops acts as. It is shared between threads.
+
+    Its tokens live in memory only, each narrowed to one repository and one purpose.
+    """
 
     def __init__(self, settings: Settings) -> None:
         sign = signer_for(settings)

@@ -19,8 +19,7 @@ from mergeops.flows.review_pull import UnpostedReview, review_fork
 from mergeops.flows.services import Services
 from mergeops.github.app import GitHubApp, WorkflowToken
 from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push
-from mergeops.github.pulls import GitHubPull
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.github.runner import WorkflowEvent
 from mergeops.jobs import steps
 from mergeops.jobs.retry import patiently

@@ -142,7 +142,7 @@ class Ticket(TypedDict):
 
 
 class Workflows:
-    """Making one registers them with DBOS."""
+    """The durable functions that the queues run. Making this object registers them with DBOS."""
 
     def __init__(self, services: Services) -> None:
         @DBOS.step(name="carry_out")

@@ -71,9 +71,8 @@ def refresh_forever(services: Services) -> None:
     def refresh(name: str) -> None:
         sources.refresh(services, GitHubRepo(services.github, name))
 
-    while True:
-        _for_each(services, services.settings.repos_and_their_links(), "refresh", refresh)
-        time.sleep(services.settings.refresh_minutes * 60)
+    repos = services.settings.repos_and_their_links()
+    _repeat("refresh", partial(_for_each, services, repos, "refresh", refresh), services.settings.refresh_minutes * 60)
 
 
 def publish_alerts_forever(services: Services) -> None:

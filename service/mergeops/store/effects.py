@@ -16,6 +16,8 @@ RECORD = effects.update().where(effects.c.key == sa.bindparam("of"))
 
 
 class Effects(Store):
+    """Records the intent before an outside write and the result after it, so that a retry does not repeat it."""
+
     def once(self, key: str, owner: str, find: Callable[[str], str | None], act: Callable[[str], str]) -> str:
         """Runs `act(marker)` unless an earlier attempt did, and gives its result.
 

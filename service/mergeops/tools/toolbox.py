@@ -58,6 +58,8 @@ class ToolSet(Protocol):
 
 
 class Toolbox:
+    """The tools that a model is offered for one question. It describes them, and runs each call in a thread."""
+
     def __init__(self, workspace: Workspace, tools: Iterable[type[Tool]] = REPOSITORY_TOOLS) -> None:
         self.workspace = workspace
         self._tools = {tool.name: tool for tool in tools if tool.is_offered(workspace)}

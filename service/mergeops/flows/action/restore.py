@@ -9,8 +9,7 @@ from mergeops.flows.propose import note_proposal
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Job, Message, PlanCheck, PullClosed, PullUpdate, ThreadJob
-from mergeops.github.pulls import GitHubPull, open_pulls
-from mergeops.github.repository import GitHubRepo
+from mergeops.github.repository import GitHubPull, GitHubRepo, open_pulls
 from mergeops.github.webhooks import Pull
 from mergeops.plans.build import branch_of
 from mergeops.plans.plan import PLAN_PATH

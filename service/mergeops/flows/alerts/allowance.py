@@ -19,7 +19,10 @@ class NoWritesLeftError(Exception):
 
 
 class Allowance:
-    """One thread takes from it, so nothing comes between a check and its record."""
+    """What alerts may still use of writes to GitHub, new issues, investigations and money.
+
+    Only one thread takes from it, so nothing comes between a check and its record.
+    """
 
     def __init__(self, services: Services, clock: Callable[[], float]) -> None:
         self._usage, self._limits, self.now = services.usage, services.settings.alerts, clock

@@ -27,7 +27,7 @@ class IssueContent:
 
 
 class AlertIssue:
-    """It changes `state` as it goes, which the caller stores even after a failure."""
+    """The GitHub issue of an alert group or a storm. It changes `state`, which the caller stores even on failure."""
 
     def __init__(self, services: Services, repo: GitHubRepo, allowance: Allowance, state: IssueState) -> None:
         self._services, self._repo, self._allowance, self._state = services, repo, allowance, state

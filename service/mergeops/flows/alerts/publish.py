@@ -31,7 +31,10 @@ log = structlog.get_logger(__name__)
 
 
 class PublishingRound:
-    """Raises TransientError while GitHub or the database is down. Any other failure holds up only its own group."""
+    """One pass over the alert groups that have news for GitHub.
+
+    It raises TransientError while GitHub or the database is down. Any other failure holds up only its own group.
+    """
 
     def __init__(self, services: Services, clock: Callable[[], float]) -> None:
         self._services, self._alerts, self._allowance = services, services.alerts, Allowance(services, clock)
@@ -125,7 +128,10 @@ class PublishingRound:
 
 
 class Storms:
-    """Gathers one round's changes, so that a storm is stored once for all its groups."""
+    """A storm is one issue that lists the groups which come faster than issues may be opened for them.
+
+    This gathers one round's changes, so that a storm is stored once for all its groups.
+    """
 
     def __init__(self, alerts: Alerts, now: float) -> None:
         self._alerts, self._now = alerts, now

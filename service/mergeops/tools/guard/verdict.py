@@ -22,6 +22,8 @@ REFUSED_PROGRAMS = by_name(
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether a command line is an allowed read, and why."""
+
     allowed: bool
     reason: str
     pipelines: list[Pipeline] = field(default_factory=list)
