@@ -8,7 +8,7 @@ import yaml
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.fields import Selector
-from mergeops.apps.past import Past
+from mergeops.apps.target_history import TargetHistory
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.settings import load_settings
@@ -50,7 +50,7 @@ class History:
         snapshot = Snapshot.local(self.checkout.path, Redactor())
         self.catalog = Catalog(Tree(snapshot), load_config(snapshot))
         target = find_target(self.catalog, "web", "staging")
-        traced = trace(Past(self.catalog, target), suspects, Timing(onset, deploys), Redactor())
+        traced = trace(TargetHistory(self.catalog, target), suspects, Timing(onset, deploys), Redactor())
         return traced and traced.culprit, fix_in_git(self.catalog, target, suspects, traced)
 
     def planned(self, fix):

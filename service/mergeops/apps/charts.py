@@ -1,21 +1,30 @@
-"""The files that make up a chart in the repository."""
+"""The files that make up a chart in the repository: those that `.helmignore` leaves, and that its templates can read.
+
+Of the files beside the templates, only those count that they can read through `.Files`. Counting them all would make
+each environment's values file an input of every other environment.
+"""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from mergeops.apps.catalog.globs import Matcher, go_path_pattern
 from mergeops.apps.chart_archives import MAX_CHART_FILES
-from mergeops.apps.chart_data import readable_files
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.helm_ignore import HelmIgnore
-from mergeops.apps.symlinks import files_behind, links_on_the_way
 from mergeops.apps.targets import HelmSource
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, files_behind, links_on_the_way
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
+
+USE = re.compile(rb"\.Files\b")
+# With a name, a pattern or a `printf` format, of which the start up to any wildcard is captured.
+NAMED_USE = re.compile(rb'\.Files\.(?:Get|GetBytes|Lines|Glob)\s+(?:\(\s*printf\s+)?\\?["`]([^"`*?{\[%\\]*)')
+# These usually lie beside a chart without being part of what it renders.
+BYSTANDERS = re.compile(r"(ci|\w*tests?|hack|docs?|examples?|env\w*)/|[^/]*\.md(\.gotmpl)?$|[^/]*values")
 
 MAX_LINK_DEPTH = 8
 CHART_PARTS = re.compile(
@@ -23,6 +32,46 @@ CHART_PARTS = re.compile(
 )
 CODE = re.compile(r"(charts/[^/]+/)*(templates/|values\.yaml$)")
 ARCHIVE = re.compile(r"(charts/[^/]+/)*charts/[^/]+\.tgz$")
+
+
+@dataclass(frozen=True)
+class _Rule:
+    matches: Matcher
+    is_negated: bool
+    is_for_folders: bool
+    is_for_whole_path: bool
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        """Unlike git's, a negated rule ignores everything that it does not match."""
+        subject = path if self.is_for_whole_path else posixpath.basename(path)
+        applies = (is_folder or not self.is_for_folders) and self.matches(subject)
+        return applies != self.is_negated
+
+
+class HelmIgnore:
+    def __init__(self, text: str) -> None:
+        lines = (line.strip() for line in text.splitlines())
+        self._rules = [_rule(line) for line in lines if line and not line.startswith("#")]
+        self._folders = {"": False}
+
+    def ignores(self, path: str) -> bool:
+        if self._ignores_folder(posixpath.dirname(path)):
+            return True
+        return any(rule.ignores(path, is_folder=False) for rule in self._rules)
+
+    def _ignores_folder(self, folder: str) -> bool:
+        if folder not in self._folders:
+            is_named = any(rule.ignores(folder, is_folder=True) for rule in self._rules)
+            self._folders[folder] = is_named or self._ignores_folder(posixpath.dirname(folder))
+        return self._folders[folder]
+
+
+def _rule(line: str) -> _Rule:
+    if "**" in line:
+        raise InputError(f".helmignore has the pattern {line}, and Helm does not take `**`.")
+    pattern = line.removeprefix("!").removesuffix("/")
+    matches = go_path_pattern(pattern.removeprefix("/"))
+    return _Rule(matches, line.startswith("!"), line.endswith("/"), "/" in pattern)
 
 
 def release_inputs(tree: Tree, source: HelmSource) -> set[str]:
@@ -141,3 +190,21 @@ def _not_ignored(helmignore: str, paths: tuple[str, ...]) -> list[str]:
 def _check_size(files: dict[str, str]) -> None:
     if len(files) > MAX_CHART_FILES:
         raise InputError(f"The chart has more than {MAX_CHART_FILES:,} files.")
+
+
+def readable_files(paths: Iterable[str], code: bytes, *, has_unseen_templates: bool) -> set[str]:
+    """`code` is the templates, and the values, which `tpl` may run as templates. A computed name may be any file.
+
+    A library chart that is an archive, or is still to be downloaded, reads its parent's files too. It is taken to
+    read those that the code names, and those that are not known to be bystanders.
+    """
+    starts = [each.decode(errors="replace") for each in NAMED_USE.findall(code)]
+    if len(starts) < len(USE.findall(code)):
+        return set(paths)
+    readable = set()
+    for path in paths:
+        folder, slash, _ = path.partition("/")
+        is_offered = has_unseen_templates and (not BYSTANDERS.match(path) or f"{folder}{slash}".encode() in code)
+        if is_offered or path.startswith(tuple(starts)):
+            readable.add(path)
+    return readable

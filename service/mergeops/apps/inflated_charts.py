@@ -5,8 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.apps.tree import Tree
 from mergeops.core.resources import dig, items_at
 

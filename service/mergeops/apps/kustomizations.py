@@ -10,11 +10,17 @@ from typing import Any
 from mergeops.apps.charts import release_inputs
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.inflated_charts import Inflated, inflated_chart, inflated_charts
-from mergeops.apps.kustomize_references import joined, named_files
-from mergeops.apps.symlinks import links_on_the_way
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import Tree, links_on_the_way
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig, items_at
+from mergeops.core.resources import dig, items_at, leaves
+
+# Kustomize reads its keys in any case, so these are compared in lower case.
+FILE_KEYS = frozenset(
+    {"path", "paths", "files", "envs", "env", "crds", "configurations", "patchesstrategicmerge", "targetfilepath"}
+)
+NOT_FILE_PARENTS = frozenset(
+    {"fieldspecs", "replicafieldspecs", "fields", "labels", "annotations", "commonlabels", "commonannotations", "pairs"}
+)
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 INCLUDES = ("resources", "bases", "components")
@@ -186,3 +192,23 @@ def _resource_files(tree: Tree, path: str, seen: set[str]) -> Iterator[str]:
         entries = [str(each) for key in content if key.lower() in INCLUDES for _, each in items_at(content, key)]
         for entry in (each for each in entries if not REMOTE.match(each)):
             yield from _resource_files(tree, joined(real, entry), seen)
+
+
+def named_files(content: Any) -> Iterator[str]:
+    for path, value in leaves(content):
+        keys = [step.lower() for step in path if isinstance(step, str)]
+        is_file = keys and keys[-1] in FILE_KEYS and not NOT_FILE_PARENTS.intersection(keys)
+        if is_file and isinstance(value, str) and "\n" not in value and not value.startswith("{"):
+            yield value.split("=")[-1] if keys[-1] == "files" else value
+
+
+def patch_files(content: Any) -> Iterator[str]:
+    """Those that change other objects, and are not deployed themselves."""
+    keys = [key for key in content if str(key).lower().startswith("patches")]
+    return named_files({key: content[key] for key in keys})
+
+
+def joined(folder: str, reference: str) -> str:
+    if reference.startswith("/"):
+        raise InputError(f"{reference} is outside the repository.")
+    return posixpath.normpath(posixpath.join(folder, reference))

@@ -3,10 +3,20 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from mergeops.apps.chart_reference import RemoteChart
-
 Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
 NO_ENVIRONMENT = "default"
+
+
+@dataclass(frozen=True)
+class RemoteChart:
+    repository: str
+    """`https://…` or `oci://…`; empty if it is not known."""
+    name: str
+    version: str = ""
+
+    @property
+    def is_in_registry(self) -> bool:
+        return self.repository.startswith("oci://")
 
 
 class Source:
@@ -102,7 +112,7 @@ class WorkflowSource(Source):
 
 
 @dataclass(frozen=True)
-class Root(Source):
+class TerraformRoot(Source):
     """A Terraform folder that no other calls as a module, with one choice of variables."""
 
     kind = "terraform"
@@ -201,7 +211,7 @@ class Target:
 
     @property
     def is_terraform(self) -> bool:
-        return any(isinstance(source, Root) for source in self.sources)
+        return any(isinstance(source, TerraformRoot) for source in self.sources)
 
     @property
     def label(self) -> str:

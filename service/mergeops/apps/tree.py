@@ -5,6 +5,7 @@ import posixpath
 from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.core.caching import cached_property
@@ -116,3 +117,27 @@ class Tree:
             raise InputError(f"{file.path} is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
         self.preload([file.path])
         return self._blobs[file.blob]
+
+
+def links_on_the_way(tree: Tree, path: str) -> set[str]:
+    """The symlinks that are followed to reach a file or a folder. Changing any of them changes what is read."""
+    file = tree.files.get(path)
+    if (file and not file.is_symlink) or path in tree.folders:
+        return set()
+    links = set()
+
+    def read(link: File) -> bytes:
+        links.add(link.path)
+        return tree.link_target(link)
+
+    with suppress(InputError):
+        follow_symlinks(path, tree.files, read)
+    return links
+
+
+def files_behind(tree: Tree, path: str) -> set[str]:
+    """The path itself, the symlinks on its way, and the file at which it ends."""
+    found = {path} | links_on_the_way(tree, path)
+    with suppress(InputError):
+        found.add(tree.resolve(path))
+    return found

@@ -10,9 +10,9 @@ from mergeops.apps.diff import ResourceChange
 from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
-from mergeops.apps.past import Past
 from mergeops.apps.render.rendered import CONTENT_HASH
 from mergeops.apps.shown_change import shown_change
+from mergeops.apps.target_history import TargetHistory
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.core.evidence import EvidenceRef
 from mergeops.core.resources import Resource, dig
@@ -72,7 +72,7 @@ class Traced:
     resource: ResourceChange | None = None
 
 
-def trace(past: Past, suspects: Sequence[Suspect], timing: Timing, redactor: Redactor) -> Traced | None:
+def trace(past: TargetHistory, suspects: Sequence[Suspect], timing: Timing, redactor: Redactor) -> Traced | None:
     """The latest change that made a suspect what it is. Failing that, the last change before the failure."""
     linked: list[Traced] = []
     recent, unexplained = None, list(suspects)
@@ -127,7 +127,7 @@ def _values(suspect: Suspect, resource: ResourceChange) -> tuple[Any, Any]:
 
 
 def _linked(
-    past: Past,
+    past: TargetHistory,
     commit: Commit,
     change: TargetChange,
     suspect: Suspect,

@@ -13,9 +13,9 @@ from mergeops.apps.display import is_secret_field
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.live_values import is_live_as
 from mergeops.apps.origin import find_origin
-from mergeops.apps.past import Past
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.source_lines import as_written
+from mergeops.apps.target_history import TargetHistory
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.action import Action, GitAction
 from mergeops.contracts.deployer import NamedTarget, deployer_of
@@ -51,7 +51,7 @@ def explain(
     live: Live,
     catalog: Catalog,
     subject: Subject,
-    past: Past | None,
+    past: TargetHistory | None,
     causes: Sequence[CheckedCause],
     timing: Timing,
     redactor: Redactor,
@@ -64,7 +64,7 @@ def explain(
         raise MergeopsError(f"In the repository, {shape_problem(error)}.") from error
 
 
-def _explained(past: Past, causes: Sequence[CheckedCause], timing: Timing, redactor: Redactor) -> Explained:
+def _explained(past: TargetHistory, causes: Sequence[CheckedCause], timing: Timing, redactor: Redactor) -> Explained:
     catalog, suspects = past.catalog, causes[0].suspects
     traced = trace(past, suspects, timing, redactor)
     fix = fix_in_git(catalog, past.target, suspects, traced)
@@ -76,12 +76,12 @@ def _explained(past: Past, causes: Sequence[CheckedCause], timing: Timing, redac
     return Explained(traced.culprit if traced else None, fix, past.commits)
 
 
-def _past_of_owner(live: Live, catalog: Catalog, subject: Subject, suspects: Sequence[Suspect]) -> Past | None:
+def _past_of_owner(live: Live, catalog: Catalog, subject: Subject, suspects: Sequence[Suspect]) -> TargetHistory | None:
     """In a whole namespace, only the fault tells which app matters."""
     for target in targets_around(live, catalog, subject, suspects[0].name) if suspects else ():
         there = [each for each in catalog.rendered(target).resources if each.namespace == subject.namespace]
         if any(written(each, there) for each in suspects):
-            return Past(catalog, target)
+            return TargetHistory(catalog, target)
     return None
 
 

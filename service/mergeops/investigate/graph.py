@@ -9,7 +9,7 @@ import anyio
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.display import guarding
-from mergeops.apps.past import Past
+from mergeops.apps.target_history import TargetHistory
 from mergeops.core.resources import dig
 from mergeops.investigate.alerts import Observed, observe
 from mergeops.investigate.cause import CheckedCause, Diagnosis
@@ -56,7 +56,7 @@ async def investigate(
     """`pull_of` is asked for the PR of a culprit whose message names none."""
     steps = StepRunner()
     targets = targets_around(live, catalog, subject) if catalog and subject.app else []
-    past = Past(catalog, targets[0]) if catalog and targets else None
+    past = TargetHistory(catalog, targets[0]) if catalog and targets else None
     signals = await _gather(subject, live, past, steps, redactor)
     # A cause that was confirmed outranks one that was not, whoever found it.
     causes = sorted([*signals.diagnosis.causes, *signals.synced.causes], key=lambda each: each.doubt is not None)
@@ -89,7 +89,9 @@ async def investigate(
     return concluded(found, next(iter(causes), None), explained.fix, signals.diagnosis)
 
 
-async def _gather(subject: Subject, live: Live, past: Past | None, steps: StepRunner, redactor: Redactor) -> _Gathered:
+async def _gather(
+    subject: Subject, live: Live, past: TargetHistory | None, steps: StepRunner, redactor: Redactor
+) -> _Gathered:
     signals, target = _Gathered(), past.target if past else None
 
     async def cluster() -> None:
@@ -107,7 +109,7 @@ async def _gather(subject: Subject, live: Live, past: Past | None, steps: StepRu
     async def traces() -> None:
         signals.traced = await read_traces_and_logs(live.cluster(subject.cluster), subject, steps, redactor, reader)
 
-    async def git(past: Past) -> None:
+    async def git(past: TargetHistory) -> None:
         signals.commits = await steps.read("Git history", lambda: past.commits) or ()
 
     workers = [cluster, argo_cd, helm, alerts, traces]

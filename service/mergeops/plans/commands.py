@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target, find_targets
 from mergeops.apps.comparison import Comparison
-from mergeops.apps.past import Past
+from mergeops.apps.target_history import TargetHistory
 from mergeops.apps.targets import Target
 from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import NamedTarget, deployer_of
@@ -89,7 +89,7 @@ def _revert(words: Words, catalog: Catalog, _scope: Scope) -> Revert:
         raise InputError(f"{commit.sha[:7]} is the first commit, so there is nothing to go back to.")
     if "app" in words:
         target = find_target(catalog, words["app"], words.get("environment"))
-        change = Past(catalog, target).change(commit)
+        change = TargetHistory(catalog, target).change(commit)
         paths, what = change.paths if change else [], target.label
     else:
         changed = history.changed_paths(landed.at(commit.parent), landed)

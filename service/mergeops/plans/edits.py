@@ -9,15 +9,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.edit.choice import Subject
-from mergeops.apps.edit.clusters import on_every_cluster
-from mergeops.apps.edit.image_setting import set_image
+from mergeops.apps.edit.draft import on_every_cluster
+from mergeops.apps.edit.goals.count import scale
+from mergeops.apps.edit.goals.image import set_image
 from mergeops.apps.edit.images import Image
 from mergeops.apps.edit.paths import existing_path, link_warnings, real_path
 from mergeops.apps.edit.promotion import promote
-from mergeops.apps.edit.scaling import scale
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.edit.text.file_value import has_key, set_value
+from mergeops.apps.edit.workload_fields import Subject
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Edited, GitAction
 from mergeops.contracts.fields import MAX_REPLICAS

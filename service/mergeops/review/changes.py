@@ -6,8 +6,7 @@ from mergeops.apps.comparison import TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import spell
 from mergeops.apps.render.rendered import SHAPE_ERRORS
-from mergeops.apps.shown_body import shown_body
-from mergeops.apps.shown_change import shortened, shown_diff, shown_in_place, shown_order
+from mergeops.apps.shown_change import shortened, shown_body, shown_diff, shown_in_place, shown_order
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Transition
 from mergeops.core.resources import Resource

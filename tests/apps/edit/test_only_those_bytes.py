@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from mergeops.apps.edit.text.data import with_value
 from mergeops.apps.edit.text.data_file import DataFile
-from mergeops.apps.hcl.tfvars import entries
 from mergeops.core.resources import leaves
+from tests.apps.hcl.entries import entries
 
 OLD = "old-value"
 AWKWARD = [

@@ -1,6 +1,6 @@
 import pytest
 
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.targets import RemoteChart
 from mergeops.core.recent import Recent
 from mergeops.core.versions import newest_matching
 from mergeops.integrations.helm import index as chart_index

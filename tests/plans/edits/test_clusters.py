@@ -58,7 +58,7 @@ def test_naming_a_cluster_edits_that_one_alone(edit):
 
 
 def test_a_workload_is_found_on_more_clusters_than_a_search_renders(edit, monkeypatch):
-    monkeypatch.setattr("mergeops.apps.catalog.workload_search.MAX_WORKLOAD_RENDERS", 1)
+    monkeypatch.setattr("mergeops.apps.catalog.lookup.MAX_WORKLOAD_RENDERS", 1)
     files = fleet(staging=tag("v2"), name="worker")
     action = SetImage(app="worker", environment="staging", image="v9")
     assert edit(files, action) == (changed(files, STAGING, "v2", "v9"), [])

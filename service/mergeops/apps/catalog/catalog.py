@@ -14,17 +14,15 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.graph import Graph
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.leftovers import leftovers_among, unused_bases
 from mergeops.apps.catalog.naming import Naming
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.orphans import Orphans
+from mergeops.apps.catalog.orphans import Orphans, leftovers_among, unused_bases
+from mergeops.apps.catalog.other_tools import OtherTools
 from mergeops.apps.catalog.owners import Owners
-from mergeops.apps.catalog.signs import Places
+from mergeops.apps.catalog.path_hints import Places
 from mergeops.apps.catalog.structure import Structure
-from mergeops.apps.catalog.submodules import submodules_read_by, with_submodule_gaps
-from mergeops.apps.catalog.tools import Tools
-from mergeops.apps.catalog.written import Written
-from mergeops.apps.inputs import KnownInputs
+from mergeops.apps.catalog.written_declarations import WrittenDeclarations
+from mergeops.apps.inputs import KnownInputs, submodules_read_by, with_submodule_gaps
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import installers_for, render
 from mergeops.apps.targets import Chain, Source, Target
@@ -40,8 +38,8 @@ class Catalog:
         self.tree, self.config, self.chart_hosts = tree, config, chart_hosts
         self.environments = config.environment_names()
         self.layout = Layout(tree, Structure(tree, self.environments))
-        self.places, self.tools = Places(self.layout.structure), Tools(self.layout)
-        self._written = Written(self.layout)
+        self.places, self.tools = Places(self.layout.structure), OtherTools(self.layout)
+        self._written = WrittenDeclarations(self.layout)
         self._inputs: dict[Source, set[str]] = {}
         self._borrowed: dict[Source, set[str]] = {}
         self._known_inputs = KnownInputs()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.patterns import match_layout
+from mergeops.apps.catalog.configured import match_layout
 from mergeops.apps.targets import Target
 from mergeops.core.environments import Environments
 from mergeops.repo.config import Waiver

@@ -1,17 +1,62 @@
-"""Applies the `apps` of the repository's config, which add to what was found or correct it."""
+"""Applies the `apps` and the `layout` of the repository's config, which add to what was found or correct it."""
 
 import posixpath
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import re2
 
 from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KustomizeSource, ManifestSource, Source, Target
+from mergeops.apps.targets import (
+    NO_ENVIRONMENT,
+    HelmSource,
+    KustomizeSource,
+    ManifestSource,
+    RemoteChart,
+    Source,
+    Target,
+)
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.environments import Environments
 from mergeops.repo.config import CONFIG_PATHS, App
+
+TOKEN = re.compile(r"\{\w+\}|\*\*/|\*\*|.")
+WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+
+
+@dataclass(frozen=True)
+class LayoutMatch:
+    pattern: str
+    path: str
+    app: str | None
+    environment: str | None
+    cluster: str | None
+
+
+def match_layout(patterns: Sequence[str], paths: Iterable[str]) -> LayoutMatch | None:
+    """The first pattern that matches one of the paths, or a folder above it."""
+    paths = list(paths)
+    for pattern in patterns:
+        for path in paths:
+            if found := _compiled(pattern).match(path):
+                names = found.groupdict()
+                return LayoutMatch(pattern, path, names.get("app"), names.get("env"), names.get("cluster"))
+    return None
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> Any:
+    def translated(token: str) -> str:
+        if token.startswith("{"):
+            return f"(?P<{token[1:-1]}>[^/]+)"
+        return WILDCARDS.get(token) or str(re2.escape(token))
+
+    return re2.compile("".join(map(translated, TOKEN.findall(pattern))) + "(?:/|$)")
 
 
 def added_nodes(tree: Tree, apps: Sequence[App]) -> list[Node]:

@@ -1,5 +1,6 @@
-"""The Argo CD and Flux objects that say what is deployed where."""
+"""The Argo CD and Flux objects that say what is deployed where, and the folders that an ApplicationSet may deploy."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,8 +13,11 @@ from mergeops.apps.targets import Source
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig
+from mergeops.core.resources import dig, items_at, leaves
 from mergeops.registry import integrations
+
+PLACEHOLDER = re.compile(r"\{\{-?\s*\.?(.*?)\s*-?\}\}")
+PLAIN_SOURCE_FIELDS = frozenset({"repoURL", "path", "targetRevision", "name", "ref"})
 
 DEPLOYING = {owner for each in integrations() for owner in each.owners}
 # Tells which files are worth parsing for one of those.
@@ -83,3 +87,46 @@ def text_at(value: Any, *path: str) -> str | None:
 def is_release(body: Any) -> bool:
     """Whether an object is a Flux HelmRelease."""
     return dig(body, "kind") == "HelmRelease" and str(dig(body, "apiVersion")).startswith("helm.toolkit.fluxcd.io/")
+
+
+def path_patterns(application_set: Declaration) -> Iterator[str]:
+    """A glob for each source's folder, with what its generators leave open as a wildcard."""
+    for source in _sources(application_set):
+        if isinstance(path := source.get("path"), str):
+            yield _pattern(path, application_set)
+
+
+def reshaping_patterns(application_set: Declaration) -> Iterator[str]:
+    """Globs for the files that it may render in a way of its own, with values, overrides or a plugin."""
+    is_patched = dig(application_set.body, "spec", "templatePatch")
+    for source in _sources(application_set):
+        folder = _pattern(path, application_set) if isinstance(path := source.get("path"), str) else None
+        if folder is not None and (is_patched or source.keys() - PLAIN_SOURCE_FIELDS - {"directory"}):
+            yield posixpath.join(folder, "**")
+        for _, values_file in items_at(source, "helm", "valueFiles"):
+            rooted = re.sub(r"^\$[^/]+/|^/", "", str(values_file))
+            start = "" if rooted != values_file else folder or ""
+            yield _pattern(posixpath.join(start, rooted), application_set)
+
+
+def _sources(application_set: Declaration) -> list[dict[str, Any]]:
+    spec = dig(application_set.body, "spec", "template", "spec")
+    sources = [each for _, each in items_at(spec, "sources")] or [dig(spec, "source")]
+    return [each for each in sources if isinstance(each, dict)]
+
+
+def _pattern(template: str, application_set: Declaration) -> str:
+    """A placeholder that is one of the generators' `values`, and has just one, is filled in."""
+    given: dict[str, set[str]] = {}
+    for path, value in leaves(dig(application_set.body, "spec", "generators")):
+        spelled = ".".join(step for step in path if isinstance(step, str))
+        if "values." in spelled:
+            given.setdefault(spelled[spelled.rindex("values.") :], set()).add(str(value))
+
+    def filled(placeholder: re.Match[str]) -> str:
+        values = given.get(placeholder[1], set())
+        only = next(iter(values)) if len(values) == 1 else "**"
+        return "**" if "{{" in only else only
+
+    pattern = posixpath.normpath(f"/{PLACEHOLDER.sub(filled, template)}").lstrip("/")
+    return re.sub(r"[{}\[\]\\]", "?", pattern)

@@ -10,7 +10,7 @@ from typing import Any
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node, inferred_node
-from mergeops.apps.catalog.signs import Places
+from mergeops.apps.catalog.path_hints import Places
 from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
 from mergeops.apps.documents import load

@@ -2,12 +2,12 @@
 
 The config's `layout` settles them where it matches. Otherwise the environment is named by the first of these:
 
-1. The node's own firm signs, if one of them is a known environment: a label, a values file, a folder, its cluster.
+1. The node's own firm hints, if one of them is a known environment: a label, a values file, a folder, its cluster.
 2. Its owner's environment.
-3. Its own firm signs that are a site's name, such as `east`.
+3. Its own firm hints that are a site's name, such as `east`.
 4. A word that its name or namespace adds to the app's name, or its cluster's name.
 
-A word inside the app's own name is never a sign. Whichever applies, a sign that says production is heard too.
+A word inside the app's own name is never a hint. Whichever applies, a hint that says production is heard too.
 """
 
 import posixpath
@@ -15,12 +15,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mergeops.apps.catalog import words
+from mergeops.apps.catalog.configured import match_layout
+from mergeops.apps.catalog.environment_hints import EnvironmentHints, Peers
 from mergeops.apps.catalog.folders import SITE_FOLDERS
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.own_signs import OwnSigns
-from mergeops.apps.catalog.patterns import match_layout
-from mergeops.apps.catalog.peers import Peers
-from mergeops.apps.catalog.signs import Places, Sign, settle
+from mergeops.apps.catalog.path_hints import Hint, Places, settle
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 
 # Unlike `base`, these name an app when nothing includes them.
@@ -30,7 +29,7 @@ SHARED_APPS = ("common", "shared")
 class Naming:
     def __init__(self, nodes: Sequence[Node], places: Places, layout: Sequence[str]) -> None:
         self._places, self._environments, self._layout = places, places.structure.environments, layout
-        self._signs = OwnSigns(Peers(nodes), places)
+        self._hints = EnvironmentHints(Peers(nodes), places)
         self._named: dict[Node, Target] = {}
         self._named_by_cluster: set[Node] = set()
 
@@ -47,9 +46,9 @@ class Naming:
             environment = match.environment or words.environment_word(given, self._environments) or given
             reason = f"The layout {match.pattern} names its environment."
         else:
-            signs = self._deciding_signs(node, parent)
-            environment, reason = settle(signs, self._environments)
-            if all(each.is_of_cluster for each in signs):
+            hints = self._deciding_hints(node, parent)
+            environment, reason = settle(hints, self._environments)
+            if all(each.is_of_cluster for each in hints):
                 self._named_by_cluster.add(node)
         cluster = (match and match.cluster) or self._cluster(node, parent, environment)
         if match and match.app:
@@ -59,17 +58,17 @@ class Naming:
         because = f"{app_reason} {reason}"
         return replace(node.target, app=app, environment=environment, cluster=cluster, named_because=because)
 
-    def _deciding_signs(self, node: Node, parent: Target | None) -> list[Sign]:
-        firm, weak = self._signs.firm(node), self._signs.weak(node)
+    def _deciding_hints(self, node: Node, parent: Target | None) -> list[Hint]:
+        firm, weak = self._hints.firm(node), self._hints.weak(node)
         say_production = [each for each in weak if self._environments.says_production(each.environment)]
         if any(self._environments.classify(each.environment) for each in firm):
             return self._in_order_of_spelling(node, [*firm, *say_production])
         if parent and self._inherits(node, parent):
             is_of_cluster = node.parent in self._named_by_cluster
-            return [Sign(parent.environment, f"its owner, {parent.label}", is_of_cluster), *say_production]
+            return [Hint(parent.environment, f"its owner, {parent.label}", is_of_cluster), *say_production]
         if any(not each.is_of_cluster for each in firm):
             return [*firm, *say_production]
-        return [*weak, *firm] or self._signs.last_resort(node)
+        return [*weak, *firm] or self._hints.last_resort(node)
 
     def _inherits(self, node: Node, parent: Target) -> bool:
         """Not if it goes to a cluster that its owner's environment says nothing about, or is one of several sites."""
@@ -82,16 +81,16 @@ class Naming:
             if has_several_clusters or node.parent in self._named_by_cluster:
                 return False
         twins = (each for each in siblings if each.folder == node.folder)
-        sites = {sign.environment for each in twins for sign in self._signs.firm(each)[:1]}
-        return len(sites) < 2 or not self._signs.firm(node)
+        sites = {hint.environment for each in twins for hint in self._hints.firm(each)[:1]}
+        return len(sites) < 2 or not self._hints.firm(node)
 
-    def _in_order_of_spelling(self, node: Node, signs: list[Sign]) -> list[Sign]:
-        """Of signs that agree, a label gives the name, then the most exact, then the word in the owner's own name."""
+    def _in_order_of_spelling(self, node: Node, hints: list[Hint]) -> list[Hint]:
+        """Of hints that agree, a label gives the name, then the most exact, then the word in the owner's own name."""
         name = node.declaration.name if node.declaration else ""
         word = words.environment_word(name, self._environments) or ""
-        exact = [each for each in signs if not words.is_environment(each.environment, self._environments)]
-        alike = [replace(each, environment=word) for each in signs if self._environments.same(each.environment, word)]
-        return [*self._signs.from_label(node), *exact, *alike, *signs]
+        exact = [each for each in hints if not words.is_environment(each.environment, self._environments)]
+        alike = [replace(each, environment=word) for each in hints if self._environments.same(each.environment, word)]
+        return [*self._hints.from_label(node), *exact, *alike, *hints]
 
     def _cluster(self, node: Node, parent: Target | None, environment: str) -> str | None:
         if node.destination:
@@ -114,12 +113,12 @@ class Naming:
                 name = (cluster and words.without_word(name, cluster)) or name
             return name, f"The app is named after its {node.declaration.kind}."
         if name:
-            return self._signs.files.release_name(node), "The app is named after its chart."
+            return self._hints.files.release_name(node), "The app is named after its chart."
         folder = node.folder or ""
         name = posixpath.basename(folder) if posixpath.basename(folder) in SHARED_APPS else folder_name or ""
         if not name:
             top = folder.partition("/")[0]
             name = "root" if not top or top in SITE_FOLDERS or self._places.structure.is_place(top) else top
-        if name.endswith(environment) and not self._signs.firm(node):
+        if name.endswith(environment) and not self._hints.firm(node):
             name = words.without_word(name, environment) or name
         return name, "The app is named after its folder."

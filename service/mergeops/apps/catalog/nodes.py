@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Source, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, RemoteChart, Source, Target
 
 
 @dataclass(eq=False)

@@ -16,7 +16,7 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.finder import Finder, finders_by_files
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.catalog.written import Written
+from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered, fingerprint_of
 from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
@@ -42,7 +42,7 @@ class Renderings(Protocol):
 
 
 class Owners:
-    def __init__(self, catalog: Renderings, written: Written) -> None:
+    def __init__(self, catalog: Renderings, written: WrittenDeclarations) -> None:
         self._catalog, self._tree, self._written = catalog, catalog.tree, written
         self._finders: dict[str, Finder] = {}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Set
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.signs import Places, variant_of
+from mergeops.apps.catalog.path_hints import Places, variant_of
 from mergeops.apps.charts import metadata
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
@@ -80,8 +80,8 @@ class ValuesFiles:
         own = variant_of(path, self._charts[chart])
         if posixpath.dirname(path) == chart:
             return own
-        signs, charts_signs = self._places.of_file(path).signs, self._places.of(chart).signs
-        sites = [each.environment for each in signs if each not in charts_signs]
+        hints, charts_hints = self._places.of_file(path).hints, self._places.of(chart).hints
+        sites = [each.environment for each in hints if each not in charts_hints]
         return own if not sites or words.environment_word(own, self._environments) else sites[-1]
 
     def _is_shared(self, variant: str) -> bool:

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from mergeops.apps.edit.goals.goal import NEW_OVERRIDE, Candidate, Goal, Guess
-from mergeops.apps.edit.homes import ways_to_set
-from mergeops.apps.edit.layers import NewPatch
-from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Assignment, Place, Sources, drops_variable
-from mergeops.apps.edit.releases import Release, releases_of
+from mergeops.apps.edit.releases import NewPatch, Release, app_entries, releases_of, ways_to_set
 from mergeops.apps.edit.text.data import Settings, read
 from mergeops.apps.render.rendered import Rendered
 from mergeops.core.resources import dig

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.edit.sharing import Sharing
-from mergeops.apps.edit.slots import Slot
 from mergeops.apps.edit.text.data import Settings, opened, read
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.workload_fields import Slot
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.renderer import involved_in
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KubernetesSource, KustomizeSource, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, KubernetesSource, KustomizeSource, RemoteChart, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError

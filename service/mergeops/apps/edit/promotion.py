@@ -2,24 +2,61 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.catalog.lookup import choices_among
-from mergeops.apps.edit.choice import BY_HAND, Subject
-from mergeops.apps.edit.clusters import on_every_cluster
-from mergeops.apps.edit.draft import Draft
-from mergeops.apps.edit.goals.chart_version import ChartVersion, remote_charts
-from mergeops.apps.edit.image_setting import with_image
-from mergeops.apps.edit.slots import Slot, image_slots
-from mergeops.apps.targets import HelmSource, OpaqueSource
+from mergeops.apps.edit.draft import Draft, on_every_cluster
+from mergeops.apps.edit.goals.goal import LIKELY, NEW_OVERRIDE, PLAUSIBLE, Candidate, Goal, Guess
+from mergeops.apps.edit.goals.image import with_image
+from mergeops.apps.edit.overlays import new_patch, overlays_for
+from mergeops.apps.edit.places import Assignment, Sources
+from mergeops.apps.edit.releases import releases_of
+from mergeops.apps.edit.workload_fields import BY_HAND, Slot, Subject, image_slots
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.targets import HelmSource, OpaqueSource, RemoteChart
 from mergeops.core.errors import ChoiceNeededError, InputError
-from mergeops.core.resources import Resource, dig
+from mergeops.core.resources import Resource, dig, leaves
 from mergeops.core.versions import is_older
 
+VERSION_KEYS = ("version", "targetRevision", "tag", "semver")
+IN_HELM_RELEASE = ("spec", "chart", "spec", "version")
+
 BY_TAG = "To name the version yourself, use `set image`."
+
+
+@dataclass(frozen=True)
+class ChartVersion(Goal):
+    chart: RemoteChart
+    wanted: str
+
+    def describe(self) -> str:
+        return f"the version of the chart {self.chart.name}"
+
+    def is_met(self, sources: Sources, rendered: Rendered) -> bool:
+        return {each.version for each in remote_charts(sources, rendered) if each.name == self.chart.name} == {
+            self.wanted
+        }
+
+    def guesses(self, data: Any) -> Iterator[Guess]:
+        for path, value in leaves(data):
+            if path and str(value) == self.chart.version:
+                yield Guess(LIKELY if path[-1] in VERSION_KEYS else PLAUSIBLE, {path: self.wanted})
+
+    def in_manifests(self, sources: Sources) -> Iterator[Candidate]:
+        release = self.slot.resource
+        if dig(release.body, *IN_HELM_RELEASE[:-1]):
+            for place in sources.definitions_of(release):
+                yield Candidate(PLAUSIBLE, [Assignment(place.at(*IN_HELM_RELEASE), self.wanted)])
+            for overlay in overlays_for(sources, release):
+                yield Candidate(NEW_OVERRIDE, [new_patch(sources, overlay, release, {IN_HELM_RELEASE: self.wanted})])
+
+
+def remote_charts(sources: Sources, rendered: Rendered) -> list[RemoteChart]:
+    return [each.source.chart for each in releases_of(sources, rendered) if isinstance(each.source.chart, RemoteChart)]
 
 
 def promote(catalog: Catalog, sources: Sequence[Subject], destinations: Sequence[Subject]) -> Draft:

@@ -1,24 +1,101 @@
-"""Each Helm release of a target, with the layers of its values, however it is installed."""
+"""Each Helm release of a target, the layers of its values, and the layer in which a key is best written.
+
+One layer may be the app's entry in the chart that generates its Application. Such a chart ranges over a list or a
+mapping of apps, and passes one key of each on as that app's values.
+"""
 
 import posixpath
 import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.documents import load_mapping, overlay
-from mergeops.apps.edit.layers import Values
-from mergeops.apps.edit.places import Layer, Sources
+from mergeops.apps.documents import load_mapping, overlay, plain_scalar
+from mergeops.apps.edit.overlays import Overlay, new_patch
+from mergeops.apps.edit.places import Assignment, Layer, Place, Sources
+from mergeops.apps.edit.text.data import Settings, as_tree, has, opened
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import HelmSource
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.core.resources import FieldPath, Resource, dig, items_at
+from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
 from mergeops.repo.snapshot import decode
 
+MAX_DEPTH = 3
+
+
+class AppEntry(NamedTuple):
+    values: Place
+    """What is passed on to the app's chart. It may not be written yet."""
+    siblings: list[Place]
+    """The entries of the other apps."""
+
+
+class Values(Layer):
+    """A values file, or values written into another object."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return found if isinstance(found := opened(self.place.data), dict) else {}
+
+    def assign(self, settings: Settings) -> list[Assignment]:
+        return [Assignment(self.place.at(*path), value) for path, value in settings.items()]
+
+
+class Parameters(Layer):
+    """An Argo CD Application's `helm.parameters`, where every value is text."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        trees = (as_tree({path: _as_helm_reads(entry.data)}) for path, entry in self._entries.items())
+        return reduce(overlay, trees, {})
+
+    def assign(self, settings: Settings) -> list[Assignment]:
+        assignments, end = [], len(self.place.items())
+        for path, value in settings.items():
+            fields: dict[str, Any] = {"value": str(value)}
+            if isinstance(value, str) and value and plain_scalar(value) != value:
+                fields["forceString"] = True
+            if entry := self._entries.get(path):
+                assignments += [Assignment(entry.at(key), each) for key, each in fields.items()]
+            else:
+                assignments.append(Assignment(self.place.at(end), {"name": ".".join(map(str, path)), **fields}))
+                end += 1
+        return assignments
+
+    @property
+    def _entries(self) -> dict[FieldPath, Place]:
+        """The one that wins for each key: Helm applies those with `forceString` after the others."""
+        ordered = sorted(self.place.items(), key=lambda each: bool(dig(each.data, "forceString")))
+        return {tuple(str(dig(each.data, "name")).split(".")): each for each in ordered}
+
+
+@dataclass(frozen=True)
+class NewPatch(Layer):
+    """A patch of a Flux HelmRelease that an overlay does not have yet."""
+
+    sources: Sources
+    overlay: Overlay
+    release: Resource
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {}
+
+    def assign(self, settings: Settings) -> list[Assignment]:
+        inside: Settings = {("spec", "values", *path): value for path, value in settings.items()}
+        return [new_patch(self.sources, self.overlay, self.release, inside)]
+
+
 VALUES_REFERENCE = re.compile(rb"\.Values\.([\w.]+)")
+
+
+class Way(NamedTuple):
+    assignments: list[Assignment]
+    is_new_patch: bool
 
 
 @dataclass(frozen=True)
@@ -86,3 +163,78 @@ def _defaults(chart: Files, folder: str = "") -> dict[str, Any]:
         }
         return overlay(inherited, own)
     return {}
+
+
+def ways_to_set(release: Release, settings: Settings) -> Iterator[Way]:
+    """A key stays in the layer that sets it, if that is the target's own. Otherwise a later layer overrides it."""
+    layers = release.layers
+    own = [at for at, each in enumerate(layers) if release.sources.is_own(each.place.file)]
+    setters = {path: _setter(layers, path) for path in settings}
+    inherited = [path for path, at in setters.items() if at not in own]
+    if not inherited:
+        yield _way(layers, settings, setters)
+    # Helm replaces a list whole, so one of its items cannot be overridden.
+    if not any(isinstance(step, int) for path in settings for step in path):
+        moving = inherited or list(settings)
+        later = [at for at in own if at > max(setters[path] for path in moving)]
+        for home in sorted(later, key=lambda at: _fitness(layers[at], at, moving), reverse=True):
+            yield _way(layers, settings, setters | dict.fromkeys(moving, home))
+    if inherited and layers:
+        # The last resort, which holds only if no other target changes with it.
+        yield _way(
+            layers, settings, {path: at if at >= 0 else max(0, *setters.values()) for path, at in setters.items()}
+        )
+
+
+def app_entries(sources: Sources, source: HelmSource) -> Iterator[AppEntry]:
+    """These are guesses, in the order in which Helm reads the files. Rendering decides."""
+    target = sources.target
+    names = {target.app, source.release, *([target.controller.name] if target.controller else [])}
+    for file in sources.sharing.owner_values:
+        for document in sources.documents_in(file):
+            for entry, siblings in _named(document, names, MAX_DEPTH):
+                yield from (AppEntry(each, siblings) for each in _passed_on(entry, siblings, source))
+
+
+def _setter(layers: list[Layer], path: FieldPath) -> int:
+    return max((at for at, each in enumerate(layers) if has(each.values, path)), default=-1)
+
+
+def _fitness(layer: Layer, position: int, paths: list[FieldPath]) -> tuple[int, ...]:
+    """Best is a layer that has the keys' parents, then the last values file, then the first that is in use."""
+    parents = sum(has(layer.values, path[:depth]) for path in paths for depth in range(1, len(path)))
+    is_file = not layer.place.path and not isinstance(layer, NewPatch)
+    return parents, is_file, bool(layer.values), position if is_file else -position
+
+
+def _way(layers: list[Layer], settings: Settings, homes: Mapping[FieldPath, int]) -> Way:
+    parts = {at: {path: settings[path] for path in homes if homes[path] == at} for at in homes.values()}
+    assignments = [each for at, part in parts.items() for each in layers[at].assign(part)]
+    return Way(assignments, any(isinstance(layers[at], NewPatch) for at in parts))
+
+
+def _named(holder: Place, names: set[str], depth: int) -> Iterator[tuple[Place, list[Place]]]:
+    members = [each for each in holder.items() if isinstance(each.data, dict | list)]
+    for member in members:
+        if isinstance(member.data, dict) and str(member.data.get("name") or member.path[-1]) in names:
+            yield member, [each for each in members if each != member]
+        elif depth > 1:
+            yield from _named(member, names, depth - 1)
+
+
+def _passed_on(entry: Place, siblings: list[Place], source: HelmSource) -> Iterator[Place]:
+    """Yield each mapping whose values all arrive in the Application, and each that only the other apps have."""
+    arrived = load_mapping(source.inline_values)
+    keys = (key for each in (entry, *siblings) for (key,), value in items_at(each.data) if isinstance(value, dict))
+    for key in dict.fromkeys(keys):
+        if written := entry.data.get(key):
+            if isinstance(written, dict) and all(dig(arrived, *path) == value for path, value in leaves(written)):
+                yield entry.at(key)
+        elif "values" in str(key).lower():
+            yield entry.at(key)
+
+
+def _as_helm_reads(parameter: Any) -> Any:
+    value = dig(parameter, "value")
+    is_number = re.fullmatch("0|[1-9][0-9]*", str(value)) and not dig(parameter, "forceString")
+    return int(value) if is_number else value

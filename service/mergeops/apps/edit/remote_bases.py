@@ -7,11 +7,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from mergeops.apps.edit.choice import BY_HAND, Subject
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.images import Image, text_of
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Place
-from mergeops.apps.edit.slots import image_slots, replica_slots
+from mergeops.apps.edit.workload_fields import BY_HAND, Subject, image_slots, replica_slots
 from mergeops.apps.kustomizations import Closure, closure_of
 from mergeops.apps.targets import KustomizeSource
 from mergeops.core.errors import ChoiceNeededError, InputError

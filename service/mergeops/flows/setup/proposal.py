@@ -16,8 +16,7 @@ import yaml
 from pydantic import BaseModel
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, OpaqueSource, Target, WorkflowSource
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, OpaqueSource, RemoteChart, Target, WorkflowSource
 from mergeops.apps.tree import Tree
 from mergeops.core.clusters import matches
 from mergeops.core.environments import USUAL_NAMES, Environments

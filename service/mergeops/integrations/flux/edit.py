@@ -7,12 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from mergeops.apps.edit.layers import NewPatch, Values
 from mergeops.apps.edit.overlays import overlays_for
 from mergeops.apps.edit.places import Assignment, Editor, Layer, Place, Sources
-from mergeops.apps.edit.releases import values_in
-from mergeops.apps.edit.slots import Slot
+from mergeops.apps.edit.releases import NewPatch, Values, values_in
 from mergeops.apps.edit.text.data import Settings
+from mergeops.apps.edit.workload_fields import Slot
 from mergeops.apps.render.rendered import CONTENT_HASH
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.targets import HelmSource
@@ -20,11 +19,9 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
 from mergeops.integrations.flux.render.artifacts import Find
 from mergeops.integrations.flux.render.objects import FluxObjects
-from mergeops.integrations.flux.render.rebuilds import version_bound_files
-from mergeops.integrations.flux.render.releases import release_name
+from mergeops.integrations.flux.render.releases import release_name, version_bound_files
 from mergeops.integrations.flux.render.source import FluxSource
-from mergeops.integrations.flux.render.target_paths import set_in_place, settings_at
-from mergeops.integrations.flux.render.values import values_key, values_of
+from mergeops.integrations.flux.render.values import set_in_place, settings_at, values_key, values_of
 from mergeops.repo.snapshot import is_within
 
 

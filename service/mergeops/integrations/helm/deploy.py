@@ -1,10 +1,9 @@
 """Delivers a target with `helm upgrade`."""
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
 from mergeops.contracts.scope import Placement

@@ -5,16 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
-from mergeops.apps.edit.layers import Parameters, Values
-from mergeops.apps.edit.owner_values import app_entries
 from mergeops.apps.edit.places import Editor, Layer, Place, Sources
-from mergeops.apps.edit.releases import values_in
+from mergeops.apps.edit.releases import Parameters, Values, app_entries, values_in
 from mergeops.apps.inflated_charts import inflated_charts
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.apps.tree import from_root
 from mergeops.core.resources import dig
-from mergeops.integrations.helm.render.chart_contents import local_chart
+from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 
 

@@ -15,7 +15,7 @@ from urllib.parse import quote, urlencode, urljoin
 import httpx2
 import yaml
 
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.targets import RemoteChart
 from mergeops.core.errors import MergeopsError
 from mergeops.core.versions import newest_first, newest_matching
 from mergeops.integrations.helm.index import Index, parse_index

@@ -6,19 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.nodes import Node, inferred_node
 from mergeops.apps.hcl import file_names
-from mergeops.apps.targets import Root
+from mergeops.apps.targets import TerraformRoot
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
 from mergeops.integrations.terraform.render.scan import Outline, outline
-from mergeops.integrations.terraform.render.variant_names import in_order, named_variants
-from mergeops.integrations.terraform.render.variants import variant_files
+from mergeops.integrations.terraform.render.variants import in_order, named_variants, variant_files
 from mergeops.repo.snapshot import is_within
 
 
 class TerraformFinder(Finder):
     def inferred(self, found: Sequence[Node]) -> list[Node]:
         """A folder that another tool declares to be a root is run only through that tool."""
-        declared = {each.directory for node in found for each in node.target.sources if isinstance(each, Root)}
+        declared = {each.directory for node in found for each in node.target.sources if isinstance(each, TerraformRoot)}
         return [
             inferred_node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
             for root in find_roots(self.tree, environments=self.layout.structure.environments)
@@ -28,7 +27,7 @@ class TerraformFinder(Finder):
 
 def find_roots(
     tree: Tree, touching: Iterable[str] | None = None, environments: Environments | None = None
-) -> list[Root]:
+) -> list[TerraformRoot]:
     """All roots, or those that any of some paths go into.
 
     A path that this tree lacks counts if it would go in, so that both sides of a PR that adds a file have the root.
@@ -42,7 +41,7 @@ def find_roots(
     directories = _root_directories(modules)
     variants = variant_files(tree, modules, directories)
     absent = [path for path in touched or () if path not in tree.files]
-    roots: list[Root] = []
+    roots: list[TerraformRoot] = []
     for directory in sorted(directories):
         if modules[directory].only_declares_variables and directory not in variants:
             continue
@@ -113,7 +112,7 @@ def _is_data(path: str) -> bool:
     return not file_names.is_configuration(path) and not path.endswith(file_names.VARIABLES)
 
 
-def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[Root]:
+def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[TerraformRoot]:
     tree, directory = reach.tree, reach.directory
     automatic = in_order([path for path in tree.folders[directory] if file_names.is_automatic(path)])
     variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]
@@ -126,4 +125,4 @@ def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environment
         inputs = {*reach.files, *var_files}
         links = [path for path in inputs if path in tree.files and tree.files[path].is_symlink]
         inputs.update(target for link in links if (target := file_names.locate(tree, "", link)))
-        yield Root(directory, var_files, variant, frozenset(inputs))
+        yield TerraformRoot(directory, var_files, variant, frozenset(inputs))

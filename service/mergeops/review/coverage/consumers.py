@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from mergeops.apps.catalog.declarations import path_patterns, reshaping_patterns
 from mergeops.apps.catalog.globs import Matcher, glob
-from mergeops.apps.catalog.unexpanded import path_patterns, reshaping_patterns
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
 from mergeops.apps.hcl.file_names import VARIABLES, is_configuration
-from mergeops.apps.targets import Root
+from mergeops.apps.targets import TerraformRoot
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.snapshot import is_within
@@ -80,7 +80,7 @@ class Consumers:
         readers = [each for each in self._comparison.targets if path in each.paths]
         if any(each.changes or each.now.error or each.now.gaps or not each.target.inferred_from for each in readers):
             return
-        roots = [source for each in readers for source in each.target.sources if isinstance(source, Root)]
+        roots = [source for each in readers for source in each.target.sources if isinstance(source, TerraformRoot)]
         if "/templates/" in f"/{path}" and not roots and self._has_hidden_branches(path):
             reason = (
                 "It changes nothing that renders with this repository's values, so what it does with others is "

@@ -5,7 +5,7 @@ import pytest
 from mergeops.apps.render import sandbox
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.integrations.argocd.render.application_sets import expand
+from mergeops.integrations.argocd.catalog import expand
 from tests.integrations.argocd.render.shapes import changes_in, echoing, reasons_in
 from tests.samples import URL, dump, manifest
 

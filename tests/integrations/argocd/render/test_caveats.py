@@ -2,7 +2,7 @@
 
 import pytest
 
-from mergeops.integrations.argocd.render.fields import MODELLED, WITHOUT_EFFECT
+from mergeops.integrations.argocd.render.caveats import MODELLED, WITHOUT_EFFECT
 from tests.integrations.argocd.render.shapes import changes_in, echoing, names_in, reasons_in, with_spec
 from tests.samples import URL, application, claim, deployment
 

@@ -3,8 +3,7 @@
 import pytest
 
 from mergeops.integrations.flux.render.envsubst import SubstitutionError
-from mergeops.integrations.flux.render.substitution import Expansion
-from mergeops.integrations.flux.render.variables import Variable, Variables
+from mergeops.integrations.flux.render.substitution import Expansion, Variable, Variables
 
 VALUES = {"host": "api.eu.example", "word": "Größe", "empty": "", "two": "2", "path": "a/b/c"}
 EXPANSIONS = {

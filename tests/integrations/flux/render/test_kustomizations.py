@@ -1,7 +1,7 @@
 import pytest
 
+from mergeops.integrations.flux.render.artifacts import IgnoreRules
 from mergeops.integrations.flux.render.fields import FIELDS
-from mergeops.integrations.flux.render.source_ignore import IgnoreRules
 from tests.fakes.git import Symlink
 from tests.harness import PROJECT
 from tests.integrations.flux.render.repositories import (

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mergeops.core.errors import InputError
-from mergeops.integrations.flux.render.target_paths import set_in_place, settings_at
+from mergeops.integrations.flux.render.values import set_in_place, settings_at
 from tests.fakes.charts import FakeChartHost
 from tests.integrations.flux.render.repositories import (
     OWN_SOURCE,

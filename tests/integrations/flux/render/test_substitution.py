@@ -4,7 +4,7 @@ import pytest
 
 from mergeops.apps.catalog.declarations import declarations_in
 from mergeops.apps.documents import load
-from mergeops.integrations.flux.render.kustomizations import kustomization_sources
+from mergeops.integrations.flux.catalog import kustomization_sources
 from mergeops.integrations.flux.render.objects import FluxObjects
 from tests.integrations.flux.render.repositories import (
     DECLARATION,

@@ -1,10 +1,12 @@
-"""A field is to hold a number: a workload's replicas, or an autoscaler's minimum."""
+"""Scales a workload: sets its replicas, or the minimum of an autoscaler that owns them."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mergeops.apps.edit.candidates import candidates
+from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.goal import (
     CERTAIN,
     LIKELY,
@@ -19,12 +21,19 @@ from mergeops.apps.edit.goals.goal import (
 from mergeops.apps.edit.overlays import new_patch, overlays_for, written_name
 from mergeops.apps.edit.places import Assignment, Sources
 from mergeops.apps.edit.releases import Release
-from mergeops.apps.edit.slots import REPLICAS_KEY, replica_slots
+from mergeops.apps.edit.remote_bases import scale_by_entry
 from mergeops.apps.edit.text.data import read
-from mergeops.apps.fields import path_in
+from mergeops.apps.edit.workload_fields import REPLICAS_KEY, Slot, Subject, replica_slots
+from mergeops.apps.fields import path_in, spell, value_at
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.source_lines import as_written
+from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, dig, leaves
+from mergeops.kube.rollouts import autoscalers_of
+
+MINIMUM_FIELDS = {"HorizontalPodAutoscaler": "minReplicas", "ScaledObject": "minReplicaCount"}
+KUBERNETES_DEFAULT = 1
+
 
 COUNTING_KEY = re.compile(r"replica|count|instances|scale|size|pods", re.IGNORECASE)
 LIMIT_KEY = re.compile(r"min|max", re.IGNORECASE)
@@ -100,3 +109,40 @@ class Count(Goal):
         if bool(LIMIT_KEY.search(key)) != bool(LIMIT_KEY.search(self._field)):
             return REMOTE
         return LIKELY if "replica" in key.lower() else PLAUSIBLE if COUNTING_KEY.search(key) else REMOTE
+
+
+def scale(draft: Draft, subject: Subject, replicas: int) -> Draft:
+    if by_entry := scale_by_entry(draft, subject, replicas):
+        return by_entry
+    draft.require_rendering()
+    slot, *rivals = subject.likeliest(replica_slots(draft.rendered, subject.target.app))
+    if rivals:
+        raise subject.question([slot, *rivals])
+    if not (minimum := _autoscaler_minimum(draft.rendered, slot)):
+        is_default = slot.is_rendered and slot.value is None and replicas == KUBERNETES_DEFAULT
+        return draft if is_default else draft.meeting(Count(slot, replicas))
+    owner = f"{minimum.resource.label if slot.is_rendered else 'An autoscaler'} owns the replicas of {slot.label}"
+    advice = f"To change its minimum, use `{_command(draft, Count(minimum, replicas))}`."
+    if slot.value is None or not slot.is_rendered:
+        raise InputError(f"{owner}, so there is no count to set. {advice}")
+    return draft.meeting(Count(slot, replicas)).warning(f"{owner}, and will override this count. {advice}")
+
+
+def _autoscaler_minimum(rendered: Rendered, slot: Slot) -> Slot | None:
+    if not slot.is_rendered:
+        settings = (*slot.steps[:-1], "autoscaling")
+        is_on = value_at(slot.resource.body, (*settings, "enabled"))
+        return Slot(slot.resource, (*settings, "minReplicas"), slot.workload) if is_on else None
+    for each in autoscalers_of(slot.resource, rendered.resources):
+        if each.namespace == slot.resource.namespace:
+            return Slot(each, ("spec", MINIMUM_FIELDS[each.kind]), slot.workload)
+    return None
+
+
+def _command(draft: Draft, goal: Count) -> str:
+    for candidate in candidates(draft.sources, draft.rendered, goal):
+        place, value = candidate.assignments[0]
+        if not isinstance(value, dict):
+            document = (place.document,) if len(draft.sources.documents_in(place.file)) > 1 else ()
+            return f"set {spell((*document, *place.path))}={goal.wanted} in {place.file}"
+    return "set KEY=VALUE in FILE"

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from mergeops.apps.edit.places import Assignment, Sources
 from mergeops.apps.edit.releases import Release
-from mergeops.apps.edit.slots import Slot
 from mergeops.apps.edit.text.data import Settings
+from mergeops.apps.edit.workload_fields import Slot
 from mergeops.apps.render.rendered import Rendered
 
 # How likely an edit is to be the right one. This only orders the tries; rendering decides.

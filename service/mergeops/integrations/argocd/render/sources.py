@@ -8,26 +8,40 @@ from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.catalog.globs import glob
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
-from mergeops.apps.symlinks import files_behind, links_on_the_way
-from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, Source
-from mergeops.apps.tree import Tree, from_root
+from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, RemoteChart, Source
+from mergeops.apps.tree import Tree, files_behind, from_root, links_on_the_way
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig, items_at
+from mergeops.core.resources import dig, items_at, leaves
 from mergeops.integrations.argocd.render import caveats
-from mergeops.integrations.argocd.render.build_environment import BuildEnvironment
-from mergeops.integrations.argocd.render.directories import directory_sources
-from mergeops.integrations.argocd.render.helm_options import Reference, check_references, helm_source
-from mergeops.integrations.argocd.render.kustomize_options import kustomize_source
+from mergeops.integrations.argocd.render.options import (
+    BuildEnvironment,
+    Reference,
+    check_references,
+    helm_source,
+    kustomize_source,
+)
+from mergeops.integrations.argocd.render.renderer import directory_sources
 from mergeops.integrations.argocd.render.source_overrides import (
     USUAL_NAMESPACES,
     instance_name,
     overridden,
     override_paths,
 )
-from mergeops.integrations.argocd.render.source_types import source_type, without_empty_options
+
+TYPES = ("kustomize", "helm", "directory", "plugin")
+# These only say how another option is applied, so by themselves they choose no tool.
+MODIFIERS = frozenset(
+    {
+        "commonAnnotationsEnvsubst",
+        "forceCommonAnnotations",
+        "forceCommonLabels",
+        "labelIncludeTemplates",
+        "labelWithoutSelector",
+    }
+)
 
 PLUGIN_LEFT_OUT = "It was rendered without its Argo CD plugin, whose effect is unknown. Check its output yourself."
 ONLY_A_PLUGIN = "Only an Argo CD plugin can render it, and plugins are never run. Check its output yourself."
@@ -191,3 +205,26 @@ def _remote_chart(source: dict[str, Any]) -> RemoteChart:
     if _is_in_registry(source):
         return RemoteChart(*posixpath.split(url.rstrip("/")), version)
     return RemoteChart("", _folder(source), version)
+
+
+def without_empty_options(source: dict[str, Any]) -> dict[str, Any]:
+    """Argo CD drops a block of options in which nothing is set, such as `directory: {recurse: false}`."""
+
+    def is_empty(key: str) -> bool:
+        options = [value for path, value in items_at(source, key) if path[-1] not in MODIFIERS]
+        return not any(value or len(path) > 2 for path, value in leaves(options))
+
+    dropped = [key for key in TYPES if (source.get(key) is None if key == "plugin" else is_empty(key))]
+    return {key: value for key, value in source.items() if key not in dropped}
+
+
+def source_type(tree: Tree, folder: str, source: dict[str, Any]) -> str:
+    """A block of options decides, whatever is in the folder. For a plugin, this is the tool that it may wrap."""
+    chosen = [key for key in TYPES if source.get(key) is not None]
+    if len(chosen) > 1:
+        raise InputError(f"Its source has options for both `{chosen[0]}` and `{chosen[1]}`. Argo CD takes only one.")
+    if chosen and chosen != ["plugin"]:
+        return chosen[0]
+    if kustomization_in(tree, folder):
+        return "kustomize"
+    return "helm" if posixpath.join(folder, "Chart.yaml") in tree.files else "directory"

@@ -1,7 +1,11 @@
-"""What source-controller would hand over for a source: whether that is this repository, and which of its files."""
+"""What source-controller would hand over for a source: whether that is this repository, and which of its files.
+
+Files are left out by `.sourceignore` and `spec.ignore`. The syntax is that of `.gitignore`, but each file is judged by
+itself. So unlike in git, a rule can bring back a file whose folder an earlier rule left out.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -11,9 +15,17 @@ from mergeops.apps.tree import from_root
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.flux.render.fields import unknown_field_gaps
+from mergeops.integrations.flux.render.globs import matches
 from mergeops.integrations.flux.render.referents import Referent
-from mergeops.integrations.flux.render.source_ignore import IgnoreRules
 from mergeops.repo.snapshot import is_within
+
+SPECIAL = re.compile(r"[*?\[\]\\]")
+ALWAYS = ".git/ .gitignore .gitmodules .gitattributes"
+# These apply only while the repository has no rule of its own.
+DEFAULTS = """
+    *.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml
+    .drone.yml cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml
+"""
 
 BOOTSTRAP_SOURCE = "flux-system"
 """The name that `flux bootstrap` and the Flux Operator give to the source of the repository that they sync."""
@@ -21,6 +33,64 @@ FOLDER_COPY = re.compile(r"@(?P<alias>[\w-]+)/(?P<folder>(?:[^*?\[{]*/)?)(?:\*\*
 
 Find = Callable[[str, str, str | None], Referent | None]
 """Gives an object by its kind, name and namespace."""
+
+
+@dataclass(frozen=True)
+class _Rule:
+    folder: str
+    segments: list[str]
+    brings_back: bool
+    is_for_folders: bool
+    plain_end: str
+    """Text that every path it covers must hold, which rules most paths out quickly."""
+
+    def covers(self, path: str) -> bool:
+        prefix = f"{self.folder}/" if self.folder else ""
+        if self.plain_end not in path or not path.startswith(prefix):
+            return False
+        names = path.removeprefix(prefix).split("/")
+        if len(self.segments) == 1:
+            candidates = names[:-1] if self.is_for_folders else names
+            return any(_name_matches(self.segments[0], name) for name in candidates)
+        return self._covers_from_top(names)
+
+    def _covers_from_top(self, names: list[str]) -> bool:
+        position, may_skip = 0, False
+        for segment in self.segments:
+            if segment in ("", "**"):
+                may_skip = segment == "**"
+                continue
+            candidates = range(position, len(names) if may_skip else min(position + 1, len(names)))
+            found = next((at for at in candidates if _name_matches(segment, names[at])), None)
+            if found is None or "**" in segment:
+                return False
+            position, may_skip = found + 1, False
+        return position > 0 and not (self.is_for_folders and position == len(names))
+
+
+class IgnoreRules:
+    def __init__(self, texts: Sequence[tuple[str, str]]) -> None:
+        """Each text comes with the folder that it applies to. A later rule wins."""
+        lines = [(folder, line) for folder, text in texts for line in text.splitlines()]
+        own = [_rule(folder, line) for folder, line in lines if line.strip() and not line.startswith("#")]
+        built_in = ALWAYS.split() if own else [*ALWAYS.split(), *DEFAULTS.split()]
+        self._rules = [*(_rule("", line) for line in built_in), *own]
+
+    def ignores(self, path: str) -> bool:
+        return next((not rule.brings_back for rule in reversed(self._rules) if rule.covers(path)), False)
+
+
+def _rule(folder: str, line: str) -> _Rule:
+    pattern = line.removeprefix("!")
+    if not pattern.endswith("\\ "):
+        pattern = pattern.rstrip(" ")
+    segments = pattern.removesuffix("/").split("/")
+    plain_end = SPECIAL.split(segments[-1])[-1]
+    return _Rule(folder, segments, line.startswith("!"), pattern.endswith("/"), plain_end)
+
+
+def _name_matches(pattern: str, name: str) -> bool:
+    return matches(pattern, name) if SPECIAL.search(pattern) else name == pattern
 
 
 @dataclass(frozen=True)

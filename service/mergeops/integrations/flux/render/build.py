@@ -15,7 +15,7 @@ from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.flux.render.common_metadata import with_common_metadata
+from mergeops.integrations.flux.render.post_renderers import with_common_metadata
 from mergeops.integrations.flux.render.referents import ENCRYPTED
 from mergeops.integrations.flux.render.source import FluxSource
 from mergeops.integrations.flux.render.substitution import Substitution

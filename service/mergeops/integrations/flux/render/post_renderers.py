@@ -1,18 +1,20 @@
-"""Runs a HelmRelease's `postRenderers` and `commonMetadata` over what Helm rendered."""
+"""What Flux does to rendered objects: it drops hooks that it does not run, patches, and adds `commonMetadata`."""
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
+from mergeops.apps.documents import overlay
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.core.resources import Resource, ResourceIdentity, dig, items_at
-from mergeops.integrations.flux.render.common_metadata import with_common_metadata
 from mergeops.integrations.flux.render.folders import patches_and_images
-from mergeops.integrations.flux.render.hooks import is_hook
 from mergeops.integrations.flux.render.releases import HelmRelease, release_namespace
 from mergeops.integrations.kustomize.render import render_kustomize
+
+TEST_EVENTS = frozenset({"test", "test-success"})
 
 
 def post_render(release: HelmRelease, rendered: Rendered, crds: Collection[ResourceIdentity]) -> None:
@@ -56,3 +58,29 @@ def _note_failure(release: HelmRelease, built: Rendered, rendered: Rendered) -> 
         rendered.gaps.append(Gap(f"{problem}. It may patch a dependency that was not rendered, so check it yourself."))
     else:
         rendered.error = problem
+
+
+def with_common_metadata(resource: Resource, common: Any) -> Resource:
+    """It wins over the object's own labels and annotations, and reaches neither selectors nor pod templates."""
+    added = {key: dig(common, key) for key in ("labels", "annotations") if dig(common, key)}
+    if not added or resource.family != "kubernetes":
+        return resource
+    return replace(resource, body=overlay(resource.body, {"metadata": added}))
+
+
+def is_hook(resource: Resource) -> bool:
+    return bool(_events(resource))
+
+
+def is_run(hook: Resource, spec: Any) -> bool:
+    if _events(hook) - TEST_EVENTS:
+        return not all(dig(spec, action, "disableHooks") for action in ("install", "upgrade"))
+    filters = [each for _, each in items_at(spec, "test", "filters")]
+    excluded = [dig(each, "name") for each in filters if dig(each, "exclude")]
+    included = [dig(each, "name") for each in filters if not dig(each, "exclude")]
+    return hook.name not in excluded and (not included or hook.name in included)
+
+
+def _events(resource: Resource) -> set[str]:
+    annotation = dig(resource.body, "metadata", "annotations", "helm.sh/hook")
+    return {event.strip() for event in str(annotation).split(",")} if annotation else set()

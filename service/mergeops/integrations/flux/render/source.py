@@ -6,7 +6,7 @@ from mergeops.apps.render.rendered import Gap
 from mergeops.apps.targets import KustomizeSource
 from mergeops.integrations.flux.render.artifacts import Artifact, Repository
 from mergeops.integrations.flux.render.referents import Referent
-from mergeops.integrations.flux.render.variables import Variables
+from mergeops.integrations.flux.render.substitution import Variables
 
 
 @dataclass(frozen=True)

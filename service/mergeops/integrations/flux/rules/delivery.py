@@ -7,8 +7,7 @@ from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import PlacedViolation, Unseen, Violation, failure
 from mergeops.core.resources import dig
 from mergeops.integrations.flux.render.objects import FluxObjects
-from mergeops.integrations.flux.render.rebuilds import chart_file, held_back
-from mergeops.integrations.flux.render.releases import HelmRelease
+from mergeops.integrations.flux.render.releases import HelmRelease, chart_file, held_back
 from mergeops.integrations.flux.render.source import FluxSource
 from mergeops.integrations.flux.rules.releases import CHART_NOT_REBUILT, CRD_NOT_UPGRADED, UNDEFINED_VARIABLE
 

@@ -11,9 +11,8 @@ from pydantic import Field
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.contracts.action import DeliveryAction, LiveAction, Touch
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
@@ -36,7 +35,7 @@ from mergeops.integrations.helm.actions.values import (
     with_stand_ins,
 )
 from mergeops.integrations.helm.client import MARKER_LABEL, objects_in_manifests, trouble_with
-from mergeops.integrations.helm.render.chart_contents import local_chart
+from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.helm.writer import Helm, Package

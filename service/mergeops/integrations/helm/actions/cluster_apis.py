@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.render.built_in_apis import BUILT_IN_KINDS
+from mergeops.integrations.helm.render.cluster_questions import BUILT_IN_KINDS
 from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
 

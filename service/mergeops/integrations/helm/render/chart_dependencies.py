@@ -1,5 +1,6 @@
-"""Completes a chart with its dependencies, as `helm dependency build` does."""
+"""Gathers a chart in the repository, and completes it with its dependencies as `helm dependency build` does."""
 
+import hashlib
 import json
 import posixpath
 import re
@@ -7,16 +8,23 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.chart_archives import Files, unpack_subcharts, without_outside_schemas
+from mergeops.apps.charts import chart_files
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.render.rendered import Gap, fingerprint_of
+from mergeops.apps.source_lines import as_written
+from mergeops.apps.targets import HelmSource, RemoteChart
+from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import dig, items_at
 from mergeops.core.versions import newest_matching
 from mergeops.integrations.helm.render.chart_downloads import cause_of, remote_chart
-from mergeops.integrations.helm.render.chart_lock import charts_to_fetch, is_in_step
 from mergeops.repo.snapshot import decode
+
+# In the order in which Helm writes them.
+DEPENDENCY_FIELDS = ("name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias")
+ALWAYS_WRITTEN = ("name", "repository")
+GO_ESCAPES = str.maketrans({"<": "\\u003c", ">": "\\u003e", "&": "\\u0026"})
 
 LOCKS = {"Chart.yaml": "Chart.lock", "requirements.yaml": "requirements.lock"}
 
@@ -147,3 +155,73 @@ def _empty_chart(chart: RemoteChart, parent: Files) -> Files:
         "Chart.yaml": json.dumps({"apiVersion": "v2", "name": chart.name, "version": "0.0.0"}).encode(),
         "templates/_names.tpl": "".join(f'{{{{ define "{n}" }}}}{a}{{{{ end }}}}' for n, a in answers.items()).encode(),
     }
+
+
+def is_in_step(declared: list[Any], lock: dict[str, Any]) -> bool:
+    """Whether the lock was made from these dependencies. Helm refuses to build with one that was not."""
+    locked = [each for _, each in items_at(lock, "dependencies")]
+    if len(locked) != len(declared):
+        return False
+    # The digest covers the address that an alias such as `@stable` had where the lock was made.
+    resolved = [
+        {**each, "repository": dig(its_lock, "repository")} if _names_an_alias(each) else each
+        for each, its_lock in zip(declared, locked, strict=True)
+    ]
+    wanted, fixed = ([_as_helm_writes(each) for each in part] for part in (resolved, locked))
+    # The second is how Helm 2 made it.
+    return lock.get("digest") in (_digest([wanted, fixed]), _digest({"dependencies": wanted}))
+
+
+def charts_to_fetch(declared: list[Any], lock: dict[str, Any]) -> list[RemoteChart]:
+    """One for each dependency. The lock has the version that a range came to, and the address behind an alias."""
+    charts = []
+    for position, dependency in enumerate(declared):
+        locked = dig(lock, "dependencies", position)
+        fields = (dig(locked, key) or dig(dependency, key) for key in ("repository", "name", "version"))
+        charts.append(RemoteChart(*(str(each or "") for each in fields)))
+    return charts
+
+
+def _names_an_alias(dependency: Any) -> bool:
+    return str(dig(dependency, "repository")).startswith(("@", "alias:"))
+
+
+def _as_helm_writes(dependency: Any) -> dict[str, Any]:
+    written: dict[str, Any] = {}
+    for key in DEPENDENCY_FIELDS:
+        value = dig(dependency, key)
+        if isinstance(value, list) and value:
+            written[key] = [dict(sorted(each.items())) if isinstance(each, dict) else each for each in value]
+        elif value or key in ALWAYS_WRITTEN:
+            written[key] = value if key == "enabled" else as_written(value or "")
+    return written
+
+
+def _digest(value: Any) -> str:
+    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False).translate(GO_ESCAPES)
+    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
+
+
+def local_chart(tree: Tree, folder: str, hosts: Collection[str], release: HelmSource | None = None) -> LocalChart:
+    """An empty chart stands in for a dependency that cannot be had, so that the rest still renders."""
+    paths = chart_files(tree, folder, release)
+    if "Chart.yaml" not in paths:
+        raise InputError(f"There is no Chart.yaml in {folder}.")
+    # Its rules have been applied. Helm would apply them again, to the archives that are unpacked here.
+    paths.pop(".helmignore", None)
+    tree.preload(paths.values())
+    chart = LocalChart(unpack_subcharts({inside: tree.content(path) for inside, path in paths.items()}))
+    by_argocd = bool(release and release.by_argocd)
+    for path in [path for path in chart.files if (path if by_argocd else posixpath.basename(path)) in LOCKS]:
+        Dependencies(chart, path, paths.get(path), hosts).complete(by_argocd=by_argocd)
+    for each in chart.missing:
+        chart.files[f"{each.folder}/values.yaml"] = _defaults_of_namesake(tree, each.chart.name)
+    chart.files = without_outside_schemas(chart.files)
+    return chart
+
+
+def _defaults_of_namesake(tree: Tree, name: str) -> bytes:
+    """A repository that publishes charts may hold the dependency's source, whose defaults its parent relies on."""
+    folders = [each for each in tree.folders if posixpath.basename(each) == name and f"{each}/Chart.yaml" in tree.files]
+    values = f"{folders[0]}/values.yaml" if len(folders) == 1 else ""
+    return tree.content(values) if values in tree.files else b""

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Literal
 
 from mergeops.apps.chart_archives import Files, unpacked, without_outside_schemas
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.targets import RemoteChart
 from mergeops.core.errors import MergeopsError
 from mergeops.core.recent import Recent
 

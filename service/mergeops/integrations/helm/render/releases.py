@@ -5,20 +5,17 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources
 from mergeops.apps.render.renderer import Renderer
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.helm.render.assumptions import render_with_assumptions
-from mergeops.integrations.helm.render.chart_contents import local_chart
-from mergeops.integrations.helm.render.chart_dependencies import MissingDependency
+from mergeops.integrations.helm.render.chart_dependencies import MissingDependency, local_chart
 from mergeops.integrations.helm.render.chart_downloads import cause_of, remote_chart
-from mergeops.integrations.helm.render.template import Release
+from mergeops.integrations.helm.render.template import Release, render_with_assumptions
 
 ONLY_VALUES = "Only its values were judged."
 # No dependency and no values file could mend this.

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from markdown_it import MarkdownIt
 from pydantic import StringConstraints
 
-from mergeops.apps.edit.text.keys import parse_key
+from mergeops.apps.edit.text.file_value import parse_key
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace

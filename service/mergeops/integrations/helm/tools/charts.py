@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.documents import Node, load_mapping, parse
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import spell
 from mergeops.apps.secret_flows.releases import Mask, Rendering
+from mergeops.apps.targets import RemoteChart
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import Tool

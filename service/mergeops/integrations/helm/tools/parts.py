@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mergeops.apps.edit.text.data import has, read
-from mergeops.apps.edit.text.keys import locate, parse_key
+from mergeops.apps.edit.text.file_value import locate, parse_key
 from mergeops.apps.fields import spell
 from mergeops.apps.secret_flows.releases import Mask
 from mergeops.apps.yaml_text import as_yaml

@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.charts import metadata
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from mergeops.apps.edit.text.keys import parse_key
+from mergeops.apps.edit.text.file_value import parse_key
 from mergeops.apps.fields import Selector, Steps
 from mergeops.contracts.output import Output
 from mergeops.core.errors import ChoiceNeededError, InputError

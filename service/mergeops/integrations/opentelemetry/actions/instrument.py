@@ -5,8 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from mergeops.apps.edit.draft import Draft
-from mergeops.apps.edit.objects import objects_of, one_object, with_object, with_patch
-from mergeops.apps.edit.pod_annotations import with_pod_annotations
+from mergeops.apps.edit.objects import objects_of, one_object, with_object, with_patch, with_pod_annotations
 from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource

@@ -10,10 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from mergeops.apps.chart_reference import RemoteChart
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.objects import objects_of, with_object
-from mergeops.apps.targets import HelmSource, Target
+from mergeops.apps.targets import HelmSource, RemoteChart, Target
 from mergeops.contracts.app_objects import AppObjectsAction
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource

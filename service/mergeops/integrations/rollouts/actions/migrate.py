@@ -6,7 +6,7 @@ from typing import Any, Literal
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.count import Count
 from mergeops.apps.edit.objects import objects_of, one_object, with_object, with_patch
-from mergeops.apps.edit.slots import Slot
+from mergeops.apps.edit.workload_fields import Slot
 from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig

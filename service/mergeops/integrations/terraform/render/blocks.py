@@ -9,8 +9,16 @@ from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.limits import MAX_INSTANCES
 from mergeops.integrations.terraform.render.text import joined, with_document
-from mergeops.integrations.terraform.render.unknowns import describe, unknown
-from mergeops.integrations.terraform.render.values import Arguments, Trace, Value, keyed_members, make, text_of
+from mergeops.integrations.terraform.render.values import (
+    Arguments,
+    Trace,
+    Value,
+    describe,
+    keyed_members,
+    make,
+    text_of,
+    unknown,
+)
 
 REPETITION = ("count", "for_each")
 # These name things rather than compute values.

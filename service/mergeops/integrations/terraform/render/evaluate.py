@@ -8,7 +8,7 @@ from mergeops.apps.hcl import file_names
 from mergeops.apps.hcl.syntax import Block, LimitError
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.render.renderer import Renderer
-from mergeops.apps.targets import Root
+from mergeops.apps.targets import TerraformRoot
 from mergeops.apps.tree import Tree
 from mergeops.core.resources import Resource
 from mergeops.integrations.terraform.render import blocks
@@ -16,9 +16,8 @@ from mergeops.integrations.terraform.render.blocks import REPETITION, Instance
 from mergeops.integrations.terraform.render.expressions import Scope
 from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
 from mergeops.integrations.terraform.render.modules import Module
-from mergeops.integrations.terraform.render.origins import origins
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
-from mergeops.integrations.terraform.render.values import Arguments, Value, as_sensitive, exported, make
+from mergeops.integrations.terraform.render.values import Arguments, Value, as_sensitive, exported, make, origins
 
 MAX_MOVES = 32
 IS_REMOTE = " is a remote module: only its arguments were read."
@@ -42,7 +41,7 @@ def remote_module_in(problem: str) -> str | None:
     return problem.removesuffix(IS_REMOTE) if problem.endswith(IS_REMOTE) else None
 
 
-def evaluate(tree: Tree, root: Root) -> Evaluation:
+def evaluate(tree: Tree, root: TerraformRoot) -> Evaluation:
     tree.preload(path for path in root.inputs if file_names.is_configuration(path) or path in root.var_files)
     sources, budget = Sources(tree), Budget()
     inputs: dict[str, Callable[[], Value]] = {}
@@ -161,7 +160,7 @@ class _Walk:
         self.resources.append(Resource("terraform", kind, address, exported(body), origins=partial(origins, body)))
 
 
-def render_root(tree: Tree, root: Root, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_root(tree: Tree, root: TerraformRoot, namespace: str | None, hosts: Collection[str]) -> Rendered:
     found = evaluate(tree, root)
     if not found.is_complete:
         return Rendered(

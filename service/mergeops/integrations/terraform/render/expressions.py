@@ -10,8 +10,16 @@ from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render import functions
 from mergeops.integrations.terraform.render.limits import MAX_REFERENCE_DEPTH, Budget
 from mergeops.integrations.terraform.render.text import joined
-from mergeops.integrations.terraform.render.unknowns import describe, unknown
-from mergeops.integrations.terraform.render.values import Value, keyed_members, make, number_of, text_of, truth_of
+from mergeops.integrations.terraform.render.values import (
+    Value,
+    describe,
+    keyed_members,
+    make,
+    number_of,
+    text_of,
+    truth_of,
+    unknown,
+)
 
 # These pick one member, so a large argument costs them nothing.
 PICKING_FUNCTIONS = ("lookup", "length", "try", "coalesce")

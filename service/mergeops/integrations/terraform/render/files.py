@@ -16,8 +16,7 @@ from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MEMBER_SIZE
 from mergeops.integrations.terraform.render.sources import Sources
 from mergeops.integrations.terraform.render.text import joined
-from mergeops.integrations.terraform.render.unknowns import describe, unknown
-from mergeops.integrations.terraform.render.values import Value, make
+from mergeops.integrations.terraform.render.values import Value, describe, make, unknown
 from mergeops.repo.snapshot import decode, is_binary
 
 MAX_PATH = 1024

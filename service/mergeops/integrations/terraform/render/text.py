@@ -7,8 +7,15 @@ from mergeops.apps.hcl.json_parser import HOLE, parse_json
 from mergeops.apps.hcl.syntax import Expression, Literal, Object, ParseError, Tuple
 from mergeops.core.resources import Sensitive
 from mergeops.integrations.terraform.render.limits import check_size
-from mergeops.integrations.terraform.render.unknowns import describe, describe_text, unknown
-from mergeops.integrations.terraform.render.values import Value, as_sensitive, make, text_of
+from mergeops.integrations.terraform.render.values import (
+    Value,
+    as_sensitive,
+    describe,
+    describe_text,
+    make,
+    text_of,
+    unknown,
+)
 
 
 def joined(pieces: list[Value]) -> Value:

@@ -6,7 +6,7 @@ from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.terraform.rules import safeguards
 from mergeops.integrations.terraform.rules.arguments import blocks, first
-from mergeops.integrations.terraform.rules.protections import TLS
+from mergeops.integrations.terraform.rules.safeguards import TLS
 
 LISTENERS = ("aws_lb_listener", "aws_alb_listener")
 TLS_PARAMETERS = ("rds.force_ssl", "require_secure_transport", "require_ssl", "tls")

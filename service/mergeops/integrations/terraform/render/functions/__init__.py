@@ -9,8 +9,7 @@ from mergeops.integrations.terraform.render.functions import (
     strings,
 )
 from mergeops.integrations.terraform.render.functions.signature import Function, NotKnownError
-from mergeops.integrations.terraform.render.unknowns import describe, unknown
-from mergeops.integrations.terraform.render.values import Value
+from mergeops.integrations.terraform.render.values import Value, describe, unknown
 
 FUNCTIONS: dict[str, Function] = {
     name: function

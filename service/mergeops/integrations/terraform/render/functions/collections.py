@@ -13,8 +13,16 @@ from mergeops.integrations.terraform.render.functions.signature import (
     require_shape,
 )
 from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_size
-from mergeops.integrations.terraform.render.unknowns import describe
-from mergeops.integrations.terraform.render.values import Set, Value, make, number_of, plain, text_of, truth_of
+from mergeops.integrations.terraform.render.values import (
+    Set,
+    Value,
+    describe,
+    make,
+    number_of,
+    plain,
+    text_of,
+    truth_of,
+)
 
 
 def as_set(members: Iterable[Value]) -> Set:

@@ -12,8 +12,7 @@ from mergeops.apps.hcl.syntax import check_nesting
 from mergeops.integrations.terraform.render.functions.signature import Function, on_data
 from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_size
 from mergeops.integrations.terraform.render.text import joined, with_document
-from mergeops.integrations.terraform.render.unknowns import describe, unknown
-from mergeops.integrations.terraform.render.values import Value, text_of
+from mergeops.integrations.terraform.render.values import Value, describe, text_of, unknown
 
 
 def _encoder(name: str, dump: Callable[[Any], str]) -> Function:

@@ -6,14 +6,14 @@ import re
 from mergeops.apps.catalog.declarations import MAY_DEPLOY, Declaration, declarations_in
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.charts import metadata
-from mergeops.apps.kustomize_references import patch_files
+from mergeops.apps.kustomizations import patch_files
 from mergeops.core.caching import cached_property
 
 # Beyond this a template is a CRD or a dashboard, which may mention Applications but declares none.
 MAX_DECLARING_BYTES = 200_000
 
 
-class Written:
+class WrittenDeclarations:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._tree = layout, layout.tree
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
-from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Root
+from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, TerraformRoot
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, decode
@@ -15,7 +15,7 @@ KUBERNETES = (HelmSource, KustomizeSource, ManifestSource)
 
 
 @dataclass(frozen=True)
-class Tool:
+class OtherTool:
     name: str
     marker: str
     """A pattern for the paths of its own files."""
@@ -26,28 +26,28 @@ class Tool:
 
 
 TOOLS = [
-    Tool("Helmfile", r"helmfile[^/]*\.(ya?ml|gotmpl)$|helmfile(\.d)?/[^/]*\.(ya?ml|gotmpl)$", KUBERNETES),
-    Tool("Terragrunt", r"(terragrunt[^/]*|root)\.hcl$", (Root,)),
-    Tool("Terramate", r"[^/]*\.tm(\.hcl)?$", (Root,)),
-    Tool("Atmos", r"atmos\.ya?ml$", (Root,)),
-    Tool("Fleet", r"fleet\.ya?ml$", KUBERNETES),
-    Tool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES),
-    Tool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES),
-    Tool("werf", r"werf\.ya?ml$", KUBERNETES),
-    Tool("Jsonnet", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
-    Tool("CUE", r"[^/]*\.cue$"),
-    Tool("KCL", r"kcl\.mod$"),
-    Tool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),
-    Tool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True),
-    Tool("SST", r"sst\.config\.[jt]s$"),
-    Tool("the Serverless Framework", r"serverless\.(ya?ml|ts|js)$"),
-    Tool("AWS SAM", r"samconfig\.(toml|ya?ml)$"),
-    Tool("Ansible", r"ansible\.cfg$|ansible/[^/]+$"),
-    Tool("Bicep", r"[^/]*\.bicep(param)?$"),
-    Tool("Nomad", r"[^/]*\.nomad(\.hcl)?$"),
-    Tool("Packer", r"[^/]*\.pkr(vars)?\.hcl$"),
-    Tool("Talos", r"talconfig\.ya?ml$"),
-    Tool("Docker Compose", r"(docker-)?compose[^/]*\.ya?ml$"),
+    OtherTool("Helmfile", r"helmfile[^/]*\.(ya?ml|gotmpl)$|helmfile(\.d)?/[^/]*\.(ya?ml|gotmpl)$", KUBERNETES),
+    OtherTool("Terragrunt", r"(terragrunt[^/]*|root)\.hcl$", (TerraformRoot,)),
+    OtherTool("Terramate", r"[^/]*\.tm(\.hcl)?$", (TerraformRoot,)),
+    OtherTool("Atmos", r"atmos\.ya?ml$", (TerraformRoot,)),
+    OtherTool("Fleet", r"fleet\.ya?ml$", KUBERNETES),
+    OtherTool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES),
+    OtherTool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES),
+    OtherTool("werf", r"werf\.ya?ml$", KUBERNETES),
+    OtherTool("Jsonnet", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
+    OtherTool("CUE", r"[^/]*\.cue$"),
+    OtherTool("KCL", r"kcl\.mod$"),
+    OtherTool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),
+    OtherTool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True),
+    OtherTool("SST", r"sst\.config\.[jt]s$"),
+    OtherTool("the Serverless Framework", r"serverless\.(ya?ml|ts|js)$"),
+    OtherTool("AWS SAM", r"samconfig\.(toml|ya?ml)$"),
+    OtherTool("Ansible", r"ansible\.cfg$|ansible/[^/]+$"),
+    OtherTool("Bicep", r"[^/]*\.bicep(param)?$"),
+    OtherTool("Nomad", r"[^/]*\.nomad(\.hcl)?$"),
+    OtherTool("Packer", r"[^/]*\.pkr(vars)?\.hcl$"),
+    OtherTool("Talos", r"talconfig\.ya?ml$"),
+    OtherTool("Docker Compose", r"(docker-)?compose[^/]*\.ya?ml$"),
 ]
 MARKERS = {tool: re.compile(rf"(?:^|/)(?:{tool.marker})") for tool in TOOLS}
 ANY_MARKER = re.compile("|".join(f"(?:{each.pattern})" for each in MARKERS.values()))
@@ -56,19 +56,19 @@ TERRAFORM_CHART = re.compile(r'^\s*chart\s*=\s*"[^"\n]*/([\w.-]+)/?"', re.MULTIL
 NAME = re.compile(r"[\w.-]+")
 
 
-def tool_of(path: str) -> Tool | None:
+def tool_of(path: str) -> OtherTool | None:
     """The tool whose own file this is."""
     if not ANY_MARKER.search(path):
         return None
     return next(tool for tool, marker in MARKERS.items() if marker.search(path))
 
 
-class Tools:
+class OtherTools:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._tree = layout, layout.tree
-        self._mentions: dict[Tool, set[str]] = {}
+        self._mentions: dict[OtherTool, set[str]] = {}
 
-    def around(self, path: str) -> list[Tool]:
+    def around(self, path: str) -> list[OtherTool]:
         """The tools whose folders hold a file, the nearest first."""
         return [tool for folder in ancestors(path) for tool in self._by_folder.get(folder, ())]
 
@@ -89,22 +89,22 @@ class Tools:
         return None
 
     @cached_property
-    def _files(self) -> dict[Tool, list[str]]:
-        found: dict[Tool, list[str]] = {}
+    def _files(self) -> dict[OtherTool, list[str]]:
+        found: dict[OtherTool, list[str]] = {}
         for path in self._tree.files:
             if (tool := tool_of(path)) and not self._layout.is_not_deployed(path):
                 found.setdefault(tool, []).append(path)
         return found
 
     @cached_property
-    def _by_folder(self) -> dict[str, list[Tool]]:
-        found: dict[str, list[Tool]] = {}
+    def _by_folder(self) -> dict[str, list[OtherTool]]:
+        found: dict[str, list[OtherTool]] = {}
         for tool, paths in self._files.items():
             for folder in {posixpath.dirname(path) for path in paths}:
                 found.setdefault(folder, []).append(tool)
         return found
 
-    def _mentioned_by(self, tool: Tool) -> set[str]:
+    def _mentioned_by(self, tool: OtherTool) -> set[str]:
         """Every name in its files and in their paths. A path may be built from any of them."""
         if tool not in self._mentions:
             paths = self._files[tool]

@@ -1,16 +1,23 @@
-"""The fields of a rendered target that hold a replica count or an image."""
+"""The fields of a rendered target that hold a replica count or an image, and which of them a request means."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.lookup import find_on_every_cluster
 from mergeops.apps.edit.images import REPOSITORY_KEY, TAG_KEY, Image, key_in
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
 from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.targets import Target
+from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
 from mergeops.kube.pod_specs import containers, pod_spec_path
 from mergeops.kube.rollouts import is_rollout, refers_to
+
+MAIN_CONTAINERS = ("app", "main")
+BY_HAND = "To name the key yourself, use `set KEY=VALUE in FILE`."
 
 SCALABLE = frozenset(
     {"Deployment", "DeploymentConfig", "ReplicaSet", "ReplicationController", "Rollout", "StatefulSet"}
@@ -28,6 +35,8 @@ RUNTIMES = frozenset({"dotnet", "golang", "java", "nodejs", "php", "python", "ru
 
 @dataclass(frozen=True)
 class Slot:
+    """One field of a rendered resource that holds a workload's replica count or a container's image."""
+
     resource: Resource
     steps: Steps
     workload: str
@@ -58,6 +67,71 @@ class Slot:
         """The same field in another rendering."""
         same = rendered.counterpart(self.resource)
         return replace(self, resource=same) if same else None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a request names: `APP`, `WORKLOAD`, or a choice that was offered, such as `APP/WORKLOAD/CONTAINER`."""
+
+    target: Target
+    name: str
+    parts: tuple[str, ...]
+
+    @classmethod
+    def find(cls, catalog: Catalog, spelled: str, place: str | None, container: str | None = None) -> "list[Subject]":
+        """Return one subject for each cluster that the place covers."""
+        name, *parts = [*spelled.split("/"), *(container.split("/") if container else [])]
+        return [cls(each, name.lower(), tuple(parts)) for each in find_on_every_cluster(catalog, name, place)]
+
+    def likeliest(self, slots: Sequence[Slot], image: Image | None = None) -> list[Slot]:
+        """More than one if nothing tells them apart."""
+        if not slots:
+            raise InputError(f"{self.target.label} has no workload that mergeops can see. {BY_HAND}")
+        if not (found := self.named(slots)):
+            raise self.question(slots, f"{self.target.label} has no {'/'.join(self.parts)}.")
+        names = (self.name, self.target.app.lower())
+        if image and image.repository:
+            found = _preferring(found, lambda each: each.image.name == image.name)
+            found = _preferring(found, lambda each: each.image.has_repository_of(image))
+        found = _preferring(found, lambda each: each.workload.lower() == self.name)
+        found = _preferring(found, lambda each: each.workload.lower() in names)
+        found = _preferring(found, lambda each: not each.is_short_lived)
+        found = _preferring(found, lambda each: not each.is_helper)
+        found = _preferring(found, lambda each: each.container in names)
+        if len({each.workload for each in found}) == 1:
+            found = _preferring(found, lambda each: each.container == each.workload)
+            found = _preferring(found, lambda each: bool(each.container) and each.image.name in names)
+            found = _preferring(found, lambda each: each.container in MAIN_CONTAINERS)
+        if len(found) == 1 and found[0].obstacle:
+            others = self._choices(slots)
+            raise InputError(
+                f"{found[0].obstacle} {BY_HAND}" + (f" Or name one of: {'; '.join(others)}" if others else "")
+            )
+        return found
+
+    def named(self, slots: Sequence[Slot]) -> list[Slot]:
+        spelled = "/".join(self.parts)
+        whole = [each for each in slots if spelled in ("", each.label, each.workload, _with_kind(each))]
+        return whole or [each for each in slots if spelled == each.container]
+
+    def question(self, slots: Sequence[Slot], reason: str = "") -> InputError:
+        if not (choices := self._choices(slots)):
+            return InputError(f"{slots[0].obstacle} {BY_HAND}")
+        return ChoiceNeededError(f"{reason or f'{self.target.label} has several parts.'} Which do you mean?", choices)
+
+    def _choices(self, slots: Sequence[Slot]) -> list[str]:
+        settable = [each for each in slots if not each.obstacle]
+        labels = [each.label for each in settable]
+        told_apart = (_with_kind(each) if labels.count(each.label) > 1 else each.label for each in settable)
+        return [f"{self.target.app}/{label}" for label in dict.fromkeys(told_apart)]
+
+
+def _with_kind(slot: Slot) -> str:
+    return f"{slot.resource.kind}/{slot.label}"
+
+
+def _preferring(slots: Sequence[Slot], is_better: Callable[[Slot], bool]) -> list[Slot]:
+    return list(filter(is_better, slots)) or list(slots)
 
 
 def replica_slots(rendered: Rendered, app: str) -> list[Slot]:

@@ -1,4 +1,4 @@
-"""What paths say about a target's app, environment and cluster, and how signs that differ are settled."""
+"""What paths say about a target's app, environment and cluster, and how hints that differ are settled."""
 
 import posixpath
 import re
@@ -15,7 +15,7 @@ from mergeops.core.environments import Environments
 
 
 @dataclass(frozen=True)
-class Sign:
+class Hint:
     """Something in the repository that names a target's environment."""
 
     environment: str
@@ -31,7 +31,7 @@ class Place:
 
     app: str | None = None
     cluster: str | None = None
-    signs: tuple[Sign, ...] = ()
+    hints: tuple[Hint, ...] = ()
     """Outermost first."""
 
 
@@ -52,16 +52,16 @@ class Places:
         return self.of(posixpath.dirname(path).strip("/"))
 
     def environment_of(self, folder: str) -> str | None:
-        environment, _ = settle(self.of(folder).signs[::-1], self._environments)
+        environment, _ = settle(self.of(folder).hints[::-1], self._environments)
         return None if environment == NO_ENVIRONMENT else environment
 
-    def cluster_sign(self, name: str, source: str) -> Sign:
+    def cluster_hint(self, name: str, source: str) -> Hint:
         word = words.environment_word(name, self._environments)
         learned = self.structure.clusters.get(name)
         is_production = bool(word and self._environments.says_production(word))
         if learned and (not is_production or self._environments.says_production(learned)):
-            return Sign(learned, source, is_of_cluster=True)
-        return Sign(word or name, source, is_of_cluster=True)
+            return Hint(learned, source, is_of_cluster=True)
+        return Hint(word or name, source, is_of_cluster=True)
 
     def _inside(self, outer: Place, folder: str) -> Place:
         parent, name = posixpath.split(folder)
@@ -74,23 +74,23 @@ class Places:
             case Role.NAME_WITH_ENVIRONMENT:
                 parts = words.variation(name, self.structure.folders.subfolders(parent), self._environments)
                 assert parts
-                return replace(outer, app=parts.stem, signs=(*outer.signs, Sign(parts.word, source)))
+                return replace(outer, app=parts.stem, hints=(*outer.hints, Hint(parts.word, source)))
             case Role.ENVIRONMENT:
-                return replace(outer, signs=(*outer.signs, Sign(name, source)))
-            case Role.CLUSTER if name.isdigit() and outer.signs:
+                return replace(outer, hints=(*outer.hints, Hint(name, source)))
+            case Role.CLUSTER if name.isdigit() and outer.hints:
                 # `prod/01` and `staging/01` are two clusters.
                 return replace(outer, cluster=f"{posixpath.basename(parent)}-{name}")
             case Role.CLUSTER:
-                return replace(outer, cluster=name, signs=(*outer.signs, self.cluster_sign(name, source)))
+                return replace(outer, cluster=name, hints=(*outer.hints, self.cluster_hint(name, source)))
         return outer
 
 
-def shared_name_of(folder: str) -> Sign | None:
+def shared_name_of(folder: str) -> Hint | None:
     """`overlays/base` is an environment after all, if an owner deploys it as it is."""
     for each in (folder, *ancestors(folder)):
         parent, name = posixpath.split(each)
         if name in SHARED_FOLDERS and posixpath.basename(parent) in SITE_FOLDERS:
-            return Sign(name, f"the folder {each}")
+            return Hint(name, f"the folder {each}")
     return None
 
 
@@ -103,9 +103,9 @@ def variant_of(path: str, *app_names: str) -> str:
     return variant
 
 
-def settle(signs: Sequence[Sign], environments: Environments) -> tuple[str, str]:
-    """The environment that some signs add up to, and the reason. Earlier signs give the spelling."""
-    classified = [each for each in signs if environments.classify(each.environment)]
+def settle(hints: Sequence[Hint], environments: Environments) -> tuple[str, str]:
+    """The environment that some hints add up to, and the reason. Earlier hints give the spelling."""
+    classified = [each for each in hints if environments.classify(each.environment)]
     production = [each for each in classified if environments.says_production(each.environment)]
     others = [each for each in classified if each not in production]
     # `nonprod` holds the other environments, and a cluster called `dev` may host staging too.
@@ -118,19 +118,19 @@ def settle(signs: Sequence[Sign], environments: Environments) -> tuple[str, str]
             return NO_ENVIRONMENT, _disagreement(others[0], each)
     if chosen := next(iter((*production, *others)), None):
         return chosen.environment, f"Its environment is named by {chosen.source}."
-    if chosen := next((each for each in signs if not each.is_of_cluster), next(iter(signs), None)):
+    if chosen := next((each for each in hints if not each.is_of_cluster), next(iter(hints), None)):
         reason = f"Its environment is named by {chosen.source}, and counts as production as the name is not known."
         return chosen.environment, reason
     return NO_ENVIRONMENT, "Nothing names its environment, so it counts as production."
 
 
-def _class_of(sign: Sign, environments: Environments) -> str | None:
+def _class_of(hint: Hint, environments: Environments) -> str | None:
     """Two configured environments, `dev-eu` and `dev`, do not disagree."""
-    named = environments.classify(sign.environment) or sign.environment
+    named = environments.classify(hint.environment) or hint.environment
     return Environments().classify(named) or named
 
 
-def _disagreement(one: Sign, other: Sign) -> str:
+def _disagreement(one: Hint, other: Hint) -> str:
     return (
         f"It counts as production, because {one.source} says {one.environment} "
         f"and {other.source} says {other.environment}."

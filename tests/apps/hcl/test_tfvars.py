@@ -1,7 +1,7 @@
 import pytest
 
-from mergeops.apps.hcl.tfvars import entries
 from mergeops.core.errors import InputError
+from tests.apps.hcl.entries import entries
 
 
 def spelled(content):

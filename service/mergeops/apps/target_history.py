@@ -14,7 +14,7 @@ MAX_COMMITS = 10
 MAX_COMMITS_NEARBY = 100
 
 
-class Past:
+class TargetHistory:
     def __init__(self, catalog: Catalog, target: Target) -> None:
         self.catalog, self.target = catalog, target
         self._catalogs = {catalog.tree.snapshot.commit: catalog}

@@ -1,4 +1,4 @@
-"""A source's `helm` options, as the arguments that Argo CD gives to `helm template`."""
+"""A source's `helm` and `kustomize` options as Argo CD passes them on, with its variables filled in."""
 
 import json
 import posixpath
@@ -9,19 +9,61 @@ from typing import Any, Literal
 
 from mergeops.apps.catalog.declarations import text_at
 from mergeops.apps.catalog.globs import glob
-from mergeops.apps.chart_reference import RemoteChart
+from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.source_lines import as_written
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, KustomizeSource, RemoteChart
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.argocd.render.build_environment import BuildEnvironment
+
+TEXTS = ("namePrefix", "nameSuffix", "namespace", "kubeVersion")
+AS_GIVEN = (
+    "apiVersions",
+    "forceCommonAnnotations",
+    "forceCommonLabels",
+    "labelIncludeTemplates",
+    "labelWithoutSelector",
+)
+
+# As Go's `os.Expand` reads them: in braces, one of the shell's special characters, or a name.
+VARIABLE = re.compile(r"\$(?:\{([^}]*)\}|([*#$@!?\d-])|(\w+)|\{)", re.ASCII)
+COMMIT = re.compile(r"[0-9a-f]{40}")
+REVISION_LENGTHS = {"ARGOCD_APP_REVISION": None, "ARGOCD_APP_REVISION_SHORT": 7, "ARGOCD_APP_REVISION_SHORT_8": 8}
 
 ADDRESS = re.compile(r"[A-Za-z][\w+.-]*://")
 WILDCARD = re.compile(r"[*?\[]")
 
 Reference = Literal["here", "other revision", "elsewhere"]
 """Where the files of a source with a `ref` are."""
+
+
+class BuildEnvironment:
+    def __init__(self, application: dict[str, Any], instance_name: str, source: dict[str, Any]) -> None:
+        revision = text_at(source, "targetRevision") or ""
+        self._values = {
+            "$": "$",
+            "ARGOCD_APP_NAME": instance_name,
+            "ARGOCD_APP_NAMESPACE": text_at(application, "spec", "destination", "namespace") or "",
+            "ARGOCD_APP_PROJECT_NAME": text_at(application, "spec", "project") or "default",
+            "ARGOCD_APP_SOURCE_REPO_URL": text_at(source, "repoURL") or "",
+            "ARGOCD_APP_SOURCE_PATH": text_at(source, "path") or "",
+            "ARGOCD_APP_SOURCE_TARGET_REVISION": revision,
+        }
+        # The commit of a merge is not known before it. The variable's own name stands in, the same on both sides.
+        is_known = bool(COMMIT.fullmatch(revision) or source.get("chart"))
+        for name, length in REVISION_LENGTHS.items():
+            self._values[name] = revision[:length] if is_known else f"${name}"
+        self.used: set[str] = set()
+
+    def expand(self, text: str) -> str:
+        """`$$` gives a dollar sign, and a variable that is not Argo CD's gives nothing."""
+
+        def value(variable: re.Match[str]) -> str:
+            name = variable[1] or variable[2] or variable[3] or ""
+            self.used.add(name)
+            return self._values.get(name, "")
+
+        return VARIABLE.sub(value, text)
 
 
 def helm_source(
@@ -153,3 +195,37 @@ class _Files:
         if not found and not self.ignores_missing:
             raise InputError(f"No values file matches {pattern}.")
         return found
+
+
+def kustomize_source(tree: Tree, folder: str, options: Any, environment: BuildEnvironment) -> KustomizeSource:
+    if not kustomization_in(tree, folder):
+        raise InputError(f"It has `kustomize` options, but {folder or 'the root'} has no kustomization.")
+    annotations = _pairs(options, "commonAnnotations")
+    if dig(options, "commonAnnotationsEnvsubst"):
+        annotations = {key: environment.expand(value) for key, value in annotations.items()}
+    components = [str(each) for _, each in items_at(options, "components")]
+    if dig(options, "ignoreMissingComponents"):
+        components = [each for each in components if tree.resolve(posixpath.join(folder, each)) in tree.folders]
+    edits = {
+        **{key: dig(options, key) for key in AS_GIVEN},
+        **{key: str(dig(options, key) or "") for key in TEXTS},
+        "images": [environment.expand(str(each)) for _, each in items_at(options, "images")],
+        "replicas": [_replicas(each) for _, each in items_at(options, "replicas")],
+        "commonLabels": {key: environment.expand(value) for key, value in _pairs(options, "commonLabels").items()},
+        "commonAnnotations": annotations,
+        "patches": [each for _, each in items_at(options, "patches")],
+        "components": components,
+    }
+    return KustomizeSource((folder,), edits=json.dumps({key: value for key, value in edits.items() if value}))
+
+
+def _pairs(options: Any, key: str) -> dict[str, str]:
+    return {str(path[-1]): as_written(value) for path, value in items_at(options, key)}
+
+
+def _replicas(entry: Any) -> dict[str, Any]:
+    """The count may be written as a number or as text."""
+    name, count = dig(entry, "name"), str(dig(entry, "count"))
+    if not count.isdecimal():
+        raise InputError(f"The replica count of {name} is not a number.")
+    return {"name": name, "count": int(count)}

@@ -1,4 +1,4 @@
-"""The objects that Flux objects can refer to, as they are written out in a repository's files."""
+"""What a repository's files tell Flux before anything is built: the objects to refer to, and which repository it is."""
 
 import posixpath
 import re
@@ -8,12 +8,19 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.written import written_matching
+from mergeops.apps.catalog.written_declarations import written_matching
 from mergeops.apps.documents import load_mapping
+from mergeops.apps.own_repository import origin_name, repository_name
+from mergeops.apps.tree import Tree, from_root
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
+from mergeops.integrations.flux.render.artifacts import BOOTSTRAP_SOURCE, Repository
 from mergeops.integrations.flux.render.referents import DATA_KINDS, Referent, referents_in
+from mergeops.repo.snapshot import is_within
+
+IGNORE_FILE = ".sourceignore"
+SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
 
 DATA_OBJECT = re.compile(rb"""kind["']?: *["']?(ConfigMap|Secret|SealedSecret)\b""")
 FLUX_OBJECT = re.compile(rb"(source\.toolkit|source\.extensions|kustomize\.toolkit)\.fluxcd\.io/v")
@@ -81,3 +88,31 @@ class WrittenObjects:
             with suppress(InputError):
                 if not self._layout.is_not_deployed(path):
                     yield path, load_mapping(self._tree.text(path))
+
+
+def describe_repository(tree: Tree, written: WrittenObjects) -> Repository:
+    paths = sorted((path for path in tree.files if posixpath.basename(path) == IGNORE_FILE), key=posixpath.dirname)
+    return Repository(
+        names=frozenset(filter(None, (origin_name(tree), *map(repository_name, _synced_addresses(written))))),
+        ignore_files=tuple((posixpath.dirname(path), _text(tree, path)) for path in paths),
+        submodules=tuple(SUBMODULE_PATH.findall(_text(tree, ".gitmodules"))),
+    )
+
+
+def _synced_addresses(written: WrittenObjects) -> Iterator[str]:
+    """Of the bootstrap source, and of any source from which a Kustomization deploys its own file."""
+    names = {BOOTSTRAP_SOURCE}
+    for each in written.kustomizations:
+        path = from_root(dig(each.body, "spec", "path"))
+        if path and is_within(each.home, path):
+            names.add(str(dig(each.body, "spec", "sourceRef", "name")))
+    for holder in (holder for name in names for holder in written.holders("GitRepository", name)):
+        url = holder.referent and dig(holder.referent.spec, "url")
+        if url and "${" not in str(url):
+            yield str(url)
+
+
+def _text(tree: Tree, path: str) -> str:
+    with suppress(InputError):
+        return tree.text(path)
+    return ""
