@@ -7,6 +7,9 @@ from functools import cache
 import grimp
 import pytest
 
+from mergeops.apps.catalog.finder import Finder
+from mergeops.apps.edit.places import Editor
+from mergeops.apps.render.renderer import Installer, Renderer
 from mergeops.contracts.action import Action
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import Deployer
@@ -42,13 +45,22 @@ def test_all_that_a_manifest_names_is_what_it_claims(integration):
     for name, reference in integration.checks.items():
         assert issubclass(load(reference), Check)
         assert load(reference).model_fields["type"].default == name
+    assert all(isinstance(load(each), Renderer) for each in integration.renderers.values())
+    for reference, base in (
+        (integration.finder, Finder),
+        (integration.installer, Installer),
+        (integration.editor, Editor),
+    ):
+        assert reference is None or issubclass(load(reference), base)
+    assert bool(integration.finder) == bool(integration.files or integration.owners)
+    assert all(callable(load(each)) for each in (*integration.coverage, *integration.values_file_rules))
     hooks = [integration.policy, integration.expectations, integration.readiness, integration.needs_dry_run]
     functions = [*integration.target_rules, *integration.probes.values(), *filter(None, [*hooks, integration.trial])]
     assert all(callable(load(each)) for each in functions)
     assert {*integration.general_actions, *integration.derived_actions} <= integration.actions.keys()
 
 
-@pytest.mark.parametrize("part", ["actions", "checks", "deployers", "probes"])
+@pytest.mark.parametrize("part", ["actions", "checks", "deployers", "probes", "renderers"])
 def test_no_two_integrations_claim_one_name(part):
     names = [name for each in integrations() for name in getattr(each, part)]
     assert len(names) == len(set(names))
