@@ -1,6 +1,6 @@
 """Rendered objects as a cluster knows them: where each goes, and whether the server would take it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -9,14 +9,12 @@ from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.contracts.action import Touch
-from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.errors import InputError
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, leaves
-from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.kinds import Kind, built_in_kind, canonical_kind
 from mergeops.kube.objects import Object
-from mergeops.kube.writer import Writer
 from mergeops.secrets.redactor import Redactor
 
 HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")
@@ -119,33 +117,6 @@ def touching(verb: Literal["apply", "delete"], resources: Iterable[Resource]) ->
 def without_secrets(text: str, resources: Iterable[Resource]) -> str:
     """The server and helm quote what they object to."""
     return Redactor(secrets_in(resources)).text(text)
-
-
-def try_applying(
-    writer: Writer, resources: Sequence[Resource], new_namespaces: Iterable[str] = (), *, for_others: bool = False
-) -> list[str]:
-    """A server-side dry run. Gives the warnings, among them each object that could not be tried.
-
-    If it is `for_others` to apply, such as Argo CD, the applier need not have the rights.
-    """
-    coming = {*new_namespaces, *(each.name for each in resources if each.kind == "Namespace")}
-    defined = {dig(each.body, "spec", "names", "kind") for each in resources if each.kind in FOUNDATIONS}
-    warnings = []
-    for each in (each for each in resources if not is_hook(each)):
-        try:
-            warnings += [f"{each.label}: {text}" for text in writer.apply(ref_of(each), each.body, dry_run=True)]
-        except (ApiError, UnknownKindError) as error:
-            if isinstance(error, UnknownKindError) and each.kind in defined:
-                warnings.append(f"{each.label} was not tried: its kind is yet to be defined.")
-            elif isinstance(error, ApiError) and error.status == 404 and each.namespace in coming:
-                warnings.append(f"{each.label} was not tried: its namespace is yet to be created.")
-            elif for_others and isinstance(error, ApiError) and error.is_lack_of_rights:
-                warnings.append(f"{each.label} was not tried: the applier may not change it.")
-            elif is_generated(each.body):
-                warnings.append(f"{each.label} was not tried: it holds values that are generated at each deployment.")
-            else:
-                raise MergeopsError(without_secrets(f"{each.label}: {error}", resources)) from None
-    return [without_secrets(each, resources) for each in warnings]
 
 
 def _is_namespaced(resource: Resource, reader: Reader | None) -> bool:

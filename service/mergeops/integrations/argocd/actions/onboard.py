@@ -21,8 +21,9 @@ from mergeops.integrations.argocd.client import Application, project_ref, reposi
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets
 from mergeops.integrations.kubernetes.actions.secrets import refuse_inline_secrets
 from mergeops.integrations.kubernetes.checks.objects import Expected, FieldsHold
+from mergeops.integrations.kubernetes.dry_run import try_applying
 from mergeops.integrations.kubernetes.expectations import located
-from mergeops.integrations.kubernetes.objects import ref_of, touching, try_applying
+from mergeops.integrations.kubernetes.objects import ref_of, touching
 from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import Object
 from mergeops.kube.projects import project_of

@@ -32,7 +32,8 @@ from mergeops.integrations.argocd.client import (
     abbreviated,
     application_ref,
 )
-from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of, try_applying
+from mergeops.integrations.kubernetes.dry_run import try_applying
+from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of
 from mergeops.kube.cluster import Reader
 from mergeops.kube.projects import is_argo_cd, project_of
 from mergeops.kube.writer import Writer

@@ -40,7 +40,8 @@ from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.helm.writer import Helm, Package
 from mergeops.integrations.kubernetes.actions.secrets import refuse_inline_secrets
-from mergeops.integrations.kubernetes.objects import placed, render_problem, touching, try_applying
+from mergeops.integrations.kubernetes.dry_run import try_applying
+from mergeops.integrations.kubernetes.objects import placed, render_problem, touching
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 from mergeops.repo.snapshot import decode

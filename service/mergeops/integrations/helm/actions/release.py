@@ -20,14 +20,8 @@ from mergeops.integrations.helm.checks import ReleaseAbsent, ReleaseDeployed
 from mergeops.integrations.helm.client import RELEASE_NAME, Revision, StoredRelease, stored_objects, trouble_with
 from mergeops.integrations.helm.writer import Helm, HelmError, turn
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
-from mergeops.integrations.kubernetes.objects import (
-    in_namespace,
-    is_kept_by_helm,
-    ref_of,
-    touching,
-    try_applying,
-    without_secrets,
-)
+from mergeops.integrations.kubernetes.dry_run import try_applying
+from mergeops.integrations.kubernetes.objects import in_namespace, is_kept_by_helm, ref_of, touching, without_secrets
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 

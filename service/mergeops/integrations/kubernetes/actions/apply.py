@@ -21,6 +21,7 @@ from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.actions.ownership import refuse_if_controlled
 from mergeops.integrations.kubernetes.actions.secrets import refuse_inline_secrets
+from mergeops.integrations.kubernetes.dry_run import try_applying
 from mergeops.integrations.kubernetes.expectations import presence_checks
 from mergeops.integrations.kubernetes.objects import (
     annotation,
@@ -31,7 +32,6 @@ from mergeops.integrations.kubernetes.objects import (
     render_problem,
     secret_use_warnings,
     touching,
-    try_applying,
     without_secrets,
 )
 from mergeops.kube.api import ApiError
