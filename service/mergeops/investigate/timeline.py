@@ -10,7 +10,7 @@ from mergeops.core.resources import dig, items_at
 from mergeops.core.text import shortened
 from mergeops.integrations.argocd.client import Application
 from mergeops.investigate.result import TimelineEntry
-from mergeops.kube.objects import Object
+from mergeops.kube.objects import Object, created
 from mergeops.kube.workloads import REVISION
 from mergeops.repo.history import Commit
 from mergeops.secrets.redactor import Redactor
@@ -19,6 +19,7 @@ from mergeops.secrets.redactor import Redactor
 MAX_OF_A_KIND = 10
 MAX_SUMMARY_CHARS = 240
 MAX_PATHS = 20
+CREATED = ("metadata", "creationTimestamp")
 STAGES = {"commit": 0, "pull_request": 0, "sync": 1, "helm_revision": 2, "rollout": 3, "event": 4, "alert": 5}
 PULL_NUMBER = re.compile(r"\(#(\d{1,9})\)$|^Merge pull request #(\d{1,9}) ")
 
@@ -69,7 +70,7 @@ class LiveEntries:
     def of_release(self, secret: Object) -> Iterator[TimelineEntry]:
         labels = secret["metadata"]["labels"]
         summary = f"Helm release {labels.get('name')}, revision {labels.get('version')}: {labels.get('status')}"
-        yield from self._entry("helm_revision", _created(secret), secret, summary)
+        yield from self._entry("helm_revision", dig(secret, *CREATED), secret, summary)
 
     def of_object(self, body: Object) -> Iterator[TimelineEntry]:
         owner = dig(body, "metadata", "ownerReferences", 0)
@@ -78,11 +79,11 @@ class LiveEntries:
             containers = items_at(body.get("data") or body, "spec", "template", "spec", "containers")
             images = ", ".join(str(each.get("image")) for _, each in containers)
             summary = f"{owner['kind']}/{owner['name']} got the template of revision {revision}, with {images}"
-            yield from self._entry("rollout", _created(body), body, summary)
+            yield from self._entry("rollout", dig(body, *CREATED), body, summary)
         elif body["kind"] == "Event" and body.get("type") == "Warning":
             about = body.get("involvedObject") or {}
             summary = f"{about.get('kind')}/{about.get('name')} {body.get('reason')}: {body.get('message')}"
-            at = body.get("firstTimestamp") or body.get("eventTime") or _created(body)
+            at = body.get("firstTimestamp") or body.get("eventTime") or dig(body, *CREATED)
             yield from self._entry("event", at, body, summary)
 
     def _entry(self, kind: str, at: str | None, body: Object, summary: str) -> Iterator[TimelineEntry]:
@@ -99,14 +100,9 @@ class LiveEntries:
 def worth_listing(objects: Sequence[Object]) -> list[Object]:
     """A thousand pods that fail alike give one event of each reason: the first."""
     events: dict[tuple[object, ...], Object] = {}
-    for event in sorted((each for each in objects if each["kind"] == "Event"), key=lambda each: _created(each) or ""):
+    for event in sorted((each for each in objects if each["kind"] == "Event"), key=created):
         about = event.get("involvedObject") or {}
         name = about.get("name", "")
         family = name.rpartition("-")[0] if about.get("kind") == "Pod" else name
         events.setdefault((family or name, event.get("type"), event.get("reason")), event)
     return [*(each for each in objects if each["kind"] != "Event"), *events.values()]
-
-
-def _created(body: Object) -> str | None:
-    created: str | None = body["metadata"].get("creationTimestamp")
-    return created

@@ -1,6 +1,7 @@
 """Playbooks: procedures in Markdown, built in or from the repository's `playbooks/` folder."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
@@ -11,6 +12,8 @@ from frontmatter.default_handlers import YAMLHandler
 from mergeops.core.errors import InputError
 from mergeops.core.shipped import shipped_folder
 from mergeops.core.typed_yaml import without_curly_quotes
+from mergeops.repo.search.vocabulary import STOP_WORDS
+from mergeops.repo.search.words import stem, words
 from mergeops.repo.snapshot import Snapshot, decode
 
 FOLDER = "playbooks"
@@ -18,6 +21,10 @@ MAX_PLAYBOOK_CHARS = 100_000
 MAX_DESCRIPTION_CHARS = 1000
 
 BUILT_IN = shipped_folder(FOLDER)
+# Every alert has such words, so they say nothing about which playbook fits.
+GENERIC = frozenset({"alert", "alerts", "critical", "warning", "high", "low", "info", "kube", "cluster"})
+# One word in common is chance, unless it is in the alert's name or the playbook's.
+LEAST_SCORE = 2
 
 
 @dataclass(frozen=True)
@@ -108,3 +115,24 @@ def _name(relative: PurePosixPath) -> str:
     """`dns.md` and `dns/README.md` are both the playbook `dns`."""
     names_its_folder = relative.stem.lower() in ("readme", "playbook", "skill") and relative.parent.name
     return str(relative.parent if names_its_folder else relative.with_suffix("")).lower()
+
+
+def best_playbook(playbooks: Playbooks, name: str, about: str) -> Playbook | None:
+    """Chooses a playbook for an alert by the words that they share, with no model.
+
+    A word counts for less the more playbooks have it, and a tie goes to the repository's own.
+    """
+    terms = {each.name: _terms(f"{each.name} {each.description}") for each in playbooks.by_name.values()}
+    spread = Counter(term for each in terms.values() for term in each)
+    in_name, said = _terms(name), _terms(f"{name} {about}")
+
+    def score(playbook: Playbook) -> float:
+        prominent = in_name | _terms(playbook.name)
+        return sum((1 + (term in prominent)) / spread[term] for term in said & terms[playbook.name])
+
+    best = max(playbooks.by_name.values(), key=lambda each: (score(each), bool(each.path)), default=None)
+    return best if best and score(best) >= LEAST_SCORE else None
+
+
+def _terms(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in STOP_WORDS and word not in GENERIC}

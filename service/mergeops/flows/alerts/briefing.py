@@ -13,8 +13,7 @@ from mergeops.flows.sources import RepoSources
 from mergeops.github.repository import GitHubRepo
 from mergeops.investigate.alert_labels import namespace_of, workloads_named
 from mergeops.repo.config import load_config
-from mergeops.repo.playbook_match import best_playbook
-from mergeops.repo.playbooks import load_playbooks
+from mergeops.repo.playbooks import best_playbook, load_playbooks
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report import alerts as report
 from mergeops.report import investigations

@@ -47,13 +47,6 @@ def age(timestamp: str | datetime | None) -> str:
     return f"{seconds // size}{unit}"
 
 
-def checked_name(name: str) -> str:
-    """Fit to stand in a selector."""
-    if not OBJECT_NAME.fullmatch(name):
-        raise InputError(f"{name!r} is not the name of an object.")
-    return name
-
-
 def find(reader: Reader, kind: Kind, name: str, namespace: str | None, output: Output) -> Object | None:
     """That an object is absent is evidence too."""
     if not (found := look_up(reader, kind, name, namespace)):
@@ -65,7 +58,10 @@ def look_up(reader: Reader, kind: Kind, name: str, namespace: str | None) -> Obj
     """With no namespace, it looks in all that are in scope."""
     if namespace or not kind.namespaced:
         return reader.get_named(kind, name, namespace)
-    matching = list(islice(reader.list(kind, fields=f"metadata.name={checked_name(name)}"), MAX_SUGGESTED))
+    # The name is about to stand in a selector.
+    if not OBJECT_NAME.fullmatch(name):
+        raise InputError(f"{name!r} is not the name of an object.")
+    matching = list(islice(reader.list(kind, fields=f"metadata.name={name}"), MAX_SUGGESTED))
     if len(matching) > 1:
         choices = [str(namespace_of(each)) for each in matching]
         raise ChoiceNeededError(f"Several namespaces have a {kind.name}/{name}. Which do you mean?", choices)
