@@ -16,7 +16,7 @@ from mergeops.core.settings import Settings
 from mergeops.flows.answer import local_workspace
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
-from mergeops.tools.mcp_client import connected
+from mergeops.tools.mcp_connections import connected
 from mergeops.tools.operator_tools import open_tools
 from mergeops.tools.servers import able_operators
 from tests.benchmarks.measure import print_table

@@ -37,7 +37,7 @@ class Plugins:
 
     async def _visit(self, call: PluginToolCall, server: OutsideServer, is_for_real: bool) -> str:
         # No other plan pays for importing MCP.
-        from mergeops.tools.mcp_client import connected, text_of
+        from mergeops.tools.mcp_connections import connected, text_of
         from mergeops.tools.plugins.schemas import check_call
         from mergeops.tools.structured import redacted_output
 

@@ -16,10 +16,10 @@ from mergeops.flows.answer import local_workspace
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.repo.snapshot import Snapshot
+from mergeops.tools.mcp_connections import mcp_server
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.servers import built_in_tools, server_names
-from mergeops.tools.serving import mcp_server
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 
 INSTRUCTIONS = (

@@ -13,11 +13,10 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, OutsideServer
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.tools.mcp_client import McpConnection, McpTarget, connected, text_of
+from mergeops.tools.mcp_connections import RECORD, McpConnection, McpTarget, connected, mcp_server, text_of
 from mergeops.tools.plugins.schemas import check_call, definition, offered_name, plan_only_listing
 from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.servers import built_in_tools_of, plannable_servers
-from mergeops.tools.serving import RECORD, mcp_server
 from mergeops.tools.structured import redacted_output
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 

@@ -8,7 +8,7 @@ import pytest
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-from mergeops.tools import mcp_client
+from mergeops.tools import mcp_connections
 from tests.fakes.anthropic import call, calls, error, say
 from tests.harness import stored_bytes
 from tests.tools.processes import assert_all_ended
@@ -16,7 +16,7 @@ from tests.tools.processes import assert_all_ended
 
 @pytest.fixture(autouse=True)
 def short_grace(monkeypatch):
-    monkeypatch.setattr(mcp_client, "EXIT_SECONDS", 0.2)
+    monkeypatch.setattr(mcp_connections, "EXIT_SECONDS", 0.2)
 
 
 def outside_tools(model):
@@ -83,11 +83,11 @@ class TestNoProcessOutlivesItsTask:
         assert cdn.calls == [["hang", {}]]
 
     def test_when_a_call_hangs(self, ask, monkeypatch):
-        monkeypatch.setattr(mcp_client, "CALL_SECONDS", 0.5)
+        monkeypatch.setattr(mcp_connections, "CALL_SECONDS", 0.5)
         assert "The MCP server cdn is out of reach: it did not answer in time." in ask(call("cdn__hang"))["notes"]
 
     def test_when_the_server_never_answers(self, cdn, ask, monkeypatch):
-        monkeypatch.setattr(mcp_client, "START_SECONDS", 1)
+        monkeypatch.setattr(mcp_connections, "START_SECONDS", 1)
         cdn.serve("--never-answer")
         assert "The MCP server cdn is out of reach: it did not answer in time." in ask()["notes"]
 

@@ -28,7 +28,7 @@ PREFIX = "MERGEOPS_"
 # Kubernetes sets variables such as MERGEOPS_PORT, so only a near miss is taken for a mistake.
 NEAR_MISS = 0.85
 LOW_SPACE_BYTES = 500_000_000
-NAME = "database"
+DATABASE = "database"
 URL_FORM = "postgresql://USER@HOST/NAME"
 # The tables go in the current schema, and the queues in one of their own.
 POSTGRES_FACTS = sa.text("""
@@ -141,13 +141,13 @@ def check_database(settings: Settings) -> Iterator[DiagnosticResult]:
     try:
         url = database_url(settings)
     except InputError as error:
-        yield failed(NAME, str(error), f"Write it as {URL_FORM}, or unset it for SQLite.")
+        yield failed(DATABASE, str(error), f"Write it as {URL_FORM}, or unset it for SQLite.")
         return
     if url.get_backend_name() != "sqlite":
         yield _postgres(url)
     elif settings.role != "all":
         detail = f"The role `{settings.role}` shares its work through PostgreSQL, and this is SQLite."
-        yield failed(NAME, detail, f"Give both roles the same MERGEOPS_DATABASE_URL: {URL_FORM}.")
+        yield failed(DATABASE, detail, f"Give both roles the same MERGEOPS_DATABASE_URL: {URL_FORM}.")
     else:
         yield _sqlite(url, settings.data_dir)
 
@@ -156,42 +156,46 @@ def _sqlite(url: sa.URL, data_dir: Path) -> DiagnosticResult:
     file = Path(url.database or "").absolute()
     if not file.exists():
         if file.parent == data_dir or os.access(file.parent, os.W_OK):
-            return ok(NAME, f"SQLite. The server will create {file}.")
-        return failed(NAME, f"{file} cannot be created.", f"Create {file.parent}, and let the server's user write it.")
+            return ok(DATABASE, f"SQLite. The server will create {file}.")
+        return failed(
+            DATABASE, f"{file} cannot be created.", f"Create {file.parent}, and let the server's user write it."
+        )
     if not os.access(file, os.R_OK | os.W_OK):
-        return failed(NAME, f"{file} cannot be written.", "Run the server as the file's owner.")
+        return failed(DATABASE, f"{file} cannot be written.", "Run the server as the file's owner.")
     try:
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
             return _schema(connection, f"SQLite at {file}")
     except sa.exc.DBAPIError as error:
-        return failed(NAME, f"{file} cannot be read: {error.orig}.", "Restore it from a backup.")
+        return failed(DATABASE, f"{file} cannot be read: {error.orig}.", "Restore it from a backup.")
 
 
 def _postgres(url: sa.URL) -> DiagnosticResult:
     if "@" in (url.host or ""):
         # The driver's error would print the host, which is then the end of the password.
-        return failed(NAME, "MERGEOPS_DATABASE_URL has more than one @.", "Write an @ in the password as %40.")
+        return failed(DATABASE, "MERGEOPS_DATABASE_URL has more than one @.", "Write an @ in the password as %40.")
     try:
         with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
             facts = connection.execute(POSTGRES_FACTS).one()
             if facts.is_read_only:
-                return failed(NAME, "This PostgreSQL is read-only.", "Point MERGEOPS_DATABASE_URL at the primary.")
+                return failed(DATABASE, "This PostgreSQL is read-only.", "Point MERGEOPS_DATABASE_URL at the primary.")
             if not (facts.may_create_tables and facts.has_queues):
                 detail = f"{url.username} may not create the tables or the queues' schema."
-                return failed(NAME, detail, f"Make {url.username} the owner of the database {url.database}.")
+                return failed(DATABASE, detail, f"Make {url.username} the owner of the database {url.database}.")
             return _schema(connection, f"PostgreSQL {facts.version}")
     except ImportError:
-        return failed(NAME, "PostgreSQL's driver is not installed.", "Install mergeops with its `postgres` extra.")
+        return failed(DATABASE, "PostgreSQL's driver is not installed.", "Install mergeops with its `postgres` extra.")
     except sa.exc.DBAPIError as error:
         reason = str(error.orig).partition("\n")[0]
-        return failed(NAME, reason, "Check MERGEOPS_DATABASE_URL, and that this machine may connect.")
+        return failed(DATABASE, reason, "Check MERGEOPS_DATABASE_URL, and that this machine may connect.")
 
 
 def _schema(connection: sa.Connection, what: str) -> DiagnosticResult:
     current = stored_revision(connection)
     if not current:
-        return ok(NAME, f"{what}. The server will create its tables.")
+        return ok(DATABASE, f"{what}. The server will create its tables.")
     if current > REVISION:
         detail = f"{what} has schema {current}, from a newer release than this one's {REVISION}."
-        return failed(NAME, detail, "Run that release, or restore a backup from before it.")
-    return ok(NAME, f"{what}, schema {current}." + f" The server will migrate it to {REVISION}." * (current < REVISION))
+        return failed(DATABASE, detail, "Run that release, or restore a backup from before it.")
+    return ok(
+        DATABASE, f"{what}, schema {current}." + f" The server will migrate it to {REVISION}." * (current < REVISION)
+    )

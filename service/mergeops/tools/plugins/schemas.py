@@ -18,7 +18,7 @@ from referencing.exceptions import Unresolvable
 
 from mergeops.core.errors import InputError, UnreachableError
 from mergeops.secrets.redactor import Redactor
-from mergeops.tools.mcp_client import McpConnection
+from mergeops.tools.mcp_connections import McpConnection
 
 MAX_NAME_CHARS = 64
 MAX_DESCRIPTION_CHARS = 2000

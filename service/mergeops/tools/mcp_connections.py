@@ -1,4 +1,4 @@
-"""Connections to MCP servers: in this process, over stdio, or over streamable HTTP."""
+"""Both ends of MCP: connects to servers in this process, over stdio or over HTTP, and offers a toolbox as one."""
 
 import math
 import os
@@ -22,6 +22,7 @@ from mcp.shared.message import SessionMessage
 from mergeops.core.errors import MergeopsError, UnreachableError
 from mergeops.core.mcp_servers import HttpServer, OutsideServer, StdioServer
 from mergeops.core.programs import find_program
+from mergeops.tools.toolbox import ToolSet
 
 START_SECONDS = 20
 CALL_SECONDS = 90
@@ -34,6 +35,7 @@ POLL_SECONDS = 0.02
 CLOSED = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 Streams = tuple[MemoryObjectReceiveStream[SessionMessage | Exception], MemoryObjectSendStream[SessionMessage]]
+RECORD = "mergeops/record"
 
 
 class McpConnection:
@@ -204,3 +206,21 @@ async def _exit_of(process: Process) -> None:
 def _kill_group(process: Process) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
+
+
+def mcp_server(name: str, toolbox: ToolSet, instructions: str | None = None) -> Server[Any]:
+    """A result's text is for the model, and its `_meta` holds the evidence and the proposed actions as data."""
+
+    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+        harmless = types.ToolAnnotations(read_only_hint=True)
+        return types.ListToolsResult(tools=[types.Tool(**each, annotations=harmless) for each in toolbox.definitions()])
+
+    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        result = await toolbox.call(params.name, params.arguments or {})
+        return types.CallToolResult(
+            content=[types.TextContent(text=result.text)],
+            is_error=result.is_error,
+            _meta={RECORD: result.model_dump(mode="json", exclude={"text", "is_error"})},
+        )
+
+    return Server(name, instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool)
