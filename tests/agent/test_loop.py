@@ -49,7 +49,7 @@ def test_a_model_that_repeats_one_call_stops_at_the_turn_limit(bot, issue, model
 @pytest.fixture
 def hanging_list(monkeypatch):
     ended = threading.Event()
-    monkeypatch.setattr(files.List, "run", lambda *_: ended.wait())
+    monkeypatch.setattr(files.ListTool, "run", lambda *_: ended.wait())
     yield
     ended.set()
 

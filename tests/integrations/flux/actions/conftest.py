@@ -1,12 +1,12 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from mergeops.flows.scopes import server_scope
 
 from mergeops.apply.execute import dry_run
 from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan, verify_plan
+from mergeops.flows.planning import server_scope
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
 from mergeops.plans.receipt import Receipt

@@ -7,7 +7,7 @@ import pytest
 
 from mergeops.core.clusters import Binding
 from mergeops.kube.live import Live
-from mergeops.tools.servers import offer_of
+from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.flux import FLUX_KINDS, FakeFlux, condition, failing, helm_release
 from tests.fakes.kubernetes import ago, manifest
@@ -27,7 +27,9 @@ def read(api, workspace_of, tmp_path):
     def call(tool, read_only=("flux-system",), **arguments):
         binding = Binding(clusters=["prod"], namespaces=["shop"], read_only_namespaces=list(read_only))
         live = Live({"prod": api.cluster(tmp_path)}, binding)
-        return anyio.run(Toolbox(replace(workspace, live=live), offer_of("flux").tools).call, tool, arguments).text
+        return anyio.run(
+            Toolbox(replace(workspace, live=live), built_in_tools("flux").tools).call, tool, arguments
+        ).text
 
     return call
 
