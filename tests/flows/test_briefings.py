@@ -16,7 +16,7 @@ from mergeops.github.webhooks import job_for
 from mergeops.report import investigations
 from tests.fakes.anthropic import call, say
 from tests.fakes.kubernetes import FakeKubernetes, ago, manifest
-from tests.integrations.argocd.tools.objects import application, held, live
+from tests.integrations.argocd.objects import application, held, live
 
 FILE = "staging/web/deployment.yaml"
 SCALE = {"op": "scale", "app": "web", "replicas": 5}

@@ -14,7 +14,7 @@ import yaml
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.toolbox import REPOSITORY_TOOLS
 from tests.fakes.anthropic import call, calls
-from tests.integrations.helm.tools.stored import revision
+from tests.integrations.helm.stored import revision
 from tests.lab.cluster_fixtures import IMAGE, _binding, application, create, deployment, eventually
 from tests.lab.desk import cite_all
 

@@ -20,7 +20,7 @@ from tests import planning as plans
 from tests.fakes.monitoring import FakeMonitoring
 from tests.fakes.server import Response
 from tests.harness import eventually
-from tests.integrations.prometheus.actions.shop import API, APP, SERVICE, SHOP, rules, written
+from tests.integrations.prometheus.shop import API, APP, SERVICE, SHOP, rules, written
 from tests.lab.cluster_fixtures import create
 from tests.lab.crds import install_kind
 from tests.lab.test_alerts import free_address, running

@@ -12,7 +12,7 @@ from mergeops.kube.writer import Writer
 from mergeops.plans.ops import parse_action
 from tests.fakes.rollouts import FakeRollouts
 from tests.harness import eventually
-from tests.integrations.rollouts.actions.progressive import (
+from tests.integrations.rollouts.progressive import (
     GATE,
     analysis,
     canary,
@@ -22,7 +22,7 @@ from tests.integrations.rollouts.actions.progressive import (
     template,
     weight,
 )
-from tests.integrations.traefik.actions.edge import repository, route, service
+from tests.integrations.traefik.edge import repository, route, service
 from tests.lab.cluster_fixtures import IMAGE, deployment, lab_state
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART

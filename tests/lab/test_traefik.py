@@ -14,7 +14,7 @@ from mergeops.core.clusters import Endpoint
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from mergeops.integrations.traefik.objects import API_VERSION, new_object
 from tests.harness import eventually
-from tests.integrations.traefik.actions.edge import ingress, op, repository, route, service, split
+from tests.integrations.traefik.edge import ingress, op, repository, route, service, split
 from tests.lab.cluster_fixtures import create, deployment
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART

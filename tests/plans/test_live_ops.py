@@ -14,7 +14,7 @@ from mergeops.kube.kinds import Kind, built_in_kind
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import plan_file, read_plan_file
-from tests.integrations.helm.tools.stored import revision
+from tests.integrations.helm.stored import revision
 from tests.planning import NOW
 
 CLUSTER = Cluster(reader=Identity())

@@ -1,4 +1,4 @@
-"""Each limit, at its edge and past it, however the change is spelled."""
+"""Each rule, at its edge and past it, however the change is spelled."""
 
 from datetime import timedelta
 
@@ -9,12 +9,11 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.context import Context
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding
-from mergeops.integrations.prometheus.rules.expressions import unsound_rules
-from mergeops.integrations.prometheus.rules.monitors import dropped_labels, unmatched_services
+from mergeops.integrations.prometheus.rules import dropped_labels, unmatched_services, unsound_rules
 from mergeops.kube.kinds import Kind, built_in_kind
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
-from tests.integrations.prometheus.actions.shop import API, APP, SERVICE, app, monitor, rules, thing
+from tests.integrations.prometheus.shop import API, APP, SERVICE, app, monitor, rules, thing
 from tests.planning import NOW
 from tests.plans.test_live_ops import CLUSTER, Recording
 

@@ -9,7 +9,7 @@ from mergeops.kube.live import Live
 from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
-from tests.integrations.rollouts.actions.progressive import GATE, TIMER, paused, rollout, running, web, weight
+from tests.integrations.rollouts.progressive import GATE, TIMER, paused, rollout, running, web, weight
 
 TOKEN = "Bearer not-for-the-model"
 

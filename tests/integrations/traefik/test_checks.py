@@ -7,7 +7,7 @@ from mergeops.integrations.kubernetes.expectations import presence_checks
 from mergeops.integrations.traefik.checks import look_at_traefik
 from mergeops.integrations.traefik.objects import new_object
 from tests.fakes.traefik import FakeTraefik
-from tests.integrations.traefik.actions.edge import backends, mirroring, route
+from tests.integrations.traefik.edge import backends, mirroring, route
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Each limit at its edge and past it, however the change is spelled."""
+"""Each rule at its edge and past it, however the change is spelled."""
 
 from datetime import timedelta
 
@@ -19,7 +19,7 @@ from mergeops.plans.ops import parse_action
 from mergeops.registry import integrations
 from mergeops.review.engine import rule_sets
 from tests.fakes.kubernetes import FakeKubernetes
-from tests.integrations.traefik.actions.edge import (
+from tests.integrations.traefik.edge import (
     MATCH,
     backends,
     mirroring,

@@ -5,12 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    plan_denial,
-    warning,
-)
+from mergeops.contracts.rule import RuleSet, Violation, plan_denial, warning
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.alertmanager.matchers import Matcher

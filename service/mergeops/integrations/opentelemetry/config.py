@@ -62,7 +62,7 @@ UDP_PROTOCOLS = ("thrift_compact", "thrift_binary")
 
 
 @dataclass(frozen=True)
-class Pipeline:
+class CollectorPipeline:
     name: str
     receivers: list[str]
     processors: list[str]
@@ -94,9 +94,9 @@ class Config:
         return {str(key): each for key, each in found.items()} if isinstance(found, dict) else {}
 
     @property
-    def pipelines(self) -> list[Pipeline]:
+    def pipelines(self) -> list[CollectorPipeline]:
         written = self.section("service", "pipelines").items()
-        return [Pipeline(name, *(_names(dig(each, role)) for role in ROLES)) for name, each in written]
+        return [CollectorPipeline(name, *(_names(dig(each, role)) for role in ROLES)) for name, each in written]
 
     @property
     def extensions(self) -> list[str]:

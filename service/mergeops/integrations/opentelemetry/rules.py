@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    failure,
-    plan_note,
-    warning,
-)
+from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, warning
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.opentelemetry.config import GROUP, Config, holds_config

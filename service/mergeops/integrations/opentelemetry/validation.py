@@ -21,8 +21,8 @@ from mergeops.integrations.opentelemetry.config import (
     SIGNALS,
     SUPPORTED,
     UDP_PROTOCOLS,
+    CollectorPipeline,
     Config,
-    Pipeline,
     is_collector,
     is_variable,
     mode_of,
@@ -69,7 +69,7 @@ def _layout_errors(config: Config) -> Iterator[str]:
         yield "There is no pipeline."
 
 
-def _pipeline_errors(pipeline: Pipeline, config: Config) -> Iterator[str]:
+def _pipeline_errors(pipeline: CollectorPipeline, config: Config) -> Iterator[str]:
     subject = f"The pipeline {pipeline.name}"
     if pipeline.signal not in SIGNALS or not COMPONENT_ID.fullmatch(pipeline.name):
         yield f"{subject} must be named traces, metrics, logs or profiles, with or without a /name."
@@ -167,7 +167,7 @@ def unjudged(config: Config) -> Iterator[str]:
         yield "Variables decide part of the pipelines, and that part was not judged."
 
 
-def _on_pipeline(pipeline: Pipeline) -> Iterator[str]:
+def _on_pipeline(pipeline: CollectorPipeline) -> Iterator[str]:
     types = list(map(type_of, pipeline.processors))
     if "memorylimiter" in types[1:]:
         yield "memory_limiter is not first, so it refuses data only after work was spent on it"

@@ -36,7 +36,7 @@ INTEGRATION = Integration(
         "prometheus.targets": "checks:TargetsUp",
         "prometheus.condition": "checks:ConditionHolds",
     },
-    rules=["rules.monitors:RULES", "rules.expressions:RULES"],
+    rules=["rules:RULES"],
     probes={"prometheus": "client:probe"},
     policy="policy:conditions_in_scope",
     expectations="checks:expectations",

@@ -17,7 +17,7 @@ from mergeops.core.clusters import Endpoint
 from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.traefik.client import ABSENT, Loaded, LoadedConfiguration, qualified, read_configuration
 from mergeops.integrations.traefik.objects import (
-    Entry,
+    BackendEntry,
     groups_of,
     middlewares_in,
     mirrors_of,
@@ -149,7 +149,7 @@ def _routers(route: Resource) -> Iterator[TraefikItem]:
             )
 
 
-def _numbers(entries: Sequence[Entry], key: str) -> dict[str, int]:
+def _numbers(entries: Sequence[BackendEntry], key: str) -> dict[str, int]:
     """Only those that are written: Argo Rollouts fills in the others."""
     return {
         name_of(each.backend, *([each.port] if each.backend.kind == "Service" else [])): number

@@ -23,7 +23,7 @@ Object = dict[str, Any]
 RULE_HASH_CHARS = 20
 
 
-class Reference(NamedTuple):
+class ObjectReference(NamedTuple):
     kind: str
     name: str
     namespace: str
@@ -45,13 +45,13 @@ class Reference(NamedTuple):
         return f"{self.kind}/{self.name}"
 
 
-Find = Callable[[Reference], Resource | None]
+Find = Callable[[ObjectReference], Resource | None]
 
 
-class Entry(NamedTuple):
+class BackendEntry(NamedTuple):
     """A mention of a backend."""
 
-    backend: Reference
+    backend: ObjectReference
     written: Any
     path: FieldPath = ()
 
@@ -69,12 +69,12 @@ class Entry(NamedTuple):
         return _whole(dig(self.written, "percent"), default=0)
 
 
-class Group(NamedTuple):
+class BackendGroup(NamedTuple):
     """Backends that share the same requests."""
 
     path: FieldPath
     """Of their list, or of the only one."""
-    entries: list[Entry]
+    entries: list[BackendEntry]
 
 
 def finder(context: Context) -> Find:
@@ -93,15 +93,15 @@ def present(fields: Object) -> Object:
     return {key: each for key, each in fields.items() if each is not None and each != []}
 
 
-def reference_to(resource: Resource) -> Reference:
-    return Reference(resource.kind, resource.name, resource.namespace or "default")
+def reference_to(resource: Resource) -> ObjectReference:
+    return ObjectReference(resource.kind, resource.name, resource.namespace or "default")
 
 
 def rules_of(route: Resource) -> list[tuple[FieldPath, Any]]:
     return list(items_at(route.body, "spec", "routes"))
 
 
-def groups_of(resource: Resource) -> list[Group]:
+def groups_of(resource: Resource) -> list[BackendGroup]:
     """One for each rule of a route, or that of a TraefikService. Mirrors and fallbacks are in none."""
     if resource.kind in ROUTE_KINDS:
         return [_listed(resource, *path, "services") for path, _ in rules_of(resource)]
@@ -117,11 +117,11 @@ def groups_of(resource: Resource) -> list[Group]:
     return []
 
 
-def mirrors_of(resource: Resource) -> list[Entry]:
+def mirrors_of(resource: Resource) -> list[BackendEntry]:
     return _listed(resource, "spec", "mirroring", "mirrors").entries
 
 
-def entries_of(resource: Resource) -> Iterator[Entry]:
+def entries_of(resource: Resource) -> Iterator[BackendEntry]:
     yield from (entry for group in groups_of(resource) for entry in group.entries)
     yield from mirrors_of(resource)
     for path in (("spec", "failover", "fallback"), ("spec", "errors", "service")):
@@ -129,19 +129,19 @@ def entries_of(resource: Resource) -> Iterator[Entry]:
             yield from _single(resource, *path).entries
 
 
-def middlewares_in(resource: Resource, holder: Any) -> list[Reference]:
+def middlewares_in(resource: Resource, holder: Any) -> list[ObjectReference]:
     """Those that a rule, a backend or a chain lists."""
     kind = "MiddlewareTCP" if resource.kind == "IngressRouteTCP" else "Middleware"
     return [_reference(resource, kind, each) for _, each in items_at(holder, "middlewares")]
 
 
-def middlewares_of(resource: Resource) -> list[Reference]:
+def middlewares_of(resource: Resource) -> list[ObjectReference]:
     holders = [*(rule for _, rule in rules_of(resource)), *(each.written for each in entries_of(resource))]
     holders.append(dig(resource.body, "spec", "chain"))
     return [each for holder in holders for each in middlewares_in(resource, holder)]
 
 
-def secrets_of(resource: Resource) -> list[Reference]:
+def secrets_of(resource: Resource) -> list[ObjectReference]:
     paths = (("tls", "secretName"), ("basicAuth", "secret"), ("digestAuth", "secret"))
     names = filter(None, (dig(resource.body, "spec", *path) for path in paths))
     return [_reference(resource, "Secret", {"name": name}) for name in names]
@@ -157,34 +157,34 @@ def ports_of(service: Resource) -> list[Any]:
     return [dig(each, key) for key in ("port", "name") for each in ports if dig(each, key)]
 
 
-def lacks_port(service: Resource, entry: Entry) -> bool:
+def lacks_port(service: Resource, entry: BackendEntry) -> bool:
     return dig(service.body, "spec", "type") != "ExternalName" and entry.port not in ports_of(service)
 
 
-def _listed(resource: Resource, *path: str | int) -> Group:
-    return Group(path, [_entry(resource, at) for at, _ in items_at(resource.body, *path)])
+def _listed(resource: Resource, *path: str | int) -> BackendGroup:
+    return BackendGroup(path, [_entry(resource, at) for at, _ in items_at(resource.body, *path)])
 
 
-def _single(resource: Resource, *path: str) -> Group:
-    return Group(path, [_entry(resource, path)] if dig(resource.body, *path, "name") else [])
+def _single(resource: Resource, *path: str) -> BackendGroup:
+    return BackendGroup(path, [_entry(resource, path)] if dig(resource.body, *path, "name") else [])
 
 
-def _entry(resource: Resource, path: FieldPath) -> Entry:
+def _entry(resource: Resource, path: FieldPath) -> BackendEntry:
     written = dig(resource.body, *path)
     kind = "TraefikService" if dig(written, "kind") == "TraefikService" else "Service"
-    return Entry(_reference(resource, kind, written), written, path)
+    return BackendEntry(_reference(resource, kind, written), written, path)
 
 
-def _reference(resource: Resource, kind: str, written: Any) -> Reference:
+def _reference(resource: Resource, kind: str, written: Any) -> ObjectReference:
     namespace = dig(written, "namespace") or resource.namespace or "default"
-    return Reference(kind, str(dig(written, "name") or ""), str(namespace))
+    return ObjectReference(kind, str(dig(written, "name") or ""), str(namespace))
 
 
 def _whole(value: Any, default: int) -> int | None:
     return default if value is None else value if type(value) is int and value >= 0 else None
 
 
-def name_of(reference: Reference, *more: object) -> str:
+def name_of(reference: ObjectReference, *more: object) -> str:
     if reference.is_foreign:
         return reference.name
     parts = (reference.namespace, reference.name, *more)
@@ -195,7 +195,7 @@ def router_name(route: Resource, match: object) -> str:
     namespace, digest = route.namespace or "default", sha256(str(match).encode()).hexdigest()[:RULE_HASH_CHARS]
     if route.kind == "IngressRouteTCP":
         return f"{namespace}-{route.name}-{digest}"
-    return name_of(Reference(route.kind, route.name, namespace), digest)
+    return name_of(ObjectReference(route.kind, route.name, namespace), digest)
 
 
 def is_credential(header: str) -> bool:

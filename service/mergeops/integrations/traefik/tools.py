@@ -21,8 +21,8 @@ from mergeops.core.text import REDACTED
 from mergeops.integrations.traefik.client import ABSENT, LoadedConfiguration, read_configuration
 from mergeops.integrations.traefik.objects import (
     API_VERSION,
-    Entry,
-    Reference,
+    BackendEntry,
+    ObjectReference,
     entries_of,
     groups_of,
     is_credential,
@@ -35,7 +35,7 @@ from mergeops.integrations.traefik.objects import (
     rules_of,
     types_of,
 )
-from mergeops.integrations.traefik.traffic import Flow, Traffic, percent
+from mergeops.integrations.traefik.traffic import Traffic, TrafficShares, percent
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor
 
@@ -63,7 +63,7 @@ class Edge:
     def objects(self, *kinds: str) -> list[Resource]:
         return [each for kind in kinds for each in self._listed(API_VERSION, kind, self._namespace).values()]
 
-    def find(self, reference: Reference) -> Resource | None:
+    def find(self, reference: ObjectReference) -> Resource | None:
         if not self._can_see(reference):
             return None
         namespace = self._namespace and reference.namespace
@@ -75,7 +75,7 @@ class Edge:
         loaded = self._configuration.find(resource.kind, name or name_of(reference_to(resource)))
         return (loaded.trouble or ENABLED) if loaded else ABSENT
 
-    def gaps(self, entries: Sequence[Entry], middlewares: Sequence[Reference]) -> Iterator[str]:
+    def gaps(self, entries: Sequence[BackendEntry], middlewares: Sequence[ObjectReference]) -> Iterator[str]:
         """What the cluster alone shows to be wrong. Traefik only logs these."""
         for each in dict.fromkeys([*(entry.backend for entry in entries), *middlewares]):
             if self._can_see(each) and not self.find(each):
@@ -86,7 +86,7 @@ class Edge:
 
     def table_of(self, kind: str, column: str, details: Callable[[Resource], Iterable[str]]) -> str:
         """A row for each TraefikService or Middleware, with its `details` in the given column."""
-        users = defaultdict[Reference, list[str]](list)
+        users = defaultdict[ObjectReference, list[str]](list)
         for user in self.objects("IngressRoute", "TraefikService", "Middleware"):
             for used in {*(entry.backend for entry in entries_of(user)), *middlewares_of(user)}:
                 users[used].append(user.label)
@@ -101,10 +101,10 @@ class Edge:
     def source(self, what: str) -> str:
         return f"{self._reader.name}: Traefik {what}" + (f" in {self._namespace}" if self._namespace else "")
 
-    def _can_see(self, reference: Reference) -> bool:
+    def _can_see(self, reference: ObjectReference) -> bool:
         return not reference.is_foreign and self._reader.may_read(reference.namespace)
 
-    def _list(self, api_version: str, kind: str, namespace: str | None) -> dict[Reference, Resource]:
+    def _list(self, api_version: str, kind: str, namespace: str | None) -> dict[ObjectReference, Resource]:
         found = self._reader.list(self._reader.kind(kind, api_version), namespace)
         return {reference_to(each): each for each in as_resources(found, namespace)}
 
@@ -128,7 +128,7 @@ class EdgeTool(ClusterTool):
         return Edge(reader, self.namespace, configuration)
 
 
-def _called(reference: Reference, beside: Resource) -> str:
+def _called(reference: ObjectReference, beside: Resource) -> str:
     return reference.name if reference.namespace == beside.namespace else f"{reference.namespace}/{reference.name}"
 
 
@@ -170,7 +170,7 @@ class ListRoutes(EdgeTool):
         output.evidence("object", edge.source("routes"), table(ROUTE_COLUMNS, _with_troubles_first(rows)), diagram)
 
 
-def _shares(flow: Flow, route: Resource) -> Iterator[tuple[str, str]]:
+def _shares(flow: TrafficShares, route: Resource) -> Iterator[tuple[str, str]]:
     yield from ((_called(each, route), percent(share)) for each, share in flow.served.items())
     yield from ((_called(each, route), f"{percent(share)} mirrored") for each, share in flow.copied.items())
 

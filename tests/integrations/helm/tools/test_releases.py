@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fakes.kubernetes import manifest
-from tests.integrations.helm.tools.stored import revision
+from tests.integrations.helm.stored import revision
 from tests.samples import claim, deployment
 
 DEFAULTS = {"replicas": 1, "image": {"tag": "1.0", "pullPolicy": "Never"}, "probe": {"path": "/"}}

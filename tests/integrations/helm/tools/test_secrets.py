@@ -7,7 +7,7 @@ from urllib.parse import quote_plus
 import pytest
 
 from mergeops.apps.render import sandbox
-from tests.integrations.helm.tools.stored import revision
+from tests.integrations.helm.stored import revision
 from tests.samples import dump, manifest
 
 SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n"

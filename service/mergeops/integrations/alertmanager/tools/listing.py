@@ -10,13 +10,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.text import REDACTED
 from mergeops.integrations.alertmanager.client import ActiveAlert, ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import (
-    NAMESPACE,
-    Labels,
-    Matchers,
-    matchers_from,
-    spell_matchers,
-)
+from mergeops.integrations.alertmanager.matchers import NAMESPACE, Labels, Matchers, matchers_from, spell_matchers
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place

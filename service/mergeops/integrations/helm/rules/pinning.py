@@ -1,11 +1,11 @@
-"""Finds values that choose an image by a tag that moves."""
+"""Finds values that choose an image by a tag that moves, and charts that are named with no exact version."""
 
 from collections.abc import Iterator
 
 from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.rules.sections import sections
-from mergeops.integrations.kubernetes.rules.pinning import moving_image, tag_of
+from mergeops.integrations.kubernetes.rules.pinning import EXACT_VERSION, moving_image, tag_of, unpinned_chart
 
 
 def images(values: Resource) -> Iterator[Violation]:
@@ -20,4 +20,12 @@ def images(values: Resource) -> Iterator[Violation]:
             yield from moving_image(section, node.at("tag"), node.at("tag").text)
 
 
+def floating_chart(resource: Resource) -> Iterator[Violation]:
+    """For a chart that no Kubernetes object names: one in a kustomization, or a dependency."""
+    name, version = resource.body["name"], resource.body["version"]
+    if resource.body["repository"] and "${" not in version and not EXACT_VERSION.fullmatch(version):
+        yield unpinned_chart(name, version, ("version",))
+
+
 RULES = RuleSet("values", state=[images])
+CHART_RULES = RuleSet("chart", state=[floating_chart])

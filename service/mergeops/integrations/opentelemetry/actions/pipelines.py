@@ -10,7 +10,7 @@ from mergeops.contracts.app_objects import AppObjectsAction, ObjectName
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.opentelemetry.actions.collector import Word, editable_collector
-from mergeops.integrations.opentelemetry.config import SAMPLERS, Config, Pipeline, type_of
+from mergeops.integrations.opentelemetry.config import SAMPLERS, CollectorPipeline, Config, type_of
 from mergeops.integrations.opentelemetry.injection import INSTRUMENTATION
 
 # These need the connection that a span came by, which tail sampling forgets.
@@ -119,7 +119,7 @@ def _with_config(draft: Draft, collector: Resource, pipelines: dict[str, Any], *
     return with_patch(draft, collector, {"spec": {"config": sections | {"service": {"pipelines": pipelines}}}})
 
 
-def _traces_pipeline(collector: Resource, config: Config, name: str | None) -> Pipeline:
+def _traces_pipeline(collector: Resource, config: Config, name: str | None) -> CollectorPipeline:
     """By default, the only one that sends traces out of the collector."""
     traces = [each for each in config.pipelines if each.signal == "traces"]
     leaving = [each for each in traces if not set(each.exporters) <= config.section("connectors").keys()]

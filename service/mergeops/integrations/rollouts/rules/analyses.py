@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    failure,
-)
+from mergeops.contracts.rule import RuleSet, Violation, failure
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig, items_at
 

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    failure,
-    plan_note,
-    unresolved_reference,
-    warning,
-)
+from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, unresolved_reference, warning
 from mergeops.core.resources import FieldPath, Resource, dig, items_at
 from mergeops.integrations.rollouts.client import API_VERSION, Rollout
 from mergeops.integrations.traefik.objects import API_VERSION as TRAEFIK

@@ -6,13 +6,7 @@ from math import ceil
 from typing import Any, TypeGuard
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    failure,
-    needs_approval,
-    warning,
-)
+from mergeops.contracts.rule import RuleSet, Violation, failure, needs_approval, warning
 from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.rollouts.client import API_VERSION, Rollout
 from mergeops.kube.cluster import Ref

@@ -10,11 +10,11 @@ from mergeops.apps.merge_patch import merge_patched
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, Sensitive, Unknown, dig
-from mergeops.integrations.helm.rules import access, exposure, loss, pinning, pods
+from mergeops.integrations.helm.rules import exposure, loss, pinning, privileges
 from mergeops.integrations.terraform.rules.arguments import find
 
 # Terraform's own rule for secrets already reads these values.
-VALUES_RULES = [pods.RULES, access.RULES, exposure.RULES, pinning.RULES, loss.RULES]
+VALUES_RULES = [privileges.RULES, exposure.RULES, pinning.RULES, loss.RULES]
 UNESCAPED_DOT = re.compile(r"(?<!\\)\.")
 UNREAD = Unknown("values")
 

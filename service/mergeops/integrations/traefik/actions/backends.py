@@ -20,7 +20,15 @@ from mergeops.integrations.traefik.actions.base import (
     with_new,
     with_part,
 )
-from mergeops.integrations.traefik.objects import Entry, Group, Object, groups_of, mirrors_of, present, rules_of
+from mergeops.integrations.traefik.objects import (
+    BackendEntry,
+    BackendGroup,
+    Object,
+    groups_of,
+    mirrors_of,
+    present,
+    rules_of,
+)
 
 # Beside these, a mirroring holds the fields of its main backend.
 OF_MIRRORING = ("mirrors", "mirrorBody", "maxBodySize")
@@ -65,8 +73,8 @@ class Split(RulesAction):
         return draft
 
     def _groups(
-        self, draft: Draft, resource: Resource, group: Group, seen: set[str]
-    ) -> Iterator[tuple[Resource, Group]]:
+        self, draft: Draft, resource: Resource, group: BackendGroup, seen: set[str]
+    ) -> Iterator[tuple[Resource, BackendGroup]]:
         """The outermost that name one of the backends."""
         if self._named_in(group):
             yield resource, group
@@ -76,10 +84,10 @@ class Split(RulesAction):
                 seen.add(name)
                 yield from (each for inner in groups_of(service) for each in self._groups(draft, service, inner, seen))
 
-    def _named_in(self, group: Group) -> list[Entry]:
+    def _named_in(self, group: BackendGroup) -> list[BackendEntry]:
         return [each for each in group.entries if each.backend.name in {share.service for share in self.backends}]
 
-    def _with_weights(self, draft: Draft, resource: Resource, group: Group) -> Draft:
+    def _with_weights(self, draft: Draft, resource: Resource, group: BackendGroup) -> Draft:
         entries = [self._entry(draft, share, self._named_in(group)) for share in self.backends]
         if resource.kind == "TraefikService" and (self.route or self.path):
             draft = draft.warning(f"The weights are in {resource.label}, so they hold for every rule that uses it.")
@@ -90,7 +98,7 @@ class Split(RulesAction):
         rest = {key: each for key, each in old.items() if key in OF_MIRRORING}
         return with_part(draft, resource, group.path, {"name": name, "kind": "TraefikService"} | rest)
 
-    def _entry(self, draft: Draft, share: Share, present: list[Entry]) -> Object:
+    def _entry(self, draft: Draft, share: Share, present: list[BackendEntry]) -> Object:
         """A new backend is reached as the present one is: by the same scheme, and through the same middleware."""
         if same := next((each for each in present if each.backend.name == share.service), None):
             entry = {key: each for key, each in same.written.items() if key not in OF_MIRRORING}

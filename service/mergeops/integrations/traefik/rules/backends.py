@@ -3,20 +3,13 @@
 from collections.abc import Iterator
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    failure,
-    plan_note,
-    unresolved_reference,
-    warning,
-)
+from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, unresolved_reference, warning
 from mergeops.core.resources import FieldPath, Resource, dig, leaves
 from mergeops.integrations.traefik.matching import normal
 from mergeops.integrations.traefik.objects import (
     ACCESS_CONTROLS,
     Find,
-    Reference,
+    ObjectReference,
     entries_of,
     finder,
     groups_of,
@@ -113,7 +106,7 @@ def lost_access_controls(resource: Resource, context: Context) -> Iterator[Viola
             )
 
 
-def _references(resource: Resource) -> list[Reference]:
+def _references(resource: Resource) -> list[ObjectReference]:
     return list(dict.fromkeys([*(entry.backend for entry in entries_of(resource)), *middlewares_of(resource)]))
 
 
@@ -125,7 +118,7 @@ def _field_of(name: str, resource: Resource) -> FieldPath:
 
 
 def _guards(route: Resource, find: Find) -> dict[str, set[str]]:
-    def guards_in(references: list[Reference], seen: set[Reference]) -> Iterator[str]:
+    def guards_in(references: list[ObjectReference], seen: set[ObjectReference]) -> Iterator[str]:
         for each in (each for each in references if each not in seen):
             seen.add(each)
             if each.is_foreign or not (middleware := find(each)):

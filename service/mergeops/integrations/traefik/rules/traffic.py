@@ -4,22 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import (
-    RuleSet,
-    Violation,
-    needs_approval,
-)
+from mergeops.contracts.rule import RuleSet, Violation, needs_approval
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.matching import normal
-from mergeops.integrations.traefik.objects import (
-    ROUTE_KINDS,
-    finder,
-    groups_of,
-    is_traefik,
-    reference_to,
-    rules_of,
-)
-from mergeops.integrations.traefik.traffic import Flow, Traffic, percent
+from mergeops.integrations.traefik.objects import ROUTE_KINDS, finder, groups_of, is_traefik, reference_to, rules_of
+from mergeops.integrations.traefik.traffic import Traffic, TrafficShares, percent
 
 MAX_STEP = Fraction(50, 100)
 MAX_MIRRORED = Fraction(20, 100)
@@ -65,11 +54,11 @@ def tcp_routes(resource: Resource, context: Context) -> Iterator[Violation]:
             yield needs_approval("traefik/tcp-route", ("spec",), f"This changes the TCP route {resource.label}.", "TCP")
 
 
-def _copied(flow: Flow) -> Fraction:
+def _copied(flow: TrafficShares) -> Fraction:
     return sum(flow.copied.values(), Fraction())
 
 
-def _mirroring(resource: Resource, flow: Flow) -> Iterator[Violation]:
+def _mirroring(resource: Resource, flow: TrafficShares) -> Iterator[Violation]:
     if (total := _copied(flow)) > MAX_MIRRORED:
         to = " and ".join(each.name for each, share in flow.copied.items() if share)
         reason = f"{resource.label} mirrors {percent(total)} of its requests to {to}"
@@ -82,7 +71,7 @@ def _mirroring(resource: Resource, flow: Flow) -> Iterator[Violation]:
         )
 
 
-def _shift(old: Flow, new: Flow) -> Iterator[Violation]:
+def _shift(old: TrafficShares, new: TrafficShares) -> Iterator[Violation]:
     """Traffic may always go back to the stable backend: the first, while it has most of it."""
     stable = next((each for each, share in list(old.served.items())[:1] if share > MAX_STEP), None)
     gaining = {each: share for each, share in new.served.items() if share > old.served.get(each, 0) and each != stable}
@@ -96,9 +85,9 @@ def _shift(old: Flow, new: Flow) -> Iterator[Violation]:
         yield needs_approval("traffic/large-shift", ("spec",), f"{reason}, which is above {percent(MAX_STEP)}.", after)
 
 
-def _all_on_first(flow: Flow) -> Flow:
+def _all_on_first(flow: TrafficShares) -> TrafficShares:
     """What a split with no past is taken to start from."""
-    return Flow(dict.fromkeys(list(flow.served)[:1], Fraction(1)))
+    return TrafficShares(dict.fromkeys(list(flow.served)[:1], Fraction(1)))
 
 
 def _earlier_self(resource: Resource, context: Context) -> Resource | None:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fakes.kubernetes import pod
-from tests.integrations.argocd.tools.objects import application, held, live, project
+from tests.integrations.argocd.objects import application, held, live, project
 from tests.samples import deployment, dump, manifest
 
 PASSWORD = "s3cr3t-Passw0rd"

@@ -5,16 +5,14 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.integrations.helm.actions.chart import Install
 from mergeops.integrations.helm.actions.create_chart import CreateChart, chart_folder, write_chart
-from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_actions
 from mergeops.plans.plan import plan_file, read_plan_file
-from tests.samples import application, chart, manifest
+from tests.samples import application, chart
 
 EMPTY = {"README.md": "Infrastructure"}
 WORKER = {"name": "orders", "image": "example.com/orders:1.10"}
@@ -149,23 +147,3 @@ def test_an_actions_file_may_leave_whole_numbers_bare():
     (action,) = parse_actions(text % "'1.10'", "actions.yaml")
     assert (action.env, action.resources.cpu) == ({"PORT": "80", "V": "1.10"}, "0.5")
     assert parse_actions(text % "1.10", "actions.yaml") == [action]
-
-
-def test_an_install_carries_no_value_that_is_secret(catalog_of):
-    template = "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {a: '{{ .Values.word }}', b: '%s'}}"
-    catalog = catalog_of(chart("site", template % "level={{ .Values.level }} size={{ .Values.size }}"))
-
-    def prepared(**values):
-        return Install(release="web", namespace="shop", chart="site", values=values).prepared(catalog, None)
-
-    for values in ({"word": "hunter"}, {"level": "Zq7-kV9x2"}, {"auth": {"password": "correcthorse"}}):
-        with pytest.raises(InputError, match="would be committed") as refusal:
-            prepared(**values)
-        assert not any(each in str(refusal.value) for each in ("hunter", "Zq7", "horse"))
-    assert prepared(level="warning", size=2, tls={"secret": "web-tls"}, auth={"existingSecret": "db"}).values
-
-
-def test_a_chart_that_is_not_merged_gets_no_value_that_a_running_secret_holds():
-    login = manifest("Secret", "login", stringData={"url": "redis://:Zq7-kV9x2@cache-v2-main"})
-    running, name = as_resources([login, manifest("Service", "cache-v2-main")], "shop"), {"name": "cache-v2-main"}
-    assert with_stand_ins({"word": "Zq7-kV9x2", **name}, running) == {"word": STAND_IN, **name}

@@ -6,7 +6,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.core.errors import InputError
 from mergeops.integrations.traefik.actions.nginx.annotations import may_control_access
 from mergeops.integrations.traefik.actions.nginx.translation import translate
-from tests.integrations.traefik.actions.edge import NGINX, ingress, op, path_of, repository, specs
+from tests.integrations.traefik.edge import NGINX, ingress, op, path_of, repository, specs
 
 MIGRATE = op("migrate_ingress")
 TLS = [{"hosts": ["*.example.com"], "secretName": "shop-tls"}]

@@ -4,7 +4,7 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.integrations.argocd.client import CASCADE
 from mergeops.kube.cluster import Reader
-from tests.integrations.argocd.tools.objects import application, held, live
+from tests.integrations.argocd.objects import application, held, live
 from tests.samples import deployment, dump, manifest
 
 WEB = {"web/web.yaml": deployment(), "apps/web.yaml": dump(application())}

@@ -1,4 +1,4 @@
-"""Each limit at its edge and past it, however the change is spelled."""
+"""Each rule at its edge and past it, however the change is spelled."""
 
 from datetime import timedelta
 

@@ -4,7 +4,7 @@ import pytest
 
 from mergeops.core.errors import InputError
 from mergeops.integrations.rollouts.client import REVISION
-from tests.integrations.rollouts.actions.progressive import (
+from tests.integrations.rollouts.progressive import (
     GATE,
     TIMER,
     analysis,
@@ -18,7 +18,7 @@ from tests.integrations.rollouts.actions.progressive import (
     web,
     weight,
 )
-from tests.integrations.traefik.actions.edge import path_of, repository, service, writing
+from tests.integrations.traefik.edge import path_of, repository, service, writing
 
 USUAL = rollout(weight(20), GATE)
 SPELLINGS = ("typed", "kubernetes.apply", "kubernetes.update", "file.write", "value.set")

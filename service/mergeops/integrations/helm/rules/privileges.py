@@ -1,4 +1,7 @@
-"""Finds RBAC rules and cluster-admin bindings that values ask a chart for."""
+"""Finds the privileges that values ask a chart for: pods beyond the Pod Security Standards, RBAC rules, cluster-admin.
+
+Only what the values spell out is judged. What they leave out is the chart's to decide.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +10,30 @@ from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.rules.sections import sections, sections_by_name, setting_name
+from mergeops.integrations.kubernetes.rules import pods_baseline, pods_restricted
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.roles import gained_rights
 
 ADMIN_SWITCH = re.compile(r"(?:create|enable|use)?clusteradmin(?:role|rolebinding|access)?", re.IGNORECASE)
+
+
+def pod_settings(values: Resource) -> Iterator[Violation]:
+    # Charts put these keys anywhere, so each section is read as a pod, a security context and a volume.
+    for section in sections(values):
+        yield from pods_baseline.host_namespaces(section)
+        yield from pods_baseline.security_context(section)
+        yield from pods_baseline.host_port(section, section.node.at("hostPort"))
+        yield from pods_restricted.root_user(section)
+        yield from pods_restricted.privilege_escalation(section)
+        if path := _host_path(section):
+            yield pods_baseline.host_path(section, path, section.node.at("readOnly").is_true)
+
+
+def _host_path(volume: Part) -> Node | None:
+    source = volume.node.at("hostPath")
+    if source.at("enabled").is_false or volume.node.at("type").text in ("persistentVolumeClaim", "pvc", "emptyDir"):
+        return None
+    return next((path for path in (source, source.at("path")) if path.text.startswith("/")), None)
 
 
 def role_rules(step: Transition) -> Iterator[Violation]:
@@ -52,8 +75,4 @@ def _admin_request(setting: Node, name: str) -> Node | None:
     return next((role for role in roles if is_about_roles and role.text == "cluster-admin"), None)
 
 
-RULES = RuleSet(
-    "values",
-    state=[cluster_admin],
-    change=[role_rules],
-)
+RULES = RuleSet("values", state=[pod_settings, cluster_admin], change=[role_rules])

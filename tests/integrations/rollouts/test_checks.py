@@ -4,7 +4,7 @@ from mergeops.integrations.rollouts.actions.interrupt import Retry
 from mergeops.integrations.rollouts.actions.promote import HealthWatch
 from mergeops.integrations.rollouts.checks import judge_rollout
 from mergeops.integrations.rollouts.client import REVISION, Rollout
-from tests.integrations.rollouts.actions.progressive import GATE, paused, referring, rollout, running, web, weight
+from tests.integrations.rollouts.progressive import GATE, paused, referring, rollout, running, web, weight
 
 STEPS = (weight(20), GATE)
 BODY = rollout(*STEPS)

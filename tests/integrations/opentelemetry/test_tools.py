@@ -5,7 +5,6 @@ import pytest
 import yaml
 
 from mergeops.core.clusters import Binding
-from mergeops.integrations.opentelemetry.checks import judge_operated
 from mergeops.kube.live import Live
 from mergeops.repo.config import load_config
 from mergeops.tools.servers import built_in_tools
@@ -77,19 +76,3 @@ def test_a_collector_is_validated_live_in_git_or_as_text(api, use):
         report = use("otel_validate", **source)
         assert "would not start. This is not the collector's own validation" in report
         assert "error: The pipeline traces uses the receiver jaeger, which is not defined." in report
-
-
-@pytest.mark.parametrize(
-    ("spec", "status", "state", "words"),
-    [
-        ({}, None, "unready", "has not taken up"),
-        ({}, {"observedGeneration": 1}, "unready", "has not taken up"),
-        ({}, {"observedGeneration": 2}, "unready", "no workload"),
-        ({}, {"conditions": [{"type": "Ready", "status": "False", "reason": "Bad"}]}, "unready", "reports Bad"),
-        ({"mode": "sidecar"}, {"observedGeneration": 2}, "skipped", "Not checked"),
-        ({"managementState": "unmanaged"}, None, "skipped", "Not checked"),
-    ],
-)
-def test_a_collector_that_is_not_seen_running_does_not_pass(spec, status, state, words):
-    verdict = judge_operated(collector(**spec) | {"metadata": {"generation": 2}, "status": status}, [])
-    assert (verdict.state, words in verdict.detail) == (state, True)

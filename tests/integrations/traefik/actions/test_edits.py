@@ -8,7 +8,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.traefik.objects import new_object
 from mergeops.plans.build import NothingToChangeError
 from mergeops.plans.ops import parse_action
-from tests.integrations.traefik.actions.edge import (
+from tests.integrations.traefik.edge import (
     MATCH,
     backends,
     mirroring,

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from mergeops.core.errors import InputError
-from tests.integrations.rollouts.actions.progressive import (
+from tests.integrations.rollouts.progressive import (
     GATE,
     canary,
     in_git,
@@ -12,7 +12,7 @@ from tests.integrations.rollouts.actions.progressive import (
     web,
     weight,
 )
-from tests.integrations.traefik.actions.edge import repository, route, service
+from tests.integrations.traefik.edge import repository, route, service
 from tests.samples import application, chart, dump, kustomization, manifest
 
 MIGRATE, FINISH = in_git("migrate"), in_git("migrate", finish=True)

@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.plans.ops import parse_action
-from tests.integrations.argocd.tools.objects import application, argo, live, project
+from tests.integrations.argocd.objects import application, argo, live, project
 from tests.samples import URL, deployment, dump, example, manifest
 
 WEB = {"web/web.yaml": deployment()}

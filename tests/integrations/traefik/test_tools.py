@@ -11,7 +11,7 @@ from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.kubernetes import FakeKubernetes
 from tests.fakes.traefik import FakeTraefik
-from tests.integrations.traefik.actions.edge import MATCH, backends, mirroring, nested, route, service, weighted
+from tests.integrations.traefik.edge import MATCH, backends, mirroring, nested, route, service, weighted
 
 KEYED = f"{MATCH} && Header(`X-Api-Key`, `hidden-1`)"
 MIDDLEWARES = {

@@ -11,7 +11,7 @@ from mergeops.plans.build import NothingToChangeError, build_plan
 from mergeops.plans.ops import parse_action, parse_actions
 from mergeops.plans.plan import plan_file, read_plan_file
 from tests.harness import EXAMPLE, files_in
-from tests.integrations.prometheus.actions.shop import APP, SERVICE, SHOP, app, monitor, rules, service, thing, written
+from tests.integrations.prometheus.shop import APP, SERVICE, SHOP, app, monitor, rules, service, thing, written
 from tests.planning import NOW
 
 MONITOR = {"op": "prometheus.monitor", **APP}

@@ -1,1 +1,0 @@
-"""Rules for monitors, and alerting and recording rules."""
