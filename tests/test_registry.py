@@ -54,7 +54,15 @@ def test_all_that_a_manifest_names_is_what_it_claims(integration):
         assert reference is None or issubclass(load(reference), base)
     assert bool(integration.finder) == bool(integration.files or integration.owners)
     assert all(callable(load(each)) for each in (*integration.coverage, *integration.values_file_rules))
+    assert all(isinstance(load(each), Renderer) for each in integration.renderers.values())
+    for reference, interface in [
+        (integration.finder, Finder),
+        (integration.installer, Installer),
+        (integration.editor, Editor),
+    ]:
+        assert not reference or issubclass(load(reference), interface)
     hooks = [integration.policy, integration.expectations, integration.readiness, integration.needs_dry_run]
+    hooks += [integration.alert_webhook, *integration.coverage, *integration.values_file_rules]
     functions = [*integration.target_rules, *integration.probes.values(), *filter(None, [*hooks, integration.trial])]
     assert all(callable(load(each)) for each in functions)
     assert {*integration.general_actions, *integration.derived_actions} <= integration.actions.keys()

@@ -111,7 +111,13 @@ def test_programs_get_no_credentials(monkeypatch):
     [
         ("TIMEOUT_SECONDS", 0.3, "{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}", "took longer"),
         ("MAX_OUTPUT_BYTES", 20_000, deployment() + '# {{ repeat 99999 "x" }}', "wrote more"),
-        ("MAX_MEMORY_BYTES", 2**29, '{{ $x := repeat 2000000000 "x" }}', "memory"),
+        # Linux may let through the one mapping that crosses the limit, and refuses the next.
+        (
+            "MAX_MEMORY_BYTES",
+            2**29,
+            '{{ $x := repeat 600000000 "x" }}{{ $y := repeat 600000000 "y" }}{{ $x }}',
+            "memory",
+        ),
     ],
     ids=["time", "output", "memory"],
 )

@@ -266,3 +266,19 @@ class TestTheConfig:
             "environments: {production: {aliases: [live]}}\nlayout: ['{env}/{app}']\n"
         )
         assert reviewed({CONFIG: config, "prod/web/a.yaml": deployment()}, {"prod/web/a.yaml": PRIVILEGED}).notes == []
+
+
+def test_a_file_whose_content_the_clone_lacks_is_named_and_the_rest_is_reviewed(checkout, cli):
+    web = {"apps/web/kustomization.yaml": kustomization("app.yaml"), "apps/web/app.yaml": deployment("web")}
+    base = checkout.commit({"apps/api/app.yaml": deployment(), **web})
+    moved = kustomization("app.yaml", namespace="shop")
+    checkout.commit({"apps/api/app.yaml": deployment(replicas=2), "apps/web/kustomization.yaml": moved})
+    blob = checkout.git("rev-parse", "HEAD:apps/web/app.yaml").strip()
+    (checkout.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+    review = cli("review", "--repo", checkout.path, "--base", base, "--json").json
+
+    assert review["reviewed"] == ["apps/api/app.yaml"]
+    (gap,) = review["not_reviewed"]
+    assert gap["path"] == "apps/web/kustomization.yaml"
+    assert "This clone lacks the content of apps/web/app.yaml" in gap["reason"]

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from mergeops.apps.catalog.globs import Matcher, go_path_pattern
 from mergeops.apps.chart_archives import MAX_CHART_FILES
 from mergeops.apps.documents import load_mapping
+from mergeops.apps.globs import Matcher, go_path_pattern
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree, files_behind, links_on_the_way
 from mergeops.core.errors import InputError

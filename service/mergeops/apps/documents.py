@@ -14,6 +14,7 @@ import yaml
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 
+MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_DEPTH = 150
 # Counted with aliases expanded. The largest CRDs in use have about 50,000.
 MAX_VALUES = 1_000_000

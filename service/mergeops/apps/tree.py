@@ -10,8 +10,8 @@ from contextlib import suppress
 from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.repo.objects import contents_of
-from mergeops.repo.snapshot import MAX_FILE_BYTES, File, Snapshot, decode, follow_symlinks
+from mergeops.repo.objects import MAX_FILE_BYTES, contents_of
+from mergeops.repo.snapshot import File, Snapshot, decode, follow_symlinks
 
 
 def from_root(path: object) -> str:
@@ -113,8 +113,7 @@ class Tree:
         return decode(content)
 
     def _content(self, file: File) -> bytes:
-        if file.size > MAX_FILE_BYTES:
-            raise InputError(f"{file.path} is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
+        file.require_readable()
         self.preload([file.path])
         return self._blobs[file.blob]
 

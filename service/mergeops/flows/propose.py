@@ -11,7 +11,7 @@ from mergeops.contracts.action import Action
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
-from mergeops.flows.action.hidden_state import PlanState
+from mergeops.flows.hidden_state import PlanState
 from mergeops.flows.planning import catalog_at, draft_plan, server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread

@@ -5,7 +5,7 @@ from functools import partial
 from mergeops.agent.prompt import Post
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
 from mergeops.flows.access import AccessRefusal
-from mergeops.flows.action.hidden_state import ThreadState
+from mergeops.flows.hidden_state import ThreadState
 from mergeops.flows.services import Services
 from mergeops.flows.sources import RepoSources
 from mergeops.github.api import GitHubError

@@ -6,7 +6,7 @@ from functools import partial
 
 import anyio
 
-from mergeops.apps.secret_flows.pods import guarding_pods
+from mergeops.apps.pod_secrets import guarding_pods
 from mergeops.core.clusters import Cluster, LokiEndpoint, TempoEndpoint
 from mergeops.core.evidence import EvidenceRef, EvidenceType
 from mergeops.core.query_tokens import one_of, quoted

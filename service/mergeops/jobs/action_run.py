@@ -13,7 +13,7 @@ import structlog
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import TransientError, in_words
 from mergeops.core.settings import Settings
-from mergeops.flows.action import restore
+from mergeops.flows import restore_state
 from mergeops.flows.parsing import find_request
 from mergeops.flows.review_pull import UnpostedReview, review_fork
 from mergeops.flows.services import Services
@@ -81,7 +81,7 @@ class ActionRun:
         if self._event.is_read_only and isinstance(job, PullUpdate):
             self._outcome.review = patiently(lambda: review_fork(services, job))
             return
-        due = patiently(lambda: restore.jobs_due(services, job))
+        due = patiently(lambda: restore_state.jobs_due(services, job))
         self._outcome.skipped = "" if due else "An earlier run has replied to this."
         for each in due:
             services.submit(each)
@@ -106,7 +106,7 @@ class ActionRun:
         failed_before = services.inbox.counts().get("failed", 0)
         services.inbox.mark([job.key], "queued")
         if steps.take_in(services, job.key):
-            patiently(lambda: restore.restore_state(services, job))
+            patiently(lambda: restore_state.restore_state(services, job))
             if steps.carry_out(services, job.key):
                 steps.follow_up(services, job.key)
         if services.inbox.counts().get("failed", 0) > failed_before:

@@ -1,15 +1,20 @@
 """Reads git's objects, and keeps the latest. They never change, and starting git costs more than most reads."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.repo.commands import git, read_blobs
 
 # A larger read is a scan of a large repository, and would only push out what is used again.
 MAX_KEPT_READ_BYTES = 2_000_000
+MAX_FILE_BYTES = 32_000_000
+# The size of a file whose content the clone lacks. It is past every limit, so a scan leaves the file out.
+MISSING = sys.maxsize
 FULL_ID = re.compile(r"[0-9a-f]{40,64}")
 
 
@@ -22,6 +27,12 @@ class File(NamedTuple):
     @property
     def is_symlink(self) -> bool:
         return self.mode == "120000"
+
+    def require_readable(self) -> None:
+        if self.size == MISSING:
+            raise InputError(f"This clone lacks the content of {self.path}.")
+        if self.size > MAX_FILE_BYTES:
+            raise InputError(f"{self.path} is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
 
 
 class TreeListing(NamedTuple):
@@ -41,7 +52,7 @@ def listing_of(directory: Path, commit: str) -> TreeListing:
             details, path = row.split("\t", 1)
             mode, kind, name, size = details.split()
             if kind == "blob":
-                found.files[path] = File(path, mode, name, int(size))
+                found.files[path] = File(path, mode, name, MISSING if size == "BAD" else int(size))
             else:
                 found.submodules[path] = name
         return found

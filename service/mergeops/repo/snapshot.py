@@ -13,7 +13,6 @@ from mergeops.repo.objects import TreeListing, contents_of, listing_of
 from mergeops.secrets.flows import Flows
 from mergeops.secrets.redactor import Redactor
 
-MAX_FILE_BYTES = 32_000_000
 MAX_SCANNED_BYTES = 4_000_000
 MAX_SYMLINK_HOPS = 40
 
@@ -165,7 +164,6 @@ class Snapshot:
                 yield file, content
 
     def _blob(self, file: File) -> bytes:
-        if file.size > MAX_FILE_BYTES:
-            raise InputError(f"{file.path} is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
+        file.require_readable()
         (content,) = contents_of(self.directory, [file])
         return content

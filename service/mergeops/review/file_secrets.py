@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
-from mergeops.repo.snapshot import MAX_FILE_BYTES, decode, is_binary
+from mergeops.repo.objects import MAX_FILE_BYTES
+from mergeops.repo.snapshot import decode, is_binary
 from mergeops.review.findings import Hit
 from mergeops.review.result import Finding
 from mergeops.secrets.in_text import secrets_in_file

@@ -8,7 +8,7 @@ from mergeops.apply.merged_plan import overtaken
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import diff_resources
 from mergeops.apps.render.rendered import as_resources
-from mergeops.apps.secret_flows.releases import Mask
+from mergeops.integrations.helm.release_secrets import Mask
 from mergeops.integrations.helm.tools.release_contents import object_differences
 from mergeops.integrations.kubernetes.checks.objects import FieldsHold, judge_fields
 from mergeops.integrations.kubernetes.expectations import object_checks

@@ -9,8 +9,8 @@ from typing import Any
 
 import re2
 
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.documents import MANIFEST_SUFFIXES
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,

@@ -22,7 +22,6 @@ PLAIN_SOURCE_FIELDS = frozenset({"repoURL", "path", "targetRevision", "name", "r
 DEPLOYING = {owner for each in integrations() for owner in each.owners}
 # Tells which files are worth parsing for one of those.
 MAY_DEPLOY = re.compile(rb"kind\"?: *[\"']?Application(Set)?\b|kustomize\.toolkit\.fluxcd\.io/v")
-MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,15 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.folders import APP_FOLDERS, CONVENTIONS, SITE_FOLDERS
 from mergeops.apps.catalog.structure import Structure
-from mergeops.apps.documents import load
+from mergeops.apps.documents import MANIFEST_SUFFIXES, load
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.rendered import is_object
 from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
-from mergeops.repo.snapshot import MAX_FILE_BYTES
+from mergeops.repo.objects import MAX_FILE_BYTES
 
 TESTS_AND_EXAMPLES = re.compile(
     r"(\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|docs?|examples?|samples?|node_modules"

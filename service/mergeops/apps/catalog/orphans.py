@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from mergeops.apps.catalog.declarations import path_patterns
 from mergeops.apps.catalog.folders import SHARED_FOLDERS
-from mergeops.apps.catalog.globs import Matcher, glob
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import Node
 from mergeops.apps.catalog.owners import Renderings
 from mergeops.apps.catalog.path_hints import variant_of
 from mergeops.apps.catalog.structure import Role
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
+from mergeops.apps.globs import Matcher, glob
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import Chain
 from mergeops.apps.tree import ancestors

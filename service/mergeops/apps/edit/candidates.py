@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mergeops.apps.edit.goals.goal import NEW_OVERRIDE, Candidate, Goal, Guess
+from mergeops.apps.edit.goal import NEW_OVERRIDE, Candidate, Goal, Guess
 from mergeops.apps.edit.places import Assignment, Place, Sources, drops_variable
 from mergeops.apps.edit.releases import NewPatch, Release, app_entries, releases_of, ways_to_set
 from mergeops.apps.edit.text.data import Settings, read

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.candidates import candidates, is_own
-from mergeops.apps.edit.goals.goal import Candidate, Goal, SideEffect
+from mergeops.apps.edit.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
 from mergeops.apps.edit.sharing import Sharing, changed_among, counterpart, others_than
 from mergeops.apps.edit.text.data_file import DataFile

@@ -10,7 +10,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.catalog.lookup import choices_among
 from mergeops.apps.edit.draft import Draft, on_every_cluster
-from mergeops.apps.edit.goals.goal import LIKELY, NEW_OVERRIDE, PLAUSIBLE, Candidate, Goal, Guess
+from mergeops.apps.edit.goal import LIKELY, NEW_OVERRIDE, PLAUSIBLE, Candidate, Goal, Guess
 from mergeops.apps.edit.goals.image import with_image
 from mergeops.apps.edit.overlays import new_patch, overlays_for
 from mergeops.apps.edit.places import Assignment, Sources

@@ -5,16 +5,25 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
-from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.documents import MANIFEST_SUFFIXES
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, shape_problem
 from mergeops.apps.targets import KubernetesSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.registry import Integration, integrations
+
+T = TypeVar("T")
+
+
+class SharedPerCommit(Protocol):
+    """The part of the catalog's `Layout` that rendering needs."""
+
+    tree: Tree
+
+    def shared(self, make: Callable[[Any], T], /) -> T: ...
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,7 @@ class Installer(ABC):
         """Adds to a rendering what is installed for its objects."""
 
 
-def render(layout: Layout, target: Target, hosts: Collection[str]) -> Rendered:
+def render(layout: SharedPerCommit, target: Target, hosts: Collection[str]) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
     rendered, renderers = Rendered(), [renderer_named(each.renderer) for each in target.sources]
     try:
@@ -72,7 +81,7 @@ def renderer_named(name: str) -> Renderer:
     return Renderer(_render_opaque) if name == OpaqueSource.kind else next(found)
 
 
-def installers_for(layout: Layout, source: Source, files: set[str]) -> list[Installer]:
+def installers_for(layout: SharedPerCommit, source: Source, files: set[str]) -> list[Installer]:
     """Those that may have work to do for a source, told from its files before anything is rendered."""
     return [
         layout.shared(each.load(each.installer))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from mergeops.apps.secret_flows.pods import guarding_pods
+from mergeops.apps.pod_secrets import guarding_pods
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.evidence import EvidenceType

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mergeops.apps.catalog.declarations import path_patterns, reshaping_patterns
-from mergeops.apps.catalog.globs import Matcher, glob
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
+from mergeops.apps.globs import Matcher, glob
 from mergeops.apps.hcl.file_names import VARIABLES, is_configuration
 from mergeops.apps.targets import TerraformRoot
 from mergeops.core.caching import cached_property

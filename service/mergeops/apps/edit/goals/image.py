@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mergeops.apps.edit.draft import Draft
-from mergeops.apps.edit.goals.goal import (
+from mergeops.apps.edit.goal import (
     CERTAIN,
     LIKELY,
     NEW_OVERRIDE,

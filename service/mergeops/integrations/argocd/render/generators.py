@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mergeops.apps.catalog.globs import Matcher, git_pathspec, go_path_pattern
 from mergeops.apps.documents import load, overlay
+from mergeops.apps.globs import Matcher, git_pathspec, go_path_pattern
 from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError

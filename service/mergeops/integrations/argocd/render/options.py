@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mergeops.apps.catalog.declarations import text_at
-from mergeops.apps.catalog.globs import glob
+from mergeops.apps.globs import glob
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.targets import HelmSource, KustomizeSource, RemoteChart

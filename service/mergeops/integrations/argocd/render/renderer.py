@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
-from mergeops.apps.catalog.globs import flat_glob
 from mergeops.apps.documents import load
+from mergeops.apps.globs import flat_glob
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import Renderer, renderer_named
 from mergeops.apps.targets import ManifestSource, OpaqueSource, Source

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
-from mergeops.apps.catalog.globs import glob
+from mergeops.apps.globs import glob
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem

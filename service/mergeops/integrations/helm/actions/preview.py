@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from mergeops.apps.fields import Steps, path_in, steps_to, value_at
 from mergeops.apps.render.unstable import GENERATED
-from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.contracts.action import Preview, Touch
 from mergeops.core.resources import Resource, dig, leaves
 from mergeops.core.text import REDACTED
 from mergeops.integrations.helm.actions.values import STAND_IN, with_stand_ins
 from mergeops.integrations.helm.client import StoredRelease, objects_in_manifests
+from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.integrations.kubernetes.objects import ref_of, touching
 from mergeops.kube.objects import Object
 from mergeops.secrets.in_data import decoded

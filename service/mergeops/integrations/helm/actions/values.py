@@ -14,9 +14,9 @@ from typing import Any
 from mergeops.apps.display import is_secret_field
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.fields import spell, steps_to
-from mergeops.apps.secret_flows.releases import MIN_PART_CHARS, SecretContents, as_word, outside_secrets
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, leaves
+from mergeops.integrations.helm.release_secrets import MIN_PART_CHARS, SecretContents, as_word, outside_secrets
 from mergeops.repo.commands import git, read_blobs
 from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.secrets.in_data import as_text

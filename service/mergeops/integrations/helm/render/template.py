@@ -12,9 +12,9 @@ from contextlib import suppress
 from functools import reduce
 from typing import Any
 
-from mergeops.apps.catalog.globs import glob
 from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping, overlay, plain_scalar
+from mergeops.apps.globs import glob
 from mergeops.apps.render import sandbox, unstable
 from mergeops.apps.render.rendered import Gap, as_resources, fingerprint_of, output_documents
 from mergeops.apps.render.sandbox import RenderError

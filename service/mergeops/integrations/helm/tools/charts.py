@@ -11,7 +11,6 @@ from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import Node, load_mapping, parse
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import spell
-from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.apps.targets import RemoteChart
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.output import Output
@@ -19,6 +18,7 @@ from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, UnreachableError
 from mergeops.core.resources import FieldPath, dig, items_at
+from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.repositories import ChartHostDownError, chart_versions
 from mergeops.integrations.helm.tools.parts import matching_keys, path_of, whole_or_outline

@@ -6,11 +6,11 @@ from typing import Any
 from mergeops.apps.edit.text.data import has, read
 from mergeops.apps.edit.text.file_value import locate, parse_key
 from mergeops.apps.fields import spell
-from mergeops.apps.secret_flows.releases import Mask
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.output import table
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
+from mergeops.integrations.helm.release_secrets import Mask
 
 MAX_WHOLE_CHARS = 12_000
 MAX_KEYS = 200

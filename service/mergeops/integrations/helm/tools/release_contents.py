@@ -13,12 +13,12 @@ from mergeops.apps.diff import diff_values
 from mergeops.apps.documents import overlay
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import Steps, merge_key, path_in, spell, steps_to
-from mergeops.apps.secret_flows.releases import Mask
 from mergeops.apps.yaml_text import as_yaml
 from mergeops.contracts.output import Output
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import FieldPath, Resource, dig, leaves
 from mergeops.integrations.helm.client import Contents
+from mergeops.integrations.helm.release_secrets import Mask
 from mergeops.integrations.helm.tools.parts import (
     MAX_VALUE_CHARS,
     chosen,

@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 from pydantic import StringConstraints
 
 from mergeops.apps.render.rendered import as_resources, output_documents
-from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.contracts.fields import Namespace
 from mergeops.contracts.output import MAX_ROWS, Output, table
 from mergeops.contracts.tool import ClusterTool
@@ -16,6 +15,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, UnreachableError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.client import RELEASE_NAME, Contents, DamagedReleaseError, Revision, StoredRelease
+from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
 from mergeops.secrets.redactor import Redactor

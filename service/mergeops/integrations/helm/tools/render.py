@@ -9,13 +9,13 @@ from pydantic import Field
 
 from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.fields import spell
-from mergeops.apps.secret_flows.releases import Mask, Rendering
 from mergeops.apps.targets import HelmSource
 from mergeops.contracts.fields import Namespace
 from mergeops.contracts.output import Output
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, dig, items_at
+from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.helm.tools.charts import ChartTool
 from mergeops.integrations.helm.tools.parts import chosen, manifests, object_table

@@ -7,9 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.catalog.lookup import find_target, find_targets
-from mergeops.apps.documents import load, overlay
+from mergeops.apps.documents import MANIFEST_SUFFIXES, load, overlay
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.render.rendered import as_resources, is_object
 from mergeops.apps.targets import NO_ENVIRONMENT, KustomizeSource, ManifestSource, Target

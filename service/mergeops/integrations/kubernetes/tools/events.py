@@ -7,7 +7,7 @@ from heapq import nlargest
 
 from pydantic import Field
 
-from mergeops.apps.secret_flows.pods import guarding_pods
+from mergeops.apps.pod_secrets import guarding_pods
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 
-from mergeops.apps.catalog.globs import glob
+from mergeops.apps.globs import glob
 from mergeops.apps.hcl.file_names import locate
 from mergeops.apps.hcl.parser import parse_template
 from mergeops.apps.hcl.strings import LINE

@@ -1,10 +1,10 @@
-"""Fills a run's new database with what earlier runs left on GitHub."""
+"""Fills the GitHub Action's new database with what its earlier runs left on GitHub."""
 
 from collections.abc import Iterable
 
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import at_least
-from mergeops.flows.action.hidden_state import AT_END, PlanState, ThreadState
+from mergeops.flows.hidden_state import AT_END, PlanState, ThreadState
 from mergeops.flows.propose import note_proposal
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread

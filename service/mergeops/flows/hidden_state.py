@@ -1,5 +1,6 @@
-"""What one run leaves for the next, hidden in the comments and descriptions that it posts anyway.
+"""What one run of the GitHub Action leaves for the next, hidden in the comments and descriptions that it posts anyway.
 
+The Action's database is new in every run, so `restore_state` reads this back before a flow starts.
 Whoever may write to the repository can edit those. So hidden state never approves a change, and is never evidence.
 """
 
