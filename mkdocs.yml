@@ -58,6 +58,7 @@ nav:
           - playbooks.md
           - evals.md
           - plugins.md
+          - adding-an-integration.md
           - contributing.md
   - Reference:
       - cli.md
