@@ -41,6 +41,7 @@ nav:
           - questions.md
           - apps.md
           - reviews.md
+          - deploy-checks.md
           - plans.md
           - investigations.md
           - alerts.md
