@@ -88,7 +88,7 @@ def test_a_write_that_github_stores_but_answers_502_happens_once(bot, github, re
 
 
 def test_a_review_that_crashes_fails_its_check(bot, repo, monkeypatch):
-    monkeypatch.setattr(review_pull, "review_by_rules", lambda _: 1 / 0)
+    monkeypatch.setattr(review_pull, "review_by_rules", lambda *_: 1 / 0)
     pull = repo.open_pull("maintainer", "Debug", PRIVILEGED)
     bot.deliver(pull.opened)
     assert conclusions(repo) == [(pull.head, "failure")]

@@ -40,9 +40,21 @@ def review(
     allow_incomplete: Annotated[
         bool, typer.Option("--allow-incomplete", help="Exit 0, not 3, if something could not be reviewed.")
     ] = False,
+    context: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Let the rules read this context of your kubeconfig.", show_default="no cluster"
+        ),
+    ] = None,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
-    from mergeops.flows.review import checkout_notes, compare, review_by_rules
+    from mergeops.flows.review import (
+        callers_reading_scope,
+        checkout_notes,
+        compare,
+        review_by_rules,
+        unread_cluster_notes,
+    )
     from mergeops.repo.config import load_config
     from mergeops.repo.history import default_branch
     from mergeops.repo.snapshot import Snapshot
@@ -53,8 +65,11 @@ def review(
     after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
     comparison = compare(settings, load_config(before), before, after)
-    result = review_by_rules(comparison)
+    scope = callers_reading_scope(context) if context else None
+    result = review_by_rules(comparison, scope)
     result.notes += checkout_notes(comparison)
+    if scope:
+        result.notes += unread_cluster_notes(comparison, scope)
     if settings.anthropic_api_key:
         from mergeops.flows.model_review import add_model_findings
 

@@ -6,11 +6,12 @@ in the cluster. Nothing is rendered or read until a rule asks for it.
 
 from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mergeops.apps.neighbours import Neighbours
 from mergeops.apps.render.rendered import as_resources
+from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, ObjectKey, Resource
@@ -34,11 +35,19 @@ class Context:
     connect: Callable[[], Reader | None] = lambda: None
     """Gives None if no cluster may be read."""
     binding: Binding | None = None
+    environment: str = NO_ENVIRONMENT
+    """The target's environment, as the repository spells it."""
+    is_production: bool = True
+    """An environment that cannot be classified counts as production."""
 
     @property
     def earlier(self) -> "Context":
         """The same environment without the change."""
         return self.without_change or self
+
+    def in_environment(self, environment: str, *, is_production: bool) -> "Context":
+        earlier = self.without_change and self.without_change.in_environment(environment, is_production=is_production)
+        return replace(self, environment=environment, is_production=is_production, without_change=earlier)
 
     def find(self, ref: Ref) -> Resource | None:
         """The object as the change leaves it."""

@@ -1,9 +1,9 @@
-"""Where a repository's plans may reach, and which cluster a target is in."""
+"""Where a repository's plans and reviews may reach, and which cluster a target is in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from mergeops.apps.targets import Target
+from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError
@@ -69,6 +69,24 @@ class Scope:
         # Argo CD may deploy from the one cluster that is known to others that are not.
         is_elsewhere = target.remote_cluster is not None
         return Placement(self.only_cluster, self.only_cluster, can_read_workloads=not is_elsewhere)
+
+    def known_cluster(self, target: Target, config: RepoConfig, others: Iterable[Target]) -> str | None:
+        """The cluster that holds a target, or None where that would be a guess.
+
+        A target that names none of the clusters is in the only one, unless it and the `others` lie in several.
+        """
+        named = self.named_cluster(target, config)
+        if named in self.clusters:
+            return named
+        # On the command line, a cluster goes by the name of the caller's context, which the repository cannot know.
+        if not self.is_local and (named or target.remote_cluster):
+            return None
+        places = {
+            each.cluster or each.remote_cluster or self.bound_cluster(each, config)
+            for each in (target, *others)
+            if not each.is_terraform and not each.is_workflow and (each.cluster or each.environment != NO_ENVIRONMENT)
+        }
+        return self.only_cluster if len(places) <= 1 else None
 
     def bound_cluster(self, target: Target, config: RepoConfig) -> str | None:
         """The cluster that the repository's config names for a target."""

@@ -1,5 +1,6 @@
 """The `mergeops/plan` check: works the plan out again from the commits, and has the cluster try it."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -9,9 +10,11 @@ from mergeops.apply.execute import dry_run
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
+from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
 from mergeops.flows.planning import server_scope
+from mergeops.flows.pull_trust import PullTrust
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.review_pull import check_run_for
 from mergeops.flows.services import Services
@@ -21,13 +24,14 @@ from mergeops.github.checks import PLAN_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import MergeGroup, PlanCheck
 from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
-from mergeops.repo.config import load_config
+from mergeops.repo.config import RepoConfig, load_config
 from mergeops.report.comments import render
 from mergeops.report.plans import check_summary
 from mergeops.report.reviews import summary_comment
 
 # A plan may be made on a machine whose clock runs ahead.
 CLOCK_SLACK = timedelta(minutes=10)
+QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(?P<number>\d+)-[0-9a-f]+")
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,21 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
         post_check_run(services, repo, _failed(group.head, services, error).run, group.key)
         return
     comparison = compare(services.settings, config, head.at(group.base), head)
-    review = review_by_rules(comparison)
+    review = review_by_rules(comparison, _queued_scope(services, repo, group, config))
     post_check_run(services, repo, check_run_for(review, config, summary_comment(review, sources.urls[""])), group.key)
     try:
         verdict = _judge(services, repo, comparison)
     except InputError as error:
         verdict = _failed(group.head, services, error)
     post_check_run(services, repo, verdict.run, group.key)
+
+
+def _queued_scope(services: Services, repo: GitHubRepo, group: MergeGroup, config: RepoConfig) -> Scope | None:
+    """A queued PR is reviewed with the clusters that its own review could read, so that the two agree."""
+    queued = QUEUE_BRANCH.fullmatch(group.branch)
+    if not queued or not services.settings.bound_clusters(repo.name):
+        return None
+    return PullTrust(services, repo, GitHubPull(repo, int(queued["number"])).read(), config).scope
 
 
 def _admit(services: Services, repo: GitHubRepo, pull: Pull) -> None:

@@ -5,12 +5,16 @@ from datetime import UTC, datetime
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
+from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.flows.kubeconfig import callers_cluster
+from mergeops.kube.live import OptionalReaders
 from mergeops.repo.commands import GitError
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.history import merge_base, uncommitted_paths
 from mergeops.repo.snapshot import Snapshot
+from mergeops.review.contexts import Contexts
 from mergeops.review.result import Review
 from mergeops.review.reviewer import review_comparison
 
@@ -25,8 +29,35 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
     return Comparison(before, before.at(fork_point.at(head)))
 
 
-def review_by_rules(comparison: Comparison) -> Review:
-    return review_comparison(comparison, datetime.now(UTC).date())
+def review_by_rules(comparison: Comparison, scope: Scope | None = None) -> Review:
+    return review_comparison(comparison, datetime.now(UTC).date(), scope)
+
+
+def reading_scope(settings: Settings, repo: str, *, is_private: bool) -> Scope | None:
+    """The clusters that a review on the server may read. None where what it read could not be posted."""
+    clusters = {name: each.without_appliers() for name, each in settings.bound_clusters(repo).items()}
+    if not clusters or not settings.shows_live_data(repo, is_private=is_private):
+        return None
+    binding = settings.bindings[repo]
+    return Scope(clusters, OptionalReaders(clusters, binding).reader, binding)
+
+
+def callers_reading_scope(context: str) -> Scope:
+    """One context of the kubeconfig of whoever runs the command line."""
+    clusters = callers_cluster(context)
+    return Scope(clusters, OptionalReaders(clusters, None).reader, is_local=True)
+
+
+def unread_cluster_notes(comparison: Comparison, scope: Scope) -> list[str]:
+    """Tells someone who named a context where it was not used."""
+    if not scope.reader_for(scope.only_cluster):
+        return [f"The context {scope.only_cluster} is out of reach, so this review rests on git alone."]
+    contexts = Contexts(comparison, scope)
+    changed = (each.target for each in comparison.targets if each.changes)
+    in_clusters = (each for each in changed if not each.is_terraform and not each.is_workflow)
+    if unplaced := [each.label for each in in_clusters if not contexts.cluster_holding(each)]:
+        return [f"The change spans several clusters, so {scope.only_cluster} was not read for {', '.join(unplaced)}."]
+    return []
 
 
 def checkout_notes(comparison: Comparison) -> list[str]:

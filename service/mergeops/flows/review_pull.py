@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mergeops.flows import access
 from mergeops.flows.model_review import add_model_findings
+from mergeops.flows.pull_trust import PullTrust
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.services import Services
 from mergeops.flows.sources import RepoSources
@@ -39,7 +40,7 @@ def review_update(services: Services, update: PullUpdate) -> None:
     main, role = thread.sources.default_branch(), thread.repo.role(update.author)
     config, refusal = usable_config(main, thread.sources), access.judge_role(role, services.settings.min_permission)
     with_model = config is not None and not (refusal or access.judge_access(update.author, role, config.access))
-    _review(services, thread, pull, main, config or RepoConfig(), with_model=with_model, is_plan=is_plan)
+    _review(services, thread, pull, main, config, with_model=with_model, is_plan=is_plan)
     services.effects.remember(reviewed, update.key, lambda: "done")
 
 
@@ -86,13 +87,16 @@ def _review(
     thread: Thread,
     pull: Pull,
     main: Snapshot,
-    config: RepoConfig,
+    config: RepoConfig | None,
     *,
     with_model: bool,
     is_plan: bool = False,
 ) -> Review:
+    """`config` is None if it has a mistake."""
+    trust = PullTrust(services, thread.repo, pull, config)
+    config = config or RepoConfig()
     comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull))
-    review = review_by_rules(comparison)
+    review = review_by_rules(comparison, trust.scope)
     if with_model:
         add_model_findings(services, review, comparison, main, thread.job.thread)
     review.notes += services.redactor.json(thread.sources.notes)

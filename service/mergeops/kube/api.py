@@ -8,6 +8,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -67,9 +68,16 @@ class Credentials(NamedTuple):
         return os.pathsep.join(str(Path(each).expanduser().absolute()) for each in paths)
 
 
+@dataclass
+class CircuitBreaker:
+    """Shared by some connections. Once one of them has failed to get an answer, none of them waits for another."""
+
+    is_open: bool = False
+
+
 class Connection:
-    def __init__(self, cluster: str, identity: Identity) -> None:
-        self._cluster, self._identity = cluster, identity
+    def __init__(self, cluster: str, identity: Identity, breaker: CircuitBreaker | None = None) -> None:
+        self._cluster, self._identity, self._breaker = cluster, identity, breaker
 
     @cached_property
     def credentials(self) -> Credentials:
@@ -101,6 +109,8 @@ class Connection:
     ) -> Any:
         import urllib3
 
+        if self._breaker and self._breaker.is_open:
+            raise self._unreachable("an earlier connection failed")
         configuration, login = self.credentials.configuration, self.credentials.login_headers()
         try:
             response = self._pool.request(
@@ -114,6 +124,8 @@ class Connection:
                 retries=False,
             )
         except urllib3.exceptions.HTTPError as error:
+            if self._breaker:
+                self._breaker.is_open = True
             raise self._unreachable(f"the connection failed ({type(error).__name__})") from error
         if response.status == 429 and b"disruption budget" in response.data:
             raise DisruptionBudgetError(response.status, "A disruption budget does not allow the eviction.")

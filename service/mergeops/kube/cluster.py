@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mergeops.core.clusters import Binding, Cluster, matches
 from mergeops.core.errors import InputError
 from mergeops.core.text import REDACTED
-from mergeops.kube.api import ApiError, Connection
+from mergeops.kube.api import ApiError, CircuitBreaker, Connection
 from mergeops.kube.discovery import Discovery, UnknownKindError, cluster_wide_path, collection_path, object_path
 from mergeops.kube.kinds import Kind
 from mergeops.kube.objects import Object, controller_of
@@ -50,11 +50,13 @@ class Reader:
     _shows_secrets = False
     _only_namespace: str | None = None
 
-    def __init__(self, name: str, cluster: Cluster, binding: Binding | None = None) -> None:
+    def __init__(
+        self, name: str, cluster: Cluster, binding: Binding | None = None, breaker: CircuitBreaker | None = None
+    ) -> None:
         self.name, self.argocd_namespace = name, cluster.argocd_namespace
         self.settings, self._binding = cluster, binding
         identities = (cluster.reader, *cluster.namespace_readers.values())
-        self._connections = {each: Connection(name, each) for each in identities}
+        self._connections = {each: Connection(name, each, breaker) for each in identities}
         self._connection = self._connections[cluster.reader]
         self._discovery = Discovery(self._connection)
 

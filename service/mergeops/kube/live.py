@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from mergeops.core.clusters import Binding, Cluster
-from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
+from mergeops.kube.api import CircuitBreaker
 from mergeops.kube.cluster import Reader
 
 
@@ -39,3 +40,32 @@ class Live:
     def argocd(self, name: str | None) -> Reader:
         """Of the cluster whose Argo CD deploys to the named one."""
         return self.reader(self.cluster(name).argocd or name)
+
+
+class OptionalReaders:
+    """Readers for work that can do without them, such as a review. Make one for each job.
+
+    A cluster is not contacted until its reader is asked for, and one that does not answer is waited for only once.
+    """
+
+    def __init__(self, clusters: Mapping[str, Cluster], binding: Binding | None) -> None:
+        self._clusters, self._binding = clusters, binding
+        self._contacted: dict[str, tuple[Reader, CircuitBreaker]] = {}
+
+    def reader(self, name: str | None) -> Reader | None:
+        """None if the cluster is unknown or out of reach."""
+        if name is None or name not in self._clusters:
+            return None
+        if name not in self._contacted:
+            self._contacted[name] = self._contact(name)
+        reader, breaker = self._contacted[name]
+        return None if breaker.is_open else reader
+
+    def _contact(self, name: str) -> tuple[Reader, CircuitBreaker]:
+        breaker = CircuitBreaker()
+        reader = Reader(name, self._clusters[name].without_appliers(), self._binding, breaker)
+        try:
+            reader.version()
+        except MergeopsError:
+            breaker.is_open = True
+        return reader, breaker

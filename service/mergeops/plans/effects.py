@@ -106,7 +106,7 @@ def live_effects(actions: Sequence[LiveAction], catalog: Catalog, scope: Scope) 
 def contexts_for(comparison: Comparison, live: Sequence[Effect], scope: Scope) -> Contexts:
     applied = [each for effect in live if not effect.deletes for each in _written(effect)]
     deleted = frozenset(_deleted(each).key for each in live if each.deletes)
-    return Contexts(comparison, scope, applied, deleted)
+    return Contexts(comparison, scope, applied, deleted, is_plan=True)
 
 
 def live_violations(
@@ -121,9 +121,10 @@ def live_violations(
         found = [(each.violation, each.resource) for each in context_violations(changes, context)]
         for effect in (each for each in effects if not each.deletes):
             is_production = bool(why_production(effect, contexts.comparison.head.environments))
+            around = context.in_environment(effect.environment, is_production=is_production)
             for before, after in _sides(effect.touch.before, effect.touch.body, effect.touch.namespace):
                 transition = Transition(
-                    before, after, is_production, [before] if before else [], [after], context=context
+                    before, after, is_production, [before] if before else [], [after], context=around
                 )
                 found += ((each, after) for each in new_violations(transition) if each.severity != "low")
         yield from ((replace(each, message=hiding.text(each.message)), resource) for each, resource in found)

@@ -37,20 +37,33 @@ class ObjectChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Contexts:
-    """For a pull request there is only the comparison. A plan also has clusters to read, and live actions."""
+    """A comparison, the clusters that may be read for it, and for a plan also its live actions."""
 
     comparison: Comparison
     scope: Scope | None = None
     applied: Sequence[Resource] = ()
     deleted: frozenset[ObjectKey] = frozenset()
+    is_plan: bool = False
 
     def of_target(self, change: TargetChange) -> Context:
-        target, cluster = change.target, None
-        if self.scope:
-            with suppress(InputError):
-                cluster = self.scope.place(target, self.comparison.base.config).cluster
+        target = change.target
         old, new = (_objects(each.resources, target.namespace) for each in (change.was, change.now))
-        return self._context(old, new, cluster, partial(self._share_a_cluster, target))
+        context = self._context(old, new, self.cluster_holding(target), partial(self._share_a_cluster, target))
+        is_production = self.comparison.head.environments.is_production(target.environment)
+        return context.in_environment(target.environment, is_production=is_production)
+
+    def cluster_holding(self, target: Target) -> str | None:
+        """The cluster that is read for a target."""
+        scope, config = self.scope, self.comparison.base.config
+        if not scope:
+            return None
+        if self.is_plan:
+            with suppress(InputError):
+                return scope.place(target, config).cluster
+            return None
+        # Whoever names a context means it for the change at hand. A server's cluster serves the whole repository.
+        changed = [each.target for each in self.comparison.targets if each.changes]
+        return scope.known_cluster(target, config, changed if scope.is_local else self.comparison.base.targets)
 
     def of_cluster(self, cluster: str | None, live_objects: Sequence[Resource]) -> Context:
         """For the objects that live actions write. `live_objects` are those objects as they are now."""
@@ -98,7 +111,7 @@ class Contexts:
         return self.scope.named_cluster(target, config) if self.scope else config.cluster_of(target.environment)
 
     def _reader(self, cluster: str | None) -> Reader | None:
-        if self.scope and (reader := self.scope.reader_for(cluster)):
+        if self.scope and (cluster or self.is_plan) and (reader := self.scope.reader_for(cluster)):
             return reader.bound_to(self.scope.binding)
         return None
 

@@ -9,6 +9,7 @@ from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.contracts.rule import Violation
+from mergeops.contracts.scope import Scope
 from mergeops.review.changes import changes_in
 from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
@@ -34,9 +35,9 @@ def redactor_for(comparison: Comparison) -> Redactor:
     return comparison.head.tree.snapshot.redactor.also(known)
 
 
-def review_comparison(comparison: Comparison, today: date) -> Review:
-    """Reviews a pull request."""
-    return review_change(Contexts(comparison), today)[0]
+def review_comparison(comparison: Comparison, today: date, scope: Scope | None = None) -> Review:
+    """Reviews a pull request. With no scope, it reads no cluster."""
+    return review_change(Contexts(comparison, scope), today)[0]
 
 
 def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violation]]:
@@ -67,7 +68,7 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
     violations = [
         hit.violation for hit, waiver in judged if hit.violation and not (waiver and hit.violation.is_waivable)
     ]
-    is_plan = contexts.scope is not None
+    is_plan = contexts.is_plan
     judged = [(hit, waiver) for hit, waiver in judged if not hit.violation or hit.violation.is_finding(in_plan=is_plan)]
     review.findings = fold(hit for hit, waiver in judged if not waiver)
     review.waived = fold(

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import yaml
 from mergeops.core.redaction import Redactor
+from mergeops.flows.scopes import local_scope, server_scope
 from repositories import export_history, shop, with_source_override
 from tests.plans.rollouts.progressive import GATE, paused, weight
 
 from mergeops.core.settings import Settings
 from mergeops.flows.planning import catalog_at
-from mergeops.flows.scopes import local_scope, server_scope
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import ACTION
 from mergeops.repo.commits import create_branch
