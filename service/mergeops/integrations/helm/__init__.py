@@ -43,6 +43,7 @@ INTEGRATION = Integration(
         "rules.pinning:RULES",
         "rules.loss:RULES",
         "rules.pinning:CHART_RULES",
+        "rules.harm:RULES",
     ],
     values_file_rules=["rules.secrets:clear_text"],
     deployers={"helm": "deploy:HelmDeployer"},

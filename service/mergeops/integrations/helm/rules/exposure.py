@@ -7,10 +7,11 @@ from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
-from mergeops.integrations.helm.rules.sections import sections, sections_by_name, setting_name
+from mergeops.integrations.helm.rules.sections import sections_by_name
 from mergeops.integrations.kubernetes.rules import services
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.routes import ANY_HOST, exposed_host
+from mergeops.integrations.kubernetes.rules.sections import sections, setting_name
 
 ROUTE = re.compile(r"(?:ingress|route)(?:e?s)?$", re.IGNORECASE)
 TLS = re.compile(r"(?:enable|use)?(?:tls|ssl|https)(?:enabled)?", re.IGNORECASE)

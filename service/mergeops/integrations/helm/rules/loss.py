@@ -7,10 +7,11 @@ from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
-from mergeops.integrations.helm.rules.sections import off_switch, sections, sections_by_name, setting_name
+from mergeops.integrations.helm.rules.sections import off_switch, sections_by_name
 from mergeops.integrations.kubernetes.rules import safeguards
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.scaling import scaled_to_zero
+from mergeops.integrations.kubernetes.rules.sections import sections, setting_name
 from mergeops.integrations.kubernetes.rules.storage import shrunk
 
 PERSISTENCE = re.compile(r"persistence|persistentVolume(?:Claim)?|pvc|dataStorage|volumeClaimTemplates?", re.IGNORECASE)

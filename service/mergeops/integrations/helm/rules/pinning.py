@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.rules.sections import sections
 from mergeops.integrations.kubernetes.rules.pinning import EXACT_VERSION, moving_image, tag_of, unpinned_chart
+from mergeops.integrations.kubernetes.rules.sections import sections
 
 
 def images(values: Resource) -> Iterator[Violation]:

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.rules.sections import sections, sections_by_name, setting_name
+from mergeops.integrations.helm.rules.sections import sections_by_name
 from mergeops.integrations.kubernetes.rules import pods_baseline, pods_restricted
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.roles import gained_rights
+from mergeops.integrations.kubernetes.rules.sections import sections, setting_name
 
 ADMIN_SWITCH = re.compile(r"(?:create|enable|use)?clusteradmin(?:role|rolebinding|access)?", re.IGNORECASE)
 
