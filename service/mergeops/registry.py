@@ -76,6 +76,10 @@ class Integration:
     """`RuleSet`s, which judge pull requests and plans alike."""
     target_rules: Sequence[str] = ()
     """`TargetRule`s, for the targets that it delivers or has objects in. One of its `RuleSet`s describes their ids."""
+    edit_rules: Sequence[str] = ()
+    """`EditRule`s, for the targets that it, or an integration that requires it, has a part in."""
+    unread_file_rules: Sequence[str] = ()
+    """`UnreadFileRule`s. The ids of both kinds are described by one of its `RuleSet`s."""
     values_file_rules: Sequence[str] = ()
     """`StateRule`s for a changed values file as it is written, whether or not a template uses what is in it."""
     coverage: Sequence[str] = ()

@@ -4,13 +4,14 @@ Where the lines alone leave a doubt, it takes one edit back and renders again.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import Steps, path_in, value_at
+from mergeops.apps.key_lines import KeyLines
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.source_lines import Row, as_written, fit, is_decisive, rows_of
 from mergeops.apps.tree import Tree
@@ -69,6 +70,13 @@ class Edits:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
         self._by_path: dict[str, list[Edit]] = {}
+        self._lines: dict[str, KeyLines] = {}
+
+    def lines_of(self, path: str) -> KeyLines:
+        """Of any file, as the change leaves it."""
+        if path not in self._lines:
+            self._lines[path] = KeyLines(rows_of(path, _lines(self.comparison.head.tree, path)))
+        return self._lines[path]
 
     def of(self, path: str) -> list[Edit]:
         if path not in self._by_path:
@@ -77,7 +85,7 @@ class Edits:
 
     def _read(self, path: str) -> Iterator[Edit]:
         base, head = self.comparison.base.tree, self.comparison.head.tree
-        old, new = (rows_of(path, _lines(tree, path)) for tree in (base, head))
+        old, new = rows_of(path, _lines(base, path)), self.lines_of(path).rows
         shift = 0
         for hunk in hunks(base.snapshot, head.snapshot, path, context=0):
             removed = [old[each.number - 1] for each in hunk if each.sign == "-" and each.number <= len(old)]
@@ -96,6 +104,7 @@ class Edits:
 class Tracer:
     def __init__(self, edits: Edits, target: TargetChange) -> None:
         self._head, self._target = edits.comparison.head, target
+        self.lines_of = edits.lines_of
         self._edits = [edit for path in target.paths for edit in edits.of(path)]
         self._files = target.paths or sorted(target.target.defined_by)
         self._undone: dict[Edit, Rendered] = {}
@@ -159,6 +168,19 @@ class Tracer:
         word = re.compile(rf"(?<![$]){re.escape(text)}\b")
         causes = (cause for _, cause in self._all if word.search(cause.row.text))
         return min(causes, key=lambda each: each.side != "head", default=None)
+
+    @property
+    def edits(self) -> Sequence[Edit]:
+        """Those in the target's files."""
+        return self._edits
+
+    def first_added(self, rows: Iterable[Row]) -> Cause | None:
+        """The first of some lines that the change adds or rewrites."""
+        return next((cause for row in rows if (cause := self._added.get((row.path, row.number)))), None)
+
+    @cached_property
+    def _added(self) -> dict[tuple[str, int], Cause]:
+        return {(cause.path, cause.line): cause for _, cause in self._all if cause.side == "head"}
 
     def group_of(self, cause: Cause) -> tuple[str, str, int]:
         """Lines that were removed together are one cause. Each added line is its own."""

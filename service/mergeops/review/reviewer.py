@@ -17,6 +17,7 @@ from mergeops.review.coverage.targets import gaps_in, unseen_by_integrations, un
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in
+from mergeops.review.idle_edits import IdleEdits
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.written_secrets import written_secrets
 from mergeops.secrets.places import STORE_ARGUMENTS
@@ -48,6 +49,7 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
     hits: list[Hit] = []
     written: list[Hit] = []
     gaps: list[NotReviewed] = []
+    idle_edits = IdleEdits(comparison, redactor)
     for target in comparison.targets:
         tracer = Tracer(edits, target)
         review.changes += changes_in(target, tracer, redactor)
@@ -56,9 +58,11 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
             hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor)
             gaps += unseen_by_integrations(comparison, target, tracer)
             written += written_secrets(comparison, target, redactor)
+            idle_edits.add(target, tracer)
         except SHAPE_ERRORS as error:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."
             gaps += unseen_in(target, problem)
+    hits += idle_edits.hits()
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
     hits += list(secrets_in_changed_files(comparison, hits))
 

@@ -5,7 +5,10 @@ from fnmatch import fnmatchcase
 
 from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import RuleSet, Transition, Violation
+from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
+from mergeops.core.spelling import mistyped
+from mergeops.integrations.kubernetes.rules.annotations import MISSPELT
 
 ALLOW_LISTS = {
     "sourceRepos": "deploy from",
@@ -16,6 +19,14 @@ ALLOW_LISTS = {
 }
 DENY_LISTS = ("clusterResourceBlacklist", "namespaceResourceBlacklist")
 CONTROLLING_ENTRIES = {"ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration", "kube-system", "argocd"}
+SWITCHES = """
+    ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace Delete FailOnSharedResource Force Prune PruneLast Replace
+    RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate
+"""
+SYNC_OPTIONS = {
+    *(f"{name}={value}" for name in SWITCHES.split() for value in ("true", "false")),
+    *(f"PrunePropagationPolicy={value}" for value in ("foreground", "background", "orphan")),
+}
 
 
 def wider_project(step: Transition) -> Iterator[Violation]:
@@ -94,11 +105,27 @@ def default_project(step: Transition) -> Iterator[Violation]:
             yield Violation("argocd/default-project", "medium", path, message)
 
 
+def misspelt_options(resource: Resource) -> Iterator[Violation]:
+    """Argo CD compares a sync option as text, and passes over one that it does not know."""
+    if resource.group != "argoproj.io":
+        return
+    spec = (
+        body(resource).at("spec", "template", "spec")
+        if resource.kind == "ApplicationSet"
+        else body(resource).at("spec")
+    )
+    for option in spec.at("syncPolicy", "syncOptions"):
+        if option.text not in SYNC_OPTIONS and (meant := mistyped(option.text, SYNC_OPTIONS)):
+            message = f"Argo CD has no sync option `{option.text}`, and ignores it. Did you mean `{meant}`?"
+            yield Violation(MISSPELT, "medium", option.path, message, option.text, meant, "warning")
+
+
 RULES = RuleSet(
     "kubernetes",
     {
         "argocd/wider-project": "An Argo CD project allows more sources, destinations, kinds or actions.",
         "argocd/default-project": "An Argo CD app moves to the default project.",
     },
+    state=[misspelt_options],
     change=[wider_project, default_project],
 )

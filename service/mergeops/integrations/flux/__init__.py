@@ -31,6 +31,7 @@ INTEGRATION = Integration(
     },
     rules=["rules.releases:RULES"],
     target_rules=["rules.delivery:undelivered_changes"],
+    edit_rules=["rules.idle_edits:edits_to_helm_releases"],
     deployers={"flux": "deploy:FluxDeployer"},
     policy="policy:denials",
 )

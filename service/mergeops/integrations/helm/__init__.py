@@ -44,7 +44,9 @@ INTEGRATION = Integration(
         "rules.loss:RULES",
         "rules.pinning:CHART_RULES",
         "rules.harm:RULES",
+        "rules.idle_edits:RULES",
     ],
+    edit_rules=["rules.idle_edits:edits_to_sources"],
     values_file_rules=["rules.secrets:clear_text"],
     deployers={"helm": "deploy:HelmDeployer"},
 )

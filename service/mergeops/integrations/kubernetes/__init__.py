@@ -67,8 +67,10 @@ INTEGRATION = Integration(
         "rules.autoscalers:RULES",
         "rules.shared_claims:RULES",
         "rules.annotations:RULES",
+        "rules.duplicate_keys:RULES",
     ],
     target_rules=["rules.autoscalers:fixed_replicas"],
+    edit_rules=["rules.duplicate_keys:duplicate_keys"],
     deployers={"kubectl": "deploy:KubectlDeployer", "external": "deploy:ExternalDeployer"},
     policy="policy:evicting_taints",
 )

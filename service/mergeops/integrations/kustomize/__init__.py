@@ -6,4 +6,7 @@ INTEGRATION = Integration(
     name="kustomize",
     requires=["helm"],
     renderers={"kustomize": "render:RENDERER"},
+    rules=["rules.idle_edits:RULES"],
+    edit_rules=["rules.idle_edits:edits_to_builds"],
+    unread_file_rules=["rules.unlisted:unlisted_manifest"],
 )

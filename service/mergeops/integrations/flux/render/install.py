@@ -114,7 +114,7 @@ def render_release(release: HelmRelease, hosts: Collection[str]) -> Rendered:
     return rendered
 
 
-def _helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
+def helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
     inline_values = json.dumps(values, ensure_ascii=False, sort_keys=True)
     flags = ("--include-crds",) if dig(release.spec, "test", "enable") else ("--include-crds", "--skip-tests")
     return HelmSource(release.chart.location, release_name(release.resource), inline_values=inline_values, flags=flags)
@@ -122,7 +122,7 @@ def _helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
 
 def _installed(release: HelmRelease, values: Values, hosts: Collection[str]) -> Rendered:
     packaging, namespace = Packaging(release), release_namespace(release.resource)
-    rendered = render_helm(release.tree, _helm_source(release, values.merged), namespace, hosts, packaging.repackage)
+    rendered = render_helm(release.tree, helm_source(release, values.merged), namespace, hosts, packaging.repackage)
     if rendered.error:
         return rendered
     rendered.resources = [each for each in rendered.resources if not is_hook(each) or is_run(each, release.spec)]

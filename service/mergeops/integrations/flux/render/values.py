@@ -35,6 +35,8 @@ class UnseenValues:
 class Values:
     merged: dict[str, Any] = field(default_factory=dict)
     unseen: list[UnseenValues] = field(default_factory=list)
+    layers: list[dict[str, Any]] = field(default_factory=list)
+    """The whole mappings that were merged, in their order. An entry with a `targetPath` is not among them."""
 
 
 def values_of(release: Resource, find: Find, *, with_placeholders: bool = True) -> Values:
@@ -47,10 +49,12 @@ def values_of(release: Resource, find: Find, *, with_placeholders: bool = True) 
             text = _text(reference, release.namespace, find, values, with_placeholders)
             if text is not None:
                 values.merged = _with_entry(values.merged, inline, reference, text)
+                values.layers += [] if dig(reference, "targetPath") else [load_mapping(text)]
         except InputError as error:
             holder = f"{dig(reference, 'kind')} {dig(reference, 'name')}"
             raise InputError(f"{release.label} cannot take values from {holder}: {error}.") from error
     values.merged = overlay(values.merged, inline)
+    values.layers.append(inline)
     return values
 
 

@@ -1,0 +1,1 @@
+"""Finds the edits to a kustomization, or to what it includes, that have no effect."""

@@ -1,0 +1,100 @@
+"""A Kustomize build, as the patches and images that shape it and a way to run it with others in their place."""
+
+import json
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.documents import load, load_mapping
+from mergeops.apps.inflated_charts import Inflated
+from mergeops.apps.inputs import source_closure
+from mergeops.apps.kustomize_edits import image_entry
+from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.renderer import renderer_named
+from mergeops.apps.targets import KustomizeSource, Target
+from mergeops.apps.tree import Tree
+from mergeops.core.errors import InputError
+from mergeops.core.resources import dig
+
+PATCH_LISTS = ("patches", "patchesJson6902", "patchesStrategicMerge")
+# These stand where a kustomization's path would, for what a controller adds to the build.
+ARGO_CD_OPTIONS, FLUX_OPTIONS = ":edits", ":overrides"
+
+Holders = Mapping[str, dict[str, Any]]
+"""Kustomizations by their paths, and a controller's options by a name that starts with a colon."""
+
+
+class Entry(NamedTuple):
+    """One of the patches or images of a kustomization or a controller."""
+
+    holder: str
+    section: str
+    position: int
+    body: Any
+
+    @property
+    def image(self) -> dict[str, Any]:
+        """Argo CD writes an image as text."""
+        return image_entry(self.body) if isinstance(self.body, str) else dict(self.body)
+
+    @property
+    def file(self) -> str | None:
+        """The file that holds a patch, unless it is written in place."""
+        path = self.body if isinstance(self.body, str) and "\n" not in self.body else dig(self.body, "path")
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.holder), str(path))) if path else None
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    tree: Tree
+    holders: Holders
+    files: frozenset[str]
+    render: Callable[[Holders], Rendered]
+    """Builds it with some of the holders replaced."""
+    charts: Sequence[Inflated] = ()
+
+    def entries(self, *sections: str) -> Iterator[Entry]:
+        for holder, content in self.holders.items():
+            for section in (each for each in sections if isinstance(content.get(each), list)):
+                yield from (Entry(holder, section, n, each) for n, each in enumerate(content[section]) if each)
+
+    def text_of(self, patch: Entry) -> str:
+        if patch.file:
+            return self.tree.text(patch.file) if patch.file in self.tree.files else ""
+        return str(patch.body if isinstance(patch.body, str) else dig(patch.body, "patch"))
+
+    def documents_of(self, patch: Entry) -> tuple[Any, ...]:
+        with suppress(InputError):
+            return load(self.text_of(patch))
+        return ()
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each manifest that goes into the build, without the kustomizations and patches."""
+        patches = {each.file for each in self.entries(*PATCH_LISTS)}
+        for path in sorted(self.files & self.tree.files.keys() - self.holders.keys() - patches):
+            if path.endswith((".yaml", ".yml", ".json")):
+                yield path, self.tree.text(path)
+
+
+def builds_of(catalog: Catalog, target: Target | None) -> list[Build]:
+    sources = [each for each in target.sources if isinstance(each, KustomizeSource)] if target else []
+    return [_build(catalog, each, target and target.namespace) for each in sources]
+
+
+def _build(catalog: Catalog, source: KustomizeSource, namespace: str | None) -> Build:
+    tree, closure = catalog.tree, source_closure(catalog.tree, source)
+    options = {ARGO_CD_OPTIONS: json.loads(source.edits), FLUX_OPTIONS: json.loads(source.overrides)}
+
+    def render(replaced: Holders) -> Rendered:
+        texts = {name: json.dumps(content, ensure_ascii=False) for name, content in replaced.items()}
+        edits, overrides = texts.pop(ARGO_CD_OPTIONS, source.edits), texts.pop(FLUX_OPTIONS, source.overrides)
+        edited = tree.edited({tree.resolve(path): text.encode() for path, text in texts.items()})
+        probed = replace(source, edits=edits, overrides=overrides)
+        return renderer_named(source.renderer).render(edited, probed, namespace, catalog.chart_hosts)
+
+    written = {path: load_mapping(tree.text(path)) for path in closure.kustomizations}
+    charts = [chart for each in closure.charts.values() for chart in each]
+    return Build(tree, written | options, frozenset(closure.inputs), render, charts)
