@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 
-from mergeops.apps.catalog.declarations import MANIFEST_SUFFIXES
 from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.documents import MANIFEST_SUFFIXES
 from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.render.renderer import involved_in
 from mergeops.apps.targets import Target

@@ -20,8 +20,8 @@ ALLOW_LISTS = {
 DENY_LISTS = ("clusterResourceBlacklist", "namespaceResourceBlacklist")
 CONTROLLING_ENTRIES = {"ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration", "kube-system", "argocd"}
 SWITCHES = """
-    ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace Delete FailOnSharedResource Force Prune PruneLast Replace
-    RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate
+    ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace Delete FailOnSharedResource Force Prune PruneLast
+    Replace RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate
 """
 SYNC_OPTIONS = {
     *(f"{name}={value}" for name in SWITCHES.split() for value in ("true", "false")),

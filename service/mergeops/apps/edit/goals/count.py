@@ -122,7 +122,7 @@ def scale(draft: Draft, subject: Subject, replicas: int) -> Draft:
         is_default = slot.is_rendered and slot.value is None and replicas == KUBERNETES_DEFAULT
         return draft if is_default else draft.meeting(Count(slot, replicas))
     owner = f"{minimum.resource.label if slot.is_rendered else 'An autoscaler'} owns the replicas of {slot.label}"
-    advice = f"To change its minimum, use `{_command(draft, Count(minimum, replicas))}`."
+    advice = _advice(draft, minimum, replicas)
     if slot.value is None or not slot.is_rendered:
         raise InputError(f"{owner}, so there is no count to set. {advice}")
     return draft.meeting(Count(slot, replicas)).warning(f"{owner}, and will override this count. {advice}")
@@ -137,6 +137,21 @@ def _autoscaler_minimum(rendered: Rendered, slot: Slot) -> Slot | None:
         if each.namespace == slot.resource.namespace:
             return Slot(each, ("spec", MINIMUM_FIELDS[each.kind]), slot.workload)
     return None
+
+
+def _advice(draft: Draft, minimum: Slot, replicas: int) -> str:
+    """Only what leaves the autoscaler valid."""
+    if replicas == 0 and minimum.resource.kind != "ScaledObject":
+        return "Its minimum cannot be 0, so remove the autoscaler first."
+    command = _command(draft, Count(minimum, replicas))
+    *settings, key = minimum.steps
+    maximum = Slot(minimum.resource, (*settings, str(key).replace("min", "max")), minimum.workload)
+    if not isinstance(maximum.value, int) or replicas <= maximum.value:
+        return f"To change its minimum, use `{command}`."
+    return (
+        f"Its maximum is {maximum.value}, so first use `{_command(draft, Count(maximum, replicas))}`. "
+        f"Once that is merged, raise its minimum with `{command}`."
+    )
 
 
 def _command(draft: Draft, goal: Count) -> str:

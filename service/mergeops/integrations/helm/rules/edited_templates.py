@@ -31,8 +31,8 @@ def chart_edits(
         if path[-1] != ANY and (cause := _line_that_reads(tracer, path[-1])):
             judge = partial(_undefined, tracer, new, path, defined, cause)
             yield EditedSetting(("read", cause.path, cause.line, path[-1]), judge)
-    for path in _stranded(old, new):
-        yield EditedSetting(object(), partial(_no_longer_read, tracer, new, path, newly_read))
+    for setting in _stranded(old, new):
+        yield EditedSetting(object(), partial(_no_longer_read, tracer, new, setting, newly_read))
 
 
 def _is_chart_edited(target: TargetChange, tracer: Tracer, old: LayeredRelease, new: LayeredRelease) -> bool:

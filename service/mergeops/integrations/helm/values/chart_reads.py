@@ -78,8 +78,8 @@ def _reads(files: Files, missing: Collection[str], templated_values: Sequence[st
         return Reads(is_whole=True)
     for chart in charts:
         flow.reads.add(chart.prefix).is_whole |= chart.folder.rstrip("/") in missing
-        for path in _read_by_helm(chart):
-            flow.reads.add(path).is_whole = True
+        for keys in _read_by_helm(chart):
+            flow.reads.add(keys).is_whole = True
     return flow.reads
 
 

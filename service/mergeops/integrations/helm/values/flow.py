@@ -155,6 +155,27 @@ class Flow:
         return self._call(function, arguments)
 
     def _call(self, function: str, arguments: list[Value]) -> Value:
+        if (result := self._part_or_collection(function, arguments)) is not None:
+            return result
+        first, *rest = arguments
+        if function == "hasKey":
+            self._fields(first, rest)
+        elif function == "keys":
+            self._field(_any_of(arguments), ANY)
+        elif function == "set":
+            self._use_whole(*rest)
+            return first
+        elif function == "tpl" and rest:
+            self._use_whole(first)
+            self._enter("tpl", self._for_tpl, rest[0])
+            for text in (each for each in first if isinstance(each, str)):
+                self._enter(text, _parsed_if_valid(text), rest[0])
+        elif function not in TESTS:
+            self._use_whole(*arguments)
+        return OTHER
+
+    def _part_or_collection(self, function: str, arguments: list[Value]) -> Value | None:
+        """The result of a function that takes a value out of a collection, or puts values into one."""
         first, *rest = arguments
         match function:
             case "index" | "get":
@@ -170,23 +191,7 @@ class Flow:
                 return made((ANY, each) for each in arguments)
             case "append" | "prepend":
                 return first | made((ANY, each) for each in rest)
-            case "set":
-                self._use_whole(*rest)
-                return first
-            case "hasKey":
-                self._fields(first, rest)
-            case "keys":
-                self._field(_any_of(arguments), ANY)
-            case "tpl" if rest:
-                self._use_whole(first)
-                self._enter("tpl", self._for_tpl, rest[0])
-                for text in (each for each in first if isinstance(each, str)):
-                    self._enter(text, _parsed_if_valid(text), rest[0])
-            case _ if function in PASSING:
-                return _any_of(arguments)
-            case _ if function not in TESTS:
-                self._use_whole(*arguments)
-        return OTHER
+        return _any_of(arguments) if function in PASSING else None
 
     def _include(self, written: list[Operand], name: Value, dot: Value) -> None:
         names = _keys(name)

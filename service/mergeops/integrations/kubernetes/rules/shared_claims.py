@@ -28,13 +28,15 @@ def shared_claims(objects: Sequence[Resource]) -> Iterator[Conflict]:
 def _is_exclusive(claim: Resource, pod: Node) -> bool:
     spec = body(claim).at("spec")
     modes = spec.at("accessModes").texts
-    is_on_one_node = (
+    may_be_shared = (
         pod.at("nodeName")
         or pod.at("affinity", "podAffinity")
         or "kubernetes.io/hostname" in str([pod.at("nodeSelector").value, pod.at("affinity", "nodeAffinity").value])
         or NEVER_ATTACHED.search(spec.at("storageClassName").text)
     )
-    return modes == ["ReadWriteOncePod"] or (modes == ["ReadWriteOnce"] and not is_on_one_node)
+    # Nothing here tells what kind of volume a claim gets if it names that volume itself.
+    may_be_shared = may_be_shared or spec.at("volumeName") or spec.at("storageClassName").value == ""
+    return modes == ["ReadWriteOncePod"] or (modes == ["ReadWriteOnce"] and not may_be_shared)
 
 
 def _contention(workload: Resource, claim: Resource, mount: Setting, objects: Sequence[Resource]) -> Iterator[Conflict]:

@@ -141,9 +141,9 @@ def clashing_ports(resource: Resource) -> Iterator[Violation]:
             if owner != container.name and number.text.isdecimal():
                 message = (
                     f"Containers `{owner}` and `{container.name}` both declare port {number.text}. They share one "
-                    "network, so the second to listen there fails."
+                    "network, so if both listen there, the second fails."
                 )
-                yield Violation(PORT_CLASH, "medium", number.path, message, number.text, in_plan="warning")
+                yield Violation(PORT_CLASH, "low", number.path, message, number.text, in_plan="warning")
 
 
 def hooks_beyond_grace(resource: Resource) -> Iterator[Violation]:

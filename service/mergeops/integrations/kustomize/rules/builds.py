@@ -80,8 +80,9 @@ class Build:
 
 
 def builds_of(catalog: Catalog, target: Target | None) -> list[Build]:
-    sources = [each for each in target.sources if isinstance(each, KustomizeSource)] if target else []
-    return [_build(catalog, each, target and target.namespace) for each in sources]
+    if not target:
+        return []
+    return [_build(catalog, each, target.namespace) for each in target.sources if isinstance(each, KustomizeSource)]
 
 
 def _build(catalog: Catalog, source: KustomizeSource, namespace: str | None) -> Build:
