@@ -115,15 +115,13 @@ class TestUnreadValues:
         "helm",
         [
             {"valuesObject": {"image": {"tags": "v2.0"}}},
-            {"values": "image:\n  tags: v2.0\n"},
+            {"values": "TEXT"},
             {"parameters": [{"name": "image.tags", "value": "v2.0"}]},
         ],
         ids=["object", "text", "parameter"],
     )
     def test_in_an_application(self, reviewed, helm):
-        text = app(**helm).replace(
-            "'image:\n\n          tags: v2.0\n\n        '", "|\n        image:\n          tags: v2.0"
-        )
+        text = app(**helm).replace("TEXT", "|\n        image:\n          tags: v2.0")
         (finding,) = idle(reviewed(BASE, {APP: text}))
         assert "tags" in text.split("\n")[finding.line - 1]
         assert (finding.path, finding.message.endswith("`image.tag`?")) == (APP, True)

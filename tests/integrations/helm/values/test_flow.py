@@ -45,8 +45,8 @@ TEMPLATES = [
     ("{{ (merge (dict) .Values.db).host }}", "db.host"),
     ("{{ $x := dict }}{{ $_ := mustMerge $x .Values.db }}{{ $x.host }}", DB),
     ('{{ $x := dict }}{{ $_ := set $x "db" .Values.db }}{{ $x.db.host }}', DB),
-    ('{{ define "a" }}{{ if kindIs "map" . }}{{ range . }}{{ include "a" . }}{{ end }}{{ else }}{{ . }}{{ end }}{{ end }}'
-     '{{ include "a" .Values.db }}', DB),
+    ('{{ define "a" }}{{ if kindIs "map" . }}{{ range . }}{{ include "a" . }}{{ end }}{{ else }}{{ . }}{{ end }}'
+     '{{ end }}{{ include "a" .Values.db }}', DB),
 ]  # fmt: skip
 
 
