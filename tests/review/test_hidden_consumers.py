@@ -61,6 +61,7 @@ def test_a_charts_defaults_when_no_file_is_for_production(reviewed):
 
 def test_but_not_if_the_chart_cannot_do_with_its_defaults(reviewed):
     files = chart(template='# {{ required "a site" .Values.site }}\n') | {"charts/api/values-dev.yaml": "site: dev\n"}
+    files["charts/api/values.yaml"] = "{}\n"
     assert reviewed({"README.md": ""}, files).findings == []
 
 

@@ -37,7 +37,7 @@ def pod(spec="", container="", context=""):
         ("appArmorProfile: {type: Unconfined}", ["pods/apparmor medium appArmorProfile.type"]),
         ("seLinuxOptions: {type: spc_t, level: s0}", ["pods/selinux high seLinuxOptions.type"]),
         ("procMount: Unmasked", ["pods/proc-mount medium procMount"]),
-        ("runAsUser: 0", ["pods/run-as-root medium runAsUser"]),
+        ("runAsUser: 0", ["pods/run-as-root medium runAsUser", "harm/root-refused high runAsUser"]),
         ("runAsNonRoot: false", ["pods/run-as-non-root medium runAsNonRoot"]),
         ("allowPrivilegeEscalation: true", ["pods/privilege-escalation medium allowPrivilegeEscalation"]),
         ("allowPrivilegeEscalation: null", ["pods/privilege-escalation low allowPrivilegeEscalation"]),
@@ -147,3 +147,12 @@ def test_enforcement_level(before, after, severities):
     labels = "metadata: {labels: {pod-security.kubernetes.io/enforce: %s}}"
     found = new_violations(manifest("Namespace", labels % before), manifest("Namespace", labels % after))
     assert [violation.severity for violation in found] == severities
+
+
+@pytest.mark.parametrize(
+    ("name", "is_safe"),
+    [("net.ipv4.tcp_notsent_lowat", True), ("net.ipv4.tcp_slow_start_after_idle", True), ("net.core.somaxconn", False)],
+)
+def test_the_sysctls_that_kubernetes_calls_safe(name, is_safe):
+    found = new_violations(None, pod(f"securityContext: {{sysctls: [{{name: {name}, value: '1'}}]}}"))
+    assert ("pods/sysctls" in {each.rule for each in found}) != is_safe

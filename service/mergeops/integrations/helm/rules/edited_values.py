@@ -166,7 +166,11 @@ class ValueEdits:
         for chart in self._new.charts:
             if chart.prefix and path[: position + 1] == (*chart.prefix[:-1], chart.name):
                 return Meant(chart.prefix, True)
-        return meant_key(pattern_of(path), position, self._known_paths)
+        meant = meant_key(pattern_of(path), position, self._known_paths)
+        # In a new release that also sets the other key, the two are more likely just alike.
+        if meant and self._is_new_release and any(meant.path in each.settings for each in self._new.layers[1:]):
+            return meant._replace(is_sure=False)
+        return meant
 
     @cached_property
     def _known_paths(self) -> set[Keys]:
