@@ -9,7 +9,7 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.policy import Effect, Proposal
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import ChoiceNeededError
+from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.plans import denials
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
@@ -95,7 +95,7 @@ def _reviewed(
     """The review of a plan's edits and live actions, and the violations that it must do more about than list them."""
     review, violations = review_change(contexts, today)
     review.not_reviewed = [each for each in review.not_reviewed if each.path != intent.path]
-    if all(isinstance(each, Revert) for each in intent.actions if isinstance(each, GitAction)):
+    if any(each.in_plan == "failure" for each in violations) and _only_reverts(intent, contexts.comparison):
         # Going back may be the only way out of an outage, so what is wrong with the old state is only a finding.
         violations = [each for each in violations if each.in_plan != "failure"]
     for each, resource in live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor):
@@ -112,6 +112,20 @@ def _reviewed(
                 )
             )
     return review, violations
+
+
+def _only_reverts(intent: Intent, comparison: Comparison) -> bool:
+    """Whether every edit is what the plan's reverts give. A plan file may claim any action, so they are run again."""
+    reverted = comparison.base.tree
+    for action in (each for each in intent.actions if isinstance(each, GitAction)):
+        if not isinstance(action, Revert):
+            return False
+        try:
+            reverted = reverted.edited(action.edit(comparison.base.at(reverted)).files)
+        except InputError:
+            return False
+    edited = (path for path in comparison.paths if path != intent.path)
+    return all(reverted.files.get(path) == comparison.head.tree.files.get(path) for path in edited)
 
 
 def _added_checks(intent: Intent, changed_clusters: set[str | None], scope: Scope) -> list[Check]:
