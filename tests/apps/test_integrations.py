@@ -11,7 +11,7 @@ from mergeops import registry
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.goals.count import scale
-from mergeops.apps.edit.workload_fields import Subject
+from mergeops.apps.edit.workload_fields import EditSubject
 from mergeops.apps.origin import find_origin
 from tests.samples import chart, deployment, dump, manifest
 
@@ -36,7 +36,7 @@ def test_a_new_folder_gives_targets_source_lines_and_edits(stacks, catalog_of):
     (resource,) = catalog.rendered(target).resources
 
     origin = find_origin(catalog, target, resource, ("spec", "replicas"))
-    draft = scale(Draft.of(catalog, target), Subject(target, "web", ()), 5)
+    draft = scale(Draft.of(catalog, target), EditSubject(target, "web", ()), 5)
 
     assert (origin.row.path, origin.row.number, origin.is_proven) == ("web/stack.yaml", 3, True)
     assert draft.files == {"web/stack.yaml": b"name: web\nenv: staging\nreplicas: 5\n"}

@@ -65,7 +65,7 @@ DBOS.destroy()
 
 
 def megabytes(server):
-    """Resident, of the door and its worker together."""
+    """Resident, of the web server and its worker together."""
     pages = (Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in (server.process.pid, *server.workers))
     return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") / 2**20
 

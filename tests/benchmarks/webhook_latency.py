@@ -1,4 +1,4 @@
-"""How fast the door answers 20 senders while the workers are busy, beside an empty FastAPI route.
+"""How fast the webhook route answers 20 senders while the workers are busy, beside an empty FastAPI route.
 
 python -m tests.benchmarks.webhook_latency CLONE, where the questions are asked of CLONE's files.
 """
@@ -66,10 +66,10 @@ def main(clone, scratch):
         asked = [issues[n % 40].comment("maintainer", "/mergeops memory limit in staging?") for n in range(DELIVERIES)]
         requests = list(map(on_the_wire, asked))
         server_environment(github, scratch)
-        with Server(scratch / "log") as door, Server(scratch / "empty.log", ("-c", EMPTY_ROUTE)) as empty:
-            senders.apply(latencies, (door.port, requests[:200]))
+        with Server(scratch / "log") as server, Server(scratch / "empty.log", ("-c", EMPTY_ROUTE)) as empty:
+            senders.apply(latencies, (server.port, requests[:200]))
             eventually(lambda: any(issue.replies for issue in issues))
-            ours, theirs = (senders.apply(latencies, (each.port, requests[200:])) for each in (door, empty))
+            ours, theirs = (senders.apply(latencies, (each.port, requests[200:])) for each in (server, empty))
     rows = [
         [name, f"{each[49]:.1f} ms", f"{each[98]:.1f} ms"] for name, each in (("mergeops", ours), ("empty", theirs))
     ]

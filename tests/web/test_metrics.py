@@ -47,7 +47,7 @@ def test_the_alert_rules_and_the_manual_name_the_metrics_that_are_served(bot, is
 
 
 class TestRoles:
-    def test_an_applier_has_no_door_and_no_model(self, on_postgres, model, monkeypatch):
+    def test_an_applier_has_no_webhook_route_and_no_model(self, on_postgres, model, monkeypatch):
         monkeypatch.setenv("MERGEOPS_ROLE", "applier")
         settings = load_settings().for_role()
         assert settings.anthropic_api_key is None

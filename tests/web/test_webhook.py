@@ -112,7 +112,7 @@ def test_it_is_not_ready_without_a_worker(client):
 
 
 @pytest.mark.slow
-def test_the_door_loads_nothing_that_only_a_worker_needs():
+def test_the_web_server_loads_nothing_that_only_a_worker_needs():
     command = [sys.executable, "-c", "import sys, mergeops.web.app; print(*sys.modules)"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert "fastapi" in loaded

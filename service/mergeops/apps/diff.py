@@ -19,7 +19,7 @@ ABSENT = object()
 
 
 @dataclass(frozen=True)
-class Block:
+class WholeBlock:
     """A mapping or a list item that only one side has."""
 
     steps: Steps
@@ -36,7 +36,7 @@ class FieldChange:
     """If so, `before` and `after` hold the items that both sides have, in each side's order."""
     null_side: Literal["before", "after"] | None = None
     """The side on which None is a null that means something, and not a missing key."""
-    block: Block | None = None
+    block: WholeBlock | None = None
     """What comes or goes as a whole, of which this field is a part."""
     old_steps: Steps = field(default=(), compare=False)
     """Where the field stands in the old body. An item with no merge key may have had another index."""
@@ -57,7 +57,7 @@ class _Place:
     resource: Resource | None
     steps: Steps = ()
     old_steps: Steps = ()
-    block: Block | None = None
+    block: WholeBlock | None = None
 
     def at(self, step: Step, old_step: Step | None = None) -> "_Place":
         old_steps = (*self.old_steps, step if old_step is None else old_step)
@@ -85,7 +85,7 @@ class _Place:
         value = after if _is_unset(before) else before
         inside: list[FieldChange] = []
         if isinstance(value, dict):
-            place = replace(self, block=self.block or Block(self.steps))
+            place = replace(self, block=self.block or WholeBlock(self.steps))
             inside += place._diff_mappings(*(side if side is value else {} for side in (before, after)))
         elif isinstance(value, list) and _has_collections(value):
             inside += self._diff_lists(*(side if side is value else [] for side in (before, after)))
@@ -132,7 +132,7 @@ class _Place:
         for name in old | new:
             place = self.at(Selector(key, name))
             if name not in old and is_ordered and next_kept[name]:
-                place.block = Block(place.steps, next_kept[name])
+                place.block = WholeBlock(place.steps, next_kept[name])
             yield from place.diff(old.get(name, ABSENT), new.get(name, ABSENT))
 
     def _diff_unnamed_items(self, before: list[Any], after: list[Any], pairs: dict[int, int]) -> Iterator[FieldChange]:

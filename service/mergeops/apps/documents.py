@@ -39,7 +39,7 @@ class YamlError(InputError):
 
 
 @dataclass(slots=True)
-class Node:
+class TextNode:
     """`start` and `end` are offsets in the text, and include an anchor or a tag."""
 
     value: Any
@@ -47,11 +47,11 @@ class Node:
     start: int
     end: int
     column: int
-    members: "dict[str, Node] | list[Node] | None" = None
+    members: "dict[str, TextNode] | list[TextNode] | None" = None
     is_flow: bool = False
     style: str = ""
     anchor: str | None = None
-    key: "Node | None" = None
+    key: "TextNode | None" = None
     is_alias: bool = False
     """The node stands where the alias does; its members stand at the anchor."""
     is_merged: bool = False
@@ -72,7 +72,7 @@ def plain_scalar(text: str) -> object:
     return text
 
 
-def parse(text: str) -> list[Node]:
+def parse(text: str) -> list[TextNode]:
     """The root of each document that is not empty."""
     try:
         events = yaml.parse(text, yaml.CSafeLoader)
@@ -109,11 +109,11 @@ def overlay(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
 class _Builder:
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, TextNode] = {}
 
-    def node(self, event: Any, depth: int) -> Node:
+    def node(self, event: Any, depth: int) -> TextNode:
         mark, kind = event.start_mark, type(event)
-        node = Node(None, mark.line + 1, mark.index, event.end_mark.index, mark.column, anchor=event.anchor)
+        node = TextNode(None, mark.line + 1, mark.index, event.end_mark.index, mark.column, anchor=event.anchor)
         if kind is yaml.ScalarEvent:
             is_text = event.tag == "tag:yaml.org,2002:str" or (event.style and not event.tag)
             node.value, node.style = event.value if is_text else plain_scalar(event.value), event.style or ""
@@ -130,15 +130,15 @@ class _Builder:
             self._anchors[node.anchor] = node
         return node
 
-    def _sequence(self, node: Node, depth: int) -> None:
-        items: list[Node] = []
+    def _sequence(self, node: TextNode, depth: int) -> None:
+        items: list[TextNode] = []
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
             items.append(self._member(node, event, depth))
         node.members, node.value = items, [item.value for item in items]
         _close(node, event)
 
-    def _mapping(self, node: Node, depth: int) -> None:
-        entries: dict[str, Node] = {}
+    def _mapping(self, node: TextNode, depth: int) -> None:
+        entries: dict[str, TextNode] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             key = self.node(event, depth)
             if key.members is not None:
@@ -152,7 +152,7 @@ class _Builder:
         node.members, node.value = entries, {name: member.value for name, member in entries.items()}
         _close(node, event)
 
-    def _member(self, parent: Node, event: Any, depth: int) -> Node:
+    def _member(self, parent: TextNode, event: Any, depth: int) -> TextNode:
         member = self.node(event, depth)
         parent.size, parent.end = parent.size + member.size, member.end
         if parent.size > MAX_VALUES:
@@ -160,14 +160,14 @@ class _Builder:
         return member
 
 
-def _close(node: Node, end_event: Any) -> None:
+def _close(node: TextNode, end_event: Any) -> None:
     """A block collection ends with its last member; its end event comes only where the next thing starts."""
     if node.is_flow:
         node.end = end_event.end_mark.index
 
 
-def _merged_entries(source: Node) -> dict[str, Node]:
-    entries: dict[str, Node] = {}
+def _merged_entries(source: TextNode) -> dict[str, TextNode]:
+    entries: dict[str, TextNode] = {}
     for each in reversed(source.members) if isinstance(source.members, list) else [source]:
         if not isinstance(each.members, dict):
             raise YamlError("only mappings can be merged", each.line)

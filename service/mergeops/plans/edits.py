@@ -17,7 +17,7 @@ from mergeops.apps.edit.paths import existing_path, link_warnings, real_path
 from mergeops.apps.edit.promotion import promote
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.edit.text.file_value import has_key, set_value
-from mergeops.apps.edit.workload_fields import Subject
+from mergeops.apps.edit.workload_fields import EditSubject
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Edited, GitAction
 from mergeops.contracts.fields import MAX_REPLICAS
@@ -41,7 +41,7 @@ class Scale(GitAction):
         return f"Scale {self.app} to {self.replicas}" + (f" in {self.environment}" if self.environment else "")
 
     def edit(self, catalog: Catalog) -> Edited:
-        subjects = Subject.find(catalog, self.app, self.environment)
+        subjects = EditSubject.find(catalog, self.app, self.environment)
         draft = on_every_cluster(catalog, subjects, partial(scale, replicas=self.replicas))
         return Edited(dict(draft.files), list(draft.warnings))
 
@@ -65,7 +65,7 @@ class SetImage(GitAction):
 
     def edit(self, catalog: Catalog) -> Edited:
         request = Image.requested(self.image)
-        subjects = Subject.find(catalog, self.app, self.environment, self.container)
+        subjects = EditSubject.find(catalog, self.app, self.environment, self.container)
         draft = on_every_cluster(catalog, subjects, partial(set_image, request=request))
         return Edited(dict(draft.files), list(draft.warnings))
 
@@ -84,7 +84,7 @@ class Promote(GitAction):
         return f"Promote {self.app} from {self.source} to {self.destination}"
 
     def edit(self, catalog: Catalog) -> Edited:
-        sources, destinations = (Subject.find(catalog, self.app, each) for each in (self.source, self.destination))
+        sources, destinations = (EditSubject.find(catalog, self.app, each) for each in (self.source, self.destination))
         draft = promote(catalog, sources, destinations)
         return Edited(dict(draft.files), list(draft.warnings))
 

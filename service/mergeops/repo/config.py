@@ -116,7 +116,7 @@ class Approval(Section):
     """From this risk up, someone who did not ask for a plan must approve or merge it."""
 
 
-class Observation(Section):
+class ObservedNamespace(Section):
     """A namespace that is investigated on a timer, with no alert. The server's binding must include it."""
 
     namespace: Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$")]
@@ -137,7 +137,7 @@ class RepoConfig(Section):
     apps: list[App] = []
     review: ReviewPolicy = ReviewPolicy()
     approval: Approval = Approval()
-    observe: list[Observation] = Field([], max_length=MAX_OBSERVED)
+    observe: list[ObservedNamespace] = Field([], max_length=MAX_OBSERVED)
 
     def environment_names(self) -> Environments:
         return Environments({name: each.aliases for name, each in self.environments.items()})

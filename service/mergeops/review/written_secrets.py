@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.display import values_files
-from mergeops.apps.documents import Node, parse
+from mergeops.apps.documents import TextNode, parse
 from mergeops.apps.tree import Tree
 from mergeops.contracts.rule import StateRule, Violation
 from mergeops.core.errors import InputError
@@ -46,7 +46,7 @@ def _secrets(tree: Tree, path: str) -> Iterator[tuple[Violation, int]]:
             yield from ((each, _line_of(root, each)) for rule in rules for each in rule(values))
 
 
-def _line_of(node: Node, violation: Violation) -> int:
+def _line_of(node: TextNode, violation: Violation) -> int:
     for step in violation.field:
         node = dig(node.members, step)
     return node.line

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.finder import Finder
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.render.rendered import Rendered, as_resources
 from mergeops.apps.render.renderer import Renderer
@@ -25,7 +25,7 @@ class StackFinder(Finder):
         stack = load_mapping(self.tree.text(path))
         sources, files = (Stack(path, frozenset({path})),), frozenset({path})
         target = Target(stack["name"], stack["env"], sources, key=(path, stack["name"]), home=path, defined_by=files)
-        return Node(target, path.rpartition("/")[0])
+        return TargetNode(target, path.rpartition("/")[0])
 
 
 def render(tree, source, namespace, hosts):

@@ -42,7 +42,7 @@ def test_a_route_to_nobody_must_name_its_alerts(planned, regex, is_denied):
         assert "sends to nobody" in " ".join(plan.risk.reasons if is_denied else plan.warnings)
 
 
-def test_a_patch_to_a_live_config_meets_the_same_limit(catalog_of, tmp_path):
+def test_a_patch_to_a_live_config_meets_the_same_rule(catalog_of, tmp_path):
     catalog, live = catalog_of({"README.md": "Infrastructure"}), dropping("DiskFull")
     live["metadata"]["uid"] = "1"
     with FakeKubernetes() as api:

@@ -141,7 +141,7 @@ def test_a_port_that_the_service_lacks_is_denied_or_doubted(judged, spelling):
 
 
 @pytest.mark.parametrize("odd", [None, 7, "a", [None, 7, []], {"a": {}}])
-def test_no_shape_crashes_a_limit(odd):
+def test_no_shape_crashes_a_rule(odd):
     endpoint = {"port": odd, "metricRelabelings": [odd, {"action": "labeldrop", "regex": "("}]}
     bodies = [
         *(thing(kind, "a", odd) for kind in ("PrometheusRule", "ServiceMonitor", "Probe")),

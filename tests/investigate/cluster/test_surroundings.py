@@ -9,7 +9,7 @@ HTTP = [{"name": "http", "containerPort": 8080}]
 TARGET = {"kind": "Deployment", "name": "api"}
 
 
-def test_a_selector_is_laid_at_the_door_of_the_workload_that_it_was_meant_for(shop):
+def test_a_selector_is_blamed_on_the_workload_that_it_was_meant_for(shop):
     shop.deploy("api")
     shop.deploy("web")
     shop.service("front", selector={"app": "wbe"}, ready=None)

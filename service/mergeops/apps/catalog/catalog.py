@@ -15,7 +15,7 @@ from mergeops.apps.catalog.graph import Graph
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.naming import Naming
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.orphans import Orphans, leftovers_among, unused_bases
 from mergeops.apps.catalog.other_tools import OtherTools
 from mergeops.apps.catalog.owners import Owners
@@ -69,7 +69,7 @@ class Catalog:
         return found
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[TargetNode]:
         return self._graph[0].nodes
 
     @property
@@ -152,7 +152,7 @@ class Catalog:
         return self._by_content[key]
 
     @cached_property
-    def _nodes_by_key(self) -> dict[Chain, Node]:
+    def _nodes_by_key(self) -> dict[Chain, TargetNode]:
         return {each.target.key: each for each in self.nodes}
 
     @cached_property
@@ -161,7 +161,7 @@ class Catalog:
         inference = Inference(self.layout, self.places)
         return Graph(self, owners, inference, orphans, self.config), orphans
 
-    def _named(self, nodes: Sequence[Node]) -> list[Target]:
+    def _named(self, nodes: Sequence[TargetNode]) -> list[Target]:
         naming = Naming(nodes, self.places, self.config.layout)
         apps = self.config.apps
         kept = [each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps)]

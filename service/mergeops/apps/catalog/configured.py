@@ -9,7 +9,7 @@ from typing import Any
 
 import re2
 
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.documents import MANIFEST_SUFFIXES
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import (
@@ -59,7 +59,7 @@ def _compiled(pattern: str) -> Any:
     return re2.compile("".join(map(translated, TOKEN.findall(pattern))) + "(?:/|$)")
 
 
-def added_nodes(tree: Tree, apps: Sequence[App]) -> list[Node]:
+def added_nodes(tree: Tree, apps: Sequence[App]) -> list[TargetNode]:
     nodes = []
     for app in apps:
         if app.path is not None or app.chart:
@@ -72,7 +72,7 @@ def added_nodes(tree: Tree, apps: Sequence[App]) -> list[Node]:
                 key=(CONFIG_PATHS[0], name),
                 named_because="The config's `apps` lists it.",
             )
-            nodes.append(Node(_corrected(target, app), None if app.path is None else from_root(app.path)))
+            nodes.append(TargetNode(_corrected(target, app), None if app.path is None else from_root(app.path)))
     return nodes
 
 

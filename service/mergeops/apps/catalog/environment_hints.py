@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.declarations import text_at
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.path_hints import Hint, Places, shared_name_of, variant_of
 from mergeops.apps.catalog.values_files import NOT_VALUES, SHARED_VALUES
 from mergeops.apps.hcl.file_names import GENERIC_STEMS
@@ -20,14 +20,14 @@ MANY_NAMESPACES = 3
 
 
 class Peers:
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[TargetNode]) -> None:
         self.names = {each.declaration.name for each in nodes if each.declaration}
         self.namespaces = {each.target.namespace for each in nodes if each.target.namespace}
         self._by_software = defaultdict(list)
         for node in nodes:
             self._by_software[node.software].append(node)
 
-    def twins_of(self, node: Node) -> list[Node]:
+    def twins_of(self, node: TargetNode) -> list[TargetNode]:
         """The other nodes that deploy the same folder or remote chart."""
         return [each for each in self._by_software[node.software] if each is not node]
 
@@ -37,7 +37,7 @@ class FileHints:
         self._peers, self._places = peers, places
         self._environments, self._folders = places.structure.environments, places.structure.folders
 
-    def of(self, node: Node) -> Iterator[Hint]:
+    def of(self, node: TargetNode) -> Iterator[Hint]:
         if node.target.environment != NO_ENVIRONMENT:
             yield Hint(node.target.environment, "the names of its files")
         for source in node.target.sources:
@@ -48,7 +48,7 @@ class FileHints:
         telling = (each for each in by_file if any(self._is_telling(node, one) for one in each))
         yield from next(telling, next(filter(None, by_file), []))
 
-    def release_name(self, node: Node) -> str:
+    def release_name(self, node: TargetNode) -> str:
         """Of a chart's release that nothing declares. A values file that names no environment names a second app."""
         app, home = node.target.app, node.target.home
         variant = variant_of(home, app)
@@ -56,7 +56,7 @@ class FileHints:
             return f"{app}-{variant}"
         return app
 
-    def _is_telling(self, node: Node, hint: Hint) -> bool:
+    def _is_telling(self, node: TargetNode, hint: Hint) -> bool:
         if self._environments.classify(hint.environment):
             return True
         names = [each for each in (node.target.app, node.target.namespace, node.destination) if each]
@@ -72,14 +72,14 @@ class FileHints:
             yield Hint(name, f"the file {path}")
         yield from in_folders
 
-    def _of_values_file(self, node: Node, path: str) -> Iterator[Hint]:
+    def _of_values_file(self, node: TargetNode, path: str) -> Iterator[Hint]:
         variant, in_folders = self._variant(node, path), self._places.of_file(path).hints[::-1]
         is_site = self._environments.classify(variant) or (not in_folders and self._is_site_file(node, path))
         if is_site and self._is_trusted(node, path) and not NOT_VALUES.search(variant):
             yield Hint(variant, f"the values file {path}")
         yield from in_folders
 
-    def _variant(self, node: Node, path: str) -> str:
+    def _variant(self, node: TargetNode, path: str) -> str:
         """What the file's name adds to the names of the chart and of the app."""
         name = node.target.app
         own_names = (posixpath.basename(node.software), self._places.of(node.folder).app)
@@ -89,11 +89,11 @@ class FileHints:
         stem = parts.stem if (parts := words.compound(name, self._environments)) else name
         return words.without_word(variant, stem) if stem and stem != variant else variant
 
-    def _is_trusted(self, node: Node, path: str) -> bool:
+    def _is_trusted(self, node: TargetNode, path: str) -> bool:
         variant = self._variant(node, path)
         return bool(variant) and words.can_be_trusted(variant, self._folders.file_names(path), self._environments)
 
-    def _is_site_file(self, node: Node, path: str) -> bool:
+    def _is_site_file(self, node: TargetNode, path: str) -> bool:
         """For a values file with a name of its own: whether it is this node's, and others of the chart have theirs."""
         if not node.declaration:
             has_chart = any(isinstance(each, HelmSource) and each.chart for each in node.target.sources)
@@ -105,9 +105,9 @@ class EnvironmentHints:
     def __init__(self, peers: Peers, places: Places) -> None:
         self._peers, self._places, self._environments = peers, places, places.structure.environments
         self.files = FileHints(peers, places)
-        self._firm: dict[Node, list[Hint]] = {}
+        self._firm: dict[TargetNode, list[Hint]] = {}
 
-    def firm(self, node: Node) -> list[Hint]:
+    def firm(self, node: TargetNode) -> list[Hint]:
         """Those that hold even against its owner's environment."""
         if node not in self._firm:
             self._firm[node] = [
@@ -119,7 +119,7 @@ class EnvironmentHints:
             ]
         return self._firm[node]
 
-    def weak(self, node: Node) -> list[Hint]:
+    def weak(self, node: TargetNode) -> list[Hint]:
         """Words that its name or its namespace add to the app's name. They count where nothing else speaks."""
         app = self._places.of(node.folder).app if node.software == node.folder else node.software
         names = _names_of(node)
@@ -135,7 +135,7 @@ class EnvironmentHints:
             found.append(Hint(namespace, f"its namespace {namespace}"))
         return found
 
-    def last_resort(self, node: Node) -> list[Hint]:
+    def last_resort(self, node: TargetNode) -> list[Hint]:
         """Hints that all end as production, and so only give the target a better name."""
         name = node.declaration.name if node.declaration else self._places.of(node.folder).app or ""
         parts = words.compound(name, self._environments)
@@ -151,11 +151,11 @@ class EnvironmentHints:
             return [Hint(added, f"its name {name}")]
         return []
 
-    def from_label(self, node: Node) -> list[Hint]:
+    def from_label(self, node: TargetNode) -> list[Hint]:
         labels = dig(node.declaration.body, "metadata", "labels") if node.declaration else None
         return [Hint(value, f"its `{key}` label") for key in ENVIRONMENT_LABELS if (value := text_at(labels, key))][:1]
 
-    def _from_varying_names(self, node: Node) -> Iterator[Hint]:
+    def _from_varying_names(self, node: TargetNode) -> Iterator[Hint]:
         for what, name in _names_of(node).items():
             peers = self._peers.names if what == "name" else self._peers.namespaces
             if parts := words.variation(name, peers, self._environments):
@@ -165,14 +165,14 @@ class EnvironmentHints:
         if namespace and named(namespace) and any(each and named(each) for each in others):
             yield Hint(namespace, f"its namespace {namespace}")
 
-    def _from_folders(self, node: Node) -> Iterator[Hint]:
+    def _from_folders(self, node: TargetNode) -> Iterator[Hint]:
         yield from reversed(self._places.of(node.folder).hints)
         if node.declaration:
             # An owner that deploys to another cluster says nothing by lying in the folder of its own.
             hints = reversed(self._places.of_file(node.target.home).hints)
             yield from (each for each in hints if not (each.is_of_cluster and node.own_destination))
 
-    def _from_destination(self, node: Node) -> Iterator[Hint]:
+    def _from_destination(self, node: TargetNode) -> Iterator[Hint]:
         if cluster := node.own_destination:
             # The last part of a host may be `.dev`.
             name = re.sub(r"^\w+://|\.\w+(:\d+)?(/.*)?$", "", cluster) if "://" in cluster else cluster
@@ -185,6 +185,6 @@ class EnvironmentHints:
         return namespace in named and (len(named) > 1 or len(self._peers.namespaces) < MANY_NAMESPACES)
 
 
-def _names_of(node: Node) -> dict[str, str]:
+def _names_of(node: TargetNode) -> dict[str, str]:
     names = {"name": node.declaration.name if node.declaration else None, "namespace": node.target.namespace}
     return {what: name for what, name in names.items() if name}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.registry import integrations
 
 
@@ -15,18 +15,18 @@ class Finder:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.tree = layout, layout.tree
 
-    def declared(self) -> list[Node]:
+    def declared(self) -> list[TargetNode]:
         """The targets that its own files declare, each with those files as `defined_by`.
 
         This is asked first, so a chart or a folder that one of these reads is not taken for a target of its own.
         """
         return []
 
-    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterable[Node]:
+    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterable[TargetNode]:
         """The targets of some objects, written or rendered, of the kinds that its manifest lists as `owners`."""
         return []
 
-    def inferred(self, found: Sequence[Node]) -> list[Node]:
+    def inferred(self, found: Sequence[TargetNode]) -> list[TargetNode]:
         """The targets that its files only imply. This is asked last, with all that has been found so far."""
         return []
 

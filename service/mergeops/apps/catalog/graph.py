@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from mergeops.apps.catalog.finder import finders_by_files
 from mergeops.apps.catalog.inferred import Inference
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.orphans import Orphans
 from mergeops.apps.catalog.owners import Owners, Renderings, mark_collisions
 from mergeops.repo.config import RepoConfig
@@ -21,7 +21,7 @@ class Graph:
         self, catalog: Renderings, owners: Owners, inference: Inference, orphans: Orphans, config: RepoConfig
     ) -> None:
         self._catalog, self._owners, self._inference, self._orphans = catalog, owners, inference, orphans
-        self.nodes: list[Node] = []
+        self.nodes: list[TargetNode] = []
         """Owners come before what they deploy."""
         self._claimed: set[str] = set()
         self._deployed: set[str] = set()
@@ -36,7 +36,7 @@ class Graph:
         for finder in finders_by_files(catalog.layout):
             self._add(finder.inferred(self.nodes))
 
-    def _add(self, roots: Iterable[Node]) -> None:
+    def _add(self, roots: Iterable[TargetNode]) -> None:
         for node in (node for root in roots for node in root.walk()):
             self.nodes.append(node)
             self._claimed |= self._catalog.deployed_inputs(node.target)
@@ -64,16 +64,16 @@ class Graph:
                     self._orphans.note_deployed(node)
             self._add([self._without_bootstrap(each) for each in roots if not self._is_orphan(each)])
 
-    def _inferred_owners(self) -> list[Node]:
+    def _inferred_owners(self) -> list[TargetNode]:
         claimed = self._claimed | self._orphans.files
         kustomizations = self._inference.kustomizations(claimed)
         claimed = claimed.union(*(self._catalog.deployed_inputs(each.target) for each in kustomizations))
         return list(filter(self._owners.may_declare, (*kustomizations, *self._inference.charts(claimed))))
 
-    def _reach(self, root: Node) -> set[str]:
+    def _reach(self, root: TargetNode) -> set[str]:
         return set().union(*map(self._owners.deployed_files, root.walk()))
 
-    def _without_bootstrap(self, root: Node) -> Node:
+    def _without_bootstrap(self, root: TargetNode) -> TargetNode:
         """A chart that declares an Application of itself is installed by hand once, and is that Application's after."""
         manager = next((each for each in root.children if root.target.home in self._reach(each)), None)
         if not root.target.inferred_from or not manager:
@@ -82,11 +82,11 @@ class Graph:
         self._owners.follow([manager])
         return manager
 
-    def _is_orphan(self, root: Node) -> bool:
+    def _is_orphan(self, root: TargetNode) -> bool:
         return self._orphans.set_aside(root, self._reach(root))
 
 
-def _outermost(candidates: Sequence[Node], reach: Callable[[Node], set[str]]) -> list[Node]:
+def _outermost(candidates: Sequence[TargetNode], reach: Callable[[TargetNode], set[str]]) -> list[TargetNode]:
     """Those that no other deploys. Of several that deploy one another, the first."""
     by_origin: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates):

@@ -9,7 +9,7 @@ from typing import Any
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node, inferred_node
+from mergeops.apps.catalog.nodes import TargetNode, inferred_node
 from mergeops.apps.catalog.path_hints import Places
 from mergeops.apps.catalog.values_files import ValuesFiles
 from mergeops.apps.charts import metadata
@@ -34,13 +34,13 @@ class Inference:
         self._layout, self._tree = layout, layout.tree
         self._places, self._environments = places, layout.structure.environments
 
-    def kustomizations(self, claimed: Set[str]) -> list[Node]:
+    def kustomizations(self, claimed: Set[str]) -> list[TargetNode]:
         """Each kustomization that no other includes."""
         free = [path for path in self._layout.kustomizations if path not in claimed]
         included = set[str]().union(*(self._includes[path] for path in free))
         return self._kustomization_nodes(path for path in free if posixpath.dirname(path) not in included)
 
-    def included_environments(self, nodes: Sequence[Node]) -> list[Node]:
+    def included_environments(self, nodes: Sequence[TargetNode]) -> list[TargetNode]:
         """An environment's kustomization is a target even if another environment builds on it, or a list holds it."""
         roots = {each.folder for each in nodes}
         inferred = {each.folder for each in nodes if each.target.inferred_from}
@@ -54,7 +54,7 @@ class Inference:
         paths = (kustomization_in(self._tree, each) for each in sorted(borrowed - at_home - roots))
         return self._kustomization_nodes(filter(None, paths))
 
-    def charts(self, claimed: Set[str]) -> list[Node]:
+    def charts(self, claimed: Set[str]) -> list[TargetNode]:
         """A chart with each of its values files, and alone if none is production's. Then values files with no chart."""
         values = ValuesFiles(self._layout, self._places, self._chart_names, claimed)
         nodes = []
@@ -67,12 +67,12 @@ class Inference:
             is_placed = releases and self._places.environment_of(folder)
             if declaration not in claimed and not values.has_production_file(folder) and not is_placed:
                 bare = inferred_node(HelmSource(folder, name, shared), declaration, folder, name)
-                nodes.append(Node(replace(bare.target, is_guessed=bool(releases)), folder))
+                nodes.append(TargetNode(replace(bare.target, is_guessed=bool(releases)), folder))
         for path, release in values.without_chart():
             nodes.append(inferred_node(HelmSource(None, release, (path,)), path, posixpath.dirname(path)))
         return nodes
 
-    def manifests(self, claimed: Set[str]) -> list[Node]:
+    def manifests(self, claimed: Set[str]) -> list[TargetNode]:
         """Each folder of manifests. One that lies beside a kustomization without being in it is not deployed."""
         layout = self._layout
         managed = {posixpath.dirname(path) for path in layout.kustomizations}
@@ -90,7 +90,7 @@ class Inference:
             for (folder, environment), paths in groups.items()
         ]
 
-    def _kustomization_nodes(self, paths: Iterable[str]) -> list[Node]:
+    def _kustomization_nodes(self, paths: Iterable[str]) -> list[TargetNode]:
         nodes = []
         for path in paths:
             folder, content = posixpath.dirname(path), metadata(self._tree, path)

@@ -18,7 +18,7 @@ from mergeops.apps.catalog import words
 from mergeops.apps.catalog.configured import match_layout
 from mergeops.apps.catalog.environment_hints import EnvironmentHints, Peers
 from mergeops.apps.catalog.folders import SITE_FOLDERS
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.path_hints import Hint, Places, settle
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 
@@ -27,19 +27,19 @@ SHARED_APPS = ("common", "shared")
 
 
 class Naming:
-    def __init__(self, nodes: Sequence[Node], places: Places, layout: Sequence[str]) -> None:
+    def __init__(self, nodes: Sequence[TargetNode], places: Places, layout: Sequence[str]) -> None:
         self._places, self._environments, self._layout = places, places.structure.environments, layout
         self._hints = EnvironmentHints(Peers(nodes), places)
-        self._named: dict[Node, Target] = {}
-        self._named_by_cluster: set[Node] = set()
+        self._named: dict[TargetNode, Target] = {}
+        self._named_by_cluster: set[TargetNode] = set()
 
-    def named(self, node: Node) -> Target:
+    def named(self, node: TargetNode) -> Target:
         if node not in self._named:
             is_settled = node.target.named_because or node.target.is_workflow
             self._named[node] = node.target if is_settled else self._name(node)
         return self._named[node]
 
-    def _name(self, node: Node) -> Target:
+    def _name(self, node: TargetNode) -> Target:
         parent = self.named(node.parent) if node.parent else None
         match = match_layout(self._layout, node.paths)
         if match and (given := match.environment or match.cluster):
@@ -58,7 +58,7 @@ class Naming:
         because = f"{app_reason} {reason}"
         return replace(node.target, app=app, environment=environment, cluster=cluster, named_because=because)
 
-    def _deciding_hints(self, node: Node, parent: Target | None) -> list[Hint]:
+    def _deciding_hints(self, node: TargetNode, parent: Target | None) -> list[Hint]:
         firm, weak = self._hints.firm(node), self._hints.weak(node)
         say_production = [each for each in weak if self._environments.says_production(each.environment)]
         if any(self._environments.classify(each.environment) for each in firm):
@@ -70,7 +70,7 @@ class Naming:
             return [*firm, *say_production]
         return [*weak, *firm] or self._hints.last_resort(node)
 
-    def _inherits(self, node: Node, parent: Target) -> bool:
+    def _inherits(self, node: TargetNode, parent: Target) -> bool:
         """Not if it goes to a cluster that its owner's environment says nothing about, or is one of several sites."""
         assert node.parent
         if parent.environment == NO_ENVIRONMENT:
@@ -84,7 +84,7 @@ class Naming:
         sites = {hint.environment for each in twins for hint in self._hints.firm(each)[:1]}
         return len(sites) < 2 or not self._hints.firm(node)
 
-    def _in_order_of_spelling(self, node: Node, hints: list[Hint]) -> list[Hint]:
+    def _in_order_of_spelling(self, node: TargetNode, hints: list[Hint]) -> list[Hint]:
         """Of hints that agree, a label gives the name, then the most exact, then the word in the owner's own name."""
         name = node.declaration.name if node.declaration else ""
         word = words.environment_word(name, self._environments) or ""
@@ -92,7 +92,7 @@ class Naming:
         alike = [replace(each, environment=word) for each in hints if self._environments.same(each.environment, word)]
         return [*self._hints.from_label(node), *exact, *alike, *hints]
 
-    def _cluster(self, node: Node, parent: Target | None, environment: str) -> str | None:
+    def _cluster(self, node: TargetNode, parent: Target | None, environment: str) -> str | None:
         if node.destination:
             return node.destination
         # Where its declaration lies says more than where its files do, which several clusters may share.
@@ -105,7 +105,7 @@ class Naming:
             return None if words.is_environment(parent.environment, self._environments) else parent.environment
         return parent.cluster if parent else None
 
-    def _app(self, node: Node, environment: str, cluster: str | None) -> tuple[str, str]:
+    def _app(self, node: TargetNode, environment: str, cluster: str | None) -> tuple[str, str]:
         name, folder_name = node.target.app, self._places.of(node.folder).app
         if node.declaration:
             if name != folder_name:

@@ -9,15 +9,15 @@ from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, RemoteChart, Sourc
 
 
 @dataclass(eq=False)
-class Node:
+class TargetNode:
     target: Target
     folder: str | None = None
     """The folder of this repository that it is rendered from, if there is one."""
     declaration: Declaration | None = None
     """Its Application or Flux Kustomization. For an ApplicationSet that was not expanded, that set."""
-    parent: "Node | None" = None
+    parent: "TargetNode | None" = None
     """The node that deploys its declaration."""
-    children: "list[Node]" = field(default_factory=list)
+    children: "list[TargetNode]" = field(default_factory=list)
 
     @property
     def destination(self) -> str | None:
@@ -44,13 +44,13 @@ class Node:
         paths = [*reversed(self.values_files), self.folder, self.target.home]
         return [posixpath.normpath(each) for each in paths if each]
 
-    def walk(self) -> "Iterator[Node]":
+    def walk(self) -> "Iterator[TargetNode]":
         """Itself and all that it deploys, owners first."""
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def ancestors(self) -> "Iterator[Node]":
+    def ancestors(self) -> "Iterator[TargetNode]":
         node = self
         while node.parent:
             node = node.parent
@@ -65,11 +65,11 @@ def inferred_node(
     *,
     environment: str = NO_ENVIRONMENT,
     namespace: str | None = None,
-) -> Node:
+) -> TargetNode:
     """A target that nothing declares, and that the file or folder `origin` implies.
 
     `app` and `environment` are given where the files themselves say them. Otherwise the path will.
     """
     key = (origin, type(source).__name__, folder, environment)
     target = Target(app, environment, (source,), namespace=namespace, inferred_from=origin, key=key, home=origin)
-    return Node(target, folder)
+    return TargetNode(target, folder)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mergeops.apps.catalog.declarations import path_patterns
 from mergeops.apps.catalog.folders import SHARED_FOLDERS
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.owners import Renderings
 from mergeops.apps.catalog.path_hints import variant_of
 from mergeops.apps.catalog.structure import Role
@@ -44,8 +44,8 @@ class Orphans:
         """For each file of an orphan, why nothing deploys it."""
         self.homes: dict[str, Orphaned] = {}
         """The same, for just the file that each orphan is known by."""
-        self._noted: set[Node] = set()
-        self._listings: dict[str, list[Node]] = {}
+        self._noted: set[TargetNode] = set()
+        self._listings: dict[str, list[TargetNode]] = {}
         self._switches: dict[tuple[str, str], str] = {}
         self._commented_out: dict[str, str] = {}
         self._unexpanded: dict[str, Matcher] = {}
@@ -54,7 +54,7 @@ class Orphans:
     def files(self) -> set[str]:
         return set(self.reasons)
 
-    def note_deployed(self, node: Node) -> None:
+    def note_deployed(self, node: TargetNode) -> None:
         if node in self._noted:
             return
         self._noted.add(node)
@@ -77,7 +77,7 @@ class Orphans:
             path = posixpath.normpath(posixpath.join(posixpath.dirname(listing), entry.decode()))
             self._commented_out[kustomization_in(self._tree, path) or path] = listing
 
-    def set_aside(self, root: Node, files: set[str]) -> bool:
+    def set_aside(self, root: TargetNode, files: set[str]) -> bool:
         """Whether a root is an orphan. If so, its files and its descendants' are remembered as such."""
         reason = self._why_unlisted(root, files) or self._why_switched_off(root)
         if reason:
@@ -85,7 +85,7 @@ class Orphans:
             self.reasons |= dict.fromkeys({root.target.home, *files}, reason)
         return bool(reason)
 
-    def _why_unlisted(self, root: Node, files: set[str]) -> Orphaned | None:
+    def _why_unlisted(self, root: TargetNode, files: set[str]) -> Orphaned | None:
         """A kustomization that an owner deploys lists its peers, but not it."""
         home = root.target.home
         if home.endswith("/") or self.may_be_generated(root):
@@ -102,7 +102,7 @@ class Orphans:
                     return Orphaned(reason, False)
         return None
 
-    def _has_peer(self, owner: Node, folder: str, home: str) -> bool:
+    def _has_peer(self, owner: TargetNode, folder: str, home: str) -> bool:
         inputs = self._catalog.deployed_inputs(owner.target)
         if posixpath.dirname(home) == folder:
             return any(posixpath.dirname(path) == folder for path in inputs & self._written.homes)
@@ -112,10 +112,10 @@ class Orphans:
         peers = (path.removeprefix(f"{folder}/").partition("/") for path in inputs if path.startswith(f"{folder}/"))
         return any(rest == below and first not in SHARED_FOLDERS for first, _, rest in peers)
 
-    def may_be_generated(self, root: Node) -> bool:
+    def may_be_generated(self, root: TargetNode) -> bool:
         return bool(root.target.inferred_from) and any(each(root.folder or "") for each in self._unexpanded.values())
 
-    def _why_switched_off(self, root: Node) -> Orphaned | None:
+    def _why_switched_off(self, root: TargetNode) -> Orphaned | None:
         """A chart of Applications has a template for its folder, which gives none in its environment."""
         site = _site_of(root) if root.target.inferred_from else None
         if template := self._switches.get((root.folder or "", site or "")):
@@ -128,11 +128,11 @@ def _is_shaped_like(one: str, other: str) -> bool:
     return posixpath.basename(one) == posixpath.basename(other) and one.count("/") == other.count("/")
 
 
-def _site_of(node: Node) -> str | None:
+def _site_of(node: TargetNode) -> str | None:
     return variant_of(node.values_files[-1]) if node.values_files else None
 
 
-def leftovers_among(nodes: Sequence[Node], layout: Layout, orphans: Orphans) -> dict[Chain, str]:
+def leftovers_among(nodes: Sequence[TargetNode], layout: Layout, orphans: Orphans) -> dict[Chain, str]:
     """The reason for each, by its key."""
     owned = {each.folder: each for each in nodes if each.declaration and each.folder}
     owned_below = {above for folder in owned for above in (folder, *ancestors(folder))}
@@ -154,7 +154,9 @@ def leftovers_among(nodes: Sequence[Node], layout: Layout, orphans: Orphans) -> 
     return found
 
 
-def unused_bases(nodes: Sequence[Node], layout: Layout, claimed_by: Callable[[Node], set[str]]) -> dict[Chain, str]:
+def unused_bases(
+    nodes: Sequence[TargetNode], layout: Layout, claimed_by: Callable[[TargetNode], set[str]]
+) -> dict[Chain, str]:
     """A kustomization in a `base` folder that nothing includes, while targets elsewhere build on that folder."""
     in_bases = {node: base for node in nodes if (base := _base_around(node, layout))}
     others = (each for each in nodes if each not in in_bases) if in_bases else ()
@@ -166,7 +168,7 @@ def unused_bases(nodes: Sequence[Node], layout: Layout, claimed_by: Callable[[No
     }
 
 
-def _base_around(node: Node, layout: Layout) -> str | None:
+def _base_around(node: TargetNode, layout: Layout) -> str | None:
     if node.children or node.target.inferred_from not in layout.kustomizations:
         return None
     return next((each for each in ancestors(node.target.home) if posixpath.basename(each) in BASES), None)

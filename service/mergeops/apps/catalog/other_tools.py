@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, TerraformRoot
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
@@ -72,7 +72,7 @@ class OtherTools:
         """The tools whose folders hold a file, the nearest first."""
         return [tool for folder in ancestors(path) for tool in self._by_folder.get(folder, ())]
 
-    def wrapping(self, node: Node) -> str | None:
+    def wrapping(self, node: TargetNode) -> str | None:
         """The name of a tool that lies around a node's files, or that mentions them."""
         target, folder = node.target, node.folder or ""
         names = {posixpath.basename(each) for each in (folder, target.home.rstrip("/"))}

@@ -15,7 +15,7 @@ from mergeops.apps.catalog.configured import added_nodes
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.finder import Finder, finders_by_files
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered, fingerprint_of
@@ -46,19 +46,19 @@ class Owners:
         self._catalog, self._tree, self._written = catalog, catalog.tree, written
         self._finders: dict[str, Finder] = {}
 
-    def listed_nodes(self, config: RepoConfig) -> list[Node]:
+    def listed_nodes(self, config: RepoConfig) -> list[TargetNode]:
         """A node for each target that the config lists, or that a tool's own files declare."""
         declared = (node for each in finders_by_files(self._catalog.layout) for node in each.declared())
         return [*added_nodes(self._tree, config.apps), *declared]
 
-    def written_nodes(self) -> list[Node]:
+    def written_nodes(self) -> list[TargetNode]:
         """A node for each declaration in the repository, as if it were applied by hand."""
         return self._nodes(self._written.standalone, None)
 
-    def may_declare(self, node: Node) -> bool:
+    def may_declare(self, node: TargetNode) -> bool:
         return not self._written.declaring_files.isdisjoint(self.deployed_files(node))
 
-    def deployed_files(self, node: Node) -> set[str]:
+    def deployed_files(self, node: TargetNode) -> set[str]:
         """Its inputs, without the declarations that merely lie in its chart's folder."""
         inputs = self._catalog.deployed_inputs(node.target)
         readers = (each for each in node.target.sources if not isinstance(each, OpaqueSource) or each.folder)
@@ -66,7 +66,7 @@ class Owners:
             return inputs - self._written.homes
         return inputs
 
-    def follow(self, roots: Sequence[Node]) -> None:
+    def follow(self, roots: Sequence[TargetNode]) -> None:
         """Give each root its descendants. All the nodes of one depth are rendered in parallel."""
         level = [(root, {_instance(root)}) for root in roots]
         for depth in range(MAX_DEPTH + 1):
@@ -85,15 +85,17 @@ class Owners:
                         deeper.append((child, seen))
             level = deeper
 
-    def as_it_deploys_itself(self, root: Node) -> Node:
+    def as_it_deploys_itself(self, root: TargetNode) -> TargetNode:
         """A root that manages itself may also patch itself, and then the patched version is the one in force."""
         if root.declaration and root.target.home in self.deployed_files(root):
             itself = next(filter(_is_own_ancestor, self._children(root)), None)
             if itself:
-                return Node(replace(itself.target, key=root.target.key, parent=None), itself.folder, itself.declaration)
+                return TargetNode(
+                    replace(itself.target, key=root.target.key, parent=None), itself.folder, itself.declaration
+                )
         return root
 
-    def _children(self, node: Node) -> list[Node]:
+    def _children(self, node: TargetNode) -> list[TargetNode]:
         rendered, files = self._catalog.rendered(node.target), self.deployed_files(node)
         objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
@@ -116,7 +118,7 @@ class Owners:
             list(map(self._unless_blank, children)) if node.target.inferred_from and not node.values_files else children
         )
 
-    def _unless_blank(self, child: Node) -> Node:
+    def _unless_blank(self, child: TargetNode) -> TargetNode:
         """A chart whose values come from elsewhere gives, with its bare defaults, paths such as `values-.yaml`."""
         blank = next((path for path in child.values_files if BLANK.search(path) and path not in self._tree.files), None)
         if blank:
@@ -146,8 +148,8 @@ class Owners:
         wrapper = wrapping_kustomization(source)
         return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
 
-    def _nodes(self, declarations: Sequence[Declaration], parent: Node | None) -> list[Node]:
-        nodes: list[Node] = []
+    def _nodes(self, declarations: Sequence[Declaration], parent: TargetNode | None) -> list[TargetNode]:
+        nodes: list[TargetNode] = []
         for system in integrations():
             if system.finder and (own := [each for each in declarations if each.group_and_kind in system.owners]):
                 if system.name not in self._finders:
@@ -160,7 +162,7 @@ class Owners:
         return mark_collisions(nodes)
 
 
-def mark_collisions(nodes: Sequence[Node]) -> list[Node]:
+def mark_collisions(nodes: Sequence[TargetNode]) -> list[TargetNode]:
     """Nodes with the same chain of owners are all kept, each with an error. One that merely repeats another is not."""
     distinct = list({(each.target.key, each.target): each for each in nodes}.values())
     uses, numbered = Counter(each.target.key for each in distinct), Counter[object]()
@@ -174,7 +176,7 @@ def mark_collisions(nodes: Sequence[Node]) -> list[Node]:
     return distinct
 
 
-def _written_in(node: Node, declarations: Sequence[Declaration]) -> str:
+def _written_in(node: TargetNode, declarations: Sequence[Declaration]) -> str:
     """The file of a root's declaration. A generated Application's home may be its generator's file instead."""
     if not (node.target.controller and node.target.controller.generated_by):
         return node.target.home
@@ -182,12 +184,12 @@ def _written_in(node: Node, declarations: Sequence[Declaration]) -> str:
     return next(each.home for each in sets if each.home in node.target.defined_by)
 
 
-def _instance(node: Node) -> tuple[object, ...]:
+def _instance(node: TargetNode) -> tuple[object, ...]:
     """Equal for two nodes of one root that put the same objects in the same place."""
     return node.target.key[-1], node.target.sources, node.target.namespace, node.destination
 
 
-def _is_own_ancestor(node: Node) -> bool:
+def _is_own_ancestor(node: TargetNode) -> bool:
     ours = node.declaration
     return any(
         ours and each.declaration and (each.declaration.kind, each.declaration.name) == (ours.kind, ours.name)

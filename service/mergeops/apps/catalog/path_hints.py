@@ -26,7 +26,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Place:
+class PathHint:
     """What one path says."""
 
     app: str | None = None
@@ -40,15 +40,15 @@ class Places:
 
     def __init__(self, structure: Structure) -> None:
         self.structure, self._environments = structure, structure.environments
-        self._known: dict[str, Place] = {"": Place()}
+        self._known: dict[str, PathHint] = {"": PathHint()}
 
-    def of(self, folder: str | None) -> Place:
+    def of(self, folder: str | None) -> PathHint:
         folder = folder or ""
         if folder not in self._known:
             self._known[folder] = self._inside(self.of(posixpath.dirname(folder).strip("/")), folder)
         return self._known[folder]
 
-    def of_file(self, path: str) -> Place:
+    def of_file(self, path: str) -> PathHint:
         return self.of(posixpath.dirname(path).strip("/"))
 
     def environment_of(self, folder: str) -> str | None:
@@ -63,7 +63,7 @@ class Places:
             return Hint(learned, source, is_of_cluster=True)
         return Hint(word or name, source, is_of_cluster=True)
 
-    def _inside(self, outer: Place, folder: str) -> Place:
+    def _inside(self, outer: PathHint, folder: str) -> PathHint:
         parent, name = posixpath.split(folder)
         source = f"the folder {folder}"
         match self.structure.role(folder):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mergeops.apps.edit.goal import NEW_OVERRIDE, Candidate, Goal, Guess
-from mergeops.apps.edit.places import Assignment, Place, Sources, drops_variable
-from mergeops.apps.edit.releases import NewPatch, Release, app_entries, releases_of, ways_to_set
+from mergeops.apps.edit.places import Assignment, FileLocation, Sources, drops_variable
+from mergeops.apps.edit.releases import EditableRelease, NewPatch, app_entries, releases_of, ways_to_set
 from mergeops.apps.edit.text.data import Settings, read
 from mergeops.apps.render.rendered import Rendered
 from mergeops.core.resources import dig
@@ -34,7 +34,7 @@ def is_own(sources: Sources, candidate: Candidate) -> bool:
     return all(sources.is_own(each.place.file) for each in candidate.assignments)
 
 
-def _in_documents(sources: Sources, goal: Goal, skipped: set[Place]) -> Iterator[Candidate]:
+def _in_documents(sources: Sources, goal: Goal, skipped: set[FileLocation]) -> Iterator[Candidate]:
     """Any value that looks right, edited where it stands."""
     definitions = list(sources.definitions_of(goal.slot.resource))
     for place in (*sources.documents, *(patch for patch, _ in sources.inline_patches)):
@@ -47,7 +47,7 @@ def _in_documents(sources: Sources, goal: Goal, skipped: set[Place]) -> Iterator
                 yield Candidate(likelihood + lead, assignments)
 
 
-def _in_values(release: Release, goal: Goal) -> Iterator[Candidate]:
+def _in_values(release: EditableRelease, goal: Goal) -> Iterator[Candidate]:
     for likelihood, settings in _guesses_for(release, goal):
         if any(drops_variable(read(release.values, path), value) for path, value in settings.items()):
             continue
@@ -58,7 +58,7 @@ def _in_values(release: Release, goal: Goal) -> Iterator[Candidate]:
             yield Candidate(min(likelihood, ceiling), assignments)
 
 
-def _guesses_for(release: Release, goal: Goal) -> list[Guess]:
+def _guesses_for(release: EditableRelease, goal: Goal) -> list[Guess]:
     guesses = [each for each in (*goal.guesses(release.values), *goal.conventions(release)) if each.settings]
     if goal.slot.is_rendered:
         return guesses
@@ -87,6 +87,6 @@ def _file_affinity(sources: Sources, file: str) -> float:
     return 0.5 * sum(not words.isdisjoint(stems(name)) for name in (target.environment, target.app))
 
 
-def _lies_in(place: Place, layer: Place) -> bool:
+def _lies_in(place: FileLocation, layer: FileLocation) -> bool:
     is_same_document = (place.file, place.document) == (layer.file, layer.document)
     return is_same_document and place.path[: len(layer.path)] == layer.path

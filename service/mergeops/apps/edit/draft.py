@@ -14,7 +14,7 @@ from mergeops.apps.edit.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
 from mergeops.apps.edit.sharing import Sharing, changed_among, counterpart, others_than
 from mergeops.apps.edit.text.data_file import DataFile
-from mergeops.apps.edit.workload_fields import BY_HAND, Subject, image_slots, replica_slots
+from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, image_slots, replica_slots
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Chain, Target
 from mergeops.core.caching import cached_property
@@ -145,11 +145,11 @@ class Draft:
         return [each.label for each in changed_among(others, self.base, self.catalog, self.files)]
 
 
-Change = Callable[[Draft, Subject], Draft]
+Change = Callable[[Draft, EditSubject], Draft]
 """It returns the draft with no further edit if the subject is already as asked."""
 
 
-def on_every_cluster(catalog: Catalog, subjects: Sequence[Subject], change: Change) -> Draft:
+def on_every_cluster(catalog: Catalog, subjects: Sequence[EditSubject], change: Change) -> Draft:
     targets = [each.target for each in subjects]
     catalog.render_all(targets)
     draft = Draft.of_all(catalog, targets)
@@ -172,7 +172,7 @@ def on_every_cluster(catalog: Catalog, subjects: Sequence[Subject], change: Chan
     return draft
 
 
-def _naming_the_cluster(change: Change, draft: Draft, subject: Subject) -> Draft:
+def _naming_the_cluster(change: Change, draft: Draft, subject: EditSubject) -> Draft:
     try:
         return change(draft, subject)
     except ChoiceNeededError:

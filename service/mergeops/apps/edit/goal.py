@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mergeops.apps.edit.places import Assignment, Sources
-from mergeops.apps.edit.releases import Release
+from mergeops.apps.edit.releases import EditableRelease
 from mergeops.apps.edit.text.data import Settings
 from mergeops.apps.edit.workload_fields import Slot
 from mergeops.apps.render.rendered import Rendered
@@ -56,7 +56,7 @@ class Goal(ABC):
     def guesses(self, data: Any) -> Iterator[Guess]:
         """The keys in a document, or in a release's values, that look as if they set the field."""
 
-    def conventions(self, release: Release) -> Iterable[Guess]:
+    def conventions(self, release: EditableRelease) -> Iterable[Guess]:
         """Keys that a chart may read, though nothing sets them yet."""
         return ()
 

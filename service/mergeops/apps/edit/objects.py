@@ -10,8 +10,8 @@ from mergeops.apps.diff import diff_resources
 from mergeops.apps.edit.draft import MAX_EXPERIMENTS, Draft
 from mergeops.apps.edit.overlays import new_patch, overlays_for
 from mergeops.apps.edit.paths import real_path
-from mergeops.apps.edit.places import Assignment, Place
-from mergeops.apps.edit.releases import Release, releases_of, ways_to_set
+from mergeops.apps.edit.places import Assignment, FileLocation
+from mergeops.apps.edit.releases import EditableRelease, releases_of, ways_to_set
 from mergeops.apps.edit.text.data import Settings, opened
 from mergeops.apps.edit.text.yaml_spelling import Indentation
 from mergeops.apps.edit.workload_fields import BY_HAND
@@ -130,7 +130,7 @@ def _in_kustomization(draft: Draft, body: dict[str, Any]) -> Iterator[Files]:
                 yield listed | {path: _manifest(written)}
 
 
-def _in_release(draft: Draft, release: Release, body: dict[str, Any]) -> Iterator[Files]:
+def _in_release(draft: Draft, release: EditableRelease, body: dict[str, Any]) -> Iterator[Files]:
     keys = [key for key in EXTRA_OBJECTS if key in release.values]
     for key in keys:
         yield from _in_values(draft, release, key, body)
@@ -144,7 +144,7 @@ def _in_release(draft: Draft, release: Release, body: dict[str, Any]) -> Iterato
             yield from (hook | each for each in _in_values(draft, release, EXTRA_OBJECTS[0], body) if each)
 
 
-def _in_values(draft: Draft, release: Release, key: str, body: dict[str, Any]) -> Iterator[Files]:
+def _in_values(draft: Draft, release: EditableRelease, key: str, body: dict[str, Any]) -> Iterator[Files]:
     listed = release.values.get(key) or []
     if not isinstance(listed, list):
         return
@@ -154,7 +154,7 @@ def _in_values(draft: Draft, release: Release, key: str, body: dict[str, Any]) -
     yield from (draft.written(way.assignments) for way in ways_to_set(release, {(key,): [*listed, body]}))
 
 
-def _embedded(place: Place, resource: Resource) -> Iterator[Place]:
+def _embedded(place: FileLocation, resource: Resource) -> Iterator[FileLocation]:
     """Where it stands among a chart's extra objects."""
     data = opened(place.data)
     for key, member in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
@@ -165,7 +165,7 @@ def _embedded(place: Place, resource: Resource) -> Iterator[Place]:
             yield from _embedded(place.at(key), resource)
 
 
-def _assignments(place: Place, wanted: Any) -> Iterator[Assignment]:
+def _assignments(place: FileLocation, wanted: Any) -> Iterator[Assignment]:
     """The smallest that turn what is there into what is wanted, so that comments around them stay."""
     old = place.data
     if old and isinstance(old, dict) and isinstance(wanted, dict) and old.keys() <= wanted.keys():
@@ -211,7 +211,7 @@ def with_pod_annotations(draft: Draft, workload: Resource, annotations: Mapping[
 
 
 def _through_values(
-    draft: Draft, release: Release, workload: Resource, annotations: Mapping[str, str]
+    draft: Draft, release: EditableRelease, workload: Resource, annotations: Mapping[str, str]
 ) -> Iterator[Draft]:
     """Those of a part that the workload is named after come first."""
     declared = (path[: path.index(KEY) + 1] for path, _ in leaves(release.values) if KEY in path)

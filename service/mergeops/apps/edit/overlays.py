@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mergeops.apps.edit.places import Assignment, Place, Sources
+from mergeops.apps.edit.places import Assignment, FileLocation, Sources
 from mergeops.apps.edit.text.data import NestedYaml, Settings, as_tree
 from mergeops.apps.edit.text.yaml_spelling import Indentation
 from mergeops.apps.targets import KustomizeSource
@@ -14,7 +14,7 @@ from mergeops.core.resources import Resource, dig
 
 @dataclass(frozen=True)
 class Overlay:
-    place: Place
+    place: FileLocation
     """The mapping that holds `images`, `replicas` and `patches`."""
     owner: str
     """`kustomize`, or the controller whose object it is in."""
@@ -41,7 +41,7 @@ def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
         yield from (Overlay(each.at("kustomize"), "argocd") for each in sources.override_documents(source))
 
 
-def _included_by(kustomization: Place) -> list[str]:
+def _included_by(kustomization: FileLocation) -> list[str]:
     folder = posixpath.dirname(kustomization.file)
     entries = (each.data for key in ("resources", "bases") for each in kustomization.items(key))
     return [posixpath.normpath(posixpath.join(folder, str(each))) for each in entries]

@@ -32,30 +32,30 @@ PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\$\{.*?\}")
 
 
 @dataclass(frozen=True)
-class Place:
+class FileLocation:
     file: str
     document: int = 0
     path: FieldPath = ()
     data: Any = field(default=None, compare=False)
     """What is there now."""
 
-    def at(self, *steps: str | int) -> "Place":
+    def at(self, *steps: str | int) -> "FileLocation":
         return replace(self, path=(*self.path, *steps), data=read(self.data, steps))
 
-    def items(self, *steps: str | int) -> list["Place"]:
+    def items(self, *steps: str | int) -> list["FileLocation"]:
         holder = self.at(*steps)
         return [holder.at(*path) for path, _ in items_at(holder.data)]
 
-    def after_last(self, *steps: str | int) -> "Place":
+    def after_last(self, *steps: str | int) -> "FileLocation":
         """Where a new item of a list would go."""
         return self.at(*steps, len(self.items(*steps)))
 
-    def opened(self) -> "Place":
+    def opened(self) -> "FileLocation":
         return replace(self, data=opened(self.data))
 
 
 class Assignment(NamedTuple):
-    place: Place
+    place: FileLocation
     value: Any
 
 
@@ -68,7 +68,7 @@ def drops_variable(old: Any, new: Any) -> bool:
 class Layer(ABC):
     """One of the places from which a Helm release takes its values."""
 
-    place: Place
+    place: FileLocation
 
     @property
     @abstractmethod
@@ -136,15 +136,15 @@ class Sources:
         names = {name for each in involved for name in (each.name, *each.requires)}
         return [each.load(each.editor)(self) for each in integrations() if each.editor and each.name in names]
 
-    def documents_in(self, file: str) -> list[Place]:
+    def documents_in(self, file: str) -> list[FileLocation]:
         with suppress(InputError):
             real = self.tree.resolve(file)
             documents = DataFile(real, self.tree.content(real)).documents or (None,)
-            return [Place(real, at, (), each) for at, each in enumerate(documents)]
+            return [FileLocation(real, at, (), each) for at, each in enumerate(documents)]
         return []
 
     @cached_property
-    def documents(self) -> list[Place]:
+    def documents(self) -> list[FileLocation]:
         """What is inherited comes first, as it does when they are laid over one another."""
         files = [self.tree.files.get(path) for path in self.catalog.inputs(self.target) | self.target.defined_by]
         paths = [each.path for each in files if each and not each.is_symlink and each.size < MAX_SOURCE_BYTES]
@@ -154,11 +154,11 @@ class Sources:
         return [each for path in ordered for each in self.documents_in(path)]
 
     @cached_property
-    def kustomizations(self) -> list[Place]:
+    def kustomizations(self) -> list[FileLocation]:
         return [each for each in self.documents if each.file.rpartition("/")[2] in FILE_NAMES]
 
     @cached_property
-    def declaration(self) -> Place | None:
+    def declaration(self) -> FileLocation | None:
         """The `spec` of the Argo CD Application or Flux Kustomization, unless it is generated."""
         name = self.target.controller.name if self.target.controller else None
         kind = "Application" if self.target.delivery == "argocd" else "Kustomization"
@@ -166,19 +166,19 @@ class Sources:
         found = [each for each in declaring if (dig(each.data, "kind"), _name(each)) == (kind, name)]
         return found[0].at("spec") if len(found) == 1 else None
 
-    def argocd_sources(self) -> list[Place]:
+    def argocd_sources(self) -> list[FileLocation]:
         if not self.declaration or self.target.delivery != "argocd":
             return []
         if (dry := self.declaration.at("sourceHydrator", "drySource")).data:
             return [dry]
         return self.declaration.items("sources") or [self.declaration.at("source")]
 
-    def override_documents(self, source: KubernetesSource) -> list[Place]:
+    def override_documents(self, source: KubernetesSource) -> list[FileLocation]:
         """A source's `.argocd-source` files. They win over the Application, and the later over the earlier."""
         return [each for path in source.override_files for each in self.documents_in(path)[:1]]
 
     @cached_property
-    def inline_patches(self) -> list[tuple[Place, Any]]:
+    def inline_patches(self) -> list[tuple[FileLocation, Any]]:
         """Each with the selector of what it patches."""
         declared = [self.declaration] if self.declaration else []
         kustomized = (each for each in self.target.sources if isinstance(each, KustomizeSource))
@@ -189,7 +189,7 @@ class Sources:
         entries = [each for holder in holders for each in holder.items("patches")]
         return [(each.at("patch").opened(), dig(each.data, "target")) for each in entries if dig(each.data, "patch")]
 
-    def definitions_of(self, resource: Resource) -> Iterator[Place]:
+    def definitions_of(self, resource: Resource) -> Iterator[FileLocation]:
         """Its manifest, and the patches that are shaped like one."""
         for place, selector in (*((each, None) for each in self.documents), *self.inline_patches):
             name = dig(selector, "name") or _name(place)
@@ -210,5 +210,5 @@ class Sources:
         return False
 
 
-def _name(document: Place) -> Any:
+def _name(document: FileLocation) -> Any:
     return dig(document.data, "metadata", "name")

@@ -15,7 +15,7 @@ from mergeops.apps.edit.goals.image import with_image
 from mergeops.apps.edit.overlays import new_patch, overlays_for
 from mergeops.apps.edit.places import Assignment, Sources
 from mergeops.apps.edit.releases import releases_of
-from mergeops.apps.edit.workload_fields import BY_HAND, Slot, Subject, image_slots
+from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, Slot, image_slots
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import HelmSource, OpaqueSource, RemoteChart
 from mergeops.core.errors import ChoiceNeededError, InputError
@@ -59,7 +59,7 @@ def remote_charts(sources: Sources, rendered: Rendered) -> list[RemoteChart]:
     return [each.source.chart for each in releases_of(sources, rendered) if isinstance(each.source.chart, RemoteChart)]
 
 
-def promote(catalog: Catalog, sources: Sequence[Subject], destinations: Sequence[Subject]) -> Draft:
+def promote(catalog: Catalog, sources: Sequence[EditSubject], destinations: Sequence[EditSubject]) -> Draft:
     catalog.render_all(each.target for each in (*sources, *destinations))
     origins = [Draft.of(catalog, each.target) for each in sources]
     if all(each in sources for each in destinations):
@@ -74,13 +74,13 @@ def promote(catalog: Catalog, sources: Sequence[Subject], destinations: Sequence
     return on_every_cluster(catalog, destinations, partial(_promote_one, origins[0], sources[0]))
 
 
-def _versions_run(origin: Draft, subject: Subject) -> tuple[str, ...]:
+def _versions_run(origin: Draft, subject: EditSubject) -> tuple[str, ...]:
     images = [str(each.image) for each in sorted(_slots(origin, subject), key=lambda each: each.label)]
     charts = sorted(f"{each.name} {each.version}" for each in remote_charts(origin.sources, origin.rendered))
     return (*images, *charts)
 
 
-def _promote_one(origin: Draft, source: Subject, draft: Draft, destination: Subject) -> Draft:
+def _promote_one(origin: Draft, source: EditSubject, draft: Draft, destination: EditSubject) -> Draft:
     draft.require_rendering()
     versions, theirs = list(_chart_versions(origin, draft, destination)), _slots(origin, source)
     if not theirs and not versions:
@@ -115,14 +115,14 @@ def _charts_left_behind(origin: Draft, draft: Draft) -> Iterator[str]:
         yield f"The chart {name} stays at {ours[name]}, while {origin.target.label} has {theirs[name]}."
 
 
-def _slots(draft: Draft, subject: Subject) -> list[Slot]:
+def _slots(draft: Draft, subject: EditSubject) -> list[Slot]:
     """All of the app's, unless the request names one workload among others."""
     slots = [each for each in subject.named(image_slots(draft.rendered, subject.target.app)) if not each.obstacle]
     named = [each for each in slots if subject.name in (each.workload, each.resource.name)]
     return named if named and subject.name != subject.target.app.lower() else slots
 
 
-def _chart_versions(origin: Draft, draft: Draft, subject: Subject) -> Iterator[ChartVersion]:
+def _chart_versions(origin: Draft, draft: Draft, subject: EditSubject) -> Iterator[ChartVersion]:
     theirs = remote_charts(origin.sources, origin.rendered)
     releases = {each.name: each for each in draft.rendered.resources if is_release(each.body)}
     one = releases.get(subject.name) if subject.name != subject.target.app.lower() else None
@@ -136,7 +136,7 @@ def _chart_versions(origin: Draft, draft: Draft, subject: Subject) -> Iterator[C
             yield ChartVersion(Slot(holder, ("version",), holder.name), chart, versions.pop())
 
 
-def _with_image_of(theirs: Slot, draft: Draft, subject: Subject) -> Draft:
+def _with_image_of(theirs: Slot, draft: Draft, subject: EditSubject) -> Draft:
     if not (ours := _counterpart(theirs, draft, subject)):
         missing = f"{subject.target.label} has nothing that matches {theirs.label}"
         if not theirs.is_rendered:
@@ -157,7 +157,7 @@ def _with_image_of(theirs: Slot, draft: Draft, subject: Subject) -> Draft:
     return with_image(draft, ours, image)
 
 
-def _counterpart(theirs: Slot, draft: Draft, subject: Subject) -> Slot | None:
+def _counterpart(theirs: Slot, draft: Draft, subject: EditSubject) -> Slot | None:
     """Names may differ by their environment."""
 
     def neutral(slot: Slot) -> list[str]:

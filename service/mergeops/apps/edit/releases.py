@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load_mapping, overlay, plain_scalar
 from mergeops.apps.edit.overlays import Overlay, new_patch
-from mergeops.apps.edit.places import Assignment, Layer, Place, Sources
+from mergeops.apps.edit.places import Assignment, FileLocation, Layer, Sources
 from mergeops.apps.edit.text.data import Settings, as_tree, has, opened
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import HelmSource
@@ -28,9 +28,9 @@ MAX_DEPTH = 3
 
 
 class AppEntry(NamedTuple):
-    values: Place
+    values: FileLocation
     """What is passed on to the app's chart. It may not be written yet."""
-    siblings: list[Place]
+    siblings: list[FileLocation]
     """The entries of the other apps."""
 
 
@@ -67,7 +67,7 @@ class Parameters(Layer):
         return assignments
 
     @property
-    def _entries(self) -> dict[FieldPath, Place]:
+    def _entries(self) -> dict[FieldPath, FileLocation]:
         """The one that wins for each key: Helm applies those with `forceString` after the others."""
         ordered = sorted(self.place.items(), key=lambda each: bool(dig(each.data, "forceString")))
         return {tuple(str(dig(each.data, "name")).split(".")): each for each in ordered}
@@ -99,7 +99,7 @@ class Way(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Release:
+class EditableRelease:
     sources: Sources
     source: HelmSource
     overrides: list[Layer]
@@ -143,10 +143,10 @@ class Release:
         return {}
 
 
-def releases_of(sources: Sources, rendered: Rendered) -> list[Release]:
+def releases_of(sources: Sources, rendered: Rendered) -> list[EditableRelease]:
     found = [release for editor in sources.editors for release in editor.releases()]
     is_incomplete = any(gap.release for gap in rendered.gaps)
-    return [Release(sources, source, layers, is_incomplete) for source, layers in found]
+    return [EditableRelease(sources, source, layers, is_incomplete) for source, layers in found]
 
 
 def values_in(sources: Sources, paths: list[str]) -> list[Layer]:
@@ -165,7 +165,7 @@ def _defaults(chart: Files, folder: str = "") -> dict[str, Any]:
     return {}
 
 
-def ways_to_set(release: Release, settings: Settings) -> Iterator[Way]:
+def ways_to_set(release: EditableRelease, settings: Settings) -> Iterator[Way]:
     """A key stays in the layer that sets it, if that is the target's own. Otherwise a later layer overrides it."""
     layers = release.layers
     own = [at for at, each in enumerate(layers) if release.sources.is_own(each.place.file)]
@@ -213,7 +213,7 @@ def _way(layers: list[Layer], settings: Settings, homes: Mapping[FieldPath, int]
     return Way(assignments, any(isinstance(layers[at], NewPatch) for at in parts))
 
 
-def _named(holder: Place, names: set[str], depth: int) -> Iterator[tuple[Place, list[Place]]]:
+def _named(holder: FileLocation, names: set[str], depth: int) -> Iterator[tuple[FileLocation, list[FileLocation]]]:
     members = [each for each in holder.items() if isinstance(each.data, dict | list)]
     for member in members:
         if isinstance(member.data, dict) and str(member.data.get("name") or member.path[-1]) in names:
@@ -222,7 +222,7 @@ def _named(holder: Place, names: set[str], depth: int) -> Iterator[tuple[Place, 
             yield from _named(member, names, depth - 1)
 
 
-def _passed_on(entry: Place, siblings: list[Place], source: HelmSource) -> Iterator[Place]:
+def _passed_on(entry: FileLocation, siblings: list[FileLocation], source: HelmSource) -> Iterator[FileLocation]:
     """Yield each mapping whose values all arrive in the Application, and each that only the other apps have."""
     arrived = load_mapping(source.inline_values)
     keys = (key for each in (entry, *siblings) for (key,), value in items_at(each.data) if isinstance(value, dict))

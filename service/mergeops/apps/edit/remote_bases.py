@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from mergeops.apps.edit.draft import Draft
 from mergeops.apps.edit.images import Image, text_of
-from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Place
-from mergeops.apps.edit.workload_fields import BY_HAND, Subject, image_slots, replica_slots
+from mergeops.apps.edit.places import PLACEHOLDER, Assignment, FileLocation
+from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, image_slots, replica_slots
 from mergeops.apps.kustomizations import Closure, closure_of
 from mergeops.apps.targets import KustomizeSource
 from mergeops.core.errors import ChoiceNeededError, InputError
@@ -21,7 +21,7 @@ PATCH_KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacemen
 IMAGE_FIELD = re.compile(r"\bimage[\"']?:|[/.]image\b")
 
 
-def scale_by_entry(draft: Draft, subject: Subject, replicas: int) -> Draft | None:
+def scale_by_entry(draft: Draft, subject: EditSubject, replicas: int) -> Draft | None:
     """Return None if the request is about something that was rendered."""
     name = subject.parts[0] if subject.parts else subject.name
     entries = _unseen_counts(draft)
@@ -34,7 +34,7 @@ def scale_by_entry(draft: Draft, subject: Subject, replicas: int) -> Draft | Non
     return _with_fields(draft, entry, {"count": replicas})
 
 
-def set_image_by_entry(draft: Draft, subject: Subject, request: Image) -> Draft | None:
+def set_image_by_entry(draft: Draft, subject: EditSubject, request: Image) -> Draft | None:
     """Return None if the request is about something that was rendered."""
     seen = {each.image.repository for each in image_slots(draft.rendered, "")}
     entries = [each for each in _entries(draft, "images") if _image(each).repository not in seen]
@@ -55,7 +55,9 @@ def set_image_by_entry(draft: Draft, subject: Subject, request: Image) -> Draft 
     return edited.warning(f"{old.name} is no longer pinned to a digest.") if old.digest and not new.digest else edited
 
 
-def _images_meant(draft: Draft, entries: Sequence[Place], subject: Subject, request: Image) -> list[Place]:
+def _images_meant(
+    draft: Draft, entries: Sequence[FileLocation], subject: EditSubject, request: Image
+) -> list[FileLocation]:
     if request.repository and (same := [each for each in entries if _image(each).has_repository_of(request)]):
         return same
     name = subject.parts[-1] if subject.parts else subject.name
@@ -78,7 +80,7 @@ def _project_of(address: str) -> str:
     return found[1].removesuffix(".git") if found else ""
 
 
-def _entries(draft: Draft, key: str) -> list[Place]:
+def _entries(draft: Draft, key: str) -> list[FileLocation]:
     """Return the entries of the kustomizations that include a remote base."""
     if not any(gap.cause == "remote" for gap in draft.rendered.omissions):
         return []
@@ -87,12 +89,12 @@ def _entries(draft: Draft, key: str) -> list[Place]:
     return [entry for holder in holders if _closure(draft, holder).remote for entry in holder.items(key)]
 
 
-def _unseen_counts(draft: Draft) -> list[Place]:
+def _unseen_counts(draft: Draft) -> list[FileLocation]:
     seen = {each.workload for each in replica_slots(draft.rendered, "")}
     return [each for each in _entries(draft, "replicas") if _name(each) not in seen]
 
 
-def _outermost(draft: Draft, entries: Sequence[Place]) -> Place:
+def _outermost(draft: Draft, entries: Sequence[FileLocation]) -> FileLocation:
     """An overlay's entry wins over that of a kustomization which it includes."""
     included = {path for each in entries for path in _closure(draft, each).kustomizations if path != each.file}
     winning = [each for each in entries if each.file not in included]
@@ -102,7 +104,7 @@ def _outermost(draft: Draft, entries: Sequence[Place]) -> Place:
     return winning[0]
 
 
-def _later_settings(draft: Draft, entry: Place, key: str) -> Iterator[str]:
+def _later_settings(draft: Draft, entry: FileLocation, key: str) -> Iterator[str]:
     """Yield the text of each patch and override that is applied after an entry."""
     tree = draft.catalog.tree
     for outer in (each for each in draft.sources.kustomizations if each.file != entry.file):
@@ -116,7 +118,7 @@ def _later_settings(draft: Draft, entry: Place, key: str) -> Iterator[str]:
     yield from (each.overrides + each.edits for each in draft.target.sources if isinstance(each, KustomizeSource))
 
 
-def _with_fields(draft: Draft, entry: Place, fields: dict[str, str] | dict[str, int]) -> Draft:
+def _with_fields(draft: Draft, entry: FileLocation, fields: dict[str, str] | dict[str, int]) -> Draft:
     changed = {key: value for key, value in fields.items() if text_of(dig(entry.data, key)) != str(value)}
     if not changed:
         return draft
@@ -132,13 +134,13 @@ def _with_fields(draft: Draft, entry: Place, fields: dict[str, str] | dict[str, 
     return edited.warning(f"This edits {what}. Its base is remote and was not fetched, so the effect is unknown.")
 
 
-def _refuse_if_nothing_rendered(draft: Draft, subject: Subject, names: Sequence[str]) -> None:
+def _refuse_if_nothing_rendered(draft: Draft, subject: EditSubject, names: Sequence[str]) -> None:
     if names and not replica_slots(draft.rendered, ""):
         choices = [f"{subject.target.app}/{name}" for name in dict.fromkeys(names)]
         raise ChoiceNeededError(f"{_cause(draft)} Which of its entries do you mean?", choices)
 
 
-def _may_be_overridden(draft: Draft, entry: Place) -> InputError:
+def _may_be_overridden(draft: Draft, entry: FileLocation) -> InputError:
     return InputError(
         f"A later patch or override may win over the entry for {_name(entry)} in {entry.file}. "
         f"{_cause(draft)} {BY_HAND}"
@@ -150,7 +152,7 @@ def _cause(draft: Draft) -> str:
     return f"{draft.target.label} was not rendered in full. {draft.catalog.tree.snapshot.redactor.text(reason)}"
 
 
-def _closure(draft: Draft, place: Place) -> Closure:
+def _closure(draft: Draft, place: FileLocation) -> Closure:
     return _closure_at(draft, posixpath.dirname(place.file))
 
 
@@ -158,14 +160,14 @@ def _closure_at(draft: Draft, folder: str) -> Closure:
     return closure_of(draft.catalog.tree, {"resources": [folder or "."]})
 
 
-def _beside(kustomization: Place, path: object) -> str:
+def _beside(kustomization: FileLocation, path: object) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(kustomization.file), str(path)))
 
 
-def _name(entry: Place) -> str:
+def _name(entry: FileLocation) -> str:
     return text_of(dig(entry.data, "name"))
 
 
-def _image(entry: Place) -> Image:
+def _image(entry: FileLocation) -> Image:
     repository, tag, digest = (text_of(dig(entry.data, key)) for key in ("newName", "newTag", "digest"))
     return Image(repository or _name(entry), tag, digest)

@@ -70,7 +70,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Subject:
+class EditSubject:
     """What a request names: `APP`, `WORKLOAD`, or a choice that was offered, such as `APP/WORKLOAD/CONTAINER`."""
 
     target: Target
@@ -78,7 +78,9 @@ class Subject:
     parts: tuple[str, ...]
 
     @classmethod
-    def find(cls, catalog: Catalog, spelled: str, place: str | None, container: str | None = None) -> "list[Subject]":
+    def find(
+        cls, catalog: Catalog, spelled: str, place: str | None, container: str | None = None
+    ) -> "list[EditSubject]":
         """Return one subject for each cluster that the place covers."""
         name, *parts = [*spelled.split("/"), *(container.split("/") if container else [])]
         return [cls(each, name.lower(), tuple(parts)) for each in find_on_every_cluster(catalog, name, place)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.documents import load
 from mergeops.apps.merge_patch import merge_patched
 from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
@@ -128,7 +128,7 @@ class ApplicationFinder(Finder):
         super().__init__(layout)
         self._seen: dict[str, dict[str, Any]] = {}
 
-    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterator[Node]:
+    def deployed_by(self, declarations: Sequence[Declaration]) -> Iterator[TargetNode]:
         applications: list[tuple[Declaration, Declaration | None]] = []
         for each in declarations:
             if each.kind == "Application":
@@ -150,7 +150,7 @@ class ApplicationFinder(Finder):
             home, files = read[0] if read else application_set.home, application_set.files.union(read)
             yield replace(application_set, body=body, home=home, files=files, generated_by=application_set)
 
-    def _node(self, application: Declaration, application_set: Declaration | None, own_urls: Set[str]) -> Node:
+    def _node(self, application: Declaration, application_set: Declaration | None, own_urls: Set[str]) -> TargetNode:
         body = application.body
         found = application_sources(self.tree, application, own_urls)
         destination = dig(body, "spec", "destination")
@@ -177,10 +177,10 @@ class ApplicationFinder(Finder):
             home=application.home,
             defined_by=application.files | found.files,
         )
-        return Node(target, found.folder, application)
+        return TargetNode(target, found.folder, application)
 
 
-def _unexpanded(application_set: Declaration, error: InputError) -> Node:
+def _unexpanded(application_set: Declaration, error: InputError) -> TargetNode:
     digest = fingerprint_of(application_set.body.get("spec"))
     unknown = OpaqueSource(f"The ApplicationSet {application_set.name} was not expanded: {error}.", digest=digest)
     namespace = text_at(application_set.body, "metadata", "namespace")
@@ -195,7 +195,7 @@ def _unexpanded(application_set: Declaration, error: InputError) -> Node:
         home=application_set.home,
         defined_by=application_set.files,
     )
-    return Node(target, None, application_set)
+    return TargetNode(target, None, application_set)
 
 
 def _syncs_by_itself(application: dict[str, Any]) -> bool:

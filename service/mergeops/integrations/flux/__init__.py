@@ -1,4 +1,11 @@
-"""Flux: renders Kustomizations and HelmReleases as its controllers do, reads their status, and steers them."""
+"""Flux: renders Kustomizations and HelmReleases as its controllers do, reads their status, and steers them.
+
+`catalog` finds the Kustomizations in git, `render` builds them and the HelmReleases that they hold, and `edit` knows
+where their values are set. `client` reads Flux's live objects from the Kubernetes API.
+
+Flux delivers a merge by itself, so `deploy` only adds the `checks` that wait for it. The ops reconcile, suspend or
+resume one object. Flux acts with rights of its own, so all that the object deploys must be inside the binding.
+"""
 
 from mergeops.registry import Integration
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
 from mergeops.apps.catalog.finder import Finder
-from mergeops.apps.catalog.nodes import Node
+from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.render.rendered import Gap, fingerprint_of
 from mergeops.apps.targets import NO_ENVIRONMENT, Controller, OpaqueSource, Target
@@ -28,11 +28,11 @@ SHAPING_FIELDS = sorted({field.partition(".")[0] for field in FIELDS["Kustomizat
 
 
 class KustomizationFinder(Finder):
-    def deployed_by(self, declarations: Sequence[Declaration]) -> list[Node]:
+    def deployed_by(self, declarations: Sequence[Declaration]) -> list[TargetNode]:
         return [_node(self.tree, each, self.layout.shared(FluxObjects)) for each in declarations]
 
 
-def _node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> Node:
+def _node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> TargetNode:
     spec = kustomization.body.get("spec")
     found = kustomization_sources(tree, kustomization, objects)
     kubeconfig = dig(spec, "kubeConfig")
@@ -56,7 +56,7 @@ def _node(tree: Tree, kustomization: Declaration, objects: FluxObjects) -> Node:
         home=kustomization.home,
         defined_by=kustomization.files | found.files,
     )
-    return Node(target, found.folder, kustomization)
+    return TargetNode(target, found.folder, kustomization)
 
 
 def _cascades(spec: Any) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.edit.overlays import overlays_for
-from mergeops.apps.edit.places import Assignment, Editor, Layer, Place, Sources
+from mergeops.apps.edit.places import Assignment, Editor, FileLocation, Layer, Sources
 from mergeops.apps.edit.releases import NewPatch, Values, values_in
 from mergeops.apps.edit.text.data import Settings
 from mergeops.apps.edit.workload_fields import Slot
@@ -134,7 +134,7 @@ def _referenced(sources: Sources, reference: Any) -> Iterator[Layer]:
     yield from (TargetPath(each, reference, f"{key}=") for each in literals if str(each.data).startswith(f"{key}="))
 
 
-def _generator_files(sources: Sources, generators: list[Place], key: str) -> Iterator[Place]:
+def _generator_files(sources: Sources, generators: list[FileLocation], key: str) -> Iterator[FileLocation]:
     for entry in (each for generator in generators for each in generator.items("files")):
         given, _, path = str(entry.data).rpartition("=")
         if key == (given or posixpath.basename(path)):

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Sequence
 
 from mergeops.apps.catalog.finder import Finder
-from mergeops.apps.catalog.nodes import Node, inferred_node
+from mergeops.apps.catalog.nodes import TargetNode, inferred_node
 from mergeops.apps.documents import load_mapping
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.render.renderer import Renderer
@@ -15,7 +15,7 @@ from mergeops.core.resources import Resource
 
 
 class WorkflowFinder(Finder):
-    def inferred(self, found: Sequence[Node]) -> list[Node]:
+    def inferred(self, found: Sequence[TargetNode]) -> list[TargetNode]:
         return [inferred_node(WorkflowSource(path), path, "", "github-actions") for path in self.layout.workflows]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.edit.places import Editor, Layer, Place, Sources
+from mergeops.apps.edit.places import Editor, FileLocation, Layer, Sources
 from mergeops.apps.edit.releases import Parameters, Values, app_entries, values_in
 from mergeops.apps.inflated_charts import inflated_charts
 from mergeops.apps.targets import HelmSource, RemoteChart
@@ -34,7 +34,7 @@ def _installed(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
         yield source, [*values_in(sources, [*source.value_files]), *generated, *_in_options(options)]
 
 
-def _in_options(options: list[Place]) -> Iterator[Layer]:
+def _in_options(options: list[FileLocation]) -> Iterator[Layer]:
     """Given an Application's `helm` and those of its override files, the layers that Argo CD passes on.
 
     Each `valuesObject` is merged into the one before, while only the last `values` and the last `parameters` count.

@@ -1,4 +1,11 @@
-"""Kubernetes itself: its objects, the rules about them, and delivery with a server-side apply."""
+"""Kubernetes itself: its objects, the rules about them, and delivery with a server-side apply.
+
+It has no client of its own, because every system that lives in a cluster shares the one in `mergeops.kube`. `render`
+reads a folder of plain manifests, and `rules` judges objects however they were rendered.
+
+`deploy` applies a target, or leaves that to your own pipeline. `expectations` turns each rendered change into the
+`checks` that prove it live. The deployers of Helm, Argo CD and Flux build on both.
+"""
 
 from mergeops.registry import Integration
 

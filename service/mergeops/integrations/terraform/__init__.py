@@ -1,4 +1,9 @@
-"""Terraform and OpenTofu, which mergeops reads and never runs."""
+"""Terraform and OpenTofu, which mergeops reads and never runs.
+
+`catalog` makes targets of the root modules. `render` evaluates one as far as its files tell, with no state and no
+provider, and `rules` judges the resulting resources. `coverage` lists the changes whose effect lies in a chart, a
+template or a script, so that they do not count as reviewed.
+"""
 
 from mergeops.registry import Integration
 

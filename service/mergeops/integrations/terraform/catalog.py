@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mergeops.apps.catalog.finder import Finder
-from mergeops.apps.catalog.nodes import Node, inferred_node
+from mergeops.apps.catalog.nodes import TargetNode, inferred_node
 from mergeops.apps.hcl import file_names
 from mergeops.apps.targets import TerraformRoot
 from mergeops.apps.tree import Tree
@@ -15,7 +15,7 @@ from mergeops.repo.snapshot import is_within
 
 
 class TerraformFinder(Finder):
-    def inferred(self, found: Sequence[Node]) -> list[Node]:
+    def inferred(self, found: Sequence[TargetNode]) -> list[TargetNode]:
         """A folder that another tool declares to be a root is run only through that tool."""
         declared = {each.directory for node in found for each in node.target.sources if isinstance(each, TerraformRoot)}
         return [

@@ -20,10 +20,10 @@ from mergeops.apps.edit.goal import (
 )
 from mergeops.apps.edit.overlays import new_patch, overlays_for, written_name
 from mergeops.apps.edit.places import Assignment, Sources
-from mergeops.apps.edit.releases import Release
+from mergeops.apps.edit.releases import EditableRelease
 from mergeops.apps.edit.remote_bases import scale_by_entry
 from mergeops.apps.edit.text.data import read
-from mergeops.apps.edit.workload_fields import REPLICAS_KEY, Slot, Subject, replica_slots
+from mergeops.apps.edit.workload_fields import REPLICAS_KEY, EditSubject, Slot, replica_slots
 from mergeops.apps.fields import path_in, spell, value_at
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.source_lines import as_written
@@ -57,7 +57,7 @@ class Count(Goal):
             if path and (likelihood := self._likelihood(data, path, value)):
                 yield Guess(likelihood, {path: str(self.wanted) if value and isinstance(value, str) else self.wanted})
 
-    def conventions(self, release: Release) -> Iterator[Guess]:
+    def conventions(self, release: EditableRelease) -> Iterator[Guess]:
         if not self.slot.is_rendered:
             yield Guess(LIKELY, {(*release.prefix_for(self.slot.resource), *self._path): self.wanted})
             return
@@ -111,7 +111,7 @@ class Count(Goal):
         return LIKELY if "replica" in key.lower() else PLAUSIBLE if COUNTING_KEY.search(key) else REMOTE
 
 
-def scale(draft: Draft, subject: Subject, replicas: int) -> Draft:
+def scale(draft: Draft, subject: EditSubject, replicas: int) -> Draft:
     if by_entry := scale_by_entry(draft, subject, replicas):
         return by_entry
     draft.require_rendering()

@@ -21,10 +21,10 @@ from mergeops.apps.edit.goal import (
 from mergeops.apps.edit.images import DIGEST_KEY, REGISTRY_KEY, REPOSITORY_KEY, TAG_KEY, Image, key_in, text_of
 from mergeops.apps.edit.overlays import Overlay, new_patch, overlays_for
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
-from mergeops.apps.edit.releases import Release
+from mergeops.apps.edit.releases import EditableRelease
 from mergeops.apps.edit.remote_bases import set_image_by_entry
 from mergeops.apps.edit.text.data import Settings
-from mergeops.apps.edit.workload_fields import BY_HAND, Slot, Subject, image_slots
+from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, Slot, image_slots
 from mergeops.apps.fields import Selector
 from mergeops.apps.kustomize_edits import KEEP
 from mergeops.apps.render.rendered import Rendered
@@ -150,7 +150,7 @@ class RunImage(Goal):
     def guesses(self, data: Any) -> Iterator[Guess]:
         return ImageChange(self.slot.image, self.wanted).guesses(data)
 
-    def conventions(self, release: Release) -> Iterator[Guess]:
+    def conventions(self, release: EditableRelease) -> Iterator[Guess]:
         keys = {path for path in release.keys_read_for("image") if "tag" in str(path[-1]).lower()} | {("image", "tag")}
         for path in sorted(keys) if self.slot.is_rendered else ():
             yield Guess(REMOTE, {path: self.wanted.version})
@@ -204,7 +204,7 @@ class RunImage(Goal):
         return {tuple(map(str, holder)): [{container.key: container.value, field: str(self.wanted)}]}
 
 
-def set_image(draft: Draft, subject: Subject, request: Image) -> Draft:
+def set_image(draft: Draft, subject: EditSubject, request: Image) -> Draft:
     if by_entry := set_image_by_entry(draft, subject, request):
         return by_entry
     draft.require_rendering()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from mergeops.apps.documents import Node, parse
+from mergeops.apps.documents import TextNode, parse
 from mergeops.apps.edit.text.data import Verbatim, with_value
 from mergeops.apps.edit.text.yaml_spelling import Indentation, flow, is_nested, scalar
 from mergeops.core.resources import FieldPath, dig
@@ -25,7 +25,7 @@ def set_in_yaml(text: str, document: int, path: FieldPath, value: Any) -> str:
 
 
 class _Editor:
-    def __init__(self, text: str, roots: list[Node]) -> None:
+    def __init__(self, text: str, roots: list[TextNode]) -> None:
         self._text = text
         self._newline = "\r\n" if "\r\n" in text else "\n"
         steps = {type(node.value): step for root in roots for node, step in reversed([*self._indents(root)])}
@@ -36,7 +36,7 @@ class _Editor:
         lines = "".join(line + self._newline for line in self._indentation.block(value))
         return self._text + (self._newline if self._text[-1:] not in ("", "\n") else "") + lines
 
-    def set(self, node: Node, parent: Node | None, path: FieldPath, value: Any) -> str:
+    def set(self, node: TextNode, parent: TextNode | None, path: FieldPath, value: Any) -> str:
         if path and node.is_alias:
             return self._replaced(node, parent, self._overriding(node, path, value))
         if path and node.style == "|":
@@ -51,13 +51,13 @@ class _Editor:
         entry = {path[0]: added} if isinstance(node.value, dict) else [added]
         return self._added_in_flow(node, entry) if node.is_flow else self._added_in_block(node, entry)
 
-    def _overriding(self, alias: Node, path: FieldPath, value: Any) -> Any:
+    def _overriding(self, alias: TextNode, path: FieldPath, value: Any) -> Any:
         changed = with_value(alias.value, path, value)
         if isinstance(changed, list):
             return changed
         return {Verbatim("<<"): Verbatim(self._text[alias.start : alias.end]), path[0]: changed[path[0]]}
 
-    def _replaced(self, node: Node, parent: Node | None, value: Any) -> str:
+    def _replaced(self, node: TextNode, parent: TextNode | None, value: Any) -> str:
         text, in_flow = self._text, bool(parent and parent.is_flow)
         start, end = self._content_start(node), self._content_end(node)
         if is_nested(value) and node.key and not in_flow:
@@ -75,10 +75,10 @@ class _Editor:
             gap = "  "
         return text[:start] + gap + written + text[end:]
 
-    def _added_in_block(self, node: Node, entry: Any) -> str:
+    def _added_in_block(self, node: TextNode, entry: Any) -> str:
         return self._with_lines(self._place_for(node, entry), self._indentation.block(entry, self._column(node)))
 
-    def _place_for(self, node: Node, entry: Any) -> int:
+    def _place_for(self, node: TextNode, entry: Any) -> int:
         """A single value joins those that open a mapping. Anything else goes last, as does all beside a merge."""
         members, end = _members(node), self._content_end(node)
         if isinstance(entry, list) or is_nested(*entry.values()) or any(each.is_merged for each in members):
@@ -90,7 +90,7 @@ class _Editor:
             before = member
         return self._content_end(before) if before else end
 
-    def _added_in_flow(self, node: Node, entry: Any) -> str:
+    def _added_in_flow(self, node: TextNode, entry: Any) -> str:
         text, written = self._text, flow(entry, _json_quote(node))[1:-1]
         own = [each for each in _members(node) if not each.is_merged]
         last = max(own, key=lambda each: each.end) if len(own) == len(_members(node)) else None
@@ -101,7 +101,7 @@ class _Editor:
             return f"{text[:at]},{written}{text[at:]}"
         return f"{text[:at]}, {written}{text[at:]}"
 
-    def _set_nested(self, node: Node, path: FieldPath, value: Any) -> str:
+    def _set_nested(self, node: TextNode, path: FieldPath, value: Any) -> str:
         """Edits the YAML inside a block scalar, and writes back only the lines that changed."""
         start = self._text.index("\n", self._content_start(node)) + 1
         end = self._line_end(self._content_end(node))
@@ -121,14 +121,14 @@ class _Editor:
     def _line_end(self, offset: int) -> int:
         return _end_of(REST_OF_LINE, self._text, offset, len(self._text))
 
-    def _content_start(self, node: Node) -> int:
+    def _content_start(self, node: TextNode) -> int:
         return _end_of(ANCHOR_AND_TAG, self._text, node.start, node.end)
 
-    def _content_end(self, node: Node) -> int:
+    def _content_end(self, node: TextNode) -> int:
         """A block scalar's own end takes in the blank lines after it."""
         return node.start + len(self._text[node.start : node.end].rstrip(" \t\r\n"))
 
-    def _column(self, node: Node) -> int:
+    def _column(self, node: TextNode) -> int:
         """Of a block's keys or dashes."""
         own = next((each for each in _members(node) if not each.is_merged), None)
         if own and own.key:
@@ -136,7 +136,7 @@ class _Editor:
         at = self._text.rfind("-", 0, own.start) if own else _end_of(UP_TO_MERGE, self._text, node.start, node.end)
         return at - self._text.rfind("\n", 0, at) - 1
 
-    def _indents(self, node: Node) -> Iterator[tuple[Node, int]]:
+    def _indents(self, node: TextNode) -> Iterator[tuple[TextNode, int]]:
         """Each block under a key, with how far it is indented."""
         for member in _members(node):
             if member.members and not (member.is_flow or member.is_alias or member.is_merged):
@@ -145,11 +145,11 @@ class _Editor:
                 yield from self._indents(member)
 
 
-def _members(node: Node) -> list[Node]:
+def _members(node: TextNode) -> list[TextNode]:
     return list(node.members.values() if isinstance(node.members, dict) else node.members or ())
 
 
-def _json_quote(holder: Node) -> str:
+def _json_quote(holder: TextNode) -> str:
     """JSON inside YAML has to stay JSON."""
     return '"' if holder.is_flow and any((each.key or each).style == '"' for each in _members(holder)[:1]) else ""
 

@@ -9,7 +9,7 @@ from mergeops.contracts.fields import Name, Namespace, Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError
 from mergeops.integrations.flux.actions.declared import Declared, find_declared
-from mergeops.integrations.flux.actions.reach import Reach, Survey, wiring_of
+from mergeops.integrations.flux.actions.reach import Reach, ReachSurvey, wiring_of
 from mergeops.integrations.flux.checks import marker_key, request_token
 from mergeops.integrations.flux.client import FLUX_NAMESPACE, Address, FluxKind, FluxObject, existing, read
 from mergeops.integrations.kubernetes.objects import annotation, replaced
@@ -140,7 +140,7 @@ class FluxAction(LiveAction, ABC):
         return find_declared(catalog, self.address, self.cluster, self.environment)
 
     def _survey(self, catalog: Catalog, reader: Reader | None) -> Reach:
-        survey = Survey(catalog, reader, trusts_inventory=self.trusts_inventory, finds_prunes=self.deploys)
+        survey = ReachSurvey(catalog, reader, trusts_inventory=self.trusts_inventory, finds_prunes=self.deploys)
         return survey.reach_of(self.address, self._declared(catalog))
 
     def _rewired(self, live: FluxObject) -> str | None:

@@ -55,7 +55,7 @@ def wiring_of(found: FluxObject) -> dict[str, str]:
     return {key: str(value) for key, value in settings.items() if value}
 
 
-class Survey:
+class ReachSurvey:
     """Gathers one object's reach. A bound reader raises OutOfScopeError if that leads outside the binding."""
 
     def __init__(self, catalog: Catalog, reader: Reader | None, *, trusts_inventory: bool, finds_prunes: bool) -> None:

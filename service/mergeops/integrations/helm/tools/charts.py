@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.documents import Node, load_mapping, parse
+from mergeops.apps.documents import TextNode, load_mapping, parse
 from mergeops.apps.edit.text.data import read
 from mergeops.apps.fields import spell
 from mergeops.apps.targets import RemoteChart
@@ -169,7 +169,7 @@ class GetChartValues(ChartTool):
         output.evidence("file", source, whole_or_outline(shown, read(values, path)))
 
 
-def _node_at(roots: list[Node], path: FieldPath) -> Node | None:
+def _node_at(roots: list[TextNode], path: FieldPath) -> TextNode | None:
     """None unless it is written out in one place."""
     node: Any = roots[0]
     with suppress(LookupError, TypeError):
@@ -179,7 +179,7 @@ def _node_at(roots: list[Node], path: FieldPath) -> Node | None:
     return None
 
 
-def _written(lines: list[str], node: Node | None) -> str:
+def _written(lines: list[str], node: TextNode | None) -> str:
     """With the comments above it, and those indented below it, which are often examples."""
     if not node:
         return ""

@@ -8,7 +8,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import MergeopsError, UnreachableError
 from mergeops.integrations.kubernetes.tools.events import WARNINGS, event_digest, is_within
-from mergeops.integrations.kubernetes.tools.listing import Survey, rows_of
+from mergeops.integrations.kubernetes.tools.listing import ObjectSurvey, rows_of
 from mergeops.integrations.kubernetes.tools.objects import RECENT, noting_refusal, place
 from mergeops.kube.cluster import Reader
 
@@ -33,7 +33,7 @@ class ClusterHealth(ClusterTool):
         counts, details, unread = [f"Kubernetes {reader.version()}"], [], list[str]()
         for kind in map(reader.kind, KINDS):
             with noting_refusal(unread, kind.plural):
-                survey = Survey(reader.list(kind, self.namespace), MAX_PER_KIND, only_problems=True)
+                survey = ObjectSurvey(reader.list(kind, self.namespace), MAX_PER_KIND, only_problems=True)
                 counts.append(f"{kind.plural}: {survey.summary if survey.total else 'none'}")
                 if survey.kept:
                     rows = rows_of(survey.kept, redactor, placed=not self.namespace)

@@ -18,7 +18,7 @@ from mergeops.secrets.redactor import Redactor
 MAX_COLUMNS = 6
 
 
-class Survey:
+class ObjectSurvey:
     """Counts all the objects, and keeps the first few: those with a problem before the rest."""
 
     def __init__(self, objects: Iterable[Object], limit: int = MAX_ROWS, *, only_problems: bool = False) -> None:
@@ -85,7 +85,7 @@ class ListResources(ClusterTool):
         kind = reader.kind(self.kind)
         listed = reader.list(kind, self.namespace, labels=self.labels, fields=self.fields)
         named = (each for each in listed if self.name_contains.lower() in name_of(each).lower())
-        survey = Survey(named, only_problems=self.only_problems)
+        survey = ObjectSurvey(named, only_problems=self.only_problems)
         rows = rows_of(survey.kept, workspace.main.redactor, self.columns, placed=not self.namespace)
         where = f" in {place(reader, self.namespace)}" if kind.namespaced else ""
         filters = ", ".join(filter(None, (self.labels, self.fields, self.name_contains and f"*{self.name_contains}*")))

@@ -12,7 +12,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import dig
 from mergeops.core.text import shortened
-from mergeops.integrations.kubernetes.tools.listing import Survey
+from mergeops.integrations.kubernetes.tools.listing import ObjectSurvey
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, find, label_of
 from mergeops.integrations.kubernetes.tools.problems import failing_container, pod_problem
 from mergeops.kube.api import ApiError
@@ -84,7 +84,7 @@ class GetLogs(ClusterTool):
             if built_in_name(owner) == "Pod":
                 return [owner]
             selector = _selector(_latest_job(reader, owner) if built_in_name(owner) == "CronJob" else owner)
-        survey = Survey(reader.list("Pod", self.namespace, labels=selector), MAX_PODS)
+        survey = ObjectSurvey(reader.list("Pod", self.namespace, labels=selector), MAX_PODS)
         if len(survey.kept) < survey.total or not survey.total:
             output.evidence("object", f"{reader.name}: pods in {self.namespace} ({selector})", survey.summary)
         return survey.kept

@@ -12,7 +12,7 @@ from mergeops.core.resources import dig
 from mergeops.integrations.kubernetes.tools.capacity import PARTIAL, SIDES, Demand, share, spelled
 from mergeops.integrations.kubernetes.tools.columns import cell
 from mergeops.integrations.kubernetes.tools.events import event_rows
-from mergeops.integrations.kubernetes.tools.listing import Survey, rows_of
+from mergeops.integrations.kubernetes.tools.listing import ObjectSurvey, rows_of
 from mergeops.integrations.kubernetes.tools.objects import (
     age,
     find,
@@ -73,7 +73,7 @@ class DescribeNode(ClusterTool):
     def _node_of_workload(self, reader: Reader, redactor: Redactor, output: Output) -> str | None:
         """None unless its pods share one."""
         named = (each for each in reader.list("Pod", self.namespace) if name_of(each).startswith(f"{self.pod}-"))
-        survey = Survey(named, MAX_PODS)
+        survey = ObjectSurvey(named, MAX_PODS)
         if not survey.total:
             note_absence(reader, reader.kind("Pod"), self.pod or "", self.namespace, output)
             return None
@@ -116,7 +116,7 @@ def _load(reader: Reader, node: Object, redactor: Redactor) -> list[str]:
     allocatable = {resource: size for resource in offered if resource != "pods" and (size := amount(offered, resource))}
     demand = Demand(allocatable)
     pods = reader.list("Pod", fields=f"spec.nodeName={name_of(node)},{UNFINISHED}")
-    survey = Survey(map(demand.add, pods), MAX_PODS)
+    survey = ObjectSurvey(map(demand.add, pods), MAX_PODS)
     rows = [
         (resource, spelled(resource, size), *(share(resource, demand.sums[side, resource], size) for side in SIDES))
         for resource, size in allocatable.items()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mergeops.apps.hcl import syntax
 from mergeops.apps.hcl.syntax import LimitError
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.limits import MAX_INSTANCES
 from mergeops.integrations.terraform.render.text import joined, with_document
 from mergeops.integrations.terraform.render.values import (
@@ -28,14 +28,14 @@ ADDRESS_ARGUMENTS = ("depends_on", "provider", "providers", "ignore_changes", "r
 class Instance(NamedTuple):
     key: str | int | None
     suffix: str
-    scope: Scope
+    scope: EvaluationScope
     trace: Trace = ()
     """The lines that make it exist."""
     undecided: tuple[tuple[str, Value], ...] = ()
     """Its `count` or `for_each`, if that is unknown. It then stands for all instances that there may be."""
 
 
-def instances(block: syntax.Block, scope: Scope) -> list[Instance]:
+def instances(block: syntax.Block, scope: EvaluationScope) -> list[Instance]:
     if "count" in block.attributes:
         return _counted(scope.attribute(block.attributes["count"]), scope)
     if "for_each" in block.attributes:
@@ -43,7 +43,7 @@ def instances(block: syntax.Block, scope: Scope) -> list[Instance]:
     return [Instance(None, "", scope)]
 
 
-def body(block: syntax.Block, scope: Scope, skipping: Collection[str] = ()) -> Arguments:
+def body(block: syntax.Block, scope: EvaluationScope, skipping: Collection[str] = ()) -> Arguments:
     arguments = Arguments()
     for name, attribute in block.attributes.items():
         if name in ADDRESS_ARGUMENTS:
@@ -80,7 +80,7 @@ def _suffix(key: syntax.Scalar) -> str:
     return f"[{json.dumps(key, ensure_ascii=False)}]"
 
 
-def _counted(count: Value, scope: Scope) -> list[Instance]:
+def _counted(count: Value, scope: EvaluationScope) -> list[Instance]:
     def instance(index: int, value: Value) -> Instance:
         return Instance(index, _suffix(index), scope.binding({"count": make({"index": value})}), (count,))
 
@@ -90,7 +90,7 @@ def _counted(count: Value, scope: Scope) -> list[Instance]:
     return [instance(index, make(index)) for index in range(int(float(count.data)))]
 
 
-def _keyed(collection: Value, scope: Scope) -> list[Instance]:
+def _keyed(collection: Value, scope: EvaluationScope) -> list[Instance]:
     if isinstance(collection.data, list) and all(isinstance(item.data, str | int) for item in collection.data):
         pairs = [(member, member) for member in collection.data]
     elif isinstance(collection.data, dict):
@@ -107,7 +107,7 @@ def _keyed(collection: Value, scope: Scope) -> list[Instance]:
     return list(found.values())
 
 
-def _dynamic(block: syntax.Block, scope: Scope) -> Iterator[Value]:
+def _dynamic(block: syntax.Block, scope: EvaluationScope) -> Iterator[Value]:
     collection = scope.attribute(block.attributes["for_each"])
     iterator, header = address(block.expression("iterator")) or block.labels[0], scope.at(block.line)
     for content in block.nested("content"):
@@ -127,7 +127,7 @@ def _check_instances(count: float) -> None:
         raise LimitError(f"it has more than {MAX_INSTANCES:,} instances")
 
 
-def _addresses(expression: syntax.Expression, scope: Scope) -> Value:
+def _addresses(expression: syntax.Expression, scope: EvaluationScope) -> Value:
     here = scope.at(expression.line)
     if isinstance(expression, syntax.Tuple):
         return make(sorted((_addresses(item, scope) for item in expression.items), key=describe), here)

@@ -13,7 +13,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.resources import Resource
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import REPETITION, Instance
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
@@ -47,7 +47,7 @@ def evaluate(tree: Tree, root: TerraformRoot) -> Evaluation:
     inputs: dict[str, Callable[[], Value]] = {}
     module = Module(sources, budget, (root.directory,), inputs)
     for name, (path, attribute) in sources.variables(root.var_files).items():
-        inputs[name] = partial(Scope(module, path).attribute, attribute)
+        inputs[name] = partial(EvaluationScope(module, path).attribute, attribute)
     walk = _Walk(sources)
     try:
         walk.module(module)
@@ -116,7 +116,7 @@ class _Walk:
             self._add(module, declaration, instance, kind, name, arguments)
 
     def _single(self, module: Module, declaration: Declaration, name: str) -> None:
-        block, scope = declaration.block, Scope(module, declaration.path)
+        block, scope = declaration.block, EvaluationScope(module, declaration.path)
         arguments = blocks.body(block, scope)
         if block.literal("sensitive") is True and "value" in arguments:
             arguments["value"] = as_sensitive(arguments["value"])
@@ -144,8 +144,8 @@ class _Walk:
         found = [declared for declared in module.configuration.declarations if declared.block.type == "terraform"]
         merged = Arguments()
         for path, block in found:
-            merged.update(blocks.body(block, Scope(module, path)))
-        instance = Instance(None, "", Scope(module, found[0].path))
+            merged.update(blocks.body(block, EvaluationScope(module, path)))
+        instance = Instance(None, "", EvaluationScope(module, found[0].path))
         self._add(module, found[0], instance, "terraform", "terraform", merged)
 
     def _add(

@@ -33,21 +33,21 @@ class Surroundings(Protocol):
     def resolve(self, name: str, keys: list[Value]) -> tuple[Value, list[Value]]:
         """What a reference such as `var.a.b` starts with, and the keys that are left to look up in it."""
 
-    def call_on_files(self, name: str, arguments: list[Value], caller: "Scope") -> Value | None:
+    def call_on_files(self, name: str, arguments: list[Value], caller: "EvaluationScope") -> Value | None:
         """None unless the function reads the repository."""
 
 
 @dataclass(frozen=True)
-class Scope:
+class EvaluationScope:
     surroundings: Surroundings
     path: str
     names: Mapping[str, Value] = field(default_factory=dict)
     """Loop variables, `each` and `count`."""
 
-    def binding(self, names: Mapping[str, Value]) -> "Scope":
+    def binding(self, names: Mapping[str, Value]) -> "EvaluationScope":
         return replace(self, names={**self.names, **names})
 
-    def in_file(self, path: str | None) -> "Scope":
+    def in_file(self, path: str | None) -> "EvaluationScope":
         return replace(self, path=path) if path else self
 
     def at(self, line: int) -> SourceLine:

@@ -11,7 +11,7 @@ from mergeops.apps.hcl.strings import LINE
 from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError
 from mergeops.core.errors import InputError
 from mergeops.core.resources import SourceLine
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MEMBER_SIZE
 from mergeops.integrations.terraform.render.sources import Sources
@@ -35,7 +35,7 @@ class Files:
         self._tree = sources.tree
         self._root = root
 
-    def call(self, function: str, arguments: list[Value], caller: Scope) -> Value:
+    def call(self, function: str, arguments: list[Value], caller: EvaluationScope) -> Value:
         named, *rest = arguments
         if named.is_opaque:
             self._sources.note(caller.path, f"Only a run could tell which file `{function}` reads.")
@@ -52,7 +52,7 @@ class Files:
         content = self._content(function, path, rest, caller)
         return content.via(named) if content else _unread(function, [*arguments, blob])
 
-    def _content(self, function: str, path: str, rest: list[Value], caller: Scope) -> Value | None:
+    def _content(self, function: str, path: str, rest: list[Value], caller: EvaluationScope) -> Value | None:
         size = self._tree.files[path].size
         if function not in ("file", "templatefile") or size > MAX_SOURCE_BYTES // 2:
             return None
@@ -72,7 +72,7 @@ class Files:
             return None
         return replace(caller, path=path, names=rest[0].data).evaluate(template)
 
-    def _matching(self, folder: str, pattern: str, caller: Scope) -> Value:
+    def _matching(self, folder: str, pattern: str, caller: EvaluationScope) -> Value:
         caller.surroundings.budget.spend(len(self._tree.files) * MEMBER_SIZE)
         if not (matches := _matcher(pattern)):
             return unknown(f"fileset({folder}, {pattern})")

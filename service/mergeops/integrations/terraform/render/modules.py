@@ -11,7 +11,7 @@ from mergeops.apps.hcl.file_names import configuration_files, is_local, locate
 from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import Instance
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.files import Files, reads_files
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget
@@ -52,7 +52,7 @@ class Module:
     def instances(self, declaration: Declaration) -> list[Instance]:
         key = (declaration.block.type, *declaration.block.labels)
         if key not in self._instances:
-            self._instances[key] = blocks.instances(declaration.block, Scope(self, declaration.path))
+            self._instances[key] = blocks.instances(declaration.block, EvaluationScope(self, declaration.path))
         return self._instances[key]
 
     def called_folder(self, call: Declaration) -> str | None:
@@ -76,7 +76,7 @@ class Module:
             self._children[prefix] = Module(self.sources, self.budget, (*self.folders, folder), inputs, prefix, trace)
         return self._children[prefix]
 
-    def call_on_files(self, name: str, arguments: list[Value], caller: Scope) -> Value | None:
+    def call_on_files(self, name: str, arguments: list[Value], caller: EvaluationScope) -> Value | None:
         if reads_files(name) and arguments:
             return Files(self.sources, self.folders[0]).call(name, arguments, caller)
         return None
@@ -117,11 +117,11 @@ class Module:
 
     def _variable(self, variable: Declaration) -> Value:
         given = self.inputs.get(variable.block.labels[0])
-        return variable_value(variable.block, given() if given else None, Scope(self, variable.path))
+        return variable_value(variable.block, given() if given else None, EvaluationScope(self, variable.path))
 
     def _local(self, name: str) -> Value:
         path, attribute = self.configuration.locals[name]
-        return sensitive_by_name(name, Scope(self, path).attribute(attribute))
+        return sensitive_by_name(name, EvaluationScope(self, path).attribute(attribute))
 
     def _placeholders(self, declaration: Declaration, name: str) -> Value:
         """A resource's attributes come from its provider, but which instances there are may be known."""
@@ -155,12 +155,12 @@ class Module:
         for name in [wanted] if wanted else [key[-1] for key in self.configuration.named if key[0] == "output"]:
             output = self.configuration.named.get(("output", name))
             if output and "value" in output.block.attributes:
-                compute = partial(Scope(self, output.path).attribute, output.block.attributes["value"])
+                compute = partial(EvaluationScope(self, output.path).attribute, output.block.attributes["value"])
                 outputs[name] = self._once(output.path, f"output.{name}", compute)
         return make(outputs)
 
 
-def variable_value(variable: syntax.Block, given: Value | None, scope: Scope) -> Value:
+def variable_value(variable: syntax.Block, given: Value | None, scope: EvaluationScope) -> Value:
     name, default = variable.labels[0], variable.attributes.get("default")
     if default and (given is None or (given.data is None and variable.literal("nullable") is False)):
         given = scope.attribute(default)
@@ -187,7 +187,7 @@ def _sensitive_by_place(place: Place, value: Value) -> Value:
     return as_sensitive(value) if isinstance(value.data, str) and secret_sign(place, value.data) else value
 
 
-def _converted(value: Value, type: syntax.Expression | None, scope: Scope) -> Value:
+def _converted(value: Value, type: syntax.Expression | None, scope: EvaluationScope) -> Value:
     match type, value.data:
         case syntax.Reference(_, name), str() | int() | float() if not value.is_sensitive:
             return _converted_scalar(value, name)
@@ -202,7 +202,7 @@ def _converted(value: Value, type: syntax.Expression | None, scope: Scope) -> Va
     return value
 
 
-def _field(given: Value | None, type: syntax.Expression, scope: Scope) -> Value:
+def _field(given: Value | None, type: syntax.Expression, scope: EvaluationScope) -> Value:
     scope.surroundings.budget.spend()
     value = given or make(None)
     match type:
