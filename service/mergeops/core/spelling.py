@@ -31,7 +31,7 @@ def similar(name: str, known: Iterable[str]) -> str | None:
 def _similarity(one: str, other: str) -> float:
     shorter, longer = sorted((_plain(one), _plain(other)), key=len)
     ratio = SequenceMatcher(None, shorter, longer).ratio()
-    is_stem = len(shorter) > 3 and longer.startswith(shorter.removesuffix("s"))
+    is_stem = len(shorter) > max(3, len(longer) / 2) and longer.startswith(shorter.removesuffix("s"))
     return max(ratio, MIN_SIMILARITY) if is_stem else ratio
 
 

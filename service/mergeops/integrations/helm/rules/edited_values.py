@@ -101,9 +101,9 @@ class ValueEdits:
         holders = [each.after for each in self._target.changes if each.after and key in self._text_of[each.after]]
         if not holders or not all((each.group, each.kind) in DEPLOYING or is_release(each.body) for each in holders):
             return False
-        return self._new.reads.first_unread(edited.path) is None and key not in self._new.reads.names_at(
-            edited.path[:-1]
-        )
+        reads = self._new.reads
+        is_followed = bool(reads.inside)
+        return is_followed and reads.first_unread(edited.path) is None and key not in reads.names_at(edited.path[:-1])
 
     @cached_property
     def _text_of(self) -> dict[object, str]:

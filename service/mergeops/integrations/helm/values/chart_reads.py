@@ -62,8 +62,6 @@ def chart_reads(files: Files, missing: Collection[str], templated_values: Sequen
 def _reads(files: Files, missing: Collection[str], templated_values: Sequence[str]) -> Reads:
     charts = subcharts(files, files.__getitem__)
     templates = {path: text for path, text in files.items() if re.match(r"(charts/[^/]+/)*templates/", path)}
-    if any(OPENS_VALUES.search(text) for text in templates.values()):
-        return Reads(is_whole=True)
     others = (text for path, text in files.items() if path not in templates and not path.endswith("values.yaml"))
     flow = Flow([*templated_values, *(decode(text) for text in others if b".Values" in text or b"include " in text)])
     try:
@@ -76,6 +74,7 @@ def _reads(files: Files, missing: Collection[str], templated_values: Sequence[st
                     flow.run(f"/{path}", context)
     except (ValueError, LookupError, RecursionError):
         return Reads(is_whole=True)
+    flow.reads.is_whole |= any(OPENS_VALUES.search(text) for text in templates.values())
     for chart in charts:
         flow.reads.add(chart.prefix).is_whole |= chart.folder.rstrip("/") in missing
         for keys in _read_by_helm(chart):

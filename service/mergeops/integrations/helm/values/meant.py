@@ -8,7 +8,8 @@ from mergeops.core.spelling import mistyped, similar
 from mergeops.integrations.helm.values.reads import ANY, Keys
 
 # Nearly every section has these, so finding one in another section says nothing.
-COMMONPLACE = frozenset({"enabled", "create", "name", "type", "port", "host", "url", "annotations", "labels"})
+SWITCHES = frozenset({"enabled", "create"})
+COMMONPLACE = frozenset({*SWITCHES, "name", "type", "port", "host", "url", "annotations", "labels"})
 MAX_LEVELS_OFF = 2
 
 
@@ -32,13 +33,17 @@ def meant_key(path: Keys, position: int, known: Collection[Keys]) -> Meant | Non
     siblings = {each[-1] for each in known if len(each) == position + 1 and _fits(parent, each[:-1])} - {ANY}
     if name := mistyped(key, siblings):
         return Meant((*parent, name), True)
-    if moved := _elsewhere(parent, key, rest, known):
+    namesakes = [each for each in known if each[-1] == key and each[:-1] != parent and key not in SWITCHES]
+    namesakes = [each for each in namesakes if (*each, *rest[:1]) in known] or namesakes
+    if moved := _at_another_depth(parent, key, namesakes):
         return Meant(moved, True)
     name = similar(key, siblings)
     if name and rest and (*parent, name, rest[0]) in known:
         return Meant((*parent, name), True)
     if rest and rest[0] in siblings - COMMONPLACE:
         return Meant((*parent, rest[0]), True)
+    if len(namesakes) == 1 and key not in COMMONPLACE and not name:
+        return Meant(namesakes[0], False)
     return Meant((*parent, name), False) if name else None
 
 
@@ -46,13 +51,11 @@ def _fits(path: Keys, pattern: Keys) -> bool:
     return all(wanted in (step, ANY) for step, wanted in zip(path, pattern, strict=True))
 
 
-def _elsewhere(parent: Keys, key: str, rest: Keys, known: Collection[Keys]) -> Keys | None:
-    """The same key a little further in or out, or else in the one other section that has it."""
-    namesakes = [each for each in known if each[-1] == key and each[:-1] != parent]
-    namesakes = [each for each in namesakes if (*each, *rest[:1]) in known] or namesakes
+def _at_another_depth(parent: Keys, key: str, namesakes: list[Keys]) -> Keys | None:
+    """The same key a little further in or out."""
     in_line = [each for each in namesakes if all(a == b for a, b in zip(each[:-1], parent, strict=False))]
     for levels in range(1, MAX_LEVELS_OFF + 1):
         near = [each for each in in_line if abs(len(each) - 1 - len(parent)) == levels]
         if len(near) == 1 or (near and key not in COMMONPLACE):
             return min(near, key=lambda each: (len(each), each))
-    return namesakes[0] if len(namesakes) == 1 and key not in COMMONPLACE else None
+    return None
