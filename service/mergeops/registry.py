@@ -46,7 +46,9 @@ class Integration:
     keywords: Sequence[str] = ()
     """These four say which resources concern it: a whole family, an API group, a kind, or any that hold a text."""
     references: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For each `apiVersion/Kind`, the kinds that it refers to. A change to one of those has it judged again."""
+    """For each `apiVersion/Kind`, the kinds that its context rules read. A change to one has it judged again."""
+    reference_tables: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """`ReferenceTable`s, each with what it is loaded for: an API group, a `group/Kind`, a family, or `*` for all."""
 
     finder: str | None = None
     """A `Finder`, which adds its targets to the catalog. It is loaded for what the next two match."""

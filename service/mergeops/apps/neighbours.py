@@ -1,10 +1,15 @@
-"""Finds objects in the other targets of an environment, and renders only the targets that may hold them."""
+"""Finds the other targets of a cluster that may hold or name an object, from their files' text alone.
+
+Only the targets that are found this way are rendered.
+"""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Target
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import Resource
@@ -15,10 +20,10 @@ TOP_LEVEL = r"""(?:^|^\xef\xbb\xbf|^{ *|["'])"""
 
 
 class Neighbours:
-    """Some targets of one commit. Their files' text says which of them are worth rendering."""
+    """Some targets of one commit."""
 
     def __init__(self, catalog: Catalog, is_neighbour: Callable[[Target], bool]) -> None:
-        self._catalog, self._is_neighbour = catalog, is_neighbour
+        self.catalog, self._is_neighbour = catalog, is_neighbour
         self._found: dict[tuple[str, str, str | None], Resource | None] = {}
 
     def find(self, kind: str, name: str, namespace: str | None) -> Resource | None:
@@ -31,60 +36,109 @@ class Neighbours:
 
     def is_fully_known(self, namespace: str | None) -> bool:
         """Whether git deploys to this namespace, and all that it deploys there could be rendered."""
-        renderings = [self._catalog.rendered(each) for each in self._in_namespace(namespace)]
+        renderings = [self.catalog.rendered(each) for each in self._in_namespace(namespace)]
         return bool(renderings) and not any(each.gaps or each.error for each in renderings)
 
     def near(self, kind: str, namespace: str) -> list[Resource]:
         """The objects of a kind in the targets that deploy to a namespace, or that name it."""
         # A chart's values spell a kind in their own way, as in `ingressRoute.enabled`.
-        word, naming = kind.lower().encode(), _assignment("namespace", namespace)
-        with_kind = {path for path, text in self._texts.items() if word in text.lower()}
-        with_both = {path for path in with_kind if naming.search(self._texts[path])}
+        word = kind.lower().encode()
+        with_kind = {path for path, text in self._texts.by_path.items() if word in text.lower()}
+        with_both = with_kind & self._texts.assigning("namespace", namespace)
         targets = [each for each in self._reading(with_kind) if each.namespace == namespace] + self._reading(with_both)
-        return [each for each in self._objects_of(dict.fromkeys(targets)) if each.kind == kind]
+        return [each for each in self._objects_of(targets) if each.kind == kind]
+
+    def defining(self, kind: str, name: str) -> list[Target]:
+        """The targets with a document that has this kind and this name, as written."""
+        of_kind, named = _assignment(TOP_LEVEL + "kind", kind), _assignment("name", name)
+        paths = {
+            path
+            for path in self._texts.assigning(TOP_LEVEL + "kind", kind) & self._texts.assigning("name", name)
+            for each in DOCUMENT_START.split(self._texts.by_path[path])
+            if of_kind.search(each) and named.search(each)
+        }
+        return self._reading(paths)
+
+    def with_kind(self, kind: str) -> list[Target]:
+        return self._reading(self._texts.assigning(TOP_LEVEL + "kind", kind))
+
+    def naming(self, word: str) -> list[Target]:
+        """The targets whose files hold a name or a host as a whole word."""
+        return self._reading(self._texts.holding(word))
+
+    def naming_namespace(self, namespace: str) -> list[Target]:
+        # Without its first letter, the key is also that of `targetNamespace`.
+        return self._reading(self._texts.assigning("amespace", namespace))
+
+    def deploying_to(self, namespace: str) -> list[Target]:
+        """The targets of a namespace, and those that have none of their own and name this one."""
+        unplaced = (each for each in self.naming_namespace(namespace) if not each.namespace)
+        return [*self._in_namespace(namespace), *unplaced]
+
+    def rendered(self, targets: Iterable[Target]) -> dict[Target, Rendered]:
+        distinct = list(dict.fromkeys(targets))
+        if len(distinct) > 1:
+            self.catalog.render_all(distinct)
+        return {each: self.catalog.rendered(each) for each in distinct}
 
     def _likely_holders(self, kind: str, name: str, namespace: str | None) -> Iterator[list[Target]]:
         """Groups of targets, the likeliest first."""
-        of_kind, named = _assignment(TOP_LEVEL + "kind", kind), _assignment("name", name)
-        with_kind = {path for path, text in self._texts.items() if kind.encode() in text and of_kind.search(text)}
-        with_object = {
-            path
-            for path in with_kind
-            if any(of_kind.search(each) and named.search(each) for each in DOCUMENT_START.split(self._texts[path]))
-        }
-        holders = sorted(self._reading(with_object), key=lambda each: each.namespace != namespace)
+        holders = sorted(self.defining(kind, name), key=lambda each: each.namespace != namespace)
         yield from ([each] for each in holders)
         # A template or a name prefix may make the name. It then mostly holds the name of the app.
-        yield [each for each in self._reading(with_kind) if each.app in name]
+        yield [each for each in self.with_kind(kind) if each.app in name]
         yield self._in_namespace(namespace)
 
     def _objects_of(self, targets: Iterable[Target]) -> list[Resource]:
-        targets = list(targets)
-        self._catalog.render_all(targets)
-        return [
-            each for one in targets for each in self._catalog.rendered(one).resources if each.family == "kubernetes"
-        ]
+        renderings = self.rendered(targets).values()
+        return [each for rendering in renderings for each in rendering.resources if each.family == "kubernetes"]
 
     def _in_namespace(self, namespace: str | None) -> list[Target]:
-        return [each for each in self._targets if namespace and each.namespace == namespace]
+        return [each for each in self._inputs if namespace and each.namespace == namespace]
 
     def _reading(self, paths: set[str]) -> list[Target]:
-        return [each for each in self._targets if not paths.isdisjoint(self._catalog.inputs(each))] if paths else []
+        return [target for target, inputs in self._inputs.items() if not paths.isdisjoint(inputs)] if paths else []
 
     @cached_property
-    def _targets(self) -> list[Target]:
-        in_clusters = (each for each in self._catalog.targets if not each.is_terraform and not each.is_workflow)
-        return list(filter(self._is_neighbour, in_clusters))
+    def _inputs(self) -> dict[Target, set[str]]:
+        in_clusters = (each for each in self.catalog.targets if not each.is_terraform and not each.is_workflow)
+        return {each: self.catalog.inputs(each) for each in in_clusters if self._is_neighbour(each)}
 
-    @cached_property
-    def _texts(self) -> dict[str, bytes]:
-        """The manifests, values and templates, which the catalog has already read."""
-        layout, tree = self._catalog.layout, self._catalog.tree
+    @property
+    def _texts(self) -> "_Texts":
+        return self.catalog.layout.shared(_Texts)
+
+
+class _Texts:
+    """Searches one commit's manifests, values and templates, which the catalog has already read."""
+
+    def __init__(self, layout: Layout) -> None:
+        tree = layout.tree
         templates = (path for chart in layout.charts for path in tree.under(posixpath.join(chart, "templates")))
-        return {path: tree.content(path) for path in (*layout.data_files, *filter(layout.is_readable, templates))}
+        paths = (*layout.data_files, *filter(layout.is_readable, templates))
+        self.by_path = {path: tree.content(path) for path in paths}
+        self._found: dict[re.Pattern[bytes], set[str]] = {}
+
+    def assigning(self, key: str, value: str) -> set[str]:
+        return self._matching(value, _assignment(key, value))
+
+    def holding(self, word: str) -> set[str]:
+        return self._matching(word, re.compile(_encoded(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])")))
+
+    def _matching(self, literal: str, pattern: re.Pattern[bytes]) -> set[str]:
+        if pattern not in self._found:
+            needle = _encoded(literal)
+            self._found[pattern] = {
+                path for path, text in self.by_path.items() if needle in text and pattern.search(text)
+            }
+        return self._found[pattern]
 
 
 def _assignment(key: str, value: str) -> re.Pattern[bytes]:
-    """Matches `key: value` in YAML, and the same in JSON."""
-    pattern = rf"""{key}["']?: *["']?{re.escape(value)}(?![\w.-])"""
-    return re.compile(pattern.encode(), re.MULTILINE)
+    """Matches `key: value` in YAML, with or without an anchor, and the same in JSON."""
+    pattern = rf"""{key}["']?: *(?:&\S+ +)?["']?{re.escape(value)}(?![\w.-])"""
+    return re.compile(_encoded(pattern), re.MULTILINE)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")

@@ -11,7 +11,7 @@ from typing import Literal
 
 from mergeops.apps.neighbours import Neighbours
 from mergeops.apps.render.rendered import as_resources
-from mergeops.apps.targets import NO_ENVIRONMENT
+from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import CLUSTER_SCOPED, ObjectKey, Resource
@@ -39,6 +39,14 @@ class Context:
     """The target's environment, as the repository spells it."""
     is_production: bool = True
     """An environment that cannot be classified counts as production."""
+    target: Target | None = None
+    """What deploys the objects. None for those of live actions."""
+    stand_ins: Sequence[Resource] = ()
+    """The values of the target's charts that were not rendered."""
+    deleted: Set[ObjectKey] = frozenset()
+    """The part of `removed` that live actions delete."""
+    kept: Set[ObjectKey] = frozenset()
+    """What leaves the target, but is not deleted from the cluster."""
 
     @property
     def earlier(self) -> "Context":
@@ -64,7 +72,7 @@ class Context:
             return "absent"
         is_cluster_read = False
         with suppress(MergeopsError):
-            if self._read(ref):
+            if self.read_live(ref):
                 return "present"
             is_cluster_read = True
         if self.neighbours and self.neighbours.find(*key):
@@ -76,15 +84,25 @@ class Context:
     def find_live(self, ref: Ref) -> Resource | None:
         """The object as the cluster has it now. None also if that cannot be read."""
         with suppress(MergeopsError):
-            return self._read(ref)
+            return self.read_live(ref)
         return None
+
+    def read_live(self, ref: Ref) -> Resource | None:
+        """None only if the cluster lacks the object. Raises MergeopsError if that cannot be told."""
+        reader = self._reader()
+        body = reader.get_named(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace or "default")
+        return next(iter(as_resources([body], ref.namespace)), None)
+
+    def list_live(self, api_version: str, kind: str, namespace: str) -> list[Resource]:
+        """The objects of a kind that the cluster has in a namespace. Empty also if they cannot be read."""
+        with suppress(MergeopsError):
+            reader = self._reader()
+            return as_resources(reader.list(reader.kind(kind, api_version), namespace), namespace)
+        return []
 
     def elsewhere(self, api_version: str, kind: str, namespace: str) -> list[Resource]:
         """The objects of a kind that are in or name a namespace, as git has them, or else as the cluster does."""
-        found = []
-        with suppress(MergeopsError):
-            reader = self._reader()
-            found += as_resources(reader.list(reader.kind(kind, api_version), namespace), namespace)
+        found = self.list_live(api_version, kind, namespace)
         found += self.neighbours.near(kind, namespace) if self.neighbours else []
         by_key = {each.key: each for each in found}
         return [each for key, each in by_key.items() if key not in self.removed and not self._beside(key)]
@@ -101,11 +119,6 @@ class Context:
 
     def _beside(self, key: ObjectKey) -> Resource | None:
         return next((each for each in self.objects if each.key == key), None)
-
-    def _read(self, ref: Ref) -> Resource | None:
-        reader = self._reader()
-        body = reader.get_named(reader.kind(ref.kind, ref.api_version), ref.name, ref.namespace or "default")
-        return next(iter(as_resources([body], ref.namespace)), None)
 
     def _reader(self) -> Reader:
         if not (reader := self.connect()):

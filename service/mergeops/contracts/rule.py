@@ -15,7 +15,6 @@ from mergeops.apps.trace import Cause, Tracer
 from mergeops.contracts.context import Context
 from mergeops.core.resources import Family, FieldPath, Resource
 from mergeops.core.severity import Severity
-from mergeops.kube.cluster import Ref
 
 
 @dataclass(frozen=True)
@@ -71,28 +70,6 @@ def plan_note(message: str) -> Violation:
 def plan_denial(message: str) -> Violation:
     """Something that people may do and mergeops may not. No waiver lifts it, and a review does not report it."""
     return Violation("plan/denial", "high", (), message, message, in_plan="denial", is_for_plans_only=True)
-
-
-def unresolved_reference(
-    rule: str, path: FieldPath, resource: Resource, wanted: Ref, context: Context, *, replaces_one: bool
-) -> Violation | None:
-    """The violation, if any, of a resource that names an object which may not exist.
-
-    Something other than git may create the object. So where git alone says that it is missing, that is serious only if
-    the reference `replaces_one` that the resource had before.
-    """
-    uses = f"{resource.label} uses {wanted.kind}/{wanted.name}"
-    match context.presence(wanted):
-        case "absent":
-            return failure(rule, path, f"{uses}, which does not exist in {wanted.namespace}.")
-        case "not in git":
-            message = f"{uses}, which does not exist in {wanted.namespace}, as far as git shows."
-            return failure(rule, path, message, "high" if replaces_one else "low")
-        case "unknown" if replaces_one:
-            return warning(rule, path, f"{uses}, and whether that exists could not be told.")
-        case "unknown":
-            return plan_note(f"{uses}, and whether that exists could not be told.")
-    return None
 
 
 @dataclass(frozen=True)

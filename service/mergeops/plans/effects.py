@@ -28,6 +28,7 @@ from mergeops.kube.projects import project_of
 from mergeops.review.changes import added_body, changed_field
 from mergeops.review.contexts import Contexts, ObjectChange
 from mergeops.review.engine import context_violations, new_violations
+from mergeops.review.references.rule import reference_violations
 from mergeops.review.result import Change, ChangedField
 from mergeops.secrets.redactor import Redactor
 
@@ -118,7 +119,8 @@ def live_violations(
         changes = [change for each in effects for change in _object_changes(each, contexts.of_cluster(cluster, []))]
         earlier = [each.before for each in changes if each.before]
         context, hiding = contexts.of_cluster(cluster, earlier), redactor.also(secrets_in(earlier))
-        found = [(each.violation, each.resource) for each in context_violations(changes, context)]
+        in_context = (*context_violations(changes, context), *reference_violations(changes, context))
+        found = [(each.violation, each.resource) for each in in_context]
         for effect in (each for each in effects if not each.deletes):
             is_production = bool(why_production(effect, contexts.comparison.head.environments))
             around = context.in_environment(effect.environment, is_production=is_production)

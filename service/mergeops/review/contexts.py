@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from mergeops.apps.neighbours import Neighbours
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.context import Context
+from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, ObjectKey, Resource, items_at
@@ -47,8 +48,16 @@ class Contexts:
 
     def of_target(self, change: TargetChange) -> Context:
         target = change.target
-        old, new = (_objects(each.resources, target.namespace) for each in (change.was, change.now))
+        old, new = (kubernetes_objects(each.resources, target.namespace) for each in (change.was, change.now))
         context = self._context(old, new, self.cluster_holding(target), partial(self._share_a_cluster, target))
+        gone = (each.resource for each in change.changes if not each.after and each.resource.family == "kubernetes")
+        context = replace(
+            context,
+            without_change=replace(context.earlier, target=change.before, stand_ins=_stand_ins(change.was.resources)),
+            target=change.after,
+            stand_ins=_stand_ins(change.now.resources),
+            kept={each.key for each in gone if change.fate_of(each).outcome == "kept"},
+        )
         is_production = self.comparison.head.environments.is_production(target.environment)
         return context.in_environment(target.environment, is_production=is_production)
 
@@ -83,6 +92,7 @@ class Contexts:
             [*new, *self.applied],
             without_change=earlier,
             neighbours=Neighbours(head, is_near),
+            deleted=self.deleted,
             removed=self.deleted | self._removed_from_git(is_near),
             connect=connect,
             binding=binding,
@@ -94,7 +104,9 @@ class Contexts:
         removed = {each.resource.key for target in near for each in object_changes(target) if not each.after}
         if not removed:
             return removed
-        return removed - {each.key for one in near for each in _objects(one.now.resources, one.target.namespace)}
+        return removed - {
+            each.key for one in near for each in kubernetes_objects(one.now.resources, one.target.namespace)
+        }
 
     def _share_a_cluster(self, one: Target, other: Target) -> bool:
         """Whether two targets may be in one cluster. A target with no environment may serve any."""
@@ -128,7 +140,17 @@ def object_changes(target: TargetChange) -> Iterator[ObjectChange]:
                 yield ObjectChange(before, after, change, path)
 
 
-def _objects(resources: Sequence[Resource], namespace: str | None) -> list[Resource]:
+def values_changes(target: TargetChange) -> Iterator[ObjectChange]:
+    """The changes to the values of charts that were not rendered."""
+    return (ObjectChange(each.before, each.after, each) for each in target.changes if each.resource.family == "values")
+
+
+def _stand_ins(resources: Sequence[Resource]) -> list[Resource]:
+    return [each for each in resources if each.family == "values"]
+
+
+def kubernetes_objects(resources: Sequence[Resource], namespace: str | None) -> list[Resource]:
+    """Also those that are written inside a chart's values or a Terraform resource."""
     inside = (each for one in resources if one.family != "kubernetes" for _, each in _embedded(one, namespace).values())
     return [*(each for each in resources if each.family == "kubernetes"), *inside]
 
@@ -145,3 +167,13 @@ def _manifests_in(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, dict
     else:
         for step, member in items_at(value):
             yield from _manifests_in(member, (*path, *step))
+
+
+class ContextViolation(NamedTuple):
+    violation: Violation
+    resource: Resource
+    """The object that is at fault. It may be unchanged, and in another target."""
+    change: ObjectChange
+    """What brings the violation about."""
+    changed_field: FieldPath = ("spec",)
+    """Where that is in the changed object, if the one at fault is another."""

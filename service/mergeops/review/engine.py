@@ -6,7 +6,6 @@ It loads the rules of only those integrations that the changed resources concern
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import ContextRule, RuleSet, Transition, Violation
@@ -14,18 +13,11 @@ from mergeops.core.resources import Resource
 from mergeops.core.severity import rank
 from mergeops.kube.pod_specs import pod_spec_path
 from mergeops.registry import Integration, concerned_with, integrations
-from mergeops.review.contexts import ObjectChange
+from mergeops.review.contexts import ContextViolation, ObjectChange
+from mergeops.review.references.rule import RULE_IDS
 
 BROKEN_RENDER = "render/broken"
 MODEL_RULE = "playbook/judgement"
-
-
-class ContextViolation(NamedTuple):
-    violation: Violation
-    resource: Resource
-    """The object that is at fault. It may be unchanged, and in another target."""
-    change: ObjectChange
-    """What brings the violation about."""
 
 
 def rule_sets(of: Iterable[Integration]) -> list[RuleSet]:
@@ -36,6 +28,7 @@ def rule_descriptions() -> dict[str, str]:
     """Every rule id, with its one-line description."""
     return {
         **{rule: text for each in reversed(rule_sets(integrations())) for rule, text in each.ids.items()},
+        **RULE_IDS,
         BROKEN_RENDER: "A target no longer renders.",
         MODEL_RULE: "The model's judgement, from the security playbook.",
     }
@@ -70,7 +63,7 @@ def context_violations(changes: Sequence[ObjectChange], context: Context) -> Ite
 def _in_dependents(
     integration: Integration, changes: Sequence[ObjectChange], context: Context
 ) -> Iterator[ContextViolation]:
-    """Judges again the unchanged objects that may refer to a changed one, such as the routes to a Service."""
+    """Judges again the unchanged objects whose rules read a changed one, such as the routes with a Middleware."""
     changed = {each.resource.key for each in changes}
     for referrer, kinds in integration.references.items():
         api_version, _, kind = referrer.rpartition("/")

@@ -13,10 +13,11 @@ from mergeops.contracts.context import Context
 from mergeops.contracts.rule import PlacedViolation, TargetRule, Transition, Violation
 from mergeops.core.resources import FieldPath
 from mergeops.registry import integrations
-from mergeops.review.contexts import object_changes
+from mergeops.review.contexts import ContextViolation, object_changes, values_changes
 from mergeops.review.engine import BROKEN_RENDER, context_violations, new_violations
 from mergeops.review.findings import Hit
 from mergeops.review.migration import Migration
+from mergeops.review.references.rule import reference_violations
 from mergeops.review.result import Finding
 from mergeops.secrets.redactor import Redactor
 
@@ -46,10 +47,13 @@ def hits_in(
         cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
         suggestion = _suggestion(change, steps, violation, cause, redactor)
         yield hit(PlacedViolation(violation, change.resource, cause), suggestion=suggestion)
-    for violation, resource, (_, after, holder, path) in context_violations(list(object_changes(target)), context):
+    for violation, resource, (_, after, holder, path), changed_field in _violations_in_context(target, context):
         assert holder
-        steps = _blamed_steps(holder, (*path, *violation.field) if resource is after else (*path, "spec"))
-        yield hit(PlacedViolation(violation, resource, tracer.cause(holder, steps, is_important=True)))
+        is_own = resource is after
+        steps = _blamed_steps(holder, (*path, *(violation.field if is_own else changed_field)))
+        cause = tracer.cause(holder, steps, is_important=True)
+        suggestion = _suggestion(holder, steps, violation, cause, redactor) if is_own else None
+        yield hit(PlacedViolation(violation, resource, cause), suggestion=suggestion)
     for placed in _target_violations(comparison, target, tracer):
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
 
@@ -65,6 +69,14 @@ def _own_violations(
         if change.before and not change.after:
             transition = replace(transition, fate=target.fate_of(change.before), heir=heir)
         yield from ((change, each) for each in migration.judged(change, new_violations(transition)))
+
+
+def _violations_in_context(target: TargetChange, context: Context) -> Iterator[ContextViolation]:
+    changes = list(object_changes(target))
+    yield from context_violations(changes, context)
+    # Where a side did not render, what it provides is not known.
+    if not target.was.error and not target.now.error:
+        yield from reference_violations([*changes, *values_changes(target)], context)
 
 
 def _target_violations(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:

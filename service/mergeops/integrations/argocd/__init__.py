@@ -13,6 +13,7 @@ INTEGRATION = Integration(
     name="argocd",
     requires=["kubernetes"],
     kinds=["Application", "ApplicationSet", "AppProject"],
+    reference_tables={"references:TABLE": ["argoproj.io"]},
     finder="catalog:ApplicationFinder",
     owners=[("argoproj.io", "Application"), ("argoproj.io", "ApplicationSet")],
     renderers={"argocd": "render.renderer:RENDERER"},

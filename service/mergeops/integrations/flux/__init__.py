@@ -13,6 +13,16 @@ INTEGRATION = Integration(
     name="flux",
     requires=["kubernetes", "helm", "kustomize"],
     api_groups=["helm.toolkit.fluxcd.io"],
+    reference_tables={
+        "references:TABLE": [
+            "helm.toolkit.fluxcd.io",
+            "image.toolkit.fluxcd.io",
+            "kustomize.toolkit.fluxcd.io",
+            "notification.toolkit.fluxcd.io",
+            "source.extensions.fluxcd.io",
+            "source.toolkit.fluxcd.io",
+        ]
+    },
     finder="catalog:KustomizationFinder",
     owners=[("kustomize.toolkit.fluxcd.io", "Kustomization")],
     renderers={"flux": "render.build:RENDERER"},

@@ -13,6 +13,7 @@ INTEGRATION = Integration(
     name="helm",
     requires=["kubernetes"],
     families=["values", "chart"],
+    reference_tables={"references:TABLE": ["values"]},
     renderers={"helm": "render.releases:RENDERER"},
     editor="edit:HelmEditor",
     tools=[

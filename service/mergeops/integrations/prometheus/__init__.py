@@ -13,7 +13,7 @@ from mergeops.registry import Integration
 INTEGRATION = Integration(
     name="prometheus",
     api_groups=["monitoring.coreos.com"],
-    references={"monitoring.coreos.com/v1/ServiceMonitor": ["Service"]},
+    reference_tables={"references:TABLE": ["monitoring.coreos.com"]},
     tools=[
         "tools.query:QueryMetrics",
         "tools.discovery:ListMetrics",

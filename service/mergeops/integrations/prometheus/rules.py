@@ -17,15 +17,12 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.prometheus import promql
 from mergeops.integrations.prometheus.objects import (
-    GROUP,
     Object,
     endpoints_of,
     mapping_at,
-    port_names,
     relabelings,
     rule_name,
     rules_of,
-    selects,
 )
 from mergeops.integrations.prometheus.promql_counters import advice_by_name
 
@@ -35,31 +32,6 @@ ESSENTIAL_LABELS = ("__name__", "le", "quantile")
 TEMPLATE_ACTION = re.compile(r"\{\{((?:(?!\{\{).)*?)\}\}", re.DOTALL)
 STRING = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`')
 VARIABLES = frozenset({"labels", "value", "externalLabels", "externalURL"})
-
-
-def unmatched_services(resource: Resource, context: Context) -> Iterator[Violation]:
-    if (resource.group, resource.kind) != (GROUP, "ServiceMonitor"):
-        return
-    if mapping_at(resource.body, "spec", "namespaceSelector") not in ({}, {"matchNames": [resource.namespace]}):
-        return
-    near = (each for each in context.objects if (each.kind, each.namespace) == ("Service", resource.namespace))
-    services = [each for each in near if selects(resource, each)]
-    offered = [name for each in services for name in port_names(each)]
-    wanted = [each.get("port") for each in endpoints_of(resource)]
-    ports = " or ".join(str(each or "that it numbers") for each in wanted)
-    if not services:
-        yield warning(
-            "prometheus/monitor",
-            ("spec",),
-            f"No Service beside {resource.label} has its labels and the port {ports}. It may scrape nothing.",
-        )
-    elif wanted and all(each and each not in offered for each in wanted):
-        named = ", ".join(offered) or "none"
-        yield failure(
-            "prometheus/monitor",
-            ("spec",),
-            f"{resource.label} scrapes the port {ports}. The ports that {services[0].label} names: {named}.",
-        )
 
 
 def dropped_labels(resource: Resource, context: Context) -> Iterator[Violation]:
@@ -149,10 +121,10 @@ def _template_faults(rule: Object) -> Iterator[str]:
 RULES = RuleSet(
     "kubernetes",
     {
-        "prometheus/monitor": "A ServiceMonitor selects no Service, or a port that its Service does not name.",
+        "prometheus/monitor": "A monitor selects no Service or pod, or names a port or a Secret that is not there.",
         "prometheus/dropped-label": "A monitor drops labels, so that series collide or lose their meaning.",
         "prometheus/rule": "Prometheus would reject an alerting or recording rule, and with it the whole object.",
         "prometheus/raw-counter": "A query uses a counter's raw value, which only says how long a process has run.",
     },
-    context=[unmatched_services, dropped_labels, unsound_rules],
+    context=[dropped_labels, unsound_rules],
 )

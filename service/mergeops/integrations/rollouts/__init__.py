@@ -13,7 +13,14 @@ INTEGRATION = Integration(
     name="rollouts",
     requires=["kubernetes", "prometheus", "traefik"],
     kinds=["Rollout", "AnalysisTemplate", "ClusterAnalysisTemplate"],
-    references={"argoproj.io/v1alpha1/Rollout": ["Service", "TraefikService", "AnalysisTemplate", "Deployment"]},
+    references={"argoproj.io/v1alpha1/Rollout": ["Deployment"]},
+    reference_tables={
+        "references:TABLE": [
+            "argoproj.io/Rollout",
+            "argoproj.io/AnalysisTemplate",
+            "argoproj.io/ClusterAnalysisTemplate",
+        ]
+    },
     tools=["tools:ListRollouts", "tools:GetRollout", "tools:GetAnalysis"],
     actions={
         "rollouts.migrate": "actions.migrate:Migrate",
@@ -26,6 +33,6 @@ INTEGRATION = Integration(
         "rollouts.retry": "actions.interrupt:Retry",
     },
     checks={"rollout.stopped": "checks:RolloutStopped"},
-    rules=["rules.analyses:RULES", "rules.references:RULES", "rules.traffic:RULES"],
+    rules=["rules.analyses:RULES", "rules.handover:RULES", "rules.traffic:RULES"],
     readiness="checks:readiness",
 )

@@ -15,11 +15,10 @@ INTEGRATION = Integration(
     api_groups=["traefik.io", "traefik.containo.us"],
     kinds=["TCPRoute"],
     references={
-        "traefik.io/v1alpha1/IngressRoute": ["Service", "TraefikService", "Middleware", "Secret"],
-        "traefik.io/v1alpha1/IngressRouteTCP": ["Service", "Secret"],
-        "traefik.io/v1alpha1/TraefikService": ["Service", "TraefikService"],
-        "traefik.io/v1alpha1/Middleware": ["Service", "Middleware", "Secret"],
+        "traefik.io/v1alpha1/IngressRoute": ["TraefikService", "Middleware"],
+        "traefik.io/v1alpha1/TraefikService": ["TraefikService"],
     },
+    reference_tables={"references:TABLE": ["traefik.io", "traefik.containo.us"]},
     tools=["tools:ListRoutes", "tools:ListServices", "tools:ListMiddlewares"],
     actions={
         "traefik.route": "actions.routes:Route",

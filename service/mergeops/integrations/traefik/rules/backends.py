@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, unresolved_reference, warning
-from mergeops.core.resources import FieldPath, Resource, dig, leaves
+from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, warning
+from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.matching import normal
 from mergeops.integrations.traefik.objects import (
     ACCESS_CONTROLS,
@@ -19,7 +19,6 @@ from mergeops.integrations.traefik.objects import (
     middlewares_of,
     mirrors_of,
     rules_of,
-    secrets_of,
     types_of,
 )
 from mergeops.integrations.traefik.traffic import MAX_DEPTH, Traffic
@@ -50,36 +49,21 @@ def unusable_weights(resource: Resource, context: Context) -> Iterator[Violation
         )
 
 
-def missing_backends(resource: Resource, context: Context) -> Iterator[Violation]:
+def incomplete_references(resource: Resource, context: Context) -> Iterator[Violation]:
+    """Those that cannot be looked up. The others are in `references`."""
     if not is_traefik(resource):
         return
-    named, earlier = _references(resource), _references(context.before) if context.before else []
-    for each in named:
+    for each in (*(entry.backend for entry in entries_of(resource)), *middlewares_of(resource)):
         if not each.name:
-            yield failure(
-                "traefik/backend", ("spec",), f"{resource.label} uses {each}, which does not exist in {each.namespace}."
-            )
+            yield failure("traefik/backend", ("spec",), f"{resource.label} uses a {each.kind} with no name.")
         elif each.is_foreign:
             yield plan_note(f"{resource.label} uses {each}, and whether that exists could not be told.")
-        else:
-            replaces_one = each not in earlier and any(old.kind == each.kind and old not in named for old in earlier)
-            field = _field_of(each.name, resource)
-            found = unresolved_reference(
-                "traefik/backend", field, resource, each.ref, context, replaces_one=replaces_one
-            )
-            yield from filter(None, [found])
-    # A controller, such as cert-manager, may be about to make it.
-    for each in (each for each in secrets_of(resource) if context.presence(each.ref) != "present"):
-        yield plan_note(f"{resource.label} needs {each}, which was not seen in git or in the cluster.")
-
-
-def missing_ports(resource: Resource, context: Context) -> Iterator[Violation]:
-    for entry in entries_of(resource) if is_traefik(resource) else ():
+    for entry in entries_of(resource):
         backend = entry.backend
-        is_service = backend.kind == "Service" and backend.name and not backend.is_foreign
-        if is_service and (service := context.find(backend.ref)) and lacks_port(service, entry):
-            port = "no port" if entry.port is None else f"the port {entry.port}, which it does not have"
-            yield failure("traefik/backend", (*entry.path, "port"), f"{resource.label} gives {backend} {port}.")
+        if entry.port is None and backend.kind == "Service" and backend.name and not backend.is_foreign:
+            service = context.find(backend.ref)
+            if service and lacks_port(service, entry):
+                yield failure("traefik/backend", (*entry.path, "port"), f"{resource.label} gives {backend} no port.")
 
 
 def lost_access_controls(resource: Resource, context: Context) -> Iterator[Violation]:
@@ -106,17 +90,6 @@ def lost_access_controls(resource: Resource, context: Context) -> Iterator[Viola
             )
 
 
-def _references(resource: Resource) -> list[ObjectReference]:
-    return list(dict.fromkeys([*(entry.backend for entry in entries_of(resource)), *middlewares_of(resource)]))
-
-
-def _field_of(name: str, resource: Resource) -> FieldPath:
-    found = (
-        path for path, value in leaves(resource.body.get("spec"), ("spec",)) if (path[-1], value) == ("name", name)
-    )
-    return next(found, ("spec",))
-
-
 def _guards(route: Resource, find: Find) -> dict[str, set[str]]:
     def guards_in(references: list[ObjectReference], seen: set[ObjectReference]) -> Iterator[str]:
         for each in (each for each in references if each not in seen):
@@ -139,5 +112,5 @@ RULES = RuleSet(
         "traefik/backend": "A route names a Service, a port or a middleware that does not exist.",
         "traefik/access-control": "Requests no longer pass through an authenticating or allow-listing middleware.",
     },
-    context=[unusable_weights, missing_backends, missing_ports, lost_access_controls],
+    context=[unusable_weights, incomplete_references, lost_access_controls],
 )

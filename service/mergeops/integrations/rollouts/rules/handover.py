@@ -1,42 +1,13 @@
-"""What a Rollout names must exist, and its Deployment gives up its pods only once the Rollout has its own."""
+"""A Rollout's Deployment gives up its pods only once the Rollout has its own."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import RuleSet, Violation, failure, plan_note, unresolved_reference, warning
-from mergeops.core.resources import FieldPath, Resource, dig, items_at
+from mergeops.contracts.rule import RuleSet, Violation, failure, warning
+from mergeops.core.resources import Resource, dig
 from mergeops.integrations.rollouts.client import API_VERSION, Rollout
-from mergeops.integrations.traefik.objects import API_VERSION as TRAEFIK
 from mergeops.kube.cluster import Ref
-from mergeops.kube.rollouts import is_rollout, refers_to, scales_down, steps_of, weighted_service_of
-
-SERVICES = (
-    ("canary", "stableService"),
-    ("canary", "canaryService"),
-    ("canary", "pingPong", "pingService"),
-    ("canary", "pingPong", "pongService"),
-    ("blueGreen", "activeService"),
-    ("blueGreen", "previewService"),
-)
-ANALYSES = (("canary", "analysis"), ("blueGreen", "prePromotionAnalysis"), ("blueGreen", "postPromotionAnalysis"))
-
-
-def missing_references(resource: Resource, context: Context) -> Iterator[Violation]:
-    if not is_rollout(resource):
-        return
-    named, earlier = _references(resource), _references(context.before) if context.before else []
-    for ref in named:
-        # A repository is often kept from reading what is cluster-wide.
-        if ref.kind == "ClusterAnalysisTemplate":
-            if context.presence(ref) != "present":
-                yield plan_note(
-                    f"{resource.label} uses {ref.kind}/{ref.name}, and whether that exists could not be told."
-                )
-            continue
-        replaces_one = ref not in earlier and any(each.kind == ref.kind and each not in named for each in earlier)
-        found = unresolved_reference("rollouts/reference", ("spec",), resource, ref, context, replaces_one=replaces_one)
-        yield from filter(None, [found])
+from mergeops.kube.rollouts import is_rollout, refers_to, scales_down
 
 
 def early_handover(resource: Resource, context: Context) -> Iterator[Violation]:
@@ -98,31 +69,11 @@ def _handover(rollout: Resource, context: Context, *, is_by_controller: bool) ->
             )
 
 
-def _references(rollout: Resource) -> list[Ref]:
-    namespace = rollout.namespace or "default"
-    return list(
-        dict.fromkeys(Ref(version, kind, str(name), namespace) for version, kind, name in _named_by(rollout) if name)
-    )
-
-
-def _named_by(rollout: Resource) -> Iterator[tuple[str, str, Any]]:
-    strategy, workload = dig(rollout.body, "spec", "strategy"), dig(rollout.body, "spec", "workloadRef")
-    yield str(dig(workload, "apiVersion")), str(dig(workload, "kind")), dig(workload, "name")
-    yield from (("v1", "Service", dig(strategy, *path)) for path in SERVICES)
-    yield TRAEFIK, "TraefikService", weighted_service_of(rollout)
-    lists: list[FieldPath] = [(*path, "templates") for path in ANALYSES]
-    for at in range(len(steps_of(rollout))):
-        lists += [("canary", "steps", at, *path) for path in (("analysis", "templates"), ("experiment", "analyses"))]
-    for _, each in (item for path in lists for item in items_at(strategy, *path)):
-        kind = "ClusterAnalysisTemplate" if dig(each, "clusterScope") else "AnalysisTemplate"
-        yield API_VERSION, kind, dig(each, "templateName")
-
-
 RULES = RuleSet(
     "kubernetes",
     {
         "rollouts/reference": "A Rollout names a Service, a workload or an analysis template that does not exist.",
         "rollouts/handover": "A Deployment loses its pods before its Rollout has any, or keeps pods of its own.",
     },
-    context=[missing_references, early_handover, contested_replicas],
+    context=[early_handover, contested_replicas],
 )
