@@ -26,6 +26,10 @@ class Neighbours:
         self.catalog, self._is_neighbour = catalog, is_neighbour
         self._found: dict[tuple[str, str, str | None], Resource | None] = {}
 
+    @property
+    def targets(self) -> list[Target]:
+        return list(self._inputs)
+
     def find(self, kind: str, name: str, namespace: str | None) -> Resource | None:
         """The object of this name. For a cluster-wide kind, the namespace is None."""
         key = (kind, name, namespace)

@@ -15,6 +15,7 @@ from mergeops.contracts.node import Node, body
 from mergeops.core.resources import CLUSTER_SCOPED, FieldPath, Resource, leaves
 
 UNRESOLVED = "reference/unresolved"
+MISSING_PATH = "reference/path"
 ANY = "*"
 """For any kind or API group in a table, any namespace, and any part of a provided name."""
 HASH = "-<hash>"

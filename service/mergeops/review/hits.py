@@ -11,13 +11,13 @@ from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import PlacedViolation, TargetRule, Transition, Violation
-from mergeops.core.resources import FieldPath
+from mergeops.core.resources import FieldPath, dig
 from mergeops.registry import integrations
 from mergeops.review.contexts import ContextViolation, object_changes, values_changes
 from mergeops.review.engine import BROKEN_RENDER, context_violations, new_violations
 from mergeops.review.findings import Hit
 from mergeops.review.migration import Migration
-from mergeops.review.references.rule import reference_violations
+from mergeops.review.references.rule import generated_declaration_violations, reference_violations
 from mergeops.review.result import Finding
 from mergeops.secrets.redactor import Redactor
 
@@ -54,6 +54,9 @@ def hits_in(
         cause = tracer.cause(holder, steps, is_important=True)
         suggestion = _suggestion(holder, steps, violation, cause, redactor) if is_own else None
         yield hit(PlacedViolation(violation, resource, cause), suggestion=suggestion)
+    for violation, resource in generated_declaration_violations(context):
+        cause = tracer.mentioning(str(dig(resource.body, *violation.field))) or tracer.nearest(None, None)
+        yield hit(PlacedViolation(violation, resource, cause))
     for placed in _target_violations(comparison, target, tracer):
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
 

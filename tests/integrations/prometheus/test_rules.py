@@ -9,10 +9,12 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.contracts.context import Context
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import Binding
-from mergeops.integrations.prometheus.rules import dropped_labels, unmatched_services, unsound_rules
+from mergeops.integrations.prometheus.rules import dropped_labels, unsound_rules
 from mergeops.kube.kinds import Kind, built_in_kind
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
+from mergeops.review.contexts import ObjectChange
+from mergeops.review.references.rule import reference_violations
 from tests.integrations.prometheus.shop import API, APP, SERVICE, app, monitor, rules, thing
 from tests.planning import NOW
 from tests.plans.test_live_ops import CLUSTER, Recording
@@ -137,7 +139,7 @@ def test_a_port_that_the_service_lacks_is_denied_or_doubted(judged, spelling):
     named, unnamed = judged(spelling, on_port, "http", "admin")
     assert not named[0]
     is_beside_its_service = not spelling.startswith("kubernetes")
-    assert "names: http, metrics" in unnamed[0] if is_beside_its_service else "may scrape nothing" in unnamed[1]
+    assert "http, metrics" in unnamed[0] if is_beside_its_service else "may scrape nothing" in unnamed[1]
 
 
 @pytest.mark.parametrize("odd", [None, 7, "a", [None, 7, []], {"a": {}}])
@@ -153,6 +155,8 @@ def test_no_shape_crashes_a_rule(odd):
         ),
     ]
     context = Context(as_resources([SERVICE], "shop"))
-    judges = (unsound_rules, unmatched_services, dropped_labels)
+    judges = (unsound_rules, dropped_labels)
     found = [each for resource in as_resources(bodies, "shop") for rule in judges for each in rule(resource, context)]
+    added = [ObjectChange(None, each) for each in as_resources(bodies, "shop")]
+    assert all(each.violation.message for each in reference_violations(added, context))
     assert any(each.in_plan == "warning" and "match (." in each.message for each in found)

@@ -34,6 +34,7 @@ INTEGRATION = Integration(
     },
     checks={"argocd.synced": "checks:ArgoSynced"},
     rules=["rules:RULES"],
+    target_rules=["paths:missing_paths"],
     deployers={"argocd": "deploy:ArgoCdDeployer"},
     policy="policy:beyond_binding",
 )

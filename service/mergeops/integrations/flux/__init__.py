@@ -47,7 +47,7 @@ INTEGRATION = Integration(
         "flux.suspended": "checks:FluxSuspended",
     },
     rules=["rules.releases:RULES"],
-    target_rules=["rules.delivery:undelivered_changes"],
+    target_rules=["rules.delivery:undelivered_changes", "rules.paths:missing_folder"],
     edit_rules=["rules.idle_edits:edits_to_helm_releases"],
     deployers={"flux": "deploy:FluxDeployer"},
     policy="policy:denials",

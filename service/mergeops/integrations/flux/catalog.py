@@ -23,6 +23,7 @@ from mergeops.integrations.flux.render.substitution import variables_of
 from mergeops.integrations.flux.render.written_objects import IGNORE_FILE
 from mergeops.repo.snapshot import is_within
 
+NO_SUCH_PATH = "is not in this repository."
 # A change to any other field does nothing to objects that are rendered elsewhere.
 SHAPING_FIELDS = sorted({field.partition(".")[0] for field in FIELDS["Kustomization"].modelled})
 
@@ -108,7 +109,7 @@ def _unseen(artifact: Artifact, path: str, needed: set[str]) -> OpaqueSource:
         if any(is_within(each, folder) for each in needed):
             return OpaqueSource(_filled_from_elsewhere(artifact, folder, field), cause="remote")
     return OpaqueSource(
-        f"Its path, ./{path}, is not in this repository. Correct it, or review it where {artifact.label} has it.",
+        f"Its path, ./{path}, {NO_SUCH_PATH} Correct it, or review it where {artifact.label} has it.",
         cause="limit" if artifact.place == "here" else "remote",
     )
 

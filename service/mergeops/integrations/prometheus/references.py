@@ -15,7 +15,9 @@ CREDENTIALS = ("basicAuth.username", "basicAuth.password", "bearerTokenSecret", 
 def scraped(monitor: Resource) -> Iterator[Reference]:
     spec = body(monitor).at("spec")
     kind = "Service" if monitor.kind == "ServiceMonitor" else "Pod"
-    targets = selecting(monitor, spec.at("selector"), kind, "It will scrape nothing.", need="accessory", rule=RULE)
+    targets = selecting(
+        monitor, spec.at("selector"), kind, "It may scrape nothing.", need="accessory", rule=RULE, is_strict=True
+    )
     namespaces = spec.at("namespaceSelector", "matchNames").texts
     if spec.at("namespaceSelector", "any").is_true or len(namespaces) > 1:
         targets = replace(targets, namespace=ANY)
@@ -25,7 +27,7 @@ def scraped(monitor: Resource) -> Iterator[Reference]:
     endpoints = list(spec.at(ENDPOINTS[monitor.kind]))
     # Charts list endpoints for ports that only an option opens.
     is_only_one = len(endpoints) == 1 and targets.namespace != ANY
-    port = replace(targets, effect="Nothing will be scraped there.", need="required" if is_only_one else "expected")
+    port = replace(targets, need="required" if is_only_one else "expected")
     yield from (port.with_part("port", each.at("port")) for each in endpoints if each.at("port"))
 
 

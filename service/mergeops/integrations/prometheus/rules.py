@@ -1,6 +1,6 @@
 """Judges the Prometheus Operator's objects.
 
-A monitor must find something to scrape, and must leave its series usable. An alerting or recording rule must be one
+A monitor must leave its series usable. An alerting or recording rule must be one
 that Prometheus accepts, since one that it rejects takes its whole object with it.
 """
 

@@ -24,7 +24,7 @@ def backends_and_middlewares(resource: Resource) -> Iterator[Reference]:
 
 
 def secrets(resource: Resource) -> Iterator[Reference]:
-    return (replace(_reference(resource, each), need="expected") for each in objects.secrets_of(resource))
+    return (replace(_reference(resource, each), need="presumed") for each in objects.secrets_of(resource))
 
 
 def _reference(resource: Resource, used: objects.ObjectReference, path: FieldPath = ()) -> Reference:

@@ -44,6 +44,10 @@ class Inventory:
         self._provided: dict[Resource, list[Provided]] = {}
         self._references: dict[Resource, list[Reference]] = {}
 
+    @property
+    def neighbouring_targets(self) -> list[Target]:
+        return self.context.neighbours.targets if self.context.neighbours else []
+
     def referrer(self, resource: Resource) -> Referrer:
         """For an object of the changed target."""
         return Referrer(resource, self.beside)
@@ -85,6 +89,12 @@ class Inventory:
             self._resources[target] = [each for each in objects if each.key not in self._overridden] + stand_ins
         return {each: self._resources[each] for each in others}
 
+    def generated_declarations(self, targets: Iterable[Target | None]) -> list[Resource]:
+        """The Applications that ApplicationSets generate for some targets."""
+        neighbours = self.context.neighbours
+        found = (neighbours.catalog.declaration_of(each) for each in targets if each and neighbours)
+        return as_resources((each.body for each in found if each and each.generated_by), None)
+
     def searched(self, reference: Reference) -> Iterator[list[Target]]:
         """The targets that may provide something, in groups, the likeliest first."""
         if not (neighbours := self.context.neighbours):
@@ -123,16 +133,9 @@ class Inventory:
         if referrer.beside is not self.beside:
             yield entries(self.beside)
         if reference.kind == "Namespace":
-            yield entries(self._declaration)
+            yield entries(self.generated_declarations([self.context.target]))
         for targets in self.searched(reference):
             yield entries(each for resources in self.resources_of(targets).values() for each in resources)
-
-    @cached_property
-    def _declaration(self) -> list[Resource]:
-        """The target's Application, which is in no rendering if an ApplicationSet generates it."""
-        target, neighbours = self.context.target, self.context.neighbours
-        declaration = neighbours.catalog.declaration_of(target) if target and neighbours else None
-        return as_resources([declaration.body], None) if declaration else []
 
     @cached_property
     def _overridden(self) -> set[ObjectKey]:

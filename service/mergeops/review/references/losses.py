@@ -85,6 +85,9 @@ def _referrers(loss: Loss, now: Inventory, was: Inventory) -> Iterator[tuple[Ref
         same = was.context.neighbours.catalog.by_key.get(target.key) if was.context.neighbours else None
         earlier = was.resources_of([same]).get(same, []) if same else []
         yield from ((Referrer(each, resources), earlier) for each in resources)
+    if old.kind == "AppProject":
+        generated, earlier = (each.generated_declarations(each.neighbouring_targets) for each in (now, was))
+        yield from ((Referrer(each, ()), earlier) for each in generated)
     if old.namespace and old.namespace != ANY:
         for api_version, _, kind in (each.rpartition("/") for each in live_referrers(old.kind)):
             live = now.context.list_live(api_version, kind, old.namespace)

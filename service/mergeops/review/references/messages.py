@@ -81,7 +81,7 @@ def _other_parts(reference: Reference, provided: Provided) -> str:
         return f"The nearest is `{close[0]}`."
     # A message that names no effect is kept to one sentence.
     if reference.effect and 0 < len(names) <= MAX_LISTED:
-        return f"There is only {', '.join(f'`{each}`' for each in names)}."
+        return f"It has: {', '.join(names)}."
     return ""
 
 

@@ -86,7 +86,7 @@ class _WrittenReference:
                 else None
             )
         if not found and is_said_by_another(reference):
-            return None
+            return self._plan_note()
         if self._was.resolve(reference, self._earlier).is_resolved:
             return self._taken_away()
         if self._has_only_moved():
@@ -132,10 +132,15 @@ class _WrittenReference:
         is_likely_created = any(each.is_likely for each in creators) and not intended_name(reference, self.resolution)
         if (is_all_in_git or (self._looks_mistyped() and not is_likely_created)) and not self._has_precedent():
             return self._violation("low", BY_GIT_ALONE)
-        if reference.is_strict:
-            uses = f"{self._referrer.resource.label} uses {reference.kind}/{reference.name}"
-            return plan_note(f"{uses}, and whether that exists could not be told.")
-        return None
+        return self._plan_note()
+
+    def _plan_note(self) -> Violation | None:
+        label, reference = self._referrer.resource.label, self._reference
+        if not reference.is_strict:
+            return None
+        if reference.selector:
+            return plan_note(f"No {reference.kind} in git has the labels that {label} selects. {reference.effect}")
+        return plan_note(f"{label} uses {reference.kind}/{reference.name}, and whether that exists could not be told.")
 
     def _violation(self, severity: Severity, qualifier: str = "", *, is_certain: bool = False) -> Violation:
         reference, resolution = self._reference, self.resolution
@@ -159,7 +164,7 @@ class _WrittenReference:
         if not reference.namespace or reference.namespace.startswith(PLATFORM_NAMESPACES):
             return False
         neighbours, own = self._now.context.neighbours, self._now.context.target
-        is_own = bool(own) and self._referrer.resource.namespace == reference.namespace
+        is_own = bool(own) and any(each.namespace == reference.namespace for each in self._now.beside)
         return is_own or bool(neighbours and neighbours.deploying_to(reference.namespace))
 
     def _has_precedent(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.references import UNRESOLVED
+from mergeops.contracts.references import MISSING_PATH, UNRESOLVED
+from mergeops.contracts.rule import Violation
 from mergeops.core.resources import Resource
 from mergeops.review.contexts import ContextViolation, ObjectChange
 from mergeops.review.references.conflicts import OWNERS, second_claims, second_owner
@@ -14,6 +15,7 @@ from mergeops.review.references.referrers import written_references
 
 RULE_IDS = {
     UNRESOLVED: "An object, or a key, port or label of one, is used and is not there.",
+    MISSING_PATH: "A Flux Kustomization or an Argo CD Application names a folder or a values file that is not there.",
     CYCLE: "Flux objects wait for each other, so that none is reconciled.",
     OWNERS: "Two apps deploy one object, or two objects write one Secret.",
     "conflict/route": "Two routes take the same host and path.",
@@ -33,6 +35,17 @@ def reference_violations(changes: Sequence[ObjectChange], context: Context) -> I
             found += second_owner(after, now, was)
         yield from (ContextViolation(each, after, change) for each in found)
     yield from broken_references(changes, now, was)
+
+
+def generated_declaration_violations(context: Context) -> Iterator[tuple[Violation, Resource]]:
+    """For the Application that an ApplicationSet generates for the target. No rendering holds that."""
+    target = context.target
+    if not target or not target.controller or not target.controller.generated_by:
+        return
+    now, was = Inventory(context), Inventory(context.earlier)
+    before, after = (next(iter(each.generated_declarations([each.context.target])), None) for each in (was, now))
+    if after:
+        yield from ((each, after) for each in written_references(before, after, now, was))
 
 
 def _predecessor(added: Resource, removed: Sequence[Resource]) -> Resource | None:

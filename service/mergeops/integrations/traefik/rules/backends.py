@@ -19,6 +19,7 @@ from mergeops.integrations.traefik.objects import (
     middlewares_of,
     mirrors_of,
     rules_of,
+    secrets_of,
     types_of,
 )
 from mergeops.integrations.traefik.traffic import MAX_DEPTH, Traffic
@@ -50,7 +51,7 @@ def unusable_weights(resource: Resource, context: Context) -> Iterator[Violation
 
 
 def incomplete_references(resource: Resource, context: Context) -> Iterator[Violation]:
-    """Those that cannot be looked up. The others are in `references`."""
+    """What the table in `references` cannot say: a name or a port that is left out, and what a plan warns of."""
     if not is_traefik(resource):
         return
     for each in (*(entry.backend for entry in entries_of(resource)), *middlewares_of(resource)):
@@ -58,6 +59,9 @@ def incomplete_references(resource: Resource, context: Context) -> Iterator[Viol
             yield failure("traefik/backend", ("spec",), f"{resource.label} uses a {each.kind} with no name.")
         elif each.is_foreign:
             yield plan_note(f"{resource.label} uses {each}, and whether that exists could not be told.")
+    # A controller, such as cert-manager, may be about to make it.
+    for each in (each for each in secrets_of(resource) if context.presence(each.ref) != "present"):
+        yield plan_note(f"{resource.label} needs {each}, which was not seen in git or in the cluster.")
     for entry in entries_of(resource):
         backend = entry.backend
         if entry.port is None and backend.kind == "Service" and backend.name and not backend.is_foreign:

@@ -1,0 +1,38 @@
+"""A Kustomization's `path` must be a folder of its source."""
+
+from collections.abc import Iterator
+
+from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.targets import OpaqueSource, Target
+from mergeops.apps.trace import Tracer
+from mergeops.apps.tree import from_root
+from mergeops.contracts.node import Node
+from mergeops.contracts.paths import NamedPath, missing_path
+from mergeops.contracts.rule import PlacedViolation
+from mergeops.integrations.flux.catalog import NO_SUCH_PATH
+
+
+def missing_folder(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
+    after, before = target.after, target.before
+    declaration = comparison.head.declaration_of(after) if after and after.delivery == "flux" else None
+    if not after or not declaration or not (unseen := _without_folder(after)):
+        return
+    spec = Node(declaration.body).at("spec")
+    earlier = comparison.base.declaration_of(before) if before else None
+    old_spec = Node(earlier.body if earlier else None).at("spec")
+    is_same_path = old_spec.at("path").text == spec.at("path").text
+    had_folder = bool(before) and not any(isinstance(each, OpaqueSource) for each in (before.sources if before else ()))
+    # A source that is not known to be this repository is taken to be, if the earlier path was found here.
+    is_here = unseen.cause == "limit"
+    was_here = had_folder and old_spec.at("sourceRef").value == spec.at("sourceRef").value
+    if not spec.at("path").is_placeholder and (was_here or (is_here and not is_same_path)):
+        named = NamedPath(from_root(spec.at("path").text), spec.at("path").text, is_folder=True)
+        if not named.is_in(tree := comparison.head.tree):
+            effect = "Flux will not reconcile it."
+            yield missing_path(declaration, named, effect, tree, tracer, is_certain=is_here and not is_same_path)
+
+
+def _without_folder(target: Target) -> OpaqueSource | None:
+    return next(
+        (each for each in target.sources if isinstance(each, OpaqueSource) and NO_SUCH_PATH in each.reason), None
+    )
