@@ -34,6 +34,14 @@ class Context:
     """What the change deletes, or takes out of the environment's git."""
     connect: Callable[[], Reader | None] = lambda: None
     """Gives None if no cluster may be read."""
+    kubernetes_version: Callable[[], int | None] = lambda: None
+    """Gives the minor version, such as 30 for 1.30, from the config or else the cluster. None if neither tells."""
+    schema_catalog: str | None = None
+    """The server's folder or address of schemas for custom kinds."""
+    may_be_partial: bool = False
+    """Fields may be missing or empty here that are set by the time the objects are applied."""
+    note: Callable[[str, str], None] = lambda topic, item: None
+    """Adds an item to one of the review's notes, which reads `topic: item, item.`"""
     binding: Binding | None = None
     environment: str = NO_ENVIRONMENT
     """The target's environment, as the repository spells it."""

@@ -37,6 +37,8 @@ class Violation:
     """What it does to a plan. A `risk` raises the plan's risk to its severity. The functions below make the others."""
     approval_words: tuple[str, ...] = ()
     is_for_plans_only: bool = False
+    fixed_key: str | None = None
+    """The name that a misspelt field should have."""
 
     @property
     def is_waivable(self) -> bool:

@@ -38,6 +38,7 @@ class Workspace:
     pull: Snapshot | None = None
     config: RepoConfig = field(default_factory=RepoConfig)
     chart_hosts: frozenset[str] = frozenset()
+    schema_catalog: str | None = None
     live: Live = field(default_factory=Live)
     planning: Planning | None = None
     """None if the asker may not ask for changes."""
@@ -53,7 +54,7 @@ class Workspace:
         from mergeops.apps.catalog.catalog import Catalog
         from mergeops.apps.tree import Tree
 
-        return Catalog(Tree(self.main), self.config, self.chart_hosts)
+        return Catalog(Tree(self.main), self.config, self.chart_hosts, self.schema_catalog)
 
     @property
     def sources(self) -> dict[str, Snapshot]:

@@ -64,6 +64,8 @@ class Resource:
     """The Kubernetes API group."""
     origins: Callable[[FieldPath], Sequence[SourceLine]] | None = field(default=None, repr=False)
     """Where rendering knows them: every line that goes into a field, the one that holds its value first."""
+    is_embedded: bool = False
+    """It is written inside a chart's values or a Terraform resource, which may still add to it."""
 
     @property
     def identity(self) -> ResourceIdentity:

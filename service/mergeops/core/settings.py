@@ -1,6 +1,7 @@
 """The server's settings, from the environment and an optional TOML file."""
 
 import os
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -91,6 +92,9 @@ class Settings(BaseSettings):
     chart_hosts: Annotated[frozenset[str], NoDecode] = Field(
         frozenset(), description="hosts that charts may come from, with `*` and any port: `*.github.io,ghcr.io`"
     )
+    schema_catalog: str | None = Field(
+        None, description="a folder or https address with [schemas of custom kinds](deploy-checks.md#custom-kinds)"
+    )
 
     clusters: dict[str, Cluster] = Field({}, description="[clusters](#clusters), by name")
     bindings: dict[RepoName, Binding] = Field({}, description="what each repository [may do](#clusters) in them")
@@ -149,6 +153,15 @@ class Settings(BaseSettings):
         if address := next((each for each in hosts if "/" in each), None):
             raise ValueError(f"give the host alone, with no scheme or path, not {address.rpartition('@')[2]}")
         return frozenset(map(str.lower, hosts))
+
+    @field_validator("schema_catalog")
+    @classmethod
+    def _folder_or_address(cls, place: str | None) -> str | None:
+        if not place or "://" not in place:
+            return place and str(Path(place).expanduser().absolute())
+        if not re.fullmatch(r"(https://[^/@?#\s]+|http://(localhost|127\.0\.0\.1)(:\d+)?)(/[^?#\s]*)?", place):
+            raise ValueError("give a folder, or an https address with no login or query")
+        return place
 
     @field_validator("role", mode="before")
     @classmethod

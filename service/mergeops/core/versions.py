@@ -1,4 +1,4 @@
-"""Helm's version ranges."""
+"""Helm's version ranges, and Kubernetes' versions."""
 
 import operator
 import re
@@ -35,6 +35,12 @@ def is_older(version: str, than: str) -> bool:
     """False unless both are plain releases, such as `v1.2.3`."""
     first, second = RELEASE.fullmatch(version), RELEASE.fullmatch(than)
     return bool(first and second and [*map(int, first.groups())] < [*map(int, second.groups())])
+
+
+def minor_of(kubernetes_version: str) -> int | None:
+    """30 for `1.30`, and for a cluster's `v1.30.4-eks-a737599`."""
+    found = re.fullmatch(r"v?1\.([0-9]{1,3})(?:[.+-]\S*)?", kubernetes_version.strip())
+    return int(found[1]) if found else None
 
 
 def _meets(version: Version, sign: str, text: str) -> bool:

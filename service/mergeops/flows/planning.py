@@ -19,7 +19,7 @@ from mergeops.repo.snapshot import Snapshot
 
 
 def catalog_at(settings: Settings, snapshot: Snapshot, config: RepoConfig) -> Catalog:
-    return Catalog(Tree(snapshot), config, settings.chart_hosts)
+    return Catalog(Tree(snapshot), config, settings.chart_hosts, settings.schema_catalog)
 
 
 def draft_plan(

@@ -25,7 +25,7 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
         fork_point = Tree(merge_base(base, head))
     except GitError as error:
         raise InputError("The two commits share no history. In a shallow clone, fetch more of it.") from error
-    before = Catalog(fork_point, config, settings.chart_hosts)
+    before = Catalog(fork_point, config, settings.chart_hosts, settings.schema_catalog)
     return Comparison(before, before.at(fork_point.at(head)))
 
 

@@ -53,6 +53,7 @@ class RepoSources:
             load_playbooks(main),
             config=config,
             chart_hosts=settings.chart_hosts,
+            schema_catalog=settings.schema_catalog,
             live=self.live(cluster),
             extensions=self.services.extensions.for_repository(repo, shows_live_data=self._shows_live_data),
         )

@@ -5,19 +5,30 @@ from datetime import date
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    WithJsonSchema,
+)
 
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.severity import Severity
 from mergeops.core.typed_yaml import FileError, TypedYaml
+from mergeops.core.versions import minor_of
 from mergeops.repo.snapshot import Snapshot
 
 # A deny-list must not be overlooked because of how its file is spelled.
 CONFIG_PATHS = (".github/mergeops.yaml", ".github/mergeops.yml")
 MAX_CONFIG_BYTES = 500_000
 MAX_OBSERVED = 50
+OLDEST_KUBERNETES = 10
 LAYOUT_PLACEHOLDERS = ("{app}", "{env}", "{cluster}")
 
 
@@ -35,6 +46,16 @@ def _layout_pattern(typed: str) -> str:
     if len(set(placeholders)) < len(placeholders):
         raise ValueError("a pattern may hold each placeholder once; write * for a name that repeats")
     return pattern
+
+
+def _kubernetes_version(typed: str) -> str:
+    # Whatever has read `1.30` as a number on the way makes `1.3` of it.
+    if (minor_of(typed) or 0) < OLDEST_KUBERNETES:
+        raise ValueError(f"write a version of Kubernetes from 1.{OLDEST_KUBERNETES} on, such as 1.30")
+    return typed
+
+
+KubernetesVersion = Annotated[str, AfterValidator(_kubernetes_version), WithJsonSchema({"type": ["string", "number"]})]
 
 
 class Section(BaseModel):
@@ -64,6 +85,8 @@ class Environment(Section):
     """Other words for this environment, in questions and in paths."""
     cluster: str | None = None
     """Which of the server's clusters it is in."""
+    kubernetes_version: KubernetesVersion | None = None
+    """Its version of Kubernetes, if that is not the repository's."""
 
 
 class Chart(Section):
@@ -132,6 +155,8 @@ class RepoConfig(Section):
     access: Access = Access()
     budgets: Budgets = Budgets()
     environments: dict[str, Environment] = {}
+    kubernetes_version: KubernetesVersion | None = None
+    """The version of Kubernetes that objects must be valid for, such as 1.30. Without it, a bound cluster is asked."""
     layout: list[Annotated[str, AfterValidator(_layout_pattern)]] = []
     """What the repository's paths mean, such as `components/{app}/{env}/{cluster}`. The first that matches wins."""
     apps: list[App] = []
@@ -146,6 +171,11 @@ class RepoConfig(Section):
         names = self.environment_names()
         named = (each.cluster for name, each in self.environments.items() if names.same(name, environment))
         return next(filter(None, named), None)
+
+    def kubernetes_version_of(self, environment: str) -> str | None:
+        names = self.environment_names()
+        named = (each.kubernetes_version for name, each in self.environments.items() if names.same(name, environment))
+        return next(filter(None, named), self.kubernetes_version)
 
     def spending_at_most(self, usd: float) -> "RepoConfig":
         """With that cap on a thread, unless its own is lower."""

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import ResourceChange
 from mergeops.apps.neighbours import Neighbours
 from mergeops.apps.render.rendered import as_resources
-from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError
-from mergeops.core.resources import FieldPath, ObjectKey, Resource, items_at
+from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.resources import FieldPath, ObjectKey, Resource, dig, items_at
+from mergeops.core.versions import minor_of
 from mergeops.kube.cluster import Reader
+
+MAX_NOTED_ITEMS = 20
 
 
 class ObjectChange(NamedTuple):
@@ -45,16 +48,24 @@ class Contexts:
     applied: Sequence[Resource] = ()
     deleted: frozenset[ObjectKey] = frozenset()
     is_plan: bool = False
+    _noted: dict[str, set[str]] = field(default_factory=dict, init=False)
+    _versions: dict[str | None, int | None] = field(default_factory=dict, init=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """What rules have noted so far."""
+        return [f"{topic}: {_listed(items)}." for topic, items in self._noted.items()]
 
     def of_target(self, change: TargetChange) -> Context:
         target = change.target
         old, new = (kubernetes_objects(each.resources, target.namespace) for each in (change.was, change.now))
-        context = self._context(old, new, self.cluster_holding(target), partial(self._share_a_cluster, target))
+        context = self._context(old, new, self.cluster_holding(target), partial(self._share_a_cluster, target), target)
         gone = (each.resource for each in change.changes if not each.after and each.resource.family == "kubernetes")
         context = replace(
             context,
             without_change=replace(context.earlier, target=change.before, stand_ins=_stand_ins(change.was.resources)),
             target=change.after,
+            may_be_partial=_may_lack_values(change),
             stand_ins=_stand_ins(change.now.resources),
             kept={each.key for each in gone if change.fate_of(each).outcome == "kept"},
         )
@@ -80,23 +91,50 @@ class Contexts:
         def is_there(target: Target) -> bool:
             return not cluster or self._cluster_of(target) in (None, cluster)
 
-        return self._context(live_objects, [], cluster, is_there)
+        # A server-side apply may name only some fields of an object that exists.
+        return replace(self._context(live_objects, [], cluster, is_there), may_be_partial=True)
 
     def _context(
-        self, old: Sequence[Resource], new: Sequence[Resource], cluster: str | None, is_near: Callable[[Target], bool]
+        self,
+        old: Sequence[Resource],
+        new: Sequence[Resource],
+        cluster: str | None,
+        is_near: Callable[[Target], bool],
+        target: Target | None = None,
     ) -> Context:
         base, head, binding = self.comparison.base, self.comparison.head, self.scope.binding if self.scope else None
         connect = partial(self._reader, cluster)
-        earlier = Context(old, neighbours=Neighbours(base, is_near), connect=connect, binding=binding)
-        return Context(
-            [*new, *self.applied],
+        earlier = Context(
+            old,
+            neighbours=Neighbours(base, is_near),
+            connect=connect,
+            binding=binding,
+            kubernetes_version=cache(partial(self._kubernetes_version, target, cluster)),
+            schema_catalog=base.schema_catalog,
+        )
+        return replace(
+            earlier,
+            objects=[*new, *self.applied],
             without_change=earlier,
             neighbours=Neighbours(head, is_near),
             deleted=self.deleted,
             removed=self.deleted | self._removed_from_git(is_near),
-            connect=connect,
-            binding=binding,
+            note=lambda topic, item: self._noted.setdefault(topic, set()).add(item),
         )
+
+    def _kubernetes_version(self, target: Target | None, cluster: str | None) -> int | None:
+        """Live actions have no target, and go by their cluster."""
+        if target and (configured := self.comparison.base.config.kubernetes_version_of(target.environment)):
+            return minor_of(configured)
+        # The cluster that is read may only be the one from which Argo CD deploys to the target's.
+        if target and target.remote_cluster and (not cluster or cluster != self._cluster_of(target)):
+            return None
+        if cluster not in self._versions:
+            self._versions[cluster] = None
+            with suppress(MergeopsError):
+                reader = self._reader(cluster)
+                self._versions[cluster] = minor_of(reader.version()) if reader else None
+        return self._versions[cluster]
 
     def _removed_from_git(self, is_near: Callable[[Target], bool]) -> set[ObjectKey]:
         """An object that only moves from one target to another is not removed."""
@@ -126,6 +164,21 @@ class Contexts:
         if self.scope and (cluster or self.is_plan) and (reader := self.scope.reader_for(cluster)):
             return reader.bound_to(self.scope.binding)
         return None
+
+
+def _may_lack_values(change: TargetChange) -> bool:
+    """Whether a chart was rendered without some values: those that are kept elsewhere, or that a pipeline passes."""
+    charts = [each for each in change.target.sources if isinstance(each, HelmSource)]
+    is_first_guess = bool(charts and change.target.inferred_from and not change.before)
+    installers = set(change.now.installed_by.values())
+    releases = (each for each in change.now.resources if each.identity in installers)
+    has_outside_values = bool(change.now.gaps) and any(dig(each.body, "spec", "valuesFrom") for each in releases)
+    return is_first_guess or has_outside_values or any(each.unseen_values for each in charts)
+
+
+def _listed(items: set[str]) -> str:
+    more = f" and {len(items) - MAX_NOTED_ITEMS} more" if len(items) > MAX_NOTED_ITEMS else ""
+    return ", ".join(sorted(items)[:MAX_NOTED_ITEMS]) + more
 
 
 def object_changes(target: TargetChange) -> Iterator[ObjectChange]:
@@ -158,7 +211,8 @@ def kubernetes_objects(resources: Sequence[Resource], namespace: str | None) -> 
 def _embedded(holder: Resource | None, namespace: str | None) -> dict[ObjectKey, tuple[FieldPath, Resource]]:
     """The objects inside the values of a chart that was not rendered, or inside a Terraform resource."""
     manifests = _manifests_in(holder.body, ()) if holder else ()
-    return {each.key: (path, each) for path, body in manifests for each in as_resources([body], namespace)}
+    found = ((path, each) for path, body in manifests for each in as_resources([body], namespace))
+    return {each.key: (path, replace(each, is_embedded=True)) for path, each in found}
 
 
 def _manifests_in(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, dict[str, Any]]]:

@@ -156,9 +156,11 @@ def _suggestion(
 ) -> str | None:
     """Only where the line plainly is the field: the same key, with the same value."""
     row = cause.row
-    if not violation.fix or cause.side != "head" or violation.field[-1:] != (row.line.key,):
+    if cause.side != "head" or violation.field[-1:] != (row.line.key,) or redactor.text(row.text) != row.text:
         return None
-    if row.value != as_written(value_at(change.resource.body, steps)) or redactor.text(row.text) != row.text:
+    if violation.fixed_key:
+        return row.text.replace(row.line.key, violation.fixed_key, 1)
+    if not violation.fix or row.value != as_written(value_at(change.resource.body, steps)):
         return None
     is_quoted = row.line.value.startswith(("'", '"'))
     return row.with_value(row.value, violation.fix.strip('"') if is_quoted else violation.fix)

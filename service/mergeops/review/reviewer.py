@@ -87,6 +87,7 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
         review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))
     if review.touches_infrastructure:
         review.notes += map(redactor.text, unmatched_entries(comparison.base, comparison.head))
+    review.notes += map(redactor.text, contexts.notes)
     return review, [each for each in violations if each.in_plan != "risk"]
 
 

@@ -34,8 +34,11 @@ from mergeops.repo.config import RepoConfig
 class Catalog:
     """The config is given, not read from the tree, because a PR's own must not count."""
 
-    def __init__(self, tree: Tree, config: RepoConfig, chart_hosts: Collection[str] = ()) -> None:
+    def __init__(
+        self, tree: Tree, config: RepoConfig, chart_hosts: Collection[str] = (), schema_catalog: str | None = None
+    ) -> None:
         self.tree, self.config, self.chart_hosts = tree, config, chart_hosts
+        self.schema_catalog = schema_catalog
         self.environments = config.environment_names()
         self.layout = Layout(tree, Structure(tree, self.environments))
         self.places, self.tools = Places(self.layout.structure), OtherTools(self.layout)
@@ -47,7 +50,7 @@ class Catalog:
         self._by_content: dict[Hashable, Rendered] = {}
 
     def at(self, tree: Tree) -> "Catalog":
-        other = Catalog(tree, self.config, self.chart_hosts)
+        other = Catalog(tree, self.config, self.chart_hosts, self.schema_catalog)
         other._by_content, other._known_inputs = self._by_content, self._known_inputs
         return other
 

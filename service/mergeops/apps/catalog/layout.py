@@ -25,6 +25,8 @@ API_VERSION = re.compile(rb"""^(?:\xef\xbb\xbf)?["']?apiVersion["']?\s*:""", re.
 # JSON, a flow mapping or an indented document, where only parsing tells whether the key is at the top.
 FREE_FORM = re.compile(rb"(?:\xef\xbb\xbf)?(?>(?:[ \t]*(?:#.*|---)?\r?\n)*)(?:--- )?[ {]")
 KIND = re.compile(rb"""kind["']?\s*:""")
+OWN_KIND = re.compile(rb"^kind: *[A-Z]", re.MULTILINE)
+METADATA = re.compile(rb"^metadata:", re.MULTILINE)
 # These tools borrow the shape of a manifest for files of their own.
 NOT_FOR_A_CLUSTER = re.compile(rb"^apiVersion: *[\"']?(backstage\.io|skaffold|kind\.x-k8s\.io|k3d\.io)/", re.MULTILINE)
 TEMPLATED_LINE = re.compile(rb"^\s*\{[{%]|: +\{\{", re.MULTILINE)
@@ -76,8 +78,11 @@ class Layout:
 
     def looks_like_manifest(self, path: str) -> bool:
         content = self.tree.content(path)
-        if b"apiVersion" not in content or not KIND.search(content) or NOT_FOR_A_CLUSTER.search(content[:2000]):
+        if (b"apiVersion" not in content and b"kind" not in content) or NOT_FOR_A_CLUSTER.search(content[:2000]):
             return False
+        if b"apiVersion" not in content or not KIND.search(content):
+            # One that has lost either line must stay in its target, which then reports that.
+            return bool(METADATA.search(content) and (API_VERSION.search(content) or OWN_KIND.search(content)))
         if API_VERSION.search(content):
             return True
         try:

@@ -13,6 +13,7 @@ from mergeops.core.resources import CLUSTER_SCOPED, Resource, ResourceIdentity, 
 # Kustomize renames a generated object whenever its content changes.
 CONTENT_HASH = re.compile(r"-[245-9bcdfghkmt]{10}$")
 DOCUMENT_START = re.compile(r"^---\r?\n", re.MULTILINE)
+OBJECT_KEYS = {"apiVersion", "kind", "spec", "data"}
 # What a list in place of a name, or the like, raises. One such file must not cost the whole review.
 SHAPE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -91,6 +92,20 @@ def output_documents(output: str) -> list[Any]:
 
 def is_object(document: Any) -> bool:
     return isinstance(dig(document, "apiVersion"), str) and isinstance(dig(document, "kind"), str)
+
+
+def missing_header(documents: Iterable[Any]) -> str | None:
+    """Describes the first document that is plainly meant as an object, but lacks its `kind` or `apiVersion`."""
+    for document in documents:
+        if is_object(document):
+            items = document.get("items") if document["kind"].endswith("List") else None
+            # The items of a `PodList` and the like need not repeat their kind.
+            if document["kind"] == "List" and isinstance(items, list) and (found := missing_header(items)):
+                return found
+        elif isinstance(name := dig(document, "metadata", "name"), str) and document.keys() & OBJECT_KEYS:
+            missing = (f"`{key}`" for key in ("apiVersion", "kind") if not isinstance(document.get(key), str))
+            return f"the object {name} has no {' and no '.join(missing)}, so it cannot be applied."
+    return None
 
 
 def objects_in(documents: Iterable[Any]) -> Iterator[dict[str, Any]]:

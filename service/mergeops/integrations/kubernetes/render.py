@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from mergeops.apps.documents import load
-from mergeops.apps.render.rendered import Rendered, as_resources
+from mergeops.apps.render.rendered import Rendered, as_resources, is_object, missing_header
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import ManifestSource
 from mergeops.apps.tree import Tree
@@ -27,7 +27,12 @@ def render_manifests(
     tree.preload(source.paths)
     for path in source.paths:
         try:
-            rendered.resources += as_resources(read_file(path, _as_yaml(path, tree.text(path))), namespace)
+            documents = list(read_file(path, _as_yaml(path, tree.text(path))))
+            rendered.resources += as_resources(documents, namespace)
+            if problem := missing_header(documents):
+                raise InputError(problem)
+            if len(source.paths) == 1 and documents and not any(map(is_object, documents)):
+                raise InputError("no document has an `apiVersion` and a `kind`, so nothing can be applied.")
         except InputError as error:
             rendered.error = f"{path}: {error}"
     return rendered

@@ -10,7 +10,7 @@ from typing import Any
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, kustomization_in
 from mergeops.apps.render import sandbox
-from mergeops.apps.render.rendered import Gap, Rendered, as_resources, output_documents
+from mergeops.apps.render.rendered import Gap, Rendered, as_resources, missing_header, output_documents
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import KustomizeSource
 from mergeops.apps.tree import Tree
@@ -53,7 +53,10 @@ def render_kustomize(
         wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
         files["top/kustomization.yaml"] = _json(wrapper).encode()
         output = sandbox.run(["kustomize", "build", _root(tree, source), *_load_restrictor(closure)], files)
-        rendered.resources += as_resources(read_output(output), namespace)
+        documents = read_output(output)
+        rendered.resources += as_resources(documents, namespace)
+        if problem := missing_header(documents):
+            rendered.error = f"In Kustomize's output, {problem}"
     except sandbox.MissingProgramError as error:
         rendered.gaps.append(Gap(f"Not rendered: {error}"))
     except InputError as error:

@@ -7,7 +7,7 @@ from typing import Any
 from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
-from mergeops.apps.render.rendered import Gap, Rendered, as_resources
+from mergeops.apps.render.rendered import Gap, Rendered, as_resources, missing_header
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.apps.tree import Tree
@@ -58,7 +58,9 @@ def _template(release: Release, chart: Files) -> Rendered:
         if path.startswith("charts/") and "/templates/" in path and not path.endswith(".tpl")
     }
     documents, gaps = render_with_assumptions(release, release.files(chart))
-    return Rendered(as_resources(documents, release.namespace), gaps, releases={release.source.release, *subcharts})
+    problem = missing_header(documents)
+    error = problem and f"In the chart's output, {problem}"
+    return Rendered(as_resources(documents, release.namespace), gaps, error, {release.source.release, *subcharts})
 
 
 def _stand_ins(release: Release, name: str, values: Any, chart: RemoteChart | None = None) -> list[Resource]:
