@@ -41,7 +41,8 @@ def deployment(name="api", image="api:1.0", replicas=1, pod=None, **container):
 
 
 def claim(name="data"):
-    return dump(manifest("PersistentVolumeClaim", name, spec={"resources": {"requests": {"storage": "1Gi"}}}))
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    return dump(manifest("PersistentVolumeClaim", name, spec=spec))
 
 
 def application(name, namespace="shop", destination=None, **source):

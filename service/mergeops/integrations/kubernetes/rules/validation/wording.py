@@ -6,7 +6,7 @@ from mergeops.apps.fields import spell, steps_to
 from mergeops.contracts.context import Context
 from mergeops.contracts.node import annotations
 from mergeops.contracts.rule import Violation
-from mergeops.core.resources import Resource, Sensitive
+from mergeops.core.resources import FieldPath, Resource, Sensitive
 from mergeops.integrations.kubernetes.schemas.problems import Problem
 
 MAX_SHOWN_CHARS = 80
@@ -22,7 +22,7 @@ def worth_reporting(problems: Sequence[Problem], resource: Resource, context: Co
     """Those that are certain, without those that only follow from another."""
     misnamed = {(*each.node.path[:-1], each.fix) for each in problems if each.kind == "unknown-field"}
     is_partial = context.may_be_partial or resource.is_embedded or _is_patch(resource)
-    seen = set()
+    seen: set[FieldPath] = set()
     for problem in sorted(problems, key=lambda each: each.kind != "unknown-field"):
         is_lacking = problem.kind == "required" or (problem.kind == "value" and problem.node.value in (None, ""))
         # A chart's template or Terraform's provider may still convert what is written inside its values.
