@@ -56,8 +56,6 @@ class TextNode:
     """The node stands where the alias does; its members stand at the anchor."""
     is_merged: bool = False
     """It came in by `<<`, and stands in another mapping."""
-    replaces: "Node | None" = None
-    """The value that the same key had earlier in the same mapping."""
     size: int = 1
 
 
@@ -150,8 +148,6 @@ class _Builder:
             if name == "<<" and not key.style and member.members is not None:
                 entries |= _merged_entries(member)
             else:
-                earlier = entries.get(name)
-                member.replaces = earlier if earlier and not earlier.is_merged else None
                 member.key, entries[name] = key, member
         node.members, node.value = entries, {name: member.value for name, member in entries.items()}
         _close(node, event)

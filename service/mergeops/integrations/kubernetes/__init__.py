@@ -86,12 +86,10 @@ INTEGRATION = Integration(
         "succeeded": "checks.pods:PodSucceeded",
         "drained": "checks.pods:NodeDrained",
     },
-    target_rules=["rules.repeated_keys:repeated_keys"],
     rules=[
         "rules.validation.objects:RULES",
         "rules.images:RULES",
         "rules.node_ports:RULES",
-        "rules.repeated_keys:RULES",
         "rules.pods_baseline:RULES",
         "rules.pods_restricted:RULES",
         "rules.pod_admission:RULES",
