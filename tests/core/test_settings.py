@@ -47,6 +47,8 @@ def test_a_lone_name_is_a_list_of_one(monkeypatch, tmp_path):
         ("MERGEOPS_BINDINGS", '{"a/b": {"clusters": "eu, us"}}', "a/b.clusters: .* list"),
         ("MERGEOPS_BINDINGS", '{"a/b": {"clusters": "eu", "namespaces": ""}}', "setting bindings.a/b.namespaces"),
         ("MERGEOPS_CHART_HOSTS", "https://charts.example.com", "the host alone"),
+        ("MERGEOPS_SCHEMA_CATALOG", "http://schemas.example.com", "a folder, or an https address"),
+        ("MERGEOPS_SCHEMA_CATALOG", "https://me:word@schemas.example.com", "with no login"),
         ("MERGEOPS_SETTINGS_FILE", "absent.toml", "absent.toml"),
     ],
 )

@@ -72,6 +72,7 @@ def test_an_empty_config_is_the_default(saved):
         ("environments:\n  prod:\n    aliases: [\u201ca, b\u201d]\n", 3, "not closed"),
         ("access:\n  deny: [a\nbudgets: {}\n", 3, "from line 2"),
         ("\nbudgets: {thread_usd: nan}\n", 2, "finite"),
+        ("\nkubernetes_version: 1.3\n", 2, "a version of Kubernetes from 1.10 on, such as 1.30"),
         ("- a\n", 1, "expected keys"),
         ("a: &a [*a]\n", 1, "nested too deeply"),
         (

@@ -127,7 +127,7 @@ class Contexts:
         if target and (configured := self.comparison.base.config.kubernetes_version_of(target.environment)):
             return minor_of(configured)
         # The cluster that is read may only be the one from which Argo CD deploys to the target's.
-        if target and target.remote_cluster and (not cluster or cluster != self._cluster_of(target)):
+        if self.is_plan and target and target.remote_cluster and (not cluster or cluster != self._cluster_of(target)):
             return None
         if cluster not in self._versions:
             self._versions[cluster] = None
