@@ -163,6 +163,16 @@ class Tracer:
         causes = [cause for _, cause in self._all] or [Cause(first, 1, "head", *rows_of(first, [""]))]
         return min(causes, key=lambda each: (each.path != path, each.side != "head", abs(each.line - (line or 0))))
 
+    def first_added(self, lines: Iterable[SourceLine]) -> Cause | None:
+        """The first of some lines of the head that the change adds or edits."""
+        added = {SourceLine(cause.path, cause.line): cause for _, cause in self._all if cause.side == "head"}
+        return next((added[line] for line in lines if line in added), None)
+
+    def first_removed(self, lines: Iterable[SourceLine]) -> Cause | None:
+        """The first of some lines of the base that the change removes, or the line that it puts in its place."""
+        removed = {SourceLine(each.path, each.line): (edit, each) for edit, each in self._all if each.side == "base"}
+        return next((_replacement(*removed[line]) for line in lines if line in removed), None)
+
     def mentioning(self, text: str) -> Cause | None:
         """The first changed line that holds some text as a whole word, an added one before a removed one."""
         word = re.compile(rf"(?<![$]){re.escape(text)}\b")

@@ -39,6 +39,8 @@ class Violation:
     is_for_plans_only: bool = False
     fixed_key: str | None = None
     """The name that a misspelt field should have."""
+    inner_field: FieldPath = ()
+    """If the field holds YAML as text, the offending field in that."""
 
     @property
     def is_waivable(self) -> bool:

@@ -24,6 +24,9 @@ ObjectKey = tuple[str, str, str | None]
 
 Family = Literal["kubernetes", "terraform", "values", "chart", "workflow"]
 
+# It reads as plain text in YAML and inside a JSON string, and rules take it for a placeholder.
+UNKNOWN_PART = "$(unknown)"
+
 
 class SourceLine(NamedTuple):
     path: str
@@ -41,6 +44,8 @@ class Unknown:
     """A Terraform value that only a run could tell. Two are equal when they would be computed the same way."""
 
     expression: str
+    known_parts: str | dict[str, Any] | None = field(default=None, compare=False, repr=False)
+    """For a text, or a map whose keys are texts, all but the parts that are unknown. Each of those is UNKNOWN_PART."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,8 @@ def hits_in(
     for change, violation in _own_violations(comparison, target, context):
         steps = _blamed_steps(change, violation.field)
         cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
+        if violation.inner_field and change.after and change.after.origins:
+            cause = tracer.first_added(change.after.origins((*violation.field, *violation.inner_field))) or cause
         suggestion = _suggestion(change, steps, violation, cause, redactor)
         yield hit(PlacedViolation(violation, change.resource, cause), suggestion=suggestion)
     for violation, resource, (_, after, holder, path), changed_field in _violations_in_context(target, context):

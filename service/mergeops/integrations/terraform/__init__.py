@@ -29,5 +29,9 @@ INTEGRATION = Integration(
         "rules.secrets:RULES",
         "rules.storage:RULES",
         "rules.tls:RULES",
+        "rules.ecs_tasks:RULES",
+        "rules.kubernetes:RULES",
+        "rules.oidc:RULES",
+        "rules.public_access:RULES",
     ],
 )

@@ -14,9 +14,10 @@ from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Unseen
 from mergeops.core.resources import Resource, Unknown, leaves
 from mergeops.integrations.terraform.rules.arguments import values
+from mergeops.integrations.terraform.rules.kubernetes_objects import declared_by, is_unknown_at
 
 CHART = "installs a chart, which was not rendered. Compare what `helm template` gives before and after."
-MANIFESTS = "holds Kubernetes manifests, which no rule judged. Read them."
+MANIFESTS = "holds Kubernetes manifests, which could not be judged in full. Read them."
 SOURCE = "deploys from a source that was not rendered. Check what it deploys."
 TEMPLATE = "deploys a template, which was not expanded. Preview it with the tool that it is written for."
 COMMANDS = "runs commands, and only a run could tell their effect. Read them."
@@ -96,13 +97,21 @@ def unused_variables(comparison: Comparison, target: TargetChange, tracer: Trace
 def _unseen_effect(change: ResourceChange, target: TargetChange) -> tuple[str, list[Steps]]:
     """Why a change's effect may be unseen, and the changed fields of which that is so."""
     resource = change.resource
-    if resource.kind in UNRENDERED_KINDS:
+    if resource.kind in UNRENDERED_KINDS and not all(map(_is_judged, filter(None, (change.before, change.after)))):
         problem = UNRENDERED_KINDS[resource.kind] if change.after else REMOVED
         return f"{resource.label} {problem}", _deploying_fields(change)
     if change.kind == "modified" and (reader := _unrendered_reader(resource, target)):
         reason = f"{resource.label} feeds {reader.label}. That {UNRENDERED_KINDS[reader.kind]}"
         return reason, _deploying_fields(change)
     return f"{resource.label} {COMMANDS}", _provisioning_fields(change)
+
+
+def _is_judged(resource: Resource) -> bool:
+    """Whether it is a manifest that is fully known, of a built-in kind. A custom one may deploy anything."""
+    declared = declared_by(resource)
+    if not declared or is_unknown_at(declared.object.body, ()):
+        return False
+    return "." not in declared.object.group or declared.object.group.endswith(".k8s.io")
 
 
 def _unrendered_reader(source: Resource, target: TargetChange) -> Resource | None:

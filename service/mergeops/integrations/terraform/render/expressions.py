@@ -13,12 +13,15 @@ from mergeops.integrations.terraform.render.text import joined
 from mergeops.integrations.terraform.render.values import (
     Value,
     describe,
+    exported,
     keyed_members,
+    known_text,
     make,
     number_of,
     text_of,
     truth_of,
     unknown,
+    with_known_parts,
 )
 
 # These pick one member, so a large argument costs them nothing.
@@ -143,7 +146,10 @@ class EvaluationScope:
     def _object(self, pairs: list[tuple[Value, Value]], groups: bool = False) -> Value:
         if not all(isinstance(key.data, str | int | float) for key, _ in pairs):
             entries = sorted(self._paid([make(list(pair)) for pair in pairs]), key=describe)
-            return self._unknown("group({})" if groups else "object({})", make(entries))
+            whole = self._unknown("group({})" if groups else "object({})", make(entries))
+            return (
+                whole if groups else with_known_parts(whole, {known_text(key): exported(item) for key, item in pairs})
+            )
         grouped: dict[str, list[Value]] = {}
         for key, member in pairs:
             grouped.setdefault(describe(key) if key.is_sensitive else text_of(key.data), []).append(member.via(key))

@@ -14,7 +14,7 @@ from mergeops.integrations.terraform.render.values import (
     describe_text,
     make,
     text_of,
-    unknown,
+    unknown_text,
 )
 
 
@@ -28,8 +28,8 @@ def joined(pieces: list[Value]) -> Value:
     else:
         has_failed = any(piece.has_failed or not (piece.is_opaque or _is_text(piece)) for piece in pieces)
         expression = f"jsonencode({describe(document)})" if document else describe_text(pieces)
-        value = unknown(expression, *pieces, has_failed=has_failed)
-    return with_document(value, document) if document else value
+        value = unknown_text(expression, pieces, *pieces, has_failed=has_failed)
+    return with_document(value, document) if document else value._replace(pieces=tuple(pieces))
 
 
 def with_document(text: Value, document: Value) -> Value:
@@ -79,7 +79,7 @@ class _Document:
             return holes[0].via(*pieces)
         first, *rest = (make(Sensitive(text) if is_sensitive else text) for text in str(literal.value).split(HOLE))
         parts = [first, *(part for pair in zip(holes, rest, strict=False) for part in pair)]
-        return unknown(describe_text(parts), *holes, *pieces)
+        return unknown_text(describe_text(parts), parts, *holes, *pieces)
 
     def _pieces_in(self, start: int, end: int) -> list[Value]:
         return self._pieces[bisect_right(self._starts, start) - 1 : bisect_left(self._starts, end)]

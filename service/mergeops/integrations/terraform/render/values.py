@@ -8,15 +8,20 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple, Union
 
+from mergeops.apps import documents
 from mergeops.apps.hcl.syntax import check_nesting, number
-from mergeops.core.resources import FieldPath, Sensitive, SourceLine, Unknown, dig
-from mergeops.integrations.terraform.render.limits import MEMBER_SIZE, check_size
+from mergeops.core.errors import InputError
+from mergeops.core.resources import UNKNOWN_PART, FieldPath, Sensitive, SourceLine, Unknown, dig
+from mergeops.integrations.terraform.render.limits import MAX_SIZE, MEMBER_SIZE, check_size
 from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
 
 MAX_SHOWN = 240
+MAX_KNOWN_PARTS = 50_000
+MAX_PIECES = 50_000
 # Without a key, a short secret could be guessed from its digest.
 SECRET_DIGEST_KEY = secrets.token_bytes(16)
 
@@ -48,6 +53,8 @@ class Value(NamedTuple):
     """Terraform would report an error, which only `try` and `can` catch. The failed part is unknown."""
     document: "Value | None" = None
     """For JSON or YAML text, the structure that it spells."""
+    pieces: "tuple[Value, ...]" = ()
+    """For a template or a file, the values that were joined to make it."""
 
     @property
     def is_opaque(self) -> bool:
@@ -148,16 +155,66 @@ def _members(data: Any) -> Iterable[Value]:
 def origins(body: Value, field: FieldPath) -> list[SourceLine]:
     """From the inside out: the field's own lines, then those of what holds it."""
     value, enclosing = body, list[Trace]()
-    for step in field:
+    for position, step in enumerate(field):
         enclosing.insert(0, value.trace)
         if value.document:
             value = value.document
             enclosing.insert(0, value.trace)
+        elif value.pieces:
+            return _lines((*_pieces_of_yaml_field(value, field[position:]), *enclosing))
         member = dig(value.data, step)
         if member is None:
             return _lines(tuple(enclosing))
         value = member
     return _lines((value, *enclosing) if field else body.trace)
+
+
+def _pieces_of_yaml_field(text: Value, field: FieldPath) -> list[Value]:
+    """The pieces that write the line on which a field stands. For a missing field, that of the nearest one above."""
+    pieces = list(_innermost_pieces(text))
+    if sum(len(known_text(piece)) for piece in pieces) > MAX_SIZE:
+        return []
+    try:
+        node, *_ = documents.parse("".join(map(known_text, pieces)))
+    except (InputError, ValueError):
+        return []
+    for step in field:
+        node = dig(node.members, step) or node
+    wanted, line, found = (node.key or node).line, 1, []
+    for piece in pieces:
+        written = known_text(piece)
+        if line <= wanted <= line + written.removesuffix("\n").count("\n"):
+            found.append(piece)
+        line += written.count("\n")
+    return found
+
+
+def _innermost_pieces(text: Value) -> Iterator[Value]:
+    pending, opened = list(reversed(text.pieces)), 0
+    while pending:
+        piece = pending.pop()
+        if piece.pieces and not piece.is_sensitive and opened < MAX_PIECES:
+            opened += len(piece.pieces)
+            pending.extend(reversed(piece.pieces))
+        else:
+            yield piece
+
+
+def known_text(piece: Value) -> str:
+    """A piece of a template as text, with a mark in place of what is unknown or secret."""
+    if isinstance(piece.data, Unknown) and isinstance(piece.data.known_parts, str):
+        return piece.data.known_parts
+    return text_of(piece.data) if isinstance(piece.data, str | int | float) and not piece.is_sensitive else UNKNOWN_PART
+
+
+def unknown_text(expression: str, pieces: list[Value], *inputs: Value, has_failed: bool = False) -> Value:
+    """An unknown that keeps what is known of its pieces, unless that is too much to carry along."""
+    value, texts = unknown(expression, *inputs, has_failed=has_failed), list(map(known_text, pieces))
+    return with_known_parts(value, "".join(texts)) if sum(map(len, texts)) <= MAX_KNOWN_PARTS else value
+
+
+def with_known_parts(value: Value, parts: str | dict[str, Any]) -> Value:
+    return value._replace(data=replace(value.data, known_parts=parts))
 
 
 def _lines(trace: Trace) -> list[SourceLine]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from ipaddress import ip_network
 from typing import Any
 
 from mergeops.core.resources import FieldPath, Resource, Sensitive, Unknown, items_at
 
-WORLD = ("0.0.0.0/0", "::/0")
+NOT_ROUTED = ("224.0.0.0/4", "240.0.0.0/4", "fc00::/7")
 WELL_KNOWN_MODULE = re.compile(r"terraform-aws-modules/(?:terraform-aws-)?([\w-]+)")
 API_VERSION = re.compile(r"_v\d$")
 
@@ -75,6 +76,21 @@ def is_false(value: Any) -> bool:
 def integer(value: Any) -> int | None:
     is_numeral = isinstance(value, int | str) and re.fullmatch(r"-?[0-9]{1,18}", str(value))
     return int(value) if is_numeral else None
+
+
+def is_worldwide(network: Any) -> bool:
+    """Whether an address range is wider than any one organisation's, as the two halves of the internet are."""
+    try:
+        parsed = ip_network(network, strict=False) if isinstance(network, str) else None
+    except ValueError:
+        return False
+    return parsed is not None and parsed.prefixlen < 8 and str(parsed) not in NOT_ROUTED
+
+
+def known_text(value: Any) -> str | None:
+    """A text as far as it is known, with UNKNOWN_PART for the rest. None if it is no text, or nothing is known."""
+    text = value.known_parts if isinstance(value, Unknown) else value
+    return text if isinstance(text, str) else None
 
 
 def shown(value: Any) -> str:

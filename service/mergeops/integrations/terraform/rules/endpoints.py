@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource, Unknown
-from mergeops.integrations.terraform.rules.arguments import WORLD, field_of, find, first, is_true, kind_of, values
+from mergeops.integrations.terraform.rules.arguments import (
+    field_of,
+    find,
+    first,
+    is_true,
+    is_worldwide,
+    kind_of,
+    values,
+)
 
 DATABASE, CLUSTER = "exposure/public-database", "exposure/public-cluster"
 AWS_DATABASES = {
@@ -52,7 +60,7 @@ def public_databases(resource: Resource) -> Iterator[Violation]:
         yield Violation(DATABASE, "critical", ("shared_accounts",), "Every AWS account can restore the snapshot.")
     if kind == "google_sql_database_instance":
         for field, network in find(body, "settings.ip_configuration.authorized_networks.value"):
-            if network in WORLD:
+            if is_worldwide(network):
                 yield Violation(DATABASE, "high", field, "The database accepts connections from the whole internet.")
     if kind.startswith("azurerm_") and kind.endswith("_firewall_rule"):
         end = "end_ip_address" if "end_ip_address" in body else "end_ip"
@@ -84,7 +92,7 @@ def _is_open(cluster: Resource) -> bool | None:
     if isinstance(switch, Unknown):
         return None
     is_public = api.is_public_by_default if switch is None else is_true(switch) == api.public_when
-    return is_public and (not allowed or any(network in WORLD for network in allowed))
+    return is_public and (not allowed or any(map(is_worldwide, allowed)))
 
 
 RULES = RuleSet(

@@ -9,9 +9,9 @@ from mergeops.apps.documents import load_mapping
 from mergeops.apps.merge_patch import merge_patched
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.errors import InputError
-from mergeops.core.resources import FieldPath, Resource, Sensitive, Unknown, dig
+from mergeops.core.resources import UNKNOWN_PART, FieldPath, Resource, Sensitive, Unknown, dig
 from mergeops.integrations.helm.rules import exposure, loss, pinning, privileges
-from mergeops.integrations.terraform.rules.arguments import find
+from mergeops.integrations.terraform.rules.arguments import find, known_text
 
 # Terraform's own rule for secrets already reads these values.
 VALUES_RULES = [privileges.RULES, exposure.RULES, pinning.RULES, loss.RULES]
@@ -57,17 +57,18 @@ def _layers(release: Resource | None) -> list[Layer]:
     if not release:
         return []
     layers = [Layer(field, _document(item)) for field, item in find(release.body, "values")]
-    layers += [Layer(field, _setting(entry)) for field, entry in find(release.body, "set")]
+    for argument in ("set", "set_list"):
+        layers += [Layer(field, _setting(entry)) for field, entry in find(release.body, argument)]
     return layers
 
 
 def _document(item: Any) -> dict[str, Any] | Unknown:
     if isinstance(item, dict):
         return item
-    if not isinstance(item, str) or isinstance(item, Sensitive):
+    if (text := known_text(item)) is None or isinstance(item, Sensitive):
         return UNREAD
     try:
-        return load_mapping(item)
+        return load_mapping(text)
     except InputError:
         return UNREAD
 
@@ -93,12 +94,12 @@ def _merged(release: Resource, layers: list[Layer]) -> Resource:
 
 
 def _without_secrets(value: Any) -> Any:
-    """The rules for values quote what they find, and do not know Terraform's `sensitive`."""
+    """The rules for values quote what they find, and know neither Terraform's `sensitive` nor its unknowns."""
     if isinstance(value, dict):
         return {key: _without_secrets(member) for key, member in value.items()}
     if isinstance(value, list):
         return [_without_secrets(member) for member in value]
-    return UNREAD if isinstance(value, Sensitive) else value
+    return UNREAD if isinstance(value, Sensitive) or UNKNOWN_PART in str(value) else value
 
 
 def _is_unknown(merged: Resource, field: FieldPath) -> bool:
@@ -113,10 +114,11 @@ def _located(violation: Violation, release: Resource, layers: list[Layer]) -> Vi
         for layer in reversed(layers):
             if dig(layer.content, *violation.field[:length]) is None:
                 continue
-            if layer.field[0] == "set":
+            if layer.field[0] != "values":
                 return replace(violation, field=(*layer.field, "value"), fix=None)
-            is_text = isinstance(dig(release.body, *layer.field), str)
-            return replace(violation, field=layer.field if is_text else (*layer.field, *violation.field), fix=None)
+            if isinstance(dig(release.body, *layer.field), dict):
+                return replace(violation, field=(*layer.field, *violation.field), fix=None)
+            return replace(violation, field=layer.field, inner_field=violation.field, fix=None)
     return replace(violation, field=("values",), fix=None)
 
 

@@ -6,11 +6,20 @@ from typing import Any, NamedTuple
 from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import FieldPath, Resource
 from mergeops.core.severity import Severity
-from mergeops.integrations.terraform.rules.arguments import WORLD, blocks, find, integer, is_true, kind_of, values
+from mergeops.integrations.terraform.rules.arguments import (
+    blocks,
+    find,
+    integer,
+    is_false,
+    is_true,
+    is_worldwide,
+    kind_of,
+    values,
+)
 
 ALL_PORTS = (0, 65535)
 AWS_SOURCES = ("cidr_blocks", "ipv6_cidr_blocks", "cidr_ipv4", "cidr_ipv6", "cidrs")
-AZURE_WORLD = (*WORLD, "*", "0.0.0.0", "internet", "any")
+AZURE_WORLD = ("*", "0.0.0.0", "internet", "any")
 # The rules of the security-group module have names such as `ssh-tcp`.
 NAMED_PORTS = {
     "ssh": 22,
@@ -46,6 +55,7 @@ MODULE_RULE_MAPS = (
 
 Ports = tuple[int, int]
 
+MAX_SINGLED_OUT = 10
 WEB_PORTS = (80, 443)
 ADMIN_PORTS = {
     22: "SSH",
@@ -153,7 +163,7 @@ def _module(body: dict[str, Any], preset: str) -> Iterator[Opening]:
 def _from_world(holder: dict[str, Any], argument: str, at: FieldPath, ports: Ports) -> Iterator[Opening]:
     for field, sources in find(holder, argument, at):
         for source in sources.replace(" ", "").split(",") if isinstance(sources, str) else ():
-            if source in WORLD:
+            if is_worldwide(source):
                 yield Opening(field, source, ports)
 
 
@@ -172,7 +182,7 @@ def _azure(rule: dict[str, Any], at: FieldPath) -> Iterator[Opening]:
         return
     ranges = values(rule, "destination_port_range") + values(rule, "destination_port_ranges")
     for field, source in (*find(rule, "source_address_prefix", at), *find(rule, "source_address_prefixes", at)):
-        if str(source).lower() in AZURE_WORLD:
+        if is_worldwide(source) or str(source).lower() in AZURE_WORLD:
             yield from (Opening(field, source, ports) for ports in filter(None, map(_range, ranges)))
 
 
@@ -189,6 +199,29 @@ def open_ports(resource: Resource) -> Iterator[Violation]:
         yield Violation("exposure/open-port", severity, field, message, f"{low}-{high}:{source}")
 
 
+def open_network_acls(resource: Resource) -> Iterator[Violation]:
+    """An ACL has to let wide ranges in, for replies. So only a rule that singles out a delicate port counts."""
+    for at, rule in _inbound_acl_rules(resource):
+        ports = _aws_ports(rule)
+        if not ports or ports[1] - ports[0] > MAX_SINGLED_OUT or rule.get("rule_action", rule.get("action")) != "allow":
+            continue
+        severity, what = _judged(*ports)
+        for argument in ("cidr_block", "ipv6_cidr_block") if severity in ("high", "critical") else ():
+            for field, source, (low, high) in _from_world(rule, argument, at, ports):
+                message = f"{what} open to the whole internet (`{source}`), so only security groups guard the subnet."
+                yield Violation("exposure/open-port", "high", field, message, f"{low}-{high}:{source}")
+
+
+def _inbound_acl_rules(resource: Resource) -> Iterator[tuple[FieldPath, dict[str, Any]]]:
+    if resource.kind == "aws_network_acl_rule" and is_false(resource.body.get("egress", False)):
+        yield (), resource.body
+    elif resource.kind in ("aws_network_acl", "aws_default_network_acl"):
+        yield from blocks(resource.body, "ingress")
+    elif kind_of(resource) == "module/vpc":
+        for argument in resource.body:
+            yield from blocks(resource.body, argument) if argument.endswith("_inbound_acl_rules") else ()
+
+
 def _judged(low: int, high: int) -> tuple[Severity, str]:
     if low <= 1 and high >= 65535:
         return "critical", "Every port is"
@@ -202,4 +235,6 @@ def _judged(low: int, high: int) -> tuple[Severity, str]:
     return "medium", f"Ports {low} to {high} are"
 
 
-RULES = RuleSet("terraform", {"exposure/open-port": "A port is open to the whole internet."}, state=[open_ports])
+RULES = RuleSet(
+    "terraform", {"exposure/open-port": "A port is open to the whole internet."}, state=[open_ports, open_network_acls]
+)

@@ -1,4 +1,4 @@
-"""Encryption, backups, versioning, deletion protection and TLS that a change switches off or leaves out."""
+"""Protections that a change switches off or leaves out, such as encryption, backups, TLS and audit logs."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from mergeops.integrations.terraform.rules.removal import stateful
 
 ENCRYPTION, BACKUPS, VERSIONING = "loss/encryption", "loss/backups", "loss/versioning"
 DELETION, TLS = "loss/deletion-protection", "exposure/lost-tls"
+AUDIT, METADATA = "loss/audit-log", "access/instance-metadata"
 
 CONSEQUENCES = {
     ENCRYPTION: "the data loses its encryption at rest",
@@ -19,7 +20,10 @@ CONSEQUENCES = {
     VERSIONING: "what is overwritten or deleted cannot be brought back",
     DELETION: "a guard against deleting it by mistake is gone",
     TLS: "connections may go unencrypted",
+    AUDIT: "an intrusion leaves less of a record, or raises no alarm",
+    METADATA: "a forged request from an app can fetch the machine's credentials",
 }
+DECLINED = {ENCRYPTION: "encryption at rest", METADATA: "a guard on the credentials in its metadata service"}
 RETENTIONS = ("backup_retention_period", "backup_retention_days", "snapshot_retention_limit")
 
 
@@ -35,6 +39,14 @@ def _is_set(value: Any) -> bool:
     return value not in ("", {})
 
 
+def _is_audit(value: Any) -> bool:
+    return bool(value == "audit")
+
+
+def _is_required(value: Any) -> bool:
+    return bool(value == "required")
+
+
 class Protection(NamedTuple):
     rule: str
     argument: str
@@ -42,6 +54,8 @@ class Protection(NamedTuple):
     """Separated by spaces."""
     holds: Callable[[Any], bool] = _is_enabled
     by_default: bool = False
+    needs_one: bool = False
+    """The argument is a list, and it is enough that one of its items holds."""
 
 
 _RDS = "aws_db_instance aws_rds_cluster aws_docdb_cluster aws_neptune_cluster"
@@ -49,6 +63,7 @@ _RDS_MODULES = "module/rds module/rds/db_instance module/rds-aurora"
 _SEARCH = "aws_elasticsearch_domain aws_opensearch_domain"
 _REDIS = "aws_elasticache_replication_group"
 _CLOUD_SQL = "google_sql_database_instance"
+_MACHINES = "aws_instance aws_spot_instance_request aws_launch_template aws_launch_configuration"
 
 ANY_KIND = "*"
 PROTECTIONS = (
@@ -140,6 +155,34 @@ PROTECTIONS = (
     Protection(TLS, "ssl_enforcement_enabled", "azurerm_postgresql_server azurerm_mysql_server"),
     Protection(TLS, "https_only", "azurerm_linux_web_app azurerm_windows_web_app azurerm_linux_function_app"),
     Protection(TLS, "non_ssl_port_enabled", "azurerm_redis_cache", is_false, by_default=True),
+    Protection(AUDIT, "enable_logging", "aws_cloudtrail", by_default=True),
+    Protection(AUDIT, "include_global_service_events", "aws_cloudtrail", by_default=True),
+    Protection(AUDIT, "enable_log_file_validation", "aws_cloudtrail"),
+    Protection(AUDIT, "is_multi_region_trail", "aws_cloudtrail"),
+    Protection(AUDIT, "is_organization_trail", "aws_cloudtrail"),
+    Protection(AUDIT, "enable", "aws_guardduty_detector", by_default=True),
+    Protection(AUDIT, "is_enabled", "aws_config_configuration_recorder_status"),
+    Protection(AUDIT, "enabled_cluster_log_types", "aws_eks_cluster", _is_audit, needs_one=True),
+    Protection(AUDIT, "cluster_enabled_log_types", "module/eks", _is_audit, by_default=True, needs_one=True),
+    Protection(AUDIT, "enabled_log_types", "module/eks", _is_audit, by_default=True, needs_one=True),
+    Protection(AUDIT, "enable_flow_log", "module/vpc"),
+    Protection(AUDIT, "audit_log_config", "google_project_iam_audit_config", _is_set),
+    Protection(AUDIT, "disabled", "google_logging_project_sink", is_false, by_default=True),
+    Protection(AUDIT, "logging_service", "google_container_cluster", lambda value: value != "none", by_default=True),
+    Protection(AUDIT, "enabled", "azurerm_mssql_server_extended_auditing_policy", by_default=True),
+    Protection(METADATA, "metadata_options.http_tokens", _MACHINES, _is_required),
+    Protection(METADATA, "metadata_options.http_tokens", "module/ec2-instance", _is_required, by_default=True),
+    Protection(METADATA, "http_tokens", "aws_ec2_instance_metadata_defaults", _is_required),
+    Protection(
+        METADATA, "eks_managed_node_groups.*.metadata_options.http_tokens", "module/eks", _is_required, by_default=True
+    ),
+    Protection(
+        METADATA,
+        "node_config.workload_metadata_config.mode",
+        "google_container_cluster google_container_node_pool",
+        lambda value: value != "GCE_METADATA",
+        by_default=True,
+    ),
 )
 
 # Resources that are nothing but a protection of something else.
@@ -151,6 +194,9 @@ PROTECTING_KINDS = {
     "aws_backup_plan",
     "aws_dlm_lifecycle_policy",
     "azurerm_management_lock",
+    "aws_cloudtrail",
+    "aws_guardduty_detector",
+    "google_project_iam_audit_config",
 }
 
 
@@ -177,16 +223,17 @@ def taken_away(change: Transition) -> Iterator[Violation]:
         if protection.kinds != ANY_KIND and _holds(protection, before):
             message = f"With this removed, {CONSEQUENCES[protection.rule]}."
             yield Violation(protection.rule, _severity(protection, before), (), message)
+            return
 
 
 def never_on(change: Transition) -> Iterator[Violation]:
-    """A new resource has nothing to lose yet, so it counts only if it expressly turns down encryption or backups."""
+    """A new resource has nothing to lose yet, so it counts only if it expressly turns down one that matters most."""
     if change.before or not change.after:
         return
     for protection in _protections(change.after):
         is_declined = values(change.after.body, protection.argument) and _holds(protection, change.after) is False
-        if is_declined and (protection.rule == ENCRYPTION or protection.argument in RETENTIONS):
-            what = "encryption at rest" if protection.rule == ENCRYPTION else "backups"
+        if is_declined and (protection.rule in DECLINED or protection.argument in RETENTIONS):
+            what = DECLINED.get(protection.rule, "backups")
             field = field_of(protection.argument, change.after.body)
             yield Violation(protection.rule, "medium", field, f"It is created without {what}.", protection.argument)
 
@@ -211,6 +258,8 @@ def _holds(protection: Protection, resource: Resource) -> bool | None:
     found = values(resource.body, protection.argument)
     if any(isinstance(value, Unknown) for value in found):
         return None
+    if protection.needs_one and protection.argument in resource.body:
+        return any(map(protection.holds, found))
     combine = any if protection.argument.endswith("*") else all
     return combine(map(protection.holds, found)) if found else protection.by_default
 
@@ -241,6 +290,8 @@ RULES = RuleSet(
         VERSIONING: "A bucket's versioning is switched off.",
         DELETION: "A guard against deletion is lifted.",
         TLS: "Connections that had to use TLS no longer do.",
+        AUDIT: "An audit log or threat detection is switched off.",
+        METADATA: "A machine's metadata service hands out credentials to a plain request.",
     },
     change=[switched_off, taken_away, never_on, shorter_retention],
 )

@@ -1,4 +1,4 @@
-"""Listeners and parameters that stop requiring TLS. Plain switches for it are among the `protections`."""
+"""Listeners and parameters that stop requiring TLS. Plain switches for it are among the `safeguards`."""
 
 from collections.abc import Iterator
 
