@@ -168,10 +168,10 @@ class Tracer:
         added = {SourceLine(cause.path, cause.line): cause for _, cause in self._all if cause.side == "head"}
         return next((added[line] for line in lines if line in added), None)
 
-    def first_removed(self, lines: Iterable[SourceLine]) -> Cause | None:
-        """The first of some lines of the base that the change removes, or the line that it puts in its place."""
-        removed = {SourceLine(each.path, each.line): (edit, each) for edit, each in self._all if each.side == "base"}
-        return next((_replacement(*removed[line]) for line in lines if line in removed), None)
+    def first_removed(self, pattern: str) -> Cause | None:
+        """The first removed line that matches a regular expression, or the line that takes its place."""
+        removed = ((edit, cause) for edit, cause in self._all if cause.side == "base")
+        return next((_replacement(edit, cause) for edit, cause in removed if re.search(pattern, cause.row.text)), None)
 
     def mentioning(self, text: str) -> Cause | None:
         """The first changed line that holds some text as a whole word, an added one before a removed one."""

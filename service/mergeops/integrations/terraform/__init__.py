@@ -33,5 +33,10 @@ INTEGRATION = Integration(
         "rules.kubernetes:RULES",
         "rules.oidc:RULES",
         "rules.public_access:RULES",
+        "rules.mistakes:RULES",
+        "rules.networks:RULES",
+        "rules.policy_syntax:RULES",
+        "rules.tfvars:RULES",
     ],
+    target_rules=["rules.mistakes:new_mistakes", "rules.tfvars:idle_edits"],
 )

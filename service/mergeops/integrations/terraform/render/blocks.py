@@ -85,7 +85,8 @@ def _counted(count: Value, scope: EvaluationScope) -> list[Instance]:
         return Instance(index, _suffix(index), scope.binding({"count": make({"index": value})}), (count,))
 
     if not isinstance(count.data, int | str) or not str(count.data).isdecimal():
-        return [instance(0, unknown("count.index"))._replace(undecided=(("count", count),))]
+        first = instance(0, unknown("count.index"))
+        return [first._replace(scope=first.scope.uncertain, undecided=(("count", count),))]
     _check_instances(float(count.data))
     return [instance(index, make(index)) for index in range(int(float(count.data)))]
 
@@ -96,7 +97,7 @@ def _keyed(collection: Value, scope: EvaluationScope) -> list[Instance]:
     elif isinstance(collection.data, dict):
         pairs = list(keyed_members(collection))
     else:
-        each = scope.binding({"each": unknown("each", collection)})
+        each = scope.uncertain.binding({"each": unknown("each", collection)})
         return [Instance(None, "[*]", each, (collection,), (("for_each", collection),))]
     _check_instances(len(pairs))
     found = {}
@@ -112,7 +113,7 @@ def _dynamic(block: syntax.Block, scope: EvaluationScope) -> Iterator[Value]:
     iterator, header = address(block.expression("iterator")) or block.labels[0], scope.at(block.line)
     for content in block.nested("content"):
         if not isinstance(collection.data, list | dict):
-            arguments = body(content, scope.binding({iterator: unknown("each", collection)}))
+            arguments = body(content, scope.uncertain.binding({iterator: unknown("each", collection)}))
             yield make(Arguments(arguments | {"for_each": collection}), header, collection)
             continue
         _check_instances(len(collection.data))

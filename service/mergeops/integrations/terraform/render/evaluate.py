@@ -34,6 +34,8 @@ class Evaluation:
     """A path and what about it could not be read."""
     is_complete: bool = True
     """False when a problem may hide resources. One that is missing has then not been removed."""
+    modules: list[Module] = field(default_factory=list)
+    """Each instance of a local module, the root first."""
 
 
 def remote_module_in(problem: str) -> str | None:
@@ -54,7 +56,7 @@ def evaluate(tree: Tree, root: TerraformRoot) -> Evaluation:
     except BudgetError as error:
         sources.fail(walk.path, f"Evaluation stopped, because {error}.")
     moved = {old: _destination(old, walk.moved) for old in walk.moved}
-    return Evaluation(walk.resources, moved, walk.forgotten, list(sources.problems), sources.is_complete)
+    return Evaluation(walk.resources, moved, walk.forgotten, list(sources.problems), sources.is_complete, walk.modules)
 
 
 def _destination(address: str, moved: dict[str, str]) -> str:
@@ -68,10 +70,12 @@ class _Walk:
         self.resources: list[Resource] = []
         self.moved: dict[str, str] = {}
         self.forgotten: set[str] = set()
+        self.modules: list[Module] = []
         self.path = ""
         self._sources = sources
 
     def module(self, module: Module) -> None:
+        self.modules.append(module)
         for declaration in module.configuration.declarations:
             self.path, block = declaration
             module.budget.spend()

@@ -1,8 +1,8 @@
 """Evaluates expressions as far as their inputs are known."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from mergeops.apps.hcl import syntax
 from mergeops.apps.hcl.syntax import LimitError
@@ -26,17 +26,32 @@ from mergeops.integrations.terraform.render.values import (
 
 # These pick one member, so a large argument costs them nothing.
 PICKING_FUNCTIONS = ("lookup", "length", "try", "coalesce")
+# These may catch an error in an argument, or not look at it.
+FORGIVING_FUNCTIONS = ("try", "can", "&&", "||")
+
+
+class Failure(NamedTuple):
+    """An operation that could not be carried out, and whose error nothing catches."""
+
+    operation: str
+    """A function's name, `index`, or `for` if a loop gives one key twice."""
+    operands: Sequence[Value]
+    line: SourceLine
+    scope: "EvaluationScope"
+    reference: syntax.Reference | None = None
+    """For an index, what is indexed, if it has a name."""
 
 
 class Surroundings(Protocol):
     """What an expression can reach beyond itself."""
 
     budget: Budget
+    failures: list[Failure]
 
     def resolve(self, name: str, keys: list[Value]) -> tuple[Value, list[Value]]:
         """What a reference such as `var.a.b` starts with, and the keys that are left to look up in it."""
 
-    def call_on_files(self, name: str, arguments: list[Value], caller: "EvaluationScope") -> Value | None:
+    def call_on_files(self, call: syntax.Call, arguments: list[Value], caller: "EvaluationScope") -> Value | None:
         """None unless the function reads the repository."""
 
 
@@ -46,6 +61,16 @@ class EvaluationScope:
     path: str
     names: Mapping[str, Value] = field(default_factory=dict)
     """Loop variables, `each` and `count`."""
+    is_certain: bool = True
+    """False where Terraform may never get to, or would catch an error."""
+
+    @property
+    def uncertain(self) -> "EvaluationScope":
+        return replace(self, is_certain=False)
+
+    def fail(self, operation: str, operands: Sequence[Value], line: int, of: syntax.Reference | None = None) -> None:
+        if self.is_certain and not any(operand.has_failed for operand in operands):
+            self.surroundings.failures.append(Failure(operation, operands, self.at(line), self, of))
 
     def binding(self, names: Mapping[str, Value]) -> "EvaluationScope":
         return replace(self, names={**self.names, **names})
@@ -80,7 +105,7 @@ class EvaluationScope:
             case syntax.Template(_, parts):
                 return joined(self._paid([self.evaluate(part) for part in parts])).via(here)
             case syntax.Index(_, collection, key):
-                return self._index(self.evaluate(collection), self.evaluate(key))
+                return self._index(self.evaluate(collection), self.evaluate(key), key.line)
             case syntax.Call():
                 return self._call(expression).via(here)
             case syntax.Conditional():
@@ -106,31 +131,40 @@ class EvaluationScope:
             value = self.names[reference.name]
         else:
             value, keys = self.surroundings.resolve(reference.name, keys)
-        for key in keys:
-            value = self._index(value, key)
+        for position, key in enumerate(keys, len(reference.steps) - len(keys)):
+            value = self._index(value, key, reference.line, reference, position)
         return value
 
-    def _index(self, collection: Value, key: Value) -> Value:
+    def _index(
+        self, collection: Value, key: Value, line: int, reference: syntax.Reference | None = None, position: int = 0
+    ) -> Value:
+        """`position` says which step of the reference the key is."""
         if collection.is_opaque or key.is_opaque:
             has_failed = key.has_failed or (collection.is_opaque and collection.has_failed)
             if type(key.data) is str and key.data.isidentifier():
                 return self._unknown(f"{{}}.{key.data}", collection, has_failed=has_failed).via(key)
             return self._unknown("{}[{}]", collection, key, has_failed=has_failed)
         try:
-            position = text_of(key.data) if isinstance(collection.data, dict) else int(number_of(key.data))
-            member: Value = collection.data[position]
+            name = text_of(key.data) if isinstance(collection.data, dict) else int(number_of(key.data))
+            member: Value = collection.data[name]
             return member.via(collection.trace, key)
         except functions.BAD_ARGUMENTS:
+            indexed = reference and replace(reference, steps=reference.steps[:position])
+            self.fail("index", (collection, key), line, indexed)
             return self._unknown("missing({})", key, has_failed=True).via(collection.trace)
 
     def _call(self, call: syntax.Call) -> Value:
-        arguments = [self.evaluate(argument) for argument in call.arguments]
+        scope = self.uncertain if call.name in FORGIVING_FUNCTIONS else self
+        arguments = [scope.evaluate(argument) for argument in call.arguments]
         if call.expands_last:
             last = arguments.pop()
             if not isinstance(last.data, list):
                 return self._unknown(f"{call.name}({{}}, {{}}...)", make(arguments), last)
             arguments += [member.via(last.trace) for member in last.data]
-        result = self.surroundings.call_on_files(call.name, arguments, self) or functions.call(call.name, arguments)
+        read = self.surroundings.call_on_files(call, arguments, self)
+        result = read or functions.call(call.name, arguments)
+        if result.has_failed and not read:
+            self.fail(call.name, arguments, call.line)
         if call.name not in PICKING_FUNCTIONS or result.is_opaque:
             self._paid([*arguments, result])
         return result
@@ -140,7 +174,7 @@ class EvaluationScope:
         truth = truth_of(condition.data)
         if truth is not None:
             return self.evaluate(conditional.then if truth else conditional.otherwise).via(condition)
-        then, otherwise = self.evaluate(conditional.then), self.evaluate(conditional.otherwise)
+        then, otherwise = map(self.uncertain.evaluate, (conditional.then, conditional.otherwise))
         return self._unknown("({} ? {} : {})", condition, then, otherwise, has_failed=condition.has_failed)
 
     def _object(self, pairs: list[tuple[Value, Value]], groups: bool = False) -> Value:
@@ -160,7 +194,7 @@ class EvaluationScope:
         if not isinstance(collection.data, list | dict):
             # Named by depth, so that renaming a loop variable changes nothing.
             key, item = unknown(f"key{len(self.names) or ''}"), unknown(f"item{len(self.names) or ''}")
-            body = self._iteration(loop, key, item)
+            body = self.uncertain._iteration(loop, key, item)
             if not body:
                 return make({} if loop.key else [])
             pattern = "[for {} in {}: " + ("{} => " if loop.key else "") + "{}" + (" if {}]" if loop.condition else "]")
@@ -172,6 +206,8 @@ class EvaluationScope:
                 return self._unknown("filter({})", make([make(row) for row in rows]))
             rows = [[*row[:-2], row[-2].via(row[-1])] for row in rows]
         if loop.key:
+            if not loop.groups and (repeated := _repeated_keys([key for key, _ in rows])):
+                self.fail("for", (*repeated, collection), loop.line)
             return self._object([(key, member) for key, member in rows], loop.groups).via(collection.trace)
         return make([member for (member,) in rows], collection.trace)
 
@@ -181,4 +217,16 @@ class EvaluationScope:
         conditions = [scope.evaluate(loop.condition)] if loop.condition else []
         if conditions and truth_of(conditions[0].data) is False:
             return []
+        if conditions and truth_of(conditions[0].data) is None:
+            scope = scope.uncertain
         return [*([scope.evaluate(loop.key)] if loop.key else []), scope.evaluate(loop.value), *conditions]
+
+
+def _repeated_keys(keys: list[Value]) -> list[Value]:
+    """The first two that are the same."""
+    seen: dict[str, Value] = {}
+    for key in (each for each in keys if isinstance(each.data, str)):
+        if key.data in seen:
+            return [key, seen[key.data]]
+        seen[key.data] = key
+    return []

@@ -1,14 +1,15 @@
 """The functions that read files. They see the tree and nothing else."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mergeops.apps.globs import glob
 from mergeops.apps.hcl.file_names import locate
 from mergeops.apps.hcl.parser import parse_template
 from mergeops.apps.hcl.strings import LINE
-from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError
+from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError, Reference
+from mergeops.apps.hcl.traversal import free_references
 from mergeops.core.errors import InputError
 from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render.expressions import EvaluationScope
@@ -20,6 +21,7 @@ from mergeops.integrations.terraform.render.values import Value, describe, make,
 from mergeops.repo.snapshot import decode, is_binary
 
 MAX_PATH = 1024
+MAX_READ_BYTES = MAX_SOURCE_BYTES // 2
 MAX_LINES = 20_000
 
 
@@ -35,7 +37,7 @@ class Files:
         self._tree = sources.tree
         self._root = root
 
-    def call(self, function: str, arguments: list[Value], caller: EvaluationScope) -> Value:
+    def call(self, function: str, arguments: list[Value], caller: EvaluationScope, line: int) -> Value:
         named, *rest = arguments
         if named.is_opaque:
             self._sources.note(caller.path, f"Only a run could tell which file `{function}` reads.")
@@ -45,6 +47,8 @@ class Files:
             return make(path in self._tree.files, named)
         if path is not None and function == "fileset" and rest and isinstance(rest[0].data, str):
             return self._matching(path, rest[0].data, caller).via(*arguments)
+        if path is not None and (path not in self._tree.files or self.missing_variables(function, path, rest)):
+            caller.fail(function, arguments, line)
         if path is None or path not in self._tree.files:
             return _unread(function, arguments)
         # The blob stands in for content that is not looked into, so that a change to it still shows.
@@ -52,9 +56,21 @@ class Files:
         content = self._content(function, path, rest, caller)
         return content.via(named) if content else _unread(function, [*arguments, blob])
 
+    def missing_variables(self, function: str, path: str, rest: Sequence[Value]) -> list[Reference]:
+        """What a template refers to and is not given."""
+        if function != "templatefile" or len(rest) != 1 or not isinstance(rest[0].data, dict):
+            return []
+        if self._tree.files[path].size > MAX_READ_BYTES:
+            return []
+        try:
+            template = parse_template(self._tree.content(path))
+        except InputError:
+            return []
+        return list(free_references(template, rest[0].data))
+
     def _content(self, function: str, path: str, rest: list[Value], caller: EvaluationScope) -> Value | None:
         size = self._tree.files[path].size
-        if function not in ("file", "templatefile") or size > MAX_SOURCE_BYTES // 2:
+        if function not in ("file", "templatefile") or size > MAX_READ_BYTES:
             return None
         content = self._tree.content(path)
         caller.surroundings.budget.spend(size)

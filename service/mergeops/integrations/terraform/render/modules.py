@@ -11,7 +11,7 @@ from mergeops.apps.hcl.file_names import configuration_files, is_local, locate
 from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import Instance
-from mergeops.integrations.terraform.render.expressions import EvaluationScope
+from mergeops.integrations.terraform.render.expressions import Failure, EvaluationScope
 from mergeops.integrations.terraform.render.files import Files, reads_files
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget
@@ -41,6 +41,9 @@ class Module:
     prefix: str = ""
     trace: Trace = ()
     """The lines that make it exist."""
+    is_certain: bool = True
+    """False if only a run could tell whether it exists."""
+    failures: list[Failure] = field(default_factory=list)
     _values: dict[str, Value] = field(default_factory=dict)
     _pending: set[str] = field(default_factory=set)
     _instances: dict[tuple[str, ...], list[Instance]] = field(default_factory=dict)
@@ -73,12 +76,13 @@ class Module:
             self.budget.spend(SIZE_PER_STEP * len(call.block.attributes))
             inputs = {name: partial(instance.scope.attribute, given) for name, given in call.block.attributes.items()}
             trace = (instance.scope.at(call.block.line), instance.trace, self.trace)
-            self._children[prefix] = Module(self.sources, self.budget, (*self.folders, folder), inputs, prefix, trace)
+            folders, is_certain = (*self.folders, folder), self.is_certain and not instance.undecided
+            self._children[prefix] = Module(self.sources, self.budget, folders, inputs, prefix, trace, is_certain)
         return self._children[prefix]
 
-    def call_on_files(self, name: str, arguments: list[Value], caller: EvaluationScope) -> Value | None:
-        if reads_files(name) and arguments:
-            return Files(self.sources, self.folders[0]).call(name, arguments, caller)
+    def call_on_files(self, call: syntax.Call, arguments: list[Value], caller: EvaluationScope) -> Value | None:
+        if reads_files(call.name) and arguments:
+            return Files(self.sources, self.folders[0]).call(call.name, arguments, caller, call.line)
         return None
 
     def resolve(self, name: str, keys: list[Value]) -> tuple[Value, list[Value]]:

@@ -217,6 +217,11 @@ def with_known_parts(value: Value, parts: str | dict[str, Any]) -> Value:
     return value._replace(data=replace(value.data, known_parts=parts))
 
 
+def lines_of(*values: Value) -> list[SourceLine]:
+    """Every line that goes into some values."""
+    return _lines(values)
+
+
 def _lines(trace: Trace) -> list[SourceLine]:
     lines: dict[SourceLine, None] = {}
     pending: list[SourceLine | Value | Trace] = [trace]

@@ -172,8 +172,11 @@ def _names_caller(condition: Condition) -> bool:
 
 
 def _fits_a_stranger(pattern: str) -> bool:
+    if "*" not in pattern:
+        return False
     if pattern.startswith("arn:"):
         # An ARN's fifth part is the account. A bucket's has none, and anyone can create a bucket that fits a pattern.
         *_, account, name = [*pattern.split(":", 5), "*", "*", "*", "*"][:6]
         return "*" in (account or name.partition("/")[0])
-    return "*" in re.split("[/:]", pattern)[0] and len(pattern.partition("*")[0]) < len("o-0123456789")
+    # An account, an organisation, a network or a user is named by an id, which must be there in full.
+    return "*" in re.split("[/:]", pattern)[0]
