@@ -223,7 +223,8 @@ def _google(resource: Resource) -> Iterator[Violation]:
     for field, member in leaves(resource.body) if resource.kind.startswith(("google_", "data.google_iam")) else ():
         text = known_text(member) or ""
         if text.startswith("principalSet://") and text.endswith("/*"):
-            yield Violation(RULE, "medium", field, "The role is granted to every identity in the pool.", text)
+            # The condition of the pool's provider may be all the restriction that is needed.
+            yield Violation(RULE, "low", field, "The role is granted to every identity in the pool.", text)
 
 
 def _cel_names_an_owner(condition: str) -> bool:

@@ -104,7 +104,8 @@ def _object_misfits(value: Value, types: dict[str, syntax.Expression], place: st
             yield Misfit(
                 f"`{place}` has `{name}`, but lacks an attribute that it requires.", member, types[meant], name, meant
             )
-        elif types:
+        elif types and (meant or not module.prefix):
+            # A module is often handed a whole object of which it needs a part.
             problem = f"The type of `{place}` has no attribute `{name}`, so Terraform drops it."
             yield Misfit(problem, member, syntax.Expression(0), name, meant, is_dropped=True)
     for name in required:
