@@ -75,7 +75,8 @@ def reviewed(checkout):
     def review(base, change):
         before = Snapshot(checkout.path, checkout.commit(base), Redactor())
         after = Snapshot(checkout.path, checkout.commit(change), Redactor())
-        return review_by_rules(compare(load_settings(), load_config(before), before, after))
+        settings = load_settings()
+        return review_by_rules(compare(settings, load_config(before), before, after), scanners=settings.scanners)
 
     return review
 

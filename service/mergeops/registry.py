@@ -86,6 +86,8 @@ class Integration:
     """`StateRule`s for a changed values file as it is written, whether or not a template uses what is in it."""
     coverage: Sequence[str] = ()
     """`CoverageRule`s, for the targets that it renders, delivers or has objects in."""
+    scanners: Mapping[str, str] = field(default_factory=dict)
+    """`Scanner` classes, by their name in the server's settings."""
     deployers: Mapping[str, str] = field(default_factory=dict)
     """`Deployer` classes, by a target's `delivery`."""
     probes: Mapping[str, str] = field(default_factory=dict)

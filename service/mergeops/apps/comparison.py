@@ -48,6 +48,10 @@ class TargetChange:
         kept = (each for each in self.was.resources if not _prefix_of(each.name, self.now.forgotten))
         return [_moved(each, self.now.moved) for each in kept]
 
+    def address_now(self, address: str) -> str:
+        """The name that Terraform's `moved` blocks give to what had this one."""
+        return _moved_address(address, self.now.moved)
+
     @cached_property
     def changes(self) -> list[ResourceChange]:
         old, new = self.old_resources, self.now.resources
@@ -129,7 +133,12 @@ def _prefix_of(address: str, prefixes: Iterable[str]) -> str | None:
 
 
 def _moved(resource: Resource, moves: dict[str, str]) -> Resource:
+    name = _moved_address(resource.name, moves)
+    return resource if name == resource.name else replace(resource, name=name)
+
+
+def _moved_address(address: str, moves: dict[str, str]) -> str:
     # A move from `a` to `a[0]` is of the instance with no key. Its block may stay long after it was applied.
-    applicable = (old for old, new in moves.items() if not (new.endswith("]") and resource.name.startswith(f"{old}[")))
-    old = _prefix_of(resource.name, applicable)
-    return replace(resource, name=moves[old] + resource.name.removeprefix(old)) if old else resource
+    applicable = (old for old, new in moves.items() if not (new.endswith("]") and address.startswith(f"{old}[")))
+    old = _prefix_of(address, applicable)
+    return moves[old] + address.removeprefix(old) if old else address

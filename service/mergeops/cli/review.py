@@ -66,7 +66,7 @@ def review(
     before = after.at(base or default_branch(after))
     comparison = compare(settings, load_config(before), before, after)
     scope = callers_reading_scope(context) if context else None
-    result = review_by_rules(comparison, scope)
+    result = review_by_rules(comparison, scope, settings.scanners)
     result.notes += checkout_notes(comparison)
     if scope:
         result.notes += unread_cluster_notes(comparison, scope)

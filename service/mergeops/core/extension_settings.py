@@ -1,11 +1,11 @@
-"""The settings of plugins and commands: what the server lets run, for whom, and with which environment."""
+"""The settings of plugins, commands and scanners: what the server lets run, for whom, and with which environment."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PrivateAttr, StringConstraints, model_validator
+from pydantic import Field, PositiveFloat, PrivateAttr, StringConstraints, field_validator, model_validator
 
 from mergeops.core.clusters import Section
 from mergeops.core.errors import InputError
@@ -14,6 +14,7 @@ from mergeops.core.lists import Listed
 PluginName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
 VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Program = Literal["aws", "az", "gcloud", "kubectl"]
+ScannerName = Literal["checkov"]
 
 
 class Credential(Section):
@@ -71,3 +72,15 @@ class PluginSettings(_WithEnvironment):
 
 class CommandSettings(_WithEnvironment):
     programs: Listed[Program] = Field(["aws", "az", "gcloud", "kubectl"])
+
+
+class ScannerSettings(Section):
+    program: Path | None = None
+    """By default the scanner's name, on the PATH."""
+    timeout_seconds: PositiveFloat = 180
+    """For all that one review scans."""
+
+    @field_validator("program")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()

@@ -5,7 +5,7 @@ import shutil
 from mergeops.core.errors import UnreachableError
 
 ESSENTIAL = ("git", "helm", "kustomize")
-"""The others are started only by guarded commands."""
+"""The others are started only by guarded commands, or as scanners."""
 
 PROGRAMS: dict[str, str] = {
     "git": "Get it from https://git-scm.com/downloads, or with `apt install git` or `brew install git`.",
@@ -15,6 +15,7 @@ PROGRAMS: dict[str, str] = {
     "aws": "Get it from https://aws.amazon.com/cli/, or with `brew install awscli`.",
     "az": "Get it from https://learn.microsoft.com/cli/azure/install-azure-cli, or with `brew install azure-cli`.",
     "gcloud": "Get it from https://cloud.google.com/sdk/docs/install.",
+    "checkov": "Get it with `pipx install checkov`, or give its path as the scanner's `program`.",
     "jq": "Get it from https://jqlang.org/download/, or with `apt install jq` or `brew install jq`.",
     "grep": "Get it with `apt install grep`.",
     "column": "Get it with `apt install bsdextrautils`.",

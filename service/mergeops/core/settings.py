@@ -26,7 +26,7 @@ from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource
 
 from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches
 from mergeops.core.errors import InputError
-from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings
+from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings, ScannerName, ScannerSettings
 from mergeops.core.lists import Listed
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.tokens import read_token
@@ -106,6 +106,9 @@ class Settings(BaseSettings):
     plugins: dict[PluginName, PluginSettings] = Field({}, description="[plugins](plugins.md#settings), by name")
     commands: dict[RepoName, CommandSettings] = Field(
         {}, description="the repositories in which [guarded commands](commands.md) run, and their credentials"
+    )
+    scanners: dict[ScannerName, ScannerSettings] = Field(
+        {}, description="the [scanners](deploy-checks.md#scanners) that add findings to reviews, by name"
     )
 
     role: Literal["all", "reader", "applier"] = Field(

@@ -70,7 +70,7 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
         post_check_run(services, repo, _failed(group.head, services, error).run, group.key)
         return
     comparison = compare(services.settings, config, head.at(group.base), head)
-    review = review_by_rules(comparison, _queued_scope(services, repo, group, config))
+    review = review_by_rules(comparison, _queued_scope(services, repo, group, config), services.settings.scanners)
     post_check_run(services, repo, check_run_for(review, config, summary_comment(review, sources.urls[""])), group.key)
     try:
         verdict = _judge(services, repo, comparison)

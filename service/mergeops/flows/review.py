@@ -17,6 +17,7 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.review.contexts import Contexts
 from mergeops.review.result import Review
 from mergeops.review.reviewer import review_comparison
+from mergeops.review.scanners import ScannerTable
 
 
 def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapshot) -> Comparison:
@@ -29,8 +30,8 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
     return Comparison(before, before.at(fork_point.at(head)))
 
 
-def review_by_rules(comparison: Comparison, scope: Scope | None = None) -> Review:
-    return review_comparison(comparison, datetime.now(UTC).date(), scope)
+def review_by_rules(comparison: Comparison, scope: Scope | None = None, scanners: ScannerTable | None = None) -> Review:
+    return review_comparison(comparison, datetime.now(UTC).date(), scope, scanners)
 
 
 def reading_scope(settings: Settings, repo: str, *, is_private: bool) -> Scope | None:

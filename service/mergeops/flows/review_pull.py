@@ -96,7 +96,7 @@ def _review(
     trust = PullTrust(services, thread.repo, pull, config)
     config = config or RepoConfig()
     comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull))
-    review = review_by_rules(comparison, trust.scope)
+    review = review_by_rules(comparison, trust.scope, services.settings.scanners)
     if with_model:
         add_model_findings(services, review, comparison, main, thread.job.thread)
     review.notes += services.redactor.json(thread.sources.notes)
@@ -145,6 +145,6 @@ def review_fork(services: Services, update: PullUpdate) -> UnpostedReview:
     main = sources.default_branch()
     config = usable_config(main, sources) or RepoConfig()
     sides = sources.pull_sides(main, GitHubPull(repo, update.number).read())
-    review = review_by_rules(compare(services.settings, config, *sides))
+    review = review_by_rules(compare(services.settings, config, *sides), scanners=services.settings.scanners)
     review.notes += services.redactor.json(sources.notes)
     return UnpostedReview(check_run_for(review, config, summary_comment(review, sources.urls[""])), review.findings)

@@ -13,7 +13,8 @@ LEVELS = {"low": "note", "medium": "warning", "high": "error", "critical": "erro
 def as_sarif(review: Review) -> dict[str, Any]:
     findings = [*review.findings, *review.waived]
     descriptions = rule_descriptions()
-    described = {each.rule: descriptions[each.rule] for each in findings}
+    # A scanner's checks are not listed anywhere, and the message of each is its title.
+    described = {each.rule: descriptions.get(each.rule, each.message) for each in findings}
     if review.not_reviewed:
         described[NOT_REVIEWED] = "A changed file was not fully reviewed."
     rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in sorted(described.items())]

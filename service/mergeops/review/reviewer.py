@@ -19,6 +19,7 @@ from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in
 from mergeops.review.idle_edits import IdleEdits
 from mergeops.review.result import Finding, NotReviewed, Review
+from mergeops.review.scanners import ScannerTable, scanned
 from mergeops.review.written_secrets import written_secrets
 from mergeops.secrets.places import STORE_ARGUMENTS
 from mergeops.secrets.redactor import Redactor
@@ -36,12 +37,16 @@ def redactor_for(comparison: Comparison) -> Redactor:
     return comparison.head.tree.snapshot.redactor.also(known)
 
 
-def review_comparison(comparison: Comparison, today: date, scope: Scope | None = None) -> Review:
+def review_comparison(
+    comparison: Comparison, today: date, scope: Scope | None = None, scanners: ScannerTable | None = None
+) -> Review:
     """Reviews a pull request. With no scope, it reads no cluster."""
-    return review_change(Contexts(comparison, scope), today)[0]
+    return review_change(Contexts(comparison, scope), today, scanners)[0]
 
 
-def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violation]]:
+def review_change(
+    contexts: Contexts, today: date, scanners: ScannerTable | None = None
+) -> tuple[Review, list[Violation]]:
     """Reviews a pull request or a plan. Also gives the violations that a plan must do more about than list them."""
     comparison = contexts.comparison
     review = Review(base=comparison.base.tree.snapshot.commit, head=comparison.head.tree.snapshot.commit)
@@ -50,8 +55,8 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
     written: list[Hit] = []
     gaps: list[NotReviewed] = []
     idle_edits = IdleEdits(comparison, redactor)
-    for target in comparison.targets:
-        tracer = Tracer(edits, target)
+    tracers = {target: Tracer(edits, target) for target in comparison.targets}
+    for target, tracer in tracers.items():
         review.changes += changes_in(target, tracer, redactor)
         gaps += gaps_in(target)
         try:
@@ -65,6 +70,9 @@ def review_change(contexts: Contexts, today: date) -> tuple[Review, list[Violati
     hits += idle_edits.hits()
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
     hits += list(secrets_in_changed_files(comparison, hits))
+    scanner_hits, scanner_gaps = scanned(scanners or {}, comparison, tracers, hits, redactor)
+    hits += scanner_hits
+    gaps += scanner_gaps
 
     waivers, environments = comparison.base.config.review.waivers, comparison.base.environments
     judged = [(hit, waiver_for(hit, waivers, environments, today)) for hit in hits]

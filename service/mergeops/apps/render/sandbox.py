@@ -1,9 +1,10 @@
-"""Runs helm or kustomize on untrusted files: in a folder that holds nothing else, with no credentials, and limited."""
+"""Runs a renderer or a scanner on untrusted files: alone in a fresh folder, with no credentials, and limited."""
 
 import hashlib
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from mergeops.core.errors import InputError
@@ -27,15 +28,23 @@ class RenderError(InputError):
     """The program rejected its input, or met a limit."""
 
 
-def run(command: Sequence[str], files: Mapping[str, bytes], variant: int = 0) -> str:
+def run(
+    command: Sequence[str],
+    files: Mapping[str, bytes],
+    variant: int = 0,
+    *,
+    variables: Mapping[str, str] | None = None,
+    seconds: float | None = None,
+) -> str:
     """Gives the program's output, from the cache if the same input was seen. Another `variant` runs it anew."""
     program = find_program(command[0])
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
-    key = hashlib.sha256(repr((program, command, digests, variant)).encode()).hexdigest()
-    return _outputs.get(key, lambda: _execute([program, *command[1:]], files), len)
+    key = hashlib.sha256(repr((program, command, digests, variant, variables)).encode()).hexdigest()
+    execute = partial(_execute, [program, *command[1:]], files, variables or {}, seconds or TIMEOUT_SECONDS)
+    return _outputs.get(key, execute, len)
 
 
-def _execute(command: list[str], files: Mapping[str, bytes]) -> str:
+def _execute(command: list[str], files: Mapping[str, bytes], variables: Mapping[str, str], seconds: float) -> str:
     name = Path(command[0]).name
     limited = f'ulimit -d {MAX_MEMORY_BYTES // 1024}; ulimit -f {MAX_OUTPUT_BYTES // 512 + 1}; ulimit -c 0; exec "$@"'
     with tempfile.TemporaryDirectory(prefix="mergeops-") as scratch:
@@ -48,14 +57,14 @@ def _execute(command: list[str], files: Mapping[str, bytes]) -> str:
                 status = subprocess.run(
                     ["/bin/sh", "-c", limited, name, *command],
                     cwd=home / "work",
-                    env=env,
+                    env={**variables, **env},
                     stdin=subprocess.DEVNULL,
                     stdout=out,
                     stderr=err,
-                    timeout=TIMEOUT_SECONDS,
+                    timeout=seconds,
                 ).returncode
             except subprocess.TimeoutExpired:
-                raise RenderError(f"{name} took longer than {TIMEOUT_SECONDS} s") from None
+                raise RenderError(f"{name} took longer than {seconds:g} s") from None
         if (home / "out").stat().st_size >= MAX_OUTPUT_BYTES:
             raise RenderError(f"{name} wrote more than {MAX_OUTPUT_BYTES // 1024**2} MB")
         if status:
@@ -79,5 +88,5 @@ def _message(name: str, errors: str) -> str:
     if "out of memory" in errors or "cannot allocate memory" in errors:
         return f"{name} needed more than {MAX_MEMORY_BYTES // 1024**2} MB of memory"
     message = errors[max(0, errors.find("Error: ")) :].removeprefix("Error: ").partition("Use --debug flag")[0]
-    # Both programs put the cause last.
+    # These programs put the cause last.
     return f"{name}: {' '.join(message.split())[-MAX_MESSAGE_CHARS:] or 'failed'}"

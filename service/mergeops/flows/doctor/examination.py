@@ -32,6 +32,8 @@ def _checks(given: Settings, seconds: float) -> Iterator[Diagnostic]:
     settings = given.for_role()
     yield Diagnostic("release", server.check_release)
     yield from programs.checks({} if settings.role == "applier" else settings.commands)
+    for scanner, its_settings in settings.scanners.items() if settings.role != "applier" else ():
+        yield Diagnostic(f"scanner {scanner}", partial(programs.check_scanner, scanner, its_settings))
     yield Diagnostic("data directory", partial(server.check_data_directory, settings))
     yield Diagnostic("database", partial(server.check_database, settings))
     yield from model.checks(settings, seconds)

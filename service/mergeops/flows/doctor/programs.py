@@ -5,9 +5,11 @@ import subprocess
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from mergeops.core.extension_settings import CommandSettings
+from mergeops.core.errors import MergeopsError
+from mergeops.core.extension_settings import CommandSettings, ScannerSettings
 from mergeops.core.programs import ESSENTIAL, PROGRAMS, MissingProgramError, find_program
 from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, failed, ok, warning
+from mergeops.review.scanners import scanner_named
 from mergeops.tools.guard.filters import FILTERS
 
 TIMEOUT_SECONDS = 30
@@ -24,6 +26,14 @@ def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Diagnostic]:
         yield Diagnostic(name, partial(_check_guarded, name))
     if commands:
         yield Diagnostic("filters", _check_filters)
+
+
+def check_scanner(name: str, settings: ScannerSettings) -> Iterator[DiagnosticResult]:
+    try:
+        yield ok(f"scanner {name}", scanner_named(name, settings).probe())
+    except MergeopsError as error:
+        fix = "Install it or correct its settings. Until then, reviews list what it would scan as not reviewed."
+        yield failed(f"scanner {name}", str(error), fix)
 
 
 def _check_program(name: str) -> Iterator[DiagnosticResult]:

@@ -38,5 +38,6 @@ INTEGRATION = Integration(
         "rules.policy_syntax:RULES",
         "rules.tfvars:RULES",
     ],
+    scanners={"checkov": "scanners.checkov:Checkov"},
     target_rules=["rules.mistakes:new_mistakes", "rules.tfvars:idle_edits"],
 )
