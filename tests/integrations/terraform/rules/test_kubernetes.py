@@ -114,7 +114,11 @@ CHANGES = [
     (service(RANGES % '["10.0.0.0/8"]'), service(RANGES % "data.a.b.ranges"), ""),
     (ingress('tls { hosts = ["a.example.com"] }'), ingress(""), "high exposure/tls"),
     (ingress('tls { hosts = ["a.example.com"] }'), ingress("tls { hosts = data.a.b.hosts }"), ""),
-    (resource("kubernetes_network_policy", 'spec { policy_types = ["Ingress"] }'), "", "high exposure/network-policy"),
+    (
+        resource("kubernetes_network_policy", 'spec { policy_types = ["Ingress"] }') + NAMESPACE,
+        NAMESPACE,
+        "high exposure/network-policy",
+    ),
 ]
 
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from mergeops.core.errors import InputError
 from tests.integrations.terraform.hcl import blamed, lines
 
 FILES = {
@@ -237,7 +238,7 @@ def test_a_default_may_be_overridden_by_a_run(reviewed, default, severities):
 
 
 def test_a_module_that_may_not_exist_cannot_fail(reviewed):
-    call = 'module "a" {; source = "./a"; count = %s; }; variable "n" {}; '
+    call = 'module "a" {; source = "./a"; count = %s; }; variable "n" {}; output "o" { value = 1 }; '
     files = {"a/main.tf": 'output "x" {\n  value = { a = 1 }.b\n}\n', "main.tf": lines(call % "var.n")}
     assert reviewed({"main.tf": ""}, files).findings == []
     assert [
@@ -259,3 +260,12 @@ def test_a_sensitive_value_is_never_quoted(reviewed):
     review = reviewed({"main.tf": ""}, {"main.tf": text, "terraform.tfvars": 'a = "hunter2"\n'})
     assert "terraform/invalid-value" in {each.rule for each in review.findings}
     assert "hunter2" not in review.model_dump_json()
+
+
+def test_a_certain_mistake_refuses_a_plan_and_a_doubtful_one_does_not(planned):
+    def set_value(key, value):
+        return planned(FILES, {"op": "value.set", "path": "terraform.tfvars", "key": key, "value": value})
+
+    with pytest.raises(InputError, match="Choose eu or us"):
+        set_value("region", "asia")
+    assert any("No variable `colour` is declared" in each for each in set_value("colour", "red").warnings)

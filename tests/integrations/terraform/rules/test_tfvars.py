@@ -11,9 +11,7 @@ FILES = {"main.tf": MAIN, "staging.tfvars": 'name = "a"\n', "production.tfvars":
 
 
 def summary(review):
-    return [
-        (each.severity, each.rule.removeprefix("terraform/"), f"{each.path}:{each.line}") for each in review.findings
-    ]
+    return [(each.severity, each.rule.partition("/")[2], f"{each.path}:{each.line}") for each in review.findings]
 
 
 @pytest.mark.parametrize(
@@ -21,9 +19,9 @@ def summary(review):
     [
         ('name = "b"; instance_typ = "large"', ("medium", "undeclared-variable", 2), "Did you mean `instance_type`?"),
         ('nane = "b"', ("high", "undeclared-variable", 1), "Did you mean `name`?"),
-        ('name = "b"; spare = 2', ("low", "no-effect", 2), "nothing refers to the variable"),
-        ('name = "b"; disk = {; sise = 2; }', ("medium", "no-effect", 3), "Did you mean `size`?"),
-        ('name = "b"; disk = {; size = 2; size = 3; }', ("medium", "no-effect", 3), "has the key `size` twice"),
+        ('name = "b"; spare = 2', ("low", "unread-variable", 2), "nothing refers to the variable"),
+        ('name = "b"; disk = {; sise = 2; }', ("medium", "unread-variable", 3), "Did you mean `size`?"),
+        ('name = "b"; disk = {; size = 2; size = 3; }', ("medium", "duplicate-key", 3), "has the key `size` twice"),
         ("# Gone.", ("medium", "unset-variable", 1), "`production.tfvars` does not set it"),
     ],
 )
@@ -52,7 +50,7 @@ def test_a_renamed_variable_strands_its_value(reviewed):
 def test_a_value_that_a_later_file_overrides(reviewed):
     base = FILES | {"terraform.tfvars": 'instance_type = "a"\n', "size.auto.tfvars": 'instance_type = "b"\n'}
     review = reviewed(base, {"terraform.tfvars": 'instance_type = "c"\n'})
-    assert summary(review) == [("medium", "no-effect", "terraform.tfvars:1")]
+    assert summary(review) == [("medium", "overridden", "terraform.tfvars:1")]
     assert "`size.auto.tfvars` is read later" in review.findings[0].message
     assert reviewed({}, {"size.auto.tfvars": 'instance_type = "d"\n'}).findings == []
 
@@ -64,14 +62,17 @@ def test_a_value_that_one_environment_takes_has_an_effect(reviewed):
 
 def test_a_default_that_every_environment_overrides(reviewed):
     base = FILES | dict.fromkeys(("staging.tfvars", "production.tfvars"), 'name = "a"\ninstance_type = "b"\n')
-    assert summary(reviewed(base, {"main.tf": MAIN.replace("small", "large")})) == [("low", "no-effect", "main.tf:1")]
+    assert summary(reviewed(base, {"main.tf": MAIN.replace("small", "large")})) == [("low", "overridden", "main.tf:1")]
 
 
 def test_a_shared_file_may_set_another_roots_variable(reviewed):
     other = lines('variable "zone" { default = "a" }; resource "terraform_data" "a" { input = var.zone }; ')
     base = {
-        **{"web/main.tf": MAIN, "variables/production/web.tfvars": 'name = "a"\n'},
-        **{"dns/main.tf": other, "variables/production/dns.tfvars": "", "variables/production/common.tfvars": ""},
+        "web/main.tf": MAIN,
+        "variables/production/web.tfvars": 'name = "a"\n',
+        "dns/main.tf": other,
+        "variables/production/dns.tfvars": "",
+        "variables/production/common.tfvars": "",
     }
     assert reviewed(base, {"variables/production/common.tfvars": 'zone = "b"\n'}).findings == []
     review = reviewed({}, {"variables/production/common.tfvars": 'zone = "b"\ncolour = 1\n'})

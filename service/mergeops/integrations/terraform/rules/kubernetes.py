@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.contracts.rule import RuleSet, Transition, Violation
-from mergeops.core.resources import Resource, dig
+from mergeops.core.resources import UNKNOWN_PART, Resource, dig
 from mergeops.integrations.kubernetes import INTEGRATION as KUBERNETES
 from mergeops.integrations.terraform.rules.addresses import may_live_on
 from mergeops.integrations.terraform.rules.kubernetes_objects import Declared, declared_by, is_unknown_at
@@ -59,7 +59,8 @@ def _rule_sets(declared: Declared) -> list[RuleSet]:
 
 
 def _objects(resources: Sequence[Resource]) -> list[Resource]:
-    return [declared.object for declared in map(declared_by, resources) if declared]
+    """The other resources stay in the list, so that a root with one object does not look empty once that is gone."""
+    return [declared.object if (declared := declared_by(each)) else each for each in resources]
 
 
 def _is_unknown(declared: Declared, violation: Violation) -> bool:
@@ -71,6 +72,8 @@ def _located(violations: Iterable[Violation], declared: Declared) -> Iterator[Vi
     for each in violations:
         if (each.field and _is_unknown(declared, each)) or _is_reported_already(each, declared):
             continue
+        if each.rule.startswith("exposure/") and _may_be_restricted(declared.object):
+            continue
         # A part that is unknown may be what makes the rest work.
         if each.in_plan == "failure" and is_unknown_at(declared.object.body, each.field[:-1]):
             continue
@@ -81,6 +84,12 @@ def _located(violations: Iterable[Violation], declared: Declared) -> Iterator[Vi
             yield replace(each, field=field[:1], inner_field=field[1:], fix=fix)
         else:
             yield replace(each, field=field, fix=fix)
+
+
+def _may_be_restricted(exposed: Resource) -> bool:
+    """Whether who can reach it depends on a list or a map that is unknown as a whole."""
+    limits = (dig(exposed.body, "spec", "loadBalancerSourceRanges"), dig(exposed.body, "metadata", "annotations"))
+    return exposed.kind in ("Service", "Ingress") and UNKNOWN_PART in limits
 
 
 def _is_reported_already(violation: Violation, declared: Declared) -> bool:

@@ -31,10 +31,16 @@ def new_mistakes(comparison: Comparison, target: TargetChange, tracer: Tracer) -
         return
     old = {(each.rule, each.problem) for each in mistakes_in(comparison.base.tree, earlier_root(comparison, target))}
     is_completed_elsewhere = _may_be_completed(comparison.head, found, old)
-    for each in found:
-        if (each.rule, each.problem) not in old:
-            is_in_doubt = is_completed_elsewhere and each.rule in (mistake.REFERENCE, mistake.ARGUMENT)
-            yield placed(replace(each, doubt="low") if is_in_doubt else each, tracer)
+    refused_lines = set()
+    for each in (each for each in found if (each.rule, each.problem) not in old):
+        is_in_doubt = is_completed_elsewhere and each.rule in (mistake.REFERENCE, mistake.ARGUMENT)
+        violation, resource, cause = placed(replace(each, doubt="low") if is_in_doubt else each, tracer)
+        line = (cause.path, cause.side, cause.line)
+        # Terraform stops at a wrong value or argument, before it looks anything up with it.
+        if each.rule != mistake.MISSING_KEY or line not in refused_lines:
+            yield PlacedViolation(violation, resource, cause)
+        if each.rule != mistake.MISSING_KEY and violation.in_plan == "failure":
+            refused_lines.add(line)
 
 
 def root_of(target: Target | None) -> TerraformRoot | None:

@@ -14,11 +14,12 @@ from mergeops.secrets.syntaxes import URL_PASSWORD
 PLACEHOLDER = re.compile(
     r"change|dummy|placeholder|replace|to.?be.?set|todo|initial|^none$|^unset$|^x+$", re.IGNORECASE
 )
+GITLAB_SUBJECT = re.compile(r"project_path:[^:]+:ref_type:[^:]+:ref(?::[^:]+)?")
 
 
 def clear_text(resource: Resource) -> Iterator[Violation]:
     for field, place, value in placed_values(resource.body, Place(kind=resource.kind)):
-        if not isinstance(value, str):
+        if not isinstance(value, str) or _is_keyword(resource, field, value):
             continue
         if isinstance(value, Sensitive) and not place.storage:
             place = place._replace(storage=Storage.FEEDS)
@@ -29,6 +30,12 @@ def clear_text(resource: Resource) -> Iterator[Violation]:
             elif not _is_filled_in_later(resource, field, place, leak.value):
                 message = f"`{place.key}` is a secret whose value is in the repository."
                 yield Violation(RULE, "high", field, message, subject_of(leak))
+
+
+def _is_keyword(resource: Resource, field: FieldPath, value: str) -> bool:
+    """A method's `authorization` names a scheme, and GitLab's OIDC subject can look like a line of `.pgpass`."""
+    is_scheme = (resource.kind, field) == ("aws_api_gateway_method", ("authorization",))
+    return is_scheme or bool(GITLAB_SUBJECT.fullmatch(value))
 
 
 def _is_filled_in_later(resource: Resource, field: FieldPath, place: Place, value: str) -> bool:

@@ -30,14 +30,16 @@ from mergeops.integrations.terraform.render.variants import is_shared
 from mergeops.integrations.terraform.rules.mistakes import earlier_root, placed, root_of
 from mergeops.integrations.terraform.validation.declarations import variables_of
 from mergeops.integrations.terraform.validation.mistake import (
-    NO_EFFECT,
+    UNREAD,
     Mistake,
     assignment_of,
     header_of,
     nearest,
 )
 
-UNDECLARED, UNSET = "terraform/undeclared-variable", "terraform/unset-variable"
+UNDECLARED, UNSET = "effect/undeclared-variable", "terraform/unset-variable"
+OVERRIDDEN = "effect/overridden"
+UNUSED = "nothing refers to the variable"
 
 
 class RootVariables:
@@ -114,10 +116,9 @@ def _in_file(catalog: Catalog, path: str, was: RootVariables, now: RootVariables
             if all(name not in each.declared or _why_idle(each, name, assignment) for each in sharers):
                 problem = f"This value of `{name}` has no effect, because {reason}."
                 # A new variable may be set ahead of its use.
-                is_serious = name in old or now.assigned[name].path != assignment.path
-                yield Mistake(
-                    NO_EFFECT, f"var.{name}", problem, _lines(assignment), doubt="medium" if is_serious else "low"
-                )
+                severity: Severity = "low" if reason == UNUSED and name not in old else "medium"
+                rule = UNREAD if reason == UNUSED else OVERRIDDEN
+                yield Mistake(rule, f"var.{name}", problem, _lines(assignment), doubt=severity)
 
 
 def _undeclared(name: str, assignment: Assignment, now: RootVariables, *, is_edited: bool) -> Mistake:
@@ -132,7 +133,7 @@ def _why_idle(variables: RootVariables, name: str, assignment: Assignment) -> st
     winner = variables.assigned[name]
     if variables.value(winner) != variables.value(assignment):
         return f"`{winner.path}` is read later and sets it too"
-    return None if variables.uses(name) else "nothing refers to the variable"
+    return None if variables.uses(name) else UNUSED
 
 
 def _is_declared_elsewhere(catalog: Catalog, path: str, name: str) -> bool:
@@ -149,7 +150,7 @@ def _overridden_defaults(catalog: Catalog, was: RootVariables, now: RootVariable
             variants = _variants(catalog, now)
             if all(name in each.assigned and each.value(each.assigned[name]) != now.value(new) for each in variants):
                 problem = f"The new default of `{name}` has no effect, because every tfvars file of the root sets it."
-                yield Mistake(NO_EFFECT, f"var.{name}", problem, _lines(new), doubt="low")
+                yield Mistake(OVERRIDDEN, f"var.{name}", problem, _lines(new), doubt="low")
 
 
 def _left_unset(catalog: Catalog, was: RootVariables | None, now: RootVariables) -> Iterator[Mistake]:
@@ -183,6 +184,6 @@ RULES = RuleSet(
     {
         UNDECLARED: "A tfvars file sets a variable that is not declared.",
         UNSET: "A required variable is left without a value in one environment.",
-        NO_EFFECT: "A Terraform value is overridden, dropped or never used.",
+        UNREAD: "A Terraform variable that nothing uses is set, or an attribute that its type does not have.",
     },
 )

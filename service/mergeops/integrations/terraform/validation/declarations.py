@@ -13,7 +13,7 @@ from mergeops.integrations.terraform.validation.expressions import address_of, u
 from mergeops.integrations.terraform.validation.mistake import (
     ARGUMENT,
     DUPLICATE,
-    NO_EFFECT,
+    DUPLICATE_KEY,
     REFERENCE,
     Mistake,
     assignment_of,
@@ -141,5 +141,5 @@ def repeated_keys(address: str, path: str, expression: syntax.Expression) -> Ite
                 if key.value in seen:
                     lines = [SourceLine(path, seen[key.value]), SourceLine(path, key.line)]
                     problem = f"A map in `{address}` has the key `{key.value}` twice, so its first value is dropped."
-                    yield Mistake(NO_EFFECT, address, problem, lines, doubt="medium")
+                    yield Mistake(DUPLICATE_KEY, address, problem, lines, doubt="medium")
                 seen[key.value] = key.line

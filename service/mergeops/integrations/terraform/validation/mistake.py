@@ -12,7 +12,7 @@ from mergeops.integrations.terraform.render.values import Value
 REFERENCE, CYCLE, DUPLICATE = "terraform/reference", "terraform/cycle", "terraform/duplicate"
 ARGUMENT, INVALID_VALUE, MISSING_KEY = "terraform/argument", "terraform/invalid-value", "terraform/missing-key"
 INVALID_CIDR, INVALID_JSON = "terraform/invalid-cidr", "terraform/invalid-json"
-MISSING_FILE, NO_EFFECT = "terraform/missing-file", "terraform/no-effect"
+MISSING_FILE, UNREAD, DUPLICATE_KEY = "terraform/missing-file", "effect/unread-variable", "effect/duplicate-key"
 
 MAX_NAME_CHARS = 100
 MAX_CANDIDATES = 500

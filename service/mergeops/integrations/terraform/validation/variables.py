@@ -13,7 +13,7 @@ from mergeops.integrations.terraform.render.values import Value, lines_of, make,
 from mergeops.integrations.terraform.validation.declarations import variables_of
 from mergeops.integrations.terraform.validation.mistake import (
     INVALID_VALUE,
-    NO_EFFECT,
+    UNREAD,
     Mistake,
     assignment_of,
     nearest,
@@ -61,7 +61,7 @@ def _as_mistake(misfit: Misfit, address: str, variable: Declaration) -> Mistake:
     removed = assignment_of(misfit.key) if misfit.key else ""
     if misfit.is_dropped:
         return Mistake(
-            NO_EFFECT, address, misfit.problem, lines, removed, misfit.meant, "medium" if misfit.meant else "low"
+            UNREAD, address, misfit.problem, lines, removed, misfit.meant, "medium" if misfit.meant else "low"
         )
     return Mistake(INVALID_VALUE, address, misfit.problem, lines, removed, misfit.meant)
 
