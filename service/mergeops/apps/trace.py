@@ -163,11 +163,6 @@ class Tracer:
         causes = [cause for _, cause in self._all] or [Cause(first, 1, "head", *rows_of(first, [""]))]
         return min(causes, key=lambda each: (each.path != path, each.side != "head", abs(each.line - (line or 0))))
 
-    def first_added(self, lines: Iterable[SourceLine]) -> Cause | None:
-        """The first of some lines of the head that the change adds or edits."""
-        added = {SourceLine(cause.path, cause.line): cause for _, cause in self._all if cause.side == "head"}
-        return next((added[line] for line in lines if line in added), None)
-
     def first_removed(self, pattern: str) -> Cause | None:
         """The first removed line that matches a regular expression, or the line that takes its place."""
         removed = ((edit, cause) for edit, cause in self._all if cause.side == "base")
@@ -184,9 +179,10 @@ class Tracer:
         """Those in the target's files."""
         return self._edits
 
-    def first_added(self, rows: Iterable[Row]) -> Cause | None:
+    def first_added(self, lines: Iterable[Row | SourceLine]) -> Cause | None:
         """The first of some lines that the change adds or rewrites."""
-        return next((cause for row in rows if (cause := self._added.get((row.path, row.number)))), None)
+        places = ((each.path, each.number if isinstance(each, Row) else each.line) for each in lines)
+        return next((self._added[place] for place in places if place in self._added), None)
 
     @cached_property
     def _added(self) -> dict[tuple[str, int], Cause]:

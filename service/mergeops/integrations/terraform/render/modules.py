@@ -11,7 +11,7 @@ from mergeops.apps.hcl.file_names import configuration_files, is_local, locate
 from mergeops.apps.hcl.syntax import LimitError
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import Instance
-from mergeops.integrations.terraform.render.expressions import Failure, EvaluationScope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope, Failure
 from mergeops.integrations.terraform.render.files import Files, reads_files
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget
