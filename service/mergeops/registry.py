@@ -101,6 +101,8 @@ class Integration:
     """`Readiness`: the state of a workload whose pods this system runs."""
     needs_dry_run: str | None = None
     """`NeedsDryRun`: whether a change may be delivered only after a server-side dry run."""
+    admission: str | None = None
+    """An `AdmissionTest`: has a cluster try one object of a pull request."""
     trial: str | None = None
     """A `Trial`: tries the model's proposal on the live system."""
     alert_webhook: str | None = None

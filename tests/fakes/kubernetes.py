@@ -1,4 +1,7 @@
-"""An API server for what the lab lacks: the metrics API, thousands of pods, and further clusters. It only reads."""
+"""An API server for what the lab lacks: the metrics API, thousands of pods, and further clusters.
+
+It stores nothing that it is sent: its reader may only read, and its applier may also ask for dry runs.
+"""
 
 import json
 import re
@@ -51,6 +54,7 @@ class FakeKubernetes(FakeServer):
         self.kinds, self.logs, self.requests = list(KINDS), {}, []
         self.roles, self.granted_by_webhook = [], []  # Each of (namespace or None, an RBAC rule).
         self._paging_required, self._token = paging_required, secrets.token_hex(8)
+        self.dry_runs, self.admit = [], lambda _sent: None  # `admit` may give a warning, or a (status, message).
         self._objects, self._positions = defaultdict(dict), {}
 
     def add(self, *objects):
@@ -58,23 +62,30 @@ class FakeKubernetes(FakeServer):
             metadata = each["metadata"]
             self._objects[each["kind"]][metadata.get("namespace"), metadata["name"]] = each
 
-    def cluster(self, folder):
+    def cluster(self, folder, *, with_applier=False):
         """The settings that reach it."""
-        kubeconfig = folder / f"kubeconfig-{self._token}"
+        applier = self._identity(folder, f"applier-{self._token}") if with_applier else None
+        return Cluster(reader=self._identity(folder, self._token), applier=applier)
+
+    def _identity(self, folder, token):
+        kubeconfig = folder / f"kubeconfig-{token}"
         config = {
             "current-context": "fake",
             "contexts": [{"name": "fake", "context": {"cluster": "fake", "user": "fake"}}],
             "clusters": [{"name": "fake", "cluster": {"server": self.url}}],
-            "users": [{"name": "fake", "user": {"token": self._token}}],
+            "users": [{"name": "fake", "user": {"token": token}}],
         }
         kubeconfig.write_text(json.dumps(config))
-        return Cluster(reader=Identity(kubeconfig=kubeconfig))
+        return Identity(kubeconfig=kubeconfig)
 
     def respond(self, request):
         query = dict(parse_qsl(request.query))
         self.requests.append((request.path, query))
+        is_applier = request.headers["Authorization"] == f"Bearer applier-{self._token}"
+        if is_applier and request.method == "PATCH":
+            return self._dry_run(request, query)
         assert request.method == "GET" or request.path in (ACCESS_REVIEWS, RULES_REVIEWS), "a reader wrote"
-        assert request.headers["Authorization"] == f"Bearer {self._token}"
+        assert is_applier or request.headers["Authorization"] == f"Bearer {self._token}"
         if self.is_down:
             return _status(503, "apiserver is shutting down")
         if request.method == "POST":
@@ -106,6 +117,14 @@ class FakeKubernetes(FakeServer):
         if not (found := self._objects[kind.name].get((route["namespace"], route["name"]))):
             return _status(404, f'{kind.plural} "{route["name"]}" not found')
         return self._log(route["name"], query) if route["log"] else Response.json(200, found)
+
+    def _dry_run(self, request, query):
+        assert query.get("dryRun") == "All", "the applier really wrote"
+        self.dry_runs.append(sent := json.loads(request.body))
+        answer = self.admit(sent)
+        if isinstance(answer, tuple):
+            return _status(*answer)
+        return Response.json(200, sent, {"Warning": f"299 - {json.dumps(answer)}"} if answer else None)
 
     def _review(self, path, spec):
         """As on a managed cluster, what a webhook grants is in no list of rules."""

@@ -85,6 +85,8 @@ class Binding(Section):
     """Questions and investigations may read these as well, but no plan may change them."""
     live_data_in_public: bool = False
     """Whether what was read from a cluster may be posted in a public repository."""
+    dry_run_pull_requests: bool = False
+    """Whether the applier tries the objects that a writer's PR changes in a server-side dry run."""
 
     @property
     def readable_namespaces(self) -> tuple[str, ...]:

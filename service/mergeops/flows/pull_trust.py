@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from mergeops.contracts.scope import Scope
 from mergeops.core.caching import cached_property
-from mergeops.core.roles import Role
+from mergeops.core.roles import Role, at_least
 from mergeops.flows import access
 from mergeops.flows.review import reading_scope
 from mergeops.flows.services import Services
@@ -33,6 +33,14 @@ class PullTrust:
             return None
         # Our own PRs are plans, which were asked for by someone who may ask.
         return scope if self._author == self.services.github.login or self._may_ask() else None
+
+    @property
+    def gets_dry_run(self) -> bool:
+        """A dry run uses the applier's identity, which the GitHub Action never has."""
+        binding = self.services.settings.bindings.get(self.repo.name)
+        if not binding or not binding.dry_run_pull_requests or self.services.is_action:
+            return False
+        return self.scope is not None and at_least(self._role, "write")
 
     def _may_ask(self) -> bool:
         if self.config is None or access.judge_role(self._role, self.services.settings.min_permission):

@@ -1,10 +1,12 @@
 """Reviews the change between two commits, for the command line and for GitHub alike."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.tree import Tree
+from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
@@ -30,8 +32,13 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
     return Comparison(before, before.at(fork_point.at(head)))
 
 
-def review_by_rules(comparison: Comparison, scope: Scope | None = None, scanners: ScannerTable | None = None) -> Review:
-    return review_comparison(comparison, datetime.now(UTC).date(), scope, scanners)
+def review_by_rules(
+    comparison: Comparison,
+    scope: Scope | None = None,
+    scanners: ScannerTable | None = None,
+    verdicts: Sequence[ObjectVerdict] = (),
+) -> Review:
+    return review_comparison(comparison, datetime.now(UTC).date(), scope, scanners, verdicts)
 
 
 def reading_scope(settings: Settings, repo: str, *, is_private: bool) -> Scope | None:

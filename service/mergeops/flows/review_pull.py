@@ -1,7 +1,10 @@
 """Reviews a pull request: comments on the causing lines, one summary kept up to date, and a check run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mergeops.apps.comparison import Comparison
+from mergeops.contracts.admission import ObjectVerdict
 from mergeops.flows import access
 from mergeops.flows.model_review import add_model_findings
 from mergeops.flows.pull_trust import PullTrust
@@ -11,7 +14,7 @@ from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.api import GitHubError
 from mergeops.github.checks import REVIEW_CHECK, CheckRun, not_a_plan
-from mergeops.github.jobs import PlanCheck, PullUpdate
+from mergeops.github.jobs import DryRunResult, PlanCheck, PullDryRun, PullUpdate
 from mergeops.github.repository import Anchor, GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.plans.plan import PLAN_PATH
@@ -20,7 +23,7 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.reviews import inline_comment, summary_comment
 from mergeops.report.wording import headline
-from mergeops.review.engine import BROKEN_RENDER
+from mergeops.review.engine import ADMISSION_REJECTED, BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
 MAX_INLINE_COMMENTS = 30
@@ -54,6 +57,27 @@ def review_on_request(services: Services, thread: Thread, main: Snapshot, config
         )
 
 
+def review_after_dry_run(services: Services, result: DryRunResult) -> None:
+    """The same review again, with what the clusters said. The model's part is not paid for twice."""
+    thread = Thread(services, result)
+    pull = GitHubPull(thread.repo, result.number).read()
+    if is_superseded(result, pull):
+        return
+    main = thread.sources.default_branch()
+    config = usable_config(main, thread.sources)
+    # The repository may have been made public meanwhile, or the author's role taken away.
+    is_trusted = PullTrust(services, thread.repo, pull, config).gets_dry_run
+    verdicts = [ObjectVerdict.model_validate(each) for each in result.verdicts] if is_trusted else []
+    if not verdicts:
+        thread.sources.notes.append("No dry run was done, because this pull request may no longer have one.")
+    _review(services, thread, pull, main, config, with_model=is_trusted, verdicts=verdicts)
+
+
+def is_superseded(job: PullDryRun | DryRunResult, pull: Pull) -> bool:
+    """After a push or a change of base, another review is on its way, and asks for its own dry run."""
+    return pull.state != "open" or (pull.head.sha, pull.base.ref) != (job.head, job.base_branch)
+
+
 def usable_config(main: Snapshot, sources: RepoSources) -> RepoConfig | None:
     """A mistake in it is noted, and does not stop a review."""
     try:
@@ -63,13 +87,15 @@ def usable_config(main: Snapshot, sources: RepoSources) -> RepoConfig | None:
         return None
 
 
-def check_run_for(review: Review, config: RepoConfig, summary: str) -> CheckRun:
+def check_run_for(review: Review, config: RepoConfig, summary: str, *, is_all_tried: bool = True) -> CheckRun:
     """A neutral check satisfies a required one, so it is only for limits that the PR did not bring about."""
     waived = {each.path for each in review.waived if each.rule == BROKEN_RENDER}
     hides_something = any(each.is_new and each.path not in waived for each in review.not_reviewed)
-    if review.reaches(config.review.fail_on) or hides_something:
+    is_rejected = any(each.rule == ADMISSION_REJECTED for each in review.findings)
+    if review.reaches(config.review.fail_on) or hides_something or is_rejected:
         return CheckRun(REVIEW_CHECK, review.head, "failure", headline(review), summary)
-    return CheckRun(REVIEW_CHECK, review.head, "success" if review.complete else "neutral", headline(review), summary)
+    is_clear = review.complete and is_all_tried
+    return CheckRun(REVIEW_CHECK, review.head, "success" if is_clear else "neutral", headline(review), summary)
 
 
 def _start_plan_check(services: Services, thread: Thread, update: PullUpdate, pull: Pull) -> bool:
@@ -91,22 +117,46 @@ def _review(
     *,
     with_model: bool,
     is_plan: bool = False,
+    verdicts: Sequence[ObjectVerdict] | None = None,
 ) -> Review:
-    """`config` is None if it has a mistake."""
+    """`config` is None if it has a mistake, and `verdicts` until a dry run has been done."""
     trust = PullTrust(services, thread.repo, pull, config)
     config = config or RepoConfig()
     comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull))
-    review = review_by_rules(comparison, trust.scope, services.settings.scanners)
+    review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or ())
+    awaits_dry_run = verdicts is None and trust.gets_dry_run and _applies_objects(comparison)
+    if awaits_dry_run:
+        review.notes.append("The cluster's dry run is still to come. This comment will then be updated.")
     if with_model:
         add_model_findings(services, review, comparison, main, thread.job.thread)
     review.notes += services.redactor.json(thread.sources.notes)
     summary = summary_comment(review, thread.sources.urls[""])
+    check = check_run_for(review, config, summary, is_all_tried=verdicts is None or _is_all_tried(verdicts))
     # The check comes first: a thread that is locked takes no comments, and must still get its verdict.
-    post_check_run(services, thread.repo, check_run_for(review, config, summary), thread.job.key)
+    # A passing one waits for the dry run, or auto-merge would not.
+    if not awaits_dry_run or check.conclusion == "failure":
+        post_check_run(services, thread.repo, check, thread.job.key)
+    if awaits_dry_run:
+        _ask_for_dry_run(services, thread, pull)
     # A plan's description says all that a summary would.
     thread.keep_updated(summary, "review", only_if_posted=is_plan or not review.touches_infrastructure)
     _comment_inline(thread, review)
     return review
+
+
+def _applies_objects(comparison: Comparison) -> bool:
+    changes = (change for target in comparison.targets for change in target.changes)
+    return any(each.after and each.after.family == "kubernetes" for each in changes)
+
+
+def _is_all_tried(verdicts: Sequence[ObjectVerdict]) -> bool:
+    return bool(verdicts) and all(each.verdict.outcome in ("accepted", "rejected") for each in verdicts)
+
+
+def _ask_for_dry_run(services: Services, thread: Thread, pull: Pull) -> None:
+    job = thread.job
+    about = job.repo_fields() | {"number": job.number, "author": job.author}
+    services.submit(PullDryRun(**about, head=pull.head.sha, base_branch=pull.base.ref, review=job.key))
 
 
 def _comment_inline(thread: Thread, review: Review) -> None:

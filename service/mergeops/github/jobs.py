@@ -70,6 +70,35 @@ class PlanCheck(ThreadJob):
         return f"{self.thread}/plan-check/{self.head}"
 
 
+class PullDryRun(ThreadJob):
+    """The applier is to have the clusters try the objects that a commit of a pull request changes."""
+
+    kind: Literal["dry_run"] = "dry_run"
+    head: str
+    base_branch: str
+    review: str
+    """The key of the job that asked for it."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.review}/dry-run/{self.head}"
+
+
+class DryRunResult(ThreadJob):
+    """What the clusters said is to be added to the review."""
+
+    kind: Literal["dry_run_result"] = "dry_run_result"
+    head: str
+    base_branch: str
+    dry_run: str
+    """The key of the job that asked them."""
+    verdicts: list[dict[str, Any]]
+
+    @property
+    def key(self) -> str:
+        return f"{self.dry_run}/result"
+
+
 class PullClosed(ThreadJob):
     kind: Literal["closed"] = "closed"
     is_merged: bool
@@ -132,6 +161,17 @@ class Push(RepoJob):
         return f"{self.repo}/push/{self.delivery}"
 
 
-Job = Message | PullUpdate | PlanCheck | PullClosed | AlertPlaybook | ObservedFix | MergeGroup | Push
+Job = (
+    Message
+    | PullUpdate
+    | PlanCheck
+    | PullDryRun
+    | DryRunResult
+    | PullClosed
+    | AlertPlaybook
+    | ObservedFix
+    | MergeGroup
+    | Push
+)
 # By default pydantic keeps the short strings that it parses, and no two jobs share their ids.
 JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")], config=ConfigDict(cache_strings=False))

@@ -15,7 +15,17 @@ import structlog
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus, error
 
 from mergeops.flows.services import Services
-from mergeops.github.jobs import JOB, AlertPlaybook, Job, Message, ObservedFix, PullUpdate, Push
+from mergeops.github.jobs import (
+    JOB,
+    AlertPlaybook,
+    DryRunResult,
+    Job,
+    Message,
+    ObservedFix,
+    PullDryRun,
+    PullUpdate,
+    Push,
+)
 from mergeops.jobs import steps
 from mergeops.jobs.steps import QueuePosition
 from mergeops.store.database import database_url
@@ -110,8 +120,11 @@ def _with_status(statuses: list[str], *, load_input: bool = False) -> list[Workf
 
 def _route(job: Job) -> tuple[str, str]:
     """The queue and the lane. Only `questions` calls a model, and only `applier` writes to a cluster."""
-    if isinstance(job, Message | PullUpdate | AlertPlaybook | ObservedFix):
+    if isinstance(job, Message | PullUpdate | DryRunResult | AlertPlaybook | ObservedFix):
         return "questions", job.thread
+    if isinstance(job, PullDryRun):
+        # A lane of their own, so that a slow admission webhook holds up no merge.
+        return "applier", f"{job.repo}/dry-runs"
     # One lane for a repository's checks and applies: a check ends before its merge is judged, and applies keep order.
     return "refresh" if isinstance(job, Push) else "applier", job.repo
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import structlog
 
 from mergeops.core.errors import MergeopsError, TransientError, in_words
-from mergeops.flows import check_plan, respond, review_pull, sources
+from mergeops.flows import check_plan, dry_run_pull, respond, review_pull, sources
 from mergeops.flows.alerts import follow_ups
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread, post_check_run
@@ -22,12 +22,14 @@ from mergeops.github.checks import PLAN_CHECK, REVIEW_CHECK, CheckRun
 from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
+    DryRunResult,
     Job,
     MergeGroup,
     Message,
     ObservedFix,
     PlanCheck,
     PullClosed,
+    PullDryRun,
     PullUpdate,
     Push,
 )
@@ -113,28 +115,37 @@ def carry_out(services: Services, key: str, place: QueuePosition | None = None) 
     def work(job: Job, standing: EventStatus) -> bool:
         if not standing.is_seen and not see(services, key, job):
             return False
-        match job:
-            case Message():
-                respond.respond(services, job, standing.event.received_at)
-            case PullUpdate():
-                review_pull.review_update(services, job)
-            case PlanCheck():
-                check_plan.check_pull(services, job)
-            case MergeGroup():
-                check_plan.check_merge_group(services, job)
-            case PullClosed():
-                if _closed(services, job).execute():
-                    services.inbox.mark_verifying(key)
-                    return True
-            case AlertPlaybook():
-                follow_ups.follow_playbook(services, job)
-            case ObservedFix():
-                follow_ups.plan_fix(services, job)
-            case Push():
-                sources.refresh(services, GitHubRepo(services.github, job.repo, job.installation_id))
-        return False
+        if not isinstance(job, PullClosed):
+            _run_flow(services, job, standing.event)
+            return False
+        if is_left := _closed(services, job).execute():
+            services.inbox.mark_verifying(key)
+        return is_left
 
     return _run(services, key, place, work)
+
+
+def _run_flow(services: Services, job: Job, event: StoredEvent) -> None:
+    """For a job that leaves nothing to wait for."""
+    match job:
+        case Message():
+            respond.respond(services, job, event.received_at)
+        case PullUpdate():
+            review_pull.review_update(services, job)
+        case PullDryRun():
+            dry_run_pull.try_pull(services, job)
+        case DryRunResult():
+            review_pull.review_after_dry_run(services, job)
+        case PlanCheck():
+            check_plan.check_pull(services, job)
+        case MergeGroup():
+            check_plan.check_merge_group(services, job)
+        case AlertPlaybook():
+            follow_ups.follow_playbook(services, job)
+        case ObservedFix():
+            follow_ups.plan_fix(services, job)
+        case Push():
+            sources.refresh(services, GitHubRepo(services.github, job.repo, job.installation_id))
 
 
 def follow_up(services: Services, key: str, place: QueuePosition | None = None) -> None:
@@ -211,8 +222,8 @@ def report_failure(services: Services, job: Job, problem: str) -> None:
     services.audit.append(getattr(job, "thread", job.repo), job.key, "error", problem=problem)
     if isinstance(job, Message | PullClosed | AlertPlaybook | ObservedFix):
         Thread(services, job).reply(body, key)
-    elif isinstance(job, PullUpdate | PlanCheck | MergeGroup):
+    elif isinstance(job, PullUpdate | PullDryRun | DryRunResult | PlanCheck | MergeGroup):
         repo = GitHubRepo(services.github, job.repo, job.installation_id)
-        names = {"pull": [REVIEW_CHECK], "plan_check": [PLAN_CHECK]}.get(job.kind, [REVIEW_CHECK, PLAN_CHECK])
+        names = {"plan_check": [PLAN_CHECK], "merge_group": [REVIEW_CHECK, PLAN_CHECK]}.get(job.kind, [REVIEW_CHECK])
         for name in names:
             post_check_run(services, repo, CheckRun(name, job.head, "failure", "It could not be finished", body), key)

@@ -1,4 +1,4 @@
-"""Changes a cluster. Only `apply/clusters.py` builds a `Writer`, after a merge, in a job that calls no model."""
+"""Changes a cluster. Only `apply/clusters.py` builds a `Writer`, in a job that calls no model."""
 
 import os
 from collections.abc import Sequence

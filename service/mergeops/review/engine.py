@@ -18,6 +18,8 @@ from mergeops.review.references.rule import RULE_IDS
 
 BROKEN_RENDER = "render/broken"
 MODEL_RULE = "playbook/judgement"
+ADMISSION_REJECTED = "admission/rejected"
+ADMISSION_WARNING = "admission/warning"
 
 
 def rule_sets(of: Iterable[Integration]) -> list[RuleSet]:
@@ -29,6 +31,8 @@ def rule_descriptions() -> dict[str, str]:
     return {
         **{rule: text for each in reversed(rule_sets(integrations())) for rule, text in each.ids.items()},
         **RULE_IDS,
+        ADMISSION_REJECTED: "The cluster rejects a changed object in a server-side dry run.",
+        ADMISSION_WARNING: "The cluster warns about a changed object in a server-side dry run.",
         BROKEN_RENDER: "A target no longer renders.",
         MODEL_RULE: "The model's judgement, from the security playbook.",
     }

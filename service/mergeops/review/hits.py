@@ -1,7 +1,7 @@
 """Judges each rendered change, and pins what it finds to the line that causes it."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.apps.comparison import Comparison, TargetChange
@@ -9,10 +9,12 @@ from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.fields import Steps, path_in, steps_to, value_at
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
+from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import PlacedViolation, TargetRule, Transition, Violation
 from mergeops.core.resources import FieldPath, dig
 from mergeops.registry import integrations
+from mergeops.review.admission import admission_violations
 from mergeops.review.contexts import ContextViolation, object_changes, values_changes
 from mergeops.review.engine import BROKEN_RENDER, context_violations, new_violations
 from mergeops.review.findings import Hit
@@ -23,7 +25,12 @@ from mergeops.secrets.redactor import Redactor
 
 
 def hits_in(
-    comparison: Comparison, target: TargetChange, context: Context, tracer: Tracer, redactor: Redactor
+    comparison: Comparison,
+    target: TargetChange,
+    context: Context,
+    tracer: Tracer,
+    redactor: Redactor,
+    verdicts: Sequence[ObjectVerdict] = (),
 ) -> Iterator[Hit]:
     def hit(placed: PlacedViolation, group: Hashable = None, suggestion: str | None = None) -> Hit:
         violation, resource, cause = placed
@@ -61,6 +68,10 @@ def hits_in(
         yield hit(PlacedViolation(violation, resource, cause))
     for placed in _target_violations(comparison, target, tracer):
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
+    for change, violation in admission_violations(target, verdicts):
+        cause = tracer.cause(change, _blamed_steps(change, violation.field), is_important=True)
+        # The cluster's own word is never folded behind a rule's finding on the same line.
+        yield hit(PlacedViolation(violation, change.resource, cause), (violation.rule, *tracer.group_of(cause)))
 
 
 def _own_violations(

@@ -1,5 +1,6 @@
 """Reviews a comparison: what changes, what that risks, and what could not be seen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -8,8 +9,10 @@ from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.trace import Edits, Tracer
+from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
+from mergeops.review.admission import admission_notes
 from mergeops.review.changes import changes_in
 from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
@@ -38,14 +41,20 @@ def redactor_for(comparison: Comparison) -> Redactor:
 
 
 def review_comparison(
-    comparison: Comparison, today: date, scope: Scope | None = None, scanners: ScannerTable | None = None
+    comparison: Comparison,
+    today: date,
+    scope: Scope | None = None,
+    scanners: ScannerTable | None = None,
+    verdicts: Sequence[ObjectVerdict] = (),
 ) -> Review:
-    """Reviews a pull request. With no scope, it reads no cluster."""
-    return review_change(Contexts(comparison, scope), today, scanners)[0]
+    """Reviews a pull request. With no scope, it reads no cluster. `verdicts` are those of its dry run."""
+    review, _ = review_change(Contexts(comparison, scope), today, scanners, verdicts)
+    review.notes += admission_notes(verdicts)
+    return review
 
 
 def review_change(
-    contexts: Contexts, today: date, scanners: ScannerTable | None = None
+    contexts: Contexts, today: date, scanners: ScannerTable | None = None, verdicts: Sequence[ObjectVerdict] = ()
 ) -> tuple[Review, list[Violation]]:
     """Reviews a pull request or a plan. Also gives the violations that a plan must do more about than list them."""
     comparison = contexts.comparison
@@ -60,7 +69,7 @@ def review_change(
         review.changes += changes_in(target, tracer, redactor)
         gaps += gaps_in(target)
         try:
-            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor)
+            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, verdicts)
             gaps += unseen_by_integrations(comparison, target, tracer)
             written += written_secrets(comparison, target, redactor)
             idle_edits.add(target, tracer)

@@ -120,5 +120,6 @@ INTEGRATION = Integration(
     target_rules=["rules.autoscalers:fixed_replicas"],
     edit_rules=["rules.duplicate_keys:duplicate_keys"],
     deployers={"kubectl": "deploy:KubectlDeployer", "external": "deploy:ExternalDeployer"},
+    admission="admission:try_object",
     policy="policy:evicting_taints",
 )
