@@ -77,7 +77,7 @@ def review(
     if sarif:
         from mergeops.report.sarif import as_sarif
 
-        say_json(as_sarif(result))
+        say_json(as_sarif(result, comparison.base.config.review.rules))
     elif as_json:
         say_json(result.model_dump(mode="json"))
     else:

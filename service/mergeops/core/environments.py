@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 USUAL_NAMES: Mapping[str, tuple[str, ...]] = {
@@ -62,6 +63,11 @@ class Environments:
 
     def same(self, one: str, other: str) -> bool:
         return (self.named(one) or one.lower()) == (self.named(other) or other.lower())
+
+    def is_meant(self, pattern: str, environment: str) -> bool:
+        """Whether a name, which may hold `*`, stands for an environment. `staging` stands for `stg-eu` too."""
+        names = (environment, self.classify(environment) or environment)
+        return any(fnmatchcase(each.lower(), pattern.lower()) or self.same(each, pattern) for each in names)
 
     def spellings(self, name: str) -> list[str]:
         return [word for word, known_as in self._names.items() if known_as == name]

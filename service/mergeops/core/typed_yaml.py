@@ -46,7 +46,10 @@ class _Composer(Composer, yaml.CBaseLoader):
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         if not isinstance(event := self.peek_event(), yaml.AliasEvent):
             self.anchors.pop(getattr(event, "anchor", None), None)
-        return super().compose_node(parent, index)
+        node = super().compose_node(parent, index)
+        if getattr(event, "tag", None) == "!" and isinstance(node, yaml.ScalarNode) and not _is_null(node):
+            node.tag = "!"  # PyYAML would forget that it was there.
+        return node
 
     def resolve(self, kind: type, value: str, implicit: tuple[bool, bool]) -> str:
         return BARE if kind is yaml.ScalarNode and implicit[0] else ""

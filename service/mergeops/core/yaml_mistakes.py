@@ -16,6 +16,7 @@ INVISIBLE = {
     r"(^ *|^ *-|:)\xa0": "has a no-break space; type a plain one",
 }
 SYNTAX_FIXES = {
+    r"^[\s-]*expression: *[^\s>|]": "write `expression: >-`, and the expression on the next line",
     r"^\s*```": "remove the Markdown fence",
     r"(^\s*-|[:,\[])\s*@": 'quote a value that starts with "@", or write a login without "@"',
     r"(^\s*-|[:,\[])\s*[*`%]": "put the value in quotes",

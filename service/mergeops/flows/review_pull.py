@@ -83,7 +83,7 @@ def usable_config(main: Snapshot, sources: RepoSources) -> RepoConfig | None:
     try:
         return load_config(main)
     except ConfigError as error:
-        sources.notes.append(f"The config has a mistake, so none of it was used, waivers included. {error}")
+        sources.notes.append(f"The config has a mistake, so none of it was used, waivers and rules included. {error}")
         return None
 
 

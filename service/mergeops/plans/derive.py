@@ -16,6 +16,7 @@ from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, 
 from mergeops.plans.edits import Revert
 from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.enforcement import enforce
+from mergeops.plans.live_team_rules import live_team_violations
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
 from mergeops.review.contexts import Contexts
@@ -98,7 +99,10 @@ def _reviewed(
     if any(each.in_plan == "failure" for each in violations) and _only_reverts(intent, contexts.comparison):
         # Going back may be the only way out of an outage, so what is wrong with the old state is only a finding.
         violations = [each for each in violations if each.in_plan != "failure"]
-    for each, resource in live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor):
+    found = list(live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor))
+    if contexts.comparison.base.config.review.rules:
+        found += live_team_violations(live, contexts, intent.path, today)
+    for each, resource in found:
         violations.append(each)
         if each.is_finding(in_plan=True):
             review.findings.append(

@@ -1,10 +1,12 @@
 """A repository's own config. It can tighten the server's limits and never loosen them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 from typing import Annotated, Literal
 
+import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -16,12 +18,14 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from mergeops.core.cel import MAX_EXPRESSION_CHARS, mistakes_in
 from mergeops.core.environments import Environments
 from mergeops.core.errors import InputError
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.severity import Severity
-from mergeops.core.typed_yaml import FileError, TypedYaml
+from mergeops.core.typed_yaml import BARE, FileError, TypedYaml
 from mergeops.core.versions import minor_of
+from mergeops.core.yaml_mistakes import Location
 from mergeops.repo.snapshot import Snapshot
 
 # A deny-list must not be overlooked because of how its file is spelled.
@@ -30,6 +34,11 @@ MAX_CONFIG_BYTES = 500_000
 MAX_OBSERVED = 50
 OLDEST_KUBERNETES = 10
 LAYOUT_PLACEHOLDERS = ("{app}", "{env}", "{cluster}")
+MAX_TEAM_RULES = 100
+TEAM_RULE_PREFIX = "team/"
+
+Operation = Literal["CREATE", "UPDATE", "DELETE"]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 def _login(value: object) -> object:
@@ -56,6 +65,23 @@ def _kubernetes_version(typed: str) -> str:
 
 
 KubernetesVersion = Annotated[str, AfterValidator(_kubernetes_version), WithJsonSchema({"type": ["string", "number"]})]
+
+
+def _rule_id(typed: str) -> str:
+    name = typed.strip().removeprefix(TEAM_RULE_PREFIX)
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII):
+        raise ValueError("write up to 63 letters, digits, dots, dashes and underscores, such as two-replicas")
+    return name
+
+
+def _one_name(typed: str) -> str:
+    """`Deployment, Job` as one item would match nothing, and its rule would never run."""
+    if not re.fullmatch(r"[^\s,;|]+", typed):
+        raise ValueError("write one name for each item, as in [Deployment, Job]")
+    return typed
+
+
+OneName = Annotated[Words, AfterValidator(_one_name)]
 
 
 class Section(BaseModel):
@@ -126,10 +152,35 @@ class Waiver(Section):
     """The last day on which it holds."""
 
 
+class TeamRule(Section):
+    """A rule of the team's own, in CEL. As in a ValidatingAdmissionPolicy, the expression says what must hold."""
+
+    id: Annotated[str, AfterValidator(_rule_id)]
+    """Findings and waivers call it `team/ID`."""
+    kinds: Annotated[list[OneName], Field(min_length=1)]
+    """Kubernetes kinds or Terraform resource types. `*` matches anything."""
+    environments: list[OneName] = []
+    """By default, all. `production` includes every environment that counts as production."""
+    operations: Annotated[list[Operation], Field(min_length=1)] = ["CREATE", "UPDATE"]
+    """With `DELETE`, it also judges a removal, in which `object` is null."""
+    expression: Annotated[Words, Field(max_length=MAX_EXPRESSION_CHARS)]
+    """Over `object`, `oldObject`, `request`, `environment` and `production`."""
+    message: Annotated[Words, Field(max_length=1000)]
+    """What is wrong if the expression is false."""
+    severity: Severity = "high"
+    field: Words | None = None
+    """The field whose line gets the finding, such as `spec.replicas`. By default, one that the expression names."""
+
+    @property
+    def rule_id(self) -> str:
+        return f"{TEAM_RULE_PREFIX}{self.id}"
+
+
 class ReviewPolicy(Section):
     fail_on: Severity = "high"
     """The check run fails at this severity or above."""
     waivers: list[Waiver] = []
+    rules: list[TeamRule] = Field([], max_length=MAX_TEAM_RULES)
 
 
 class Approval(Section):
@@ -191,6 +242,23 @@ class _ConfigFile(TypedYaml):
     NEVER_EMPTY = ("min_permission", "second_person")
     Error = ConfigError
 
+    def text(self, node: yaml.ScalarNode, location: Location) -> str:
+        # YAML takes a leading `!` for a tag and drops it, which would turn the rule into its opposite.
+        if location[-1:] == ("expression",) and node.tag not in (BARE, ""):
+            raise self.error(node, "YAML takes a leading ! for a tag; put the expression in quotes, or after >-")
+        return super().text(node, location)
+
+    def check_rules(self, rules: Sequence[TeamRule]) -> None:
+        """For the rules that were read last."""
+        for index, mistake in enumerate(mistakes_in([each.expression for each in rules])):
+            name = rules[index].id
+            if any(each.id == name for each in rules[:index]):
+                line = self.line_of(("review", "rules", index, "id"))
+                raise ConfigError(self._path, line, f"there are two rules with the id {name}; rename one")
+            if mistake:
+                line = self.line_of(("review", "rules", index, "expression"))
+                raise ConfigError(self._path, line, f"the expression of the rule {name} is not usable: {mistake}")
+
 
 def load_config(snapshot: Snapshot) -> RepoConfig:
     match [path for path in CONFIG_PATHS if path in snapshot.files]:
@@ -211,4 +279,6 @@ def parse_config(content: bytes, path: str = CONFIG_PATHS[0]) -> RepoConfig:
         raise ConfigError(path, 1, f"the file is larger than {MAX_CONFIG_BYTES // 1000} kB")
     file = _ConfigFile(content, path)
     root = file.document()
-    return file.read(root, RepoConfig, TypeAdapter(RepoConfig)) if root else RepoConfig()
+    config = file.read(root, RepoConfig, TypeAdapter(RepoConfig)) if root else RepoConfig()
+    file.check_rules(config.review.rules)
+    return config

@@ -1,8 +1,10 @@
 """A review as SARIF 2.1.0, for code scanning."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
+from mergeops.repo.config import TeamRule
 from mergeops.review.engine import rule_descriptions
 from mergeops.review.result import Finding, NotReviewed, Review
 
@@ -10,9 +12,9 @@ NOT_REVIEWED = "review/not-reviewed"
 LEVELS = {"low": "note", "medium": "warning", "high": "error", "critical": "error"}
 
 
-def as_sarif(review: Review) -> dict[str, Any]:
+def as_sarif(review: Review, team_rules: Sequence[TeamRule] = ()) -> dict[str, Any]:
     findings = [*review.findings, *review.waived]
-    descriptions = rule_descriptions()
+    descriptions = rule_descriptions() | {each.rule_id: each.message for each in team_rules}
     # A scanner's checks are not listed anywhere, and the message of each is its title.
     described = {each.rule: descriptions.get(each.rule, each.message) for each in findings}
     if review.not_reviewed:

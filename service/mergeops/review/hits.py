@@ -9,13 +9,11 @@ from mergeops.apps.diff import ResourceChange, diff_values
 from mergeops.apps.fields import Steps, path_in, steps_to, value_at
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
-from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import PlacedViolation, TargetRule, Transition, Violation
 from mergeops.core.resources import FieldPath, dig
 from mergeops.registry import integrations
-from mergeops.review.admission import admission_violations
-from mergeops.review.contexts import ContextViolation, object_changes, values_changes
+from mergeops.review.contexts import ContextViolation, ObjectChange, object_changes, values_changes
 from mergeops.review.engine import BROKEN_RENDER, context_violations, new_violations
 from mergeops.review.findings import Hit
 from mergeops.review.migration import Migration
@@ -30,8 +28,10 @@ def hits_in(
     context: Context,
     tracer: Tracer,
     redactor: Redactor,
-    verdicts: Sequence[ObjectVerdict] = (),
+    by_policy: Sequence[tuple[ResourceChange, Violation]] = (),
 ) -> Iterator[Hit]:
+    """`by_policy` is what the team's own rules and the cluster's admission have found."""
+
     def hit(placed: PlacedViolation, group: Hashable = None, suggestion: str | None = None) -> Hit:
         violation, resource, cause = placed
         violation = replace(violation, message=redactor.text(violation.message))
@@ -49,6 +49,10 @@ def hits_in(
 
     if target.is_broken:
         yield _broken(target, tracer, redactor)
+    for change, violation in by_policy:
+        cause = tracer.cause(change, _blamed_steps(change, violation.field), is_important=True)
+        # These are never folded behind another rule's finding on the same line.
+        yield hit(PlacedViolation(violation, change.resource, cause), (violation.rule, *tracer.group_of(cause)))
     for change, violation in _own_violations(comparison, target, context):
         steps = _blamed_steps(change, violation.field)
         cause = tracer.narrowed(tracer.cause(change, steps, is_important=True), _clues(change, steps, violation))
@@ -68,10 +72,29 @@ def hits_in(
         yield hit(PlacedViolation(violation, resource, cause))
     for placed in _target_violations(comparison, target, tracer):
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
-    for change, violation in admission_violations(target, verdicts):
-        cause = tracer.cause(change, _blamed_steps(change, violation.field), is_important=True)
-        # The cluster's own word is never folded behind a rule's finding on the same line.
-        yield hit(PlacedViolation(violation, change.resource, cause), (violation.rule, *tracer.group_of(cause)))
+
+
+def team_violations_in(comparison: Comparison) -> dict[TargetChange, list[tuple[ResourceChange, Violation]]]:
+    """What the config's own rules find in each target, also in the objects that its other resources hold."""
+    found: dict[TargetChange, list[tuple[ResourceChange, Violation]]] = {each: [] for each in comparison.targets}
+    if not comparison.base.config.review.rules:
+        return found
+    from mergeops.review.team_rules import Subject, team_violations
+
+    changes: list[tuple[TargetChange, ObjectChange]] = []
+    for target in comparison.targets:
+        own = (each for each, _ in _judged_changes(comparison, target) if each.fields or each.kind != "modified")
+        changes += [(target, ObjectChange(each.before, each.after, each)) for each in own]
+        changes += [(target, each) for each in object_changes(target) if each.path]
+    is_production = comparison.head.environments.is_production
+    subjects = [
+        Subject.of(each.before, each.after, target.target.environment, is_production(target.target.environment))
+        for target, each in changes
+    ]
+    for (target, change), violations in zip(changes, team_violations(comparison.base.config, subjects), strict=True):
+        assert change.holder
+        found[target] += [(change.holder, replace(each, field=(*change.path, *each.field))) for each in violations]
+    return found
 
 
 def _own_violations(

@@ -12,14 +12,14 @@ from mergeops.apps.trace import Edits, Tracer
 from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
-from mergeops.review.admission import admission_notes
+from mergeops.review.admission import admission_notes, admission_violations
 from mergeops.review.changes import changes_in
 from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in, unseen_by_integrations, unseen_in
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
-from mergeops.review.hits import hits_in
+from mergeops.review.hits import hits_in, team_violations_in
 from mergeops.review.idle_edits import IdleEdits
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.scanners import ScannerTable, scanned
@@ -60,6 +60,7 @@ def review_change(
     comparison = contexts.comparison
     review = Review(base=comparison.base.tree.snapshot.commit, head=comparison.head.tree.snapshot.commit)
     redactor, edits = redactor_for(comparison), Edits(comparison)
+    by_team = team_violations_in(comparison)
     hits: list[Hit] = []
     written: list[Hit] = []
     gaps: list[NotReviewed] = []
@@ -69,7 +70,8 @@ def review_change(
         review.changes += changes_in(target, tracer, redactor)
         gaps += gaps_in(target)
         try:
-            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, verdicts)
+            by_policy = [*by_team[target], *admission_violations(target, verdicts)]
+            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, by_policy)
             gaps += unseen_by_integrations(comparison, target, tracer)
             written += written_secrets(comparison, target, redactor)
             idle_edits.add(target, tracer)

@@ -1,5 +1,6 @@
 """Finds the entries of a repository's config that match no target, and so silently do nothing."""
 
+import difflib
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -7,17 +8,22 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.configured import match_layout
 from mergeops.apps.targets import Target
 from mergeops.core.environments import Environments
+from mergeops.kube.kinds import BUILT_IN, built_in_kind
 from mergeops.repo.config import Waiver
+
+# How like a built-in kind a name must be to count as a slip, and not as a custom kind.
+MISSPELT_KIND = 0.85
 
 
 def unmatched_entries(*catalogs: Catalog) -> list[str]:
     """A sentence for each. The catalogs share one config, and an entry that matches in any of them is in use."""
     config = catalogs[0].config
-    if not (config.review.waivers or config.apps or config.layout or config.environments):
+    if not (config.review.waivers or config.review.rules or config.apps or config.layout or config.environments):
         return []
     targets = [each for catalog in catalogs for each in catalog.targets]
     return [
         *_waivers(catalogs, targets),
+        *_rules(catalogs[0], targets),
         *_apps(catalogs, targets),
         *_environments(catalogs[0], targets),
         *_layout(catalogs),
@@ -41,6 +47,18 @@ def _waivers(catalogs: Sequence[Catalog], targets: Sequence[Target]) -> Iterator
             yield f"The config's waiver of {waiver.rule} matches nothing: there is no {app}{place}."
         elif not any(path == waiver.path or fnmatchcase(path, waiver.path) for path in paths):
             yield f"The config's waiver of {waiver.rule} matches nothing: there is no file {waiver.path}."
+
+
+def _rules(catalog: Catalog, targets: Sequence[Target]) -> Iterator[str]:
+    environments, built_in = catalog.environments, {kind.name.lower(): kind.name for kind in BUILT_IN}
+    for rule in catalog.config.review.rules:
+        for name in rule.environments:
+            is_used = any(environments.is_meant(name, each.environment) for each in targets)
+            if not is_used and not environments.same(name, "production"):
+                yield f"The config's rule {rule.id} names the environment {name}, which has no target."
+        for kind in (each for each in rule.kinds if "*" not in each and not built_in_kind(each)):
+            if close := difflib.get_close_matches(kind.lower(), built_in, n=1, cutoff=MISSPELT_KIND):
+                yield f"The config's rule {rule.id} names the kind {kind}. Is {built_in[close[0]]} meant?"
 
 
 def _apps(catalogs: Sequence[Catalog], targets: Sequence[Target]) -> Iterator[str]:
