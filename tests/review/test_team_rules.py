@@ -191,6 +191,10 @@ class TestConfig:
             parse_config(self.RULE.format(expression).encode())
         assert problem in raised.value.problem
 
+    def test_an_empty_key_is_named_once(self):
+        with pytest.raises(ConfigError, match=r":6: review.rules.0.expression: Field required"):
+            parse_config(self.RULE.format("").encode())
+
     def test_an_id_is_used_once_and_a_kind_is_one_name(self):
         text = self.RULE.format("'true'")
         with pytest.raises(ConfigError, match=r":7: there are two rules with the id a"):

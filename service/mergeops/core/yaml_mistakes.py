@@ -68,7 +68,9 @@ def explain_invalid(
 
     def explained(error: ErrorDetails) -> str:
         location, kind = typed_part(error["loc"]), error["type"]
-        place = _spelled((*location, error["loc"][-1]) if kind == "missing" else location)
+        # A key with no value counts as missing, and is already the last step of its location.
+        is_absent = kind == "missing" and location[-1:] != error["loc"][-1:]
+        place = _spelled((*location, error["loc"][-1]) if is_absent else location)
         if kind == "extra_forbidden":
             known = names.get(location[:-1], [])
             fix = did_you_mean(str(location[-1]), known) or f"; the keys here are {', '.join(known)}"
