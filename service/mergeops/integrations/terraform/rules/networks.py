@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address
 
 from mergeops.contracts.rule import RuleSet, Transition, Violation, failure, warning
 from mergeops.core.resources import Resource, leaves
 from mergeops.integrations.terraform.rules.arguments import name_of
+from mergeops.integrations.terraform.validation.cidr import parsed_network, without_leading_zeros
 from mergeops.integrations.terraform.validation.mistake import INVALID_CIDR
 
 RANGE_ARGUMENT = re.compile(
@@ -20,18 +21,6 @@ LOOKS_LIKE_ADDRESS = re.compile(r"\s*(?:\d+(?:\.\d*)+|[0-9a-fA-F]*:[0-9a-fA-F:]*
 STRICT_KINDS = re.compile(
     r"aws_(?:vpc|subnet|route|route_table|security_group|security_group_rule|vpc_security_group_(?:in|e)gress_rule)"
 )
-
-
-def parsed_network(text: str) -> IPv4Network | IPv6Network | None:
-    """As Terraform reads one: it needs a length, and may have leading zeros or bits beyond that length."""
-    try:
-        return ip_network(_without_leading_zeros(text), strict=False) if "/" in text else None
-    except ValueError:
-        return None
-
-
-def _without_leading_zeros(text: str) -> str:
-    return re.sub(r"\b0+(?=\d)", "", text)
 
 
 def invalid_ranges(resource: Resource) -> Iterator[Violation]:
@@ -57,7 +46,7 @@ def _problem(text: str, is_strict: bool) -> str | None:
     if not network:
         is_address = parsed_network(f"{text}/32") is not None
         return "is no valid CIDR" if not is_address else "lacks a length, such as `/32`" if is_strict else None
-    is_first = ip_address(_without_leading_zeros(text).partition("/")[0]) == network.network_address
+    is_first = ip_address(without_leading_zeros(text).partition("/")[0]) == network.network_address
     return f"does not start its range, which is `{network}`" if is_strict and not is_first else None
 
 

@@ -20,7 +20,7 @@ from mergeops.contracts.rule import PlacedViolation, RuleSet
 from mergeops.core.errors import InputError
 from mergeops.core.resources import SourceLine
 from mergeops.core.severity import Severity
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.limits import Budget
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.scan import outline
@@ -71,7 +71,11 @@ class RootVariables:
 
     def value(self, assignment: Assignment | None) -> object:
         """For comparing. It is wrapped in a list, so that a null differs from no assignment."""
-        return [plain(Scope(self._module, assignment.path).attribute(assignment.attribute))] if assignment else None
+        return (
+            [plain(EvaluationScope(self._module, assignment.path).attribute(assignment.attribute))]
+            if assignment
+            else None
+        )
 
     def uses(self, name: str) -> bool:
         """By the text alone, so that any kind of block counts."""

@@ -12,11 +12,11 @@ from mergeops.apps.hcl import file_names, syntax
 from mergeops.apps.hcl.parser import parse
 from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render import blocks
-from mergeops.integrations.terraform.render.expressions import Failure, Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope, Failure
 from mergeops.integrations.terraform.render.files import Files
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.values import Set, Value, lines_of, make, origins, text_of
-from mergeops.integrations.terraform.rules.networks import parsed_network
+from mergeops.integrations.terraform.validation.cidr import parsed_network
 from mergeops.integrations.terraform.validation.expressions import address_of
 from mergeops.integrations.terraform.validation.mistake import (
     DUPLICATE,
@@ -41,7 +41,7 @@ def evaluate_the_rest(module: Module) -> None:
         module.resolve("local", [make(name)])
     for path, block in module.configuration.declarations if module.prefix else ():
         if block.type == "output" and "value" in block.attributes:
-            Scope(module, path).attribute(block.attributes["value"])
+            EvaluationScope(module, path).attribute(block.attributes["value"])
 
 
 def operation_mistakes(module: Module) -> Iterator[Mistake]:
@@ -109,7 +109,7 @@ def _repetition(reference: syntax.Reference | None, module: Module) -> list[Valu
     if rest or key not in module.configuration.named:
         return []
     path, block = module.configuration.named[key]
-    scope = Scope(module, path).uncertain
+    scope = EvaluationScope(module, path).uncertain
     return [scope.attribute(block.attributes[name]) for name in blocks.REPETITION if name in block.attributes]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mergeops.apps.hcl import syntax
 from mergeops.apps.hcl.traversal import parts_of
 from mergeops.core.resources import SourceLine
-from mergeops.integrations.terraform.render.expressions import Scope
+from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.sources import Declaration
 from mergeops.integrations.terraform.render.values import Value, lines_of, make, number_of, origins
@@ -41,7 +41,7 @@ class Misfit(NamedTuple):
 
 def variable_mistakes(module: Module) -> Iterator[Mistake]:
     for name, variable in variables_of(module.configuration).items():
-        address, scope = f"{module.prefix}var.{name}", Scope(module, variable.path).uncertain
+        address, scope = f"{module.prefix}var.{name}", EvaluationScope(module, variable.path).uncertain
         default = variable.block.attributes.get("default")
         misfits = []
         if type := variable.block.expression("type"):
@@ -130,7 +130,7 @@ def _noun_of(data: object) -> str:
     return next((noun for type, noun in nouns if isinstance(data, type)), "a number")
 
 
-def _failed_validations(value: Value, address: str, variable: Declaration, scope: Scope) -> Iterator[Mistake]:
+def _failed_validations(value: Value, address: str, variable: Declaration, scope: EvaluationScope) -> Iterator[Mistake]:
     type = variable.block.expression("type")
     # A number that is sensitive is kept as text here, so it would not compare as it does in Terraform.
     if value.is_sensitive and not (isinstance(type, syntax.Reference) and type.name == "string"):
