@@ -28,6 +28,10 @@ class RenderError(InputError):
     """The program rejected its input, or met a limit."""
 
 
+class NotConfinedError(MissingProgramError):
+    """The program may only run confined, and this machine cannot confine it."""
+
+
 def run(
     command: Sequence[str],
     files: Mapping[str, bytes],
@@ -35,23 +39,38 @@ def run(
     *,
     variables: Mapping[str, str] | None = None,
     seconds: float | None = None,
+    may_run: Sequence[str] = (),
+    needs_confinement: bool = False,
 ) -> str:
-    """Gives the program's output, from the cache if the same input was seen. Another `variant` runs it anew."""
-    program = find_program(command[0])
+    """Gives the program's output, from the cache if the same input was seen. Another `variant` runs it anew.
+
+    `may_run` names the only other programs that it finds on its PATH. With `needs_confinement`, a server that cannot
+    confine it raises NotConfinedError.
+    """
+    program, others = find_program(command[0]), [find_program(name) for name in may_run]
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
-    key = hashlib.sha256(repr((program, command, digests, variant, variables)).encode()).hexdigest()
-    execute = partial(_execute, [program, *command[1:]], files, variables or {}, seconds or TIMEOUT_SECONDS)
+    key = hashlib.sha256(repr((program, others, command, digests, variant, variables)).encode()).hexdigest()
+    execute = partial(_execute, [program, *command[1:]], others, files, variables or {}, seconds or TIMEOUT_SECONDS)
     return _outputs.get(key, execute, len)
 
 
-def _execute(command: list[str], files: Mapping[str, bytes], variables: Mapping[str, str], seconds: float) -> str:
+def _execute(
+    command: list[str], others: list[str], files: Mapping[str, bytes], variables: Mapping[str, str], seconds: float
+) -> str:
     name = Path(command[0]).name
     limited = f'ulimit -d {MAX_MEMORY_BYTES // 1024}; ulimit -f {MAX_OUTPUT_BYTES // 512 + 1}; ulimit -c 0; exec "$@"'
     with tempfile.TemporaryDirectory(prefix="mergeops-") as scratch:
         home = Path(scratch).resolve()
         _write(home / "work", files)
-        # With no PATH, Kustomize cannot call git or helm.
-        env = {"HOME": str(home), "PATH": str(home), "HTTP_PROXY": NO_PROXY_THERE, "HTTPS_PROXY": NO_PROXY_THERE}
+        (home / "bin").mkdir()
+        for other in others:
+            (home / "bin" / Path(other).name).symlink_to(other)
+        env = {
+            "HOME": str(home),
+            "PATH": str(home / "bin"),
+            "HTTP_PROXY": NO_PROXY_THERE,
+            "HTTPS_PROXY": NO_PROXY_THERE,
+        }
         with (home / "out").open("wb") as out, (home / "err").open("wb") as err:
             try:
                 status = subprocess.run(
