@@ -1,4 +1,8 @@
-"""A commit's files as input to rendering, perhaps with some of them edited."""
+"""A commit's files as input to rendering, perhaps with some of them edited.
+
+Fetched files are mounted into a copy of the tree, so that a renderer sees one set of paths. No symlink or `..` leads
+out of a mount: what another repository says cannot make mergeops read this one's files.
+"""
 
 import hashlib
 import posixpath
@@ -6,12 +10,32 @@ from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
 
 from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.objects import MAX_FILE_BYTES, contents_of
-from mergeops.repo.snapshot import File, Snapshot, decode, follow_symlinks
+from mergeops.repo.snapshot import File, Snapshot, decode, follow_symlinks, is_within
+
+MOUNTS = ".mergeops-remote"
+
+
+@dataclass(frozen=True)
+class Mount:
+    """Files from elsewhere."""
+
+    name: str
+    """What a message calls its root, such as `github.com/acme/base@v1`."""
+    content: Snapshot | Mapping[str, bytes]
+    at: str = ""
+    """A submodule's path. Anything else is put in a reserved folder, by its name."""
+
+    @property
+    def root(self) -> str:
+        return self.at or f"{MOUNTS}/{hashlib.sha256(self.name.encode()).hexdigest()[:16]}"
 
 
 def from_root(path: object) -> str:
@@ -30,12 +54,17 @@ class Tree:
     """Contents are raw, secrets included. They are cached by blob, so trees made from one another share them."""
 
     def __init__(
-        self, snapshot: Snapshot, files: Mapping[str, File] | None = None, blobs: dict[str, bytes] | None = None
+        self,
+        snapshot: Snapshot,
+        files: Mapping[str, File] | None = None,
+        blobs: dict[str, bytes] | None = None,
+        mounts: Mapping[str, Mount] | None = None,
     ) -> None:
         snapshot.follow_secrets(RepositoryFlows)
         self.snapshot = snapshot
         self.files = snapshot.files if files is None else files
-        self.submodules = snapshot.submodules
+        self.mounts = mounts or {}
+        """By their roots."""
         self._blobs = {} if blobs is None else blobs
 
     def at(self, snapshot: Snapshot) -> "Tree":
@@ -47,10 +76,48 @@ class Tree:
         for path, content in edits.items():
             old = files.pop(path, None)
             if content is not None:
-                blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
-                self._blobs[blob] = content
-                files[path] = File(path, old.mode if old else "100644", blob, len(content))
-        return Tree(self.snapshot, files, self._blobs)
+                files[path] = self._kept(path, content, old.mode if old else "100644")
+        return Tree(self.snapshot, files, self._blobs, self.mounts)
+
+    def mounting(self, mount: Mount) -> "Tree":
+        """With the mount's files under `mount.root`, in place of any that were there."""
+        root = mount.root
+        if root in self.mounts:
+            return self
+        files = {path: file for path, file in self.files.items() if not is_within(path, root) and path != MOUNTS}
+        if isinstance(mount.content, Snapshot):
+            added = [file._replace(path=f"{root}/{path}") for path, file in mount.content.files.items()]
+        else:
+            added = [self._kept(f"{root}/{path}", content) for path, content in mount.content.items()]
+        files |= {each.path: each for each in added if each.path == posixpath.normpath(each.path)}
+        return Tree(self.snapshot, files, self._blobs, {**self.mounts, root: mount})
+
+    def mount_of(self, path: str) -> Mount | None:
+        """The innermost mount that holds a file or a folder. None if it is this repository's."""
+        folders = (path, *ancestors(path)) if self.mounts else ()
+        return next((self.mounts[each] for each in folders if each in self.mounts), None)
+
+    def joined(self, folder: str, reference: str) -> str:
+        """A path that a file in `folder` names. Use this and not `normpath`, which hides a step out of a mount."""
+        path, mount = posixpath.normpath(posixpath.join(folder, reference)), self.mount_of(folder)
+        if reference.startswith("/") or (mount and not is_within(path, mount.root)):
+            raise InputError(f"{reference} is outside the repository.")
+        return path
+
+    def with_mount_names(self, text: str) -> str:
+        """A message, with the name of each mount in place of its reserved folder."""
+        for root, mount in self.mounts.items():
+            text = text if mount.at else text.replace(root, mount.name)
+        return text
+
+    @cached_property
+    def submodules(self) -> dict[str, str]:
+        """The commit of each that is not mounted, by its path. A mounted repository may have its own."""
+        found = dict(self.snapshot.submodules)
+        for root, mount in self.mounts.items():
+            if isinstance(mount.content, Snapshot):
+                found |= {f"{root}/{path}": commit for path, commit in mount.content.submodules.items()}
+        return {path: commit for path, commit in found.items() if path not in self.mounts}
 
     @cached_property
     def folders(self) -> dict[str, list[str]]:
@@ -86,17 +153,18 @@ class Tree:
         """Normalises a path and follows its symlinks. Raises InputError if it leaves the repository."""
         if path in self.folders or (path in self.files and path not in self.links):
             return path
-        return follow_symlinks(path, self.files, self._content)
+        return follow_symlinks(path, self.files, self._content, self.mounts)
 
     def link_target(self, link: File) -> bytes:
         return self._content(link)
 
     def preload(self, paths: Iterable[str]) -> None:
-        """Reads many files with one git process."""
+        """Reads many files with one git process for each repository."""
         files = (self.files[path] for path in paths if path in self.files)
         missing = {file.blob: file for file in files if file.blob not in self._blobs and file.size <= MAX_FILE_BYTES}
-        if missing:
-            self._blobs.update(zip(missing, contents_of(self.snapshot.directory, [*missing.values()]), strict=True))
+        for clone, group in groupby(sorted(missing.values(), key=self._clone_of), self._clone_of):
+            wanted = list(group)
+            self._blobs.update(zip((each.blob for each in wanted), contents_of(clone, wanted), strict=True))
 
     def content(self, path: str) -> bytes:
         file = self.files.get(path)
@@ -117,6 +185,15 @@ class Tree:
         self.preload([file.path])
         return self._blobs[file.blob]
 
+    def _clone_of(self, file: File) -> Path:
+        mount = self.mount_of(file.path)
+        return (mount.content if mount and isinstance(mount.content, Snapshot) else self.snapshot).directory
+
+    def _kept(self, path: str, content: bytes, mode: str = "100644") -> File:
+        blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+        self._blobs[blob] = content
+        return File(path, mode, blob, len(content))
+
 
 def links_on_the_way(tree: Tree, path: str) -> set[str]:
     """The symlinks that are followed to reach a file or a folder. Changing any of them changes what is read."""
@@ -130,7 +207,7 @@ def links_on_the_way(tree: Tree, path: str) -> set[str]:
         return tree.link_target(link)
 
     with suppress(InputError):
-        follow_symlinks(path, tree.files, read)
+        follow_symlinks(path, tree.files, read, tree.mounts)
     return links
 
 

@@ -1,7 +1,7 @@
 """One commit of a repository, read from git's objects. The work tree is never touched."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mergeops.core.caching import cached_property
@@ -36,11 +36,15 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
-def follow_symlinks(path: str, files: Mapping[str, File], read: Callable[[File], bytes]) -> str:
+def follow_symlinks(
+    path: str, files: Mapping[str, File], read: Callable[[File], bytes], roots: Container[str] = ()
+) -> str:
+    """`roots` are folders that hold another repository. A path that has entered one cannot leave it."""
     resolved, remaining, hops = "", path.split("/"), 0
     while remaining:
-        step = posixpath.normpath(posixpath.join(resolved, remaining.pop(0)))
-        if is_within(step, ".."):
+        name = remaining.pop(0)
+        step = posixpath.normpath(posixpath.join(resolved, name))
+        if is_within(step, "..") or (name == ".." and resolved in roots):
             raise InputError(f"{path} leads outside the repository.")
         link = files.get(step)
         if not link or not link.is_symlink:
