@@ -39,6 +39,7 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("MERGEOPS_DATA_DIR", str(tmp_path / "data"))
     if not os.environ.get("MERGEOPS_IN_LAB"):
         monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
+    monkeypatch.setattr("mergeops.apps.render.sandbox._protected", [])
     # No test needs a public authority, and each client would take a while to load them all.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "no-certificates"))

@@ -13,7 +13,7 @@ RESOURCE = re.compile(r'^resource "(aws_ecr_repository)" "(\w+)" \{$.*?^\}', re.
 
 
 def install(folder, body=None):
-    """Writes the program. Each run notes what it was given in `seen.json` beside it."""
+    """Writes the program. Its report also says what it was given, under `seen`."""
     program = folder / "checkov"
     program.write_text(f"#!{sys.executable} -IS\n{body or Path(__file__).read_text()}")
     program.chmod(0o755)
@@ -44,7 +44,6 @@ def failed_check(path, text, block):
 def main():
     files = {path: path.read_text() for path in sorted(Path().rglob("*")) if path.is_file()}
     seen = {"files": {str(path): text for path, text in files.items()}, "environment": dict(os.environ)}
-    Path(sys.argv[0]).with_name("seen.json").write_text(json.dumps(seen))
     is_silenced = any(path.name.startswith(".checkov") for path in files)
     scanned = {path: text for path, text in files.items() if not re.search(r"(^|/)\.", str(path)) and not is_silenced}
     failed = [
@@ -58,7 +57,7 @@ def main():
     summary |= {"resource_count": len(failed), "checkov_version": "3.4.5"}
     results = {"passed_checks": [], "failed_checks": failed, "skipped_checks": [], "parsing_errors": unparsed}
     report = {"check_type": "terraform", "results": results, "summary": summary}
-    print(json.dumps(report if failed or unparsed else summary))
+    print(json.dumps((report if failed or unparsed else summary) | {"seen": seen}))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def action(
     minutes: Annotated[float, typer.Option(min=0.01, max=1440, help="Give up, and say so, after this long.")] = 20,
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
+    from mergeops.apps.render import sandbox
     from mergeops.github.runner import read_event
     from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
@@ -34,6 +35,7 @@ def action(
     with tempfile.TemporaryDirectory(prefix="mergeops-", dir=os.environ.get("RUNNER_TEMP")) as data_dir:
         services = ActionServices(settings, event.repo, Path(data_dir), _workflow_token(settings, event))
         configure_logging(services.redactor)
+        sandbox.protect([Path(data_dir), *settings.private_paths()])
         # Reading the key now turns a mistake in it into an error here, not into a job that fails.
         _ = services.github
         # The log can quote a stranger, and the runner would obey the commands in it. Ours share its stream.

@@ -223,12 +223,20 @@ class Settings(BaseSettings):
         handed_out = (secret for each in (*self.plugins.values(), *self.commands.values()) for secret in each.secrets())
         return [*(secret.get_secret_value() for secret in configured if secret), *self._tokens(), *handed_out]
 
-    def _tokens(self) -> Iterator[str]:
+    def private_paths(self) -> list[Path]:
+        """What no renderer or scanner may be able to read."""
+        return [self.data_dir, *filter(None, [self.github_private_key_file]), *self._token_files()]
+
+    def _token_files(self) -> list[Path]:
         endpoints = [each for cluster in self.clusters.values() for _, each in cluster if isinstance(each, Endpoint)]
-        for file in [*(each.token_file for each in endpoints), *(each.token_file for each in self.alerts.receivers)]:
+        files = [*(each.token_file for each in endpoints), *(each.token_file for each in self.alerts.receivers)]
+        return [each for each in files if each]
+
+    def _tokens(self) -> Iterator[str]:
+        for file in self._token_files():
             # Whatever needs a token that cannot be read says so itself.
             with suppress(InputError):
-                yield from [read_token(file)] if file else []
+                yield read_token(file)
 
 
 def load_settings() -> Settings:

@@ -48,6 +48,7 @@ def _obey_server(finishing: threading.Event, working: threading.Event) -> None:
 
 
 def _work(settings: Settings, name: str, finishing: threading.Event, working: threading.Event) -> None:
+    from mergeops.apps.render import sandbox
     from mergeops.flows.services import Services
     from mergeops.jobs.heartbeat import Heartbeat
     from mergeops.jobs.queues import POLL_SECONDS, Queues
@@ -56,6 +57,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
     from mergeops.store.database import naming_outages
     from mergeops.store.leases import Workers
 
+    sandbox.protect(settings.private_paths())
     services = Services(settings)
     workers = Workers(services.database, settings.takeover_seconds)
     alone = FileLock(settings.data_dir / "worker.lock")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from mergeops.apps.render import sandbox
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings, load_settings
 from mergeops.flows.doctor import clusters, github_app, model, programs, repository, server
@@ -21,6 +22,7 @@ def examine(seconds: float) -> Iterator[DiagnosticResult]:
         fix = "Correct it and run doctor again: all but the programs depend on the settings."
         secrets, checks = [], [_known(failed("settings", str(error), fix)), *programs.checks({})]
     else:
+        sandbox.protect(settings.private_paths())
         secrets, checks = settings.secrets(), list(_checks(settings, seconds))
     redact = Redactor(secrets).text
     for each in run_checks(checks, seconds):
@@ -32,6 +34,7 @@ def _checks(given: Settings, seconds: float) -> Iterator[Diagnostic]:
     settings = given.for_role()
     yield Diagnostic("release", server.check_release)
     yield from programs.checks({} if settings.role == "applier" else settings.commands)
+    yield Diagnostic("confinement", programs.check_confinement)
     for scanner, its_settings in settings.scanners.items() if settings.role != "applier" else ():
         yield Diagnostic(f"scanner {scanner}", partial(programs.check_scanner, scanner, its_settings))
     yield Diagnostic("data directory", partial(server.check_data_directory, settings))

@@ -2,9 +2,12 @@
 
 import re
 import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from mergeops.apps.render import sandbox
 from mergeops.core.errors import MergeopsError
 from mergeops.core.extension_settings import CommandSettings, ScannerSettings
 from mergeops.core.programs import ESSENTIAL, PROGRAMS, MissingProgramError, find_program
@@ -16,6 +19,7 @@ TIMEOUT_SECONDS = 30
 VERSION_ARGUMENTS = {"helm": ("version", "--short"), "kustomize": ("version",), "kubectl": ("version", "--client")}
 # An older git ignores the environment's config, which carries the token.
 OLDEST = {"git": (2, 31), "helm": (3, 13)}
+TRY_TO_READ = "import sys\ntry: open(sys.argv[1])\nexcept PermissionError: print('refused')"
 VERSION = re.compile(r"(\d+)\.(\d+)(?:\.\d+)?")
 
 
@@ -26,6 +30,22 @@ def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Diagnostic]:
         yield Diagnostic(name, partial(_check_guarded, name))
     if commands:
         yield Diagnostic("filters", _check_filters)
+
+
+def check_confinement() -> Iterator[DiagnosticResult]:
+    """Has a confined program try to read a file that is not among its inputs."""
+    consequence = "Until then, Helmfile, Jsonnet and scanners do not run, and helm and kustomize run unconfined."
+    with tempfile.NamedTemporaryFile(prefix="mergeops-") as outside:
+        command = [sys.executable, "-I", "-S", "-c", TRY_TO_READ, outside.name]
+        try:
+            is_confined = sandbox.run(command, {}, needs_confinement=True).strip() == "refused"
+        except MergeopsError as error:
+            yield warning("confinement", str(error), f"Correct that, or move to another machine. {consequence}")
+            return
+    if is_confined:
+        yield ok("confinement", "Landlock and seccomp keep renderers to their inputs, with no network")
+    else:
+        yield failed("confinement", "A confined program could read another file.", "Please report this as a bug.")
 
 
 def check_scanner(name: str, settings: ScannerSettings) -> Iterator[DiagnosticResult]:

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from mergeops.apps.render import sandbox
 from mergeops.core.settings import load_settings
 from mergeops.flows.doctor.programs import check_scanner
 from mergeops.integrations.terraform.scanners import scanner
@@ -37,11 +38,12 @@ def use(monkeypatch):
 
 
 @pytest.fixture
-def seen(use, tmp_path):
+def seen(use, tmp_path, monkeypatch):
     """Turns the stand-in on. Gives what its last run was given, or None if there was none."""
     use(checkov.install(tmp_path))
-    note = tmp_path / "seen.json"
-    return lambda: json.loads(note.read_text()) if note.exists() else None
+    outputs, run = [], sandbox.run
+    monkeypatch.setattr(sandbox, "run", lambda *given, **named: outputs.append(run(*given, **named)) or outputs[-1])
+    return lambda: json.loads(outputs[-1])["seen"] if outputs else None
 
 
 @pytest.mark.usefixtures("seen")

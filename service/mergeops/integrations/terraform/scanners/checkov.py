@@ -17,7 +17,7 @@ ARGUMENTS = (
     # These are about a module's `source`, which the copies replace.
     *("--skip-check", "CKV_TF_1,CKV_TF_2"),
 )
-# With one process, nothing is left running after a timeout.
+# A confined program has no shared memory for a pool of processes.
 VARIABLES = {"CHECKOV_PARALLELIZATION_TYPE": "none", "CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "LC_ALL": "C.UTF-8"}
 # Checks that do not name the argument at fault, and mergeops' own rules for the same risk.
 SAME_RISKS = {
@@ -76,7 +76,8 @@ class Checkov(TerraformScanner):
 
     def scan(self, files: Mapping[str, bytes]) -> Report:
         command = [str(self.settings.program or self.name), *ARGUMENTS]
-        text = sandbox.run(command, files, variables=VARIABLES, seconds=self.settings.timeout_seconds)
+        seconds = self.settings.timeout_seconds
+        text = sandbox.run(command, files, variables=VARIABLES, seconds=seconds, needs_confinement=True)
         try:
             output = TypeAdapter[_Output | _EmptyOutput](_Output | _EmptyOutput).validate_json(text)
         except ValidationError:
