@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.tree import Tree
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.environments import Environments
 from mergeops.core.settings import load_settings
+from mergeops.flows.planning import catalog_at
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.repo.config import load_config
 from mergeops.repo.playbooks import load_playbooks
@@ -19,6 +18,10 @@ from mergeops.secrets.redactor import Redactor
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.git import GitRepo
 from tests.fakes.github import FakeGitHub
+from tests.fakes.remotes import fetcher as fetcher
+from tests.fakes.remotes import fetching as fetching
+from tests.fakes.remotes import git_host as git_host
+from tests.fakes.remotes import registry as registry
 from tests.harness import EXAMPLE, Bot, Cli, files_in
 from tests.planning import planned as planned
 
@@ -37,6 +40,7 @@ def isolated_environment(monkeypatch, tmp_path):
         if name.startswith(("MERGEOPS_", "ANTHROPIC_")) and "LAB" not in name:
             monkeypatch.delenv(name)
     monkeypatch.setenv("MERGEOPS_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("MERGEOPS_FETCH", "false")
     if not os.environ.get("MERGEOPS_IN_LAB"):
         monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     monkeypatch.setattr("mergeops.apps.render.sandbox._protected", [])
@@ -86,7 +90,7 @@ def reviewed(checkout):
 def catalog_of(snapshot_of):
     def commit(files):
         snapshot = snapshot_of(files)
-        return Catalog(Tree(snapshot), load_config(snapshot), load_settings().chart_hosts)
+        return catalog_at(load_settings(), snapshot, load_config(snapshot))
 
     return commit
 

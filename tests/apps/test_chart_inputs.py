@@ -10,8 +10,10 @@ from mergeops.apps.targets import HelmSource, KustomizeSource
 from mergeops.apps.tree import Tree
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.kustomize.render import render_kustomize
+from mergeops.remote.fetcher import OFFLINE
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.git import Symlink
+from tests.fakes.remotes import fetcher_for
 from tests.integrations.argocd.render.shapes import ECHO, names_in, values_in
 from tests.samples import chart, claim, deployment, dump, kustomization, manifest, packaged
 
@@ -47,9 +49,9 @@ def test_a_library_chart_reads_its_parents_files(tree_of):
         "library/templates/_read.tpl": '{{ define "read" }}{{ .Files.Get "docs/a.txt" }}{{ end }}'
     }
     parent = chart("c", claim("NAME").replace("NAME", '{{ include "read" . }}'), dependencies=[local("library")])
-    assert names_in(render_helm(tree_of(library | parent | {"c/docs/a.txt": "a"}), HelmSource("c", "c"), None, ())) == [
-        "a"
-    ]
+    assert names_in(
+        render_helm(tree_of(library | parent | {"c/docs/a.txt": "a"}), HelmSource("c", "c"), None, OFFLINE)
+    ) == ["a"]
 
 
 def test_each_helmignore_holds_for_its_own_chart_only(tree_of):
@@ -57,7 +59,7 @@ def test_each_helmignore_holds_for_its_own_chart_only(tree_of):
     files |= {"c/.helmignore": "extra.yaml\n", "c/templates/extra.yaml": claim("ignored")}
     files |= {"part/.helmignore": "/templates/app.*\n", "part/templates/extra.yaml": claim("extra")}
     tree = tree_of(files)
-    assert names_in(render_helm(tree, HelmSource("c", "c"), None, ())) == ["c", "extra"]
+    assert names_in(render_helm(tree, HelmSource("c", "c"), None, OFFLINE)) == ["c", "extra"]
     assert {"c/.helmignore", "part/.helmignore"} < inputs_of(tree, HelmSource("c", "c"))
 
 
@@ -82,33 +84,40 @@ class TestDependencies:
         host.publish("1.1.0", chart("part", VERSION, version="1.1.0"), "part")
         locked = tree_of({"c/Chart.lock": (checkout.path / "c/Chart.lock").read_text()})
         by_argocd, by_helm = HelmSource("c", "c", by_argocd=True), HelmSource("c", "c")
-        assert names_in(render_helm(locked, by_argocd, None, [host.host])) == ["v1.0.0"]
+        assert names_in(render_helm(locked, by_argocd, None, fetcher_for(host.host))) == ["v1.0.0"]
         stale = tree_of(self.parent(host, "1.1.0"))
-        assert "helm dependency update" in render_helm(stale, by_argocd, None, [host.host]).error
-        assert "helm dependency update" in render_helm(stale, by_helm, None, [host.host]).gaps[0].reason
+        assert "helm dependency update" in render_helm(stale, by_argocd, None, fetcher_for(host.host)).error
+        assert "helm dependency update" in render_helm(stale, by_helm, None, fetcher_for(host.host)).gaps[0].reason
 
     def test_a_vendored_archive_is_used_and_its_wrong_version_is_listed(self, host, tree_of, tmp_path):
         archive = {"c/charts/part-1.0.0.tgz": packaged(chart("part", VERSION), tmp_path / "scratch")}
         for wanted, gaps in (("1.x", 0), ("2.0.0", 1)):
-            found = render_helm(tree_of(self.parent(host, wanted) | archive), HelmSource("c", "c"), None, [host.host])
+            found = render_helm(
+                tree_of(self.parent(host, wanted) | archive), HelmSource("c", "c"), None, fetcher_for(host.host)
+            )
             assert (names_in(found), len(found.gaps), host.requests) == (["v1.0.0"], gaps, [])
 
-    @pytest.mark.parametrize(("hosts", "cause"), [([], "remote"), (["example.com"], "remote"), (["127.*"], "download")])
+    @pytest.mark.parametrize(
+        ("hosts", "cause"), [([], "remote"), (["example.com"], "remote"), (["127.0.0.1:*"], "download")]
+    )
     def test_a_chart_that_fails_for_want_of_one_is_a_gap(self, host, tree_of, hosts, cause):
         host.is_down = True
         found = render_helm(
-            tree_of(self.parent(host, "9.0.0", '{{ include "part.x" . }}')), HelmSource("c", "c"), None, hosts
+            tree_of(self.parent(host, "9.0.0", '{{ include "part.x" . }}')),
+            HelmSource("c", "c"),
+            None,
+            fetcher_for(*hosts),
         )
         assert (found.error, {each.cause for each in found.gaps}) == (None, {cause})
 
     def test_a_syntax_error_beside_a_missing_one_is_still_an_error(self, host, tree_of):
-        assert render_helm(tree_of(self.parent(host, "1.0.0", "{{ if }}")), HelmSource("c", "c"), None, []).error
+        assert render_helm(tree_of(self.parent(host, "1.0.0", "{{ if }}")), HelmSource("c", "c"), None, OFFLINE).error
 
 
 class TestKustomize:
     def build(self, tree):
         source = KustomizeSource(("k",))
-        return render_kustomize(tree, source, None, ()), inputs_of(tree, source)
+        return render_kustomize(tree, source, None, OFFLINE), inputs_of(tree, source)
 
     def test_plugins_in_a_folder_and_the_files_that_they_name(self, tree_of):
         files = {

@@ -76,6 +76,7 @@ def test_no_host_is_reached_unless_the_server_allows_it(rendered, host):
 
 
 def test_an_allowed_host_gives_charts_and_dependencies(catalog_of, host, monkeypatch):
+    monkeypatch.setenv("MERGEOPS_FETCH", "true")
     monkeypatch.setenv("MERGEOPS_CHART_HOSTS", host.host)
     inflated = {"name": "api", "repo": host.url, "version": "1.0.0", "releaseName": "b", "valuesInline": {"size": 2}}
     catalog = catalog_of(

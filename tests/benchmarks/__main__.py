@@ -37,7 +37,7 @@ PLANTED = (
 )
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
-ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true"}
+ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_FETCH": "false"}
 
 
 def module(arguments=lambda needs: [], programs=(), postgres=False):

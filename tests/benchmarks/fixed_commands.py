@@ -67,7 +67,7 @@ def judge(catalog, command, label):
 
 def score(clone):
     commit = yaml.safe_load((PLANTS / f"{clone.name}.yaml").read_text())["commit"]
-    catalog = catalog_at(Settings(), Snapshot.local(clone, Redactor(), commit), RepoConfig())
+    catalog = catalog_at(Settings(fetch=False), Snapshot.local(clone, Redactor(), commit), RepoConfig())
     outcomes = Counter()
     for each in yaml.safe_load(COMMANDS.read_text())[clone.name]:
         outcome, said = judge(catalog, each["command"], each["edit"])

@@ -106,7 +106,10 @@ def judge(review, plant, other_names):
 def score(clone, keep):
     labels = yaml.safe_load((PLANTS / f"{clone.name}.yaml").read_text())
     snapshot = Snapshot.local(clone, Redactor(), labels["commit"])
-    base, other_names = catalog_at(Settings(), snapshot, RepoConfig()), SHORT_NAMES | labels.get("also_named", {})
+    base, other_names = (
+        catalog_at(Settings(fetch=False), snapshot, RepoConfig()),
+        SHORT_NAMES | labels.get("also_named", {}),
+    )
     outcomes, with_renderer = Counter(), Counter()
     for number, plant in enumerate(labels["plants"], 1):
         head = commit_files(snapshot, edited_files(base.tree, plant["edits"]), f"Plant {number}", datetime.now(UTC))

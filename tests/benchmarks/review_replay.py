@@ -35,7 +35,7 @@ HEADING = [
 def reviews(clone, limit):
     """Yield each commit with its review and the seconds it took. Commits share what was rendered for the one before."""
     tip = Snapshot.local(clone, Redactor())
-    head = catalog_at(Settings(), tip, RepoConfig())
+    head = catalog_at(Settings(fetch=False), tip, RepoConfig())
     for commit in history.log(tip, limit=limit):
         started = time.perf_counter()
         base = head.at(head.tree.at(tip.at(commit.parent)))

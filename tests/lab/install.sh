@@ -19,7 +19,7 @@ conda_env "$LAB/tools" "${tools[@]}"
 [[ ${1:-} != tools ]] || exit 0
 
 debs=(iproute2 iptables conntrack containerd runc containernetworking-plugins busybox-static
-      redis-server prometheus prometheus-alertmanager git jq openssl curl procps)
+      docker-registry redis-server prometheus prometheus-alertmanager git jq openssl curl procps)
 missing=()
 for p in "${debs[@]}"; do
   dpkg-query -W -f '${Status}' "$p" 2>/dev/null | grep -q 'ok installed' || missing+=("$p")

@@ -54,6 +54,7 @@ class Tally:
 @pytest.fixture
 def chart_host(monkeypatch):
     with FakeChartHost() as host:
+        monkeypatch.setenv("MERGEOPS_FETCH", "true")
         monkeypatch.setenv("MERGEOPS_CHART_HOSTS", host.host)
         for version in PUBLISHED_VERSIONS:
             host.publish(version, published_chart(version), "library")

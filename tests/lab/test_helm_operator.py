@@ -32,6 +32,7 @@ def site(version):
 @pytest.fixture
 def host(monkeypatch):
     with FakeChartHost() as fake:
+        monkeypatch.setenv("MERGEOPS_FETCH", "true")
         monkeypatch.setenv("MERGEOPS_CHART_HOSTS", fake.host)
         for version in ("1.0.0", "1.1.0"):
             fake.publish(version, site(version), "site")

@@ -202,6 +202,7 @@ class TestWhatCannotBeSeen:
 
     def test_a_chart_that_can_no_longer_be_fetched_removes_nothing(self, reviewed, monkeypatch):
         with FakeChartHost() as host:
+            monkeypatch.setenv("MERGEOPS_FETCH", "true")
             monkeypatch.setenv("MERGEOPS_CHART_HOSTS", host.host)
             host.publish("1.0.0", chart("api", claim()))
             base, change = (

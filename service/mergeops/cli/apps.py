@@ -25,15 +25,14 @@ def apps(
     as_json: JsonOption = False,
 ) -> None:
     """List each target, why it is that app in that environment, and which files feed it."""
-    from mergeops.apps.catalog.catalog import Catalog
-    from mergeops.apps.tree import Tree
     from mergeops.flows.list_apps import list_apps
+    from mergeops.flows.planning import catalog_at
     from mergeops.repo.config import load_config
     from mergeops.repo.snapshot import Snapshot
 
     settings = load_settings()
     snapshot = Snapshot.local(repo, redactor_for(settings))
-    listing = list_apps(Catalog(Tree(snapshot), load_config(snapshot), settings.chart_hosts), name, env)
+    listing = list_apps(catalog_at(settings, snapshot, load_config(snapshot)), name, env)
     if as_json:
         say_json(listing.model_dump(mode="json"))
         return

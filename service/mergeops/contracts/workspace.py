@@ -8,6 +8,7 @@ from mergeops.contracts.extensions import Extensions
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.kube.live import Live
+from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.playbooks import Playbooks
 from mergeops.repo.search.passages import Passage, search
@@ -37,7 +38,7 @@ class Workspace:
     linked: list[Snapshot] = field(default_factory=list)
     pull: Snapshot | None = None
     config: RepoConfig = field(default_factory=RepoConfig)
-    chart_hosts: frozenset[str] = frozenset()
+    fetcher: Fetcher = OFFLINE
     schema_catalog: str | None = None
     live: Live = field(default_factory=Live)
     planning: Planning | None = None
@@ -54,7 +55,7 @@ class Workspace:
         from mergeops.apps.catalog.catalog import Catalog
         from mergeops.apps.tree import Tree
 
-        return Catalog(Tree(self.main), self.config, self.chart_hosts, self.schema_catalog)
+        return Catalog(Tree(self.main), self.config, self.fetcher, self.schema_catalog)
 
     @property
     def sources(self) -> dict[str, Snapshot]:

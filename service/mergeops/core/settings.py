@@ -89,8 +89,12 @@ class Settings(BaseSettings):
         "write", description="the lowest role that may ask; in a public repository, everyone has `read`"
     )
     refresh_minutes: PositiveFloat = Field(30, description="how often clones are fetched without a push")
+    fetch: bool = Field(True, description="`false` turns off all downloads of charts and other remote sources")
     chart_hosts: Annotated[frozenset[str], NoDecode] = Field(
-        frozenset(), description="hosts that charts may come from, with `*` and any port: `*.github.io,ghcr.io`"
+        frozenset(), description="if set, the only hosts that are read, with `*` and any port: `*.github.io,ghcr.io`"
+    )
+    private_hosts: Annotated[frozenset[str], NoDecode] = Field(
+        frozenset(), description="the hosts of remote sources that may have a private address, or speak plain HTTP"
     )
     schema_catalog: str | None = Field(
         None, description="a folder or https address with [schemas of custom kinds](deploy-checks.md#custom-kinds)"
@@ -145,12 +149,12 @@ class Settings(BaseSettings):
     deadline_seconds: PositiveFloat = Field(180, description="how long one question may take")
     max_concurrent_questions: PositiveInt = Field(4, description="how many questions one replica answers at once")
 
-    @field_validator("repos", "chart_hosts", mode="before")
+    @field_validator("repos", "chart_hosts", "private_hosts", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
-    @field_validator("chart_hosts")
+    @field_validator("chart_hosts", "private_hosts")
     @classmethod
     def _only_hosts(cls, hosts: frozenset[str]) -> frozenset[str]:
         if address := next((each for each in hosts if "/" in each), None):

@@ -16,6 +16,7 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Planning, Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import Answer
+from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.flows.parsing import asks_why_failing
 from mergeops.flows.services import Services
@@ -150,7 +151,7 @@ def local_workspace(services: Services, directory: Path | None, context: str | N
         config.environment_names(),
         load_playbooks(main),
         config=config,
-        chart_hosts=services.settings.chart_hosts,
+        fetcher=anonymous_fetcher(services.settings, main),
         live=Live(callers_cluster(context)),
         extensions=services.extensions,
     )

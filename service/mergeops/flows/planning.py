@@ -10,6 +10,7 @@ from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import matches
 from mergeops.core.settings import Settings
+from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.plans.build import DraftPlan, build_plan
 from mergeops.plans.edits import Revert
@@ -19,7 +20,7 @@ from mergeops.repo.snapshot import Snapshot
 
 
 def catalog_at(settings: Settings, snapshot: Snapshot, config: RepoConfig) -> Catalog:
-    return Catalog(Tree(snapshot), config, settings.chart_hosts, settings.schema_catalog)
+    return Catalog(Tree(snapshot), config, anonymous_fetcher(settings, snapshot), settings.schema_catalog)
 
 
 def draft_plan(

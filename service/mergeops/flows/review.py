@@ -10,6 +10,7 @@ from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.kube.live import OptionalReaders
 from mergeops.repo.commands import GitError
@@ -28,7 +29,7 @@ def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapsh
         fork_point = Tree(merge_base(base, head))
     except GitError as error:
         raise InputError("The two commits share no history. In a shallow clone, fetch more of it.") from error
-    before = Catalog(fork_point, config, settings.chart_hosts, settings.schema_catalog)
+    before = Catalog(fork_point, config, anonymous_fetcher(settings, base), settings.schema_catalog)
     return Comparison(before, before.at(fork_point.at(head)))
 
 

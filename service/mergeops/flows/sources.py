@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from mergeops.contracts.workspace import PULL, Workspace
 from mergeops.core.errors import MergeopsError, TransientError
+from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.services import Services
 from mergeops.github.jobs import Message
 from mergeops.github.repository import GitHubRepo
@@ -52,7 +53,7 @@ class RepoSources:
             config.environment_names(),
             load_playbooks(main),
             config=config,
-            chart_hosts=settings.chart_hosts,
+            fetcher=anonymous_fetcher(settings, main),
             schema_catalog=settings.schema_catalog,
             live=self.live(cluster),
             extensions=self.services.extensions.for_repository(repo, shows_live_data=self._shows_live_data),

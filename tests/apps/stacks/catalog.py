@@ -28,7 +28,7 @@ class StackFinder(Finder):
         return TargetNode(target, path.rpartition("/")[0])
 
 
-def render(tree, source, namespace, hosts):
+def render(tree, source, namespace, fetcher):
     stack = load_mapping(tree.text(source.path))
     return Rendered(as_resources(load(deployment(stack["name"], replicas=stack["replicas"])), namespace))
 

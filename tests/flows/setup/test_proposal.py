@@ -1,4 +1,5 @@
 import re
+import socket
 from pathlib import Path
 
 import jsonschema
@@ -91,16 +92,19 @@ def test_taking_every_suggestion_settles_every_decision(snapshot_of):
     assert catalog.environments.is_production("prod-eu")
 
 
-def test_a_chart_host_is_named_until_the_server_allows_it(snapshot_of):
+def test_a_chart_host_is_named_until_the_server_allows_it(snapshot_of, monkeypatch):
+    monkeypatch.setenv("MERGEOPS_FETCH", "true")
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("setup looked up a host"))
     snapshot = snapshot_of({"argocd/ingress.yaml": REMOTE_CHART})
 
-    before, after = (propose(snapshot, Settings(chart_hosts=hosts)) for hosts in ("", "*.example.com:8443"))
+    lists = ("ghcr.io", "*.example.com:8443", "")
+    before, *allowing = (propose(snapshot, Settings(chart_hosts=hosts)) for hosts in lists)
 
     assert (
         "allows them: charts.example.com:8443." in {each.topic: each.text for each in before.decisions}["chart-hosts"]
     )
     assert "hunter2" not in before.model_dump_json()
-    assert "chart-hosts" not in [each.topic for each in after.decisions]
+    assert "chart-hosts" not in [each.topic for after in allowing for each in after.decisions]
 
 
 def test_alone_it_prints_only_the_file_and_touches_nothing(cli, checkout, tmp_path, monkeypatch):

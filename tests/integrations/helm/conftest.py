@@ -9,6 +9,7 @@ from mergeops.tools.servers import built_in_tools
 from mergeops.tools.toolbox import Toolbox
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.kubernetes import FakeKubernetes
+from tests.fakes.remotes import fetcher_for
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def tools_for(api, host, workspace_of, tmp_path):
     def connect(files=None, namespaces=("shop", "jobs"), hosts=(host.host,)):
         live = Live({"prod": api.cluster(tmp_path)}, Binding(clusters=["*"], namespaces=namespaces))
         workspace = workspace_of(files or {"README.md": "Infrastructure"})
-        toolbox = Toolbox(replace(workspace, live=live, chart_hosts=frozenset(hosts)), built_in_tools("helm").tools)
+        toolbox = Toolbox(replace(workspace, live=live, fetcher=fetcher_for(*hosts)), built_in_tools("helm").tools)
         return lambda tool, **arguments: anyio.run(toolbox.call, tool, arguments)
 
     return connect

@@ -4,8 +4,10 @@ from mergeops.apps.targets import RemoteChart
 from mergeops.core.recent import Recent
 from mergeops.core.versions import newest_matching
 from mergeops.integrations.helm import index as chart_index
-from mergeops.integrations.helm.repositories import ChartUnavailableError, download_chart
+from mergeops.integrations.helm.repositories import download_chart
+from mergeops.remote.errors import FetchError, NotFetchedError
 from tests.fakes.charts import FakeChartHost, large_index
+from tests.fakes.remotes import fetcher_for
 
 
 @pytest.fixture
@@ -20,14 +22,14 @@ def host():
 @pytest.mark.parametrize(("wanted", "found"), [("1.0.0", "1.0.0"), ("1.x", "1.2.0")])
 def test_downloads(host, repository, wanted, found):
     chart = RemoteChart(repository.format(host.host), "api", wanted)
-    assert download_chart(chart, ["127.0.0.1:*"]) == host.pages[f"/api-{found}.tgz"]
+    assert download_chart(chart, fetcher_for("127.0.0.1:*")) == host.pages[f"/api-{found}.tgz"]
 
 
 def test_a_redirect_to_a_host_that_is_not_allowed_is_not_followed(host):
     with FakeChartHost() as other:
         host.redirects["/api-1.0.0.tgz"] = f"{other.url}/api-1.0.0.tgz"
-        with pytest.raises(ChartUnavailableError, match="not in MERGEOPS_CHART_HOSTS"):
-            download_chart(RemoteChart(host.url, "api", "1.0.0"), [host.host])
+        with pytest.raises(NotFetchedError, match="not in MERGEOPS_CHART_HOSTS"):
+            download_chart(RemoteChart(host.url, "api", "1.0.0"), fetcher_for(host.host))
         assert other.requests == []
 
 
@@ -41,8 +43,8 @@ def test_a_redirect_to_a_host_that_is_not_allowed_is_not_followed(host):
 )
 def test_a_bad_answer_is_named(host, page, content, problem):
     host.pages[page] = content
-    with pytest.raises(ChartUnavailableError, match=problem):
-        download_chart(RemoteChart(host.url, "api", "1.0.0"), [host.host])
+    with pytest.raises(FetchError, match=problem):
+        download_chart(RemoteChart(host.url, "api", "1.0.0"), fetcher_for(host.host))
 
 
 def test_parsed_indexes_are_kept_only_up_to_a_number_of_versions(monkeypatch):

@@ -5,7 +5,7 @@ inputs. Catalogs that are made from one another share them, so a base and a head
 """
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -28,6 +28,7 @@ from mergeops.apps.render.renderer import installers_for, render
 from mergeops.apps.targets import Chain, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
+from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
 
 
@@ -35,9 +36,9 @@ class Catalog:
     """The config is given, not read from the tree, because a PR's own must not count."""
 
     def __init__(
-        self, tree: Tree, config: RepoConfig, chart_hosts: Collection[str] = (), schema_catalog: str | None = None
+        self, tree: Tree, config: RepoConfig, fetcher: Fetcher = OFFLINE, schema_catalog: str | None = None
     ) -> None:
-        self.tree, self.config, self.chart_hosts = tree, config, chart_hosts
+        self.tree, self.config, self.fetcher = tree, config, fetcher
         self.schema_catalog = schema_catalog
         self.environments = config.environment_names()
         self.layout = Layout(tree, Structure(tree, self.environments))
@@ -50,7 +51,7 @@ class Catalog:
         self._by_content: dict[Hashable, Rendered] = {}
 
     def at(self, tree: Tree) -> "Catalog":
-        other = Catalog(tree, self.config, self.chart_hosts, self.schema_catalog)
+        other = Catalog(tree, self.config, self.fetcher, self.schema_catalog)
         other._by_content, other._known_inputs = self._by_content, self._known_inputs
         return other
 
@@ -150,7 +151,7 @@ class Catalog:
         content = frozenset((path, self.tree.files.get(path)) for path in inputs)
         key = (target.sources, target.namespace, content)
         if key not in self._by_content:
-            rendered = render(self.layout, target, self.chart_hosts)
+            rendered = render(self.layout, target, self.fetcher)
             self._by_content[key] = with_submodule_gaps(rendered, sorted(inputs & self.tree.submodules.keys()))
         return self._by_content[key]
 

@@ -22,6 +22,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at
 from mergeops.registry import integrations
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.snapshot import is_within
 
 # Anything larger is a CRD or a dashboard.
@@ -94,7 +95,7 @@ class Editor:
         """The Helm releases that it installs for the target, each with the layers of its values. A later one wins."""
         return ()
 
-    def chart_files(self, chart: str | RemoteChart, hosts: Collection[str]) -> Files:
+    def chart_files(self, chart: str | RemoteChart, fetcher: Fetcher) -> Files:
         """What is in a chart, if this system can read it."""
         return {}
 

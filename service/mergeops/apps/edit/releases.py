@@ -22,6 +22,7 @@ from mergeops.apps.targets import HelmSource
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import FieldPath, Resource, dig, items_at, leaves
+from mergeops.remote.fetcher import OFFLINE
 from mergeops.repo.snapshot import decode
 
 MAX_DEPTH = 3
@@ -136,10 +137,10 @@ class EditableRelease:
 
     @cached_property
     def _chart(self) -> Files:
-        chart, hosts = self.source.chart, () if self.is_incomplete else self.sources.catalog.chart_hosts
+        chart, fetcher = self.source.chart, OFFLINE if self.is_incomplete else self.sources.catalog.fetcher
         with suppress(MergeopsError):
             if chart is not None:
-                return next(filter(None, (each.chart_files(chart, hosts) for each in self.sources.editors)), {})
+                return next(filter(None, (each.chart_files(chart, fetcher) for each in self.sources.editors)), {})
         return {}
 
 

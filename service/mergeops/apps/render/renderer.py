@@ -1,7 +1,7 @@
 """Renders a target, whatever it is made from, with the renderers and installers that the manifests name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +14,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.registry import Integration, integrations
+from mergeops.remote.fetcher import Fetcher
 
 T = TypeVar("T")
 
@@ -30,8 +31,8 @@ class SharedPerCommit(Protocol):
 class Renderer:
     """Turns one kind of source into resources."""
 
-    render: Callable[[Tree, Any, str | None, Collection[str]], Rendered]
-    """Takes the tree, the source, the target's namespace, and the hosts from which charts may be downloaded.
+    render: Callable[[Tree, Any, str | None, Fetcher], Rendered]
+    """Takes the tree, the source, the target's namespace, and the fetcher for what is not in the tree.
 
     It reads no file but the source's inputs. For bad input it sets the result's `error`, or raises InputError. What it
     cannot see becomes a `Gap`. A resource with `origins` says which lines set its fields; others are traced by editing.
@@ -51,23 +52,23 @@ class Installer(ABC):
         """The further files that a source with these files needs: those it deploys, and those it only refers to."""
 
     @abstractmethod
-    def install(self, target: Target, rendered: Rendered, hosts: Collection[str]) -> None:
+    def install(self, target: Target, rendered: Rendered, fetcher: Fetcher) -> None:
         """Adds to a rendering what is installed for its objects."""
 
 
-def render(layout: SharedPerCommit, target: Target, hosts: Collection[str]) -> Rendered:
+def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
     rendered, renderers = Rendered(), [renderer_named(each.renderer) for each in target.sources]
     try:
         for source, renderer in zip(target.sources, renderers, strict=True):
-            rendered.add(renderer.render(layout.tree, source, target.namespace, hosts))
+            rendered.add(renderer.render(layout.tree, source, target.namespace, fetcher))
         for applied in dict.fromkeys(each.applied for each in renderers if each.applied):
             everything, rendered.resources = rendered.resources, applied(rendered.resources)
             kept = set(rendered.resources)
             rendered.shadowed += [each for each in everything if each not in kept]
         for each in integrations():
             if each.installer and any(resource.kind in each.installs for resource in rendered.resources):
-                layout.shared(each.load(each.installer)).install(target, rendered, hosts)
+                layout.shared(each.load(each.installer)).install(target, rendered, fetcher)
     except InputError as error:
         rendered.error = str(error)
     except SHAPE_ERRORS as error:
@@ -112,6 +113,6 @@ def _mention_any(tree: Tree, files: Iterable[str], kinds: Sequence[str]) -> bool
     return False
 
 
-def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
     gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption)
     return Rendered(error=source.reason) if source.is_rejected else Rendered(gaps=[gap])

@@ -7,7 +7,7 @@ import math
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -22,6 +22,8 @@ from mergeops.core.clusters import matches
 from mergeops.core.environments import USUAL_NAMES, Environments
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.flows.fetching import anonymous_fetcher
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.config import CONFIG_PATHS, load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.wording import listed
@@ -65,7 +67,7 @@ def open_decisions(catalog: Catalog) -> list[Decision]:
         *_without_environment(targets),
         *_external(targets, catalog),
         *_clusters(targets),
-        *_chart_hosts(targets, catalog.chart_hosts),
+        *_chart_hosts(targets, catalog.fetcher),
         *_opaque(targets),
     ]
 
@@ -118,12 +120,14 @@ def _clusters(targets: Sequence[Target]) -> Iterator[Decision]:
         yield Decision("cluster", text)
 
 
-def _chart_hosts(targets: Sequence[Target], allowed: Collection[str]) -> Iterator[Decision]:
+def _chart_hosts(targets: Sequence[Target], fetcher: Fetcher) -> Iterator[Decision]:
     charts = (one.chart for each in targets for one in each.sources if isinstance(one, HelmSource))
     hosts = {_host(each) for each in charts if isinstance(each, RemoteChart)}
+    allowed = (fetcher.hosts.only or {"*"}) if fetcher.is_on else set()
     if refused := sorted(each for each in hosts if each and not matches(each, allowed)):
+        setting = "chart_hosts" if fetcher.is_on else "fetch"
         text = (
-            "Charts from these hosts are not rendered, and so not reviewed, until the server's `chart_hosts` "
+            f"Charts from these hosts are not rendered, and so not reviewed, until the server's `{setting}` "
             f"allows them: {', '.join(refused)}."
         )
         yield Decision("chart-hosts", text)
@@ -150,7 +154,7 @@ class ConfigProposal(BaseModel):
 
 
 def propose(snapshot: Snapshot, settings: Settings, *, write: bool = False) -> ConfigProposal:
-    catalog = Catalog(Tree(snapshot), load_config(snapshot), settings.chart_hosts)
+    catalog = Catalog(Tree(snapshot), load_config(snapshot), anonymous_fetcher(settings, snapshot))
     targets = deployable(catalog)
     decisions = [replace(each, text=snapshot.redactor.text(each.text)) for each in open_decisions(catalog)]
     summary = _summary(targets)

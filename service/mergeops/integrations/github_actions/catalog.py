@@ -1,7 +1,7 @@
 """Makes a target of each workflow, and reads it as one resource."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.nodes import TargetNode, inferred_node
@@ -12,6 +12,7 @@ from mergeops.apps.targets import WorkflowSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
+from mergeops.remote.fetcher import Fetcher
 
 
 class WorkflowFinder(Finder):
@@ -19,7 +20,7 @@ class WorkflowFinder(Finder):
         return [inferred_node(WorkflowSource(path), path, "", "github-actions") for path in self.layout.workflows]
 
 
-def render_workflow(tree: Tree, source: WorkflowSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_workflow(tree: Tree, source: WorkflowSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
     try:
         body = load_mapping(tree.text(source.path))
     except InputError as error:

@@ -1,7 +1,7 @@
 """Where the values of a Helm release are written, if Helm, Argo CD or a kustomization installs it."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
@@ -13,15 +13,18 @@ from mergeops.apps.tree import from_root
 from mergeops.core.resources import dig
 from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
+from mergeops.remote.fetcher import Fetcher
 
 
 class HelmEditor(Editor):
     def releases(self) -> Iterable[tuple[HelmSource, list[Layer]]]:
         return [*_installed(self.sources), *_inflated(self.sources)]
 
-    def chart_files(self, chart: str | RemoteChart, hosts: Collection[str]) -> Files:
+    def chart_files(self, chart: str | RemoteChart, fetcher: Fetcher) -> Files:
         return (
-            local_chart(self.sources.tree, chart, hosts).files if isinstance(chart, str) else remote_chart(chart, hosts)
+            local_chart(self.sources.tree, chart, fetcher).files
+            if isinstance(chart, str)
+            else remote_chart(chart, fetcher)
         )
 
 

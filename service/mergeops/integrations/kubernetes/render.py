@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mergeops.apps.documents import load
@@ -11,6 +11,7 @@ from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import ManifestSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.remote.fetcher import Fetcher
 
 ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
@@ -19,7 +20,7 @@ def render_manifests(
     tree: Tree,
     source: ManifestSource,
     namespace: str | None,
-    hosts: Collection[str],
+    fetcher: Fetcher,
     read_file: Callable[[str, str], Iterable[Any]] = lambda path, text: load(text),
 ) -> Rendered:
     """`read_file` is for a controller that has its own rules for which documents of a file count."""

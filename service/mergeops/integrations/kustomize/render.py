@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.remote.fetcher import Fetcher
 
 INFLATED = ".mergeops-charts.yaml"
 HELM_KEYS = ("helmcharts", "helmglobals", "helmchartinflationgenerator")
@@ -36,7 +37,7 @@ def render_kustomize(
     tree: Tree,
     source: KustomizeSource,
     namespace: str | None,
-    hosts: Collection[str],
+    fetcher: Fetcher,
     read_output: Callable[[str], list[Any]] = output_documents,
 ) -> Rendered:
     """`read_output` is for a controller that changes the text that Kustomize prints."""
@@ -48,7 +49,7 @@ def render_kustomize(
         tree.preload(closure.files.values())
         files = {f"repo/{at}": tree.content(path) for at, path in closure.files.items() if path in tree.files}
         for path in closure.kustomizations:
-            files |= _prepared(tree, closure, path, _chart_objects(tree, source, closure, path, hosts, rendered))
+            files |= _prepared(tree, closure, path, _chart_objects(tree, source, closure, path, fetcher, rendered))
         wrapper = _localised(tree, "", wrapping_kustomization(source))
         wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
         files["top/kustomization.yaml"] = _json(wrapper).encode()
@@ -97,7 +98,7 @@ def _readable(message: str) -> str:
 
 
 def _chart_objects(
-    tree: Tree, source: KustomizeSource, closure: Closure, path: str, hosts: Collection[str], into: Rendered
+    tree: Tree, source: KustomizeSource, closure: Closure, path: str, fetcher: Fetcher, into: Rendered
 ) -> list[dict[str, Any]]:
     """Renders one kustomization's charts. All but their objects goes straight into the result."""
     objects, options = [], json.loads(source.edits)
@@ -106,7 +107,7 @@ def _chart_objects(
         kube_version = options.get("kubeVersion") or chart.kube_version
         api_versions = tuple(options.get("apiVersions") or chart.api_versions)
         with_versions = replace(chart, kube_version=kube_version, api_versions=api_versions)
-        release = render_helm(tree, with_versions, namespace, hosts)
+        release = render_helm(tree, with_versions, namespace, fetcher)
         objects += [each.body for each in release.resources if each.family == "kubernetes"]
         release.resources = [each for each in release.resources if each.family != "kubernetes"]
         release.gaps = [replace(gap, path=gap.path or path) for gap in release.gaps]

@@ -106,6 +106,7 @@ def test_crds_tests_and_the_schema_can_be_skipped(rendered):
 
 def test_a_chart_from_a_host_reads_its_own_values_files_in_order(rendered, monkeypatch):
     with FakeChartHost() as host:
+        monkeypatch.setenv("MERGEOPS_FETCH", "true")
         monkeypatch.setenv("MERGEOPS_CHART_HOSTS", host.host)
         host.publish("1.0.0", chart("api", ECHO) | {"api/values.yaml": "", "api/large.yaml": "{a: chart, b: chart}"})
         helm = {"valueFiles": ["$here/first.yaml", "large.yaml", "$here/last.yaml"]}

@@ -157,6 +157,7 @@ class TestValues:
 class TestCharts:
     def test_values_files_of_a_downloaded_chart_lie_inside_it(self, render, monkeypatch):
         with FakeChartHost() as host:
+            monkeypatch.setenv("MERGEOPS_FETCH", "true")
             monkeypatch.setenv("MERGEOPS_CHART_HOSTS", host.host)
             host.publish("1.0.0", chart("api") | {"api/large.yaml": "size: 6\n"})
             vendor = {"sources/vendor.yaml": source("HelmRepository", "vendor", url=host.url)}

@@ -6,6 +6,7 @@ from mergeops.apps.render import sandbox
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.remote.fetcher import OFFLINE
 from tests.integrations.argocd.render.shapes import changes_in, names_in, reasons_in
 from tests.samples import application, chart, dump, manifest
 
@@ -40,7 +41,7 @@ def test_a_settled_question_takes_one_run_and_leaves_no_gap(catalog_of, monkeypa
     (target,) = [each for each in catalog.targets if each.controller]
     runs, run = [], sandbox.run
     monkeypatch.setattr(sandbox, "run", lambda *arguments: runs.append(arguments) or run(*arguments))
-    found = render_helm(catalog.tree, target.sources[0], None, ())
+    found = render_helm(catalog.tree, target.sources[0], None, OFFLINE)
     assert (names_in(found), found.gaps, len(runs)) == (["api", "guarded"], [], 1)
 
 
@@ -78,7 +79,7 @@ def test_putting_an_object_behind_a_guard_is_listed(reviewed):
 
 def test_a_chart_that_takes_only_older_clusters_renders(snapshot_of):
     tree = Tree(snapshot_of(chart(kubeVersion="<1.31.0-0")))
-    assert names_in(render_helm(tree, HelmSource("charts/api", "api"), None, ())) == ["api"]
+    assert names_in(render_helm(tree, HelmSource("charts/api", "api"), None, OFFLINE)) == ["api"]
 
 
 @pytest.mark.parametrize(
@@ -89,11 +90,11 @@ def test_under_helm_itself_the_cluster_is_live(snapshot_of, condition):
         random = {"charts/api/templates/random.yaml": dump(manifest("Secret", "s")) + "data: {a: {{ randAlpha 8 }}}"}
         template = {GUARDED: f"{{{{- if {condition} }}}}\n{OBJECT}{{{{- end }}}}\n"}
         tree = Tree(snapshot_of(chart() | template | random | values(**changed)))
-        return [each.fingerprint for each in render_helm(tree, HelmSource("charts/api", "api"), None, ()).gaps]
+        return [each.fingerprint for each in render_helm(tree, HelmSource("charts/api", "api"), None, OFFLINE).gaps]
 
     assert fingerprints() == fingerprints(tag="2.0") != fingerprints(size=2)
 
 
 def test_a_lookup_that_is_never_reached_leaves_no_gap(snapshot_of):
     unused = {"charts/api/templates/_a.tpl": '{{ define "a" }}{{ lookup "v1" "Secret" "shop" "api" }}{{ end }}'}
-    assert render_helm(Tree(snapshot_of(chart() | unused)), HelmSource("charts/api", "api"), None, ()).gaps == []
+    assert render_helm(Tree(snapshot_of(chart() | unused)), HelmSource("charts/api", "api"), None, OFFLINE).gaps == []

@@ -12,6 +12,7 @@ from mergeops.plans.deliveries import needs_delivery, parents_first
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
+from tests.fakes.remotes import fetcher_for
 
 
 class Repository:
@@ -33,7 +34,7 @@ class Repository:
 
     def catalog(self, revision="HEAD"):
         snapshot = Snapshot.local(self.checkout.path, Redactor(), revision)
-        return Catalog(Tree(snapshot), load_config(snapshot), self.chart_hosts)
+        return Catalog(Tree(snapshot), load_config(snapshot), fetcher_for(*self.chart_hosts))
 
     def delivery(self, run):
         changes = parents_first(Comparison(self.catalog(f"{run.commit}^"), run.catalog).targets)

@@ -5,7 +5,6 @@ import io
 import json
 import tarfile
 import threading
-import time
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from unittest.mock import Mock
 
@@ -18,7 +17,6 @@ from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.helm.actions.chart import Install, Upgrade
 from mergeops.integrations.helm.actions.release import Uninstall
 from mergeops.integrations.helm.actions.values import kept_values
-from mergeops.integrations.helm.render import chart_downloads
 from mergeops.integrations.kubernetes.actions.apply import Apply
 from mergeops.integrations.kubernetes.actions.delete import Delete
 from mergeops.integrations.kubernetes.actions.restart import Restart
@@ -136,7 +134,7 @@ def test_a_remote_chart_is_pinned_by_version_and_content(repository, tmp_path, m
         host = f"127.0.0.1:{server.server_port}"
         install = Install(release="web", namespace="shop", chart="web", repository=f"http://{host}", version="^1")
         publish(tmp_path, NAMESPACE)
-        with pytest.raises(InputError, match="MERGEOPS_CHART_HOSTS"):
+        with pytest.raises(InputError, match="MERGEOPS_FETCH"):
             install.prepared(repository.merge({}).catalog, None)
 
         repository.chart_hosts = [host]
@@ -146,7 +144,7 @@ def test_a_remote_chart_is_pinned_by_version_and_content(repository, tmp_path, m
         assert ("apply", "Namespace", "extra", None) in touches(pinned, run.catalog)
 
         publish(tmp_path, NAMESPACE + "\n# changed")
-        monkeypatch.setattr(chart_downloads, "monotonic", lambda: time.monotonic() + chart_downloads.DOWNLOAD_SECONDS)
+        run = repository.merge({})
         assert pinned.prepared(run.catalog, None) == pinned
         assert "no longer has the content" in pinned.moved(None, run)
         server.shutdown()

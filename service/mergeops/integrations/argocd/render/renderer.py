@@ -1,7 +1,7 @@
 """Renders an Application's sources: which files Argo CD reads in a folder, and which objects it really applies."""
 
 import posixpath
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from mergeops.apps.documents import load
@@ -13,6 +13,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.render import render_manifests
+from mergeops.remote.fetcher import Fetcher
 
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
 SKIP_MARKER = "+argocd:skip-file-rendering"
@@ -21,11 +22,11 @@ SIGNS_OF_A_MANIFEST = ("apiVersion:", "kind:", "metadata:")
 TEST_HOOKS = frozenset({"test", "test-success", "test-failure"})
 
 
-def render_source(tree: Tree, source: Source, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_source(tree: Tree, source: Source, namespace: str | None, fetcher: Fetcher) -> Rendered:
     """For a chart or a kustomization, all that Argo CD does differently is already in the source."""
     if isinstance(source, ManifestSource):
-        return render_manifests(tree, source, namespace, hosts, documents_of)
-    return renderer_named(source.kind).render(tree, source, namespace, hosts)
+        return render_manifests(tree, source, namespace, fetcher, documents_of)
+    return renderer_named(source.kind).render(tree, source, namespace, fetcher)
 
 
 def applied_objects(resources: Iterable[Resource]) -> list[Resource]:

@@ -2,7 +2,7 @@
 
 import json
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -20,9 +20,10 @@ from mergeops.integrations.flux.render.referents import ENCRYPTED
 from mergeops.integrations.flux.render.source import FluxSource
 from mergeops.integrations.flux.render.substitution import Substitution
 from mergeops.integrations.kustomize.render import render_kustomize
+from mergeops.remote.fetcher import Fetcher
 
 
-def render_flux(tree: Tree, source: FluxSource, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_flux(tree: Tree, source: FluxSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
     """Gives the objects that the Kustomization applies. Its HelmReleases are not yet installed."""
     if source.error:
         return Rendered(error=source.error)
@@ -32,7 +33,7 @@ def render_flux(tree: Tree, source: FluxSource, namespace: str | None, hosts: Co
         built_from = _with_edited_kustomization(_as_in_artifact(tree, source), source)
     except InputError as error:
         return Rendered(error=str(error))
-    rendered = render_kustomize(built_from, KustomizeSource((source.folder,)), namespace, hosts, read_output)
+    rendered = render_kustomize(built_from, KustomizeSource((source.folder,)), namespace, fetcher, read_output)
     if rendered.error:
         rendered.error += _left_out_note(tree, source, rendered.error)
         rendered.gaps += source.gaps

@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -20,6 +20,7 @@ from mergeops.integrations.flux.render.post_renderers import is_hook, is_run, po
 from mergeops.integrations.flux.render.releases import HelmRelease, release_name, release_namespace
 from mergeops.integrations.flux.render.values import Values, values_of
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.snapshot import decode
 
 CRD_FILE = re.compile(r"(charts/[^/]+/)*crds/.*\.(ya?ml|json)")
@@ -93,13 +94,13 @@ class Packaging:
         return merged
 
 
-def render_release(release: HelmRelease, hosts: Collection[str]) -> Rendered:
+def render_release(release: HelmRelease, fetcher: Fetcher) -> Rendered:
     try:
         values = values_of(release.resource, release.find)
-        rendered = _installed(release, values, hosts)
+        rendered = _installed(release, values, fetcher)
         if rendered.error and any(each.is_one_value for each in values.unseen):
             # The chart may want a number or a mapping where a placeholder stands.
-            without = _installed(release, values_of(release.resource, release.find, with_placeholders=False), hosts)
+            without = _installed(release, values_of(release.resource, release.find, with_placeholders=False), fetcher)
             rendered = rendered if without.error else without
     except InputError as error:
         return Rendered(error=str(error))
@@ -120,9 +121,9 @@ def helm_source(release: HelmRelease, values: dict[str, Any]) -> HelmSource:
     return HelmSource(release.chart.location, release_name(release.resource), inline_values=inline_values, flags=flags)
 
 
-def _installed(release: HelmRelease, values: Values, hosts: Collection[str]) -> Rendered:
+def _installed(release: HelmRelease, values: Values, fetcher: Fetcher) -> Rendered:
     packaging, namespace = Packaging(release), release_namespace(release.resource)
-    rendered = render_helm(release.tree, helm_source(release, values.merged), namespace, hosts, packaging.repackage)
+    rendered = render_helm(release.tree, helm_source(release, values.merged), namespace, fetcher, packaging.repackage)
     if rendered.error:
         return rendered
     rendered.resources = [each for each in rendered.resources if not is_hook(each) or is_run(each, release.spec)]

@@ -5,7 +5,7 @@ rendering may use only what is foreseen here. Whatever this misses is therefore 
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ from mergeops.integrations.flux.render.releases import HelmRelease, releases_amo
 from mergeops.integrations.flux.render.source import FluxSource, ReleaseInputs
 from mergeops.integrations.flux.render.substitution import Expansion, Variables
 from mergeops.integrations.flux.render.written_objects import WrittenObjects, describe_repository
+from mergeops.remote.fetcher import Fetcher
 
 RELEASE_KINDS = ("HelmRelease", "HelmChart")
 REFERRED_KINDS = SOURCE_KINDS | DATA_KINDS
@@ -133,7 +134,7 @@ class FluxObjects(Installer):
         foreseen, holders = self._foreseen(source, files)
         return chart_inputs(self._tree, foreseen), holders
 
-    def install(self, target: Target, rendered: Rendered, hosts: Collection[str]) -> None:
+    def install(self, target: Target, rendered: Rendered, fetcher: Fetcher) -> None:
         """A chart may hold further HelmReleases, so this goes on until none are new."""
         installed: set[ResourceIdentity] = set()
         for depth in range(MAX_RELEASE_DEPTH + 1):
@@ -144,7 +145,7 @@ class FluxObjects(Installer):
                 raise InputError(f"Its HelmReleases install one another more than {MAX_RELEASE_DEPTH} deep.")
             for release in new:
                 installed.add(release.resource.identity)
-                rendered.add(render_release(release, hosts))
+                rendered.add(render_release(release, fetcher))
 
     def releases(self, target: Target, resources: Sequence[Resource]) -> list[HelmRelease]:
         """The HelmReleases among a target's rendered objects."""

@@ -39,7 +39,7 @@ def _layered(catalog: Catalog, release: HelmRelease) -> LayeredRelease:
     values = values_of(release.resource, release.find)
     files = release.chart.values_files if isinstance(release.chart.location, str) else []
     source = replace(helm_source(release, values.merged), value_files=tuple(files))
-    return LayeredRelease(release.tree, source, release_namespace(release.resource), catalog.chart_hosts, values.layers)
+    return LayeredRelease(release.tree, source, release_namespace(release.resource), catalog.fetcher, values.layers)
 
 
 def _post_renderers(catalog: Catalog, release: HelmRelease) -> Build:
@@ -49,6 +49,6 @@ def _post_renderers(catalog: Catalog, release: HelmRelease) -> Build:
     def render(replaced: Holders) -> Rendered:
         renderers = [{"kustomize": each} for each in {**holders, **replaced}.values()]
         body = {**release.resource.body, "spec": {**release.spec, "postRenderers": renderers}}
-        return render_release(replace(release, resource=replace(release.resource, body=body)), catalog.chart_hosts)
+        return render_release(replace(release, resource=replace(release.resource, body=body)), catalog.fetcher)
 
     return Build(release.tree, holders, frozenset(), render)

@@ -158,10 +158,10 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
     def _chart_files(self, catalog: Catalog) -> Files:
         if isinstance(source := self._source(catalog), RemoteChart):
             try:
-                return remote_chart(source, catalog.chart_hosts)
+                return remote_chart(source, catalog.fetcher)
             except MergeopsError as error:
                 raise InputError(f"The chart {self._chart_label()} cannot be had: {error}.") from error
-        chart = local_chart(catalog.tree, source, catalog.chart_hosts, self._release_source(catalog, ()))
+        chart = local_chart(catalog.tree, source, catalog.fetcher, self._release_source(catalog, ()))
         if missing := chart.missing:
             raise InputError(f"{self.chart} needs the chart {missing[0].alias}, but {missing[0].reason}.")
         return chart.files
@@ -199,9 +199,9 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
         stand_ins = with_stand_ins(kept, self._running_objects(reader, with_hooks=True)) if kept else {}
         tree = catalog.tree.edited({KEPT_VALUES_FILE: _json(stand_ins)})
         source = self._release_source(catalog, (KEPT_VALUES_FILE,))
-        rendered = render_helm(tree, source, self.namespace, catalog.chart_hosts)
+        rendered = render_helm(tree, source, self.namespace, catalog.fetcher)
         if reader and rendered.gaps and (apis := apis_if_any_is_lacking(rendered.resources, reader)):
-            rendered = render_helm(tree, replace(source, api_versions=apis), self.namespace, catalog.chart_hosts)
+            rendered = render_helm(tree, replace(source, api_versions=apis), self.namespace, catalog.fetcher)
         if problem := render_problem(rendered):
             raise InputError(f"The release {self.release} cannot be rendered: {problem}")
         return placed(rendered.resources, reader)

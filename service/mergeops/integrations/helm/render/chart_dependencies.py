@@ -18,7 +18,9 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import dig, items_at
 from mergeops.core.versions import newest_matching
-from mergeops.integrations.helm.render.chart_downloads import cause_of, remote_chart
+from mergeops.integrations.helm.render.chart_downloads import remote_chart
+from mergeops.remote.errors import cause_of
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.snapshot import decode
 
 # In the order in which Helm writes them.
@@ -50,8 +52,8 @@ class LocalChart:
 class Dependencies:
     """Those that one `Chart.yaml` or `requirements.yaml` declares, in a chart or in one of its subcharts."""
 
-    def __init__(self, chart: LocalChart, path: str, repository_path: str | None, hosts: Collection[str]) -> None:
-        self._chart, self._path, self._repository_path, self._hosts = chart, path, repository_path, hosts
+    def __init__(self, chart: LocalChart, path: str, repository_path: str | None, fetcher: Fetcher) -> None:
+        self._chart, self._path, self._repository_path, self._fetcher = chart, path, repository_path, fetcher
         folder, name = posixpath.split(path)
         self._subcharts = posixpath.join(folder, "charts")
         self._declared = _mapping(chart.files.get(path, b""))
@@ -104,7 +106,7 @@ class Dependencies:
         is_second = any(each["version"] != entry.get("version") for each in self._earlier_namesakes(entry))
         folder = f"{self._subcharts}/{alias if is_second else wanted.name}"
         try:
-            files = remote_chart(wanted, self._hosts)
+            files = remote_chart(wanted, self._fetcher)
         except MergeopsError as error:
             condition = str(entry.get("condition") or "")
             self._chart.missing.append(MissingDependency(wanted, folder, alias, condition, str(error), cause_of(error)))
@@ -202,7 +204,7 @@ def _digest(value: Any) -> str:
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 
-def local_chart(tree: Tree, folder: str, hosts: Collection[str], release: HelmSource | None = None) -> LocalChart:
+def local_chart(tree: Tree, folder: str, fetcher: Fetcher, release: HelmSource | None = None) -> LocalChart:
     """An empty chart stands in for a dependency that cannot be had, so that the rest still renders."""
     paths = chart_files(tree, folder, release)
     if "Chart.yaml" not in paths:
@@ -213,7 +215,7 @@ def local_chart(tree: Tree, folder: str, hosts: Collection[str], release: HelmSo
     chart = LocalChart(unpack_subcharts({inside: tree.content(path) for inside, path in paths.items()}))
     by_argocd = bool(release and release.by_argocd)
     for path in [path for path in chart.files if (path if by_argocd else posixpath.basename(path)) in LOCKS]:
-        Dependencies(chart, path, paths.get(path), hosts).complete(by_argocd=by_argocd)
+        Dependencies(chart, path, paths.get(path), fetcher).complete(by_argocd=by_argocd)
     for each in chart.missing:
         chart.files[f"{each.folder}/values.yaml"] = _defaults_of_namesake(tree, each.chart.name)
     chart.files = without_outside_schemas(chart.files)

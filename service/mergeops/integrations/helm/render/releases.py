@@ -1,7 +1,7 @@
 """Renders a Helm release. Where a chart cannot be had, its values stand in for it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
@@ -14,8 +14,10 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.helm.render.chart_dependencies import MissingDependency, local_chart
-from mergeops.integrations.helm.render.chart_downloads import cause_of, remote_chart
+from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.template import Release, render_with_assumptions
+from mergeops.remote.errors import cause_of
+from mergeops.remote.fetcher import Fetcher
 
 ONLY_VALUES = "Only its values were judged."
 # No dependency and no values file could mend this.
@@ -26,16 +28,16 @@ def render_helm(
     tree: Tree,
     source: HelmSource,
     namespace: str | None,
-    hosts: Collection[str],
+    fetcher: Fetcher,
     repackage: Callable[[Files], Files] = dict,
 ) -> Rendered:
     """`repackage` is for a controller that changes a chart's files before Helm sees them."""
     try:
         release = Release(tree, source, namespace)
         if isinstance(source.chart, str):
-            rendered = _local(tree, source.chart, release, hosts, repackage)
+            rendered = _local(tree, source.chart, release, fetcher, repackage)
         else:
-            rendered = _remote(source.chart, release, hosts, repackage)
+            rendered = _remote(source.chart, release, fetcher, repackage)
     except InputError as error:
         return Rendered(error=str(error))
     if source.unseen_values:
@@ -72,7 +74,7 @@ def _stand_ins(release: Release, name: str, values: Any, chart: RemoteChart | No
 
 
 def _remote(
-    chart: RemoteChart | None, release: Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+    chart: RemoteChart | None, release: Release, fetcher: Fetcher, repackage: Callable[[Files], Files]
 ) -> Rendered:
     name = release.source.release
     if not chart:
@@ -81,7 +83,7 @@ def _remote(
         )
         return Rendered(_stand_ins(release, name, release.values()), [Gap(reason, None, name)])
     try:
-        return _template(release, repackage(remote_chart(chart, hosts)))
+        return _template(release, repackage(remote_chart(chart, fetcher)))
     except sandbox.RenderError as error:
         return Rendered(_stand_ins(release, name, release.values(), chart), error=str(error))
     except sandbox.MissingProgramError as error:
@@ -106,9 +108,9 @@ def _options_of(source: HelmSource) -> dict[str, Any]:
 
 
 def _local(
-    tree: Tree, folder: str, release: Release, hosts: Collection[str], repackage: Callable[[Files], Files]
+    tree: Tree, folder: str, release: Release, fetcher: Fetcher, repackage: Callable[[Files], Files]
 ) -> Rendered:
-    found = local_chart(tree, folder, hosts, release.source)
+    found = local_chart(tree, folder, fetcher, release.source)
     chart, name = repackage(found.files), release.source.release
     declaration, defaults = f"{folder}/Chart.yaml".lstrip("/"), chart.get("values.yaml", b"")
     values = release.values(defaults) if found.missing else {}

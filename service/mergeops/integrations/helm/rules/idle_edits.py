@@ -38,7 +38,7 @@ def _releases(catalog: Catalog, target: Target | None) -> list[LayeredRelease]:
     if not target:
         return []
     sources = (each for each in target.sources if isinstance(each, HelmSource))
-    return [LayeredRelease(catalog.tree, each, target.namespace, catalog.chart_hosts) for each in sources]
+    return [LayeredRelease(catalog.tree, each, target.namespace, catalog.fetcher) for each in sources]
 
 
 RULES = RuleSet(

@@ -20,8 +20,9 @@ from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError, U
 from mergeops.core.resources import FieldPath, dig, items_at
 from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
-from mergeops.integrations.helm.repositories import ChartHostDownError, chart_versions
+from mergeops.integrations.helm.repositories import chart_versions
 from mergeops.integrations.helm.tools.parts import matching_keys, path_of, whole_or_outline
+from mergeops.remote.errors import HostDownError
 from mergeops.repo.snapshot import decode
 
 OWN_FILES = re.compile(r"Chart\.yaml|values\.yaml|values\.schema\.json|[^/]+\.md|templates/.+")
@@ -75,7 +76,7 @@ class ChartTool(Tool):
     def _download(self, repository: str, workspace: Workspace) -> OpenChart:
         require_address(repository)
         with naming_failures(f"The chart {self.chart} in {repository}"):
-            files = remote_chart(RemoteChart(repository, self.chart, self.version or ""), workspace.chart_hosts)
+            files = remote_chart(RemoteChart(repository, self.chart, self.version or ""), workspace.fetcher)
         version = str(OpenChart("", self.chart, files).mapping("Chart.yaml").get("version"))
         is_exact = self.version is not None and self.version.startswith("sha256:")
         source = RemoteChart(repository, self.chart, str(self.version) if is_exact else version)
@@ -97,7 +98,7 @@ class ChartTool(Tool):
 
 def reads_charts(workspace: Workspace) -> bool:
     """With neither, the only charts are the repository's files, which the repository tools read."""
-    return bool(workspace.chart_hosts or workspace.live.clusters)
+    return bool(workspace.fetcher.is_on or workspace.live.clusters)
 
 
 def require_address(repository: str) -> None:
@@ -109,7 +110,7 @@ def require_address(repository: str) -> None:
 def naming_failures(what: str) -> Iterator[None]:
     try:
         yield
-    except ChartHostDownError as error:
+    except HostDownError as error:
         raise UnreachableError(f"{what} cannot be read: {error}.") from error
     except MergeopsError as error:
         raise InputError(f"{what} cannot be read: {str(error).rstrip('.')}.") from error
@@ -131,7 +132,7 @@ class GetChart(ChartTool):
         ]
         if isinstance(chart.source, RemoteChart):
             with naming_failures(f"The versions of {self.chart} in {self.repository}"):
-                versions = chart_versions(chart.source, workspace.chart_hosts)
+                versions = chart_versions(chart.source, workspace.fetcher)
             older = f" and {len(versions) - MAX_VERSIONS} older" if len(versions) > MAX_VERSIONS else ""
             facts["published"] = ", ".join(versions[:MAX_VERSIONS]) + older
         facts["has"] = ", ".join(each for each in ("values.schema.json", *chart.documents) if chart.text(each))

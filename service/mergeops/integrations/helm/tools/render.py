@@ -41,7 +41,7 @@ class RenderChart(ChartTool):
         chart, tree = self._open(workspace), workspace.catalog.tree
         files = tuple(map(tree.resolve, self.value_files))
         source = HelmSource(chart.source, self.release, files, json.dumps(self.values, ensure_ascii=False))
-        rendered = render_helm(tree, source, self.namespace, workspace.chart_hosts)
+        rendered = render_helm(tree, source, self.namespace, workspace.fetcher)
         objects = [each for each in rendered.resources if each.family == "kubernetes"]
         given = reduce(overlay, [*(load_mapping(tree.text(path)) for path in files), self.values])
         defaults = chart.mapping("values.yaml")

@@ -50,8 +50,8 @@ class SearchCharts(Tool):
             self._show(self.repository, _published(self.repository, workspace), output)
             return
         self._show(f"this repository at {workspace.main.commit[:7]}", _own(workspace.catalog), output)
-        if not workspace.chart_hosts:
-            output.say("The server allows no chart hosts, so no chart elsewhere can be read.")
+        if not workspace.fetcher.is_on:
+            output.say("Downloads are turned off, so no chart elsewhere can be read.")
             return
         used = sorted(set(_repositories_in(workspace.catalog)))
         searched = [each for each in used if each.startswith(("http://", "https://"))][:MAX_REPOSITORIES]
@@ -65,7 +65,10 @@ class SearchCharts(Tool):
                     output.say(str(error))
         if others := [each for each in used if each not in searched]:
             output.say(f"Also used here, and not searched: {', '.join(others)}")
-        output.say(f"A `repository` may be on these hosts: {', '.join(sorted(workspace.chart_hosts))}")
+        if hosts := workspace.fetcher.hosts.only:
+            output.say(f"A `repository` may be on these hosts: {', '.join(sorted(hosts))}")
+        else:
+            output.say("Any other `repository` can be read only if the request gives its address.")
 
     def _show(self, place: str, hits: Iterable[FoundChart], output: Output) -> None:
         words = self.query.lower().split()
@@ -89,7 +92,7 @@ def _published(repository: str, workspace: Workspace) -> list[FoundChart]:
     if repository.startswith("oci://"):
         raise InputError("An OCI registry has no index to search. Look a chart up by its name, with get_chart.")
     with naming_failures(f"The chart repository {repository}"):
-        index = download_index(repository, workspace.chart_hosts)
+        index = download_index(repository, workspace.fetcher)
     hits = []
     for name, entries in index.items():
         if by_version := {each.version: each for each in entries}:

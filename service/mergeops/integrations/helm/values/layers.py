@@ -19,6 +19,7 @@ from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.helm.values.chart_reads import Subchart, chart_reads, subcharts
 from mergeops.integrations.helm.values.reads import Keys, Reads
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.snapshot import decode
 
 PARAMETER_STEP = re.compile(r"\[(\d+)\]|((?:\\.|[^.\[\\])+)")
@@ -50,7 +51,7 @@ class LayeredRelease:
     tree: Tree
     source: HelmSource
     namespace: str | None
-    hosts: Collection[str]
+    fetcher: Fetcher
     inline: Sequence[Any] = ()
     """The mappings that the source's inline values were merged from, if there are several."""
 
@@ -102,7 +103,7 @@ class LayeredRelease:
         return None if probed.error or plain.error else _objects(probed) != _objects(plain)
 
     def _render(self, source: HelmSource) -> Rendered:
-        return render_helm(self.tree, source, self.namespace, self.hosts)
+        return render_helm(self.tree, source, self.namespace, self.fetcher)
 
     @cached_property
     def _chart(self) -> tuple[Files, list[str]]:
@@ -110,9 +111,9 @@ class LayeredRelease:
         chart = self.source.chart
         try:
             if isinstance(chart, str):
-                found = local_chart(self.tree, chart, self.hosts, self.source)
+                found = local_chart(self.tree, chart, self.fetcher, self.source)
                 return found.files, [each.folder for each in found.missing]
-            return remote_chart(chart, self.hosts) if chart else {}, []
+            return remote_chart(chart, self.fetcher) if chart else {}, []
         except MergeopsError:
             return {}, []
 

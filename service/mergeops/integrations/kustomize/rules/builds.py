@@ -94,7 +94,7 @@ def _build(catalog: Catalog, source: KustomizeSource, namespace: str | None) -> 
         edits, overrides = texts.pop(ARGO_CD_OPTIONS, source.edits), texts.pop(FLUX_OPTIONS, source.overrides)
         edited = tree.edited({tree.resolve(path): text.encode() for path, text in texts.items()})
         probed = replace(source, edits=edits, overrides=overrides)
-        return renderer_named(source.renderer).render(edited, probed, namespace, catalog.chart_hosts)
+        return renderer_named(source.renderer).render(edited, probed, namespace, catalog.fetcher)
 
     written = {path: load_mapping(tree.text(path)) for path in closure.kustomizations}
     charts = [chart for each in closure.charts.values() for chart in each]

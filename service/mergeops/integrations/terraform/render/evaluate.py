@@ -1,6 +1,6 @@
 """What a root declares, as resources that a diff can compare and rules can judge."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,6 +18,7 @@ from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget,
 from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
 from mergeops.integrations.terraform.render.values import Arguments, Value, as_sensitive, exported, make, origins
+from mergeops.remote.fetcher import Fetcher
 
 MAX_MOVES = 32
 IS_REMOTE = " is a remote module: only its arguments were read."
@@ -164,7 +165,7 @@ class _Walk:
         self.resources.append(Resource("terraform", kind, address, exported(body), origins=partial(origins, body)))
 
 
-def render_root(tree: Tree, root: TerraformRoot, namespace: str | None, hosts: Collection[str]) -> Rendered:
+def render_root(tree: Tree, root: TerraformRoot, namespace: str | None, fetcher: Fetcher) -> Rendered:
     found = evaluate(tree, root)
     if not found.is_complete:
         return Rendered(

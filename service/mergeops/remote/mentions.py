@@ -1,0 +1,121 @@
+"""Tells from the text of some files whether they name a remote source. Nothing is parsed or rendered.
+
+An address counts where it is written in a file that deploys things, outside a comment. A chart's name is written apart
+from its repository's address, and a template may put an address together, so those are looked for in two parts.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from mergeops.core.recent import Recent
+from mergeops.remote.errors import NotFetchedError
+from mergeops.remote.sources import RemoteSource
+from mergeops.repo.commands import GitError, git
+from mergeops.repo.snapshot import Snapshot, decode
+
+DEPLOYING_FILE = re.compile(
+    r"(\.(ya?ml|json|tf|tofu|tfvars|hcl|jsonnet|libsonnet|gotmpl|tpl|lock|env|gitmodules)|(^|/)Kustomization)$"
+)
+COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//\s).*|^[ \t]*//.*", re.MULTILINE)
+WORD = re.compile(r"[\w.~%+@:/-]+")
+CHART_VALUE = re.compile(r"""\bchart["']?[ \t]*[:=][ \t]*(?:&\S+[ \t]+)?["']?([^\s"',]+)""")
+PLAIN_NAME = re.compile(r"[\w./-]+")
+
+_found = Recent[list[str]](max_entries=256, max_size=16_000_000)
+
+
+class Mentions(ABC):
+    """Addresses are compared without regard to case."""
+
+    @abstractmethod
+    def texts_with(self, word: str) -> list[str]:
+        """The files that hold a word, in lower case and without their comments."""
+
+    def names(self, source: RemoteSource, *, any_chart: bool = False) -> bool:
+        """With `any_chart`, to name a chart repository is to name each chart in it."""
+        wanted = source.path.lower()
+        for text in self.texts_with(source.host.partition(":")[0]):
+            for written in set(_paths_on(source.host, text)):
+                if written == wanted or (wanted and written.startswith(f"{wanted}/")):
+                    return True
+                if written and not wanted.startswith(f"{written}/"):
+                    continue
+                rest = wanted.removeprefix(written).lstrip("/")
+                is_sibling = any_chart and rest == source.chart.lower() and "/" not in rest
+                if rest and (is_sibling or _names_rest(text, rest) or self._names_chart_apart(source, rest)):
+                    return True
+        return False
+
+    def _names_chart_apart(self, source: RemoteSource, rest: str) -> bool:
+        """A HelmRelease or a helmfile names its chart in one file, and the repository may be in another."""
+        if not source.chart:
+            return False
+        texts = (text for text in self.texts_with(rest) if "repourl" not in text)
+        return any(rest in (each, each.partition("/")[2]) for text in texts for each in CHART_VALUE.findall(text))
+
+
+class CommitMentions(Mentions):
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def texts_with(self, word: str) -> list[str]:
+        key = self._snapshot.directory, self._snapshot.commit, word
+        return _found.get(key, lambda: self._search(word), lambda texts: sum(map(len, texts)))
+
+    def _search(self, word: str) -> list[str]:
+        snapshot = self._snapshot
+        try:
+            listed = git(
+                snapshot.directory, "grep", "-l", "-z", "-i", "-F", "--no-full-name", "-e", word, snapshot.commit
+            )
+        except GitError:  # This is also how it says that nothing matched.
+            return []
+        paths = (each.partition(":")[2] for each in listed.split("\0"))
+        files = [snapshot.files[path] for path in paths if DEPLOYING_FILE.search(path) and path in snapshot.files]
+        return [_code(content) for _, content in snapshot.scan(files)]
+
+
+class FileMentions(Mentions):
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._contents = [content for path, content in files.items() if DEPLOYING_FILE.search(path)]
+
+    def texts_with(self, word: str) -> list[str]:
+        return [_code(content) for content in self._contents if word.encode() in content.lower()]
+
+
+class TextMentions(Mentions):
+    """In a person's request, an address may end a sentence."""
+
+    def __init__(self, text: str) -> None:
+        self._text = re.sub(r"[.:](?=\s|$)", "", text.lower())
+
+    def texts_with(self, word: str) -> list[str]:
+        return [self._text] if word in self._text else []
+
+
+def _code(content: bytes) -> str:
+    return COMMENT.sub("", decode(content).lower())
+
+
+def _paths_on(host: str, text: str) -> Iterator[str]:
+    """The path of each address on a host. A host's name alone, as in an Ingress, is no address."""
+    name = host.partition(":")[0]
+    for word in {word for line in text.split("\n") if name in line for word in WORD.findall(line) if name in word}:
+        # What follows the repository is a folder in it, a tag or a digest.
+        address = re.sub(r"(?<!:)//.*|@sha256:.*", "", word)
+        address = re.sub(r"(?<=[^/]/)([^/:@]+)[:@][^/]*$", r"\1", address)
+        with suppress(NotFetchedError):
+            written = RemoteSource.of(address)
+            if written.host == host and (written.name or "://" in word or "repourl" in text):
+                yield written.name.partition(".git/")[0]
+
+
+def _names_rest(text: str, rest: str) -> bool:
+    """A file that spells out its charts names only those. In any other, the rest may be any word."""
+    charts = CHART_VALUE.findall(text)
+    if charts and all(map(PLAIN_NAME.fullmatch, charts)):
+        return any(rest in (each, each.partition("/")[2]) for each in charts)
+    words = (word.partition("//")[0].strip("/:").removesuffix(".git") for word in WORD.findall(text) if rest in word)
+    return rest in words
