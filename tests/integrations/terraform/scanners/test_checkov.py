@@ -73,7 +73,7 @@ class TestFindings:
         assert (finding.rule, finding.also) == ("loss/deletion-protection", [])
 
     def test_a_waiver_names_the_scanners_id(self, reviewed):
-        config = {"mergeops.yaml": f"review:\n  waivers:\n    - {{rule: {CHECK}, reason: Tags move here}}\n"}
+        config = {".github/mergeops.yaml": f"review:\n  waivers:\n    - {{rule: {CHECK}, reason: Tags move here}}\n"}
         review = reviewed(SAFE | config, RISKY)
         assert (review.findings, summary(review.waived)) == ([], [(CHECK, "medium", "main.tf:4")])
 
@@ -108,7 +108,7 @@ class TestWhatItIsGiven:
         write = {"op": "file.write", "path": "main.tf", "content": RISKY["main.tf"]}
         with_scanner = planned(SAFE, write)
         monkeypatch.delenv("MERGEOPS_SCANNERS")
-        assert (with_scanner.digest, seen()) == (planned(SAFE, write).digest, None)
+        assert (with_scanner.plan.digest, seen()) == (planned(SAFE, write).plan.digest, None)
 
 
 class TestFailures:
