@@ -35,6 +35,13 @@ PLANTED = (
     "ipni/storetheindex",
     "OCP-on-NERC/nerc-ocp-config",
 )
+WITH_MANIFESTS = (
+    "vehagn/homelab",
+    "xunholy/k8s-gitops",
+    "redhat-appstudio/infra-deployments",
+    "ipni/storetheindex",
+    "OCP-on-NERC/nerc-ocp-config",
+)
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
 ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_FETCH": "false"}
@@ -61,6 +68,12 @@ def in_lab(name, needs, scratch):
     return True
 
 
+def in_lab_with_clones(name, needs, scratch):
+    """The lab has no route out, so they are fetched beforehand."""
+    needs.clones(*WITH_MANIFESTS)
+    return in_lab(name, needs, scratch)
+
+
 BENCHMARKS = {
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
@@ -79,6 +92,7 @@ BENCHMARKS = {
     "sync": in_lab,
     "investigation": in_lab,
     "briefing": in_lab,
+    "validity": in_lab_with_clones,
 }
 
 

@@ -10,8 +10,9 @@ def test_every_benchmark_is_listed():
     modules = {path.stem for path in needs.HERE.glob("[!_]*.py") if "\nif __name__ ==" in path.read_text()}
     in_lab = {path.stem.removeprefix("benchmark_") for path in PROJECT.glob("tests/lab/benchmark_*.py")}
     modules.remove("redaction_sample")  # Its output needs labels.
-    assert modules == {name for name, run in runner.BENCHMARKS.items() if run is not runner.in_lab}
-    assert in_lab == {name for name, run in runner.BENCHMARKS.items() if run is runner.in_lab}
+    lab_runs = (runner.in_lab, runner.in_lab_with_clones)
+    assert modules == {name for name, run in runner.BENCHMARKS.items() if run not in lab_runs}
+    assert in_lab == {name for name, run in runner.BENCHMARKS.items() if run in lab_runs}
     assert needs.pinned_commits().keys() == {*runner.ASKED, *runner.PLANTED}
 
 

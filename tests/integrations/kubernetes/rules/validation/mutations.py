@@ -1,6 +1,7 @@
 """Makes the mistakes that people make in manifests. It goes by an object's shape, and knows nothing of the rules."""
 
 import copy
+from collections import defaultdict
 from random import Random
 
 from mergeops.core.resources import dig, leaves
@@ -16,16 +17,50 @@ NUMBERS = [-1, 0, 1, 2, 100, 101, 644, 3601, 8080, 65536, 2**31, 0.5]
 OTHERS = [None, True, False, [], {}]
 
 
-def mutated(original, random: Random):
-    """A copy with one mistake in it, and a description of that."""
-    paths = list(dict.fromkeys(path[:end] for path, _ in leaves(original) for end in range(1, len(path) + 1)))
-    while True:
-        # Without aliases, so that one edit changes one place.
-        body, path = _unshared(original), random.choice(paths)
-        mistake = random.choice(MISTAKES)
-        mistake(body, path, dig(body, *path[:-1]), random)
-        if repr(body) != repr(original):
-            return body, f"{mistake.__name__} at {'.'.join(map(str, path))}"
+class Mutator:
+    def __init__(self, objects, seed):
+        self._random, self._objects = Random(seed), objects
+        self._written_elsewhere = defaultdict(list)
+        for each in objects:
+            for path in _paths(each):
+                self._written_elsewhere[_place(each, path)].append(dig(each, *path))
+
+    def choose(self, count):
+        """A large object has more room for mistakes, up to a point."""
+        return self._random.choices(self._objects, [min(len(_paths(each)), 200) for each in self._objects], k=count)
+
+    def mutated(self, original):
+        """A copy with one mistake in it, and a description of that."""
+        paths, mistakes = _paths(original), [*MISTAKES, *[self.pasted_field] * 4, *[self.pasted_value] * 2]
+        while True:
+            # Without aliases, so that one edit changes one place.
+            body, path, mistake = _unshared(original), self._random.choice(paths), self._random.choice(mistakes)
+            mistake(body, path, dig(body, *path[:-1]), self._random)
+            if repr(body) != repr(original):
+                return body, f"{mistake.__name__} at {'.'.join(map(str, path))}"
+
+    def pasted_field(self, body, path, holder, random):
+        """One that is right at this place in another object, but may not go with its new neighbours."""
+        own, other = holder[path[-1]], self._elsewhere(body, path)
+        if isinstance(own, dict) and isinstance(other, dict) and (keys := [key for key in other if key not in own]):
+            key = random.choice(keys)
+            own[key] = _unshared(other[key])
+
+    def pasted_value(self, body, path, holder, random):
+        holder[path[-1]] = _unshared(self._elsewhere(body, path))
+
+    def _elsewhere(self, body, path):
+        return self._random.choice(self._written_elsewhere[_place(body, path)] or [dig(body, *path)])
+
+
+def _paths(body):
+    return list(dict.fromkeys(path[:end] for path, _ in leaves(body) for end in range(1, len(path) + 1)))
+
+
+def _place(body, path):
+    """The same for, say, the probes of all containers in all kinds."""
+    steps = [str(body.get("kind")), *(step if isinstance(step, str) else "*" for step in path)]
+    return tuple(steps[-3 if "*" in steps[-2:] else -2 :])
 
 
 def bad_value(body, path, holder, random):

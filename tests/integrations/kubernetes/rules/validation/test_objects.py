@@ -6,7 +6,7 @@ import pytest
 
 from mergeops.apps.render.rendered import is_object
 from tests.integrations.kubernetes.rules.validation.judging import GONE, VALID_OBJECTS, changed, violations_of
-from tests.integrations.kubernetes.rules.validation.mutations import mutated
+from tests.integrations.kubernetes.rules.validation.mutations import Mutator
 from tests.samples import manifest
 
 
@@ -123,10 +123,10 @@ def test_a_rollouts_pods_are_judged_with_no_crd():
 
 
 def test_no_pile_of_mistakes_makes_a_rule_raise():
-    random, rejected = Random(1), 0
+    random, mutator, rejected = Random(1), Mutator(VALID_OBJECTS, 1), 0
     for body in VALID_OBJECTS * 8:
         for _ in range(3):
-            body, _ = mutated(body, random)
+            body, _ = mutator.mutated(body)
         found = violations_of(body, random.choice([None, 34])) if is_object(body) else []
         assert all(each.message.endswith((".", "?")) for each in found)
         rejected += bool(found)
