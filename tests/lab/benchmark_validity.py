@@ -23,7 +23,9 @@ MAX_OF_A_KIND = 60
 def written_objects(clone):
     """Those in plain manifests, without their namespace. CRDs are left out, since programs write them."""
     snapshot = Snapshot.local(clone, Redactor())
-    for _, content in snapshot.scan([file for path, file in snapshot.files.items() if path.endswith((".yaml", ".yml"))]):
+    for _, content in snapshot.scan(
+        [file for path, file in snapshot.files.items() if path.endswith((".yaml", ".yml"))]
+    ):
         text = decode(content)
         if "apiVersion:" not in text or "CustomResourceDefinition" in text:
             continue
@@ -43,7 +45,9 @@ def test_mutations_of_real_objects(server, tmp_path):  # noqa: F811
             if body["apiVersion"].rpartition("/")[0] in built_in.PACKAGES:
                 by_kind[body["kind"]][str(body["metadata"].get("name"))] = body
     random = Random(SEED)
-    sample = [each for kind in by_kind.values() for each in random.sample([*kind.values()], min(len(kind), MAX_OF_A_KIND))]
+    sample = [
+        each for kind in by_kind.values() for each in random.sample([*kind.values()], min(len(kind), MAX_OF_A_KIND))
+    ]
     valid = [each for each in sample if not server.refusal_of(each)]
     wrongly_invalid = [reasons for each in valid if (reasons := reasons_invalid(each, server))]
 

@@ -204,3 +204,17 @@ def test_two_claims_to_one_thing(reviewed, first, second, rule):
 def test_a_route_that_only_moves_has_no_rival(reviewed):
     base = {WEB: dump(ingress(), ACCOUNT), SHARED: dump(service())}
     assert found(reviewed(base, {WEB: dump(ACCOUNT), SHARED: dump(service(), ingress("renamed"))})) == []
+
+
+def test_a_broken_app_of_another_namespace_excuses_nothing(reviewed):
+    other = dump(thing("Secret", "login", namespace="bank"), thing("ServiceAccount", "teller", namespace="bank"))
+    base = {WEB: dump(using_secret(), LOGIN), SHARED: other}
+    review = reviewed(base, {WEB: dump(using_secret()), SHARED: other.replace("kind: Secret\n", "")})
+    assert [each.severity for each in review.findings if each.rule == "reference/unresolved"] == ["high"]
+
+
+@pytest.mark.parametrize(("has_pods", "expected"), [(True, ["low"]), (False, [])])
+def test_with_no_namespace_only_a_target_with_pods_must_have_a_services_pods(reviewed, has_pods, expected):
+    base = {WEB: dump(workload(namespace=None) if has_pods else thing("ServiceAccount", "web", namespace=None))}
+    review = reviewed(base, {WEB: base[WEB] + "---\n" + dump(service(selector="app: worker", namespace=None))})
+    assert [each.severity for each in review.findings] == expected

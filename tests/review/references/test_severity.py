@@ -113,3 +113,10 @@ def test_what_git_lacks_is_looked_for_in_the_cluster(catalog_of, tmp_path, name,
     assert plan.risk.denied == bool(refusal)
     assert refusal in " ".join(plan.risk.reasons) if refusal else not any("Secret/" in each for each in plan.warnings)
     assert "bGl2ZS12YWx1ZQ" not in plan.model_dump_json()
+
+
+def test_a_stateful_sets_service_must_be_headless():
+    pods = workload(kind="StatefulSet", spec="serviceName: web")
+    assert violations([], [pods, thing("Service", "web", "spec: {clusterIP: None}")]) == []
+    (found,) = violations([], [pods, service()])
+    assert (found.severity, "is not headless" in found.message) == ("low", True)

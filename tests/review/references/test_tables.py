@@ -102,6 +102,7 @@ PAIRS = {
         spec("NetworkPolicy", "podSelector: {matchExpressions: [{key: app, operator: In, values: [linked]}]}"),
         PODS,
     ),
+    "network policy's peer": (spec("NetworkPolicy", f"ingress: [{{from: [{{podSelector: {SELECTOR}}}]}}]"), PODS),
     "service monitor": (spec("ServiceMonitor", f"selector: {SELECTOR}"), service(metadata="labels: {app: linked}")),
     "pod monitor's port": (
         spec("PodMonitor", "selector: {matchLabels: {app: web}}, podMetricsEndpoints: [{port: linked}]"),

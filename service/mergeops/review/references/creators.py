@@ -66,6 +66,9 @@ def _unrendered_targets(reference: Reference, targets: Sequence[Target], invento
         gaps = [gap.reason for gap in rendering.omissions if not gap.release]
         is_likely = _is_named_after(reference, target.app)
         is_near = _is_there(reference, target.namespace) or (reference.may_be_anywhere and is_likely)
+        # Where it failed, nothing says which namespace it is for, but its files would at least name that one.
+        if rendering.error and reference.namespace and not target.namespace and target != own and neighbours:
+            is_near = is_near and target in neighbours.naming_namespace(reference.namespace)
         if (gaps or rendering.error) and is_near:
             label = f"the unrendered part of {target.app}"
             yield Creator(label, is_likely, fingerprint_of(label, gaps, rendering.error))

@@ -129,6 +129,8 @@ class _WrittenReference:
         is_all_in_git = not creators and self._is_kept_in_git()
         if reference.is_strict and is_all_in_git:
             return self._violation("low", BY_GIT_ALONE, is_certain=True)
+        # With no namespace to go by, the target's other objects of the kind show that git is where it would be.
+        is_all_in_git |= not creators and not reference.namespace and self._has_siblings()
         is_likely_created = any(each.is_likely for each in creators) and not intended_name(reference, self.resolution)
         if (is_all_in_git or (self._looks_mistyped() and not is_likely_created)) and not self._has_precedent():
             return self._violation("low", BY_GIT_ALONE)
@@ -166,6 +168,10 @@ class _WrittenReference:
         neighbours, own = self._now.context.neighbours, self._now.context.target
         is_own = bool(own) and any(each.namespace == reference.namespace for each in self._now.beside)
         return is_own or bool(neighbours and neighbours.deploying_to(reference.namespace))
+
+    def _has_siblings(self) -> bool:
+        provided = (each for resource in self._now.beside for each in self._now.provided(resource))
+        return not self._reference.may_be_anywhere and any(each.kind == self._reference.kind for each in provided)
 
     def _has_precedent(self) -> bool:
         """An object of the target used it before, so it is most likely made by hand."""

@@ -53,7 +53,10 @@ def test_replicas_in_git_under_a_new_autoscaler(reviewed):
     assert overruled(reviewed(api(replicas=3), {"prod/hpa.yaml": dump(SCALER)})) == ["prod/hpa.yaml"]
 
 
-@pytest.mark.parametrize(("edit", "expected"), [({"replicas": 3}, ["prod/api.yaml"]), ({"image": "api:2.0"}, [])])
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [({"replicas": 3}, ["prod/api.yaml"]), ({"image": "api:2.0"}, []), ({"replicas": "three"}, [])],
+)
 def test_an_edit_under_an_old_autoscaler(reviewed, edit, expected):
     assert overruled(reviewed(api() | {"prod/hpa.yaml": dump(SCALER)}, api(**edit))) == expected
 

@@ -13,6 +13,8 @@ def budget(limit, name="api", app="api"):
     [
         ("maxUnavailable: 0", 3, True),
         ("maxUnavailable: 0%", 3, True),
+        ("", 3, True),
+        ("minAvailable: 0", 3, False),
         ("minAvailable: 3", 3, True),
         ("minAvailable: 70%", 3, True),
         ("minAvailable: 66%", 3, False),

@@ -20,6 +20,7 @@ def test_a_name_that_the_container_lacks(probe, in_plan):
     [
         (probed(8080), probed(8080, 9090), ["probe-port medium"]),
         (probed("http"), probed(8000), ["probe-port medium"]),
+        (probed("http"), probed("http", "8080, protocol: UDP"), ["probe-port medium"]),
         (None, probed(8081), ["probe-port low"]),
         (probed(8080), probed(9090, 9090), []),
         (probed(8081), probed(8081, 9090), []),

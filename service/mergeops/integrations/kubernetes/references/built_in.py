@@ -1,7 +1,8 @@
 """What Kubernetes' own kinds refer to and provide, apart from their pods."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from mergeops.contracts.node import annotations, body
 from mergeops.contracts.references import (
@@ -23,6 +24,7 @@ from mergeops.integrations.kubernetes.references import ingresses
 from mergeops.integrations.kubernetes.references.pods import selected_pods
 
 STORAGE_CLASS = "storage.k8s.io/v1/StorageClass"
+HAS_ADDRESS = "has an address"
 UNBOUND = "A new claim will stay pending."
 NO_RIGHTS = "The binding grants nothing."
 # Labels and annotations with these words have a controller add keys to a Secret or a ConfigMap.
@@ -53,7 +55,8 @@ def service_and_certificate(service: Resource) -> Iterator[Provided]:
     ports = [each for key in ("port", "name") for each in each_at(spec, f"ports.*.{key}")]
     targets = [*ports, *each_at(spec, "ports.*.targetPort")]
     parts = {"port": names_in(ports), "target port": names_in(targets)}
-    yield from itself(service, parts={} if spec.at("type").text == "ExternalName" else parts)
+    terms = None if spec.at("clusterIP").text == "None" or spec.at("clusterIP").is_placeholder else HAS_ADDRESS
+    yield from itself(service, parts={} if spec.at("type").text == "ExternalName" else parts, terms=terms)
     for note in annotations(service):
         if note.key.endswith("openshift.io/serving-cert-secret-name"):
             yield created(service, "Secret", note)
@@ -98,6 +101,19 @@ def budgeted_pods(budget: Resource) -> Iterator[Reference]:
 
 def policed_pods(policy: Resource) -> Iterator[Reference]:
     yield selected_pods(policy, body(policy).at("spec", "podSelector"), "It applies to nothing.", need="accessory")
+    # With a `namespaceSelector`, the pods may be anywhere.
+    for path in ("spec.ingress.*.from.*", "spec.egress.*.to.*"):
+        for peer in each_at(body(policy), path):
+            if peer.at("namespaceSelector").value is None:
+                yield selected_pods(policy, peer.at("podSelector"), "It lets no traffic through.", need="accessory")
+
+
+@dataclass(frozen=True)
+class Headless:
+    """Kubernetes promises each pod a DNS name only under a Service with no address of its own."""
+
+    def objection(self, terms: Any) -> str | None:
+        return "is not headless" if terms == HAS_ADDRESS else None
 
 
 TABLE = ReferenceTable(
@@ -105,7 +121,7 @@ TABLE = ReferenceTable(
         "Service": [service_targets],
         "Ingress": [ingresses.backends, *ingresses.OTHER_REFERENCES],
         "StatefulSet": [
-            to("Service", "spec.serviceName", "Its pods will have no DNS names.", need="expected"),
+            to("Service", "spec.serviceName", "Its pods may have no DNS names.", need="expected", condition=Headless()),
             to(STORAGE_CLASS, "spec.volumeClaimTemplates.*.spec.storageClassName", UNBOUND, need="expected"),
         ],
         "PersistentVolumeClaim": [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.trace import Tracer
-from mergeops.contracts.node import body
+from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import PlacedViolation, RuleSet, warning
 from mergeops.core.resources import Resource, dig
 from mergeops.core.severity import Severity
@@ -76,7 +76,8 @@ def fixed_replicas(comparison: Comparison, target: TargetChange, tracer: Tracer)
     is_ignored = "replicas" in ignored or "kube-controller-manager" in ignored
     for workload in target.now.resources:
         count = dig(workload.body, *REPLICAS)
-        scalers = scalers_of(workload, target.now.resources) if workload.kind in SCALABLE and count else []
+        is_fixed = workload.kind in SCALABLE and count and (isinstance(count, int) or Node(count).is_placeholder)
+        scalers = scalers_of(workload, target.now.resources) if is_fixed else []
         if not scalers:
             continue
         least, most = replica_range(workload, scalers)

@@ -41,6 +41,9 @@ def _too_strict(budget: Resource, workloads: list[Resource], objects: Sequence[R
     if most_down.text in ("0", "0%") or least_up.text == "100%":
         limit = least_up if least_up.text == "100%" else most_down
         message = f"{budget.label} has `{limit.key}: {limit.text}`, {EFFECT}."
+    elif workloads and most_down.value is None and least_up.value is None:
+        limit = least_up
+        message = f"{budget.label} has neither `minAvailable` nor `maxUnavailable`, {EFFECT}."
     elif workloads and is_counted and _needed(least_up, pods) >= pods:
         limit = least_up
         is_scaled = any(each.setting.resource.kind in BOUNDS for each in counts)

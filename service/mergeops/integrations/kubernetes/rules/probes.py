@@ -43,8 +43,10 @@ def undeclared_port_numbers(step: Transition) -> Iterator[Violation]:
         return
     earlier = {(container.name, probe): port.text for container, probe, port in _probed_ports(old)}
     for container, probe, port in _probed_ports(new):
-        ports = [each.at("containerPort") for each in container.node.at("ports")]
-        if not port.text.isdecimal() or not ports or port.text in _declared(new) or _is_configured(new, port.text):
+        own = list(container.node.at("ports"))
+        ports = [each.at("containerPort") for each in own]
+        is_resolved = port.text.isdecimal() or any(each.at("name").text == port.text for each in own)
+        if not is_resolved or not ports or port.text in _declared(new) or _is_configured(new, port.text):
             continue
         was = earlier.get((container.name, probe))
         used_to_agree = old is not None and was in _declared(old)
@@ -52,7 +54,7 @@ def undeclared_port_numbers(step: Transition) -> Iterator[Violation]:
             continue
         message = (
             f"The `{probe}` of container `{container.name}` goes to port {port.text}, but the container declares "
-            f"{', '.join(each.text for each in ports)}. Unless it also listens there, {EFFECTS[probe]}."
+            f"{', '.join(map(_spelt, own))}. Unless it also listens there, {EFFECTS[probe]}."
         )
         severity: Severity = "medium" if used_to_agree else "low"
         field = ports[0].path if was == port.text else port.path
@@ -67,9 +69,17 @@ def _probed_ports(pod: Pod | None) -> Iterator[tuple[Part, str, Node]]:
 
 
 def _declared(pod: Pod) -> set[str]:
-    """The numbers and names of all ports. The containers of a pod share one network."""
+    """The numbers and names of all TCP ports. The containers of a pod share one network."""
     ports = (port for container in pod.containers for port in container.node.at("ports"))
-    return {port.at(key).text for port in ports for key in ("containerPort", "name")}
+    return {port.at(key).text for port in ports if _is_tcp(port) for key in ("containerPort", "name")}
+
+
+def _is_tcp(port: Node) -> bool:
+    return port.at("protocol").text not in ("UDP", "SCTP")
+
+
+def _spelt(port: Node) -> str:
+    return port.at("containerPort").text + ("" if _is_tcp(port) else f"/{port.at('protocol').text}")
 
 
 def _is_configured(pod: Pod, number: str) -> bool:

@@ -367,6 +367,21 @@ webhooks:
     clientConfig: {service: {name: policy, namespace: shop, path: /validate, port: 443}}
     rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [carts], scope: Namespaced}]
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: few-replicas}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments]}]
+  variables: [{name: count, expression: object.spec.replicas}]
+  validations: [{expression: "variables.count <= 5", message: Too many replicas, reason: Forbidden}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: few-replicas}
+spec: {policyName: few-replicas, validationActions: [Deny, Audit], matchResources: {matchPolicy: Exact}}
+---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: carts.example.com}

@@ -1,5 +1,6 @@
 """Finds kinds and APIs that do not exist, that the environment's Kubernetes no longer has, or that it soon will not."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,11 +8,13 @@ from mergeops.contracts.context import Context
 from mergeops.contracts.node import annotations, body
 from mergeops.contracts.rule import Violation, failure, warning
 from mergeops.core.resources import Resource
+from mergeops.integrations.kubernetes.rules.validation.formats import LABEL, SUBDOMAIN
 from mergeops.integrations.kubernetes.rules.validation.misspelt_kinds import misspelt_custom_kind
 from mergeops.integrations.kubernetes.schemas import built_in
 from mergeops.integrations.kubernetes.schemas.near_names import is_slip, nearest
 from mergeops.integrations.kubernetes.schemas.problems import is_placeholder
 
+API_VERSION = rf"{SUBDOMAIN}/(?=[a-z]){LABEL}"
 WORKLOADS = "DaemonSet Deployment ReplicaSet StatefulSet"
 ROLES = "ClusterRole ClusterRoleBinding Role RoleBinding"
 # The minor version that removed each API which is older than all the schemas.
@@ -125,9 +128,10 @@ def _unknown(resource: Resource, context: Context) -> Iterator[Violation]:
 def _outside_built_in_groups(resource: Resource, context: Context) -> Iterator[Violation]:
     """A custom kind's group has a dot in it. It may have a kind that is named like a built-in one."""
     group = resource.group
-    if "." not in group or any(_is_mistaken_for(group, each) for each in built_in.PACKAGES):
+    may_be_custom = "." in group and re.fullmatch(API_VERSION, body(resource).at("apiVersion").text)
+    if not may_be_custom or any(_is_mistaken_for(group, each) for each in built_in.PACKAGES):
         apis = _kinds(context.kubernetes_version()).get(resource.kind, ())
-        if meant := next((each for each in apis if "." not in group or _is_mistaken_for(group, _group(each))), None):
+        if meant := next((each for each in apis if not may_be_custom or _is_mistaken_for(group, _group(each))), None):
             return iter([_wrong_api(resource, meant)])
     return misspelt_custom_kind(resource, context)
 

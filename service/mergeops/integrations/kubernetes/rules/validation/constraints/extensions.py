@@ -98,9 +98,4 @@ TABLE: Table = {
         fields(url=Format("an https address", lambda value: str(value).lower().startswith("https://"), False)),
     ],
     "admissionregistration.ServiceReference": [fields(port=PORT, path=ABSOLUTE_PATH)],
-    "admissionregistration.ValidatingAdmissionPolicySpec": [fields(failurePolicy=FAILURE_POLICY)],
-    "admissionregistration.ValidatingAdmissionPolicyBindingSpec": [
-        required("policyName", "validationActions"),
-        fields(validationActions=one_of("Deny Warn Audit")),
-    ],
 }

@@ -29,6 +29,7 @@ from mergeops.integrations.kubernetes.rules.validation.formats import (
 from mergeops.integrations.kubernetes.schemas.problems import Problem
 
 MAX_ANNOTATION_BYTES = 256 * 1024
+SERVICE_NAME_START = in_versions(0, 35, matching(r"[^0-9].*", "a name that starts with a letter"))
 # Built-in kinds that are not listed here take nearly any name. A custom kind takes a DNS name.
 NAMES: dict[str, list[Check]] = {
     **{
@@ -42,7 +43,7 @@ NAMES: dict[str, list[Check]] = {
     },
     "CronJob": [DNS_NAME, at_most_chars(52)],
     "Namespace": [DNS_LABEL],
-    "Service": [DNS_LABEL, in_versions(0, 35, matching(r"[^0-9].*", "a name that starts with a letter"))],
+    "Service": [DNS_LABEL, SERVICE_NAME_START],
     "StatefulSet": [DNS_LABEL],
 }
 

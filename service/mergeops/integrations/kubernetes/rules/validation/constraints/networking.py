@@ -18,6 +18,7 @@ from mergeops.integrations.kubernetes.rules.validation.checks import (
     when,
 )
 from mergeops.integrations.kubernetes.rules.validation.constraints.containers import PROTOCOL
+from mergeops.integrations.kubernetes.rules.validation.constraints.metadata import SERVICE_NAME_START
 from mergeops.integrations.kubernetes.rules.validation.constraints.pods import at_most_items
 from mergeops.integrations.kubernetes.rules.validation.formats import (
     ABSOLUTE_PATH,
@@ -82,7 +83,7 @@ TABLE: Table = {
         when("pathType", "ImplementationSpecific", fields(path=ABSOLUTE_PATH)),
     ],
     "networking.IngressBackend": [exactly_one_of("service", "resource")],
-    "networking.IngressServiceBackend": [fields(name=DNS_LABEL), one_backend_port],
+    "networking.IngressServiceBackend": [fields(name=DNS_LABEL), fields(name=SERVICE_NAME_START), one_backend_port],
     "networking.ServiceBackendPort": [fields(name=PORT_NAME, number=PORT_OR_UNSET)],
     "networking.IngressClass": [required("spec.controller")],
     "networking.IngressClassSpec": [
