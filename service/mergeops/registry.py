@@ -48,7 +48,8 @@ class Integration:
     references: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each `apiVersion/Kind`, the kinds that its context rules read. A change to one has it judged again."""
     reference_tables: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """`ReferenceTable`s, each with what it is loaded for: an API group, a `group/Kind`, a family, or `*` for all."""
+    """`ReferenceTable`s, each with what it is loaded for: an API group, a `group/Kind`, a family, `*` for every
+    object, or `?` for the objects of groups that no table names."""
 
     finder: str | None = None
     """A `Finder`, which adds its targets to the catalog. It is loaded for what the next two match."""

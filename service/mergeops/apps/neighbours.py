@@ -67,7 +67,7 @@ class Neighbours:
         return self._reading(self._texts.assigning(TOP_LEVEL + "kind", kind))
 
     def naming(self, word: str) -> list[Target]:
-        """The targets whose files hold a name or a host as a whole word."""
+        """The targets whose files hold a name or a host as a whole word, or as the start of an address."""
         return self._reading(self._texts.holding(word))
 
     def naming_namespace(self, namespace: str) -> list[Target]:
@@ -127,7 +127,7 @@ class _Texts:
         return self._matching(value, _assignment(key, value))
 
     def holding(self, word: str) -> set[str]:
-        return self._matching(word, re.compile(_encoded(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])")))
+        return self._matching(word, re.compile(_encoded(rf"(?<![\w.-]){re.escape(word)}(?![\w-])")))
 
     def _matching(self, literal: str, pattern: re.Pattern[bytes]) -> set[str]:
         if pattern not in self._found:

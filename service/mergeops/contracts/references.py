@@ -71,6 +71,8 @@ class Reference:
     rule: str = UNRESOLVED
     is_strict: bool = False
     """A plan is refused even if only git says that the object is missing, and warns if that cannot be told."""
+    is_in_text: bool = False
+    """The name is only a part of the field, as in a URL."""
 
     @property
     def identity(self) -> Hashable:

@@ -16,6 +16,7 @@ API_VERSIONS = {
     "autoscaling/v2": "HorizontalPodAutoscaler",
     "autoscaling.k8s.io/v1": "VerticalPodAutoscaler",
     "policy/v1": "PodDisruptionBudget",
+    "discovery.k8s.io/v1": "EndpointSlice",
     "networking.k8s.io/v1": "Ingress NetworkPolicy IngressClass",
     "rbac.authorization.k8s.io/v1": "Role ClusterRole RoleBinding",
     "scheduling.k8s.io/v1": "PriorityClass",

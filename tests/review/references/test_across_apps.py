@@ -189,7 +189,10 @@ def traefik_route(name, entry_point="web"):
         (http_route("first"), http_route("second", "inner"), None),
         (traefik_route("first"), traefik_route("second"), "conflict/route"),
         (traefik_route("first"), traefik_route("second", "admin"), None),
-        (*(service("{port: 80, nodePort: 30080}", name=name) for name in "ab"), "conflict/node-port"),
+        (
+            *(thing("Service", name, "spec: {type: NodePort, ports: [{port: 80, nodePort: 30080}]}") for name in "ab"),
+            "conflict/node-port",
+        ),
         (LOGIN, thing("Certificate", "a", "spec: {secretName: login}"), "conflict/owners"),
     ],
 )

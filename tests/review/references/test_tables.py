@@ -122,7 +122,7 @@ PAIRS = {
         thing(
             "ValidatingWebhookConfiguration",
             "a",
-            "webhooks: [{clientConfig: {service: {name: linked, namespace: shop}}}]",
+            "webhooks: [{clientConfig: {service: {name: linked, namespace: shop, port: 80}}}]",
         ),
         SERVICE,
     ),

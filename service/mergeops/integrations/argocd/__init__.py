@@ -34,7 +34,11 @@ INTEGRATION = Integration(
     },
     checks={"argocd.synced": "checks:ArgoSynced"},
     rules=["rules:RULES"],
-    target_rules=["paths:missing_paths"],
+    target_rules=[
+        "paths:missing_paths",
+        "project_limits:objects_beyond_project",
+        "project_limits:apps_beyond_narrowed_project",
+    ],
     deployers={"argocd": "deploy:ArgoCdDeployer"},
     policy="policy:beyond_binding",
 )

@@ -12,7 +12,7 @@ from mergeops.registry import Integration
 INTEGRATION = Integration(
     name="flux",
     requires=["kubernetes", "helm", "kustomize"],
-    api_groups=["helm.toolkit.fluxcd.io"],
+    api_groups=["helm.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "source.toolkit.fluxcd.io"],
     reference_tables={
         "references:TABLE": [
             "helm.toolkit.fluxcd.io",
@@ -46,8 +46,12 @@ INTEGRATION = Integration(
         "flux.reconciled": "checks:FluxReconciled",
         "flux.suspended": "checks:FluxSuspended",
     },
-    rules=["rules.releases:RULES"],
-    target_rules=["rules.delivery:undelivered_changes", "rules.paths:missing_folder"],
+    rules=["rules.releases:RULES", "rules.fields:RULES"],
+    target_rules=[
+        "rules.delivery:undelivered_changes",
+        "rules.paths:missing_folder",
+        "rules.placeholders:unsubstituted_variables",
+    ],
     edit_rules=["rules.idle_edits:edits_to_helm_releases"],
     deployers={"flux": "deploy:FluxDeployer"},
     policy="policy:denials",

@@ -13,7 +13,6 @@ INTEGRATION = Integration(
     name="helm",
     requires=["kubernetes"],
     families=["values", "chart"],
-    reference_tables={"references:TABLE": ["values"]},
     renderers={"helm": "render.releases:RENDERER"},
     editor="edit:HelmEditor",
     tools=[
@@ -45,6 +44,7 @@ INTEGRATION = Integration(
         "rules.loss:RULES",
         "rules.pinning:CHART_RULES",
         "rules.harm:RULES",
+        "rules.service_ports:RULES",
         "rules.idle_edits:RULES",
     ],
     edit_rules=["rules.idle_edits:edits_to_sources"],

@@ -14,6 +14,8 @@ INTEGRATION = Integration(
     families=["kubernetes"],
     reference_tables={
         "references.pods:TABLE": ["*"],
+        "references.addresses:TABLE": ["*", "values"],
+        "references.conventions:TABLE": ["?", "values"],
         "references.built_in:TABLE": [
             "",
             "admissionregistration.k8s.io",
@@ -21,6 +23,7 @@ INTEGRATION = Integration(
             "apps",
             "autoscaling",
             "batch",
+            "discovery.k8s.io",
             "networking.k8s.io",
             "node.k8s.io",
             "policy",
@@ -111,6 +114,7 @@ INTEGRATION = Integration(
         "rules.variables:RULES",
         "rules.contents:RULES",
         "rules.schedules:RULES",
+        "rules.durations:RULES",
         "rules.budgets:RULES",
         "rules.autoscalers:RULES",
         "rules.shared_claims:RULES",

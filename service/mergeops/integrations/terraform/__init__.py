@@ -37,7 +37,15 @@ INTEGRATION = Integration(
         "rules.networks:RULES",
         "rules.policy_syntax:RULES",
         "rules.tfvars:RULES",
+        "rules.bounds:RULES",
+        "rules.upgrades:RULES",
     ],
     scanners={"checkov": "scanners.checkov:Checkov"},
-    target_rules=["rules.mistakes:new_mistakes", "rules.tfvars:idle_edits"],
+    target_rules=[
+        "rules.mistakes:new_mistakes",
+        "rules.misspelt_arguments:misspelt_arguments",
+        "rules.other_roots:missing_outputs",
+        "rules.other_roots:subnets_of_other_roots",
+        "rules.tfvars:idle_edits",
+    ],
 )

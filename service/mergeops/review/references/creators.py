@@ -87,7 +87,9 @@ def _mentions(resource: Resource, reference: Reference, under: set[str] | None =
     """The texts in it that hold the wanted name, other than its own references. `under` limits them to some keys."""
     if not reference.name or reference.name not in str(resource.body):
         return []
-    uses = {each.path for each in references_of(resource)}
+    # An operator's `secretName` may as well be the name of what it creates.
+    is_guessed = resource.family == "kubernetes"
+    uses = {each.path for each in references_of(resource) if not (is_guessed and each.need == "presumed")}
     return [
         str(value)
         for path, value in leaves(resource.body)

@@ -43,6 +43,8 @@ def _takes_place_of(new: Reference, old: Reference) -> bool:
     def keys(path: FieldPath) -> list[str]:
         return [step for step in path if isinstance(step, str)]
 
+    if new.is_in_text or old.is_in_text:
+        return new.path == old.path
     asks_alike = type(new.condition) is type(old.condition) and (not new.selector or bool(new.part) == bool(old.part))
     # `configMapRef` may turn into `secretRef` in the same item of `envFrom`.
     is_same_item = new.path[:-2] == old.path[:-2] and "envFrom" in new.path
@@ -149,7 +151,7 @@ class _WrittenReference:
         path = reference.part.path if resolution.found and reference.part else reference.path
         message = describe(self._referrer.resource, reference, resolution, qualifier)
         found = violation_of(reference, path, message, severity, is_certain=is_certain)
-        return replace(found, fix=intended_name(reference, resolution))
+        return replace(found, fix=None if reference.is_in_text else intended_name(reference, resolution))
 
     def _looks_mistyped(self) -> bool:
         reference = self._reference

@@ -19,6 +19,7 @@ RULE_IDS = {
     CYCLE: "Flux objects wait for each other, so that none is reconciled.",
     OWNERS: "Two apps deploy one object, or two objects write one Secret.",
     "conflict/route": "Two routes take the same host and path.",
+    "conflict/address": "Two Services ask for the same IP address.",
     "conflict/node-port": "Two Services take the same node port.",
 }
 

@@ -9,6 +9,8 @@ from mergeops.contracts.references import ANY, PLACEHOLDER, Claim, Provided, Ref
 from mergeops.core.resources import Resource
 from mergeops.registry import integrations
 
+UNKNOWN_GROUPS = "?"
+
 T = TypeVar("T")
 
 
@@ -68,7 +70,9 @@ def _for_kind(entries: Mapping[str, T], resource: Resource) -> Iterator[T]:
 def _tables_for(resource: Resource) -> list[ReferenceTable]:
     if resource.family != "kubernetes":
         return _tables_under(resource.family)
-    return [each for key in (ANY, resource.group, f"{resource.group}/{resource.kind}") for each in _tables_under(key)]
+    own = [each for key in (resource.group, f"{resource.group}/{resource.kind}") for each in _tables_under(key)]
+    is_unknown = not own and resource.kind != "CustomResourceDefinition"
+    return [*_tables_under(ANY), *(_tables_under(UNKNOWN_GROUPS) if is_unknown else own)]
 
 
 def _tables_under(key: str) -> list[ReferenceTable]:

@@ -41,6 +41,8 @@ TEMPLATES = [
     ('{{ define "unused" }}{{ .Values.db.host }}{{ end }}', ""),
     ('{{ define "api.a" }}{{ .Values.db.host }}{{ end }}{{ include (printf "%s.a" .Chart.Name) . }}', "db.host"),
     ('{{ define "a" }}{{ (index . 1).host }}{{ end }}{{ include "a" (list 1 .Values.db) }}', "db.host"),
+    ('{{ toJson (omit .Values "users") }}', DB),
+    ('{{ toJson (omit .Values.db "host") }}{{ toJson (omit .Values.db "port") }}', DB),
     ("{{ tpl .Values.t . }}", "db.port"),
     ("{{ (merge (dict) .Values.db).host }}", "db.host"),
     ("{{ $x := dict }}{{ $_ := mustMerge $x .Values.db }}{{ $x.host }}", DB),

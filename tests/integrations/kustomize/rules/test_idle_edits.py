@@ -181,6 +181,10 @@ class TestOverridden:
 
 
 class TestUnlistedManifests:
+    def test_a_file_in_a_new_folder(self, reviewed):
+        (finding,) = idle(reviewed(BASE, {"base/storage/claim.yaml": claim()}))
+        assert finding.message.endswith("Add `storage/claim.yaml` to it.")
+
     def test_a_new_file(self, reviewed):
         assert places(reviewed(BASE, {"base/claim.yaml": claim()})) == [
             ("effect/unlisted-manifest", "medium", "base/claim.yaml", 1)

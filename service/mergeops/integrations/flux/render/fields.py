@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.render.rendered import Gap
+from mergeops.contracts.node import Node
 
 
 @dataclass(frozen=True)
@@ -82,27 +83,28 @@ FIELDS = {
 }
 
 
+def known_fields(kind: str) -> frozenset[str]:
+    return FIELDS[kind].modelled | FIELDS[kind].without_effect if kind in FIELDS else frozenset()
+
+
 def unknown_field_gaps(kind: str, name: str, spec: Any) -> list[Gap]:
-    known = FIELDS[kind].modelled | FIELDS[kind].without_effect
     return [
         Gap(
             f"{kind} {name} sets `spec.{field}`, which mergeops does not model. "
             "Check its effect yourself, or remove it if Flux does not know it either."
         )
-        for field in dict.fromkeys(_unknown(spec, "", known))
+        for field in dict(unknown_fields(kind, Node(spec)))
     ]
 
 
-def _unknown(value: Any, prefix: str, known: frozenset[str]) -> Iterator[str]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _unknown(item, prefix, known)
-    elif isinstance(value, dict):
-        for key, member in value.items():
-            field = f"{prefix}{key}"
-            if field in known or member is None:
-                continue
-            if any(each.startswith(f"{field}.") for each in known):
-                yield from _unknown(member, f"{field}.", known)
-            else:
-                yield field
+def unknown_fields(kind: str, node: Node, prefix: str = "") -> Iterator[tuple[str, Node]]:
+    """Each with its dotted name below `spec`."""
+    known = known_fields(kind)
+    for member in node:
+        field = f"{prefix}{member.path[-1]}"
+        if isinstance(node.value, list):
+            yield from unknown_fields(kind, member, prefix)
+        elif any(each.startswith(f"{field}.") for each in known) and field not in known:
+            yield from unknown_fields(kind, member, f"{field}.")
+        elif field not in known and member.value is not None:
+            yield field, member

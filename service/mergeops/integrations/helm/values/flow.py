@@ -36,7 +36,6 @@ PASSING = frozenset(
         "required",
         "deepCopy",
         "pick",
-        "omit",
         "unset",
         "concat",
         "compact",
@@ -54,6 +53,8 @@ class Given:
     """The part of the release's values at a path."""
 
     path: Keys
+    omitted: frozenset[str] = frozenset()
+    """The keys that have been taken out of it."""
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,11 @@ class Flow:
                 return self._fields(first, rest)
             case "dig" if len(arguments) > 2:
                 return self._fields(arguments[-1], arguments[:-2]) | arguments[-2]
+            case "omit":
+                names = {each for keys in rest if len(keys) == 1 for each in keys if isinstance(each, str)}
+                return frozenset(
+                    Given(each.path, each.omitted | names) if isinstance(each, Given) else each for each in first
+                )
             case "first" | "last":
                 return self._field(first, ANY)
             case "dict":
@@ -237,7 +243,9 @@ class Flow:
     def _use_whole(self, *values: Value) -> None:
         for each in (each for value in values for each in value):
             self._count_step()
-            if isinstance(each, Given):
+            if isinstance(each, Given) and each.omitted:
+                self.reads.add(each.path).whole_but.add(each.omitted)
+            elif isinstance(each, Given):
                 self.reads.add(each.path).is_whole = True
             elif isinstance(each, Made):
                 self._use_whole(*(member for _, member in each.members))

@@ -16,6 +16,8 @@ class Reads:
     inside: "dict[str, Reads]" = field(default_factory=dict)
     is_whole: bool = False
     """The value is printed or passed on as it is, so every key in it counts as read."""
+    whole_but: set[frozenset[str]] = field(default_factory=set)
+    """The same, but for one of these sets of keys."""
 
     def add(self, path: Keys) -> "Reads":
         node = self
@@ -28,8 +30,9 @@ class Reads:
         nodes = [self]
         for position, step in enumerate(path):
             # What a template only tests, as in `if .Values.extra`, may matter by any key that it has.
-            is_only_tested = position > 0 and not any(each.inside for each in nodes)
-            if is_only_tested or any(each.is_whole for each in nodes):
+            is_only_tested = position > 0 and not any(each.inside or each.whole_but for each in nodes)
+            is_passed_on = any(step not in omitted for each in nodes for omitted in each.whole_but)
+            if is_only_tested or is_passed_on or any(each.is_whole for each in nodes):
                 return None
             nodes = _following(nodes, step)
             if not nodes:

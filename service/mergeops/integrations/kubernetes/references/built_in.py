@@ -1,73 +1,31 @@
-"""What Kubernetes' own kinds refer to and provide, apart from their pods."""
+"""What Kubernetes' own kinds refer to and provide, apart from pods and Services."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from mergeops.contracts.node import annotations, body
 from mergeops.contracts.references import (
     ANY,
-    Claim,
     Provided,
     Reference,
     ReferenceTable,
-    created,
     each_at,
     itself,
     keys_in,
     named,
-    names_in,
     to,
 )
 from mergeops.core.resources import Resource
-from mergeops.integrations.kubernetes.references import ingresses
+from mergeops.integrations.kubernetes.references import ingresses, services
 from mergeops.integrations.kubernetes.references.pods import selected_pods
 
 STORAGE_CLASS = "storage.k8s.io/v1/StorageClass"
-HAS_ADDRESS = "has an address"
 UNBOUND = "A new claim will stay pending."
 NO_RIGHTS = "The binding grants nothing."
 # Labels and annotations with these words have a controller add keys to a Secret or a ConfigMap.
 FILLING_WORDS = ("inject", "secret-generator", "replicate-from", "/reflects", "service-account.name", "argocd-secret")
 COPYING_ANNOTATIONS = ("/reflection-auto-enabled", "/replicate-to", "/replicate-to-matching", "kubed.appscode.com/sync")
 WORKLOADS = ["apps/v1/Deployment", "apps/v1/StatefulSet", "apps/v1/DaemonSet", "batch/v1/CronJob"]
-
-
-def service_targets(service: Resource) -> Iterator[Reference]:
-    spec = body(service).at("spec")
-    if spec.at("type").text == "ExternalName":
-        return
-    pods = selected_pods(service, spec.at("selector"), "Requests to it will fail.", need="expected")
-    yield pods
-    ports = list(spec.at("ports"))
-    for port in ports:
-        target = port.at("targetPort") or port.at("port")
-        to_port = replace(pods.with_part("port", target), effect="Requests to that port will fail.")
-        if target.text.isdecimal():
-            yield replace(to_port, need="presumed")  # A container may listen on a port that it does not declare.
-        else:
-            # Charts list ports that only an option or an injected sidecar opens.
-            yield replace(to_port, need="required" if len(ports) == 1 else "expected")
-
-
-def service_and_certificate(service: Resource) -> Iterator[Provided]:
-    spec = body(service).at("spec")
-    ports = [each for key in ("port", "name") for each in each_at(spec, f"ports.*.{key}")]
-    targets = [*ports, *each_at(spec, "ports.*.targetPort")]
-    parts = {"port": names_in(ports), "target port": names_in(targets)}
-    terms = None if spec.at("clusterIP").text == "None" or spec.at("clusterIP").is_placeholder else HAS_ADDRESS
-    yield from itself(service, parts={} if spec.at("type").text == "ExternalName" else parts, terms=terms)
-    for note in annotations(service):
-        if note.key.endswith("openshift.io/serving-cert-secret-name"):
-            yield created(service, "Secret", note)
-
-
-def node_ports(service: Resource) -> Iterator[Claim]:
-    for port in each_at(body(service), "spec.ports.*"):
-        if number := port.at("nodePort"):
-            effect = "The API server will reject the second."
-            description = f"the node port {number.text}"
-            yield Claim(number.text, number.text, description, number.path, effect, "conflict/node-port")
 
 
 def keys_and_copies(holder: Resource) -> Iterator[Provided]:
@@ -108,20 +66,19 @@ def policed_pods(policy: Resource) -> Iterator[Reference]:
                 yield selected_pods(policy, peer.at("podSelector"), "It lets no traffic through.", need="accessory")
 
 
-@dataclass(frozen=True)
-class Headless:
-    """Kubernetes promises each pod a DNS name only under a Service with no address of its own."""
-
-    def objection(self, terms: Any) -> str | None:
-        return "is not headless" if terms == HAS_ADDRESS else None
-
-
 TABLE = ReferenceTable(
     refers={
-        "Service": [service_targets],
+        "Service": [services.service_targets],
+        "Endpoints EndpointSlice": [services.served_service],
         "Ingress": [ingresses.backends, *ingresses.OTHER_REFERENCES],
         "StatefulSet": [
-            to("Service", "spec.serviceName", "Its pods may have no DNS names.", need="expected", condition=Headless()),
+            to(
+                "Service",
+                "spec.serviceName",
+                "Its pods may have no DNS names.",
+                need="expected",
+                condition=services.Headless(),
+            ),
             to(STORAGE_CLASS, "spec.volumeClaimTemplates.*.spec.storageClassName", UNBOUND, need="expected"),
         ],
         "PersistentVolumeClaim": [
@@ -140,22 +97,22 @@ TABLE = ReferenceTable(
             bound_accounts,
         ],
         "MutatingWebhookConfiguration ValidatingWebhookConfiguration": [
-            to("Service", "webhooks.*.clientConfig.service", "Calls to the webhook will fail.", part=("port", "port"))
+            services.called_by_api_server("webhooks.*.clientConfig.service", "Calls to the webhook will fail.")
         ],
-        "APIService": [to("Service", "spec.service", "Its API will be unavailable.", part=("port", "port"))],
+        "APIService": [services.called_by_api_server("spec.service", "Its API will be unavailable.")],
         "ValidatingAdmissionPolicyBinding": [
             to("admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy", "spec.policyName", "It enforces nothing.")
         ],
     },
     provides={
-        "Service": service_and_certificate,
+        "Service": services.service_and_certificate,
         "ConfigMap Secret": keys_and_copies,
         "StatefulSet": stateful_set_and_claims,
         "Ingress": ingresses.certificates,
         "Deployment DaemonSet ReplicaSet ServiceAccount PersistentVolumeClaim PersistentVolume Namespace": itself,
         "Role ClusterRole StorageClass PriorityClass RuntimeClass IngressClass ValidatingAdmissionPolicy": itself,
     },
-    claims={"Ingress": ingresses.hosts_and_paths, "Service": node_ports},
+    claims={"Ingress": ingresses.hosts_and_paths, "Service": services.claims},
     live_referrers={
         "Service": ["networking.k8s.io/v1/Ingress"],
         **dict.fromkeys(["ConfigMap", "Secret", "ServiceAccount", "PersistentVolumeClaim"], WORKLOADS),

@@ -30,7 +30,9 @@ def unlisted_manifest(comparison: Comparison, path: str) -> tuple[Target, IdleEd
     if not owner or not objects or (orphan and orphan.is_on_purpose) or _is_named_nearby(head, listing, path):
         return None
     folder = posixpath.dirname(path)
-    has_listed_peer = any(each in head.claimed for each in tree.folders[folder])
+    # A new folder is like those beside it.
+    peers = tree.folders[folder] if folder in comparison.base.tree.folders else tree.under(posixpath.dirname(folder))
+    has_listed_peer = any(each in head.claimed for each in peers)
     if not has_listed_peer and not orphan:
         return None
     entry = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(listing)}")

@@ -1,7 +1,7 @@
 """Address ranges that a provider will refuse."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from ipaddress import IPv4Network, IPv6Network, ip_address
 
 from mergeops.contracts.rule import RuleSet, Transition, Violation, failure, warning
@@ -52,26 +52,31 @@ def _problem(text: str, is_strict: bool) -> str | None:
 
 def overlapping_subnets(change: Transition) -> Iterator[Violation]:
     subnet = change.after
-    if not subnet or not (network := _subnet_range(subnet)) or network == _subnet_range(change.before):
-        return
-    for other in change.all_after:
-        is_sibling = other is not subnet and (theirs := _subnet_range(other)) and _vpc_of(other) == _vpc_of(subnet)
-        if is_sibling and theirs and theirs.overlaps(network):
+    if subnet and subnet_range(subnet) != subnet_range(change.before):
+        siblings = (each for each in change.all_after if is_in_same_vpc(each, subnet))
+        yield from filter(None, [overlap(subnet, siblings)])
+
+
+def is_in_same_vpc(one: Resource, other: Resource) -> bool:
+    return one.body.get("vpc_id") == other.body.get("vpc_id")
+
+
+def overlap(subnet: Resource, others: Iterable[Resource]) -> Violation | None:
+    network = subnet_range(subnet)
+    for other in (each for each in others if each is not subnet):
+        theirs = subnet_range(other)
+        if network and theirs and theirs.overlaps(network):
             message = f"`{network}` overlaps `{theirs}` of `{other.name}` in the same VPC, so AWS will refuse it."
             # Which VPC each is in rests on how it is written, so this is short of certain.
-            yield warning(INVALID_CIDR, ("cidr_block",), message, "high")
-            return
+            return warning(INVALID_CIDR, ("cidr_block",), message, "high")
+    return None
 
 
-def _subnet_range(resource: Resource | None) -> IPv4Network | IPv6Network | None:
+def subnet_range(resource: Resource | None) -> IPv4Network | IPv6Network | None:
     if not resource or resource.kind != "aws_subnet" or "count" in resource.body or "for_each" in resource.body:
         return None
     text = resource.body.get("cidr_block")
     return parsed_network(text) if type(text) is str and resource.body.get("vpc_id") else None
-
-
-def _vpc_of(subnet: Resource) -> object:
-    return subnet.body["vpc_id"]
 
 
 RULES = RuleSet(

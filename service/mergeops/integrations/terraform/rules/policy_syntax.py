@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from mergeops.contracts.rule import RuleSet, Violation, failure, warning
-from mergeops.core.resources import UNKNOWN_PART, FieldPath, Resource
-from mergeops.integrations.terraform.rules.arguments import blocks, find, known_text, name_of
+from mergeops.core.resources import UNKNOWN_PART, FieldPath, Resource, Unknown
+from mergeops.integrations.terraform.rules.arguments import blocks, find, known_text, name_of, values
 from mergeops.integrations.terraform.rules.statements import statement_blocks
 from mergeops.integrations.terraform.validation.mistake import INVALID_JSON, nearest
 
@@ -33,6 +33,8 @@ OPERATORS = [
     *("BinaryEquals", "Bool", "IpAddress", "NotIpAddress", "Null"),
 ]
 OPERATOR_QUALIFIERS = re.compile(r"^For(?:AllValues|AnyValue):|IfExists$", re.IGNORECASE)
+OBJECT_ACTION = re.compile(r"s3:(Get|Put|Delete|Restore|\*)Object(?!Lock)[\w*]*|s3:AbortMultipartUpload")
+BUCKET_ACTION = re.compile(r"s3:(List|Get|Put)Bucket[\w*]*")
 REFUSED = "so AWS will refuse the policy."
 
 
@@ -66,6 +68,7 @@ def invalid_policies(resource: Resource) -> Iterator[Violation]:
         for at, statement in statement_blocks(resource):
             yield from _effect(statement.get("effect"), (*at, "effect"))
             yield from _actions(statement, "actions", at)
+            yield from _bucket_or_objects(statement, "actions", "resources", at)
             for field, operator in find(statement, "condition.test", at):
                 yield from _operator(operator, field)
 
@@ -81,6 +84,7 @@ def _in_policy(policy: dict[str, Any], at: FieldPath) -> Iterator[Violation]:
                 yield _likely((*path, key), f"A statement has no key `{key}`, {REFUSED}", nearest(key, STATEMENT_KEYS))
         yield from _effect(statement.get("Effect"), (*path, "Effect"))
         yield from _actions(statement, "Action", path)
+        yield from _bucket_or_objects(statement, "Action", "Resource", path)
         for field, tests in blocks(statement, "Condition", path):
             yield from (each for operator in tests for each in _operator(operator, (*field, operator)))
 
@@ -96,6 +100,25 @@ def _actions(statement: dict[str, Any], argument: str, at: FieldPath) -> Iterato
     for field, action in find(statement, argument, at):
         if type(action) is str and action != "*" and ":" not in action:
             yield _likely(field, f"The action `{action}` does not start with a service and a colon, {REFUSED}")
+
+
+def _bucket_or_objects(statement: dict[str, Any], actions: str, resources: str, at: FieldPath) -> Iterator[Violation]:
+    """An action on objects needs `BUCKET/*`, and one on the bucket needs its bare ARN."""
+    named, levels = values(statement, actions), {_s3_level(each) for each in values(statement, resources)}
+    for level, pattern, other in (("bucket", OBJECT_ACTION, "its objects"), ("objects", BUCKET_ACTION, "the bucket")):
+        if levels == {level} and named and all(type(each) is str and pattern.fullmatch(each) for each in named):
+            cure = "Add `/*` to the ARN." if level == "bucket" else "Name its ARN with no `/`."
+            message = f"`{named[0]}` applies to {other}, which the statement does not name, so it does nothing. {cure}"
+            yield _likely((*at, resources), message)
+
+
+def _s3_level(arn: Any) -> str | None:
+    if isinstance(arn, Unknown) and re.fullmatch(r"[\w.]*aws_s3_bucket\.[^/$ ]+\.arn", arn.expression):
+        return "bucket"
+    text = known_text(arn) or ""
+    if text.endswith("/*"):
+        return "objects"
+    return "bucket" if type(arn) is str and re.fullmatch(r"arn:[\w-]+:s3:::[\w.-]+", text) else None
 
 
 def _operator(operator: Any, field: FieldPath) -> Iterator[Violation]:
@@ -114,7 +137,7 @@ RULES = RuleSet(
     "terraform",
     {
         INVALID_JSON: "A policy, or another text that has to be JSON, is malformed.",
-        INVALID_POLICY: "An AWS policy has a key, an effect, an action or an operator that does not exist.",
+        INVALID_POLICY: "An AWS policy has a word that does not exist, or a statement that applies to nothing.",
     },
     state=[malformed_json, invalid_policies],
 )

@@ -8,6 +8,7 @@ from mergeops.contracts.node import body
 from mergeops.contracts.rule import Violation, failure, warning
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.rules.validation.built_in_objects import problems_of_metadata
+from mergeops.integrations.kubernetes.rules.validation.precedents import unprecedented
 from mergeops.integrations.kubernetes.rules.validation.wording import (
     REJECTED,
     UNKNOWN_CUSTOM,
@@ -36,6 +37,7 @@ def custom_violations(resource: Resource, context: Context) -> Iterator[Violatio
             break
     if agreed is None:
         context.note(NO_SCHEMA, f"{resource.kind} ({body(resource).at('apiVersion').text})")
+        yield from unprecedented(resource, context)
     # With no CRD, it may be some tool's file, or one of the kinds for which OpenShift allows other names.
     if agreed is not None or (resource.namespace and not resource.group.endswith("openshift.io")):
         yield from _violations(problems_of_metadata(body(resource), None), resource, context)

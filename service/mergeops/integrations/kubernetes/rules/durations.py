@@ -1,0 +1,51 @@
+"""Finds a duration in days, or with no unit, where a controller reads it as Go does, with no unit above `h`."""
+
+import re
+from collections.abc import Iterator
+
+from mergeops.contracts.node import Node, body
+from mergeops.contracts.rule import RuleSet, Violation
+from mergeops.core.resources import Resource, leaves
+
+# By the end of the API group: the fields that hold one.
+DURATIONS = {
+    "cert-manager.io": "duration renewBefore",
+    "cluster.x-k8s.io": "nodeDrainTimeout nodeStartupTimeout",
+    "external-secrets.io": "refreshInterval refreshTime",
+    "karpenter.sh": "consolidateAfter expireAfter terminationGracePeriod",
+    "secrets.hashicorp.com": "refreshAfter",
+    "tekton.dev": "timeout",
+    "toolkit.fluxcd.io": "interval retryInterval timeout",
+    "velero.io": "backupSyncPeriod csiSnapshotTimeout itemOperationTimeout ttl validationFrequency",
+}
+# These hold other programs' settings.
+FOREIGN_SECTIONS = {"metadata", "values", "substitute", "data", "params", "provider"}
+AMOUNT = re.compile(r"(\d{1,9}) ?([A-Za-z]{0,9})")
+GO_UNITS = ("ns", "us", "ms", "s", "m", "h")
+# For the first letter of a unit: how many of which of Go's units it is.
+IN_GO = {"d": (24, "h"), "w": (24 * 7, "h"), "y": (24 * 365, "h"), "h": (1, "h"), "s": (1, "s")}
+
+
+def unreadable_durations(resource: Resource) -> Iterator[Violation]:
+    keys = next((keys.split() for group, keys in DURATIONS.items() if resource.group.endswith(group)), [])
+    for path, _ in leaves(resource.body) if keys else ():
+        if path[-1] in keys and FOREIGN_SECTIONS.isdisjoint(path):
+            yield from _unreadable(body(resource).at(*path), resource)
+
+
+def _unreadable(node: Node, resource: Resource) -> Iterator[Violation]:
+    amount = AMOUNT.fullmatch(node.text)
+    if not amount or amount[2] in GO_UNITS or node.text == "0":
+        return
+    unit = amount[2].lower()
+    factor, go_unit = (1, "m") if unit.startswith("min") else IN_GO.get(unit[:1], (0, ""))
+    meant = f"{int(amount[1]) * factor}{go_unit}" if factor else None
+    message = (
+        f"`{node.key}` is `{node.text}`, but must be in the units `h`, `m` or `s`. "
+        f"Its controller cannot read {resource.label}."
+    )
+    hint = f" Did you mean `{meant}`?" if meant else ""
+    yield Violation("invalid/value", "high", node.path, message + hint, f"{node.key}:{node.text}", meant, "failure")
+
+
+RULES = RuleSet("kubernetes", state=[unreadable_durations])

@@ -1,0 +1,61 @@
+"""Misnamed fields, variables that nothing fills in, and a path that leads nowhere."""
+
+import pytest
+
+from tests.samples import deployment, dump, flux_kustomization, manifest, with_fields
+
+OWNER, ROUTE = "clusters/prod/web.yaml", "web/route.yaml"
+
+
+def route(host):
+    return dump(manifest("HTTPRoute", "web", "gateway.networking.k8s.io/v1", spec={"hostnames": [host]}))
+
+
+BASE = {OWNER: flux_kustomization("web", "./web"), "web/app.yaml": deployment(), ROUTE: route("a.example")}
+
+
+def said(review, rule):
+    found = (each for each in review.findings if each.rule == rule)
+    return [(each.severity, each.message) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("spec", "hint"),
+    [
+        ({"dependOn": [{"name": "a"}]}, "Did you mean `dependsOn`?"),
+        ({"substitute": {"a": "b"}}, "It belongs under `spec.postBuild`."),
+        ({"sourceRef": {"targetNamespace": "a"}}, "It belongs under `spec`."),
+    ],
+)
+def test_a_misnamed_field(reviewed, spec, hint):
+    ((severity, message),) = said(reviewed(BASE, {OWNER: with_fields(BASE[OWNER], spec=spec)}), "invalid/unknown-field")
+    assert (severity, message.endswith(hint)) == ("high", True)
+
+
+def test_a_field_that_a_later_flux_may_have_is_only_listed(reviewed):
+    review = reviewed(BASE, {OWNER: with_fields(BASE[OWNER], spec={"colour": "red"})})
+    assert (review.findings, review.complete) == ([], False)
+
+
+def test_a_variable_with_no_substitution(reviewed):
+    ((severity, message),) = said(reviewed(BASE, {ROUTE: route("a.${DOMAIN}")}), "flux/undefined-variable")
+    assert (severity, "has no `postBuild`" in message) == ("high", True)
+    script = {"web/app.yaml": deployment(args=["sh", "-c", "echo ${HOME}"])}
+    assert said(reviewed({}, script), "flux/undefined-variable") == []
+
+
+def test_where_variables_work_already_only_one_that_git_lacks_is_found(reviewed):
+    settings = dump(manifest("ConfigMap", "settings", data={"DOMAIN": "a.example", "ZONE": "b.example"}))
+    base = BASE | {ROUTE: route("a.${DOMAIN}"), "clusters/prod/settings.yaml": settings}
+    assert said(reviewed(base, {ROUTE: route("a.${ZONE}")}), "flux/undefined-variable") == []
+    ((severity, message),) = said(reviewed(base, {ROUTE: route("a.${SITE}")}), "flux/undefined-variable")
+    assert (severity, message.startswith("Nothing in git defines `SITE`")) == ("medium", True)
+
+
+def test_a_kustomization_that_deploys_itself_loses_its_folder(reviewed):
+    source = manifest("GitRepository", "own", "source.toolkit.fluxcd.io/v1", spec={"url": "https://git.example/a/b"})
+    source["metadata"]["namespace"] = "flux-system"
+    own = flux_kustomization("all", "./clusters/prod", sourceRef={"kind": "GitRepository", "name": "own"})
+    base = {"clusters/prod/own.yaml": f"{dump(source)}---\n{own}", "clusters/prod/app.yaml": deployment()}
+    review = reviewed(base, {"clusters/prod/own.yaml": base["clusters/prod/own.yaml"].replace("/prod", "/prd")})
+    assert [severity for severity, _ in said(review, "reference/path")] == ["high"]
