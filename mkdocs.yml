@@ -67,6 +67,7 @@ nav:
       - rules.md
       - rendering.md
       - rendering-flux.md
+      - rendering-clusters.md
       - security.md
       - architecture.md
       - benchmarks.md

@@ -11,7 +11,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.core.resources import dig, leaves
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare, review_by_rules
-from mergeops.integrations.argocd.catalog import expand
+from mergeops.integrations.argocd.render.application_sets import expand
 from mergeops.integrations.argocd.render.caveats import MODELLED, fields_set_in
 from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.repo.config import load_config
@@ -171,7 +171,8 @@ def our_outcome(catalog, case, owner):
         outcome.errors += filter(None, [rendered.error])
         outcome.gaps += rendered.gaps
     if owner["kind"] == "ApplicationSet" and not outcome.gaps:
-        outcome.generated = {body["metadata"]["name"]: essentials(body) for body, _ in expand(catalog.tree, owner)}
+        generated = expand(catalog.tree, owner).applications
+        outcome.generated = {each.body["metadata"]["name"]: essentials(each.body) for each in generated}
     return outcome
 
 

@@ -32,7 +32,7 @@ def is_same_place(one: Target, other: Target, environments: Environments) -> boo
     may_be_production = NO_ENVIRONMENT in names and all(map(environments.is_production, names))
     if not may_be_production and not environments.same(*names):
         return False
-    if one.cluster == other.cluster:
+    if one.cluster == other.cluster or one.is_on_stand_in or other.is_on_stand_in:
         return True
     # A folder that names no cluster may be in any. An Application that names none is in Argo CD's own.
     is_open = one.inferred_from or other.inferred_from or not (one.remote_cluster or other.remote_cluster)
@@ -63,6 +63,7 @@ class Pairing:
         found = [each for pair in kept for each in _kept_or_relocated(*pair)] + list(self._followed(gone))
         unpaired = (each for each in self._added if each.key not in self._taken)
         found += [Pair(None, each) for each in unpaired if not _existed(head, each, base)]
+        found = _without_repeats(found)
         sides = (side for each in found for side in ((base, each.before), (head, each.after)))
         render_together([(catalog, target) for catalog, target in sides if target])
         return [each for each in found if not self._is_wrong_guess(each)]
@@ -182,6 +183,15 @@ class Pairing:
         if gone.controller.generated_by and now.counterpart(declared):
             return Fate("deleted", declared.label)
         return fate_of(declared, parent, successor, was, now, self._removals.get(parent.key))
+
+
+def _without_repeats(pairs: list[Pair]) -> list[Pair]:
+    """A target that repeats another is left out, if just the same happens to that other."""
+    distinct: dict[tuple[object, ...], Pair] = {}
+    for pair in pairs:
+        keys = (each and (each.repeats or each.key) for each in (pair.before, pair.after))
+        distinct.setdefault((*keys, pair.removal), pair)
+    return list(distinct.values())
 
 
 def _kept_or_relocated(before: Target, after: Target) -> list[Pair]:

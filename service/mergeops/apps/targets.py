@@ -5,6 +5,8 @@ from typing import ClassVar, Literal
 
 Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
 NO_ENVIRONMENT = "default"
+STAND_IN = "stand-in"
+"""How the name of a cluster starts, if it stands for those that an owner selects and git does not describe."""
 
 
 @dataclass(frozen=True)
@@ -192,6 +194,8 @@ class Target:
     """The files that declare it, or that generate its declaration."""
     is_guessed: bool = field(default=False, compare=False)
     """A chart with its defaults alone, which stands for production since no values file does."""
+    repeats: Chain | None = field(default=None, compare=False)
+    """The key of a target that is the same in all but its owners, as when two Argo CDs share one list of clusters."""
     named_because: str = field(default="", compare=False)
     """Why it is this app in this environment, in sentences."""
 
@@ -204,6 +208,10 @@ class Target:
     def remote_cluster(self) -> str | None:
         """The cluster that Argo CD deploys it to, if that is not Argo CD's own."""
         return self.controller.destination if self.controller and self.delivery == "argocd" else None
+
+    @property
+    def is_on_stand_in(self) -> bool:
+        return bool(self.cluster and self.cluster.startswith(STAND_IN))
 
     @property
     def is_workflow(self) -> bool:

@@ -115,6 +115,16 @@ class Environment(Section):
     """Its version of Kubernetes, if that is not the repository's."""
 
 
+class ArgoCdCluster(Section):
+    """A cluster that is registered with Argo CD, as an ApplicationSet's `clusters` generator sees it."""
+
+    server: str | None = None
+    """The address of its API."""
+    project: str = ""
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+
+
 class Chart(Section):
     repository: str
     name: str
@@ -211,6 +221,8 @@ class RepoConfig(Section):
     layout: list[Annotated[str, AfterValidator(_layout_pattern)]] = []
     """What the repository's paths mean, such as `components/{app}/{env}/{cluster}`. The first that matches wins."""
     apps: list[App] = []
+    argocd_clusters: dict[str, ArgoCdCluster] = {}
+    """By name, the clusters whose Secrets are not in git."""
     review: ReviewPolicy = ReviewPolicy()
     approval: Approval = Approval()
     observe: list[ObservedNamespace] = Field([], max_length=MAX_OBSERVED)

@@ -148,7 +148,7 @@ class Contexts:
 
     def _share_a_cluster(self, one: Target, other: Target) -> bool:
         """Whether two targets may be in one cluster. A target with no environment may serve any."""
-        if one.cluster and other.cluster:
+        if one.cluster and other.cluster and not (one.is_on_stand_in or other.is_on_stand_in):
             return one.cluster == other.cluster
         clusters = [self._cluster_of(each) for each in (one, other)]
         if all(clusters):

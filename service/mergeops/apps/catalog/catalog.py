@@ -5,7 +5,7 @@ inputs. Catalogs that are made from one another share them, so a base and a head
 """
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -41,7 +41,7 @@ class Catalog:
         self.tree, self.config, self.fetcher = tree, config, fetcher
         self.schema_catalog = schema_catalog
         self.environments = config.environment_names()
-        self.layout = Layout(tree, Structure(tree, self.environments))
+        self.layout = Layout(tree, Structure(tree, self.environments), config)
         self.places, self.tools = Places(self.layout.structure), OtherTools(self.layout)
         self._written = WrittenDeclarations(self.layout)
         self._inputs: dict[Source, set[str]] = {}
@@ -169,7 +169,18 @@ class Catalog:
         naming = Naming(nodes, self.places, self.config.layout)
         apps = self.config.apps
         kept = [each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps)]
-        return configured.corrected(kept, apps, self.environments)
+        return list(_with_repeats_marked(configured.corrected(kept, apps, self.environments)))
+
+
+def _with_repeats_marked(targets: Iterable[Target]) -> Iterator[Target]:
+    first: dict[Hashable, Chain] = {}
+    for target in targets:
+        if (owner := target.controller) and owner.generated_by and owner.destination:
+            alike = (replace(target, controller=replace(owner, namespace=None)), owner.pruning, owner.cascades)
+            if (key := first.setdefault(alike, target.key)) != target.key:
+                yield replace(target, repeats=key)
+                continue
+        yield target
 
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:

@@ -11,7 +11,7 @@ from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.path_hints import Hint, Places, shared_name_of, variant_of
 from mergeops.apps.catalog.values_files import NOT_VALUES, SHARED_VALUES
 from mergeops.apps.hcl.file_names import GENERIC_STEMS
-from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, TerraformRoot
+from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, HelmSource, TerraformRoot
 from mergeops.core.resources import dig
 
 ENVIRONMENT_LABELS = ("environment", "env")
@@ -21,7 +21,7 @@ MANY_NAMESPACES = 3
 
 class Peers:
     def __init__(self, nodes: Sequence[TargetNode]) -> None:
-        self.names = {each.declaration.name for each in nodes if each.declaration}
+        self.names = {each.declared_name for each in nodes if each.declared_name}
         self.namespaces = {each.target.namespace for each in nodes if each.target.namespace}
         self._by_software = defaultdict(list)
         for node in nodes:
@@ -137,7 +137,7 @@ class EnvironmentHints:
 
     def last_resort(self, node: TargetNode) -> list[Hint]:
         """Hints that all end as production, and so only give the target a better name."""
-        name = node.declaration.name if node.declaration else self._places.of(node.folder).app or ""
+        name = node.declared_name or self._places.of(node.folder).app or ""
         parts = words.compound(name, self._environments)
         if parts and parts.is_trailing and self._environments.says_production(parts.word):
             return [Hint(parts.word, f"its name {name}")]
@@ -173,11 +173,13 @@ class EnvironmentHints:
             yield from (each for each in hints if not (each.is_of_cluster and node.own_destination))
 
     def _from_destination(self, node: TargetNode) -> Iterator[Hint]:
+        if node.cluster_environment:
+            yield Hint(node.cluster_environment, "its cluster", is_of_cluster=True)
         if cluster := node.own_destination:
             # The last part of a host may be `.dev`.
             name = re.sub(r"^\w+://|\.\w+(:\d+)?(/.*)?$", "", cluster) if "://" in cluster else cluster
             hint = self._places.cluster_hint(name, f"its cluster {cluster}")
-            if name == cluster or self._environments.classify(hint.environment):
+            if (name == cluster and not name.startswith(STAND_IN)) or self._environments.classify(hint.environment):
                 yield hint
 
     def _is_environments_namespace(self, namespace: str) -> bool:
@@ -186,5 +188,5 @@ class EnvironmentHints:
 
 
 def _names_of(node: TargetNode) -> dict[str, str]:
-    names = {"name": node.declaration.name if node.declaration else None, "namespace": node.target.namespace}
+    names = {"name": node.declared_name, "namespace": node.target.namespace}
     return {what: name for what, name in names.items() if name}

@@ -13,6 +13,7 @@ from mergeops.apps.render.rendered import is_object
 from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
+from mergeops.repo.config import RepoConfig
 from mergeops.repo.objects import MAX_FILE_BYTES
 
 TESTS_AND_EXAMPLES = re.compile(
@@ -36,8 +37,8 @@ T = TypeVar("T")
 
 
 class Layout:
-    def __init__(self, tree: Tree, structure: Structure) -> None:
-        self.tree, self.structure = tree, structure
+    def __init__(self, tree: Tree, structure: Structure, config: RepoConfig) -> None:
+        self.tree, self.structure, self.config = tree, structure, config
         self.charts = {posixpath.dirname(path) for path in tree.files if posixpath.basename(path) == "Chart.yaml"}
         self.kustomizations = [path for path in tree.files if posixpath.basename(path) in FILE_NAMES]
         self.terraform = [path for path in tree.files if path.endswith((".tf", ".tofu"))]

@@ -80,7 +80,7 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
 
 def targets_in(catalog: Catalog, place: str | None) -> list[Target]:
     """The targets of every app in one place, or everywhere."""
-    pool = [each for each in catalog.targets if not each.is_workflow and each.key not in catalog.leftovers]
+    pool = [each for each in catalog.targets if not (each.is_workflow or each.repeats or each.key in catalog.leftovers)]
     if not place:
         return pool
     if not (found := _in_place(catalog, pool, place)):
@@ -100,7 +100,10 @@ def _narrowed(catalog: Catalog, named: list[Target], place: str | None) -> list[
     matching = (_in_place(catalog, editable, place) or _in_place(catalog, named, place)) if place else editable or named
     # Loose files beside a declared app are not what is deployed, and no ENV could tell the two apart.
     declared = {each.label for each in matching if each.controller}
-    return [each for each in matching if not (each.inferred_from and each.label in declared)]
+    keys = {each.key for each in matching}
+    return [
+        each for each in matching if not (each.inferred_from and each.label in declared) and each.repeats not in keys
+    ]
 
 
 def _is_unexpanded(target: Target) -> bool:

@@ -20,7 +20,7 @@ from mergeops.apps.catalog.environment_hints import EnvironmentHints, Peers
 from mergeops.apps.catalog.folders import SITE_FOLDERS
 from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.path_hints import Hint, Places, settle
-from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, Target
 
 # Unlike `base`, these name an app when nothing includes them.
 SHARED_APPS = ("common", "shared")
@@ -56,6 +56,8 @@ class Naming:
         else:
             app, app_reason = self._app(node, environment, cluster)
         because = f"{app_reason} {reason}"
+        if cluster and cluster.startswith(STAND_IN):
+            because += " Its cluster is a stand-in, since git does not describe the real ones."
         return replace(node.target, app=app, environment=environment, cluster=cluster, named_because=because)
 
     def _deciding_hints(self, node: TargetNode, parent: Target | None) -> list[Hint]:
@@ -86,7 +88,7 @@ class Naming:
 
     def _in_order_of_spelling(self, node: TargetNode, hints: list[Hint]) -> list[Hint]:
         """Of hints that agree, a label gives the name, then the most exact, then the word in the owner's own name."""
-        name = node.declaration.name if node.declaration else ""
+        name = node.declared_name or ""
         word = words.environment_word(name, self._environments) or ""
         exact = [each for each in hints if not words.is_environment(each.environment, self._environments)]
         alike = [replace(each, environment=word) for each in hints if self._environments.same(each.environment, word)]

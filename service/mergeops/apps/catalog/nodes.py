@@ -18,6 +18,13 @@ class TargetNode:
     parent: "TargetNode | None" = None
     """The node that deploys its declaration."""
     children: "list[TargetNode]" = field(default_factory=list)
+    cluster_environment: str | None = None
+    """The environment of the cluster that it deploys to, if a label or the like gives one."""
+
+    @property
+    def declared_name(self) -> str | None:
+        """Its declaration's name, less that of a cluster which it was generated for."""
+        return self.target.app if self.declaration else None
 
     @property
     def destination(self) -> str | None:

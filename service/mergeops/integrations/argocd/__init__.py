@@ -17,7 +17,7 @@ INTEGRATION = Integration(
     finder="catalog:ApplicationFinder",
     owners=[("argoproj.io", "Application"), ("argoproj.io", "ApplicationSet")],
     renderers={"argocd": "render.renderer:RENDERER"},
-    coverage=["coverage:repointed_sources"],
+    coverage=["coverage:repointed_sources", "coverage:clusters_without_folders", "coverage:unfollowed_clusters"],
     tools=[
         "tools.listing:ListApplications",
         "tools.status:GetApplication",

@@ -1,13 +1,19 @@
-"""Finds the changes to an Application whose effect no rendering shows."""
+"""Finds the changes to an Application, an ApplicationSet or a cluster whose effect no rendering shows."""
 
 from collections.abc import Iterator
 
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.fields import value_at
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Unseen
+from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
+from mergeops.integrations.argocd.catalog import expansion_of, needs_clusters
+from mergeops.integrations.argocd.render.application_sets import Generated
 from mergeops.integrations.argocd.render.caveats import revision_of
+from mergeops.integrations.argocd.render.clusters import KnownClusters, cluster_in
 
 
 def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
@@ -24,3 +30,56 @@ def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Trac
                     "Compare the two yourself."
                 )
                 yield Unseen(tracer.cause(change, field.steps).path, reason)
+
+
+def clusters_without_folders(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
+    """A cluster that a merge names gives no target if its folder is missing. The change may be what makes it so."""
+    base, head = comparison.base, comparison.head
+    gone = base.declaration_of(target.before) if target.before and not target.after else None
+    if gone and gone.generated_by:
+        for application, path in _left_out(head, gone.generated_by):
+            if application.body["metadata"]["name"] == gone.name and target.paths:
+                yield Unseen(target.paths[0], _without_folder(application, path))
+    for change in (each for each in target.changes if each.after and each.resource.kind == "ApplicationSet"):
+        was, now = (
+            _left_out(catalog, Declaration(side.body, "", frozenset())) if side else []
+            for catalog, side in ((base, change.before), (head, change.after))
+        )
+        # It is another Argo CD's cluster, if that one deploys it.
+        settled = {each.controller.name for each in head.targets if each.controller}
+        settled |= {each.body["metadata"]["name"] for each, _ in was}
+        for application, path in now:
+            if application.body["metadata"]["name"] not in settled:
+                yield Unseen(tracer.cause(change, ("spec", "generators")).path, _without_folder(application, path))
+
+
+def _left_out(catalog: Catalog, application_set: Declaration) -> list[tuple[Generated, str]]:
+    try:
+        return expansion_of(catalog.layout, application_set).left_out
+    except InputError:
+        return []  # Its own target says why.
+
+
+def _without_folder(application: Generated, path: str) -> str:
+    return (
+        f"The Application {application.body['metadata']['name']} needs {path}, which is not there. "
+        "If its cluster is registered, Argo CD cannot sync it."
+    )
+
+
+def unfollowed_clusters(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
+    """ApplicationSets are expanded without a cluster's Secret that only another app's chart or overlay completes."""
+    for change in target.changes:
+        sides = [cluster_in(each.body) if each else None for each in (change.before, change.after)]
+        if sides[0] == sides[1]:
+            continue
+        for catalog, cluster in zip((comparison.base, comparison.head), sides, strict=True):
+            owners = (node.declaration.generated_by or node.declaration for node in catalog.nodes if node.declaration)
+            sets = [each for each in dict.fromkeys(owners) if needs_clusters(each)]
+            known = catalog.layout.shared(KnownClusters)
+            if cluster and sets and not any(cluster in known.seen_by(each) for each in sets):
+                reason = (
+                    f"{change.resource.label} registers a cluster with Argo CD, and which Applications follow from "
+                    "that was not worked out. Check with `argocd appset generate`."
+                )
+                yield Unseen(tracer.cause(change, ("metadata", "labels")).path, reason)

@@ -5,7 +5,7 @@ import pytest
 from mergeops.apps.render import sandbox
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.integrations.argocd.catalog import expand
+from mergeops.integrations.argocd.render.application_sets import expand
 from tests.integrations.argocd.render.shapes import changes_in, echoing, reasons_in
 from tests.samples import URL, dump, manifest
 
@@ -28,7 +28,7 @@ def values(snapshot_of):
     """Expands an ApplicationSet, and gives what its template's one value becomes in each Application."""
 
     def run(body, files=None):
-        generated = expand(Tree(snapshot_of(files or {"README.md": ""})), body)
+        generated = expand(Tree(snapshot_of(files or {"README.md": ""})), body).applications
         return [each.body["spec"]["source"]["helm"]["valuesObject"]["value"] for each in generated]
 
     return run
@@ -93,7 +93,7 @@ def test_a_generators_template_and_then_the_patch_win(snapshot_of):
     own = {"spec": {"project": "", "destination": {"namespace": "own"}, "source": {"path": "own"}}}
     patch = "spec: {project: other, source: {helm: null{{ if .on }}, path: patched{{ end }}}}"
     body = application_set({"list": {"elements": [ELEMENT], "template": own}}, "", goTemplate=True, templatePatch=patch)
-    ((application, _),) = expand(Tree(snapshot_of({"a": ""})), body)
+    ((application, *_),) = expand(Tree(snapshot_of({"a": ""})), body).applications
     source = {"repoURL": URL, "path": "patched"}
     assert application["spec"] == {"project": "shop", "source": source, "destination": {"namespace": "own"}}
 
@@ -102,7 +102,7 @@ def test_a_generators_template_and_then_the_patch_win(snapshot_of):
     ("body", "reason"),
     [
         (application_set({"pullRequest": {}}, ""), "pullRequest generator needs the API"),
-        (application_set({"matrix": {"generators": [listing(), {"clusters": {}}]}}, ""), "clusters generator"),
+        (application_set({"matrix": {"generators": [listing(), {"plugin": {}}]}}, ""), "plugin generator"),
         (application_set({"git": {"repoURL": "other", "files": [{"path": "x/*"}]}}, ""), "another repository"),
         (application_set(listing({"a": "1"}, {"a": "2"}), ""), "2 Applications called api"),
         (application_set(listing({"a": "1"}), "", "{{ .a }}"), "goTemplate"),

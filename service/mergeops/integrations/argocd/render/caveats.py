@@ -106,6 +106,7 @@ MODELLED = _fields(
     set_metadata="namespace",
     set_spec="generators goTemplate goTemplateOptions template templatePatch",
     set_spec_syncPolicy="preserveResourcesOnDeletion",
+    generator_clusters="flatList selector template values",
     generator_git="pathParamPrefix repoURL revision template values",
     generator_git_directories="exclude path",
     generator_git_files="exclude path",

@@ -1,42 +1,29 @@
-"""The parameters that an ApplicationSet's list, git, matrix and merge generators give."""
+"""The parameters that an ApplicationSet's list, git, clusters, matrix and merge generators give."""
 
 import json
-import posixpath
-import re
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.documents import load, overlay
-from mergeops.apps.globs import Matcher, git_pathspec, go_path_pattern
-from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
+from mergeops.integrations.argocd.render.clusters import Cluster
+from mergeops.integrations.argocd.render.git_generator import git_parameters
+from mergeops.integrations.argocd.render.parameters import Parameters, cluster_values
+from mergeops.integrations.argocd.render.stand_ins import ClusterChoice, mentioned_by
 from mergeops.integrations.argocd.render.templates import Templates, flattened, go_text
-from mergeops.kube.selectors import selects
-
-MAX_NAME_CHARS = 253
 
 MAX_APPLICATIONS = 5000
-KINDS = ("list", "git", "matrix", "merge")
-OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
+KINDS = ("list", "git", "clusters", "matrix", "merge")
+WITH_VALUES = ("git", "clusters")
 NEEDS = {
-    "clusters": "the clusters that Argo CD knows",
     "clusterDecisionResource": "an object in the cluster",
     "scmProvider": "the API of a git host",
     "pullRequest": "the API of a git host",
     "plugin": "a plugin's service",
 }
-
-
-@dataclass(frozen=True)
-class Parameters:
-    """Those of one Application."""
-
-    values: dict[str, Any]
-    files: tuple[str, ...] = ()
-    """The files that git generators read them from."""
 
 
 def kinds_of(generator: Any) -> list[str]:
@@ -50,9 +37,18 @@ def kinds_of(generator: Any) -> list[str]:
     return kinds
 
 
+def has_clusters(generator: Any) -> bool:
+    """Whether it is a `clusters` generator, or holds one."""
+    nested = (each for kind in ("matrix", "merge") for _, each in items_at(generator, kind, "generators"))
+    return dig(generator, "clusters") is not None or any(map(has_clusters, nested))
+
+
 class Generators:
-    def __init__(self, tree: Tree, templates: Templates) -> None:
-        self._tree, self._templates = tree, templates
+    def __init__(
+        self, tree: Tree, templates: Templates, clusters: ClusterChoice, mentioned: Sequence[Cluster] = ()
+    ) -> None:
+        """`mentioned` are the clusters that the other generators of a merge speak of."""
+        self._tree, self._templates, self._choice, self._mentioned = tree, templates, clusters, mentioned
 
     def generate(self, generator: Any, kind: str, outer: dict[str, Any]) -> list[Parameters]:
         """`outer` holds the parameters of the first generator of any matrix that this one is the second of."""
@@ -62,12 +58,14 @@ class Generators:
                 found = self._list(settings)
             case "git":
                 found = self._git(settings, outer)
+            case "clusters":
+                found = self._clusters(settings, outer)
             case "matrix":
                 found = self._matrix(settings, outer)
             case _:
                 found = self._merge(settings, outer)
         _check_count(found)
-        return [each for each in found if _is_selected(each, generator.get("selector"))]
+        return [each for each in found if each.may_match(generator.get("selector"))]
 
     def _nested(self, generator: Any, outer: dict[str, Any]) -> list[Parameters]:
         kind, *others = kinds_of(generator)
@@ -85,17 +83,31 @@ class Generators:
         return [Parameters(each) for each in (*elements, *from_text)]
 
     def _git(self, settings: Any, outer: dict[str, Any]) -> list[Parameters]:
-        are_go = self._templates.are_go
-        found = list(git_parameters(self._tree, settings, for_go=are_go))
+        found = git_parameters(self._tree, settings, for_go=self._templates.are_go)
+        return self._with_values(
+            [Parameters(values, (file,) if file else ()) for values, file in found], settings, outer
+        )
+
+    def _clusters(self, settings: Any, outer: dict[str, Any]) -> list[Parameters]:
+        clusters = self._choice.selected(dig(settings, "selector"), self._mentioned)
+        found = [Parameters(cluster_values(each, for_go=self._templates.are_go), (), (each,)) for each in clusters]
+        found = self._with_values(found, settings, outer)
+        if dig(settings, "flatList"):
+            return [Parameters({"clusters": [each.values for each in found]}, (), tuple(clusters))]
+        return found
+
+    def _with_values(self, found: list[Parameters], settings: Any, outer: dict[str, Any]) -> list[Parameters]:
+        """A generator's `values` are templates, which see its other parameters."""
         _check_count(found)
-        names = [str(path[-1]) for path, _ in items_at(settings, "values")]
-        texts = [go_text(text) for _, text in items_at(settings, "values")]
-        filled = self._templates.fill([(texts, outer | values) for values, _ in found])
-        parameters = []
-        for (values, file), results in zip(found, filled, strict=True):
-            added = {"values": dict(zip(names, results, strict=True))} if names else {}
-            parameters.append(Parameters(values | (added if are_go else flattened(added)), (file,) if file else ()))
-        return parameters
+        texts = {str(path[-1]): go_text(text) for path, text in items_at(settings, "values")}
+        if not texts:
+            return found
+        filled = self._templates.fill([([*texts.values()], outer | each.values) for each in found])
+        added = ({"values": dict(zip(texts, results, strict=True))} for results in filled)
+        return [
+            replace(each, values=each.values | (values if self._templates.are_go else flattened(values)))
+            for each, values in zip(found, added, strict=True)
+        ]
 
     def _matrix(self, settings: Any, outer: dict[str, Any]) -> list[Parameters]:
         children = [each for _, each in items_at(settings, "generators")]
@@ -112,25 +124,31 @@ class Generators:
         return combined
 
     def _combined(self, first: Parameters, second: Parameters) -> Parameters:
-        files = (*first.files, *second.files)
         if self._templates.are_go:
-            return Parameters(overlay(second.values, first.values), files)
+            return first.joined(second, overlay(second.values, first.values))
         ours, theirs = ({key: go_text(value) for key, value in each.values.items()} for each in (first, second))
         if clash := next((key for key in ours if theirs.get(key, ours[key]) != ours[key]), None):
             raise InputError(f"both generators of its matrix set `{clash}`. For `path`, set `pathParamPrefix`")
-        return Parameters(ours | theirs, files)
+        return first.joined(second, ours | theirs)
 
     def _merge(self, settings: Any, outer: dict[str, Any]) -> list[Parameters]:
         keys = [str(each) for _, each in items_at(settings, "mergeKeys")]
-        children = [_by_key(self._nested(each, outer), keys) for _, each in items_at(settings, "generators")]
+        children = [each for _, each in items_at(settings, "generators")]
         if len(children) < 2 or not keys:
             raise InputError("a merge takes `mergeKeys`, and two generators or more")
-        merged, *later = children
+        results = [self._nested(each, outer) for each in children]
+        if (first := next((at for at, each in enumerate(children) if has_clusters(each)), None)) is not None:
+            others = (each for at, result in enumerate(results) if at != first for each in result)
+            mentioned = [each.clusters[0] if each.clusters else mentioned_by(each.values, keys) for each in others]
+            if added := [each for each in mentioned if each and each.origin != "registered"]:
+                informed = Generators(self._tree, self._templates, self._choice, [*self._mentioned, *added])
+                results[first] = informed._nested(children[first], outer)
+        merged, *later = (_by_key(each, keys) for each in results)
         for overrides in later:
             for key in merged.keys() & overrides.keys():
                 base, over = merged[key], overrides[key]
                 values = overlay(base.values, over.values) if self._templates.are_go else base.values | over.values
-                merged[key] = Parameters(values, (*base.files, *over.files))
+                merged[key] = base.joined(over, values)
         return list(merged.values())
 
 
@@ -143,14 +161,15 @@ def _legacy_element(element: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fillable(generator: Any) -> Any:
-    """Without a git generator's `values`, which wait for that generator's own parameters."""
+    """Without the `values` that wait for their own generator's parameters."""
     if isinstance(generator, list):
         return [_fillable(each) for each in generator]
     if not isinstance(generator, dict):
         return generator
     fillable = {key: value if key == "list" else _fillable(value) for key, value in generator.items()}
-    if isinstance(fillable.get("git"), dict):
-        fillable["git"] = {key: value for key, value in fillable["git"].items() if key != "values"}
+    for kind in WITH_VALUES:
+        if isinstance(fillable.get(kind), dict):
+            fillable[kind] = {key: value for key, value in fillable[kind].items() if key != "values"}
     return fillable
 
 
@@ -163,8 +182,9 @@ def _with_unfilled(filled: Any, original: Any) -> Any:
     whole = {
         key: value if key == "list" else _with_unfilled(value, dig(original, key)) for key, value in filled.items()
     }
-    if values := dig(original, "git", "values"):
-        whole["git"] = {**whole["git"], "values": values}
+    for kind in WITH_VALUES:
+        if values := dig(original, kind, "values"):
+            whole[kind] = {**whole[kind], "values": values}
     return whole
 
 
@@ -175,81 +195,6 @@ def _by_key(found: list[Parameters], keys: list[str]) -> dict[str, Parameters]:
     return by_key
 
 
-def _is_selected(parameters: Parameters, selector: Any) -> bool:
-    """Argo CD compares them as text."""
-    if not selector:
-        return True
-    exact = {str(path[-1]): go_text(value) for path, value in items_at(selector, "matchLabels")}
-    try:
-        if all(each["operator"] in OPERATORS for _, each in items_at(selector, "matchExpressions")):
-            return selects(selector | {"matchLabels": exact}, flattened(parameters.values))
-    except SHAPE_ERRORS:
-        pass
-    raise InputError("a generator's selector is not valid")
-
-
 def _check_count(found: list[Any]) -> None:
     if len(found) > MAX_APPLICATIONS:
         raise InputError(f"it gives more than {MAX_APPLICATIONS:,} Applications")
-
-
-def git_parameters(tree: Tree, git: Any, *, for_go: bool) -> Iterator[tuple[dict[str, Any], str | None]]:
-    """Each set of parameters, with the file that it was read from."""
-    prefix = str(dig(git, "pathParamPrefix") or "")
-    if dig(git, "directories"):
-        visible = [each for each in tree.folders if each and "/." not in f"/{each}"]
-        for folder in _selected(tree, git, "directories", visible, go_path_pattern):
-            yield _path_parameters(folder, None, prefix, for_go=for_go), None
-        return
-    if not dig(git, "files"):
-        raise InputError("its git generator has neither `directories` nor `files`")
-    paths = _selected(tree, git, "files", tree.files, git_pathspec)
-    tree.preload(paths)
-    for path in paths:
-        folder, name = posixpath.split(path)
-        place = _path_parameters(folder or ".", name, prefix, for_go=for_go)
-        for entry in _entries(tree, path):
-            yield (entry if for_go else flattened(entry)) | place, path
-
-
-def _selected(tree: Tree, git: Any, key: str, paths: Collection[str], dialect: Callable[[str], Matcher]) -> list[str]:
-    rules = [(str(dig(each, "path")), bool(dig(each, "exclude"))) for _, each in items_at(git, key)]
-    wanted = [pattern for pattern, is_excluded in rules if not is_excluded]
-    included = {path for pattern in wanted for path in filter(dialect(pattern), paths)}
-    # A repository goes by many addresses, so it is recognised by what it holds.
-    if not included and not any(pattern.removeprefix("./").partition("/")[0] in tree.folders for pattern in wanted):
-        raise InputError(
-            f"its git generator finds nothing here, so {dig(git, 'repoURL')} is taken to be another repository. "
-            "Check the Applications with `argocd appset generate`"
-        )
-    unwanted = [dialect(pattern) for pattern, is_excluded in rules if is_excluded]
-    return sorted(path for path in included if not any(matches(path) for matches in unwanted))
-
-
-def _entries(tree: Tree, path: str) -> list[dict[str, Any]]:
-    """Argo CD reads only a file's first document."""
-    try:
-        document: Any = next(iter(load(tree.text(path))), {})
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    entries = document if isinstance(document, list) else [document]
-    if not all(isinstance(each, dict) for each in entries):
-        raise InputError(f"{path} must hold keys and values, or a list of them")
-    return entries
-
-
-def _path_parameters(folder: str, file_name: str | None, prefix: str, *, for_go: bool) -> dict[str, Any]:
-    segments = folder.split("/")
-    names = {"basename": segments[-1], "basenameNormalized": _normalized(segments[-1])}
-    if file_name:
-        names |= {"filename": file_name, "filenameNormalized": _normalized(file_name)}
-    if for_go:
-        parameters = {"path": {"path": folder, "segments": segments, **names}}
-        return {prefix: parameters} if prefix else parameters
-    root = f"{prefix}.path" if prefix else "path"
-    numbered = {f"{root}[{position}]": each for position, each in enumerate(segments)}
-    return {root: folder, **numbered, **{f"{root}.{key}": value for key, value in names.items()}}
-
-
-def _normalized(name: str) -> str:
-    return re.sub(r"[^a-z0-9.-]", "-", name.lower())[:MAX_NAME_CHARS].strip("-.")
