@@ -144,9 +144,9 @@ def test_a_selector_of_the_wrong_shape_is_reported(catalog_of):
     assert "selector" in catalog.rendered(find_target(catalog, "set", None)).gaps[0].reason
 
 
-def test_a_generator_that_needs_a_cluster_is_reported(catalog_of):
-    catalog = catalog_of({"set.yaml": application_set([{"clusters": {}}], "{{name}}", "apps")})
-    assert "clusters generator" in catalog.rendered(find_target(catalog, "set", None)).gaps[0].reason
+def test_a_generator_that_needs_a_plugin_is_reported(catalog_of):
+    catalog = catalog_of({"set.yaml": application_set([{"plugin": {}}], "{{name}}", "apps")})
+    assert "plugin generator" in catalog.rendered(find_target(catalog, "set", None)).gaps[0].reason
 
 
 def test_layouts_with_no_controller(catalog_of):

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.render.rendered import as_resources
 from mergeops.core.resources import dig, leaves
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare, review_by_rules
-from mergeops.integrations.argocd.render.application_sets import expand
+from mergeops.integrations.argocd.catalog import expansion_of
 from mergeops.integrations.argocd.render.caveats import MODELLED, fields_set_in
 from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.repo.config import load_config
@@ -20,9 +21,11 @@ from mergeops.secrets.redactor import Redactor
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.git import GitRepo
 from tests.lab.rendering.case import Case
+from tests.lab.rendering.clusters import cluster_secrets
 from tests.lab.rendering.helm_sources import PUBLISHED_VERSIONS, lock_of_oldest, published_chart
 from tests.lab.rendering.owners import TAG, build
 from tests.lab.rendering.real_argocd import RealArgoCd, RejectedError
+from tests.samples import dump
 
 CASES = 300
 FIRST_SEED = int(os.environ.get("MERGEOPS_LAB_FIRST_SEED", "0"))
@@ -70,7 +73,9 @@ def run_name():
 @pytest.fixture
 def argocd(kubectl, run_name, chart_host):
     real = RealArgoCd(kubectl, run_name, chart_host.url)
+    kubectl("apply", "-f", "-", stdin=dump(*cluster_secrets(run_name)))
     yield real
+    kubectl("delete", "secrets", "-n", "argocd", "-l", f"run={run_name}")
     real.close()
 
 
@@ -110,7 +115,8 @@ def fields_of(owner):
 def judge(argocd, repository, cases):
     """The cases share no file, so one commit can change one file of each."""
     changes = {case: case.change() for case in cases}
-    base = repository.commit({path: content for case in cases for path, content in case.files.items()})
+    files = {path: content for case in cases for path, content in case.files.items()}
+    base = repository.commit(files | {"clusters/secrets.yaml": dump(*cluster_secrets(cases[0].run_name))})
     repository.git("tag", TAG)
     real_before = {case: real_outcome(argocd, case.owner()) for case in cases}
     head = repository.commit({path: content for change in changes.values() for path, content in change.items()})
@@ -171,7 +177,7 @@ def our_outcome(catalog, case, owner):
         outcome.errors += filter(None, [rendered.error])
         outcome.gaps += rendered.gaps
     if owner["kind"] == "ApplicationSet" and not outcome.gaps:
-        generated = expand(catalog.tree, owner).applications
+        generated = expansion_of(catalog.layout, Declaration(owner, case.owner_path, frozenset())).applications
         outcome.generated = {each.body["metadata"]["name"]: essentials(each.body) for each in generated}
     return outcome
 

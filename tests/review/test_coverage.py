@@ -122,7 +122,7 @@ def test_a_chart_that_the_other_tool_does_not_name_is_reviewed(reviewed):
 @pytest.mark.parametrize(("source", "complete"), [({}, True), ({"helm": {"valueFiles": ["{{name}}.yaml"]}}, False)])
 def test_an_application_set_that_was_not_expanded_may_render_it_otherwise(reviewed, source, complete):
     template = {"metadata": {"name": "{{name}}"}, "spec": {"source": {"repoURL": URL, "path": "charts/api", **source}}}
-    spec = {"generators": [{"clusters": {}}], "template": template}
+    spec = {"generators": [{"plugin": {}}], "template": template}
     base = chart() | {"argo/set.yaml": dump(manifest("ApplicationSet", "set", "argoproj.io/v1alpha1", spec=spec))}
     assert reviewed(base, {"charts/api/values.yaml": "size: 2\n"}).complete is complete
 

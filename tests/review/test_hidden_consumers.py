@@ -20,7 +20,10 @@ def rules(review):
 
 def for_each_cluster(path, name="api-{{name}}", **generator):
     spec = {"source": {"repoURL": URL, "path": path}, "destination": {"server": "{{server}}"}}
-    fields = {"generators": [{"clusters": generator}], "template": {"metadata": {"name": name}, "spec": spec}}
+    fields = {
+        "generators": [{"clusterDecisionResource": generator}],
+        "template": {"metadata": {"name": name}, "spec": spec},
+    }
     return dump(manifest("ApplicationSet", "api", "argoproj.io/v1alpha1", spec=fields))
 
 

@@ -97,7 +97,7 @@ class TestBrokenFiles:
         ("text", "rules"),
         [
             (application_set() + BROKEN, ["render/broken"]),
-            (application_set(generators=[{"clusters": {}}]), []),
+            (application_set(generators=[{"plugin": {}}]), []),
             (application_set(metadata="db"), []),
         ],
         ids=["syntax", "not expanded", "shape"],

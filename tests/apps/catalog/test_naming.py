@@ -275,7 +275,7 @@ class TestLookup:
 
     def test_a_folder_is_meant_rather_than_the_unexpanded_set_that_deploys_it(self, catalog_of):
         template = {"metadata": {"name": "web"}, "spec": {"source": {"repoURL": URL, "path": "web/{{name}}"}}}
-        spec = {"generators": [{"clusters": {}}], "template": template}
+        spec = {"generators": [{"plugin": {}}], "template": template}
         files = {"argo/prod/set.yaml": dump(manifest("ApplicationSet", "web", "argoproj.io/v1alpha1", spec=spec))}
         assert find_target(catalog_of(files | manifests("web/prod")), "web", "prod").home == "web/prod/"
 

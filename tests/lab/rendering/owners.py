@@ -2,6 +2,7 @@
 
 import json
 
+from tests.lab.rendering.clusters import over_clusters, selecting
 from tests.lab.rendering.folder_sources import kustomized_folder, plain_folder
 from tests.lab.rendering.helm_sources import REPORT, chart_from_host, local_chart
 from tests.samples import dump
@@ -76,6 +77,8 @@ def _application_set(case):
     expressions += case.random.sample(GO_EXPRESSIONS if is_go else LEGACY_EXPRESSIONS, 3)
     expressions += [case.pick(*MISSING_KEYS)] if is_go and case.chance(0.25) else []
     site, color = ("{{ .site }}", "{{ .color }}") if is_go else ("{{site}}", "{{color}}")
+    if not is_go and case.chance(0.3):
+        generator, site, color = selecting(case, is_go), "{{metadata.labels.site}}", "{{values.label}}"
     values = {f"key{n}": each for n, each in enumerate(expressions)} | {f"by-{color}": case.word()}
     source = {"repoURL": case.url, "path": f"{case.root}/chart", "helm": {"valuesObject": values}}
     template = {
@@ -97,11 +100,13 @@ def _application_set(case):
 
 def _generator(case, is_go):
     """Gives `site`, `color`, `tier` and `size` for two or three sites, and expressions for what else it gives."""
-    kind = case.pick("list", "files", "matrix", "matrix", "merge")
+    kind = case.pick("list", "files", "matrix", "matrix", "merge", "clusters", "clusters", "clusters")
     if kind == "list":
         generator, expressions = _list(case, is_go), []
     elif kind == "files":
         generator, expressions = _files(case, is_go)
+    elif kind == "clusters":
+        generator, expressions = over_clusters(case, is_go, _list(case, is_go))
     elif kind == "matrix":
         first, (second, expressions) = _list(case, is_go), _directories(case, is_go)
         generator = {"matrix": {"generators": [first, second]}}

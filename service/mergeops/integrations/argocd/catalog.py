@@ -77,7 +77,8 @@ class ApplicationFinder(Finder):
         if cluster := next((each for each in clusters if destination in (each.name, each.server)), None):
             is_local = cluster.server == LOCAL_SERVER
             controller = replace(controller, destination=None if is_local else cluster.name)
-            app = words.without_word(target.app, normalized(cluster.name)) or application_set.name
+            word = normalized(cluster.name)
+            app = application_set.name if target.app == word else words.without_word(target.app, word)
             target = replace(target, app=app, controller=controller)
             labels = (
                 each for key, each in cluster.labels.items() if is_environment_label(key) and STAND_IN not in each
