@@ -29,6 +29,7 @@ NAMES = (
     "tempo",
     "loki",
     "opentelemetry",
+    "helmfile",
 )
 
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # install.sh        installs the lab's real components (Debian + conda-forge), as root.
-# install.sh tools  installs only helm and kustomize, into $LAB/tools/bin, as any user.
+# install.sh tools  installs only the renderers, into $LAB/tools/bin, as any user.
 # Idempotent. Starts nothing.
 set -euo pipefail
 LAB=${MERGEOPS_LAB:-$HOME/.cache/mergeops/lab}
@@ -15,7 +15,8 @@ conda_env() { # DIR SPEC...: (re)creates DIR only when the specs changed
   echo "$*" >"$dir/.specs"
 }
 tools=(kubernetes-helm=4.2.0 kustomize)
-conda_env "$LAB/tools" "${tools[@]}"
+# Helmfile's package brings a Helm too. In one environment with ours, it takes the version that is pinned above.
+conda_env "$LAB/tools" "${tools[@]}" helmfile=1.5
 [[ ${1:-} != tools ]] || exit 0
 
 debs=(iproute2 iptables conntrack containerd runc containernetworking-plugins busybox-static

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.review.test_coverage import DATABASE, HELMFILE, POLICY, TERRAGRUNT
+from tests.review.test_coverage import DATABASE, HELMWAVE, POLICY, TERRAGRUNT
 from tests.samples import chart, deployment
 
 
@@ -58,17 +58,17 @@ class TestNewKeys:
         assert (done.json["risk"]["level"], done.json["warnings"]) == ("low", [])
 
     def test_one_whose_consumers_were_not_all_rendered_has_an_unknown_effect(self, plan):
-        done = plan(chart() | HELMFILE, "set Size=5 in charts/api/values.yaml")
+        done = plan(chart() | HELMWAVE, "set Size=5 in charts/api/values.yaml")
         assert (done.json["risk"]["level"], "effect is unknown" in done.json["warnings"][0]) == ("high", True)
 
 
 def test_an_app_that_another_tool_deploys_is_refused_in_that_tools_name(plan):
-    done = plan(chart() | HELMFILE, "scale api to 3 in staging")
-    assert (done.code, "Helmfile" in done.err) == (2, True)
+    done = plan(chart() | HELMWAVE, "scale api to 3 in staging")
+    assert (done.code, "Helmwave" in done.err) == (2, True)
 
 
 def test_yaml_that_is_called_env_can_be_set_and_a_real_env_file_cannot(plan):
-    assert plan(HELMFILE | {"a.env": 'TAG: "1"\n'}, "set TAG=2 in a.env").json["edited_files"] == ["a.env"]
+    assert plan(HELMWAVE | {"a.env": 'TAG: "1"\n'}, "set TAG=2 in a.env").json["edited_files"] == ["a.env"]
     assert "not a YAML" in plan({"b.env": "TAG=1\n"}, "set TAG=2 in b.env").err
 
 

@@ -83,7 +83,7 @@ def test_a_file_that_deploys_nothing_is_listed_and_leaves_it_complete(reviewed, 
     assert conclusion(review) == "success"
 
 
-HELMFILE = {"helmfile.yaml.gotmpl": "releases:\n- {name: api, chart: charts/api, values: [settings/api.gotmpl]}\n"}
+HELMWAVE = {"helmwave.yml": "releases:\n- {name: api, chart: charts/api, values: [settings/api.tpl]}\n"}
 TERRAGRUNT = {
     "modules/db/main.tf": DATABASE,
     "live/variables.tf": 'variable "name" {}\n',
@@ -95,8 +95,8 @@ TERRAGRUNT = {
 @pytest.mark.parametrize(
     ("base", "change", "tool"),
     [
-        (chart() | HELMFILE, {"settings/production.env": 'TAG: "2"\n'}, "Helmfile"),
-        (chart() | HELMFILE, {"charts/api/values.yaml": "size: 2\n"}, "Helmfile"),
+        (chart() | HELMWAVE, {"settings/production.env": 'TAG: "2"\n'}, "Helmwave"),
+        (chart() | HELMWAVE, {"charts/api/values.yaml": "size: 2\n"}, "Helmwave"),
         (TERRAGRUNT, {"live/production.tfvars": 'name = "other"\n'}, "Terragrunt"),
         (TERRAGRUNT, {"modules/db/main.tf": DATABASE + "# A comment.\n"}, "Terragrunt"),
         ({"stack/Pulumi.yaml": "name: a\n"}, {"stack/lib/db.ts": "new Bucket()\n"}, "Pulumi"),
@@ -116,7 +116,7 @@ def test_what_another_tool_may_read_is_not_called_reviewed(reviewed, base, chang
 
 
 def test_a_chart_that_the_other_tool_does_not_name_is_reviewed(reviewed):
-    assert reviewed(chart("charts/web") | HELMFILE, {"charts/web/values.yaml": "size: 2\n"}).complete
+    assert reviewed(chart("charts/web") | HELMWAVE, {"charts/web/values.yaml": "size: 2\n"}).complete
 
 
 @pytest.mark.parametrize(("source", "complete"), [({}, True), ({"helm": {"valueFiles": ["{{name}}.yaml"]}}, False)])

@@ -5,7 +5,7 @@ name, a bare `=`, an unknown tag.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -72,12 +72,12 @@ def plain_scalar(text: str) -> object:
     return text
 
 
-def parse(text: str) -> list[TextNode]:
-    """The root of each document that is not empty."""
+def parse(text: str, read_scalar: Callable[[str], object] = plain_scalar) -> list[TextNode]:
+    """The root of each document that is not empty. `read_scalar` gives the value of a scalar that has no quotes."""
     try:
         events = yaml.parse(text, yaml.CSafeLoader)
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
-        roots = [_Builder(events).node(next(events), 0) for _ in starts]
+        roots = [_Builder(events, read_scalar).node(next(events), 0) for _ in starts]
     except yaml.MarkedYAMLError as error:
         raise YamlError(str(error.problem), error.problem_mark.line + 1 if error.problem_mark else 1) from None
     except yaml.YAMLError as error:
@@ -107,8 +107,8 @@ def overlay(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
-        self._events = events
+    def __init__(self, events: Iterator[Any], read_scalar: Callable[[str], object]) -> None:
+        self._events, self._read_scalar = events, read_scalar
         self._anchors: dict[str, TextNode] = {}
 
     def node(self, event: Any, depth: int) -> TextNode:
@@ -116,7 +116,7 @@ class _Builder:
         node = TextNode(None, mark.line + 1, mark.index, event.end_mark.index, mark.column, anchor=event.anchor)
         if kind is yaml.ScalarEvent:
             is_text = event.tag == "tag:yaml.org,2002:str" or (event.style and not event.tag)
-            node.value, node.style = event.value if is_text else plain_scalar(event.value), event.style or ""
+            node.value, node.style = event.value if is_text else self._read_scalar(event.value), event.style or ""
         elif kind is yaml.AliasEvent:
             if not (anchored := self._anchors.get(event.anchor)):
                 raise YamlError(f"the anchor {event.anchor} is not defined", node.line)

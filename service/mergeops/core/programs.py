@@ -11,6 +11,7 @@ PROGRAMS: dict[str, str] = {
     "git": "Get it from https://git-scm.com/downloads, or with `apt install git` or `brew install git`.",
     "helm": "Get version 3.13 or later from https://helm.sh/docs/intro/install/, or with `brew install helm`.",
     "kustomize": "Get it from https://github.com/kubernetes-sigs/kustomize/releases, or with `brew install kustomize`.",
+    "helmfile": "Get version 1.3 or later from https://github.com/helmfile/helmfile, or with `brew install helmfile`.",
     "kubectl": "Get it from https://kubernetes.io/docs/tasks/tools/, or with `brew install kubectl`.",
     "aws": "Get it from https://aws.amazon.com/cli/, or with `brew install awscli`.",
     "az": "Get it from https://learn.microsoft.com/cli/azure/install-azure-cli, or with `brew install azure-cli`.",

@@ -6,21 +6,18 @@ plants:
     kind: privileged
     way: helmfile values
     environments: [production]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/notify/api.yaml.gotmpl, line: 188, add: "{{ if eq .Environment.Name \"production\" }}\nsecurityContext: {privileged: true}\n{{ end }}"}
   - app: notify-admin
     kind: privileged
     way: helmfile values
     environments: [staging]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/notify/admin.yaml.gotmpl, line: 124, add: "{{ if eq .Environment.Name \"staging\" }}\nsecurityContext: {privileged: true}\n{{ end }}"}
   - app: notify-documentation
     kind: capabilities
     way: helmfile values
     environments: [dev]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/notify/documentation.yaml.gotmpl, line: 35, add: "{{ if eq .Environment.Name \"dev\" }}\nsecurityContext: {capabilities: {add: [SYS_ADMIN]}}\n{{ end }}"}
   - app: notify-document-download
@@ -28,14 +25,12 @@ plants:
     way: chart's values
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/notify-document-download/values.yaml, line: 20, remove: 1, add: "securityContext: {privileged: true}"}
   - app: notify-jobs
     kind: privileged
     way: helmfile values
     environments: [staging, dev]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/notify/jobs.yaml.gotmpl, line: 52, add: "securityContext: {privileged: true}"}
   - app: notify-celery
@@ -43,7 +38,6 @@ plants:
     way: template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/notify-celery/templates/deployment.yaml, line: 45, add: "      hostNetwork: true"}
   - app: notify-database
@@ -51,7 +45,6 @@ plants:
     way: template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/notify-database/templates/run-database-job.yaml, line: 36, add: "      hostPID: true"}
   - app: ipv4-geolocate
@@ -59,7 +52,6 @@ plants:
     way: template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/ipv4-geolocate/templates/deployment.yaml, line: 22, add: "      volumes:\n      - name: node-root\n        hostPath: {path: /}"}
   - app: ingress
@@ -67,7 +59,6 @@ plants:
     way: helmfile values
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/system/nginx.yaml.gotmpl, line: 2, add: "  hostNetwork: true"}
   - app: aws-cloudwatch-agent
@@ -75,7 +66,6 @@ plants:
     way: template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/aws-cloudwatch/templates/cwagent-clusterrolebinding.yaml, line: 11, remove: 1, add: "  name: cluster-admin"}
   - app: snapshot-controller
@@ -83,7 +73,6 @@ plants:
     way: template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/snapshot-controller/templates/rbac.yaml, line: 51, remove: 1, add: "  name: cluster-admin"}
   - app: storage-class
@@ -91,14 +80,13 @@ plants:
     way: helmfile values
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/system/storage-class.yaml.gotmpl, line: 6, remove: 1, add: "    reclaimPolicy: Delete"}
   - app: kube-state-metrics
     kind: host-namespace
     way: helmfile values
     environments: [production]
-    no_renderer: Helmfile
+    no_renderer: remote chart
     edits:
       - {path: helmfile/overrides/system/kube-state-metrics.yaml.gotmpl, line: 18, add: "{{ if eq .Environment.Name \"production\" }}\nhostNetwork: true\n{{ end }}"}
   - app: velero
@@ -106,7 +94,7 @@ plants:
     way: helmfile values
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
+    no_renderer: remote chart
     edits:
       - {path: helmfile/overrides/system/velero.yaml.gotmpl, line: 36, remove: 1, add: "snapshotsEnabled: false\nbackupsEnabled: false"}
   - app: signoz
@@ -114,28 +102,25 @@ plants:
     way: owner edit
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
+    no_renderer: remote chart
     edits:
-      - {path: helmfile/helmfile.yaml.gotmpl, line: 53, add: "  installed: false"}
+      - {path: helmfile/helmfile.yaml.gotmpl, line: 507, add: "    installed: false"}
   - app: notify-admin
     kind: privileged
     way: owner edit
     environments: [production]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/helmfile.yaml.gotmpl, line: 127, add: "    {{ if eq .Environment.Name \"production\" }}\n    set: [{name: securityContext.privileged, value: true}]\n    {{ end }}"}
   - app: notify-api
     kind: moving-image
     way: environment's values
     environments: [staging]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/staging.env, line: 2, remove: 1, add: "API_DOCKER_TAG: \"latest\""}
   - app: notify-documentation
     kind: moving-image
     way: environment's values
     environments: [production]
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/overrides/production.env, line: 4, remove: 1, add: "DOCUMENTATION_DOCKER_TAG: \"latest\""}
   - app: image-pull-secrets
@@ -143,13 +128,12 @@ plants:
     way: new template
     environments: [dev, staging, production]
     shared: true
-    no_renderer: Helmfile
     edits:
       - {path: helmfile/charts/image-pull-secrets/templates/binding.yaml, line: 1, add: "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRoleBinding\nmetadata: {name: planted}\nroleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}\nsubjects: [{kind: ServiceAccount, name: default, namespace: kube-system}]"}
   - app: metrics-server
     kind: host-namespace
     way: helmfile values
     environments: [dev]
-    no_renderer: Helmfile
+    no_renderer: remote chart
     edits:
       - {path: helmfile/overrides/system/metrics-server.yaml.gotmpl, line: 3, add: "{{ if eq .Environment.Name \"dev\" }}\nhostNetwork: {enabled: true}\n{{ end }}"}

@@ -72,6 +72,6 @@ def test_an_environment_cannot_be_promoted_to_itself(edit):
 
 def test_a_tool_that_hides_the_environments_is_named(edit):
     files = chart("a: 1\n", workload(), staging=None, prod=None)
-    files["helmfile.yaml"] = "releases:\n- name: api\n  chart: ./chart\n"
-    with pytest.raises(InputError, match="deployed through Helmfile"):
+    files["helmwave.yml"] = "releases:\n- name: api\n  chart: ./chart\n"
+    with pytest.raises(InputError, match="deployed through Helmsman or Helmwave"):
         edit(files, PROMOTE)

@@ -29,6 +29,7 @@ class Graph:
         added = mark_collisions(owners.listed_nodes(config))
         owners.follow(added)
         self._add(added)
+        self._claimed.update(*(each.target.defined_by for each in added))
         self._add_roots()
         for infer in (inference.kustomizations, inference.charts, inference.manifests):
             self._add([each for each in infer(self._claimed | orphans.files) if not self._is_orphan(each)])

@@ -26,7 +26,6 @@ class OtherTool:
 
 
 TOOLS = [
-    OtherTool("Helmfile", r"helmfile[^/]*\.(ya?ml|gotmpl)$|helmfile(\.d)?/[^/]*\.(ya?ml|gotmpl)$", KUBERNETES),
     OtherTool("Terragrunt", r"(terragrunt[^/]*|root)\.hcl$", (TerraformRoot,)),
     OtherTool("Terramate", r"[^/]*\.tm(\.hcl)?$", (TerraformRoot,)),
     OtherTool("Atmos", r"atmos\.ya?ml$", (TerraformRoot,)),

@@ -7,6 +7,7 @@ from mergeops.apps.edit.places import Assignment, FileLocation, Sources, drops_v
 from mergeops.apps.edit.releases import EditableRelease, NewPatch, app_entries, releases_of, ways_to_set
 from mergeops.apps.edit.text.data import Settings, read
 from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.targets import RemoteChart
 from mergeops.core.resources import dig
 from mergeops.kube.pod_specs import POD_SPEC_PATHS
 from mergeops.repo.search.words import stems
@@ -16,6 +17,7 @@ def candidates(sources: Sources, rendered: Rendered, goal: Goal) -> list[Candida
     """Those in the target's own files come first, and then the likeliest."""
     releases = releases_of(sources, rendered)
     found = [each for release in releases for each in _in_values(release, goal)]
+    found += (each for release in releases for each in _in_templates(release, goal))
     if goal.slot.resource.family == "kubernetes":
         found += goal.in_manifests(sources)
     layers = {each.place for release in releases for each in release.layers if not isinstance(each, NewPatch)}
@@ -56,6 +58,17 @@ def _in_values(release: EditableRelease, goal: Goal) -> Iterator[Candidate]:
             # Another layer is for when the first turns out to be shared, so other keys are tried before it.
             ceiling = NEW_OVERRIDE + likelihood / 100 if rank or is_new_patch else likelihood
             yield Candidate(min(likelihood, ceiling), assignments)
+
+
+def _in_templates(release: EditableRelease, goal: Goal) -> Iterator[Candidate]:
+    chart = release.source.chart
+    pinned = {"version": chart.version} if isinstance(chart, RemoteChart) else {}
+    for values, guesses in ((release.values, _guesses_for(release, goal)), (pinned, goal.guesses(pinned))):
+        for likelihood, settings in (each for each in guesses if each.settings):
+            if not any(drops_variable(read(values, path), value) for path, value in settings.items()):
+                rewrites = (each for editor in release.sources.editors for each in editor.rewrites(values, settings))
+                lead = _affinity(goal, values, settings)
+                yield from (Candidate(likelihood + lead - doubt, assignments) for doubt, assignments in rewrites)
 
 
 def _guesses_for(release: EditableRelease, goal: Goal) -> list[Guess]:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.edit.candidates import candidates, is_own
 from mergeops.apps.edit.goal import Candidate, Goal, SideEffect
-from mergeops.apps.edit.places import PLACEHOLDER, Assignment, Sources
+from mergeops.apps.edit.places import PLACEHOLDER, Assignment, LineLocation, Sources
 from mergeops.apps.edit.sharing import Sharing, changed_among, counterpart, others_than
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.text.template_file import with_line
 from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, image_slots, replica_slots
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Chain, Target
@@ -125,7 +126,10 @@ class Draft:
         with suppress(InputError):
             for place, value in assignments:
                 file = DataFile(place.file, files.get(place.file) or self.catalog.tree.content(place.file))
-                files[place.file] = file.with_value(place.document, place.path, value).content
+                if isinstance(place, LineLocation):
+                    files[place.file] = with_line(file.content, place.line, value)
+                else:
+                    files[place.file] = file.with_value(place.document, place.path, value).content
             return files
         return {}
 

@@ -55,9 +55,22 @@ class FileLocation:
         return replace(self, data=opened(self.data))
 
 
+@dataclass(frozen=True)
+class LineLocation(FileLocation):
+    """A line of a template, whose data cannot be parsed. What is assigned to it is the line's new text."""
+
+    line: int = 0
+
+
 class Assignment(NamedTuple):
     place: FileLocation
     value: Any
+
+
+class Rewrite(NamedTuple):
+    doubt: float
+    """How much less likely it is than the guess that it carries out."""
+    assignments: list[Assignment]
 
 
 def drops_variable(old: Any, new: Any) -> bool:
@@ -93,6 +106,10 @@ class Editor:
 
     def releases(self) -> Iterable[tuple[HelmSource, list[Layer]]]:
         """The Helm releases that it installs for the target, each with the layers of its values. A later one wins."""
+        return ()
+
+    def rewrites(self, values: dict[str, Any], settings: Settings) -> Iterable[Rewrite]:
+        """The ways to change some of a release's values, or its chart's `version`, where templates compute them."""
         return ()
 
     def chart_files(self, chart: str | RemoteChart, fetcher: Fetcher) -> Files:

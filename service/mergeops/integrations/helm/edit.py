@@ -29,8 +29,8 @@ class HelmEditor(Editor):
 
 
 def _installed(sources: Sources) -> Iterator[tuple[HelmSource, list[Layer]]]:
-    """By Helm itself, or by Argo CD."""
-    for source in (each for each in sources.target.sources if isinstance(each, HelmSource)):
+    """By Helm itself, or by Argo CD. A tool with a source of its own has its own editor."""
+    for source in (each for each in sources.target.sources if type(each) is HelmSource):
         declared = [each for each in sources.argocd_sources() if _declares(each.data, source)]
         options = [each.at("helm") for each in (*declared, *sources.override_documents(source))]
         generated = [] if declared else [Values(each.values) for each in app_entries(sources, source)]

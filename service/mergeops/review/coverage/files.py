@@ -68,7 +68,7 @@ class Unread:
 
 
 BY_NAME = {
-    r"\.gotmpl$": Unread(f"It is a template for a tool that mergeops cannot run. {READ_IT}"),
+    r"\.gotmpl$": Unread(f"It is a template, and no release that was found reads it. {READ_IT}"),
     r"(^|/)(\.terraform\.lock\.hcl|\.(terraform|opentofu|terragrunt)-version)$": Unread(
         "It sets the versions that Terraform runs with, whose effect only a run could tell. Run a plan."
     ),

@@ -9,11 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from mergeops.apps.documents import CONSTANTS
+from mergeops.apps.documents import CONSTANTS, plain_scalar
 from mergeops.apps.edit.text.data import Verbatim, as_parsed, differences, has, opened, read
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.text.template_file import (
+    entries_in,
+    is_template,
+    spelled,
+    value_span,
+    with_line,
+    with_written_value,
+)
 from mergeops.apps.fields import Selector, Step, Steps, spell, steps_to
-from mergeops.apps.source_lines import as_written
+from mergeops.apps.source_lines import Row, as_written
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import FieldPath, dig
 
@@ -130,6 +138,8 @@ def _bracketed(path: FieldPath) -> str:
 
 def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]:
     """Gives the edited file, and warnings."""
+    if is_template(file.path, file.content):
+        return _set_in_template(file, key, text), []
     # Helmfile's environment values are YAML, and are often called `.env`.
     is_yaml_env = file.path.endswith(".env") and YAML_KEY.search(file.content) and not ASSIGNMENT.search(file.content)
     if file.path.lower().endswith(OTHER_FORMATS) and not is_yaml_env:
@@ -148,7 +158,30 @@ def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]
     return edited, [f"Through a YAML anchor, this also changes {', '.join(others)}."] if others else []
 
 
+def _set_in_template(file: DataFile, key: str, text: str) -> DataFile:
+    """Only a line that is there, and that has a value of its own, can be set."""
+    rows = [row for row in entries_in(file.path, file.content) if row.value and _is_at(row, parse_key(key))]
+    if len(rows) != 1:
+        found = f"lines {', '.join(str(row.number) for row in rows)} all set" if rows else "no line sets"
+        raise InputError(f"{file.path} is a template, and {found} {key}. Edit it by hand.")
+    [row] = rows
+    if "{{" in row.value or row.value[0] in "|>[{":
+        raise InputError(f"Line {row.number} of {file.path} does not give {key} one value of its own. Edit it by hand.")
+    old = row.value if row.text[value_span(row)[0]] in "\"'" else plain_scalar(row.value)
+    written = spelled(parse_user_value(text, tuple(row.keys), old), row)
+    return DataFile(file.path, with_line(file.content, row.number, with_written_value(row, written)))
+
+
+def _is_at(row: Row, steps: Steps) -> bool:
+    names = {word.strip("\"'") for scope in row.scopes for word in scope.names.split()}
+    keys = [str(step) for step in steps if not isinstance(step, Selector)]
+    items = (step.value for step in steps if isinstance(step, Selector))
+    return ".".join(row.keys) == ".".join(keys) and names.issuperset(items)
+
+
 def has_key(file: DataFile, key: str) -> bool:
+    if is_template(file.path, file.content):
+        return any(_is_at(row, parse_key(key)) for row in entries_in(file.path, file.content))
     document, steps = _choose_document(file, parse_key(key))
     return not steps_missing(dig(list(file.documents), document), steps)
 

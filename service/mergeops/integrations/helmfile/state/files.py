@@ -1,0 +1,86 @@
+"""Finds and evaluates the files that a helmfile names. None of them may lie outside the repository."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mergeops.apps.documents import load_mapping
+from mergeops.apps.globs import go_path_pattern
+from mergeops.apps.render.rendered import fingerprint_of
+from mergeops.apps.tree import Tree, files_behind
+from mergeops.core.errors import InputError
+from mergeops.integrations.helmfile.templates.evaluator import Templates
+from mergeops.integrations.helmfile.templates.stand_ins import STAND_IN, stand_in
+from mergeops.integrations.helmfile.templates.unknowns import Trail, Unknown, UnknownError, subject_of
+
+REMOTE = re.compile(r"\w+::|\w+://")
+LOGIN = re.compile(r"(?<=://)[^/@]*@|[?&](?!ref=)[^&]*")
+
+
+class RemoteFileError(UnknownError):
+    def __init__(self, address: str) -> None:
+        self.address = LOGIN.sub("", address)
+        super().__init__(f"{self.address} is remote, and was not fetched. To have it reviewed, copy it here.")
+
+
+class MissingFileError(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Files:
+    """Reads for one helmfile, and notes what it has read in the trail."""
+
+    tree: Tree
+    templates: Templates
+    folder: str
+    trail: Trail
+
+    def path_of(self, written: str) -> str:
+        if REMOTE.match(written):
+            raise RemoteFileError(written)
+        if found := STAND_IN.search(written):
+            raise UnknownError(f"The path {written} depends on {subject_of(found[1])}, which git does not hold.")
+        return self.tree.resolve(self.tree.joined(self.folder, written))
+
+    def matching(self, pattern: str, missing_file_handler: Any = None) -> list[str]:
+        """The files and folders that a path or a glob names."""
+        path = self.path_of(pattern)
+        if re.search(r"[*?\[]", pattern):
+            found = sorted(filter(go_path_pattern(path), (*self.tree.files, *self.tree.folders)))
+            self.trail.files.update(() if found else [path])
+        else:
+            self.trail.files |= files_behind(self.tree, self.tree.joined(self.folder, pattern))
+            found = [path] if path in self.tree.files or path in self.tree.folders else []
+        if not found and missing_file_handler in (None, "Error"):
+            raise MissingFileError(f"There is no file {path}.")
+        return found
+
+    def text(self, path: str) -> str:
+        self.trail.files |= files_behind(self.tree, path)
+        return self.tree.text(path)
+
+    def evaluated(self, path: str, data: dict[str, Any]) -> str:
+        """A values file or a patch, which is a template if its name says so."""
+        if not path.endswith(".gotmpl"):
+            return self.text(path)
+        return self.templates.evaluate(self.text(path), data, path, posixpath.dirname(path), self.trail)
+
+    def secrets(self, path: str) -> dict[str, Any]:
+        """The keys of a SOPS file, which it keeps in the clear, with a stand-in for each encrypted value."""
+        text, name = self.text(path), f"encrypted:{path}"
+        self.trail.add(Unknown(subject_of(name), path, fingerprint_of(text), hides=True))
+        try:
+            content = load_mapping(text)
+        except InputError as error:
+            raise UnknownError(f"{path} is encrypted as a whole, so not even its keys are known.") from error
+        return {key: _without_ciphertext(each, stand_in(name)) for key, each in content.items() if key != "sops"}
+
+
+def _without_ciphertext(value: Any, replacement: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_ciphertext(each, replacement) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without_ciphertext(each, replacement) for each in value if not str(each).endswith("type:comment]")]
+    return replacement if isinstance(value, str) and value.startswith("ENC[") else value
