@@ -292,6 +292,13 @@ class TestJobs:
         bot.deliver(pull.comment("maintainer", "/mergeops review"))
         assert verdicts(repo) == [(pull.head, "failure"), (pull.head, "success")]
 
+    def test_a_closed_pull_request_is_promised_none_and_stays_rejected(self, bot, repo, opened):
+        pull = opened(web(replicas=9))
+        pull.close("maintainer")
+        bot.deliver(pull.comment("maintainer", "/mergeops review"))
+        assert verdicts(repo) == [(pull.head, "failure")]
+        assert "A closed pull request gets no dry run." in summary(pull)
+
     def test_a_crash_fails_the_check(self, repo, opened, monkeypatch):
         monkeypatch.setattr("mergeops.flows.dry_run_pull.try_changes", lambda *_: 1 / 0)
         pull = opened(web(replicas=2))

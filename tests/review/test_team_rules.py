@@ -123,11 +123,24 @@ class TestFailures:
         (finding,) = found(reviewed(rules, {PROD: dump(odd)}))
         assert "could not be evaluated" not in finding.message
 
-    def test_an_error_does_not_quote_a_secret(self, reviewed):
+    def test_a_rule_that_needs_the_old_object_says_so_for_a_new_one(self, reviewed):
+        rules = config(expression="object.spec.replicas >= oldObject.spec.replicas")
+        (finding,) = found(reviewed(rules, {PROD: deployment()}))
+        assert "a value that has no fields. `oldObject` is null here" in finding.message
+
+    @pytest.mark.parametrize(
+        ("expression", "said"),
+        [
+            ("object.metadata[object.stringData.password] == ''", "there is no field [redacted]"),
+            ("object.metadata[object.stringData.password.substring(3)] == ''", "there is no field [redacted]"),
+            ("'a'.matches(object.stringData.password.substring(3) + '(')", "invalid regular expression: [redacted]"),
+        ],
+    )
+    def test_an_error_does_not_quote_a_secret(self, reviewed, expression, said):
         secret = manifest("Secret", "a", stringData={"password": "correct-horse-battery-9"})
-        rules = config(kinds="Secret", expression="object.metadata[object.stringData.password] == ''")
+        rules = config(kinds="Secret", expression=expression)
         (finding,) = found(reviewed(rules, {PROD: dump(secret)}))
-        assert 'there is no field "[redacted]"' in finding.message
+        assert (said in finding.message, "horse" in finding.message) == (True, False)
 
     @pytest.mark.parametrize(
         ("change", "expected"),

@@ -32,6 +32,7 @@ OVER_LIMIT: Answer = (None, f"it needs more than {SECONDS_FOR_EACH} s or {MAX_ME
 OUT_OF_TIME: Answer = (None, f"the rules together need more than {SECONDS_FOR_ALL} s", True)
 PATTERN_LITERAL = re.compile(r"""\.matches\(\s*([rR]?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'))\s*\)""")
 COMPILE_ERROR = re.compile(r"<input>:(?P<line>-?\d+):(?P<column>-?\d+): (?P<problem>.*)")
+QUOTED_VALUE = re.compile(r"(?P<start>there is no field |invalid regular expression: |index error: )(?P<value>.*)")
 STATUS_CODE = re.compile(r"^[A-Z_]+: | \[[A-Z_]+\]$| \(in container ''\)")
 
 
@@ -137,7 +138,8 @@ def _answers(environment: cel.Env, expression: str, inputs: Sequence[Mapping[str
     yield True, "", False
     for variables in inputs:
         signal.setitimer(signal.ITIMER_PROF, SECONDS_FOR_EACH)
-        yield _evaluate(program, variables)
+        holds, problem, is_over_limit = _evaluate(program, variables)
+        yield holds, _without_values(problem, expression), is_over_limit
 
 
 def _compile(environment: cel.Env, expression: str) -> cel.Expression:
@@ -173,8 +175,16 @@ def _evaluate(program: cel.Expression, variables: Mapping[str, Any]) -> Answer:
     return None, f"it gives {result.type().name().lower()}, and not true or false", False
 
 
+def _without_values(problem: str, expression: str) -> str:
+    """A value that the expression has cut or changed may be a secret that redaction no longer knows."""
+    found = QUOTED_VALUE.fullmatch(problem)
+    is_from_input = found and found["value"].strip('"') not in expression
+    return f"{found['start']}[redacted]" if found and is_from_input else problem
+
+
 def _plain(message: str) -> str:
     """Without the library's status codes. A long one is left out: cut short, a secret in it would escape redaction."""
     text = STATUS_CODE.sub("", message.partition("\n")[0])
     text = text.replace("Key not found in map : ", "there is no field ")
+    text = text.replace("Applying SELECT to non-message type", "it asks for a field of a value that has no fields")
     return text[:1].lower() + text[1:] if len(text) < 500 else "it fails with a message that is too long to show"

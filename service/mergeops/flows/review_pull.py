@@ -27,6 +27,7 @@ from mergeops.review.engine import ADMISSION_REJECTED, BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
 MAX_INLINE_COMMENTS = 30
+DRY_RUN_TO_COME = "The cluster's dry run is still to come. This comment will then be updated."
 
 
 def review_update(services: Services, update: PullUpdate) -> None:
@@ -126,7 +127,7 @@ def _review(
     review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or ())
     awaits_dry_run = verdicts is None and trust.gets_dry_run and _applies_objects(comparison)
     if awaits_dry_run:
-        review.notes.append("The cluster's dry run is still to come. This comment will then be updated.")
+        review.notes.append(DRY_RUN_TO_COME if pull.state == "open" else "A closed pull request gets no dry run.")
     if with_model:
         add_model_findings(services, review, comparison, main, thread.job.thread)
     review.notes += services.redactor.json(thread.sources.notes)

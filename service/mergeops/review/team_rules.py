@@ -131,6 +131,9 @@ class _Trial:
         if now.outcome.holds is False:
             return None if was == now else Violation(rule.rule_id, rule.severity, field, f"{label}: {rule.message}")
         message = f"The rule {rule.id} could not be evaluated for {label}: {now.outcome.problem}."
+        absent = "oldObject" if not change.before else None if change.after else "object"
+        if absent and _uses(rule.expression, absent):
+            message += f" `{absent}` is null here: test for that, or set the rule's `operations`."
         if was == now and not now.outcome.is_over_limit:
             return warning(rule.rule_id, field, f"{message} That was so before this change too.")
         return Violation(rule.rule_id, rule.severity, field, f"{message} So it counts as broken: {rule.message}")

@@ -12,6 +12,7 @@ from mergeops.review.references.rule import reference_violations
 TARGET = Target("shop", "production", (), namespace="shop")
 API_VERSIONS = {
     "apps/v1": "Deployment StatefulSet",
+    "apps.openshift.io/v1": "DeploymentConfig",
     "batch/v1": "Job",
     "autoscaling/v2": "HorizontalPodAutoscaler",
     "autoscaling.k8s.io/v1": "VerticalPodAutoscaler",

@@ -120,3 +120,7 @@ def test_a_stateful_sets_service_must_be_headless():
     assert violations([], [pods, thing("Service", "web", "spec: {clusterIP: None}")]) == []
     (found,) = violations([], [pods, service()])
     assert (found.severity, "is not headless" in found.message) == ("low", True)
+
+
+def test_a_deployment_config_creates_nothing_but_its_pods():
+    assert outcome([], [workload(pod="serviceAccountName: absent", kind="DeploymentConfig")]) == ("low", "warning")

@@ -21,6 +21,7 @@ INTEGRATION = Integration(
             "admissionregistration.k8s.io",
             "apiregistration.k8s.io",
             "apps",
+            "apps.openshift.io",
             "autoscaling",
             "batch",
             "discovery.k8s.io",
