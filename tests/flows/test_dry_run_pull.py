@@ -297,7 +297,7 @@ class TestJobs:
         pull.close("maintainer")
         bot.deliver(pull.comment("maintainer", "/mergeops review"))
         assert verdicts(repo) == [(pull.head, "failure")]
-        assert "A closed pull request gets no dry run." in summary(pull)
+        assert "A closed pull request gets no dry run." in pull.replies[0]
 
     def test_a_crash_fails_the_check(self, repo, opened, monkeypatch):
         monkeypatch.setattr("mergeops.flows.dry_run_pull.try_changes", lambda *_: 1 / 0)

@@ -52,6 +52,12 @@ def names_api_group(target: Node) -> Iterator[Problem]:
         yield Problem("value", api_version, "must be a group and a version, such as `apps/v1`", shows_value=True)
 
 
+def has_policies(rules: Node) -> Iterator[Problem]:
+    """Only a list that is left out gets the default policies."""
+    if rules.at("policies").value == []:
+        yield Problem("value", rules.at("policies"), "must not be empty")
+
+
 RESOURCE_TARGET = inside("target", exactly_one_of("averageUtilization", "averageValue"))
 
 TABLE: Table = {
@@ -81,6 +87,7 @@ TABLE: Table = {
     "autoscaling.HPAScalingRules": [
         fields(stabilizationWindowSeconds=between(0, 3600), selectPolicy=one_of("Max Min Disabled")),
         not_blank("selectPolicy"),
+        has_policies,
     ],
     "autoscaling.HPAScalingPolicy": [
         fields(type=one_of("Pods Percent"), value=POSITIVE, periodSeconds=between(1, 1800))

@@ -45,6 +45,11 @@ def one_stored_version(spec: Node) -> Iterator[Problem]:
         )
 
 
+def typed_root(schema: Node) -> Iterator[Problem]:
+    if not schema.at("x-kubernetes-preserve-unknown-fields").is_true:
+        yield from required("type")(schema)
+
+
 def wildcards_alone(rule: Node) -> Iterator[Problem]:
     for values in (rule.at(name) for name in ("apiGroups", "apiVersions", "operations")):
         if "*" in values.texts and len(values.texts) > 1:
@@ -85,7 +90,7 @@ TABLE: Table = {
     "apiextensions.CustomResourceDefinitionVersion": [
         fields(name=DNS_LABEL),
         required("schema.openAPIV3Schema"),
-        inside("schema.openAPIV3Schema", fields(type=one_of("object"))),
+        inside("schema.openAPIV3Schema", fields(type=one_of("object")), typed_root),
     ],
     "admissionregistration.MutatingWebhookConfiguration": [unique("webhooks", "name")],
     "admissionregistration.ValidatingWebhookConfiguration": [unique("webhooks", "name")],

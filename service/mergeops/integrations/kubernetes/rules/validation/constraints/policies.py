@@ -41,6 +41,8 @@ def denies_or_warns(spec: Node) -> Iterator[Problem]:
 
 
 TABLE: Table = {
+    "admissionregistration.ValidatingAdmissionPolicy": [required("spec")],
+    "admissionregistration.ValidatingAdmissionPolicyBinding": [required("spec")],
     "admissionregistration.ValidatingAdmissionPolicySpec": [
         required("matchConstraints.resourceRules"),
         any_of("validations", "auditAnnotations"),

@@ -65,6 +65,10 @@ TABLE: Table = {
     "core.VolumeNodeAffinity": [required("required")],
     "core.CSIPersistentVolumeSource": [fields(driver=CSI_DRIVER)],
     "core.LocalVolumeSource": [fields(path=NO_PARENT_STEPS)],
+    "storage.CSIDriverSpec": [
+        fields(fsGroupPolicy=one_of("File None ReadWriteOnceWithFSType")),
+        fields(volumeLifecycleModes=one_of("Persistent Ephemeral")),
+    ],
     "storage.StorageClass": [
         fields(provisioner=ANNOTATION_KEY, reclaimPolicy=one_of("Delete Retain")),
         fields(volumeBindingMode=one_of("Immediate WaitForFirstConsumer")),
