@@ -73,7 +73,7 @@ def run_name():
 @pytest.fixture
 def argocd(kubectl, run_name, chart_host):
     real = RealArgoCd(kubectl, run_name, chart_host.url)
-    kubectl("apply", "-f", "-", stdin=dump(*cluster_secrets(run_name)))
+    kubectl("create", "-f", "-", stdin=dump(*cluster_secrets(run_name)))
     yield real
     kubectl("delete", "secrets", "-n", "argocd", "-l", f"run={run_name}")
     real.close()
@@ -189,7 +189,11 @@ def disagreement(ours, real):
     if ours.errors or real.errors:
         return f"only one side fails. mergeops: {ours.errors}. Argo CD: {real.errors}"
     if ours.generated != real.generated:
-        return f"mergeops generates {ours.generated}, and Argo CD {real.generated}"
+        mine, theirs = (
+            {(name, *field) for name, fields in side.generated.items() for field in fields.items()}
+            for side in (ours, real)
+        )
+        return f"only mergeops generates {mine - theirs}, and only Argo CD {theirs - mine}"
     for key in differing_objects(ours, real):
         mine, theirs = (dict(side.objects.get(key, {})) for side in (ours, real))
         fields = [path for path in mine.keys() | theirs.keys() if mine.get(path) != theirs.get(path)]

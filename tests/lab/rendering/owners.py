@@ -86,7 +86,7 @@ def _application_set(case):
         "spec": {"project": "default", "source": source, "destination": case.destination()},
     }
     spec = {"generators": [generator], "template": template, **({"goTemplate": True, **options} if is_go else {})}
-    if case.chance():
+    if case.chance(0.6):
         (settings,) = (each for kind, each in generator.items() if kind != "selector")
         own_source = {"repoURL": "", "helm": {"releaseName": f"{case.name}-{site}-own"}}
         own_spec = {"project": "", "destination": {"namespace": case.word()}, "source": own_source}
@@ -100,7 +100,7 @@ def _application_set(case):
 
 def _generator(case, is_go):
     """Gives `site`, `color`, `tier` and `size` for two or three sites, and expressions for what else it gives."""
-    kind = case.pick("list", "files", "matrix", "matrix", "merge", "clusters", "clusters", "clusters")
+    kind = case.pick("list", "list", "files", "matrix", "matrix", "merge", "clusters", "clusters", "clusters")
     if kind == "list":
         generator, expressions = _list(case, is_go), []
     elif kind == "files":

@@ -173,3 +173,10 @@ def test_a_cluster_that_only_a_rendering_describes_is_listed_when_it_changes(rev
     files |= {"fleet/a.yaml": dump(secret("a")), "fleet/kustomization.yaml": dump({"resources": ["a.yaml"]})}
     relabelled = dump({"resources": ["a.yaml"], "labels": [{"pairs": {"env": "prod"}}]})
     assert "registers a cluster" in reasons_in(reviewed(files, {"fleet/kustomization.yaml": relabelled}))
+
+
+def test_a_merge_that_argo_cd_fails_on_is_not_expanded(catalog_of):
+    generators = [{"clusters": {"values": {"a": "1"}}}, {"list": {"elements": [{"name": "x", "values": {"a": "2"}}]}}]
+    files = owner({"merge": {"mergeKeys": ["name"], "generators": generators}}, goTemplate=True)
+    catalog = catalog_of(files | folders("web"))
+    assert "Argo CD fails on a merge" in catalog.rendered(generated(catalog)[0]).gaps[0].reason

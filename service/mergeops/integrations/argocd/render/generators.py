@@ -147,6 +147,8 @@ class Generators:
         for overrides in later:
             for key in merged.keys() & overrides.keys():
                 base, over = merged[key], overrides[key]
+                if base.clusters and not over.clusters and dig(base.values, "values") and dig(over.values, "values"):
+                    raise InputError("Argo CD fails on a merge into a `clusters` generator's `values`. Use another key")
                 values = overlay(base.values, over.values) if self._templates.are_go else base.values | over.values
                 merged[key] = base.joined(over, values)
         return list(merged.values())
