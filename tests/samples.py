@@ -120,3 +120,16 @@ def sites_chart(*sites, folder="root"):
     for site in sites:
         files |= {f"{folder}/values-{site}.yaml": f"site: {site}\n", f"charts/api/values-{site}.yaml": "size: 2\n"}
     return files
+
+
+PRIVILEGED = {"securityContext": {"privileged": True}}
+
+
+def changed_fields(review, kind="Deployment"):
+    """The last key of each changed field of a kind's objects, with its two values."""
+    fields = (field for each in review.changes if each.kind == kind for field in each.fields)
+    return [(each.path.rpartition(".")[2], each.before, each.after) for each in fields]
+
+
+def unreviewed(review):
+    return " ".join(f"{each.path}: {each.reason}" for each in review.not_reviewed)

@@ -15,6 +15,11 @@ class Symlink:
     target: str
 
 
+@dataclass(frozen=True)
+class Submodule:
+    commit: str
+
+
 def isolated_environment():
     # Without HOME, git finds no global ignore or attributes file either.
     return {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
@@ -47,7 +52,11 @@ class GitRepo:
         return done.stdout.decode(errors="replace").removesuffix("\n")
 
     def commit(self, files, message="Change", author=AUTHOR, date=None):
-        """Commit `files`, a map from path to text, bytes, a Symlink, or None to delete."""
+        """Commit `files`, a map from path to text, bytes, a Symlink, a Submodule, or None to delete."""
+        for name, each in files.items():
+            if isinstance(each, Submodule):
+                self.git("update-index", "--add", "--cacheinfo", f"160000,{each.commit},{name}")
+        files = {name: each for name, each in files.items() if not isinstance(each, Submodule)}
         # Deletions go first, so that a directory can take the place of a file.
         for name, content in sorted(files.items(), key=lambda item: item[1] is not None):
             _write(self.path / name, content)

@@ -18,6 +18,8 @@ class GitHost(FakeServer):
         self.host = self.url.removeprefix("http://")
         self.requests, self.authorizations = [], []
         self.repos = {}
+        self.files = {}
+        """The text of each plain file that it serves too, by its path."""
         self.moved = {}
         """The address to which a repository's name redirects."""
         self.login = None
@@ -30,12 +32,22 @@ class GitHost(FakeServer):
         self.repos[name].commit(files)
         return self.repos[name]
 
+    def release(self, name, **versions):
+        """Commits each version's files and tags them. Gives the repository's address."""
+        repo = self.repos.setdefault(name, GitRepo(self._folder / name))
+        for tag, files in versions.items():
+            repo.commit(files)
+            repo.git("tag", tag)
+        return f"{self.url}/{name}"
+
     def respond(self, request):
         self.requests.append(request.path)
         self.authorizations.append(request.headers["Authorization"])
         name, endpoint = found.groups() if (found := PATH.fullmatch(request.path)) else (None, None)
         if self.login and request.headers["Authorization"] != basic(self.login):
             return Response(401, b"", {"WWW-Authenticate": 'Basic realm="git"'})
+        if request.path in self.files:
+            return Response(200, self.files[request.path].encode())
         if name in self.moved:
             return Response(301, b"", {"Location": f"{self.moved[name]}/{endpoint}?{request.query}"})
         return self._backend(self.repos[name], endpoint, request) if name in self.repos else Response(404)

@@ -138,7 +138,10 @@ class _Chart:
             name, repository = str(dependency["name"]), str(dependency.get("repository"))
             if not repository.startswith("file://"):
                 continue
-            written = posixpath.join(folder, repository.removeprefix("file://"))
+            relative = repository.removeprefix("file://")
+            written = (
+                self._tree.joined(folder, relative) if self._tree.mount_of(folder) else posixpath.join(folder, relative)
+            )
             self.consulted |= links_on_the_way(self._tree, written)
             if built := self.files(self._tree.resolve(written), depth + 1, code):
                 replaced = set(vendored_paths(files, name))

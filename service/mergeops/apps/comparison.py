@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_resources
+from mergeops.apps.fetched_owners import MAX_FOLLOWED, TOO_MANY, declared_pairs
 from mergeops.apps.pairing import Pair, Pairing, is_same_place
+from mergeops.apps.pins import by_revision, with_pin_gaps
 from mergeops.apps.pruning import Fate, fate_of
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Target
@@ -24,6 +26,8 @@ class TargetChange:
     """The changed files that feed or declare it."""
     removal: Fate | None = None
     """For a target that is gone: what happens to its Application or Flux Kustomization."""
+    is_ahead_of_pin: bool = False
+    """The target is pinned to a revision that does not have these changes yet."""
 
     @property
     def target(self) -> Target:
@@ -66,7 +70,8 @@ class TargetChange:
         # A gap that the change cannot reach hides nothing that was shown before.
         unreached = {gap.fingerprint for gap in self.was.gaps if gap.fingerprint}
         hiding = [gap for gap in self.now.omissions if gap.fingerprint not in unreached]
-        is_blind = self.now.error or lost_release or (hiding and not self.now.resources)
+        lost_remote = self.was.fetched and self.now.unfetched_unlike(self.was)
+        is_blind = self.now.error or lost_release or lost_remote or (hiding and not self.now.resources)
         return [each for each in changes if each.after or not is_blind]
 
     def fate_of(self, resource: Resource) -> Fate:
@@ -94,7 +99,19 @@ class Comparison:
 
     @cached_property
     def targets(self) -> list[TargetChange]:
-        return [self._change(pair) for pair in Pairing(self.base, self.head, self._changed).pairs()]
+        found = self._changes(Pairing(self.base, self.head, self._changed).pairs())
+        followed = 0
+        # The list grows on the way, as fetched files declare further targets.
+        for position, change in enumerate(found):
+            if change.is_ahead_of_pin or not (change.was.fetched or change.now.fetched):
+                continue
+            fates = {each.resource.identity: change.fate_of(each.resource) for each in change.changes if not each.after}
+            pairs = declared_pairs(self.base, self.head, Pair(change.before, change.after), fates)
+            if pairs and (followed := followed + len(pairs)) > MAX_FOLLOWED:
+                found[position] = replace(change, now=replace(change.now, gaps=[*change.now.gaps, TOO_MANY]))
+            else:
+                found += self._changes(pairs)
+        return found
 
     def same_place(self, one: Target, other: Target) -> bool:
         """Whether an object of the same name in each would be the same object."""
@@ -111,16 +128,20 @@ class Comparison:
         owners = (catalog.inputs(one) | one.defined_by for catalog, each in sides for one in catalog.owners_of(each))
         return next(filter(None, (sorted(each & self._changed) for each in (files, *owners))), [])
 
+    def _changes(self, pairs: list[Pair]) -> list[TargetChange]:
+        return [self._change(each) for pair in pairs for each in by_revision(self.base, self.head, self._changed, pair)]
+
     def _change(self, pair: Pair) -> TargetChange:
         before, after = pair.before, pair.after
         was = self.base.rendered(before) if before else Rendered()
         now = self.head.rendered(after) if after else Rendered()
-        paths = self.paths_of(before, after)
+        was, now = (with_pin_gaps(each, pair) for each in (was, now))
+        paths = sorted({*self.paths_of(before, after), *pair.other_paths})
         is_production = self.head.environments.is_production
         if before and after and is_production(before.environment) and not is_production(after.environment):
             # A PR cannot take itself out of production by relabelling what it changes.
             after = replace(after, app=before.app, environment=before.environment)
-        return TargetChange(before, after, was, now, paths, pair.removal)
+        return TargetChange(before, after, was, now, paths, pair.removal, pair.is_ahead_of_pin)
 
 
 def _objects(resources: Iterable[Resource]) -> list[Resource]:

@@ -56,15 +56,22 @@ def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
 
 def secrets_in_values(tree: Tree, targets: Iterable[Target]) -> Iterator[str]:
     """Those in the values files of charts. A template may move one to where nothing else gives it away."""
-    for path in set().union(*map(values_files, targets)):
+    return secrets_in_files(tree, set().union(*map(values_files, targets)))
+
+
+def secrets_in_files(tree: Tree, paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
         with suppress(InputError):  # Rendering reports a file that is missing or broken.
             yield from known_in_data(load_mapping(tree.text(path)))
 
 
 def values_files(target: Target) -> set[str]:
-    releases = [each for each in target.sources if isinstance(each, HelmSource)]
-    defaults = {posixpath.join(each.chart, "values.yaml") for each in releases if isinstance(each.chart, str)}
-    return defaults.union(*(each.value_files for each in releases))
+    return set().union(*(values_files_of(each) for each in target.sources if isinstance(each, HelmSource)))
+
+
+def values_files_of(release: HelmSource) -> set[str]:
+    defaults = [posixpath.join(release.chart, "values.yaml")] if isinstance(release.chart, str) else []
+    return {*defaults, *release.value_files}
 
 
 def guarding(redactor: Redactor, *bodies: dict[str, Any]) -> Redactor:

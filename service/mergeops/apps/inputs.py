@@ -1,14 +1,12 @@
-"""Which files feed a source, and which submodules. A target that reads from a submodule is not fully rendered."""
+"""Which of the repository's files feed a source, and which submodules. Nothing is fetched to tell."""
 
 import json
-from collections.abc import Sequence, Set
-from dataclasses import replace
+from collections.abc import Set
 from typing import Any
 
 from mergeops.apps.charts import release_inputs
-from mergeops.apps.kustomizations import Closure, closure_of, kustomization_in
+from mergeops.apps.kustomizations import Closure, Edit, closure_of, kustomization_in
 from mergeops.apps.kustomize_edits import edited_kustomization
-from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
 from mergeops.apps.tree import Tree, files_behind
 from mergeops.repo.snapshot import File, is_within
@@ -19,19 +17,24 @@ def wrapping_kustomization(source: KustomizeSource) -> dict[str, Any]:
     return {**json.loads(source.overrides), "resources": [each or "." for each in source.resources]}
 
 
-def source_closure(tree: Tree, source: KustomizeSource) -> Closure:
+def source_closure(tree: Tree, source: KustomizeSource, then: Edit = lambda _, content: content) -> Closure:
     """What building a source reads, once Argo CD has written its options into the kustomization."""
     edits = json.loads(source.edits)
     edited = kustomization_in(tree, source.resources[0]) if edits else None
 
     def edit(path: str, content: dict[str, Any]) -> dict[str, Any]:
-        return edited_kustomization(content, edits) if path == edited else content
+        return then(path, edited_kustomization(content, edits) if path == edited else content)
 
     return closure_of(tree, wrapping_kustomization(source), edit)
 
 
 def inputs_of(tree: Tree, source: Source) -> set[str]:
     """A file that is named but missing counts, so that deleting or adding it is noticed."""
+    own = _own_inputs(tree, source)
+    return own | source.when_fetched.inputs if source.when_fetched else own
+
+
+def _own_inputs(tree: Tree, source: Source) -> set[str]:
     match source:
         case HelmSource():
             return release_inputs(tree, source).union(source.override_files)
@@ -73,15 +76,3 @@ def submodules_read_by(tree: Tree, source: Source, inputs: Set[str]) -> set[str]
     holding = {each for each in tree.submodules if any(is_within(path, each) for path in (*inputs, *folders))}
     in_chart = folders if isinstance(source, HelmSource) else []
     return holding | {each for each in tree.submodules if any(is_within(each, folder) for folder in in_chart)}
-
-
-def with_submodule_gaps(rendered: Rendered, submodules: Sequence[str]) -> Rendered:
-    """A renderer's complaint about the files that it lacks is then no fault of the repository's."""
-    if not submodules:
-        return rendered
-    gaps = [Gap(submodule_reason(each), cause="remote") for each in submodules]
-    return replace(rendered, gaps=[*rendered.gaps, *gaps], error=None)
-
-
-def submodule_reason(path: str) -> str:
-    return f"{path} is a git submodule, whose files were not fetched. Review the change in its own repository."

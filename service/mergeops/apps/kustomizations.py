@@ -1,7 +1,6 @@
 """Follows a kustomization's references: which files it reads, and which of them lie elsewhere."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,9 +9,11 @@ from typing import Any
 from mergeops.apps.charts import release_inputs
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.inflated_charts import Inflated, inflated_chart, inflated_charts
+from mergeops.apps.kustomize_addresses import REMOTE as REMOTE
 from mergeops.apps.tree import Tree, links_on_the_way
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig, items_at, leaves
+from mergeops.core.resources import FieldPath, dig, items_at, leaves
+from mergeops.repo.snapshot import is_within
 
 # Kustomize reads its keys in any case, so these are compared in lower case.
 FILE_KEYS = frozenset(
@@ -25,7 +26,6 @@ NOT_FILE_PARENTS = frozenset(
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 INCLUDES = ("resources", "bases", "components")
 PLUGINS = ("generators", "transformers", "validators")
-REMOTE = re.compile(r"\w+(::|://)|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 # With only these, a kustomization leaves the spec of what it includes as it is written.
 PASS_THROUGH = frozenset({"apiVersion", "kind", "metadata", "resources", "bases", "namespace", "commonAnnotations"})
 CHART_GENERATOR = "HelmChartInflationGenerator"
@@ -95,10 +95,15 @@ class _Walk:
                 elif key.lower() in PLUGINS:
                     with self._noting_problem(path):
                         self._add_plugins(path, entry)
-        for reference in named_files({key: each for key, each in content.items() if key != "helmCharts"}):
+        own = {key: each for key, each in content.items() if key != "helmCharts"}
+        for reference in named_files(own):
             with self._noting_problem(path):
                 self._add_file(folder, reference)
         with self._noting_problem(path):
+            # Kustomize reads what only looks like an inline patch as a path.
+            for _, text in _file_values(own):
+                if "/../" in text:
+                    self._tree.resolve(self._tree.joined(folder, text))
             for chart in inflated_charts(self._tree, folder, content):
                 self._add_chart(path, chart)
 
@@ -114,7 +119,7 @@ class _Walk:
         if REMOTE.match(entry):
             self.closure.remote.append((path, entry))
             return
-        real = self._resolved(joined(folder, entry))
+        real = self._resolved(self._tree.joined(folder, entry))
         found = [each for name in FILE_NAMES if (each := posixpath.join(real, name)) in self._tree.files]
         if not found:
             self._add_file(folder, entry)
@@ -145,7 +150,7 @@ class _Walk:
                 self.closure.plugins.append((path, str(dig(each, "kind"))))
                 for reference in named_files(each):
                     with suppress(InputError):
-                        self.closure.other_inputs.add(self._resolved(joined(folder, reference)))
+                        self.closure.other_inputs.add(self._resolved(self._tree.joined(folder, reference)))
             else:
                 for reference in named_files(each):
                     self._add_file(folder, reference)
@@ -158,21 +163,24 @@ class _Walk:
         elif REMOTE.match(entry):
             self.closure.remote.append((path, entry))
             self.closure.withheld.add((path, entry))
-        elif kustomization_in(self._tree, self._resolved(joined(folder, entry))):
+        elif kustomization_in(self._tree, self._resolved(self._tree.joined(folder, entry))):
             self._include(path, entry)
-            for file in _resource_files(self._tree, joined(folder, entry), set()):
+            for file in _resource_files(self._tree, self._tree.joined(folder, entry), set()):
                 yield from load(self._tree.text(file))
         else:
             yield from load(self._tree.text(self._add_file(folder, entry)))
 
     def _add_chart(self, path: str, chart: Inflated) -> None:
+        inputs, mount = release_inputs(self._tree, chart[0]), self._tree.mount_of(path)
+        if mount and not all(is_within(each, mount.root) for each in inputs):
+            raise InputError(f"The release {chart[0].release} reads a file outside the repository.")
         self.closure.charts.setdefault(path, []).append(chart)
-        self.closure.other_inputs |= release_inputs(self._tree, chart[0])
+        self.closure.other_inputs |= inputs
 
     def _add_file(self, folder: str, reference: str) -> str:
         if REMOTE.match(reference):
             raise InputError(f"{reference} is outside the repository.")
-        path = joined(folder, reference)
+        path = self._tree.joined(folder, reference)
         self.closure.files[path] = self._resolved(path)
         return path
 
@@ -191,24 +199,26 @@ def _resource_files(tree: Tree, path: str, seen: set[str]) -> Iterator[str]:
         content = load_mapping(tree.text(kustomization))
         entries = [str(each) for key in content if key.lower() in INCLUDES for _, each in items_at(content, key)]
         for entry in (each for each in entries if not REMOTE.match(each)):
-            yield from _resource_files(tree, joined(real, entry), seen)
+            yield from _resource_files(tree, tree.joined(real, entry), seen)
 
 
 def named_files(content: Any) -> Iterator[str]:
+    return (name for _, name in file_fields(content))
+
+
+def file_fields(content: Any) -> Iterator[tuple[FieldPath, str]]:
+    """Each field that names a file, with that name."""
+    return ((path, text) for path, text in _file_values(content) if "\n" not in text and not text.startswith("{"))
+
+
+def _file_values(content: Any) -> Iterator[tuple[FieldPath, str]]:
     for path, value in leaves(content):
         keys = [step.lower() for step in path if isinstance(step, str)]
-        is_file = keys and keys[-1] in FILE_KEYS and not NOT_FILE_PARENTS.intersection(keys)
-        if is_file and isinstance(value, str) and "\n" not in value and not value.startswith("{"):
-            yield value.split("=")[-1] if keys[-1] == "files" else value
+        if keys and keys[-1] in FILE_KEYS and not NOT_FILE_PARENTS.intersection(keys) and isinstance(value, str):
+            yield path, value.split("=")[-1] if keys[-1] == "files" else value
 
 
 def patch_files(content: Any) -> Iterator[str]:
     """Those that change other objects, and are not deployed themselves."""
     keys = [key for key in content if str(key).lower().startswith("patches")]
     return named_files({key: content[key] for key in keys})
-
-
-def joined(folder: str, reference: str) -> str:
-    if reference.startswith("/"):
-        raise InputError(f"{reference} is outside the repository.")
-    return posixpath.normpath(posixpath.join(folder, reference))

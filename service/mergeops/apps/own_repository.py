@@ -18,8 +18,13 @@ def origin_name(tree: Tree) -> str | None:
     """The server's bare clones have no remote, but lie at `owner/name.git`."""
     if tree.snapshot.directory.suffix == ".git":
         return repository_name(tree.snapshot.directory.as_posix())
+    address = origin_address(tree)
+    return address and repository_name(address)
+
+
+def origin_address(tree: Tree) -> str | None:
     try:
         url = git(tree.snapshot.directory, "config", "--get", "remote.origin.url")
     except GitError:
         return None
-    return repository_name(url) if NETWORK_ADDRESS.match(url) else None
+    return url if NETWORK_ADDRESS.match(url) else None

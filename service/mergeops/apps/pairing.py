@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog, render_together
 from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
-from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
+from mergeops.apps.render.rendered import Gap, Rendered
+from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Source, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.resources import Resource, ResourceIdentity
@@ -24,6 +24,12 @@ class Pair:
     after: Target | None
     removal: Fate | None = None
     """For a target that is gone: what happens to its Application or Flux Kustomization."""
+    is_ahead_of_pin: bool = False
+    """It is compared by its files, though it deploys a revision that does not have them yet."""
+    unfetched_pins: tuple[Gap, ...] = ()
+    """Why it is compared by its files, and not by the revisions that it deploys."""
+    other_paths: frozenset[str] = frozenset()
+    """Changed files that it does not read, but whose change it shows all the same."""
 
 
 def is_same_place(one: Target, other: Target, environments: Environments) -> bool:
@@ -60,7 +66,7 @@ class Pairing:
         # Under an owner that does not render, a child is only a guess. Its own files are still worth judging.
         kept = [pair for pair in kept if not self._has_blind_owner(pair[1]) or self._has_changed_input(*pair)]
 
-        found = [each for pair in kept for each in _kept_or_relocated(*pair)] + list(self._followed(gone))
+        found = [each for pair in kept for each in kept_or_relocated(*pair)] + list(self._followed(gone))
         unpaired = (each for each in self._added if each.key not in self._taken)
         found += [Pair(None, each) for each in unpaired if not _existed(head, each, base)]
         found = _without_repeats(found)
@@ -85,7 +91,7 @@ class Pairing:
         # Only a file that nothing else claims can have stopped being a declaration.
         suspects = (*kept, *(each for each in self._added if each.inferred_from))
         broken = (head.inputs(each) for each in suspects if head.rendered(each).error)
-        opaque = (each.defined_by for each in self._added if all(isinstance(one, OpaqueSource) for one in each.sources))
+        opaque = (each.defined_by for each in self._added if all(map(_is_opaque, each.sources)))
         return {path for path in set().union(*broken, *opaque) & self._changed if path in head.tree.files}
 
     def _is_obscured(self, gone: Target, obscured: set[str]) -> bool:
@@ -93,6 +99,10 @@ class Pairing:
         if any(not obscured.isdisjoint(each.defined_by) for each in (gone, *owners)):
             return True
         nearest = next((self._successors[each.key] for each in owners if each.key in self._successors), None)
+        if nearest and (earlier := self._base.by_key.get(nearest.key)) and self._is_affected(earlier, nearest):
+            was, now = self._base.rendered(earlier), self._head.rendered(nearest)
+            if was.fetched and now.unfetched_unlike(was):
+                return True
         return bool(nearest and (self._is_blind(nearest) or self._has_blind_owner(nearest)))
 
     def _has_blind_owner(self, target: Target) -> bool:
@@ -194,11 +204,15 @@ def _without_repeats(pairs: list[Pair]) -> list[Pair]:
     return list(distinct.values())
 
 
-def _kept_or_relocated(before: Target, after: Target) -> list[Pair]:
+def kept_or_relocated(before: Target, after: Target) -> list[Pair]:
     """An owner that is pointed at another cluster starts afresh there, and leaves behind what it had."""
     if before.controller and after.controller and before.controller.destination != after.controller.destination:
         return [Pair(before, None, Fate("abandoned", owner_label(before))), Pair(None, after)]
     return [Pair(before, after)]
+
+
+def _is_opaque(source: Source) -> bool:
+    return isinstance(source, OpaqueSource) and not source.when_fetched
 
 
 def _is_same_owner(one: Target, other: Target) -> bool:

@@ -1,6 +1,6 @@
 """An app in one environment, cluster and namespace, and what it is rendered from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
 Delivery = Literal["argocd", "helm", "kubectl", "flux", "external"]
@@ -31,6 +31,13 @@ class Source:
     kind: ClassVar[str]
     inputs: frozenset[str] = frozenset()
     """The files that it reads. `inputs_of` works them out instead for the Kubernetes sources in this module."""
+    when_fetched: "Source | None" = None
+    """What is rendered in its place, where only files from elsewhere tell how. It stands in if they cannot be had."""
+
+    @property
+    def reads_submodules(self) -> bool:
+        """False if its controller leaves their folders empty."""
+        return True
 
     @property
     def renderer(self) -> str:
@@ -46,6 +53,7 @@ class KubernetesSource(Source):
     """Argo CD renders it, by rules that differ a little from those of the program alone."""
     override_files: tuple[str, ...] = ()
     """Where Argo CD looks for `.argocd-source` files. They are inputs even when they are absent."""
+    when_fetched: Source | None = None
 
     @property
     def renderer(self) -> str:
@@ -145,6 +153,28 @@ class OpaqueSource(Source):
     """The controller cannot render it either, so this is an error and not a gap."""
     hides_versions: bool = False
     """The images that run may not be those in the files, which must therefore not be promoted."""
+    is_pin: bool = False
+    """As in its `Gap`."""
+    when_fetched: Source | None = None
+
+
+def pinned_source(fetched: Source) -> Source:
+    """One of a pin's sources. Nothing stands in for it, and its gap says only why it could not be had."""
+    return OpaqueSource("", cause="remote", is_pin=True, when_fetched=fetched)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A target deploys another revision of this repository. Its own `sources` read this commit's files instead.
+
+    So an edit to those files shows what it will do once that revision has it.
+    """
+
+    revision: str
+    is_fixed: bool
+    """A tag, a commit or a range. A branch may be the very one that a pull request is merged into."""
+    sources: tuple[Source, ...]
+    """As the controller reads them."""
 
 
 Pruning = Literal["automatic", "manual", "never"]
@@ -184,6 +214,7 @@ class Target:
     """For a target that nothing declares: the file whose existence implies it."""
     conflict: str | None = None
     """Set if another target has the same chain of owners, which is an error in both."""
+    pin: Pin | None = None
     key: Chain = field(default=(), compare=False)
     """Its chain of owners. No other target of a commit has it, and it is the same target in another commit."""
     parent: Chain | None = field(default=None, compare=False)
@@ -201,8 +232,19 @@ class Target:
 
     def deploys_like(self, other: "Target") -> bool:
         """Whether the two differ in no more than the names that mergeops gives them."""
-        ours, theirs = ((each.sources, each.namespace, each.controller, each.conflict) for each in (self, other))
+        ours, theirs = (
+            (each.sources, each.pin, each.namespace, each.controller, each.conflict) for each in (self, other)
+        )
         return ours == theirs
+
+    @property
+    def at_pin(self) -> "Target":
+        """As it is really deployed."""
+        return replace(self, sources=self.pin.sources) if self.pin else self
+
+    @property
+    def is_at_pin(self) -> bool:
+        return bool(self.pin and self.pin.sources == self.sources)
 
     @property
     def remote_cluster(self) -> str | None:

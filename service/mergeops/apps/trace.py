@@ -25,6 +25,7 @@ MAX_EXPERIMENTS = 8
 MAX_SUSPECTS = 4
 # With more changed lines than this, only those that share a key or a value with the field are weighed.
 FEW_ROWS = 60
+IMAGE_KEYS = ("image", "newTag")
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,11 @@ class Tracer:
         decisive = [cause for _, cause in ranked[:MAX_SUSPECTS] if is_decisive(cause.row, steps, value)]
         suspects = list(dict.fromkeys(edit for edit, _ in ranked))[:MAX_SUSPECTS]
         edit, best = ranked[0]
+        if decisive != [best] and (bumps := self._bumps):
+            # No line here spells what another revision changes, so a bump is the cause unless a rendering says not.
+            suspects = list(dict.fromkeys([*(each for each, _ in bumps[:MAX_SUSPECTS]), *suspects]))
+            ranked = [*bumps, *ranked]
+            edit, best = ranked[0]
         if decisive != [best] and (is_important or len(self._edits) <= MAX_EXPERIMENTS):
             if len(self._edits) > 1:
                 edit = next((each for each in suspects if self._matters(each, change, steps)), edit)
@@ -188,6 +194,15 @@ class Tracer:
     def _added(self) -> dict[tuple[str, int], Cause]:
         return {(cause.path, cause.line): cause for _, cause in self._all if cause.side == "head"}
 
+    @cached_property
+    def _bumps(self) -> list[tuple[Edit, Cause]]:
+        """The changed lines that name a revision or a file which only one side fetched, added ones first."""
+        moved = self._target.was.fetched ^ self._target.now.fetched
+        words = {each.revision.removeprefix("refs/tags/") or each.address for each in moved}
+        found = (each for each in self._all if any(word in each[1].row.text for word in words))
+        # An image's tag is often the same commit as the base's revision.
+        return sorted(found, key=lambda each: (each[1].side != "head", each[1].row.line.key in IMAGE_KEYS))
+
     def group_of(self, cause: Cause) -> tuple[str, str, int]:
         """Lines that were removed together are one cause. Each added line is its own."""
         is_cut_out = cause.side == "base" and cause.path in self._head.tree.files
@@ -233,6 +248,8 @@ class Tracer:
         if not target or (edit not in self._undone and len(self._undone) >= MAX_EXPERIMENTS):
             return False
         if edit not in self._undone:
+            if edit.path in self._head.tree.submodules:
+                return False  # It is no text that could be edited back.
             lines = _lines(self._head.tree, edit.path)
             lines[edit.position : edit.position + len(edit.added)] = [row.text for row in edit.removed]
             self._undone[edit] = self._head.rendered_with(target, {edit.path: "\n".join([*lines, ""]).encode()})
@@ -265,6 +282,8 @@ def _has_effect(row: Row) -> bool:
 
 
 def _lines(tree: Tree, path: str) -> list[str]:
+    if path in tree.submodules:
+        return [f"Subproject commit {tree.submodules[path]}"]  # As git's diff shows it.
     try:
         return [] if is_binary(tree.content(path)) else split_lines(tree.text(path))
     except InputError:

@@ -31,7 +31,9 @@ class Mount:
     """What a message calls its root, such as `github.com/acme/base@v1`."""
     content: Snapshot | Mapping[str, bytes]
     at: str = ""
-    """A submodule's path. Anything else is put in a reserved folder, by its name."""
+    """Its root, where that is given, as a submodule's is. Otherwise it is put in a reserved folder, by its name."""
+    address: str = ""
+    """Of a git repository. Those of its submodules may be relative to it."""
 
     @property
     def root(self) -> str:
@@ -59,16 +61,26 @@ class Tree:
         files: Mapping[str, File] | None = None,
         blobs: dict[str, bytes] | None = None,
         mounts: Mapping[str, Mount] | None = None,
+        origin: Mount | None = None,
     ) -> None:
         snapshot.follow_secrets(RepositoryFlows)
         self.snapshot = snapshot
         self.files = snapshot.files if files is None else files
         self.mounts = mounts or {}
         """By their roots."""
+        self.origin = origin
+        """Set if the whole tree is from elsewhere."""
         self._blobs = {} if blobs is None else blobs
 
     def at(self, snapshot: Snapshot) -> "Tree":
         return Tree(snapshot, blobs=self._blobs)
+
+    def of(self, origin: Mount) -> "Tree":
+        """Another repository or an artifact, with none of this tree's files."""
+        if isinstance(origin.content, Snapshot):
+            return Tree(origin.content, None, self._blobs, origin=origin)
+        files = {path: self._kept(path, content) for path, content in origin.content.items()}
+        return Tree(self.snapshot, files, self._blobs, origin=origin)
 
     def edited(self, edits: Mapping[str, bytes | None]) -> "Tree":
         """None deletes a file."""
@@ -77,20 +89,21 @@ class Tree:
             old = files.pop(path, None)
             if content is not None:
                 files[path] = self._kept(path, content, old.mode if old else "100644")
-        return Tree(self.snapshot, files, self._blobs, self.mounts)
+        return Tree(self.snapshot, files, self._blobs, self.mounts, self.origin)
 
     def mounting(self, mount: Mount) -> "Tree":
         """With the mount's files under `mount.root`, in place of any that were there."""
         root = mount.root
         if root in self.mounts:
             return self
-        files = {path: file for path, file in self.files.items() if not is_within(path, root) and path != MOUNTS}
+        in_the_way = {root, *ancestors(root), *self.under(root)}
+        files = {path: file for path, file in self.files.items() if path not in in_the_way}
         if isinstance(mount.content, Snapshot):
             added = [file._replace(path=f"{root}/{path}") for path, file in mount.content.files.items()]
         else:
             added = [self._kept(f"{root}/{path}", content) for path, content in mount.content.items()]
         files |= {each.path: each for each in added if each.path == posixpath.normpath(each.path)}
-        return Tree(self.snapshot, files, self._blobs, {**self.mounts, root: mount})
+        return Tree(self.snapshot, files, self._blobs, {**self.mounts, root: mount}, self.origin)
 
     def mount_of(self, path: str) -> Mount | None:
         """The innermost mount that holds a file or a folder. None if it is this repository's."""
@@ -106,14 +119,15 @@ class Tree:
 
     def with_mount_names(self, text: str) -> str:
         """A message, with the name of each mount in place of its reserved folder."""
-        for root, mount in self.mounts.items():
-            text = text if mount.at else text.replace(root, mount.name)
+        for root in sorted((each for each in self.mounts if MOUNTS in each), key=len, reverse=True):
+            text = text.replace(root, self.mounts[root].name)
         return text
 
     @cached_property
     def submodules(self) -> dict[str, str]:
         """The commit of each that is not mounted, by its path. A mounted repository may have its own."""
-        found = dict(self.snapshot.submodules)
+        is_from_git = not self.origin or isinstance(self.origin.content, Snapshot)
+        found = dict(self.snapshot.submodules) if is_from_git else {}
         for root, mount in self.mounts.items():
             if isinstance(mount.content, Snapshot):
                 found |= {f"{root}/{path}": commit for path, commit in mount.content.submodules.items()}

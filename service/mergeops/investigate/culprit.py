@@ -136,6 +136,7 @@ def _linked(
     redactor: Redactor,
 ) -> Traced:
     redactor = redactor.also(secrets_in([*change.was.resources, *change.now.resources]))
+    redactor = redactor.also(change.was.secrets | change.now.secrets)
     comparison = past.comparison(commit)
     for side in (comparison.base, comparison.head):
         redactor = redactor.also(secrets_in_values(side.tree, [change.target]))

@@ -173,7 +173,7 @@ def _may_lack_values(change: TargetChange) -> bool:
     installers = set(change.now.installed_by.values())
     releases = (each for each in change.now.resources if each.identity in installers)
     has_outside_values = bool(change.now.gaps) and any(dig(each.body, "spec", "valuesFrom") for each in releases)
-    return is_first_guess or has_outside_values or any(each.unseen_values for each in charts)
+    return is_first_guess or has_outside_values or any(each.unseen_values for each in charts if change.now.omissions)
 
 
 def _listed(items: set[str]) -> str:

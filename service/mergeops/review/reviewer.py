@@ -34,6 +34,7 @@ def redactor_for(comparison: Comparison) -> Redactor:
     rendered = (each for target in comparison.targets for each in (*target.was.resources, *target.now.resources))
     stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
     known = set(secrets_in([*filter(None, sides), *stores]))
+    known.update(*(each.was.secrets | each.now.secrets for each in comparison.targets))
     changed = [each.target for each in comparison.targets if each.changes or each.now.error]
     for side in (comparison.base, comparison.head):
         known.update(secrets_in_values(side.tree, changed))
@@ -106,8 +107,17 @@ def review_change(
         review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))
     if review.touches_infrastructure:
         review.notes += map(redactor.text, unmatched_entries(comparison.base, comparison.head))
-    review.notes += map(redactor.text, contexts.notes)
+    review.notes += map(redactor.text, [*contexts.notes, *_pin_notes(comparison)])
     return review, [each for each in violations if each.in_plan != "risk"]
+
+
+def _pin_notes(comparison: Comparison) -> list[str]:
+    ahead = (each.target for each in comparison.targets if each.is_ahead_of_pin and each.changes)
+    return [
+        f"{each.label} is pinned to {each.pin.revision}. It gets the changes to its files once that pin has them."
+        for each in ahead
+        if each.pin
+    ]
 
 
 def _same_secret(written: Finding, rendered: Finding) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.catalog.words import without_environment
 from mergeops.apps.diff import diff_resources
-from mergeops.apps.display import secrets_in, secrets_in_values, shown
+from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, steps_to, value_at
 from mergeops.apps.origin import find_origin
 from mergeops.apps.targets import Target
@@ -57,7 +57,7 @@ class EffectiveValue(Tool):
         catalog = workspace.catalog
         target = find_target(catalog, self.app, self.environment, with_terraform=True)
         resources = _rendered(workspace, target, output)
-        redactor = workspace.main.redactor.also([*secrets_in(resources), *secrets_in_values(catalog.tree, [target])])
+        redactor = workspace.main.redactor.also([*secrets_in(resources), *catalog.secrets_in_values([target])])
         fields = _best_fields(resources, parse_query(self.field, workspace.environments))
         if not fields:
             output.say(f"No rendered field of {target.label} matches. It is unset, or is called something else.")
@@ -90,7 +90,7 @@ class CompareEnvironments(Tool):
         workspace.catalog.render_all(targets)
         one, other = ([_neutral(r, each, workspace) for r in _rendered(workspace, each, output)] for each in targets)
         redactor = workspace.main.redactor.also(
-            [*secrets_in([*one, *other]), *secrets_in_values(workspace.catalog.tree, targets)]
+            [*secrets_in([*one, *other]), *workspace.catalog.secrets_in_values(targets)]
         )
         output.say(f"{targets[0].label} -> {targets[1].label}")
         for change in diff_resources(one, other):

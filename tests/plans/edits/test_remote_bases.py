@@ -48,7 +48,7 @@ def test_a_new_tag_drops_the_digest(edit):
 
 def test_what_may_be_a_sidecar_is_asked_about(edit):
     files = remote_overlays(image("proxy"))
-    with pytest.raises(ChoiceNeededError, match="is remote, and was not fetched") as raised:
+    with pytest.raises(ChoiceNeededError, match="was not fetched") as raised:
         edit(files, SET_IMAGE)
     (choice,) = raised.value.choices
     assert edit(files, SetImage(app=choice, environment="prod", image="v9"))[0] == changed(
@@ -86,7 +86,7 @@ def test_an_entry_that_another_environment_reads_is_refused(edit):
 def test_a_workload_with_no_entry_is_refused_with_the_cause(edit):
     files = overlays(workload("agent"), prod=REMOTE + COUNT)
     files[PROD_OVERLAY] += "- {name: other, count: 1}\n"
-    with pytest.raises(InputError, match=r"api in prod.* is remote, and was not fetched"):
+    with pytest.raises(InputError, match=r"api in prod.* was not fetched"):
         edit(files, SetImage(app="web", environment="prod", image="v9"))
 
 

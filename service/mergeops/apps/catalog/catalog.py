@@ -22,7 +22,9 @@ from mergeops.apps.catalog.owners import Owners
 from mergeops.apps.catalog.path_hints import Places
 from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
-from mergeops.apps.inputs import KnownInputs, submodules_read_by, with_submodule_gaps
+from mergeops.apps.display import secrets_in_values
+from mergeops.apps.inputs import KnownInputs, submodules_read_by
+from mergeops.apps.render.remote_files import GITMODULES
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import installers_for, render
 from mergeops.apps.targets import Chain, Source, Target
@@ -106,6 +108,17 @@ class Catalog:
         node = self._nodes_by_key.get(target.key)
         return node.declaration if node else None
 
+    def unfollowed(self, owner: Target) -> list[TargetNode]:
+        """What the fetched files of a target declare. The graph leaves that out, or every review would fetch them."""
+        rendered = self.rendered(owner)
+        objects = [each.body for each in rendered.resources if each.family == "kubernetes" and rendered.fetched]
+        files, declaration = frozenset(self.inputs(owner) | owner.defined_by), self.declaration_of(owner)
+        found = [
+            each for body in objects if (each := Declaration(body, owner.home, files, objects, declaration)).deploys
+        ]
+        followed = [(each.declaration.generated_by or each.declaration).body for each in self.nodes if each.declaration]
+        return self._owners.nodes([each for each in found if each.body not in followed], TargetNode(owner))
+
     def owners_of(self, target: Target) -> list[Target]:
         """The target that deploys its declaration, then that one's, and so on."""
         parent = self.by_key.get(target.parent) if target.parent else None
@@ -119,7 +132,8 @@ class Catalog:
                 further = [each.inputs(source, own) for each in installers_for(self.layout, source, own)]
                 self._borrowed[source] = {path for _, borrowed in further for path in borrowed}
                 files = own.union(self._borrowed[source], *(deployed for deployed, _ in further))
-                self._inputs[source] = files | submodules_read_by(self.tree, source, files)
+                submodules = submodules_read_by(self.tree, source, files)
+                self._inputs[source] = files | submodules | ({GITMODULES} if submodules else set())
         return set().union(*(self._inputs[source] for source in target.sources))
 
     def existing_inputs(self, target: Target) -> set[str]:
@@ -135,6 +149,10 @@ class Catalog:
             self._rendered[target] = replace(rendered, error=target.conflict) if target.conflict else rendered
         return self._rendered[target]
 
+    def secrets_in_values(self, targets: Sequence[Target]) -> set[str]:
+        """Those in the values files of their charts, here or fetched."""
+        return set(secrets_in_values(self.tree, targets)).union(*(self.rendered(each).secrets for each in targets))
+
     def render_all(self, targets: Iterable[Target]) -> None:
         render_together([(self, target) for target in targets])
 
@@ -144,15 +162,15 @@ class Catalog:
         if target.defined_by.isdisjoint(edits) and not any(path.endswith((".tf", ".tofu")) for path in edits):
             return edited.rendered(target)
         same = edited.by_key.get(target.key)
+        same = same.at_pin if same and target.is_at_pin else same
         return edited.rendered(same) if same else Rendered(error=f"{target.label} would no longer be declared")
 
     def _render_once(self, target: Target) -> Rendered:
         inputs = self.inputs(target)
-        content = frozenset((path, self.tree.files.get(path)) for path in inputs)
+        content = frozenset((path, self.tree.files.get(path) or self.tree.submodules.get(path)) for path in inputs)
         key = (target.sources, target.namespace, content)
         if key not in self._by_content:
-            rendered = render(self.layout, target, self.fetcher)
-            self._by_content[key] = with_submodule_gaps(rendered, sorted(inputs & self.tree.submodules.keys()))
+            self._by_content[key] = render(self.layout, target, self.fetcher)
         return self._by_content[key]
 
     @cached_property
@@ -160,10 +178,14 @@ class Catalog:
         return {each.target.key: each for each in self.nodes}
 
     @cached_property
+    def _owners(self) -> Owners:
+        return Owners(self, self._written)
+
+    @cached_property
     def _graph(self) -> tuple[Graph, Orphans]:
-        owners, orphans = Owners(self, self._written), Orphans(self, self._written)
+        orphans = Orphans(self, self._written)
         inference = Inference(self.layout, self.places)
-        return Graph(self, owners, inference, orphans, self.config), orphans
+        return Graph(self, self._owners, inference, orphans, self.config), orphans
 
     def _named(self, nodes: Sequence[TargetNode]) -> list[Target]:
         naming = Naming(nodes, self.places, self.config.layout)

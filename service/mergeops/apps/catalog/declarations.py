@@ -9,7 +9,7 @@ from typing import Any
 
 from mergeops.apps.documents import load
 from mergeops.apps.render.rendered import objects_in
-from mergeops.apps.targets import Source
+from mergeops.apps.targets import Pin, Source
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
@@ -69,6 +69,7 @@ class DeclaredSources:
     """The folder of this repository that it points at, if there is one."""
     files: frozenset[str] = frozenset()
     """Files besides the declaration's own whose content was read to work out `sources`."""
+    pin: Pin | None = None
 
 
 def declarations_in(tree: Tree, paths: Iterable[str]) -> Iterator[Declaration]:

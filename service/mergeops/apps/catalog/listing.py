@@ -43,7 +43,8 @@ class AppList(BaseModel):
 def listed_target(catalog: Catalog, target: Target) -> ListedTarget:
     root = [target, *catalog.owners_of(target)][-1]
     chain = [target.key[0], *(each for each in target.key[1:] if _is_owner(each))] if target.controller else []
-    problems = [target.conflict, *(each.reason for each in target.sources if isinstance(each, OpaqueSource))]
+    opaque = (each for each in target.sources if isinstance(each, OpaqueSource) and not each.when_fetched)
+    problems = [target.conflict, *(each.reason for each in opaque if not each.is_pin)]
     if tool := catalog.wrapping_tool(target):
         problems.append(f"It seems to be deployed through {tool}, whose environments and values are not known.")
     return ListedTarget(

@@ -216,7 +216,7 @@ def _holds(catalog: Catalog, target: Target, name: str, counting: set[str]) -> b
     if any(each.name == name and (pod_spec_path(each) or is_release(each.body)) for each in rendered.resources):
         return True
     # Kustomize rejects a `replicas` entry that matches no workload, so this one is in a remote base.
-    return any(gap.cause == "remote" for gap in rendered.omissions) and bool(counting & catalog.inputs(target))
+    return any(gap.cause != "limit" for gap in rendered.omissions) and bool(counting & catalog.inputs(target))
 
 
 def _counted_by(catalog: Catalog, kustomization: str) -> list[object]:

@@ -53,7 +53,7 @@ class Owners:
 
     def written_nodes(self) -> list[TargetNode]:
         """A node for each declaration in the repository, as if it were applied by hand."""
-        return self._nodes(self._written.standalone, None)
+        return self.nodes(self._written.standalone, None)
 
     def may_declare(self, node: TargetNode) -> bool:
         return not self._written.declaring_files.isdisjoint(self.deployed_files(node))
@@ -101,7 +101,7 @@ class Owners:
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.
             whole = (each for each in self._written.standalone if each.home in files)
-            return self._nodes([replace(each, owner=node.declaration) for each in whole], node)
+            return self.nodes([replace(each, owner=node.declaration) for each in whole], node)
         written = [each for each in self._written.deploying if each.home in files]
         homes = {each.home for each in written}
         is_transformed = any(map(self._transforms, node.target.sources))
@@ -113,7 +113,7 @@ class Owners:
             if declaration.deploys:
                 found = self._homes(declaration, written, files)
                 declarations.append(replace(declaration, home=found[0], files=frozenset({*found, *shared})))
-        children = self._nodes(declarations, node)
+        children = self.nodes(declarations, node)
         return (
             list(map(self._unless_blank, children)) if node.target.inferred_from and not node.values_files else children
         )
@@ -148,7 +148,7 @@ class Owners:
         wrapper = wrapping_kustomization(source)
         return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
 
-    def _nodes(self, declarations: Sequence[Declaration], parent: TargetNode | None) -> list[TargetNode]:
+    def nodes(self, declarations: Sequence[Declaration], parent: TargetNode | None) -> list[TargetNode]:
         nodes: list[TargetNode] = []
         for system in integrations():
             if system.finder and (own := [each for each in declarations if each.group_and_kind in system.owners]):

@@ -32,10 +32,13 @@ def overlays_for(sources: Sources, resource: Resource) -> Iterator[Overlay]:
     included = [folder for root in outermost for folder in _included_by(own[root]) if folder in own]
     shared = [folder for folder in included if own[folder].file in sources.sharing.with_peers]
     yield from (Overlay(own[folder], "kustomize") for folder in dict.fromkeys((*shared, *named, *outermost)))
-    if roots and sources.declaration and sources.target.delivery == "flux":
+    # What lies in another repository can be overridden only by its controller's object.
+    is_fetched = any(each.when_fetched for each in sources.target.sources)
+    if (roots or is_fetched) and sources.declaration and sources.target.delivery == "flux":
         yield Overlay(sources.declaration, "flux")
     for declared in sources.argocd_sources():
-        if from_root(dig(declared.data, "path")) in roots:
+        is_remote_folder = is_fetched and dig(declared.data, "path") and not dig(declared.data, "helm")
+        if is_remote_folder or from_root(dig(declared.data, "path")) in roots:
             yield Overlay(declared.at("kustomize"), "argocd")
     for source in (each for each in sources.target.sources if isinstance(each, KustomizeSource)):
         yield from (Overlay(each.at("kustomize"), "argocd") for each in sources.override_documents(source))

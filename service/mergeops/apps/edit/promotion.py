@@ -16,8 +16,9 @@ from mergeops.apps.edit.overlays import new_patch, overlays_for
 from mergeops.apps.edit.places import Assignment, Sources
 from mergeops.apps.edit.releases import releases_of
 from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, Slot, image_slots
+from mergeops.apps.render.remote_files import shown_address
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.targets import HelmSource, OpaqueSource, RemoteChart
+from mergeops.apps.targets import HelmSource, OpaqueSource, RemoteChart, Target
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource, dig, leaves
 from mergeops.core.versions import is_older
@@ -61,7 +62,7 @@ def remote_charts(sources: Sources, rendered: Rendered) -> list[RemoteChart]:
 
 def promote(catalog: Catalog, sources: Sequence[EditSubject], destinations: Sequence[EditSubject]) -> Draft:
     catalog.render_all(each.target for each in (*sources, *destinations))
-    origins = [Draft.of(catalog, each.target) for each in sources]
+    origins = [_as_deployed(catalog, each.target) for each in sources]
     if all(each in sources for each in destinations):
         raise InputError(f"The source and the destination are both {destinations[0].target.label}.")
     for origin in origins:
@@ -74,6 +75,17 @@ def promote(catalog: Catalog, sources: Sequence[EditSubject], destinations: Sequ
     return on_every_cluster(catalog, destinations, partial(_promote_one, origins[0], sources[0]))
 
 
+def _as_deployed(catalog: Catalog, target: Target) -> Draft:
+    """A source that is pinned to a tag or a commit runs what that revision has."""
+    if not target.pin or not target.pin.is_fixed:
+        return Draft.of(catalog, target)
+    if gap := next((gap for gap in catalog.rendered(target.at_pin).gaps if gap.is_pin), None):
+        raise InputError(
+            f"Git does not show what {target.label} runs. It deploys {target.pin.revision}. {gap.reason} {BY_TAG}"
+        )
+    return Draft.of(catalog, target.at_pin)
+
+
 def _versions_run(origin: Draft, subject: EditSubject) -> tuple[str, ...]:
     images = [str(each.image) for each in sorted(_slots(origin, subject), key=lambda each: each.label)]
     charts = sorted(f"{each.name} {each.version}" for each in remote_charts(origin.sources, origin.rendered))
@@ -83,8 +95,13 @@ def _versions_run(origin: Draft, subject: EditSubject) -> tuple[str, ...]:
 def _promote_one(origin: Draft, source: EditSubject, draft: Draft, destination: EditSubject) -> Draft:
     draft.require_rendering()
     versions, theirs = list(_chart_versions(origin, draft, destination)), _slots(origin, source)
+    unfetched = [gap.reason for gap in origin.rendered.gaps if gap.remote and not gap.release]
+    unfetched = list(map(origin.catalog.tree.snapshot.redactor.text, unfetched))
     if not theirs and not versions:
-        raise InputError(f"{source.target.label} shows no image or chart version to promote. {BY_HAND}")
+        raise InputError(
+            " ".join([f"{source.target.label} shows no image or chart version to promote.", *unfetched, BY_HAND])
+        )
+    draft = draft.warning(*(f"{each} Its images are not carried." for each in unfetched))
     # A chart's version may bring its images with it, so it goes first.
     for goal in versions:
         draft = draft.meeting(goal)
@@ -92,7 +109,7 @@ def _promote_one(origin: Draft, source: EditSubject, draft: Draft, destination: 
         draft = _with_image_of(slot, draft, destination)
     if undone := [each.label for each in theirs if _with_image_of(each, draft, destination).files != draft.files]:
         raise InputError(f"In {destination.target.label}, one value sets {undone[0]} and another image. {BY_HAND}")
-    return draft.warning(*_charts_left_behind(origin, draft))
+    return draft.warning(*_charts_left_behind(origin, draft), *_remotes_left_behind(origin, draft))
 
 
 def _refuse_unknown_origin(origin: Draft) -> None:
@@ -100,7 +117,7 @@ def _refuse_unknown_origin(origin: Draft) -> None:
     for source in origin.target.sources:
         if isinstance(source, OpaqueSource) and source.hides_versions:
             raise InputError(f"Git does not show what {origin.target.label} runs. {source.reason} {BY_TAG}")
-        if isinstance(source, HelmSource) and source.unseen_values:
+        if isinstance(source, HelmSource) and source.unseen_values and origin.rendered.omissions:
             unseen = ", ".join(source.unseen_values)
             raise InputError(f"What {origin.target.label} runs may be set in {unseen}, which was not read. {BY_TAG}")
 
@@ -113,6 +130,17 @@ def _charts_left_behind(origin: Draft, draft: Draft) -> Iterator[str]:
     )
     for name in (name for name in ours if theirs.get(name, ours[name]) != ours[name]):
         yield f"The chart {name} stays at {ours[name]}, while {origin.target.label} has {theirs[name]}."
+
+
+def _remotes_left_behind(origin: Draft, draft: Draft) -> Iterator[str]:
+    """A new image may need the manifests that came with it."""
+    theirs = dict(origin.rendered.fetched - draft.rendered.fetched)
+    for address, revision in sorted(draft.rendered.fetched - origin.rendered.fetched):
+        if address in theirs:
+            yield (
+                f"{shown_address(address)} stays at {revision or 'HEAD'}, "
+                f"while {origin.target.label} has {theirs[address] or 'HEAD'}."
+            )
 
 
 def _slots(draft: Draft, subject: EditSubject) -> list[Slot]:

@@ -1,6 +1,6 @@
-"""Edits a workload that lies in a remote base, through the `images` or `replicas` entry that it already has.
+"""Edits a workload that lies in a remote base that could not be fetched, through its `images` or `replicas` entry.
 
-The base is not fetched, so no rendering proves such an edit. It is made only where an entry leaves no doubt.
+No rendering proves such an edit. It is made only where an entry leaves no doubt.
 """
 
 import posixpath
@@ -82,7 +82,7 @@ def _project_of(address: str) -> str:
 
 def _entries(draft: Draft, key: str) -> list[FileLocation]:
     """Return the entries of the kustomizations that include a remote base."""
-    if not any(gap.cause == "remote" for gap in draft.rendered.omissions):
+    if not any(gap.remote for gap in draft.rendered.omissions):
         return []
     inputs = draft.catalog.inputs(draft.target)
     holders = (each for each in draft.sources.kustomizations if each.file in inputs and each.items(key))
@@ -148,7 +148,7 @@ def _may_be_overridden(draft: Draft, entry: FileLocation) -> InputError:
 
 
 def _cause(draft: Draft) -> str:
-    reason = next(gap.reason for gap in draft.rendered.omissions if gap.cause == "remote")
+    reason = next(gap.reason for gap in draft.rendered.omissions if gap.remote)
     return f"{draft.target.label} was not rendered in full. {draft.catalog.tree.snapshot.redactor.text(reason)}"
 
 

@@ -80,9 +80,9 @@ def counterpart(base: Catalog, edited: Catalog, target: Target, files: Collectio
 
 
 def _may_change_remote_base(catalog: Catalog, target: Target, files: Collection[str]) -> bool:
-    """What an edit does to a remote base cannot be seen, so it counts as a change."""
+    """What an edit does to a base that was not fetched cannot be seen, so it counts as a change."""
     rendered = catalog.rendered(target)
-    if not any(gap.cause == "remote" and not gap.release for gap in rendered.omissions):
+    if not any(gap.cause != "limit" and not gap.release for gap in rendered.omissions):
         return False
     read = catalog.deployed_inputs(target).intersection(files)
     return any(not rendered.resources or posixpath.basename(path) in FILE_NAMES for path in read)

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from mergeops.apps.documents import load
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, ResourceIdentity, dig
@@ -16,6 +16,13 @@ DOCUMENT_START = re.compile(r"^---\r?\n", re.MULTILINE)
 OBJECT_KEYS = {"apiVersion", "kind", "spec", "data"}
 # What a list in place of a name, or the like, raises. One such file must not cost the whole review.
 SHAPE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class RemoteRevision(NamedTuple):
+    """Files from elsewhere, as a declaration names them."""
+
+    address: str
+    revision: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,10 @@ class Gap:
     """A digest of all that goes into the unseen part. A change that leaves it as it was cannot reach that part."""
     is_assumption: bool = False
     """Every object was rendered, but on an assumption that git cannot confirm, such as which APIs a cluster has."""
+    remote: RemoteRevision | None = None
+    """The repository or the file that could not be had."""
+    is_pin: bool = False
+    """This commit's files were rendered in place of another revision of this repository."""
 
 
 def fingerprint_of(*parts: Any) -> str:
@@ -58,11 +69,20 @@ class Rendered:
     moved: dict[str, str] = field(default_factory=dict)
     forgotten: set[str] = field(default_factory=set)
     """Terraform's `moved` and `removed` blocks."""
+    fetched: set[RemoteRevision] = field(default_factory=set)
+    """The other repositories, revisions and files that went into it."""
+    secrets: set[str] = field(default_factory=set, repr=False)
+    """Those in fetched values files. A template may move one to where nothing else gives it away."""
 
     @property
     def omissions(self) -> list[Gap]:
         """The gaps through which objects may be missing."""
         return [gap for gap in self.gaps if not gap.is_assumption]
+
+    def unfetched_unlike(self, other: "Rendered") -> list[Gap]:
+        """Its gaps for the remote sources that another rendering of the target either has, or does without."""
+        shared = {gap.remote.address for gap in other.gaps if gap.remote}
+        return [gap for gap in self.gaps if gap.remote and gap.remote.address not in shared]
 
     def counterpart(self, resource: Resource) -> Resource | None:
         """Of a resource from another rendering."""
@@ -78,6 +98,8 @@ class Rendered:
         self.blanked |= other.blanked
         self.moved |= other.moved
         self.forgotten |= other.forgotten
+        self.fetched |= other.fetched
+        self.secrets |= other.secrets
 
 
 def shape_problem(error: Exception) -> str:

@@ -8,7 +8,9 @@ from functools import cache
 from typing import Any, Protocol, TypeVar
 
 from mergeops.apps.documents import MANIFEST_SUFFIXES
+from mergeops.apps.render.remote_files import UnfetchedError
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, shape_problem
+from mergeops.apps.render.submodules import with_submodules
 from mergeops.apps.targets import KubernetesSource, OpaqueSource, Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
@@ -58,10 +60,10 @@ class Installer(ABC):
 
 def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
-    rendered, renderers = Rendered(), [renderer_named(each.renderer) for each in target.sources]
+    rendered, renderers = Rendered(), [renderer_named((each.when_fetched or each).renderer) for each in target.sources]
     try:
-        for source, renderer in zip(target.sources, renderers, strict=True):
-            rendered.add(renderer.render(layout.tree, source, target.namespace, fetcher))
+        for source in target.sources:
+            rendered.add(render_fetching(layout.tree, source, target.namespace, fetcher))
         for applied in dict.fromkeys(each.applied for each in renderers if each.applied):
             everything, rendered.resources = rendered.resources, applied(rendered.resources)
             kept = set(rendered.resources)
@@ -74,6 +76,21 @@ def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher) -> Rendere
     except SHAPE_ERRORS as error:
         return Rendered(gaps=[Gap(f"{target.label} was not rendered: {shape_problem(error)}.")])
     return rendered
+
+
+def render_fetching(tree: Tree, source: Source, namespace: str | None, fetcher: Fetcher) -> Rendered:
+    """Renders one source, with the submodules or the other repository that it reads."""
+    if not source.when_fetched:
+        return with_submodules(
+            tree,
+            source,
+            fetcher,
+            lambda files: renderer_named(source.renderer).render(files, source, namespace, fetcher),
+        )
+    try:
+        return renderer_named(source.when_fetched.renderer).render(tree, source.when_fetched, namespace, fetcher)
+    except UnfetchedError as error:
+        return error.explaining(renderer_named(source.renderer).render(tree, source, namespace, fetcher))
 
 
 @cache
@@ -114,5 +131,5 @@ def _mention_any(tree: Tree, files: Iterable[str], kinds: Sequence[str]) -> bool
 
 
 def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
-    gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption)
+    gap = Gap(source.reason, None, None, source.cause, source.fingerprint, source.is_assumption, is_pin=source.is_pin)
     return Rendered(error=source.reason) if source.is_rejected else Rendered(gaps=[gap])

@@ -139,7 +139,7 @@ def _host(chart: RemoteChart) -> str:
 
 
 def _opaque(targets: Sequence[Target]) -> Iterator[Decision]:
-    sources = ((each.label, one) for each in targets for one in each.sources)
+    sources = ((each.label, one) for each in targets for one in each.sources if not one.when_fetched)
     if reasons := [f"{label} ({source.reason})" for label, source in sources if isinstance(source, OpaqueSource)]:
         text = f"These cannot be rendered: {listed(reasons)}. If their files are here, give each a `path` under `apps`."
         yield Decision("rendering", text)

@@ -110,6 +110,7 @@ class ApplicationFinder(Finder):
             namespace=text_at(destination, "namespace"),
             delivery="argocd",
             controller=controller,
+            pin=found.pin,
             key=(*([application_set.reference] if application_set else []), application.reference),
             home=application.home,
             defined_by=application.files | found.files,

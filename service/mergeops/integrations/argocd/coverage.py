@@ -17,14 +17,23 @@ from mergeops.integrations.argocd.render.clusters import KnownClusters, cluster_
 
 
 def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
-    """An Argo CD source in git is rendered from the PR's own files, whichever repository and revision it had."""
+    """Two addresses may both be taken for this repository's, and a revision that was left may not be at hand."""
+    renderings = [side for each in comparison.targets for side in (each.was, each.now)]
+    remotes = (one for each in renderings for one in (*each.fetched, *(gap.remote for gap in each.gaps)) if one)
+    elsewhere = {word for each in remotes for word in each}
     for change in (each for each in target.changes if each.resource.group == "argoproj.io"):
         for field in (each for each in change.fields if each.steps[-1:] in (("repoURL",), ("targetRevision",))):
             source = value_at(change.resource.body, field.steps[:-1])
             is_from_git = not dig(source, "chart") and not str(dig(source, "repoURL")).startswith("oci://")
             # A revision that is named now is a gap of the Application's own target.
             is_unpinned = revision_of(field.before) and not revision_of(field.after)
-            if is_from_git and field.before and (is_unpinned or (field.steps[-1] == "repoURL" and field.after)):
+            is_compared = not elsewhere.isdisjoint(map(str, (field.before, field.after)))
+            if (
+                is_from_git
+                and field.before
+                and not is_compared
+                and (is_unpinned or (field.steps[-1] == "repoURL" and field.after))
+            ):
                 reason = (
                     f"{change.resource.label} has a new `{field.steps[-1]}`, and the other side was not fetched. "
                     "Compare the two yourself."

@@ -25,7 +25,7 @@ INTEGRATION = Integration(
     },
     finder="catalog:KustomizationFinder",
     owners=[("kustomize.toolkit.fluxcd.io", "Kustomization")],
-    renderers={"flux": "render.build:RENDERER"},
+    renderers={"flux": "render.build:RENDERER", "flux-fetched": "render.fetching:RENDERER"},
     installer="render.objects:FluxObjects",
     installs=["HelmRelease", "HelmChart"],
     editor="edit:FluxEditor",

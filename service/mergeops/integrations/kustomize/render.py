@@ -1,4 +1,4 @@
-"""Builds a kustomization. Kustomize is given only local files that were checked, and never a plugin."""
+"""Builds a kustomization. Kustomize is given only files that were checked, and never a plugin."""
 
 import json
 import posixpath
@@ -7,16 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from mergeops.apps.inputs import source_closure, wrapping_kustomization
+from mergeops.apps.inputs import wrapping_kustomization
 from mergeops.apps.kustomizations import INCLUDES, PLUGINS, REMOTE, Closure, kustomization_in
 from mergeops.apps.render import sandbox
+from mergeops.apps.render.remote_bases import fetched_closure
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, missing_header, output_documents
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import KustomizeSource
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import MOUNTS, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.kustomize.partial import ABSENT_OBJECT, without_what_needs_it
 from mergeops.remote.fetcher import Fetcher
 
 INFLATED = ".mergeops-charts.yaml"
@@ -26,11 +28,7 @@ PREAMBLE = re.compile(r"^kustomize: .*recursed accumulation of path (?='[^']*': 
 # It quotes all of a generator's literals, or a whole patch, and either may be a Secret's.
 QUOTED_LITERALS = re.compile(r"literal sources \[.*", re.DOTALL)
 QUOTED_PATCH = re.compile(r" with config: `.*`(?=: )|(?<=JSON patch) from \[.*", re.DOTALL)
-# How it says that a patch, a generator or a replacement refers to an object that is not there.
-ABSENT_OBJECT = re.compile(
-    r"no matches for|no resource matches|failed to find unique target|cannot merge or replace|nothing selected"
-    r"|does not match a config|cannot be mapped to a field"
-)
+MAX_PARTIAL_BUILDS = 20
 
 
 def render_kustomize(
@@ -41,39 +39,57 @@ def render_kustomize(
     read_output: Callable[[str], list[Any]] = output_documents,
 ) -> Rendered:
     """`read_output` is for a controller that changes the text that Kustomize prints."""
-    closure = source_closure(tree, source)
+    fetched = fetched_closure(tree, source, fetcher)
+    tree, closure = fetched.tree, fetched.closure
     if closure.problems:
-        return Rendered(error=closure.problems[0])
-    rendered = Rendered(gaps=list(_gaps(closure)))
+        return Rendered(error=_named(tree, closure.problems[0]), fetched=fetched.fetched)
+    rendered = Rendered(gaps=[*fetched.gaps, *_gaps(closure)], fetched=fetched.fetched)
     try:
-        tree.preload(closure.files.values())
-        files = {f"repo/{at}": tree.content(path) for at, path in closure.files.items() if path in tree.files}
-        for path in closure.kustomizations:
-            files |= _prepared(tree, closure, path, _chart_objects(tree, source, closure, path, fetcher, rendered))
-        wrapper = _localised(tree, "", wrapping_kustomization(source))
-        wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
-        files["top/kustomization.yaml"] = _json(wrapper).encode()
-        output = sandbox.run(["kustomize", "build", _root(tree, source), *_load_restrictor(closure)], files)
-        documents = read_output(output)
+        charts = {path: _chart_objects(tree, source, closure, path, fetcher, rendered) for path in closure.charts}
+        documents = read_output(_built(tree, source, closure, charts, is_partial=bool(rendered.omissions)))
         rendered.resources += as_resources(documents, namespace)
         if problem := missing_header(documents):
             rendered.error = f"In Kustomize's output, {problem}"
     except sandbox.MissingProgramError as error:
         rendered.gaps.append(Gap(f"Not rendered: {error}"))
     except InputError as error:
-        message = _readable(str(error))
+        message = _named(tree, _readable(str(error)))
         if rendered.omissions and ABSENT_OBJECT.search(message):
             first = rendered.omissions[0]
             reason = f"It does not build without the part that is missing ({message}). {first.reason}"
-            return Rendered(gaps=[Gap(reason, cause=first.cause)])
+            return Rendered(gaps=[Gap(reason, cause=first.cause, remote=first.remote)])
         rendered.error = message
+    rendered.error = rendered.error and _named(tree, rendered.error)
     return rendered
 
 
+def _built(
+    tree: Tree, source: KustomizeSource, closure: Closure, charts: dict[str, list[dict[str, Any]]], *, is_partial: bool
+) -> str:
+    """What Kustomize prints. A partial build leaves out whatever needs an object that it lacks."""
+    tree.preload(closure.files.values())
+    files = {f"repo/{at}": tree.content(path) for at, path in closure.files.items() if path in tree.files}
+    wrapper = _localised(tree, "", wrapping_kustomization(source))
+    wrapper |= {key: [f"../repo/{each}" for each in wrapper[key]] for key in INCLUDES if key in wrapper}
+    files["top/kustomization.yaml"] = _json(wrapper).encode()
+    retries = MAX_PARTIAL_BUILDS if is_partial else 0
+    while True:
+        for path in closure.kustomizations:
+            files |= _prepared(tree, closure, path, charts.get(path, []))
+        try:
+            return sandbox.run(["kustomize", "build", _root(tree, source), *_load_restrictor(closure)], files)
+        except sandbox.RenderError as error:
+            if not retries or not (smaller := without_what_needs_it(tree, closure, str(error))):
+                raise
+            closure, retries = smaller, retries - 1
+
+
+def _named(tree: Tree, message: str) -> str:
+    """Without the reserved folders in which fetched files lie."""
+    return re.sub(rf"{re.escape(MOUNTS)}/\w+/", "", tree.with_mount_names(message))
+
+
 def _gaps(closure: Closure) -> Iterator[Gap]:
-    for path, address in closure.remote:
-        reason = f"{address} is remote, and was not fetched. To have it reviewed, copy it into this repository."
-        yield Gap(reason, path, cause="remote")
     for path, kind in closure.plugins:
         yield Gap(f"{kind} is a plugin, and plugins are never run. Check its output yourself, or commit it.", path)
     for path, content in closure.kustomizations.items():
@@ -130,7 +146,7 @@ def _prepared(tree: Tree, closure: Closure, path: str, objects: list[dict[str, A
 
 
 def _localised(tree: Tree, folder: str, content: dict[str, Any]) -> dict[str, Any]:
-    """Without charts and remote includes, and with symlinked folders replaced by their targets."""
+    """Without charts, and with symlinked folders replaced by their targets."""
     local = {key: value for key, value in content.items() if key.lower() not in HELM_KEYS}
     for key in [key for key in local if key.lower() in INCLUDES]:
         entries = [str(each) for _, each in items_at(local, key) if each and not REMOTE.match(str(each))]

@@ -51,7 +51,7 @@ class Consumers:
     def _application_sets(self, path: str) -> Iterator[NotReviewed]:
         """An inferred target stands for an unexpanded set, unless the set renders its folder in a way of its own."""
         readers = [each.after for each in self._comparison.targets if each.after and path in each.paths]
-        declared = {self._folders[each.key] or "" for each in readers if each.controller}
+        declared = {self._folders.get(each.key) or "" for each in readers if each.controller}
         declared -= {self._folders[each.key] or "" for each in readers if each.inferred_from}
         for name, folders, reshaped in self._unexpanded_sets:
             if any(each(path) for each in reshaped) or any(each(folder) for each in folders for folder in declared):

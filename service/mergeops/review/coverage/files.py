@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.other_tools import OtherTool, tool_of
-from mergeops.apps.inputs import submodule_reason
 from mergeops.apps.tree import ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
@@ -136,7 +135,7 @@ class UnreadFiles:
     def explain(self, path: str) -> Unread | None:
         """None if it is plainly no infrastructure."""
         if path in self._tree.submodules:
-            return Unread(submodule_reason(path))
+            return Unread(f"It is a git submodule, and no app that was found reads it. {LIST_IT}")
         if path in CONFIG_PATHS or posixpath.basename(path) == "CODEOWNERS":
             return Unread("It decides who may do what, and counts only once it is merged. Read it yourself.", False)
         if PROSE.search(path):

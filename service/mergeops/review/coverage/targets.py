@@ -22,6 +22,9 @@ def gaps_in(target: TargetChange) -> Iterator[NotReviewed]:
         yield from unseen_in(target, f"{app} could not be rendered. {error}", is_new=target.is_broken)
     elif target.was.error:
         yield next(unseen_in(target, f"{app} did not render before, so what was missing counts as new."))
+    elif target.after:
+        for gap in (each for each in target.was.unfetched_unlike(target.now) if not each.is_pin):
+            yield from unseen_in(target, f"What {app} had before this change is not fully known. {gap.reason}")
     for gap in (target.now if target.after else target.was).gaps:
         if _matters(gap, target):
             is_only_part = gap.path in paths and any(each.resource.family == "kubernetes" for each in target.changes)

@@ -12,9 +12,10 @@ from mergeops.apps.globs import glob
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.source_lines import as_written
 from mergeops.apps.targets import HelmSource, KustomizeSource, RemoteChart
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import MOUNTS, Mount, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
+from mergeops.repo.snapshot import is_within
 
 TEXTS = ("namePrefix", "nameSuffix", "namespace", "kubeVersion")
 AS_GIVEN = (
@@ -33,8 +34,9 @@ REVISION_LENGTHS = {"ARGOCD_APP_REVISION": None, "ARGOCD_APP_REVISION_SHORT": 7,
 ADDRESS = re.compile(r"[A-Za-z][\w+.-]*://")
 WILDCARD = re.compile(r"[*?\[]")
 
-Reference = Literal["here", "other revision", "elsewhere"]
-"""Where the files of a source with a `ref` are."""
+Reference = Literal["here", "other revision", "elsewhere"] | Mount
+"""Where the files of a source with a `ref` are. A file that is named by its URL is in a mount of its own."""
+DOWNLOADED_FILE = "values.yaml"
 
 
 class BuildEnvironment:
@@ -174,19 +176,26 @@ class _Files:
     def _path(self, written: str) -> str | None:
         """The path in this repository, or None for a file that is in a chart from elsewhere, or is not seen."""
         first, _, rest = written.partition("/")
+        if isinstance(download := self.references.get(written), Mount) and ADDRESS.match(written):
+            return f"{download.root}/{DOWNLOADED_FILE}"
         if reference := self.references.get(first):
             path = posixpath.normpath(self.environment.expand(rest).lstrip("/"))
-            if reference != "here":
-                self.unseen.append(written)
-            # The PR's own copy is the best guess at what another revision holds.
-            return path if reference == "here" or (reference != "elsewhere" and path in self.tree.files) else None
+            if isinstance(reference, Mount):
+                return self.tree.joined(reference.root, path)
+            if reference == "here" or (reference == "other revision" and path in self.tree.files):
+                return path
+            self.unseen.append(written)
+            return None
         if ADDRESS.match(written):
             self.unseen.append(written)
             return None
         if not isinstance(self.chart, str):
             return None
         expanded = self.environment.expand(written)
-        return posixpath.normpath(posixpath.join(self.chart, expanded)).lstrip("/")
+        path = posixpath.normpath(posixpath.join(self.chart, expanded)).lstrip("/")
+        if is_within(path, MOUNTS):
+            raise InputError(f"{written} is outside the repository.")
+        return path
 
     def _matching(self, pattern: str) -> list[str]:
         """A folder's own files come before those of the folders in it."""

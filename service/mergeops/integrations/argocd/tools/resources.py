@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import product
 
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.display import guarding, secrets_in_values
+from mergeops.apps.display import guarding
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
@@ -158,7 +158,7 @@ def _fields(app: Application, reader: Reader, workspace: Workspace) -> list[str]
     (node,) = ApplicationFinder(catalog.layout).deployed_by([Declaration(app.body, "", frozenset())])
     # It is rendered at the very revision that its controller deploys, so that needs no caveat.
     target = replace(node.target, controller=None, cluster=node.destination)
-    redactor = main.redactor.also([*secrets_of(app), *secrets_in_values(catalog.tree, [target])])
+    redactor = main.redactor.also([*secrets_of(app), *catalog.secrets_in_values([target])])
     lines = drift_report(reader, target, catalog.rendered(target), redactor)
     if commit != main.commit:
         lines.append(f"The default branch is at {abbreviated([main.commit])}, which this comparison does not cover.")

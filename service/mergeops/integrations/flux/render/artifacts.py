@@ -5,7 +5,7 @@ itself. So unlike in git, a rule can bring back a file whose folder an earlier r
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.flux.render.fields import unknown_field_gaps
 from mergeops.integrations.flux.render.globs import matches
+from mergeops.integrations.flux.render.origins import Origin, origin_of
 from mergeops.integrations.flux.render.referents import Referent
 from mergeops.repo.snapshot import is_within
 
@@ -29,6 +30,7 @@ DEFAULTS = """
 
 BOOTSTRAP_SOURCE = "flux-system"
 """The name that `flux bootstrap` and the Flux Operator give to the source of the repository that they sync."""
+MAX_INCLUDE_DEPTH = 3
 FOLDER_COPY = re.compile(r"@(?P<alias>[\w-]+)/(?P<folder>(?:[^*?\[{]*/)?)(?:\*\*)?")
 
 Find = Callable[[str, str, str | None], Referent | None]
@@ -105,9 +107,16 @@ class Repository:
 
 
 @dataclass(frozen=True)
+class Include:
+    artifact: "Artifact"
+    from_path: str
+    to_path: str
+
+
+@dataclass(frozen=True)
 class Artifact:
     label: str
-    place: Literal["here", "elsewhere", "unknown"]
+    place: Literal["here", "other revision", "elsewhere", "unknown"]
     address: str = ""
     """Where it is fetched from, and at which revision. Empty if its source is not in git."""
     is_git: bool = False
@@ -121,6 +130,18 @@ class Artifact:
     foreign: tuple[tuple[str, str], ...] = ()
     """Each folder that is filled from another repository, and the field that says so."""
     gaps: tuple[Gap, ...] = ()
+    origin: Origin | None = None
+    includes: tuple[Include, ...] = ()
+
+    @property
+    def has_pin(self) -> bool:
+        """Whether this repository's files, if they are its own, may be those of another revision."""
+        return bool(self.origin and not self.origin.is_usual)
+
+    @property
+    def at_pin(self) -> "Artifact":
+        """For one that is taken for this repository."""
+        return replace(self, place="other revision" if self.has_pin else "here")
 
     def holds(self, path: str) -> bool:
         is_checked_out = not self.only or any(is_within(path, folder) for folder in self.only)
@@ -131,7 +152,7 @@ class Artifact:
         return IgnoreRules(self.ignore_texts)
 
 
-def artifact_of(reference: Any, namespace: str | None, find: Find, repository: Repository) -> Artifact:
+def artifact_of(reference: Any, namespace: str | None, find: Find, repository: Repository, depth: int = 0) -> Artifact:
     """`reference` is a `sourceRef` in an object of that namespace."""
     kind, name = str(dig(reference, "kind") or "source"), str(dig(reference, "name") or "")
     namespace = str(dig(reference, "namespace") or "") or namespace
@@ -145,8 +166,19 @@ def artifact_of(reference: Any, namespace: str | None, find: Find, repository: R
     if source and kind == "ExternalArtifact":
         return _generated(artifact, source.spec, namespace, find, repository)
     if source and kind in ("GitRepository", "OCIRepository", "Bucket"):
-        return _fetched(artifact, source, repository)
+        includes = _includes(
+            source.spec, namespace, find if depth < MAX_INCLUDE_DEPTH else lambda *_: None, repository, depth
+        )
+        return replace(_fetched(artifact, source, repository), includes=tuple(includes))
     return artifact
+
+
+def _includes(spec: Any, namespace: str | None, find: Find, repository: Repository, depth: int) -> Iterator[Include]:
+    for _, entry in items_at(spec, "include"):
+        reference = {"kind": "GitRepository", "name": dig(entry, "repository", "name")}
+        included = artifact_of(reference, namespace, find, repository, depth + 1)
+        paths = from_root(dig(entry, "fromPath")), from_root(dig(entry, "toPath") or reference["name"])
+        yield Include(included.at_pin if included.place == "here" else included, *paths)
 
 
 def _fetched(artifact: Artifact, source: Referent, repository: Repository) -> Artifact:
@@ -169,6 +201,7 @@ def _fetched(artifact: Artifact, source: Referent, repository: Repository) -> Ar
             *((each, "recurseSubmodules") for each in submodules),
         ),
         gaps=tuple(unknown_field_gaps(source.kind, source.name, spec)),
+        origin=origin_of(source.kind, spec),
     )
 
 

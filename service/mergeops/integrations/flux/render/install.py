@@ -11,13 +11,16 @@ from typing import Any
 from mergeops.apps.chart_archives import Files
 from mergeops.apps.documents import load, load_mapping, overlay
 from mergeops.apps.inputs import inputs_of
+from mergeops.apps.render.remote_files import RemoteFiles, UnfetchedError
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, fingerprint_of
 from mergeops.apps.targets import HelmSource
+from mergeops.apps.tree import from_root
 from mergeops.core.errors import InputError
 from mergeops.core.resources import ResourceIdentity, dig, leaves
+from mergeops.integrations.flux.render.fetched_artifacts import fetched_artifact
 from mergeops.integrations.flux.render.fields import unknown_field_gaps
 from mergeops.integrations.flux.render.post_renderers import is_hook, is_run, post_render
-from mergeops.integrations.flux.render.releases import HelmRelease, release_name, release_namespace
+from mergeops.integrations.flux.render.releases import Chart, HelmRelease, release_name, release_namespace
 from mergeops.integrations.flux.render.values import Values, values_of
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.remote.fetcher import Fetcher
@@ -95,6 +98,31 @@ class Packaging:
 
 
 def render_release(release: HelmRelease, fetcher: Fetcher) -> Rendered:
+    chart, remote = release.chart, RemoteFiles(fetcher)
+    if not chart.remote:
+        return _render(release, fetcher)
+    folder = from_root(dig(chart.spec, "chart"))
+    try:
+        tree, artifact = fetched_artifact(release.tree, chart.remote, folder, remote)
+    except UnfetchedError as error:
+        if chart.remote.place != "other revision":
+            return error.explaining(_render(release, fetcher))
+        return Rendered(gaps=[replace(error.gap, is_pin=True)])
+    if from_root(f"{folder}/Chart.yaml") in tree.files:
+        rendered = _render(
+            replace(release, tree=tree, fetched_chart=Chart(folder, chart.spec, artifact, gaps=chart.gaps)), fetcher
+        )
+    elif folder in tree.files:
+        rendered = _render(
+            replace(release, fetched_chart=replace(chart, obstacle="an archive in git is not read")), fetcher
+        )
+    else:
+        rendered = Rendered(error=f"{release.resource.label} names the chart {folder}, which {artifact.label} lacks.")
+    rendered.fetched |= remote.fetched
+    return rendered
+
+
+def _render(release: HelmRelease, fetcher: Fetcher) -> Rendered:
     try:
         values = values_of(release.resource, release.find)
         rendered = _installed(release, values, fetcher)
@@ -180,6 +208,7 @@ def _unseen_parts(release: HelmRelease, values: Values) -> Iterator[Gap]:
             f"Compare the two yourself, or let {artifact.label} follow a branch.",
             cause="remote",
             fingerprint=fingerprint_of(identity, artifact.address, values.merged),
+            is_pin=True,
         )
 
 

@@ -23,6 +23,7 @@ from mergeops.integrations.flux.render.referents import Referent, pick, referent
 from mergeops.integrations.flux.render.source import FluxSource
 from mergeops.integrations.flux.render.substitution import variables_of
 from mergeops.integrations.flux.render.written_objects import Holder, WrittenObjects
+from mergeops.remote.fetcher import OFFLINE
 
 SHARED_FOLDERS = frozenset({"base", "common", "shared"})
 
@@ -64,7 +65,7 @@ class Siblings:
         if not sibling.changes_objects:
             return [each.referent for each in own if each.referent], files
         if sibling.source not in self._built:
-            resources = render_flux(self._tree, sibling.source, None, ()).resources
+            resources = render_flux(self._tree, sibling.source, None, OFFLINE).resources
             objects = (each.body for each in resources if each.family == "kubernetes")
             self._built[sibling.source] = [each for body in objects for each in referents_in(body)]
         referents = [each for each in self._built[sibling.source] if (each.kind, each.name) == (kind, name)]

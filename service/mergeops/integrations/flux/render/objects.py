@@ -13,6 +13,7 @@ from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.documents import load
 from mergeops.apps.inputs import inputs_of
+from mergeops.apps.render.remote_files import submodules_at
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import Installer
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, Source, Target
@@ -25,7 +26,7 @@ from mergeops.integrations.flux.render.install import render_release
 from mergeops.integrations.flux.render.lookup import Lookup, Siblings, nearest, unambiguous
 from mergeops.integrations.flux.render.referents import DATA_KINDS, SOURCE_KINDS, Referent
 from mergeops.integrations.flux.render.releases import HelmRelease, releases_among
-from mergeops.integrations.flux.render.source import FluxSource, ReleaseInputs
+from mergeops.integrations.flux.render.source import FetchedFluxSource, FluxSource, ReleaseInputs
 from mergeops.integrations.flux.render.substitution import Expansion, Variables
 from mergeops.integrations.flux.render.written_objects import WrittenObjects, describe_repository
 from mergeops.remote.fetcher import Fetcher
@@ -83,15 +84,22 @@ def foresee(
     referents = referents_of(documents)
     charts = [{"spec": each.spec} for each in referents if each.kind == "HelmChart"]
     referents += referents_of(charts)
+    included = (
+        entry for each in referents if each.kind == "GitRepository" for _, entry in items_at(each.spec, "include")
+    )
+    referents += referents_of(
+        [{"sourceRef": {"kind": "GitRepository", "name": dig(each, "repository", "name")}} for each in included]
+    )
     named = {from_root(substituted(each)) for document in (*documents, *charts) for each in _paths_in(document)}
     paths = {path for path in named if path in tree.files or from_root(f"{path}/Chart.yaml") in tree.files}
+    paths |= {path for path in named if submodules_at(tree, path)}
     return ReleaseInputs(tuple(dict.fromkeys(referents)), frozenset(paths), repository if documents else Repository())
 
 
 def chart_inputs(tree: Tree, inputs: ReleaseInputs) -> set[str]:
     files = inputs.chart_paths & tree.files.keys()
     charts = (inputs_of(tree, HelmSource(folder, "")) for folder in inputs.chart_paths - files)
-    return set(files).union(*charts)
+    return set(files).union(*charts, *(submodules_at(tree, each, is_whole=True) for each in inputs.chart_paths))
 
 
 def _references_in(value: Any, key: str = "") -> Iterator[dict[str, Any]]:
@@ -152,8 +160,8 @@ class FluxObjects(Installer):
         return releases_among(self._tree, resources, map(self._release_inputs, target.sources))
 
     def _release_inputs(self, source: Source) -> ReleaseInputs:
-        if isinstance(source, FluxSource):
-            return source.release_inputs
+        if isinstance(own := source.when_fetched or source, FluxSource | FetchedFluxSource):
+            return own.release_inputs
         return self._foreseen(source, inputs_of(self._tree, source))[0]
 
     @cached_property
@@ -162,8 +170,8 @@ class FluxObjects(Installer):
 
     def _foreseen(self, source: Source, inputs: set[str]) -> tuple[ReleaseInputs, set[str]]:
         """Where no Kustomization deploys a HelmRelease, its cluster is not known, so only its chart is looked up."""
-        if isinstance(source, FluxSource):
-            return source.release_inputs, set()
+        if isinstance(own := source.when_fetched or source, FluxSource | FetchedFluxSource):
+            return own.release_inputs, set()
         if not inputs or not isinstance(source, HelmSource | KustomizeSource | ManifestSource):
             return ReleaseInputs(), set()
         documents = release_documents(self._tree, inputs)

@@ -13,6 +13,7 @@ from mergeops.core.resources import Resource, ResourceIdentity, dig, items_at
 from mergeops.integrations.flux.render.folders import patches_and_images
 from mergeops.integrations.flux.render.releases import HelmRelease, release_namespace
 from mergeops.integrations.kustomize.render import render_kustomize
+from mergeops.remote.fetcher import OFFLINE
 
 TEST_EVENTS = frozenset({"test", "test-success"})
 
@@ -46,7 +47,7 @@ def _kustomized(release: HelmRelease, objects: list[Resource], edits: dict[str, 
     }
     nothing_else = Tree(release.tree.snapshot, {})
     tree = nothing_else.edited({path: text.encode() for path, text in files.items()})
-    return render_kustomize(tree, KustomizeSource(("release",)), release_namespace(release.resource), ())
+    return render_kustomize(tree, KustomizeSource(("release",)), release_namespace(release.resource), OFFLINE)
 
 
 def _note_failure(release: HelmRelease, built: Rendered, rendered: Rendered) -> None:

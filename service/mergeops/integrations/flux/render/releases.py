@@ -17,6 +17,7 @@ from mergeops.integrations.flux.render.artifacts import Artifact, Find, artifact
 from mergeops.integrations.flux.render.fields import unknown_field_gaps
 from mergeops.integrations.flux.render.referents import Referent, pick, referents_in
 from mergeops.integrations.flux.render.source import ReleaseInputs
+from mergeops.repo.snapshot import is_within
 
 CHART_LAYER = "application/vnd.cncf.helm.chart.content.v1.tar+gzip"
 
@@ -35,6 +36,8 @@ class Chart:
     obstacle: str | None = None
     """Why it cannot be fetched, and the way to mend that."""
     gaps: tuple[Gap, ...] = ()
+    remote: Artifact | None = None
+    """Set if its files have to be fetched. Where they cannot be, `location` stands in."""
 
     @property
     def values_files(self) -> list[str]:
@@ -99,9 +102,17 @@ def _built(tree: Tree, spec: Any, namespace: str | None, find: Find, inputs: Rel
     folder = from_root(dig(spec, "chart"))
     chart = Chart(folder, spec, artifact, gaps=artifact.gaps)
     in_tree = {path for path in (folder, *chart.values_files) if path in tree.files or path in tree.folders}
+    is_absent = from_root(f"{folder}/Chart.yaml") not in tree.files
+    is_foreign = any(is_within(folder, each) or is_within(each, folder) for each, _ in artifact.foreign)
+    if artifact.origin and (artifact.place == "elsewhere" or (artifact.place == "unknown" and is_absent)):
+        chart = replace(chart, remote=artifact)
+    elif inputs.reads_pins and artifact.has_pin:
+        chart = replace(chart, remote=artifact.at_pin)
+    elif is_foreign and in_tree <= inputs.chart_paths:
+        chart = replace(chart, remote=replace(artifact, place="here"))
     if artifact.place == "elsewhere":
-        obstacle = f"{artifact.label} is {artifact.address}, which is not this repository. Review the chart there"
-    elif from_root(f"{folder}/Chart.yaml") not in tree.files:
+        obstacle = f"{artifact.label} is {artifact.address}, which is not this repository"
+    elif is_absent:
         obstacle = (
             "this repository has no such folder with a Chart.yaml. Correct the path, or review the chart where it is"
         )
@@ -143,6 +154,8 @@ class HelmRelease:
     resource: Resource
     inputs: ReleaseInputs
     """Its referents start with the objects that are rendered beside it."""
+    fetched_chart: Chart | None = None
+    """With this, `tree` holds the files of the chart's source."""
 
     @property
     def spec(self) -> Any:
@@ -150,7 +163,7 @@ class HelmRelease:
 
     @cached_property
     def chart(self) -> Chart:
-        return chart_of(self.tree, self.resource, self.find, self.inputs)
+        return self.fetched_chart or chart_of(self.tree, self.resource, self.find, self.inputs)
 
     def find(self, kind: str, name: str, namespace: str | None) -> Referent | None:
         return pick(self.inputs.referents, kind, name, namespace)
@@ -168,6 +181,7 @@ def releases_among(tree: Tree, resources: Sequence[Resource], inputs: Iterable[R
         referents=(*beside, *(referent for each in foreseen for referent in each.referents)),
         chart_paths=frozenset(path for each in foreseen for path in each.chart_paths),
         repository=foreseen[0].repository,
+        reads_pins=any(each.reads_pins for each in foreseen),
     )
     return [HelmRelease(tree, each, together) for each in releases]
 

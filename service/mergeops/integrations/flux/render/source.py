@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from mergeops.apps.render.rendered import Gap
-from mergeops.apps.targets import KustomizeSource
+from mergeops.apps.targets import KustomizeSource, Source
 from mergeops.integrations.flux.render.artifacts import Artifact, Repository
 from mergeops.integrations.flux.render.referents import Referent
 from mergeops.integrations.flux.render.substitution import Variables
@@ -17,6 +17,8 @@ class ReleaseInputs:
     chart_paths: frozenset[str] = frozenset()
     """The charts and values files that they name."""
     repository: Repository = field(default_factory=Repository)
+    reads_pins: bool = False
+    """Without this, a chart at another revision of this repository is read from this commit."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,22 @@ class FluxSource(KustomizeSource):
     gaps: tuple[Gap, ...] = ()
     error: str | None = None
     """Why Flux would refuse the Kustomization."""
+
+    @property
+    def reads_submodules(self) -> bool:
+        return bool(self.artifact.origin and self.artifact.origin.has_submodules)
+
+
+@dataclass(frozen=True)
+class FetchedFluxSource(Source):
+    """What becomes a `FluxSource` once its artifact has been fetched."""
+
+    kind = "flux-fetched"
+
+    spec: str
+    """The JSON of the fields that shape its objects."""
+    artifact: Artifact
+    variables: Variables | None
+    release_inputs: ReleaseInputs
+    gaps: tuple[Gap, ...]
+    inputs: frozenset[str]

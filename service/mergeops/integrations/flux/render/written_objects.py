@@ -91,12 +91,17 @@ class WrittenObjects:
 
 
 def describe_repository(tree: Tree, written: WrittenObjects) -> Repository:
-    paths = sorted((path for path in tree.files if posixpath.basename(path) == IGNORE_FILE), key=posixpath.dirname)
     return Repository(
         names=frozenset(filter(None, (origin_name(tree), *map(repository_name, _synced_addresses(written))))),
-        ignore_files=tuple((posixpath.dirname(path), _text(tree, path)) for path in paths),
+        ignore_files=ignore_files_in(tree),
         submodules=tuple(SUBMODULE_PATH.findall(_text(tree, ".gitmodules"))),
     )
+
+
+def ignore_files_in(tree: Tree) -> tuple[tuple[str, str], ...]:
+    """The folder and the text of each, the outermost first."""
+    paths = sorted((path for path in tree.files if posixpath.basename(path) == IGNORE_FILE), key=posixpath.dirname)
+    return tuple((posixpath.dirname(path), _text(tree, path)) for path in paths)
 
 
 def _synced_addresses(written: WrittenObjects) -> Iterator[str]:

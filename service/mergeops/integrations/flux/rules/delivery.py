@@ -25,13 +25,16 @@ def undelivered_changes(comparison: Comparison, target: TargetChange, tracer: Tr
 
 def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
     """A source that is this repository is rendered from the PR's own files, whichever revision it names."""
+    if target.is_ahead_of_pin:
+        return
     sides = (target.before, target.after)
     old, new = (
         [each.artifact for each in side.sources if isinstance(each, FluxSource)] if side else [] for side in sides
     )
     pairs = list(zip(old, new, strict=False))
     for before, after in _kept_releases(comparison, target):
-        if before.chart.artifact and after.chart.artifact and isinstance(after.chart.location, str):
+        is_fetched = before.chart.remote or after.chart.remote
+        if before.chart.artifact and after.chart.artifact and isinstance(after.chart.location, str) and not is_fetched:
             pairs.append((before.chart.artifact, after.chart.artifact))
     for was, now in pairs:
         if was.address and now.address and was.address != now.address:

@@ -19,6 +19,8 @@ def missing_folder(comparison: Comparison, target: TargetChange, tracer: Tracer)
     declaration = comparison.head.declaration_of(after) if after and after.delivery == "flux" else None
     if not after or not declaration or not any(isinstance(each, OpaqueSource) for each in after.sources):
         return
+    if target.now.fetched:
+        return  # Its folder has been looked for where it really is.
     spec = Node(declaration.body).at("spec")
     before = target.before or _declared_alike(declaration, comparison.base)
     earlier = comparison.base.declaration_of(before) if before else None

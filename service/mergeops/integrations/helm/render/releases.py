@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
+from mergeops.apps.display import secrets_in_files, values_files_of
 from mergeops.apps.documents import overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, missing_header
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import HelmSource, RemoteChart
-from mergeops.apps.tree import Tree
+from mergeops.apps.tree import MOUNTS, Tree
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.helm.render.chart_dependencies import MissingDependency, local_chart
@@ -40,11 +41,10 @@ def render_helm(
             rendered = _remote(source.chart, release, fetcher, repackage)
     except InputError as error:
         return Rendered(error=str(error))
+    if tree.origin or tree.mounts or any(MOUNTS in path for path in source.value_files):
+        rendered.secrets.update(secrets_in_files(tree, values_files_of(source)))
     if source.unseen_values:
-        reason = (
-            f"It was rendered without knowing {', '.join(source.unseen_values)}, which is not in this repository at "
-            "this revision. To have it reviewed, keep it beside the other values."
-        )
+        reason = f"It was rendered without knowing {', '.join(source.unseen_values)}, which is not in this repository."
         rendered.gaps.append(Gap(reason, cause="remote"))
         if rendered.error and not SYNTAX_ERROR.search(rendered.error):
             rendered.gaps[-1] = Gap(f"{reason} It then fails ({rendered.error}).", None, cause="remote")

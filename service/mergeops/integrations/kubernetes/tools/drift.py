@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.diff import FieldChange
-from mergeops.apps.display import guarding, secrets_in, secrets_in_values, shown
+from mergeops.apps.display import guarding, secrets_in, shown
 from mergeops.apps.fields import spell, value_at
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Target
@@ -50,7 +50,7 @@ class GetDrift(ClusterTool):
     def run(self, workspace: Workspace, output: Output) -> None:
         target = find_target(workspace.catalog, self.app, self.environment)
         reader, rendered = workspace.live.reader(self._cluster(workspace, target)), workspace.catalog.rendered(target)
-        redactor = workspace.main.redactor.also(secrets_in_values(workspace.catalog.tree, [target]))
+        redactor = workspace.main.redactor.also(workspace.catalog.secrets_in_values([target]))
         lines = drift_report(reader, target, rendered, redactor, self.namespace)
         source = f"{reader.name}: {target.label} against commit {workspace.main.commit[:7]}"
         output.evidence("object", source, "\n".join(lines))

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.documents import load, load_mapping
 from mergeops.apps.inflated_charts import Inflated
-from mergeops.apps.inputs import source_closure
 from mergeops.apps.kustomize_edits import image_entry
+from mergeops.apps.render.remote_bases import fetched_closure
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.render.renderer import renderer_named
+from mergeops.apps.render.renderer import render_fetching
 from mergeops.apps.targets import KustomizeSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
@@ -82,20 +82,22 @@ class Build:
 def builds_of(catalog: Catalog, target: Target | None) -> list[Build]:
     if not target:
         return []
-    return [_build(catalog, each, target.namespace) for each in target.sources if isinstance(each, KustomizeSource)]
+    sources = (each for each in target.sources if isinstance(each, KustomizeSource) and not each.when_fetched)
+    return [_build(catalog, each, target.namespace) for each in sources]
 
 
 def _build(catalog: Catalog, source: KustomizeSource, namespace: str | None) -> Build:
-    tree, closure = catalog.tree, source_closure(catalog.tree, source)
+    fetched = fetched_closure(catalog.tree, source, catalog.fetcher)
+    tree, closure = fetched.tree, fetched.closure
     options = {ARGO_CD_OPTIONS: json.loads(source.edits), FLUX_OPTIONS: json.loads(source.overrides)}
 
     def render(replaced: Holders) -> Rendered:
         texts = {name: json.dumps(content, ensure_ascii=False) for name, content in replaced.items()}
         edits, overrides = texts.pop(ARGO_CD_OPTIONS, source.edits), texts.pop(FLUX_OPTIONS, source.overrides)
-        edited = tree.edited({tree.resolve(path): text.encode() for path, text in texts.items()})
+        edited = catalog.tree.edited({tree.resolve(path): text.encode() for path, text in texts.items()})
         probed = replace(source, edits=edits, overrides=overrides)
-        return renderer_named(source.renderer).render(edited, probed, namespace, catalog.fetcher)
+        return render_fetching(edited, probed, namespace, catalog.fetcher)
 
-    written = {path: load_mapping(tree.text(path)) for path in closure.kustomizations}
-    charts = [chart for each in closure.charts.values() for chart in each]
+    written = {path: load_mapping(tree.text(path)) for path in closure.kustomizations if not tree.mount_of(path)}
+    charts = [chart for path, each in closure.charts.items() if not tree.mount_of(path) for chart in each]
     return Build(tree, written | options, frozenset(closure.inputs), render, charts)

@@ -28,8 +28,7 @@ def edits_to_builds(comparison: Comparison, target: TargetChange, tracer: Tracer
 
 
 def _releases(catalog: Catalog, builds: list[Build]) -> list[LayeredRelease]:
-    charts = (chart for each in builds for chart in each.charts)
-    return [LayeredRelease(catalog.tree, source, namespace, catalog.fetcher) for source, namespace in charts]
+    return [LayeredRelease(each.tree, *chart, catalog.fetcher) for each in builds for chart in each.charts]
 
 
 RULES = RuleSet(
