@@ -30,6 +30,7 @@ NAMES = (
     "loki",
     "opentelemetry",
     "helmfile",
+    "terragrunt",
 )
 
 

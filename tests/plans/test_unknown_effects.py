@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.review.test_coverage import DATABASE, HELMWAVE, POLICY, TERRAGRUNT
+from tests.review.test_coverage import DATABASE, HELMWAVE, POLICY, TERRAMATE
 from tests.samples import chart, deployment
 
 
@@ -22,7 +22,7 @@ def plan(cli, checkout):
         ({"dev-tools/settings.yaml": "a: 1\n"}, "a=2 in dev-tools/settings.yaml", "high"),
         ({"envs/prod/settings.json": '{"a": 1}'}, "a=2 in envs/prod/settings.json", "high"),
         ({"envs/dev/settings.json": '{"a": 1}'}, "a=2 in envs/dev/settings.json", "medium"),
-        (TERRAGRUNT, "name=other in live/production.tfvars", "high"),
+        (TERRAMATE, "name=other in live/production.tfvars", "high"),
         (
             {
                 "tf/stacks/db/main.tf": DATABASE,

@@ -84,11 +84,11 @@ def test_a_file_that_deploys_nothing_is_listed_and_leaves_it_complete(reviewed, 
 
 
 HELMWAVE = {"helmwave.yml": "releases:\n- {name: api, chart: charts/api, values: [settings/api.tpl]}\n"}
-TERRAGRUNT = {
+TERRAMATE = {
     "modules/db/main.tf": DATABASE,
     "live/variables.tf": 'variable "name" {}\n',
     "live/production.tfvars": 'name = "shop"\n',
-    "live/production/db/terragrunt.hcl": 'terraform { source = "../../../modules//db" }\n',
+    "live/production/db/stack.tm.hcl": 'globals { source = "../../../modules/db" }\n',
 }
 
 
@@ -97,8 +97,8 @@ TERRAGRUNT = {
     [
         (chart() | HELMWAVE, {"settings/production.env": 'TAG: "2"\n'}, "Helmwave"),
         (chart() | HELMWAVE, {"charts/api/values.yaml": "size: 2\n"}, "Helmwave"),
-        (TERRAGRUNT, {"live/production.tfvars": 'name = "other"\n'}, "Terragrunt"),
-        (TERRAGRUNT, {"modules/db/main.tf": DATABASE + "# A comment.\n"}, "Terragrunt"),
+        (TERRAMATE, {"live/production.tfvars": 'name = "other"\n'}, "Terramate"),
+        (TERRAMATE, {"modules/db/main.tf": DATABASE + "# A comment.\n"}, "Terramate"),
         ({"stack/Pulumi.yaml": "name: a\n"}, {"stack/lib/db.ts": "new Bucket()\n"}, "Pulumi"),
         ({"cdk.json": "{}", "package.json": "{}"}, {"lib/stack.ts": "new Bucket()\n"}, "CDK"),
         ({"ansible.cfg": "", "requirements.txt": ""}, {"roles/web/templates/nginx.conf.j2": "a\n"}, "Ansible"),

@@ -91,6 +91,11 @@ class Tree:
                 files[path] = self._kept(path, content, old.mode if old else "100644")
         return Tree(self.snapshot, files, self._blobs, self.mounts, self.origin)
 
+    def only(self, paths: Iterable[str]) -> "Tree":
+        """With just these files, and every symlink. That makes it cheap to edit."""
+        files = {path: self.files[path] for path in (*paths, *self.links) if path in self.files}
+        return Tree(self.snapshot, files, self._blobs, self.mounts)
+
     def mounting(self, mount: Mount) -> "Tree":
         """With the mount's files under `mount.root`, in place of any that were there."""
         root = mount.root

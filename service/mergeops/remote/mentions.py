@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from mergeops.core.recent import Recent
 from mergeops.remote.errors import NotFetchedError
-from mergeops.remote.sources import RemoteSource
+from mergeops.remote.sources import MODULE_REGISTRY, RemoteSource
 from mergeops.repo.commands import GitError, git
 from mergeops.repo.snapshot import Snapshot, decode
 
@@ -36,6 +36,8 @@ class Mentions(ABC):
     def names(self, source: RemoteSource, *, any_chart: bool = False) -> bool:
         """With `any_chart`, to name a chart repository is to name each chart in it."""
         wanted = source.path.lower()
+        if wanted.count("/") == 2 and self._names_registry_module(source.host, wanted):
+            return True
         for text in self.texts_with(source.host.partition(":")[0]):
             for written in set(_paths_on(source.host, text)):
                 if written == wanted or (wanted and written.startswith(f"{wanted}/")):
@@ -47,6 +49,12 @@ class Mentions(ABC):
                 if rest and (is_sibling or _names_rest(text, rest) or self._names_chart_apart(source, rest)):
                     return True
         return False
+
+    def _names_registry_module(self, host: str, name: str) -> bool:
+        """Terraform leaves out the host of its own registry, and Terragrunt has a scheme of its own."""
+        default = r'|source\s*=\s*"|"tfr:///' if host == MODULE_REGISTRY else ""
+        address = re.compile(rf'(?:"tfr://{re.escape(host)}/{default}){re.escape(name)}(?:["?]|//)')
+        return any(map(address.search, self.texts_with(name)))
 
     def _names_chart_apart(self, source: RemoteSource, rest: str) -> bool:
         """A HelmRelease or a helmfile names its chart in one file, and the repository may be in another."""

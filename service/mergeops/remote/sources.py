@@ -15,6 +15,7 @@ ADDRESS = re.compile(
     (?:[:/](?P<path>[\w.~%+=@/-]*))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+MODULE_REGISTRY = "registry.terraform.io"
 DOCKER_HUB = "docker.io"
 DOCKER_HUB_API = "registry-1.docker.io"
 HOST_ALIASES = {DOCKER_HUB_API: DOCKER_HUB, "index.docker.io": DOCKER_HUB, "ssh.github.com": "github.com"}

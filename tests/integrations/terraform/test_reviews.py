@@ -55,6 +55,7 @@ def test_a_broken_call_is_no_remote_module_whatever_its_name(reviewed):
 def test_a_remote_module_inside_a_local_one_is_listed(reviewed):
     base = {"main.tf": call("net", "./net"), "net/main.tf": call("vpc", "acme/vpc/aws", 'version = "1.0.0"')}
     review = reviewed(base, {"net/main.tf": base["net/main.tf"].replace("1.0.0", "2.0.0")})
+    reason = "is a remote module, and only its arguments were read: MERGEOPS_FETCH turns downloads off."
     assert [(each.path, each.reason) for each in review.not_reviewed] == [
-        ("net/main.tf", "module.net.module.vpc is a remote module: only its arguments were read.")
+        ("net/main.tf", f"module.net.module.vpc {reason}")
     ]

@@ -26,7 +26,6 @@ class OtherTool:
 
 
 TOOLS = [
-    OtherTool("Terragrunt", r"(terragrunt[^/]*|root)\.hcl$", (TerraformRoot,)),
     OtherTool("Terramate", r"[^/]*\.tm(\.hcl)?$", (TerraformRoot,)),
     OtherTool("Atmos", r"atmos\.ya?ml$", (TerraformRoot,)),
     OtherTool("Fleet", r"fleet\.ya?ml$", KUBERNETES),

@@ -13,8 +13,8 @@ INTEGRATION = Integration(
     families=["terraform"],
     finder="catalog:TerraformFinder",
     files=r"\.(tf|tofu)(\.json)?$",
-    renderers={"terraform": "render.evaluate:RENDERER"},
-    coverage=["coverage:unrendered_deployments", "coverage:unused_variables"],
+    renderers={"terraform": "render.renderer:RENDERER"},
+    coverage=["coverage:unrendered_deployments", "coverage:unused_variables", "coverage:unread_parts_of_modules"],
     rules=[
         "rules.admin_roles:RULES",
         "rules.buckets:RULES",

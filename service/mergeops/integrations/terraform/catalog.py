@@ -1,7 +1,6 @@
 """Finds what a team can run `terraform apply` on, and which files go into each."""
 
-import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.nodes import TargetNode, inferred_node
@@ -9,28 +8,33 @@ from mergeops.apps.hcl import file_names
 from mergeops.apps.targets import TerraformRoot
 from mergeops.apps.tree import Tree
 from mergeops.core.environments import Environments
+from mergeops.integrations.terraform.render.reach import Reach, called_from
 from mergeops.integrations.terraform.render.scan import Outline, outline
 from mergeops.integrations.terraform.render.variants import in_order, named_variants, variant_files
-from mergeops.repo.snapshot import is_within
 
 
 class TerraformFinder(Finder):
     def inferred(self, found: Sequence[TargetNode]) -> list[TargetNode]:
-        """A folder that another tool declares to be a root is run only through that tool."""
-        declared = {each.directory for node in found for each in node.target.sources if isinstance(each, TerraformRoot)}
+        """A folder whose files another tool runs is run only through that tool, and so is a tfvars file."""
+        declared = (each for node in found for each in node.target.sources if isinstance(each, TerraformRoot))
+        taken = {path for root in declared for path in root.inputs}
+        roots = find_roots(self.tree, environments=self.layout.structure.environments, taken=taken)
         return [
             inferred_node(root, root.var_files[-1] if root.variant else f"{root.directory}/", root.directory)
-            for root in find_roots(self.tree, environments=self.layout.structure.environments)
-            if root.directory not in declared
+            for root in roots
         ]
 
 
 def find_roots(
-    tree: Tree, touching: Iterable[str] | None = None, environments: Environments | None = None
+    tree: Tree,
+    touching: Iterable[str] | None = None,
+    environments: Environments | None = None,
+    taken: Set[str] = frozenset(),
 ) -> list[TerraformRoot]:
     """All roots, or those that any of some paths go into.
 
     A path that this tree lacks counts if it would go in, so that both sides of a PR that adds a file have the root.
+    `taken` are the files that another tool runs Terraform with.
     """
     touched = None if touching is None else set(touching)
     folders = [folder for folder, paths in tree.folders.items() if _is_module(folder, paths)]
@@ -38,14 +42,14 @@ def find_roots(
         path for path in tree.files if file_names.is_configuration(path) or path.endswith(file_names.VARIABLES)
     )
     modules = {folder: outline(tree, folder) for folder in folders}
-    directories = _root_directories(modules)
-    variants = variant_files(tree, modules, directories)
+    directories = {each for each in _root_directories(modules) if not taken >= set(modules[each].files)}
+    variants = variant_files(tree, modules, directories, taken)
     absent = [path for path in touched or () if path not in tree.files]
     roots: list[TerraformRoot] = []
     for directory in sorted(directories):
         if modules[directory].only_declares_variables and directory not in variants:
             continue
-        reach = _Reach(tree, directory, modules)
+        reach = Reach(tree, directory, modules.get)
         found = _roots_in(reach, variants.get(directory, []), environments or Environments())
         if touched is None or any(map(reach.would_include, absent)):
             roots += found
@@ -62,57 +66,15 @@ def _root_directories(modules: Mapping[str, Outline]) -> set[str]:
     roots = set(modules).difference(*(module.calls for module in modules.values()))
     # One environment may call another's folder as a module. With a state of its own, that is still a root.
     roots |= {folder for folder, module in modules.items() if module.has_backend}
-    reached = {folder for root in roots for folder in _called_from(root, modules)}
+    reached = {folder for root in roots for folder in called_from(root, modules.get)}
     for folder in sorted(modules):
         if folder not in reached:  # Modules that call each other in a circle must not escape review.
             roots.add(folder)
-            reached |= _called_from(folder, modules)
+            reached.update(called_from(folder, modules.get))
     return roots
 
 
-def _called_from(root: str, modules: Mapping[str, Outline]) -> set[str]:
-    reached, pending = {root}, [root]
-    while pending:
-        called = {folder for folder in modules[pending.pop()].calls if folder in modules} - reached
-        reached |= called
-        pending += called
-    return reached
-
-
-class _Reach:
-    """The files and folders that all variants of a root draw on."""
-
-    def __init__(self, tree: Tree, directory: str, modules: Mapping[str, Outline]) -> None:
-        self.tree, self.directory = tree, directory
-        self.files = {path for path in tree.folders[directory] if posixpath.basename(path) == file_names.LOCK_FILE}
-        self._module_folders: set[str] = set()
-        self._read_folders: set[str] = set()
-        for folder in _called_from(directory, modules):
-            self.files.update(modules[folder].files)
-            self._module_folders |= {folder, *modules[folder].calls}
-            for read in modules[folder].reads:
-                path = file_names.locate(tree, directory if read.is_from_root else folder, read.path)
-                if path is not None:
-                    (self._read_folders if read.is_folder else self.files).add(path)
-        for folder in self._read_folders:
-            self.files.update(filter(_is_data, tree.under(folder)))
-
-    def would_include(self, path: str) -> bool:
-        folder = posixpath.dirname(path)
-        if file_names.is_configuration(path):
-            return folder in self._module_folders
-        if folder == self.directory and (
-            file_names.is_automatic(path) or posixpath.basename(path) == file_names.LOCK_FILE
-        ):
-            return True
-        return _is_data(path) and any(is_within(path, read) for read in self._read_folders)
-
-
-def _is_data(path: str) -> bool:
-    return not file_names.is_configuration(path) and not path.endswith(file_names.VARIABLES)
-
-
-def _roots_in(reach: _Reach, variant_paths: list[str], environments: Environments) -> Iterator[TerraformRoot]:
+def _roots_in(reach: Reach, variant_paths: list[str], environments: Environments) -> Iterator[TerraformRoot]:
     tree, directory = reach.tree, reach.directory
     automatic = in_order([path for path in tree.folders[directory] if file_names.is_automatic(path)])
     variants: list[tuple[str | None, list[str]]] = [*sorted(named_variants(directory, variant_paths).items())]

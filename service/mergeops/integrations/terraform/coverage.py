@@ -13,6 +13,7 @@ from mergeops.apps.hcl.file_names import VARIABLES
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Unseen
 from mergeops.core.resources import Resource, Unknown, leaves
+from mergeops.integrations.terraform.render.evaluate import MODULE_SOURCE, UNREAD_FILES
 from mergeops.integrations.terraform.rules.arguments import values
 from mergeops.integrations.terraform.rules.kubernetes_objects import declared_by, is_unknown_at
 
@@ -92,6 +93,19 @@ def unused_variables(comparison: Comparison, target: TargetChange, tracer: Trace
         reason = "The Terraform root that it seems to be for deploys nothing. Run a plan where it is used."
         paths = target.paths or [target.target.home]
         yield from (Unseen(path, reason, [target.target.environment]) for path in paths if path.endswith(VARIABLES))
+
+
+def unread_parts_of_modules(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
+    """What a comparison of two versions of a remote module does not show."""
+    environments, unread_before = [target.target.environment], {gap.release for gap in target.was.gaps}
+    for change in (each for each in target.changes if each.resource.kind == MODULE_SOURCE and each.after):
+        name = change.resource.name
+        if name in unread_before:
+            reason = f"The earlier version of {name} was not read, so all that it holds counts as new. Run a plan."
+            yield Unseen(tracer.cause(change).path, reason, environments)
+        elif any(field.steps == (UNREAD_FILES,) for field in change.fields) and change.before:
+            reason = f"Files of {name} that are not Terraform change too, such as scripts. Read its changelog."
+            yield Unseen(tracer.cause(change).path, reason, environments)
 
 
 def _unseen_effect(change: ResourceChange, target: TargetChange) -> tuple[str, list[Steps]]:

@@ -159,7 +159,7 @@ removed { from = a.destroyed }
     }
     assert result.moved == dict.fromkeys(("a.first", "a.second"), 'module.m["x"].a.third[0]')
     assert result.forgotten == {"a.kept"}
-    assert result.problems == [("main.tf", "module.vpc is a remote module: only its arguments were read.")]
+    assert [(gap.path, gap.release, gap.cause) for gap in result.gaps] == [("main.tf", "module.vpc", "remote")]
     assert result.is_complete
 
 

@@ -1,27 +1,38 @@
 """What a root declares, as resources that a diff can compare and rules can judge."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mergeops.apps.hcl import file_names
 from mergeops.apps.hcl.syntax import Block, LimitError
-from mergeops.apps.render.rendered import Gap, Rendered
-from mergeops.apps.render.renderer import Renderer
+from mergeops.apps.render.rendered import Gap
 from mergeops.apps.targets import TerraformRoot
 from mergeops.apps.tree import Tree
-from mergeops.core.resources import Resource
+from mergeops.core.resources import Resource, SourceLine
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import REPETITION, Instance
 from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
-from mergeops.integrations.terraform.render.modules import Module
+from mergeops.integrations.terraform.render.modules import ORIGIN, Module, is_remote
+from mergeops.integrations.terraform.render.remote.downloads import Downloads, Unread
+from mergeops.integrations.terraform.render.remote.unread_files import digest_of_unread_files
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
-from mergeops.integrations.terraform.render.values import Arguments, Value, as_sensitive, exported, make, origins
-from mergeops.remote.fetcher import Fetcher
+from mergeops.integrations.terraform.render.values import (
+    Arguments,
+    Value,
+    as_sensitive,
+    exported,
+    lines_of,
+    make,
+    origins,
+    unknown,
+)
 
 MAX_MOVES = 32
-IS_REMOTE = " is a remote module: only its arguments were read."
+# The kind of the resource that holds a fetched module's `source` and `version`. Its inputs show in its resources.
+MODULE_SOURCE = "module_source"
+UNREAD_FILES = "other_files"
 
 
 @dataclass
@@ -37,27 +48,36 @@ class Evaluation:
     """False when a problem may hide resources. One that is missing has then not been removed."""
     modules: list[Module] = field(default_factory=list)
     """Each instance of a local module, the root first."""
+    gaps: list[Gap] = field(default_factory=list)
+    """What else was not seen, such as a remote module, for which its arguments stand in."""
+    releases: set[str] = field(default_factory=set)
+    """The addresses of the remote modules that were read."""
+    lacks_declarations: bool = False
+    """True if the root has files that were not read, so that what it refers to may be declared there."""
 
 
-def remote_module_in(problem: str) -> str | None:
-    """The address of the remote module that a problem is about. Its arguments stand in for it."""
-    return problem.removesuffix(IS_REMOTE) if problem.endswith(IS_REMOTE) else None
-
-
-def evaluate(tree: Tree, root: TerraformRoot) -> Evaluation:
+def evaluate(tree: Tree, root: TerraformRoot, downloads: Downloads | None = None) -> Evaluation:
     tree.preload(path for path in root.inputs if file_names.is_configuration(path) or path in root.var_files)
-    sources, budget = Sources(tree), Budget()
+    sources, budget = Sources(tree, downloads), Budget()
     inputs: dict[str, Callable[[], Value]] = {}
     module = Module(sources, budget, (root.directory,), inputs)
     for name, (path, attribute) in sources.variables(root.var_files).items():
         inputs[name] = partial(EvaluationScope(module, path).attribute, attribute)
+    return evaluate_root(module)
+
+
+def evaluate_root(module: Module) -> Evaluation:
+    sources = module.sources
     walk = _Walk(sources)
     try:
         walk.module(module)
     except BudgetError as error:
         sources.fail(walk.path, f"Evaluation stopped, because {error}.")
+        # No one module is to blame for the sum, so the next attempt goes without any.
+        sources.downloads.set_aside |= dict.fromkeys(sources.tree.mounts, f"with its remote modules, {error}")
     moved = {old: _destination(old, walk.moved) for old in walk.moved}
-    return Evaluation(walk.resources, moved, walk.forgotten, list(sources.problems), sources.is_complete, walk.modules)
+    found = Evaluation(walk.resources, moved, walk.forgotten, list(sources.problems), sources.is_complete, walk.modules)
+    return replace(found, gaps=walk.gaps, releases=walk.releases)
 
 
 def _destination(address: str, moved: dict[str, str]) -> str:
@@ -72,6 +92,8 @@ class _Walk:
         self.moved: dict[str, str] = {}
         self.forgotten: set[str] = set()
         self.modules: list[Module] = []
+        self.gaps: list[Gap] = []
+        self.releases: set[str] = set()
         self.path = ""
         self._sources = sources
 
@@ -128,14 +150,17 @@ class _Walk:
         self._add(module, declaration, Instance(None, "", scope), block.type, name, arguments)
 
     def _call(self, module: Module, call: Declaration, name: str) -> None:
-        folder, source = module.called_folder(call), call.block.literal("source")
+        folder, address = module.called(call), module.prefix + name
         if folder is None:
-            if isinstance(source, str) and file_names.is_local(source):
-                self._sources.fail(call.path, f"{name} calls {source}, which is no module in this repository.")
-            else:
-                self._sources.note(call.path, module.prefix + name + IS_REMOTE)
+            source = call.block.literal("source")
+            self._sources.fail(call.path, f"{name} calls {source}, which is no module in this repository.")
+        elif isinstance(folder, Unread):
+            caller, *_ = self._sources.in_repository([SourceLine(call.path, 1), *lines_of(make(None, module.trace))])
+            self.gaps.append(folder.gap(address, caller.path))
+        if not isinstance(folder, str):
             self._resource(module, call, "module", name)
             return
+        first = len(self.modules)
         for instance in module.instances(call):
             # The inputs show in the module's resources. The call itself shows only for what does not.
             inputs = [argument for argument in call.block.attributes if argument not in blocks.ADDRESS_ARGUMENTS]
@@ -143,6 +168,17 @@ class _Walk:
             if arguments or instance.undecided:
                 self._add(module, call, instance, "module", name, arguments)
             self.module(module.child(call, instance, folder))
+        if is_remote(call):
+            self.releases.add(address)
+            if self.modules[first:] and not module.is_fetched:
+                self._source(module, call, name, self.modules[first:])
+
+    def _source(self, module: Module, call: Declaration, name: str, inside: list[Module]) -> None:
+        scope = EvaluationScope(module, call.path)
+        written = {key: scope.attribute(each) for key, each in call.block.attributes.items() if key in ORIGIN}
+        named = {each.folders[-1] for each in inside if each.names_own_folder}
+        arguments = source_of(self._sources, Arguments(written), named)
+        self._add(module, call, Instance(None, "", scope, tuple(written.values())), MODULE_SOURCE, name, arguments)
 
     def _settings(self, module: Module) -> None:
         """All `terraform` blocks of a module make one resource, so that it does not matter how they are split."""
@@ -162,17 +198,16 @@ class _Walk:
         body = make(arguments, instance.scope.at(declaration.block.line), module.trace, instance.trace)
         module.budget.spend(body.size)
         address = module.prefix + name + instance.suffix
-        self.resources.append(Resource("terraform", kind, address, exported(body), origins=partial(origins, body)))
+        self.resources.append(resource_of(self._sources, kind, address, body))
 
 
-def render_root(tree: Tree, root: TerraformRoot, namespace: str | None, fetcher: Fetcher) -> Rendered:
-    found = evaluate(tree, root)
-    if not found.is_complete:
-        return Rendered(
-            error="; ".join(f"{path}: {reason}" for path, reason in found.problems if not remote_module_in(reason))
-        )
-    gaps = [Gap(reason, path, remote_module_in(reason)) for path, reason in found.problems]
-    return Rendered(found.resources, gaps, moved=found.moved, forgotten=found.forgotten)
+def resource_of(sources: Sources, kind: str, address: str, body: Value) -> Resource:
+    return Resource(
+        "terraform", kind, address, exported(body), origins=lambda field: sources.in_repository(origins(body, field))
+    )
 
 
-RENDERER = Renderer(render_root)
+def source_of(sources: Sources, arguments: Arguments, folders: Iterable[str]) -> Arguments:
+    """The body of the resource that says where a fetched module comes from. `folders` are those that it names."""
+    digest = digest_of_unread_files(sources, folders)
+    return Arguments(arguments | ({UNREAD_FILES: unknown(f"digest({digest})")} if digest else {}))

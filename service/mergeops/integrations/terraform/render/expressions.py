@@ -9,6 +9,7 @@ from mergeops.apps.hcl.syntax import LimitError
 from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render import functions
 from mergeops.integrations.terraform.render.limits import MAX_REFERENCE_DEPTH, Budget
+from mergeops.integrations.terraform.render.merging import certain_member
 from mergeops.integrations.terraform.render.text import joined
 from mergeops.integrations.terraform.render.values import (
     Value,
@@ -139,6 +140,8 @@ class EvaluationScope:
         self, collection: Value, key: Value, line: int, reference: syntax.Reference | None = None, position: int = 0
     ) -> Value:
         """`position` says which step of the reference the key is."""
+        if collection.layers and not collection.has_failed and (certain := certain_member(collection, key.data)):
+            return certain.via(key)
         if collection.is_opaque or key.is_opaque:
             has_failed = key.has_failed or (collection.is_opaque and collection.has_failed)
             if type(key.data) is str and key.data.isidentifier():
@@ -175,7 +178,8 @@ class EvaluationScope:
         if truth is not None:
             return self.evaluate(conditional.then if truth else conditional.otherwise).via(condition)
         then, otherwise = map(self.uncertain.evaluate, (conditional.then, conditional.otherwise))
-        return self._unknown("({} ? {} : {})", condition, then, otherwise, has_failed=condition.has_failed)
+        either = self._unknown("({} ? {} : {})", condition, then, otherwise, has_failed=condition.has_failed)
+        return either._replace(branches=(then, otherwise))
 
     def _object(self, pairs: list[tuple[Value, Value]], groups: bool = False) -> Value:
         if not all(isinstance(key.data, str | int | float) for key, _ in pairs):

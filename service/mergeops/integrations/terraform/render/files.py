@@ -3,14 +3,15 @@
 import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from mergeops.apps.globs import glob
-from mergeops.apps.hcl.file_names import locate
 from mergeops.apps.hcl.parser import parse_template
 from mergeops.apps.hcl.strings import LINE
 from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError, Reference
 from mergeops.apps.hcl.traversal import free_references
 from mergeops.core.errors import InputError
+from mergeops.core.recent import Recent
 from mergeops.core.resources import SourceLine
 from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.functions.collections import as_set
@@ -23,6 +24,8 @@ from mergeops.repo.snapshot import decode, is_binary
 MAX_PATH = 1024
 MAX_READ_BYTES = MAX_SOURCE_BYTES // 2
 MAX_LINES = 20_000
+
+_texts = Recent[Value](max_entries=256, max_size=2_000_000)
 
 
 def reads_files(function: str) -> bool:
@@ -42,7 +45,7 @@ class Files:
         if named.is_opaque:
             self._sources.note(caller.path, f"Only a run could tell which file `{function}` reads.")
         is_path = isinstance(named.data, str) and len(named.data) <= MAX_PATH
-        path = locate(self._tree, self._root, named.data) if is_path else None
+        path = self._sources.locate(self._root, named.data) if is_path else None
         if path is not None and function == "fileexists":
             return make(path in self._tree.files, named)
         if path is not None and function == "fileset" and rest and isinstance(rest[0].data, str):
@@ -51,6 +54,7 @@ class Files:
             caller.fail(function, arguments, line)
         if path is None or path not in self._tree.files:
             return _unread(function, arguments)
+        self._sources.read.add(path)
         # The blob stands in for content that is not looked into, so that a change to it still shows.
         blob = make(self._tree.files[path].blob[:12], SourceLine(path, 1))
         content = self._content(function, path, rest, caller)
@@ -77,8 +81,7 @@ class Files:
         if is_binary(content) or content.count(b"\n") > MAX_LINES:
             return None
         if function == "file":
-            lines = LINE.findall(decode(content).replace("\r\n", "\n"))
-            return joined([make(text, SourceLine(path, line)) for line, text in enumerate(lines, 1)])
+            return _texts.get((path, content), partial(_text_of, path, content), lambda _: size)
         if len(rest) != 1 or not isinstance(rest[0].data, dict):
             return None
         try:
@@ -94,6 +97,11 @@ class Files:
             return unknown(f"fileset({folder}, {pattern})")
         names = ((posixpath.relpath(f"/{path}", f"/{folder}"), path) for path in self._tree.under(folder))
         return make(as_set(make(name, SourceLine(path, 1)) for name, path in names if matches(name)))
+
+
+def _text_of(path: str, content: bytes) -> Value:
+    lines = LINE.findall(decode(content).replace("\r\n", "\n"))
+    return joined([make(text, SourceLine(path, line)) for line, text in enumerate(lines, 1)])
 
 
 def _unread(function: str, arguments: list[Value]) -> Value:

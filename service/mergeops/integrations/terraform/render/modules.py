@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from urllib.parse import quote
 
 from mergeops.apps.hcl import syntax
 from mergeops.apps.hcl.file_names import configuration_files, is_local, locate
@@ -15,6 +16,7 @@ from mergeops.integrations.terraform.render.expressions import EvaluationScope, 
 from mergeops.integrations.terraform.render.files import Files, reads_files
 from mergeops.integrations.terraform.render.functions.collections import as_set
 from mergeops.integrations.terraform.render.limits import MAX_MODULE_DEPTH, SIZE_PER_STEP, Budget
+from mergeops.integrations.terraform.render.remote.downloads import Unread
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
 from mergeops.integrations.terraform.render.values import (
     Trace,
@@ -30,6 +32,12 @@ from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.names import SECRET_MEANINGS, meaning_of
 from mergeops.secrets.places import Place
 
+ORIGIN = ("source", "version")
+
+
+def is_remote(call: Declaration) -> bool:
+    return not is_local(str(call.block.literal("source")))
+
 
 @dataclass
 class Module:
@@ -43,6 +51,10 @@ class Module:
     """The lines that make it exist."""
     is_certain: bool = True
     """False if only a run could tell whether it exists."""
+    installed_at: str = ""
+    """For a module in a fetched package, the path under which Terraform would see that package."""
+    names_own_folder: bool = False
+    """Whether `path.module` was needed, so that the other files there may matter."""
     failures: list[Failure] = field(default_factory=list)
     _values: dict[str, Value] = field(default_factory=dict)
     _pending: set[str] = field(default_factory=set)
@@ -58,13 +70,23 @@ class Module:
             self._instances[key] = blocks.instances(declaration.block, EvaluationScope(self, declaration.path))
         return self._instances[key]
 
-    def called_folder(self, call: Declaration) -> str | None:
-        """None unless the module is in the repository."""
-        source = call.block.literal("source")
-        if not isinstance(source, str) or not is_local(source):
-            return None
+    @property
+    def is_fetched(self) -> bool:
+        return self.sources.tree.mount_of(self.folders[-1]) is not None
+
+    def called(self, call: Declaration) -> str | Unread | None:
+        """The module's folder, which for a remote one is in a mount. None if a local path leads to no module."""
+        source, version = (call.block.literal(name) for name in ORIGIN)
+        if not isinstance(source, str) or (version is None and "version" in call.block.attributes):
+            return Unread("its address is computed", "limit")
+        if is_remote(call):
+            return self.sources.remote_module(source, str(version or ""))
         folder = locate(self.sources.tree, self.folders[-1], source)
         return folder if folder is not None and configuration_files(self.sources.tree, folder) else None
+
+    def called_folder(self, call: Declaration) -> str | None:
+        """None unless the module can be read."""
+        return folder if isinstance(folder := self.called(call), str) else None
 
     def child(self, call: Declaration, instance: Instance, folder: str) -> "Module":
         prefix = f"{self.prefix}module.{call.block.labels[0]}{instance.suffix}."
@@ -75,10 +97,27 @@ class Module:
                 raise LimitError(f"modules are nested more than {MAX_MODULE_DEPTH} deep")
             self.budget.spend(SIZE_PER_STEP * len(call.block.attributes))
             inputs = {name: partial(instance.scope.attribute, given) for name, given in call.block.attributes.items()}
-            trace = (instance.scope.at(call.block.line), instance.trace, self.trace)
+            # Whatever a fetched module holds is there because of its `source` and `version`.
+            origin = tuple(inputs[name]() for name in ORIGIN if name in inputs) if is_remote(call) else ()
+            trace = (instance.scope.at(call.block.line), origin, instance.trace, self.trace)
             folders, is_certain = (*self.folders, folder), self.is_certain and not instance.undecided
-            self._children[prefix] = Module(self.sources, self.budget, folders, inputs, prefix, trace, is_certain)
+            child = Module(self.sources, self.budget, folders, inputs, prefix, trace, is_certain)
+            child.installed_at = self._install(prefix, folder) if is_remote(call) else self.installed_at
+            self._children[prefix] = child
         return self._children[prefix]
+
+    def _install(self, prefix: str, folder: str) -> str:
+        """Gives a package a path like the one that Terraform would, which is the same for all of its versions."""
+        mount, path = self.sources.tree.mount_of(folder), f".terraform/modules/{quote(prefix[:-1], safe='')}"
+        assert mount
+        self.sources.aliases[path] = mount.root
+        return path
+
+    def _path(self, label: str) -> str:
+        self.names_own_folder |= label == "module"
+        if label == "module" and self.installed_at:
+            return self.installed_at + self.folders[-1].removeprefix(self.sources.aliases[self.installed_at])
+        return posixpath.relpath(f"/{self.folders[-1 if label == 'module' else 0]}", f"/{self.folders[0]}")
 
     def call_on_files(self, call: syntax.Call, arguments: list[Value], caller: EvaluationScope) -> Value | None:
         if reads_files(call.name) and arguments:
@@ -96,9 +135,10 @@ class Module:
                 return self._once(variable.path, spelled, partial(self._variable, variable)), rest
             case "local" if label in self.configuration.locals:
                 return self._once(self.configuration.locals[label].path, spelled, partial(self._local, label)), rest
+            case "terraform" if label in self.sources.holes:
+                return self.sources.holes[label], rest
             case "path":
-                folder = self.folders[-1 if label == "module" else 0]
-                return make(posixpath.relpath(f"/{folder}", f"/{self.folders[0]}")), rest
+                return make(self._path(label)), rest
             case "module" if call := self.configuration.named.get(("module", label)):
                 return self._module(call, rest)
         key = (name, *labels) if count == 2 else ("resource", name, label)
@@ -171,8 +211,13 @@ def variable_value(variable: syntax.Block, given: Value | None, scope: Evaluatio
     if given is None:
         return unknown(f"var.{name}").via(scope.at(variable.line))
     scope.surroundings.budget.spend(given.size)
-    value = _converted(given, variable.expression("type"), scope)
-    return as_sensitive(value) if variable.literal("sensitive") is True else sensitive_by_name(name, value)
+    return marked_secret(variable, _converted(given, variable.expression("type"), scope))
+
+
+def marked_secret(variable: syntax.Block, value: Value) -> Value:
+    """As far as the variable's declaration or its name says so."""
+    is_declared_so = variable.literal("sensitive") is True
+    return as_sensitive(value) if is_declared_so else sensitive_by_name(variable.labels[0], value)
 
 
 def sensitive_by_name(name: str, value: Value) -> Value:

@@ -44,17 +44,22 @@ class Outline:
         """Whether there is nothing to apply: no resource, no state, and no file that it reads."""
         return bool(self.variables) and not (self.deploys or self.has_backend or self.reads)
 
+    def add(self, tree: Tree, folder: str, text: str) -> None:
+        """Takes in the text of one file of the module in `folder`."""
+        text = COMMENT.sub("", "\n" + text)
+        called = (file_names.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
+        self.calls.update(target for target in called if target is not None)
+        self.variables.update(VARIABLE.findall(text))
+        self.has_backend |= bool(BACKEND.search(text))
+        self.deploys |= bool(DEPLOYING_BLOCK.search(text))
+        self.reads.update(map(_read, FILE_READ.finditer(text)))
+
 
 def outline(tree: Tree, folder: str) -> Outline:
     found = Outline(file_names.configuration_files(tree, folder))
     for path in found.files:
-        text = COMMENT.sub("", "\n" + _text(tree, path))
-        called = (file_names.locate(tree, folder, source) for source in LOCAL_SOURCE.findall(text))
-        found.calls.update(target for target in called if target is not None)
-        found.variables.update(VARIABLE.findall(text))
-        found.has_backend |= bool(BACKEND.search(text))
-        found.deploys |= bool(DEPLOYING_BLOCK.search(text)) or path.endswith(".json")
-        found.reads.update(map(_read, FILE_READ.finditer(text)))
+        found.add(tree, folder, _text(tree, path))
+        found.deploys |= path.endswith(".json")
     return found
 
 

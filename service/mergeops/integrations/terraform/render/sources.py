@@ -1,7 +1,8 @@
 """Reads a root's files from the tree, and keeps note of what could not be read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from mergeops.apps.hcl import file_names
@@ -10,7 +11,10 @@ from mergeops.apps.hcl.syntax import Attribute, Block, LimitError
 from mergeops.apps.hcl.tfvars import assignments
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.repo.snapshot import is_binary
+from mergeops.core.resources import SourceLine
+from mergeops.integrations.terraform.render.remote.downloads import Downloads, Unread
+from mergeops.integrations.terraform.render.values import Value
+from mergeops.repo.snapshot import is_binary, is_within
 
 Parsed = TypeVar("Parsed")
 
@@ -36,19 +40,51 @@ class Configuration:
 
 
 class Sources:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, downloads: Downloads | None = None) -> None:
+        self.tree, self.downloads = tree, downloads or Downloads()
         self.problems: dict[tuple[str, str], None] = {}
         self.is_complete = True
+        self.copies: dict[str, Callable[[int], Sequence[SourceLine]]] = {}
+        """The files that a tool writes before the run, each with the way from a line to those that wrote it."""
+        self.holes: dict[str, Value] = {}
+        """What such a tool puts in a file and mergeops does not know. The file has `terraform.NAME` in its place."""
+        self.aliases: dict[str, str] = {}
+        """Folders of the tree, by the paths under which Terraform would see them."""
+        self.read: set[str] = set()
+        """The files that functions have read."""
+        self._remote: dict[tuple[str, str], str | Unread] = {}
         self._configurations: dict[str, Configuration] = {}
 
     def note(self, path: str, reason: str) -> None:
-        self.problems[path, reason] = None
+        if path in self.copies:
+            path, reason = self.copies[path](1)[0].path, f"As {path}: {reason}"
+        if not self.tree.mount_of(path):
+            self.problems[path, self.tree.with_mount_names(reason)] = None
+
+    def remote_module(self, source: str, version: str) -> str | Unread:
+        """Its folder, once it is mounted in the tree."""
+        if (source, version) not in self._remote:
+            self.tree, self._remote[source, version] = self.downloads.mounted(self.tree, source, version)
+        return self._remote[source, version]
+
+    def locate(self, folder: str, path: str) -> str | None:
+        """Where a path that a function is given leads. None is outside the repository."""
+        for alias, real in self.aliases.items():
+            if is_within(path, alias):
+                return file_names.locate(self.tree, real, path.removeprefix(alias).lstrip("/"))
+        return file_names.locate(self.tree, folder, path)
+
+    def in_repository(self, lines: Iterable[SourceLine]) -> list[SourceLine]:
+        """Without the lines of fetched files, and with those that wrote a copy in place of the copy's."""
+        written = (self.copies[each.path](each.line) if each.path in self.copies else [each] for each in lines)
+        return [each for each in dict.fromkeys(chain(*written)) if not self.tree.mount_of(each.path)]
 
     def fail(self, path: str, reason: str) -> None:
         """For a problem that may hide resources."""
         self.note(path, reason)
         self.is_complete = False
+        if path not in self.copies and (mount := self.tree.mount_of(path)):
+            self.downloads.set_aside.setdefault(mount.root, self.tree.with_mount_names(f"{path}: {reason}"))
 
     def variables(self, paths: tuple[str, ...]) -> dict[str, Assignment]:
         found = {}
@@ -60,7 +96,9 @@ class Sources:
     def configuration(self, folder: str) -> Configuration:
         if folder not in self._configurations:
             configuration = self._configurations[folder] = Configuration()
-            for path in sorted(file_names.configuration_files(self.tree, folder), key=file_names.is_override):
+            paths = sorted(file_names.configuration_files(self.tree, folder), key=file_names.is_override)
+            self.tree.preload(paths)
+            for path in paths:
                 if path.endswith(file_names.JSON_CONFIGURATION):
                     self.fail(path, "Terraform's JSON syntax is not read.")
                 elif file := self._parsed(path, parse):

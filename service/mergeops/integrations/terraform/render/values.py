@@ -55,6 +55,10 @@ class Value(NamedTuple):
     """For JSON or YAML text, the structure that it spells."""
     pieces: "tuple[Value, ...]" = ()
     """For a template or a file, the values that were joined to make it."""
+    layers: "tuple[Value, ...]" = ()
+    """For a `merge` with some unknown maps, all of its maps."""
+    branches: "tuple[Value, ...]" = ()
+    """For a conditional with an unknown condition, the two values that it may be."""
 
     @property
     def is_opaque(self) -> bool:
@@ -117,7 +121,8 @@ def as_sensitive(value: Value) -> Value:
         data = type(data)(map(as_sensitive, data))
     elif not isinstance(data, Unknown | bool | None):
         data = Sensitive(text_of(data))
-    return value._replace(data=data, is_sensitive=True, document=value.document and as_sensitive(value.document))
+    document, layers = value.document and as_sensitive(value.document), tuple(map(as_sensitive, value.layers))
+    return value._replace(data=data, is_sensitive=True, document=document, pieces=(), layers=layers)
 
 
 def keyed_members(collection: Value) -> Iterator[tuple[Value, Value]]:
@@ -171,7 +176,7 @@ def origins(body: Value, field: FieldPath) -> list[SourceLine]:
 
 def _pieces_of_yaml_field(text: Value, field: FieldPath) -> list[Value]:
     """The pieces that write the line on which a field stands. For a missing field, that of the nearest one above."""
-    pieces = list(_innermost_pieces(text))
+    pieces = list(innermost_pieces(text))
     if sum(len(known_text(piece)) for piece in pieces) > MAX_SIZE:
         return []
     try:
@@ -189,11 +194,11 @@ def _pieces_of_yaml_field(text: Value, field: FieldPath) -> list[Value]:
     return found
 
 
-def _innermost_pieces(text: Value) -> Iterator[Value]:
-    pending, opened = list(reversed(text.pieces)), 0
+def innermost_pieces(text: Value) -> Iterator[Value]:
+    pending, opened = list(reversed(text.pieces or (text,))), 0
     while pending:
         piece = pending.pop()
-        if piece.pieces and not piece.is_sensitive and opened < MAX_PIECES:
+        if piece.pieces and opened < MAX_PIECES:
             opened += len(piece.pieces)
             pending.extend(reversed(piece.pieces))
         else:

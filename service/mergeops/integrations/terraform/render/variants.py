@@ -16,9 +16,11 @@ MAX_LEVELS_TO_NEIGHBOUR = 3
 SHARED_STEMS = {"all", "base", "common", "default", "defaults", "global", "globals", "shared"}
 
 
-def variant_files(tree: Tree, modules: Mapping[str, Outline], roots: Collection[str]) -> dict[str, list[str]]:
-    """For each root, the tfvars files that have to be asked for."""
-    paths = [path for path in tree.files if _has_to_be_asked_for(path, modules, roots)]
+def variant_files(
+    tree: Tree, modules: Mapping[str, Outline], roots: Collection[str], taken: Collection[str]
+) -> dict[str, list[str]]:
+    """For each root, the tfvars files that have to be asked for, apart from those that another tool has `taken`."""
+    paths = [path for path in tree.files if path not in taken and _has_to_be_asked_for(path, modules, roots)]
     found = defaultdict(list)
     own_files = defaultdict(list)
     for path in paths:

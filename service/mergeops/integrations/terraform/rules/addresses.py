@@ -4,6 +4,7 @@ import re
 
 from mergeops.contracts.rule import Transition
 from mergeops.core.resources import Resource, Unknown
+from mergeops.integrations.terraform.render.evaluate import MODULE_SOURCE
 
 INSTANCE_KEY = re.compile(r'\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]')
 # How a setting that is a resource of its own names what it belongs to.
@@ -16,6 +17,8 @@ def may_live_on(removed: Resource, change: Transition) -> bool:
     for other in change.all_after:
         if other.kind == removed.kind and other.name.removesuffix("[0]") == removed.name.removesuffix("[0]"):
             return removed.kind != "module"  # Adding or dropping `count` moves a resource, but not a module.
+        if other.kind == MODULE_SOURCE and removed.kind == "module" and _block_of(other) == block:
+            return True  # The module could not be read before, and now its resources stand in place of its arguments.
         is_undecided = isinstance(other.body.get("count") or other.body.get("for_each"), Unknown)
         if is_undecided and f"{block}.".startswith(f"{_block_of(other)}."):
             return True

@@ -8,14 +8,15 @@ from itertools import islice
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.hcl import syntax
+from mergeops.apps.render.renderer import renderer_named
 from mergeops.apps.targets import Target, TerraformRoot
 from mergeops.apps.trace import Tracer
-from mergeops.apps.tree import Tree
 from mergeops.contracts.rule import PlacedViolation, RuleSet, failure, warning
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, SourceLine
-from mergeops.integrations.terraform.render.evaluate import evaluate
+from mergeops.integrations.terraform.render.evaluate import Evaluation
 from mergeops.integrations.terraform.render.modules import Module
+from mergeops.integrations.terraform.render.renderer import TerraformRenderer
 from mergeops.integrations.terraform.render.values import lines_of
 from mergeops.integrations.terraform.validation import declarations, mistake, operations
 from mergeops.integrations.terraform.validation.mistake import Mistake
@@ -27,9 +28,9 @@ MAX_MISTAKES = 500
 
 def new_mistakes(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
     root = root_of(target.after)
-    if not root or target.now.error or not (found := mistakes_in(comparison.head.tree, root)):
+    if not root or target.now.error or not (found := mistakes_in(comparison.head, root)):
         return
-    old = {(each.rule, each.problem) for each in mistakes_in(comparison.base.tree, earlier_root(comparison, target))}
+    old = {(each.rule, each.problem) for each in mistakes_in(comparison.base, earlier_root(comparison, target))}
     is_completed_elsewhere = _may_be_completed(comparison.head, found, old)
     refused_lines = set()
     for each in (each for each in found if (each.rule, each.problem) not in old):
@@ -65,19 +66,29 @@ def placed(found: Mistake, tracer: Tracer) -> PlacedViolation:
     return PlacedViolation(violation, resource, cause or tracer.nearest(*found.lines[0]))
 
 
-def mistakes_in(tree: Tree, root: TerraformRoot) -> list[Mistake]:
-    modules = evaluate(tree, root).modules
+def evaluation_of(catalog: Catalog, root: TerraformRoot) -> Evaluation:
+    """As Terraform, or the tool that runs it there, would see it."""
+    renderer = renderer_named(root.renderer)
+    assert isinstance(renderer, TerraformRenderer)
+    return renderer.evaluate(catalog.tree, root, catalog.fetcher)
+
+
+def mistakes_in(catalog: Catalog, root: TerraformRoot) -> list[Mistake]:
     found: dict[tuple[str, str], Mistake] = {}
     # Rendering says so if a root is too large or cannot be read. What was found until then still holds.
     with suppress(InputError, RecursionError):
-        for each in islice(_in_text(modules[0], root), MAX_MISTAKES):
+        evaluation = evaluation_of(catalog, root)
+        modules = evaluation.modules
+        in_text = () if evaluation.lacks_declarations or modules[0].is_fetched else _in_text(modules[0], root)
+        for each in islice(in_text, MAX_MISTAKES):
             found.setdefault((each.rule, each.problem), each)
         # A reference that is wrong also fails when it is evaluated.
         explained = {each.lines[0] for each in found.values() if not each.doubt}
         for each in islice(_in_evaluation(modules), MAX_MISTAKES):
             if each.rule != mistake.MISSING_KEY or each.lines[0] not in explained:
                 found.setdefault((each.rule, each.problem), each)
-    return list(found.values())
+    placed_here = (replace(each, lines=modules[0].sources.in_repository(each.lines)) for each in found.values())
+    return [each for each in placed_here if each.lines]
 
 
 def _in_text(root_module: Module, root: TerraformRoot) -> Iterator[Mistake]:
@@ -86,14 +97,14 @@ def _in_text(root_module: Module, root: TerraformRoot) -> Iterator[Mistake]:
     yield from declarations.missing_providers(root_module.configuration)
     for name, (path, attribute) in sources.variables(root.var_files).items():
         yield from declarations.repeated_keys(f"var.{name}", path, attribute.expression)
-    folders = [root.directory]
+    folders = [root_module.folders[0]]
     for folder in folders:
         module = Module(sources, root_module.budget, (folder,), {})
         configuration, callees = module.configuration, {}
         for call in (each for each in configuration.declarations if each.block.type == "module" and each.block.labels):
             if (called := module.called_folder(call)) is not None:
                 callees[call.block.labels[0]] = callee = sources.configuration(called)
-                folders += [] if called in folders else [called]
+                folders += [] if called in folders or sources.tree.mount_of(called) else [called]
                 if sources.is_complete:
                     yield from declarations.call_mistakes(call, callee)
         if sources.is_complete:
@@ -111,12 +122,16 @@ def _in_evaluation(modules: list[Module]) -> Iterator[Mistake]:
         for name, (path, block) in variables.items()
         if name not in root.inputs and (default := block.attributes.get("default"))
     }
-    certain = [each for each in modules if each.is_certain]
+    # Of a fetched module, only what this repository hands to it is checked.
+    fetched = root.sources.tree.mount_of
+    certain = [each for each in modules if each.is_certain and not any(map(fetched, each.folders[:-1]))]
+    own = [each for each in certain if not each.is_fetched]
     found: list[Mistake] = []
     for module in certain:
-        operations.evaluate_the_rest(module)
+        if not module.is_fetched:
+            operations.evaluate_the_rest(module)
         found += variable_mistakes(module)
-    found += [each for module in certain for each in operations.operation_mistakes(module)]
+    found += [each for module in own for each in operations.operation_mistakes(module)]
     for each in found:
         assumed = [defaults[line] for line in lines_of(*each.inputs) if line in defaults]
         if not assumed:
@@ -134,7 +149,7 @@ def _is_empty(default: syntax.Expression) -> bool:
 
 
 def _may_be_completed(catalog: Catalog, found: list[Mistake], old: set[tuple[str, str]]) -> bool:
-    """Whether something may add files before Terraform runs, as Terragrunt does. A root that was broken shows it."""
+    """Whether something may add files before Terraform runs, as Terramate does. A root that was broken shows it."""
     was_broken = any(
         each.rule == mistake.REFERENCE and UNDECLARED in each.problem and (each.rule, each.problem) in old
         for each in found

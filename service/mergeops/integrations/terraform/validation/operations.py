@@ -136,7 +136,7 @@ def _bad_json(failure: Failure, address: str, text: Value) -> Mistake | None:
 
 def _bad_file(failure: Failure, address: str, module: Module, named: Value, rest: list[Value]) -> Mistake | None:
     tree, root = module.sources.tree, module.folders[0]
-    path, lines = file_names.locate(tree, root, named.data) or "", [failure.line, *lines_of(named)]
+    path, lines = module.sources.locate(root, named.data) or "", [failure.line, *lines_of(named)]
     if path in tree.files:
         first, *_ = Files(module.sources, root).missing_variables(failure.operation, path, rest)
         problem = f"The template `{path}` uses `{first.name}`, which `{address}` does not give it."

@@ -9,6 +9,7 @@ from mergeops.integrations.terraform.render.functions import (
     strings,
 )
 from mergeops.integrations.terraform.render.functions.signature import Function, NotKnownError
+from mergeops.integrations.terraform.render.merging import layers_of
 from mergeops.integrations.terraform.render.values import Value, describe, unknown
 
 FUNCTIONS: dict[str, Function] = {
@@ -28,7 +29,10 @@ def call(name: str, arguments: list[Value]) -> Value:
         pass
     except BAD_ARGUMENTS:
         has_failed = True
-    return unknown(_spelled(name, list(map(describe, arguments))), *arguments, has_failed=has_failed)
+    result = unknown(_spelled(name, list(map(describe, arguments))), *arguments, has_failed=has_failed)
+    if name == "merge" and all(each.is_opaque or isinstance(each.data, dict | None) for each in arguments):
+        return result._replace(layers=tuple(layer for each in arguments for layer in layers_of(each)))
+    return result
 
 
 def _spelled(name: str, arguments: list[str]) -> str:

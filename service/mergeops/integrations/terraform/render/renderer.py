@@ -1,0 +1,46 @@
+"""Renders a root with its remote modules, or without those that turn out to be more than mergeops can evaluate."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from mergeops.apps.render.rendered import Gap, Rendered
+from mergeops.apps.render.renderer import Renderer
+from mergeops.apps.tree import Tree
+from mergeops.integrations.terraform.render.evaluate import Evaluation, evaluate
+from mergeops.integrations.terraform.render.remote.downloads import Downloads
+from mergeops.remote.fetcher import Fetcher
+
+Evaluator = Callable[[Tree, Any, Downloads], Evaluation]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerraformRenderer(Renderer):
+    """For Terraform, and for each tool that runs it. Rules that need more than the resources call `evaluate`."""
+
+    evaluate: Callable[[Tree, Any, Fetcher], Evaluation]
+
+    @classmethod
+    def of(cls, evaluator: Evaluator) -> "TerraformRenderer":
+        evaluate = partial(_with_readable_modules, evaluator)
+        return cls(lambda tree, root, _, fetcher: _rendered(evaluate(tree, root, fetcher)), evaluate=evaluate)
+
+
+def _with_readable_modules(evaluator: Evaluator, tree: Tree, root: Any, fetcher: Fetcher) -> Evaluation:
+    downloads = Downloads(fetcher)
+    while True:
+        known = len(downloads.set_aside)
+        found = evaluator(tree, root, downloads)
+        if len(downloads.set_aside) == known:
+            return found
+
+
+def _rendered(found: Evaluation) -> Rendered:
+    if not found.is_complete:
+        return Rendered(error="; ".join(f"{path}: {reason}" for path, reason in found.problems))
+    gaps = [*(Gap(reason, path) for path, reason in found.problems), *found.gaps]
+    return Rendered(found.resources, gaps, releases=found.releases, moved=found.moved, forgotten=found.forgotten)
+
+
+RENDERER = TerraformRenderer.of(evaluate)
