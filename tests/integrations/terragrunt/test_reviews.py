@@ -278,7 +278,9 @@ class TestStacks:
         assert (findings(review), review.complete) == ([("loss/replaced", STACK_FILE, 4)], True)
         assert changed(review) == [("prod", "aws_db_instance.main")]
 
-    @pytest.mark.parametrize("change", [{"live/prod/env.hcl": "# None.\n"}, {STACK_FILE: 'unit "db" {\n  path = "b"\n}\n'}])
+    @pytest.mark.parametrize(
+        "change", [{"live/prod/env.hcl": "# None.\n"}, {STACK_FILE: 'unit "db" {\n  path = "b"\n}\n'}]
+    )
     def test_one_from_elsewhere_is_listed(self, reviewed, change):
         stack = STACK.replace("../../units", "git::https://example.com/catalog//units")
         assert "of the stack was not rendered" in reasons(reviewed(WITH_TEMPLATE | {STACK_FILE: stack}, change))

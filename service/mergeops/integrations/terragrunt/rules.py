@@ -60,7 +60,7 @@ def idle_inputs(comparison: Comparison, target: TargetChange, tracer: Tracer) ->
     required = {name for name in unset if "default" not in declared[name].block.attributes}
     for name, lines in written.items():
         if name not in declared:
-            meant = nearest(name, unset) or nearest(name, declared.keys() - now.keys(), cutoff=0.85)
+            meant = nearest(name, unset) or nearest(name, sorted(declared.keys() - spelled.keys()), cutoff=0.85)
             problem = f"The module declares no variable `{name}`, so this input has no effect."
             severity: Severity = "high" if meant in required else "medium" if meant else "low"
             yield placed(Mistake(UNDECLARED, f"var.{name}", problem, lines, "", meant, severity), tracer)
