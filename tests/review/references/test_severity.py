@@ -124,3 +124,32 @@ def test_a_stateful_sets_service_must_be_headless():
 
 def test_a_deployment_config_creates_nothing_but_its_pods():
     assert outcome([], [workload(pod="serviceAccountName: absent", kind="DeploymentConfig")]) == ("low", "warning")
+
+
+@pytest.mark.parametrize(
+    ("existing", "referrer", "hint"),
+    [
+        (
+            thing("HelmRepository", "charts"),
+            thing(
+                "HelmRelease", "web", "spec: {chartRef: {kind: HelmRepository, name: charts, namespace: flux-system}}"
+            ),
+            "There is a HelmRepository of that name in shop.",
+        ),
+        (
+            thing("ClusterSecretStore", "vault", namespace=None),
+            thing("ExternalSecret", "login", "spec: {secretStoreRef: {name: vault}}"),
+            "There is a ClusterSecretStore of that name.",
+        ),
+        (
+            thing("ConfigMap", "db-values-b4gcff798c"),
+            thing("HelmRelease", "db", "spec: {valuesFrom: [{name: db-values}]}"),
+            "Kustomize adds a hash to that name, and does not rewrite it here.",
+        ),
+    ],
+)
+def test_a_new_reference_that_narrowly_misses_an_object_says_so(existing, referrer, hint):
+    beside = [existing, thing("Widget", "db")] if "hash" in hint else [existing, thing("Widget", "operator")]
+    (found,) = violations(beside, [*beside, referrer])
+    assert found.severity == "low"
+    assert found.message.endswith(hint)

@@ -34,6 +34,8 @@ class Resolution(NamedTuple):
     """What satisfies the reference, or else what it names but that falls short."""
     others: Sequence[Provided] = ()
     """For one that does not resolve: all of that kind that was seen in its namespace."""
+    namesake: Provided | None = None
+    """Something of that name, but of a like kind or in another namespace."""
 
 
 class Inventory:
@@ -66,6 +68,15 @@ class Inventory:
             if short and reference.name:
                 break
         return Resolution(is_given and not short, short, others)
+
+    def namesake(self, reference: Reference) -> Provided | None:
+        """What was probably meant: it lies beside the referrer in another namespace, or is of the cluster-wide kind."""
+        kind, name, neighbours = reference.kind, reference.name, self.context.neighbours
+        twin = kind.removeprefix("Cluster") if kind.startswith("Cluster") else f"Cluster{kind}"
+        holders = neighbours.defining(twin, name)[:1] if neighbours and name else []
+        twins = (each for resources in self.resources_of(holders).values() for each in resources if each.kind == twin)
+        provided = (each for source in (*self.beside, *twins) for each in self.provided(source))
+        return next((each for each in provided if each.name == name and each.kind in (kind, twin)), None)
 
     def provided(self, resource: Resource) -> list[Provided]:
         if resource not in self._provided:
@@ -105,7 +116,12 @@ class Inventory:
             defining = neighbours.defining(kind, name)
             yield [each for each in defining if not namespace or each.namespace == namespace][:MAX_TARGETS]
         if namespace:
-            yield neighbours.deploying_to(namespace)
+            there = neighbours.deploying_to(namespace)
+            # Where many apps share a namespace, trying the likely ones mostly spares rendering the rest.
+            if name and len(there) > MAX_TARGETS:
+                naming = self.naming(name, namespace)
+                yield [each for each in there if each.app in name or each in naming]
+            yield there
         if name:
             yield self.naming(name, namespace)
         elif namespace:

@@ -91,6 +91,9 @@ def _nearest(reference: Reference, resolution: Resolution) -> str:
     names = _names(resolution.others)
     if reference.name + HASH in names:
         return "Kustomize adds a hash to that name, and does not rewrite it here."
+    if namesake := resolution.namesake:
+        place = f" in {namesake.namespace}" if namesake.namespace else ""
+        return f"There is a {namesake.kind} of that name{place}."
     # Where there is only one of the kind, that is the nearest however it is spelt.
     close = get_close_matches(reference.name, names, n=1, cutoff=0 if len(names) == 1 else 0.6)
     return f"The nearest is `{close[0].removesuffix(HASH)}`." if close and reference.name else ""

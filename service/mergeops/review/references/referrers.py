@@ -105,6 +105,7 @@ class _WrittenReference:
         is_absent = live == "absent" and not new_creators(reference, self._referrer, self._now, self._was)
         if self.resolution.found or is_absent:
             return self._violation("high" if breaks_one or reference.need == "required" else "low", is_certain=True)
+        self.resolution = self.resolution._replace(namesake=self._now.namesake(reference))
         return self._broken_in_git() if breaks_one else self._not_in_git()
 
     def _taken_away(self) -> Violation | None:
@@ -134,7 +135,10 @@ class _WrittenReference:
         # With no namespace to go by, the target's other objects of the kind show that git is where it would be.
         is_all_in_git |= not creators and not reference.namespace and self._has_siblings()
         is_likely_created = any(each.is_likely for each in creators) and not intended_name(reference, self.resolution)
-        if (is_all_in_git or (self._looks_mistyped() and not is_likely_created)) and not self._has_precedent():
+        is_mistaken = self._lacks_hash() or (
+            (self.resolution.namesake or self._looks_mistyped()) and not is_likely_created
+        )
+        if (is_all_in_git or is_mistaken) and not self._has_precedent():
             return self._violation("low", BY_GIT_ALONE)
         return self._plan_note()
 
@@ -153,10 +157,13 @@ class _WrittenReference:
         found = violation_of(reference, path, message, severity, is_certain=is_certain)
         return replace(found, fix=None if reference.is_in_text else intended_name(reference, resolution))
 
+    def _lacks_hash(self) -> bool:
+        return any(each.name == self._reference.name + HASH for each in self.resolution.others)
+
     def _looks_mistyped(self) -> bool:
         reference = self._reference
         names = [each.name for each in self.resolution.others]
-        if reference.name + HASH in names or any(is_slip(reference.name, each) for each in names):
+        if self._lacks_hash() or any(is_slip(reference.name, each) for each in names):
             return True
         return any(is_slip(str(reference.identity_of_object), str(each.identity_of_object)) for each in self._replaced)
 
