@@ -59,3 +59,22 @@ def test_a_remote_module_inside_a_local_one_is_listed(reviewed):
     assert [(each.path, each.reason) for each in review.not_reviewed] == [
         ("net/main.tf", f"module.net.module.vpc {reason}")
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "source", "destination", "is_missed"),
+    [
+        ("count = 1", "", "a", "b", True),
+        ("", "count = 1", "a", "b", True),
+        ("count = 1", "", "a[0]", "b", False),
+        ("", "count = 1", "a", "b[0]", False),
+        ("count = 1", "count = 2", "a", "b", False),
+    ],
+)
+def test_a_move_that_also_adds_or_drops_count_must_name_the_instance(
+    reviewed, old, new, source, destination, is_missed
+):
+    after = BUCKET.format(new).replace('"a"', '"b"') + moved(f"aws_s3_bucket.{source}", f"aws_s3_bucket.{destination}")
+    findings = reviewed({"main.tf": BUCKET.format(old)}, {"main.tf": after}).findings
+    found = [(each.rule, after.split("\n")[each.line - 1]) for each in findings]
+    assert found == [("terraform/missed-move", "  to = aws_s3_bucket.b")] * is_missed

@@ -1,10 +1,10 @@
-"""Finds Argo CD projects that allow more than they did, and apps that leave their project's limits."""
+"""Finds Argo CD projects that allow more, apps that leave their project, and settings that Argo CD cannot use."""
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from mergeops.contracts.node import Node, body
-from mergeops.contracts.rule import RuleSet, Transition, Violation
+from mergeops.contracts.rule import RuleSet, Transition, Violation, failure
 from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
 from mergeops.core.spelling import mistyped
@@ -120,12 +120,36 @@ def misspelt_options(resource: Resource) -> Iterator[Violation]:
             yield Violation(MISSPELT, "medium", option.path, message, option.text, meant, "warning")
 
 
+def incomplete_generators(resource: Resource) -> Iterator[Violation]:
+    """The CRD accepts these, so only the controller's log tells why no Application appears."""
+    if (resource.group, resource.kind) == ("argoproj.io", "ApplicationSet"):
+        yield from _incomplete(body(resource).at("spec", "generators"))
+
+
+def _incomplete(generators: Node) -> Iterator[Violation]:
+    for combining in (each.at(kind) for each in generators for kind in ("matrix", "merge") if each.at(kind)):
+        children = combining.at("generators")
+        count = len(list(children))
+        if combining.key == "matrix" and count != 2:
+            lack = f"takes exactly two generators, and this one has {count}"
+        elif combining.key == "merge" and count < 2:
+            lack = f"takes two generators or more, and this one has {count}"
+        elif combining.key == "merge" and not combining.at("mergeKeys"):
+            lack = "needs `mergeKeys`"
+        else:
+            yield from _incomplete(children)
+            continue
+        message = f"A {combining.key} generator {lack}. Argo CD will create and update none of the set's Applications."
+        yield failure("argocd/generator", combining.path, message)
+
+
 RULES = RuleSet(
     "kubernetes",
     {
         "argocd/wider-project": "An Argo CD project allows more sources, destinations, kinds or actions.",
         "argocd/default-project": "An Argo CD app moves to the default project.",
+        "argocd/generator": "An ApplicationSet's merge or matrix generator has too few or too many parts.",
     },
-    state=[misspelt_options],
+    state=[misspelt_options, incomplete_generators],
     change=[wider_project, default_project],
 )

@@ -21,6 +21,7 @@ INTEGRATION = Integration(
         "rules.capacity:RULES",
         "rules.endpoints:RULES",
         "rules.helm_values:RULES",
+        "rules.moves:RULES",
         "rules.pinning:RULES",
         "rules.policies:RULES",
         "rules.ports:RULES",
@@ -44,6 +45,7 @@ INTEGRATION = Integration(
     target_rules=[
         "rules.mistakes:new_mistakes",
         "rules.misspelt_arguments:misspelt_arguments",
+        "rules.moves:missed_moves",
         "rules.other_roots:missing_outputs",
         "rules.other_roots:subnets_of_other_roots",
         "rules.tfvars:idle_edits",

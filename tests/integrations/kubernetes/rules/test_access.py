@@ -1,6 +1,6 @@
 import pytest
 
-from tests.integrations.kubernetes.rules.judging import judge, manifest
+from tests.integrations.kubernetes.rules.judging import judge, manifest, new_violations
 
 
 @pytest.mark.parametrize(
@@ -185,3 +185,12 @@ def test_argo_projects(before, after, expected):
 def test_an_app_that_moves_to_the_default_project():
     before, after = (manifest("Application", f"spec: {{project: {name}}}") for name in ("shop", "default"))
     assert judge(before, after) == ["argocd/default-project medium spec.project"]
+
+
+@pytest.mark.parametrize(
+    ("groups", "fix"),
+    [("apps/v1", "apps"), ("v1", '""'), ("batch/v1beta1, batch", None), ("v1, ''", None), ("velero.io", None)],
+)
+def test_an_api_group_with_a_version_grants_nothing(groups, fix):
+    role = manifest("Role", f"rules: [{{apiGroups: [{groups}], resources: [things], verbs: [get]}}]")
+    assert [each.fix for each in new_violations(None, role)] == ([fix] if fix else [])

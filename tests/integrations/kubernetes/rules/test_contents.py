@@ -30,3 +30,17 @@ def test_embedded_files(name, old, new, expected):
 )
 def test_template_residue(text, is_found):
     assert verdicts(config("A", text)) == ["template-residue medium"] * is_found
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_found"),
+    [
+        ("nginx.conf", "server {\n  return 301 https://{{ .Values.domain }}/;\n}", True),
+        ("HOST", "{{ .Release.Name }}-db", True),
+        ("values.yaml", "host: '{{ .Release.Name }}-db'", False),
+        ("config", "{{ if .Values.proxy }}{{ .Values.proxy.image }}{{ end }}", False),
+        ("summary", "{{ .Labels.instance }} is down", False),
+    ],
+)
+def test_a_helm_template_that_was_not_expanded(name, text, is_found):
+    assert verdicts(config(name, text)) == ["template-residue medium"] * is_found

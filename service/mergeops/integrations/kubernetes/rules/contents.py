@@ -10,6 +10,7 @@ from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource, leaves
 from mergeops.core.severity import Severity
+from mergeops.kube.pod_specs import pod_spec_path
 
 BROKEN_FILE = "harm/broken-file"
 RESIDUE = "harm/template-residue"
@@ -23,6 +24,10 @@ RESIDUES = {
     re.compile(r"^map\[(?:[\w./-]+:|\]$)"): "a whole mapping",
     re.compile(r"(?:^|[=:])\d(?:\.\d+)?e\+\d\d$"): "a large number, which Helm prints with an exponent",
 }
+HELM_EXPRESSION = re.compile(r"\{\{-? *\$?(\.(?:Values|Release|Chart)(?:\.\w+)+)[^{}]*\}\}")
+# A text with these is a template in its own right, for a program that borrows Helm's names, as Istio's injector does.
+TEMPLATE_LOGIC = re.compile(r"\{\{-? *(?:if|range|with|define|include|template)\b")
+TEMPLATE_OR_VALUES_FILE = re.compile(r"values|template|\.(?:ya?ml|json|tpl|tmpl|gotmpl)$", re.IGNORECASE)
 
 
 def broken_files(step: Transition) -> Iterator[Violation]:
@@ -82,12 +87,27 @@ def template_residue(resource: Resource) -> Iterator[Violation]:
                 yield Violation(RESIDUE, "medium", path, message, name, in_plan="warning")
 
 
+def unexpanded_templates(resource: Resource) -> Iterator[Violation]:
+    """Helm expands a template inside a value only where the chart passes that value to `tpl`."""
+    if resource.kind not in ("ConfigMap", "Ingress", "Service") and not pod_spec_path(resource):
+        return
+    # An object in a chart's values has yet to go through that chart.
+    for path, value in () if resource.is_embedded else leaves(resource.body):
+        found = HELM_EXPRESSION.search(value) if isinstance(value, str) else None
+        if found and not TEMPLATE_LOGIC.search(value) and not TEMPLATE_OR_VALUES_FILE.search(str(path[-1])):
+            message = (
+                f"`{Node(value, path).key}` is deployed with the template for `{found[1]}` still in it. "
+                "Helm expands one in a value only if the chart passes that value to `tpl`."
+            )
+            yield Violation(RESIDUE, "medium", path, message, found[1], in_plan="warning")
+
+
 RULES = RuleSet(
     "kubernetes",
     {
         BROKEN_FILE: "A JSON, YAML or TOML file in a ConfigMap does not parse.",
-        RESIDUE: "A field holds what a template prints by mistake, such as `%!s(<nil>)` or `1e+06`.",
+        RESIDUE: "A field holds what a template prints by mistake, such as `%!s(<nil>)`, or a template itself.",
     },
-    state=[template_residue],
+    state=[template_residue, unexpanded_templates],
     change=[broken_files],
 )
