@@ -79,6 +79,7 @@ BENCHMARKS = {
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
     "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),
     "review_replay": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
+    "real_mistakes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "planted_changes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),

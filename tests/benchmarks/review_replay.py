@@ -3,18 +3,23 @@
 python -m tests.benchmarks.review_replay CLONE... prints what is to be read, and then a table. That is each high
 finding, and each all-clear among the last 50 commits that all_clears.yaml does not confirm. An all-clear is a review
 that is complete and shows neither a change nor a finding.
+
+To judge findings, use --lines 30 --severity medium: that leaves out version bumps and other small commits.
 """
 
 import argparse
+import re
 import statistics
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import yaml
 
 from mergeops.apps.comparison import Comparison
 from mergeops.core.settings import Settings
+from mergeops.core.severity import rank
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.review import review_by_rules
 from mergeops.repo import history
@@ -26,18 +31,44 @@ from tests.benchmarks.measure import print_table
 COMMITS = 100
 COMMITS_CHECKED_FOR_ALL_CLEARS = 50
 CONFIRMED_ALL_CLEARS = Path(__file__).with_name("all_clears.yaml")
+COMMITS_SEARCHED_FOR_EDITS = 20_000
+MOST_FILES_IN_AN_EDIT = 60
+INFRASTRUCTURE = re.compile(r"[^.].*\.(ya?ml|tf|tfvars|tpl)")
+NUMBER_OR_DIGEST = re.compile(r"[0-9a-f]{7,}|\d+")
 HEADING = [
     *("repository", "infra files", "rendered", "values only", "not reviewed", "findings", "high"),
     *("incomplete", "all-clears", "unconfirmed", "median"),
 ]
 
 
-def reviews(clone, limit):
+def edited_lines(tip, commit):
+    """How many lines of infrastructure it adds or removes, apart from changes to numbers and digests."""
+
+    def lines(revision):
+        side, paths = tip.at(revision), filter(INFRASTRUCTURE.fullmatch, commit.paths)
+        return Counter(NUMBER_OR_DIGEST.sub("0", line) for path in paths for line in history.lines_or_empty(side, path))
+
+    if not commit.parent or len(commit.paths) > MOST_FILES_IN_AN_EDIT:
+        return 0
+    old, new = lines(commit.parent), lines(commit.sha)
+    return (old - new).total() + (new - old).total()
+
+
+def chosen_commits(tip, limit, least_lines):
+    if not least_lines:
+        return history.log(tip, limit=limit)
+    commits = history.log(tip, limit=COMMITS_SEARCHED_FOR_EDITS)
+    return islice((each for each in commits if edited_lines(tip, each) >= least_lines), limit)
+
+
+def reviews(clone, limit, least_lines=0):
     """Yield each commit with its review and the seconds it took. Commits share what was rendered for the one before."""
     tip = Snapshot.local(clone, Redactor())
     head = catalog_at(Settings(fetch=False), tip, RepoConfig())
-    for commit in history.log(tip, limit=limit):
+    for commit in chosen_commits(tip, limit, least_lines):
         started = time.perf_counter()
+        if head.tree.snapshot.commit != commit.sha:
+            head = head.at(head.tree.at(tip.at(commit.sha)))
         base = head.at(head.tree.at(tip.at(commit.parent)))
         comparison = Comparison(base, head)
         review = review_by_rules(comparison)
@@ -61,21 +92,21 @@ def is_all_clear(review):
     return review.complete and not review.changes and not review.findings
 
 
-def replay(clone, limit, keep):
+def replay(clone, options):
     confirmed = yaml.safe_load(CONFIRMED_ALL_CLEARS.read_text()).get(clone.name, {})
     counts, seconds = Counter(), []
-    for age, (commit, review, took) in enumerate(reviews(clone, limit)):
+    for age, (commit, review, took) in enumerate(reviews(clone, options.commits, options.lines)):
         seconds.append(took)
         name = commit.sha[:9]
-        if keep:
-            (keep / f"{clone.name}-{age:03}-{name}.json").write_text(review.model_dump_json())
+        if options.keep:
+            (options.keep / f"{clone.name}-{age:03}-{name}.json").write_text(review.model_dump_json())
         counts.update(count_files(review))
         counts.update(findings=len(review.findings), incomplete=int(not review.complete))
         for each in review.findings:
-            if each.severity in ("high", "critical"):
-                counts["high"] += 1
+            counts["high"] += rank(each.severity) >= rank("high")
+            if rank(each.severity) >= rank(options.severity):
                 print(clone.name, name, each.rule, f"{each.path}:{each.line}", each.message[:300], flush=True)
-        if age < COMMITS_CHECKED_FOR_ALL_CLEARS and is_all_clear(review):
+        if not options.lines and age < COMMITS_CHECKED_FOR_ALL_CLEARS and is_all_clear(review):
             counts["all-clears"] += 1
             if name not in confirmed:
                 counts["unconfirmed"] += 1
@@ -91,6 +122,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path, metavar="CLONE")
     parser.add_argument("--commits", type=int, default=COMMITS, help="how many commits to replay")
+    parser.add_argument("--lines", type=int, default=0, help="take only commits that edit at least this many lines")
+    parser.add_argument("--severity", choices=["low", "medium", "high"], default="high", help="the lowest to print")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write each review there as JSON")
     arguments = parser.parse_args()
-    print_table(HEADING, [replay(clone, arguments.commits, arguments.keep) for clone in arguments.clones])
+    print_table(HEADING, [replay(clone, arguments) for clone in arguments.clones])
