@@ -93,7 +93,10 @@ PAIRS = {
     "claim": (volume("persistentVolumeClaim: {claimName: linked}"), thing("PersistentVolumeClaim", "linked")),
     "account": (workload(pod="serviceAccountName: linked"), thing("ServiceAccount", "linked")),
     "priority class": (workload(pod="priorityClassName: linked"), thing("PriorityClass", "linked")),
-    "stateful set's service": (workload(kind="StatefulSet", spec="serviceName: linked"), SERVICE),
+    "stateful set's service": (
+        workload(kind="StatefulSet", spec="serviceName: linked"),
+        thing("Service", "linked", "spec: {clusterIP: None}"),
+    ),
     "autoscaler": (spec("HorizontalPodAutoscaler", "scaleTargetRef: {kind: Deployment, name: linked}"), DEPLOYMENT),
     "keda": (spec("ScaledObject", "scaleTargetRef: {name: linked}"), DEPLOYMENT),
     "vertical autoscaler": (spec("VerticalPodAutoscaler", "targetRef: {kind: Deployment, name: linked}"), DEPLOYMENT),
