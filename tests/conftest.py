@@ -18,6 +18,8 @@ from mergeops.secrets.redactor import Redactor
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.git import GitRepo
 from tests.fakes.github import FakeGitHub
+from tests.fakes.internet import certificate as certificate
+from tests.fakes.internet import internet as internet
 from tests.fakes.remotes import fetcher as fetcher
 from tests.fakes.remotes import fetching as fetching
 from tests.fakes.remotes import git_host as git_host

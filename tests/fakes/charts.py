@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 
 import yaml
 
+from tests.fakes.git_host import basic
 from tests.fakes.server import FakeServer, Response
 from tests.samples import chart, dump, packaged
 
@@ -25,7 +26,9 @@ class FakeChartHost(FakeServer):
     def __init__(self):
         super().__init__()
         self.host = self.url.removeprefix("http://")
-        self.requests = []
+        self.requests, self.authorizations = [], []
+        self.login = None
+        """The `user:password` that its pages and its token service ask for."""
         self.pages = {"/token": b'{"token": "anonymous"}'}
         self.redirects = {}
         self.is_down = False
@@ -48,6 +51,9 @@ class FakeChartHost(FakeServer):
 
     def respond(self, request):
         self.requests.append(request.path)
+        self.authorizations.append(request.headers["Authorization"])
+        if self.login and not request.path.startswith("/v2/") and self.authorizations[-1] != basic(self.login):
+            return Response(401, b"", {"WWW-Authenticate": 'Basic realm="charts"'})
         if self.is_down:
             return Response(503)
         if request.path.startswith("/v2/") and request.headers["Authorization"] != "Bearer anonymous":

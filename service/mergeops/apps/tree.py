@@ -72,6 +72,10 @@ class Tree:
         """Set if the whole tree is from elsewhere."""
         self._blobs = {} if blobs is None else blobs
 
+    @property
+    def is_as_committed(self) -> bool:
+        return self.files is self.snapshot.files
+
     def at(self, snapshot: Snapshot) -> "Tree":
         return Tree(snapshot, blobs=self._blobs)
 

@@ -25,6 +25,7 @@ def apps(
     as_json: JsonOption = False,
 ) -> None:
     """List each target, why it is that app in that environment, and which files feed it."""
+    from mergeops.flows.fetching import local_fetcher
     from mergeops.flows.list_apps import list_apps
     from mergeops.flows.planning import catalog_at
     from mergeops.repo.config import load_config
@@ -32,7 +33,7 @@ def apps(
 
     settings = load_settings()
     snapshot = Snapshot.local(repo, redactor_for(settings))
-    listing = list_apps(catalog_at(settings, snapshot, load_config(snapshot)), name, env)
+    listing = list_apps(catalog_at(settings, snapshot, load_config(snapshot), local_fetcher(settings)), name, env)
     if as_json:
         say_json(listing.model_dump(mode="json"))
         return

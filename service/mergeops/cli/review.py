@@ -48,6 +48,7 @@ def review(
     ] = None,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
+    from mergeops.flows.fetching import local_fetcher
     from mergeops.flows.review import (
         callers_reading_scope,
         checkout_notes,
@@ -64,7 +65,7 @@ def review(
     settings = load_settings()
     after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
-    comparison = compare(settings, load_config(before), before, after)
+    comparison = compare(settings, load_config(before), before, after, local_fetcher(settings))
     scope = callers_reading_scope(context) if context else None
     result = review_by_rules(comparison, scope, settings.scanners)
     result.notes += checkout_notes(comparison)

@@ -28,6 +28,7 @@ from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings, ScannerName, ScannerSettings
 from mergeops.core.lists import Listed
+from mergeops.core.remote_settings import HostCredential
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.tokens import read_token
 
@@ -95,6 +96,9 @@ class Settings(BaseSettings):
     )
     private_hosts: Annotated[frozenset[str], NoDecode] = Field(
         frozenset(), description="the hosts of remote sources that may have a private address, or speak plain HTTP"
+    )
+    credentials: tuple[HostCredential, ...] = Field(
+        (), description="[logins](remote-sources.md#private-sources) to registries, chart repositories and git hosts"
     )
     schema_catalog: str | None = Field(
         None, description="a folder or https address with [schemas of custom kinds](deploy-checks.md#custom-kinds)"
@@ -225,11 +229,13 @@ class Settings(BaseSettings):
         """Every configured credential, for redaction."""
         configured = (self.github_webhook_secret, self.anthropic_api_key, self.database_url)
         handed_out = (secret for each in (*self.plugins.values(), *self.commands.values()) for secret in each.secrets())
-        return [*(secret.get_secret_value() for secret in configured if secret), *self._tokens(), *handed_out]
+        passwords = filter(None, (each.password.value for each in self.credentials))
+        return [*(each.get_secret_value() for each in configured if each), *self._tokens(), *handed_out, *passwords]
 
     def private_paths(self) -> list[Path]:
         """What no renderer or scanner may be able to read."""
-        return [self.data_dir, *filter(None, [self.github_private_key_file]), *self._token_files()]
+        passwords = (each.password.file.expanduser() for each in self.credentials if each.password.file)
+        return [self.data_dir, *filter(None, [self.github_private_key_file]), *self._token_files(), *passwords]
 
     def _token_files(self) -> list[Path]:
         endpoints = [each for cluster in self.clusters.values() for _, each in cluster if isinstance(each, Endpoint)]

@@ -16,11 +16,12 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Planning, Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import Answer
-from mergeops.flows.fetching import anonymous_fetcher
+from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.flows.parsing import asks_why_failing
 from mergeops.flows.services import Services
 from mergeops.kube.live import Live
+from mergeops.remote.trust import Trust
 from mergeops.repo.config import RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.search.passages import Passage
@@ -142,7 +143,9 @@ def _gaps(workspace: Workspace, answer: Answer) -> list[str]:
     return gaps
 
 
-def local_workspace(services: Services, directory: Path | None, context: str | None = None) -> Workspace:
+def local_workspace(
+    services: Services, directory: Path | None, context: str | None = None, request: str = ""
+) -> Workspace:
     """There is no gate: whoever can run this can read the checkout, and the cluster of their own kubeconfig."""
     main = Snapshot.local(directory, services.redactor)
     config = load_config(main)
@@ -151,7 +154,7 @@ def local_workspace(services: Services, directory: Path | None, context: str | N
         config.environment_names(),
         load_playbooks(main),
         config=config,
-        fetcher=anonymous_fetcher(services.settings, main),
+        fetcher=local_fetcher(services.settings, Trust.for_model(main, request)),
         live=Live(callers_cluster(context)),
         extensions=services.extensions,
     )
@@ -168,7 +171,7 @@ def ask_locally(
 ) -> Answer:
     """With a scope to plan in, the model may propose."""
     workspace = replace(
-        local_workspace(services, directory, context), planning=Planning(text, scope) if scope else None
+        local_workspace(services, directory, context, text), planning=Planning(text, scope) if scope else None
     )
     return answer_locally(services, workspace, text, f"local/{thread_name or secrets.token_hex(4)}".lower())
 

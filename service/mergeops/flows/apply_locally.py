@@ -12,6 +12,7 @@ from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
+from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.planning import catalog_at, draft_plan, local_scope, revert_id, reverting_actions
 from mergeops.flows.services import Services
 from mergeops.kube.live import Live
@@ -45,7 +46,8 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
             else "is not on the default branch. Merge it, and pull"
         )
         return receipt.ended("refused", APPROVAL, f"{path} {problem}.")
-    tip, (scope, clusters) = catalog_at(services.settings, main, load_config(main)), local_scope(context)
+    tip = catalog_at(services.settings, main, load_config(main), local_fetcher(services.settings))
+    scope, clusters = local_scope(context)
     sides = (tip.at(tip.tree.at(each)) for each in (commit.at(f"{commit.commit}^"), commit))
     receipt.commit = commit.commit
     try:

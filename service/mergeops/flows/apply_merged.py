@@ -188,7 +188,9 @@ class ClosedPull:
 
     @cached_property
     def _tip(self) -> Catalog:
-        return catalog_at(self._services.settings, self._main, load_config(self._main))
+        # With the access that the plan's check had, which its own edits could not widen.
+        fetcher = self._sources.fetcher(self._main.at(self._pull.base.sha))
+        return catalog_at(self._services.settings, self._main, load_config(self._main), fetcher)
 
     @cached_property
     def _landed(self) -> Catalog:

@@ -50,7 +50,8 @@ def check_pull(services: Services, job: PlanCheck) -> None:
     thread.sources.ensure_commit(main, job.head)
     try:
         _admit(services, thread.repo, pull)
-        verdict = _judge(services, thread.repo, compare(services.settings, load_config(main), base, main.at(job.head)))
+        sides, fetcher = (base, main.at(job.head)), thread.sources.fetcher(main)
+        verdict = _judge(services, thread.repo, compare(services.settings, load_config(main), *sides, fetcher))
     except InputError as error:
         verdict = _failed(job.head, services, error)
     services.plans.record_check(job.repo, job.head, verdict.digest)
@@ -69,7 +70,8 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
     except InputError as error:
         post_check_run(services, repo, _failed(group.head, services, error).run, group.key)
         return
-    comparison = compare(services.settings, config, head.at(group.base), head)
+    # It takes write permission to queue a pull request.
+    comparison = compare(services.settings, config, head.at(group.base), head, sources.fetcher(main))
     review = review_by_rules(comparison, _queued_scope(services, repo, group, config), services.settings.scanners)
     post_check_run(services, repo, check_run_for(review, config, summary_comment(review, sources.urls[""])), group.key)
     try:

@@ -81,7 +81,7 @@ def _help(request: CommentRequest, _words: Words) -> None:
 
 def _review(request: CommentRequest, _words: Words) -> None:
     if request.message.is_pull:
-        review_on_request(request.services, request.thread, request.main, request.config)
+        review_on_request(request.services, request.thread, request.main, request.config, request.role)
     else:
         request.thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
 
@@ -203,8 +203,11 @@ def _answer(request: CommentRequest) -> None:
         lead = "With no model, I understand only these forms of a change:"
         thread.reply(render("choices", question=lead, choices=USAGE))
         return
-    workspace = thread.sources.workspace(request.main, request.config, message, request.cluster)
-    if at_least(request.role, "write"):
+    may_write = at_least(request.role, "write")
+    workspace = thread.sources.workspace(
+        request.main, request.config, message, request.cluster, text if may_write else ""
+    )
+    if may_write:
         workspace = replace(workspace, planning=Planning(text, request.proposer.scope))
     question = Question(key=message.key, thread=message.thread, asker=message.author, text=text)
     posts = thread.posts(message) if has_model else []

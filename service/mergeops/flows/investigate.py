@@ -31,7 +31,7 @@ def investigate_in(
     workloads: Sequence[str] = (),
 ) -> Investigation:
     """Each workload is `Kind/name` or a bare name. Raises InputError if the cluster or the namespace is no such."""
-    live, catalog = sources.live(), catalog_at(services.settings, main, config)
+    live, catalog = sources.live(), catalog_at(services.settings, main, config, sources.fetcher(main))
     return _run(services, sources, locate_in(live, catalog, cluster, namespace, workloads), live, catalog)
 
 

@@ -6,6 +6,7 @@ import anyio
 
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.flows.planning import catalog_at
 from mergeops.investigate.graph import investigate
@@ -29,7 +30,7 @@ def investigate_locally(
         raise InputError("Give --env or --namespace, not both.")
     redactor, live = Redactor(settings.secrets()), Live(callers_cluster(context))
     main = Snapshot.local_if_any(directory, redactor, is_needed=bool(environment))
-    catalog = catalog_at(settings, main, load_config(main)) if main else None
+    catalog = catalog_at(settings, main, load_config(main), local_fetcher(settings)) if main else None
     if namespace:
         subject = locate_in(live, catalog, None, namespace, [name] if name else [])
     elif name:

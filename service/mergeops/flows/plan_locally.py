@@ -12,11 +12,13 @@ from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.planning import catalog_at, draft_plan, local_scope
 from mergeops.plans.build import name_plan
 from mergeops.plans.commands import USAGE, action_for, parse_change
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import Plan
+from mergeops.remote.trust import Trust
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
@@ -39,9 +41,11 @@ def plan_locally(
 ) -> LocalPlan:
     """With no actions, they are taken from the request."""
     base = Snapshot.local(directory, Redactor(settings.secrets()))
-    catalog, (scope, clusters) = catalog_at(settings, base, load_config(base)), local_scope(context)
+    command = None if actions else parse_change(request)
+    trust = Trust.in_everything() if actions or command else Trust.for_model(base, request)
+    catalog = catalog_at(settings, base, load_config(base), local_fetcher(settings, trust))
+    scope, clusters = local_scope(context)
     if not actions:
-        command = parse_change(request)
         actions = [action_for(command, catalog, scope)] if command else _ask_model(settings, directory, request, scope)
     draft = draft_plan(settings, name_plan(actions, secrets.token_hex(3)), request, actions, catalog, scope)
     if not draft.commit:

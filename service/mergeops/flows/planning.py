@@ -9,18 +9,20 @@ from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
 from mergeops.core.clusters import matches
+from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.plans.build import DraftPlan, build_plan
 from mergeops.plans.edits import Revert
 from mergeops.plans.plan import Plan
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 
 
-def catalog_at(settings: Settings, snapshot: Snapshot, config: RepoConfig) -> Catalog:
-    return Catalog(Tree(snapshot), config, anonymous_fetcher(settings, snapshot), settings.schema_catalog)
+def catalog_at(settings: Settings, snapshot: Snapshot, config: RepoConfig, fetcher: Fetcher | None = None) -> Catalog:
+    return Catalog(Tree(snapshot), config, fetcher or anonymous_fetcher(settings, snapshot), settings.schema_catalog)
 
 
 def draft_plan(
@@ -33,7 +35,14 @@ def draft_plan(
     evidence: Sequence[str] = (),
 ) -> DraftPlan:
     lifetime = timedelta(hours=settings.plan_hours)
-    return build_plan(plan_id, request, actions, catalog, scope, datetime.now(UTC), lifetime, evidence)
+    draft = build_plan(plan_id, request, actions, catalog, scope, datetime.now(UTC), lifetime, evidence)
+    # Its check and its apply read every source, and must render what was planned. So none may be a model's choice.
+    if untrusted := sorted(map(str, catalog.fetcher.untrusted)):
+        raise InputError(
+            f"The change reads from {', '.join(untrusted)}, which the default branch does not name. "
+            "If that is what you want, ask again with the address in the request."
+        )
+    return draft
 
 
 def reverting_actions(plan: Plan, landed: str) -> list[Action]:

@@ -21,6 +21,7 @@ from mergeops.plans.build import branch_of, name_plan
 from mergeops.plans.commands import ChangeRequest, action_for
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
+from mergeops.remote.trust import Trust
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig
@@ -59,16 +60,19 @@ class Proposer:
         self._repo, self._job = thread.repo, thread.job
         is_private = self._repo.details.private
         self.scope, _ = server_scope(services.settings, self._repo.name, is_private=is_private, preferred=cluster)
+        self._trust = Trust.in_everything()
 
     @cached_property
     def _catalog(self) -> Catalog:
-        return catalog_at(self._services.settings, self._main, self._config)
+        fetcher = self._sources.fetcher(self._main, self._trust)
+        return catalog_at(self._services.settings, self._main, self._config, fetcher)
 
     def on_command(self, request: str, change: ChangeRequest) -> None:
         self.on_actions(request, lambda: [action_for(change, self._catalog, self.scope)])
 
     def on_answer(self, request: str, answer: Answer) -> None:
         """What the model found stands above the plan, in the same comment."""
+        self._trust = Trust.for_model(self._main, request)
         warnings = [f"The model read text that looks like instructions to it, in {each}." for each in answer.flagged]
         self.on_actions(
             request,

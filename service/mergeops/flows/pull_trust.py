@@ -1,4 +1,4 @@
-"""Decides how close to a cluster a pull request may get.
+"""Decides how close to a cluster a pull request may get, and which remote sources are read for it.
 
 What a review says about a cluster tells the PR's author what exists there. So it is the author who counts, and not
 whoever asks for the review.
@@ -10,11 +10,16 @@ from mergeops.contracts.scope import Scope
 from mergeops.core.caching import cached_property
 from mergeops.core.roles import Role, at_least
 from mergeops.flows import access
+from mergeops.flows.fetching import RepoAccess
 from mergeops.flows.review import reading_scope
 from mergeops.flows.services import Services
+from mergeops.github.api import GitHubError
 from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
+from mergeops.remote.fetcher import OFFLINE, Fetcher
+from mergeops.remote.trust import Trust
 from mergeops.repo.config import RepoConfig
+from mergeops.repo.snapshot import Snapshot
 
 
 @dataclass
@@ -41,6 +46,30 @@ class PullTrust:
         if not binding or not binding.dry_run_pull_requests or self.services.is_action:
             return False
         return self.scope is not None and at_least(self._role, "write")
+
+    def fetcher(self, main: Snapshot) -> Fetcher:
+        """A source that only the pull request names is read if someone with write permission stands behind it."""
+        if not self.services.settings.fetch:
+            return OFFLINE
+        is_vouched_for = self._is_by_writer() or self.services.effects.owner(self._vouched_key) is not None
+        is_insider = is_vouched_for or not self.pull.is_from_fork
+        access = RepoAccess(self.services, self.repo, main, self._author, is_insider)
+        return access.fetcher(Trust.in_everything() if is_vouched_for else Trust(main))
+
+    def vouch_for_sources(self, request: str) -> None:
+        """It holds for this head, and not for a later push."""
+        self.services.effects.remember(self._vouched_key, request, lambda: "vouched")
+
+    @property
+    def _vouched_key(self) -> str:
+        return f"{self.repo.name}/vouched/{self.pull.number}/{self.pull.head.sha}"
+
+    def _is_by_writer(self) -> bool:
+        """Our own pull requests are plans, whose sources were judged when they were built."""
+        try:
+            return self._author == self.services.github.login or at_least(self._role, "write")
+        except GitHubError:  # The token of a fork's workflow may not be allowed to ask.
+            return False
 
     def _may_ask(self) -> bool:
         if self.config is None or access.judge_role(self._role, self.services.settings.min_permission):

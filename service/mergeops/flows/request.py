@@ -40,7 +40,7 @@ class CommentRequest:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return catalog_at(self.services.settings, self.main, self.config)
+        return catalog_at(self.services.settings, self.main, self.config, self.thread.sources.fetcher(self.main))
 
     @cached_property
     def proposer(self) -> Proposer:

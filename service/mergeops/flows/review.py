@@ -13,6 +13,7 @@ from mergeops.core.settings import Settings
 from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
 from mergeops.kube.live import OptionalReaders
+from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.commands import GitError
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.history import merge_base, uncommitted_paths
@@ -23,13 +24,15 @@ from mergeops.review.reviewer import review_comparison
 from mergeops.review.scanners import ScannerTable
 
 
-def compare(settings: Settings, config: RepoConfig, base: Snapshot, head: Snapshot) -> Comparison:
+def compare(
+    settings: Settings, config: RepoConfig, base: Snapshot, head: Snapshot, fetcher: Fetcher | None = None
+) -> Comparison:
     """From where the head branched off, as a PR shows it."""
     try:
         fork_point = Tree(merge_base(base, head))
     except GitError as error:
         raise InputError("The two commits share no history. In a shallow clone, fetch more of it.") from error
-    before = Catalog(fork_point, config, anonymous_fetcher(settings, base), settings.schema_catalog)
+    before = Catalog(fork_point, config, fetcher or anonymous_fetcher(settings, base), settings.schema_catalog)
     return Comparison(before, before.at(fork_point.at(head)))
 
 

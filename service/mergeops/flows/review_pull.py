@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.admission import ObjectVerdict
+from mergeops.core.roles import Role, at_least
 from mergeops.flows import access
 from mergeops.flows.model_review import add_model_findings
 from mergeops.flows.pull_trust import PullTrust
@@ -48,8 +49,13 @@ def review_update(services: Services, update: PullUpdate) -> None:
     services.effects.remember(reviewed, update.key, lambda: "done")
 
 
-def review_on_request(services: Services, thread: Thread, main: Snapshot, config: RepoConfig) -> None:
+def review_on_request(
+    services: Services, thread: Thread, main: Snapshot, config: RepoConfig, role: Role | None
+) -> None:
+    """`role` is that of whoever asks."""
     pull = GitHubPull(thread.repo, thread.job.number).read()
+    if at_least(role, "write"):
+        PullTrust(services, thread.repo, pull, config).vouch_for_sources(thread.job.key)
     if _review(services, thread, pull, main, config, with_model=True).touches_infrastructure:
         thread.react("+1")
     else:
@@ -123,7 +129,7 @@ def _review(
     """`config` is None if it has a mistake, and `verdicts` until a dry run has been done."""
     trust = PullTrust(services, thread.repo, pull, config)
     config = config or RepoConfig()
-    comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull))
+    comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main))
     review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or ())
     awaits_dry_run = verdicts is None and trust.gets_dry_run and _applies_objects(comparison)
     if awaits_dry_run:
@@ -195,7 +201,9 @@ def review_fork(services: Services, update: PullUpdate) -> UnpostedReview:
     sources = RepoSources(services, repo)
     main = sources.default_branch()
     config = usable_config(main, sources) or RepoConfig()
-    sides = sources.pull_sides(main, GitHubPull(repo, update.number).read())
-    review = review_by_rules(compare(services.settings, config, *sides), scanners=services.settings.scanners)
+    pull = GitHubPull(repo, update.number).read()
+    fetcher = PullTrust(services, repo, pull, config).fetcher(main)
+    comparison = compare(services.settings, config, *sources.pull_sides(main, pull), fetcher)
+    review = review_by_rules(comparison, scanners=services.settings.scanners)
     review.notes += services.redactor.json(sources.notes)
     return UnpostedReview(check_run_for(review, config, summary_comment(review, sources.urls[""])), review.findings)

@@ -1,5 +1,6 @@
 """Serves the built-in tools to an editor, with the caller's checkout and kubeconfig."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,8 @@ from mergeops.tools.propose import Propose, propose_tool
 from mergeops.tools.servers import built_in_tools, server_names
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
 
+# A workspace remembers what remote sources answered, and which of them were down.
+FRESH_SECONDS = 300
 INSTRUCTIONS = (
     "These tools read an infrastructure repository at its HEAD commit, and the systems that it deploys to. "
     "None changes anything. `load_skill` gives procedures: {}."
@@ -52,13 +55,15 @@ class CheckoutTools:
 
     async def call(self, name: str, arguments: object) -> ToolResult:
         try:
-            if Snapshot.local(self._directory, self._services.redactor).commit != self._toolbox.workspace.main.commit:
+            commit = Snapshot.local(self._directory, self._services.redactor).commit
+            if commit != self._toolbox.workspace.main.commit or time.monotonic() > self._stale_at:
                 self._toolbox = self._opened()
         except MergeopsError as error:
             return ToolResult(text=self._services.redactor.text(str(error)), is_error=True)
         return await self._toolbox.call(name, arguments)
 
     def _opened(self) -> Toolbox:
+        self._stale_at = time.monotonic() + FRESH_SECONDS
         workspace = local_workspace(self._services, self._directory, self._context)
         workspace = replace(workspace, planning=Planning("", local_scope(self._context)[0]))
         propose = propose_tool((action for each in self._offers for action in each.actions), ProposeAsFile)

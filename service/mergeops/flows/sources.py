@@ -4,12 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from mergeops.contracts.workspace import PULL, Workspace
 from mergeops.core.errors import MergeopsError, TransientError
-from mergeops.flows.fetching import anonymous_fetcher
+from mergeops.flows.fetching import RepoAccess
 from mergeops.flows.services import Services
 from mergeops.github.jobs import Message
 from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.kube.live import Live
+from mergeops.remote.fetcher import Fetcher
+from mergeops.remote.trust import Trust
 from mergeops.repo.clones import Clone, Remote
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import has_commit
@@ -39,11 +41,20 @@ class RepoSources:
     def default_branch(self) -> Snapshot:
         return self._open(self.repo, source="")
 
-    def workspace(self, main: Snapshot, config: RepoConfig, message: Message, cluster: str | None = None) -> Workspace:
+    def workspace(
+        self, main: Snapshot, config: RepoConfig, message: Message, cluster: str | None = None, request: str = ""
+    ) -> Workspace:
+        """The sources that `request` names may be read. Give it only if its author has write permission."""
         names = self.services.settings.links.get(self.repo.name, [])
         linked = [snapshot for name in names if (snapshot := self._linked(name, message.author))]
         pull = self._pull(main, message.number) if message.is_pull else None
-        return replace(self.alone(main, config, cluster), linked=linked, pull=pull)
+        access = RepoAccess(self.services, self.repo, main, message.author, is_insider=False)
+        fetcher = access.fetcher(Trust.for_model(main, request))
+        return replace(self.alone(main, config, cluster), linked=linked, pull=pull, fetcher=fetcher)
+
+    def fetcher(self, main: Snapshot, trust: Trust | None = None) -> Fetcher:
+        """For the default branch's own files, and for plans, which all must render alike whoever asks."""
+        return RepoAccess(self.services, self.repo, main).fetcher(trust or Trust.in_everything())
 
     def alone(self, main: Snapshot, config: RepoConfig, cluster: str | None) -> Workspace:
         """With no linked repository, since those are opened in the name of whoever asks."""
@@ -53,7 +64,7 @@ class RepoSources:
             config.environment_names(),
             load_playbooks(main),
             config=config,
-            fetcher=anonymous_fetcher(settings, main),
+            fetcher=RepoAccess(self.services, self.repo, main, is_insider=False).fetcher(Trust.for_model(main)),
             schema_catalog=settings.schema_catalog,
             live=self.live(cluster),
             extensions=self.services.extensions.for_repository(repo, shows_live_data=self._shows_live_data),

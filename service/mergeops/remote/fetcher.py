@@ -1,12 +1,12 @@
 """Fetches remote sources for one request."""
 
+import copy
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mergeops.core.caching import cached_property
 from mergeops.remote.archives import Files, unpack
 from mergeops.remote.cache import Cache
 from mergeops.remote.errors import FetchError, NotFetchedError
@@ -44,13 +44,32 @@ class Fetcher:
     ) -> None:
         """With no folder, it fetches nothing."""
         self.hosts = hosts or HostPolicy()
-        self._cache_folder, self._trust, self._logins = cache_folder, trust or Trust(), logins
+        self._cache_folder, self._trust, self._logins = cache_folder, trust or Trust.in_everything(), logins
+        self._vouches = False
         self._answers: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = defaultdict(threading.Lock)
 
     @property
     def is_on(self) -> bool:
         return self._cache_folder is not None
+
+    @property
+    def untrusted(self) -> set[RemoteSource]:
+        """What was asked for, and refused for want of trust."""
+        return self._trust.refused
+
+    def learns_from(self, commit: str) -> bool:
+        """Whether trust rests on what this commit names."""
+        return self.is_on and not self.hosts.only and commit == self._trust.commit
+
+    def vouching(self) -> "Fetcher":
+        """A view that trusts what it is asked for, and makes this fetcher trust it too.
+
+        It is for rendering the default branch itself, whose templates may name a source that its text does not show.
+        """
+        view = copy.copy(self)
+        view._vouches = True
+        return view
 
     def download(self, source: RemoteSource, url: str, *, digest: str = "", accept: str = "*/*") -> "Page":
         """One page of a source, which the source may keep on another host. `digest` is its SHA-256, if known."""
@@ -111,6 +130,8 @@ class Fetcher:
             raise NotFetchedError("MERGEOPS_FETCH turns downloads off")
         if self.hosts.only:
             self.hosts.require_allowed(source.api_host)
+        elif self._vouches:
+            self._trust.add(source)
         else:
             self._trust.require(source)
 
@@ -142,11 +163,11 @@ class Fetcher:
 
         return self._once((source, protocol), start)
 
-    @cached_property
+    @property
     def _connections(self) -> "Connections":
         from mergeops.remote.connections import Connections
 
-        return Connections(self.hosts)
+        return self._once("connections", lambda: Connections(self.hosts))
 
     def _once(self, question: Hashable, answer: Callable[[], T]) -> T:
         """A failure is remembered too."""

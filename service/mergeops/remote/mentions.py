@@ -1,7 +1,8 @@
 """Tells from the text of some files whether they name a remote source. Nothing is parsed or rendered.
 
-An address counts where it is written in a file that deploys things, outside a comment. A chart's name is written apart
-from its repository's address, and a template may put an address together, so those are looked for in two parts.
+An address counts where a source could stand: in a file that deploys things, outside a comment, as an item of a list or
+under a key such as `repoURL` or `source`. A chart's name is written apart from its repository's address, and a template
+may put an address together, so those are looked for in two parts.
 """
 
 import re
@@ -20,6 +21,13 @@ DEPLOYING_FILE = re.compile(
 )
 COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//\s).*|^[ \t]*//.*", re.MULTILINE)
 WORD = re.compile(r"[\w.~%+@:/-]+")
+SOURCE_KEY = r"(?:url|repo|repository|source|chart|registry|base|remote|git)\w{0,20}[\"']?[ \t]*[:=]"
+LIST_ITEM = r"^[ \t]*(?:-[ \t]|(?=[\"']))|\[|,(?=[^\[\n]{0,500}\])"
+# The value may have an anchor, or stand on the next line.
+SOURCE_VALUE = re.compile(
+    rf"(?:{SOURCE_KEY}|{LIST_ITEM})[ \t]*(?:&\S+[ \t]+|(?:[>|]-?[ \t]*)?\r?\n[ \t]*)?[\"']?(?=({WORD.pattern}))",
+    re.MULTILINE,
+)
 CHART_VALUE = re.compile(r"""\bchart["']?[ \t]*[:=][ \t]*(?:&\S+[ \t]+)?["']?([^\s"',]+)""")
 PLAIN_NAME = re.compile(r"[\w./-]+")
 
@@ -33,13 +41,16 @@ class Mentions(ABC):
     def texts_with(self, word: str) -> list[str]:
         """The files that hold a word, in lower case and without their comments."""
 
+    def addresses_in(self, text: str) -> list[str]:
+        return SOURCE_VALUE.findall(text)
+
     def names(self, source: RemoteSource, *, any_chart: bool = False) -> bool:
         """With `any_chart`, to name a chart repository is to name each chart in it."""
         wanted = source.path.lower()
         if wanted.count("/") == 2 and self._names_registry_module(source.host, wanted):
             return True
         for text in self.texts_with(source.host.partition(":")[0]):
-            for written in set(_paths_on(source.host, text)):
+            for written in set(_paths_on(source.host, self.addresses_in(text), text)):
                 if written == wanted or (wanted and written.startswith(f"{wanted}/")):
                     return True
                 if written and not wanted.startswith(f"{written}/"):
@@ -102,21 +113,26 @@ class TextMentions(Mentions):
     def texts_with(self, word: str) -> list[str]:
         return [self._text] if word in self._text else []
 
+    def addresses_in(self, text: str) -> list[str]:
+        return WORD.findall(text)
+
 
 def _code(content: bytes) -> str:
     return COMMENT.sub("", decode(content).lower())
 
 
-def _paths_on(host: str, text: str) -> Iterator[str]:
-    """The path of each address on a host. A host's name alone, as in an Ingress, is no address."""
+def _paths_on(host: str, words: list[str], text: str) -> Iterator[str]:
+    """The path of each address on a host. A host's name alone, as in an Ingress, is none, except to Argo CD."""
     name = host.partition(":")[0]
-    for word in {word for line in text.split("\n") if name in line for word in WORD.findall(line) if name in word}:
+    for word in {word for word in words if name in word}:
         # What follows the repository is a folder in it, a tag or a digest.
         address = re.sub(r"(?<!:)//.*|@sha256:.*", "", word)
         address = re.sub(r"(?<=[^/]/)([^/:@]+)[:@][^/]*$", r"\1", address)
         with suppress(NotFetchedError):
             written = RemoteSource.of(address)
-            if written.host == host and (written.name or "://" in word or "repourl" in text):
+            if written.host == host and (
+                written.name or "://" in word or re.search(rf"repourl\W+{re.escape(word)}", text)
+            ):
                 yield written.name.partition(".git/")[0]
 
 

@@ -9,13 +9,14 @@ from mergeops.remote.errors import NotFetchedError
 ADDRESS = re.compile(
     r"""(?:git::)?
     (?:(?P<scheme>https?|oci|git|ssh|git\+ssh|git\+https)://)?
-    (?:[^/\s]*@)?
+    (?:[^/?\#\s]*@)?
     (?P<host>[a-z0-9](?:[a-z0-9._-]*[a-z0-9])?|\[[0-9a-f:.]+\])
     (?::(?P<port>\d{1,5})(?=/|$))?
     (?:[:/](?P<path>[\w.~%+=@/-]*))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 MODULE_REGISTRY = "registry.terraform.io"
+MAX_PORT = 65535
 DOCKER_HUB = "docker.io"
 DOCKER_HUB_API = "registry-1.docker.io"
 HOST_ALIASES = {DOCKER_HUB_API: DOCKER_HUB, "index.docker.io": DOCKER_HUB, "ssh.github.com": "github.com"}
@@ -61,7 +62,7 @@ def web_url(address: str) -> str:
 
 def _split(address: str) -> tuple[str, str, str]:
     found = ADDRESS.fullmatch(address.strip())
-    if not found or not _stays_inside(found["path"] or ""):
+    if not found or int(found["port"] or 0) > MAX_PORT or not _stays_inside(found["path"] or ""):
         shown = re.sub(r"[^/]*@|\?.*", "", address)
         raise NotFetchedError(f"{shown or 'its address'} is not the address of a repository on a host")
     scheme, host, port = (found["scheme"] or "").lower(), found["host"].lower(), found["port"]

@@ -1,43 +1,49 @@
 """Decides which sources one request may read."""
 
-from collections.abc import Callable, Iterable
-
 from mergeops.remote.errors import NotFetchedError
-from mergeops.remote.mentions import Mentions
+from mergeops.remote.mentions import CommitMentions, Mentions, TextMentions
 from mergeops.remote.sources import RemoteSource
+from mergeops.repo.snapshot import Snapshot
 
 ONLY_IN_PULL = (
     "the default branch does not name {source}. Someone with write permission can have it read, "
     "by commenting `/mergeops review`"
 )
-NOT_NAMED = "neither the default branch nor the request names {source}"
+NOT_IN_REQUEST = "neither the default branch nor a request from someone with write permission names {source}"
 
 
 class Trust:
-    """Those that the default branch names, and those that a trusted source names in turn."""
+    """In what the default branch names, and in what a trusted source names in turn."""
 
-    def __init__(
-        self,
-        named_by: Iterable[Mentions] = (),
-        *,
-        is_vouched_for: Callable[[RemoteSource], bool] = lambda _: False,
-        any_chart: bool = False,
-        refusal: str = NOT_NAMED,
-    ) -> None:
-        """`is_vouched_for` says whether a person stands behind a source that nothing trusted names."""
-        self._mentions, self._is_vouched_for = list(named_by), is_vouched_for
-        self._any_chart, self._refusal = any_chart, refusal
+    def __init__(self, main: Snapshot | None, refusal: str = ONLY_IN_PULL, *, any_chart: bool = False) -> None:
+        """With no default branch, every source is trusted."""
+        self.commit = main.commit if main else None
+        self._mentions: list[Mentions] = [CommitMentions(main)] if main else []
+        self._refusal, self._any_chart = refusal, any_chart
         self._trusted: set[RemoteSource] = set()
+        self._refused: set[RemoteSource] = set()
 
     @classmethod
     def in_everything(cls) -> "Trust":
-        return cls(is_vouched_for=lambda _: True)
+        """For files that a person with write permission wrote, or asked to have read."""
+        return cls(None)
+
+    @classmethod
+    def for_model(cls, main: Snapshot, request: str = "") -> "Trust":
+        """A model may pick a chart in a repository that people have named, but never a host or a repository."""
+        trust = cls(main, NOT_IN_REQUEST, any_chart=True)
+        trust.add(TextMentions(request))
+        return trust
+
+    @property
+    def refused(self) -> set[RemoteSource]:
+        return self._refused - self._trusted
 
     def require(self, source: RemoteSource) -> None:
-        if source in self._trusted:
+        if self.commit is None or source in self._trusted:
             return
-        is_named = (each.names(source, any_chart=self._any_chart) for each in self._mentions)
-        if not (self._is_vouched_for(source) or any(is_named)):
+        if not any(each.names(source, any_chart=self._any_chart) for each in self._mentions):
+            self._refused.add(source)
             raise NotFetchedError(self._refusal.format(source=source))
         self._trusted.add(source)
 

@@ -57,6 +57,11 @@ class Catalog:
         other._by_content, other._known_inputs = self._by_content, self._known_inputs
         return other
 
+    @property
+    def is_trusted_branch(self) -> bool:
+        """Whether the sources that it renders from are trusted in other commits for that reason."""
+        return self.tree.is_as_committed and self.fetcher.learns_from(self.tree.snapshot.commit)
+
     @cached_property
     def declared_as_written(self) -> list[Target]:
         """A quick first answer, for which nothing is rendered or inferred."""
@@ -170,7 +175,8 @@ class Catalog:
         content = frozenset((path, self.tree.files.get(path) or self.tree.submodules.get(path)) for path in inputs)
         key = (target.sources, target.namespace, content)
         if key not in self._by_content:
-            self._by_content[key] = render(self.layout, target, self.fetcher)
+            fetcher = self.fetcher.vouching() if self.is_trusted_branch else self.fetcher
+            self._by_content[key] = render(self.layout, target, fetcher)
         return self._by_content[key]
 
     @cached_property
@@ -208,4 +214,6 @@ def _with_repeats_marked(targets: Iterable[Target]) -> Iterator[Target]:
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:
     """Renders in parallel, leaving each result with its catalog."""
     with ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1)) as pool:
-        list(pool.map(lambda job: job[0].rendered(job[1]), jobs))
+        # The others may depend on the trust that the default branch gives.
+        for batch in ([job for job in jobs if job[0].is_trusted_branch], jobs):
+            list(pool.map(lambda job: job[0].rendered(job[1]), batch))

@@ -33,6 +33,7 @@ from mergeops.integrations.helm.actions.chart_fields import (
 )
 from mergeops.integrations.helm.render.releases import render_helm
 from mergeops.integrations.kubernetes.objects import render_problem
+from mergeops.remote.fetcher import OFFLINE
 from mergeops.secrets.in_value import secret_sign
 from mergeops.secrets.places import Place
 
@@ -94,7 +95,7 @@ class CreateChart(GitAction):
         self._refuse_secrets()
         folder, chart = chart_folder(catalog, self.name, self.path), write_chart(self.name, self._facts())
         files: dict[str, bytes | None] = {f"{folder}/{path}": content for path, content in chart.items()}
-        rendered = render_helm(catalog.tree.edited(files), HelmSource(folder, self.name), None, ())
+        rendered = render_helm(catalog.tree.edited(files), HelmSource(folder, self.name), None, OFFLINE)
         if problem := render_problem(rendered):
             raise InputError(f"The chart {self.name} cannot be rendered: {problem}")
         sandbox.run(["helm", "lint", "--strict", "chart"], {f"chart/{path}": each for path, each in chart.items()})
