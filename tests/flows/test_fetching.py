@@ -92,6 +92,10 @@ class TestPullRequests:
         old, new = ({"root/values.yaml": dump({"at": known.host, "version": each})} for each in ("1.0.0", "2.0.0"))
         repo = add_repo(github, root | old | {"root.yaml": application("root", path="root")})
         assert "second-edition" in reviewed(bot, repo, "renovate[bot]", new).replies[0]
+        behind = repo.open_pull("renovate[bot]", "Bump", new)
+        repo.push({"README.md": "Newer"})
+        bot.deliver(behind.opened)
+        assert "second-edition" in behind.replies[0]
 
 
 def test_what_a_trusted_source_names_is_trusted(internet, unknown, snapshot_of, tmp_path):

@@ -9,6 +9,7 @@ from mergeops.remote import connections, session
 from mergeops.remote.errors import FetchError, HostDownError, NotFetchedError
 from mergeops.remote.fetcher import Fetcher
 from mergeops.remote.hosts import HostPolicy, is_public
+from mergeops.remote.logins import Login
 from mergeops.remote.sources import RemoteSource
 from tests.fakes.charts import FakeChartHost
 from tests.fakes.git_host import GitHost
@@ -119,6 +120,19 @@ def test_with_no_network_only_a_few_hosts_are_waited_for(get, internet, tmp_path
             with pytest.raises(HostDownError, match=r"did not answer in time|no other host has answered"):
                 get(f"https://{name}:{silent.getsockname()[1]}/page", fetcher)
     assert internet.lookups == names[:3]
+
+
+def test_a_request_signs_in_although_another_thread_did_meanwhile(outside, tmp_path):
+    outside.login, outside.pages["/other"], respond = "me:secret", b"other", outside.respond
+    fetcher = Fetcher(tmp_path, logins=lambda *_: Login("mine", lambda: ("me", "secret")))
+
+    def after_another(request):
+        if request.path == "/page":
+            fetcher.download(RemoteSource.of(outside.url), f"{outside.url}/other")
+        return respond(request)
+
+    outside.respond = after_another
+    assert fetcher.download(RemoteSource.of(outside.url), f"{outside.url}/page").body == b"public"
 
 
 def test_a_download_is_limited_in_size(get, outside, monkeypatch):

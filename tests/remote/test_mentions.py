@@ -98,6 +98,7 @@ def test_a_repository_is_not_named(path, text):
         {"app.yaml": "repoURL: charts.test/stable\nchart: db"},
         {"Chart.yaml": "dependencies:\n- name: db\n  repository: https://charts.test/stable/"},
         {"repository.yaml": "url: https://charts.test/stable", "release.yaml": "chart:\n  spec:\n    chart: db"},
+        {"repository.yaml": "url: https://charts.test/stable", "release.yaml": "name: &app db\nspec: {chart: *app}"},
         {"repository.yaml": "url: oci://charts.test/stable/db"},
         {"helmfile.yaml.gotmpl": "- url: charts.test/stable", "releases.yaml": "- chart: stable/db"},
     ],

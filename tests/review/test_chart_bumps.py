@@ -105,5 +105,5 @@ def test_only_the_charts_of_the_changed_app_are_downloaded(reviewed, catalog_of)
             "more/a.yaml": SAME,
         }
         assert {"a", "b", "more"} <= {each.app for each in catalog_of(files).targets} and host.requests == []
-        reviewed(files, app("a", releaseName="other"))
+        reviewed(files, app("a", releaseName="other") | {"more/a.yaml": SAME + "data: {a: b}\n"})
         assert host.requests == ["/index.yaml", "/a-1.0.0.tgz"]

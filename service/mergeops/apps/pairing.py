@@ -109,7 +109,7 @@ class Pairing:
         return any(map(self._is_blind, self._head.owners_of(target)))
 
     def _is_blind(self, owner: Target) -> bool:
-        rendered = self._head.rendered(owner)
+        rendered = self._head.rendered_as_owner(owner)
         shows_objects = any(each.family == "kubernetes" for each in rendered.resources)
         return bool(rendered.error or rendered.omissions) and not shows_objects
 

@@ -32,8 +32,20 @@ def compare(
         fork_point = Tree(merge_base(base, head))
     except GitError as error:
         raise InputError("The two commits share no history. In a shallow clone, fetch more of it.") from error
-    before = Catalog(fork_point, config, fetcher or anonymous_fetcher(settings, base), settings.schema_catalog)
-    return Comparison(before, before.at(fork_point.at(head)))
+    fetcher = fetcher or anonymous_fetcher(settings, base)
+
+    def compared() -> Comparison:
+        before = Catalog(fork_point, config, fetcher, settings.schema_catalog)
+        return Comparison(before, before.at(fork_point.at(head)))
+
+    comparison = compared()
+    is_behind = fetcher.learns_from(base.commit) and fork_point.snapshot.commit != base.commit
+    if is_behind and comparison.targets and (untrusted := fetcher.untrusted):
+        # The default branch may name a source only in a template, which shows once the same targets are rendered there.
+        tip = Catalog(fork_point.at(base), config, fetcher, settings.schema_catalog)
+        tip.render_all(tip.by_key[each.target.key] for each in comparison.targets if each.target.key in tip.by_key)
+        return comparison if fetcher.untrusted == untrusted else compared()
+    return comparison
 
 
 def review_by_rules(

@@ -77,7 +77,7 @@ class Fetcher:
         from mergeops.remote.downloads import current_page, pinned_page
 
         if digest:
-            return pinned_page(session, cache, url, digest, accept)
+            return self._once((source, digest), lambda: pinned_page(session, cache, url, digest, accept))
         return self._once((source, url, accept), lambda: current_page(session, cache, url, accept))
 
     def repository(self, address: str, revision: str) -> Snapshot:

@@ -25,10 +25,11 @@ SOURCE_KEY = r"(?:url|repo|repository|source|chart|registry|base|remote|git)\w{0
 LIST_ITEM = r"^[ \t]*(?:-[ \t]|(?=[\"']))|\[|,(?=[^\[\n]{0,500}\])"
 # The value may have an anchor, or stand on the next line.
 SOURCE_VALUE = re.compile(
-    rf"(?:{SOURCE_KEY}|{LIST_ITEM})[ \t]*(?:&\S+[ \t]+|(?:[>|]-?[ \t]*)?\r?\n[ \t]*)?[\"']?(?=({WORD.pattern}))",
+    rf"(?:{SOURCE_KEY}|{LIST_ITEM})[ \t]*(?:&\S+[ \t]+|(?:[>|]-?[ \t]*)?\r?\n[ \t]*(?!-))?[\"']?(?=({WORD.pattern}))",
     re.MULTILINE,
 )
-CHART_VALUE = re.compile(r"""\bchart["']?[ \t]*[:=][ \t]*(?:&\S+[ \t]+)?["']?([^\s"',]+)""")
+CHART_VALUE = re.compile(r"""\bchart["']?[ \t]*[:=][ \t]*(?:&\S+[ \t]+)?["']?([^\s"',}]+)""")
+ANCHOR = re.compile(r"""&([\w-]+)[ \t]+["']?([^\s"',]+)""")
 PLAIN_NAME = re.compile(r"[\w./-]+")
 
 _found = Recent[list[str]](max_entries=256, max_size=16_000_000)
@@ -72,7 +73,7 @@ class Mentions(ABC):
         if not source.chart:
             return False
         texts = (text for text in self.texts_with(rest) if "repourl" not in text)
-        return any(rest in (each, each.partition("/")[2]) for text in texts for each in CHART_VALUE.findall(text))
+        return any(rest in (each, each.partition("/")[2]) for text in texts for each in _charts_in(text))
 
 
 class CommitMentions(Mentions):
@@ -136,9 +137,15 @@ def _paths_on(host: str, words: list[str], text: str) -> Iterator[str]:
                 yield written.name.partition(".git/")[0]
 
 
+def _charts_in(text: str) -> list[str]:
+    """The values of its `chart` keys, with YAML's aliases resolved."""
+    anchored = dict(ANCHOR.findall(text))
+    return [anchored.get(each[1:], each) if each.startswith("*") else each for each in CHART_VALUE.findall(text)]
+
+
 def _names_rest(text: str, rest: str) -> bool:
     """A file that spells out its charts names only those. In any other, the rest may be any word."""
-    charts = CHART_VALUE.findall(text)
+    charts = _charts_in(text)
     if charts and all(map(PLAIN_NAME.fullmatch, charts)):
         return any(rest in (each, each.partition("/")[2]) for each in charts)
     words = (word.partition("//")[0].strip("/:").removesuffix(".git") for word in WORD.findall(text) if rest in word)

@@ -107,7 +107,7 @@ class Session:
         asked = dict(re.findall(r'(\w+)="([^"]*)"', challenge))
         if challenge.lower().startswith("bearer") and "://" in asked.get("realm", ""):
             return self._token(self._secured(asked.pop("realm")), asked, self._basic_for(url), deadline)
-        return None if (url.scheme, url.netloc) in self._authorizations else self._basic_for(url)
+        return self._basic_for(url)
 
     def _token(self, realm: httpx2.URL, asked: dict[str, str], basic: str | None, deadline: float) -> str:
         url = realm.copy_merge_params({key: asked[key] for key in ("service", "scope") if key in asked})

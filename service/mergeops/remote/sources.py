@@ -12,7 +12,7 @@ ADDRESS = re.compile(
     (?:[^/?\#\s]*@)?
     (?P<host>[a-z0-9](?:[a-z0-9._-]*[a-z0-9])?|\[[0-9a-f:.]+\])
     (?::(?P<port>\d{1,5})(?=/|$))?
-    (?:[:/](?P<path>[\w.~%+=@/-]*))?""",
+    (?:(?:/|:(?!//))(?P<path>[\w.~%+=@/-]*))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 MODULE_REGISTRY = "registry.terraform.io"

@@ -161,6 +161,16 @@ class Catalog:
     def render_all(self, targets: Iterable[Target]) -> None:
         render_together([(self, target) for target in targets])
 
+    def rendered_as_owner(self, target: Target) -> Rendered:
+        """Enough to tell what it declares. The charts of its HelmReleases are not downloaded for that."""
+        if not self.fetcher.is_on or target.conflict:
+            return self.rendered(target)
+        return self._render_once(target, installs_remote=False)
+
+    def render_owners(self, targets: Iterable[Target]) -> None:
+        with _threads() as pool:
+            list(pool.map(self.rendered_as_owner, targets))
+
     def rendered_with(self, target: Target, edits: Mapping[str, bytes | None]) -> Rendered:
         """What the target would be after some edits."""
         edited = self.at(self.tree.edited(edits))
@@ -170,13 +180,13 @@ class Catalog:
         same = same.at_pin if same and target.is_at_pin else same
         return edited.rendered(same) if same else Rendered(error=f"{target.label} would no longer be declared")
 
-    def _render_once(self, target: Target) -> Rendered:
+    def _render_once(self, target: Target, *, installs_remote: bool = True) -> Rendered:
         inputs = self.inputs(target)
         content = frozenset((path, self.tree.files.get(path) or self.tree.submodules.get(path)) for path in inputs)
-        key = (target.sources, target.namespace, content)
+        key = (target.sources, target.namespace, content, installs_remote)
         if key not in self._by_content:
             fetcher = self.fetcher.vouching() if self.is_trusted_branch else self.fetcher
-            self._by_content[key] = render(self.layout, target, fetcher)
+            self._by_content[key] = render(self.layout, target, fetcher, installs_remote=installs_remote)
         return self._by_content[key]
 
     @cached_property
@@ -213,7 +223,11 @@ def _with_repeats_marked(targets: Iterable[Target]) -> Iterator[Target]:
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:
     """Renders in parallel, leaving each result with its catalog."""
-    with ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1)) as pool:
+    with _threads() as pool:
         # The others may depend on the trust that the default branch gives.
         for batch in ([job for job in jobs if job[0].is_trusted_branch], jobs):
             list(pool.map(lambda job: job[0].rendered(job[1]), batch))
+
+
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))

@@ -38,7 +38,8 @@ class Renderings(Protocol):
 
     def deployed_inputs(self, target: Target) -> set[str]: ...
     def rendered(self, target: Target) -> Rendered: ...
-    def render_all(self, targets: Iterable[Target]) -> None: ...
+    def rendered_as_owner(self, target: Target) -> Rendered: ...
+    def render_owners(self, targets: Iterable[Target]) -> None: ...
 
 
 class Owners:
@@ -71,7 +72,7 @@ class Owners:
         level = [(root, {_instance(root)}) for root in roots]
         for depth in range(MAX_DEPTH + 1):
             level = [(node, seen) for node, seen in level if self.may_declare(node)]
-            self._catalog.render_all(node.target for node, _ in level)
+            self._catalog.render_owners(node.target for node, _ in level)
             deeper = []
             for node, seen in level:
                 if depth == MAX_DEPTH:
@@ -96,7 +97,7 @@ class Owners:
         return root
 
     def _children(self, node: TargetNode) -> list[TargetNode]:
-        rendered, files = self._catalog.rendered(node.target), self.deployed_files(node)
+        rendered, files = self._catalog.rendered_as_owner(node.target), self.deployed_files(node)
         objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.

@@ -16,7 +16,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
 from mergeops.registry import Integration, integrations
-from mergeops.remote.fetcher import Fetcher
+from mergeops.remote.fetcher import OFFLINE, Fetcher
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class Installer(ABC):
         """Adds to a rendering what is installed for its objects."""
 
 
-def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher) -> Rendered:
+def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher, *, installs_remote: bool = True) -> Rendered:
     """Never raises for bad input: the result says what is wrong."""
     rendered, renderers = Rendered(), [renderer_named((each.when_fetched or each).renderer) for each in target.sources]
     try:
@@ -70,7 +70,9 @@ def render(layout: SharedPerCommit, target: Target, fetcher: Fetcher) -> Rendere
             rendered.shadowed += [each for each in everything if each not in kept]
         for each in integrations():
             if each.installer and any(resource.kind in each.installs for resource in rendered.resources):
-                layout.shared(each.load(each.installer)).install(target, rendered, fetcher)
+                layout.shared(each.load(each.installer)).install(
+                    target, rendered, fetcher if installs_remote else OFFLINE
+                )
     except InputError as error:
         rendered.error = str(error)
     except SHAPE_ERRORS as error:
