@@ -12,7 +12,7 @@ inputs:
   app-private-key:
     description: That App's private key, in PEM form.
   settings:
-    description: The server's settings, as TOML. Clusters and their bindings go here.
+    description: The server's settings, as TOML. Clusters, their bindings, and the logins to private charts go here.
   kubeconfig:
     description: The text of a kubeconfig whose identities can only read.
   minutes:

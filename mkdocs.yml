@@ -68,6 +68,7 @@ nav:
       - rendering.md
       - rendering-flux.md
       - rendering-clusters.md
+      - remote-sources.md
       - security.md
       - architecture.md
       - benchmarks.md

@@ -17,7 +17,7 @@ secrets:
 
 # Secrets that are mounted whole, each at /etc/mergeops/LIST/NAME/.
 secretFiles:
-  shared: []  # In both deployments: readers' kubeconfigs, and tokens that only read.
+  shared: []  # In both deployments: readers' kubeconfigs, tokens that only read, and the passwords of `credentials`.
   reader: []  # Alert receivers' tokens, and the credentials of guarded commands.
   applier: []  # Appliers' kubeconfigs, and tokens that write.
 
@@ -53,7 +53,7 @@ applier:
   extraRules: []  # For each of `cluster.namespaces` and `cluster.helmNamespaces`.
   serviceAccountAnnotations: {}
 
-cacheSize: 10Gi  # For each pod's clones.
+cacheSize: 10Gi  # For each pod's clones, and up to 4 GB of remote sources.
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}
@@ -76,7 +76,7 @@ networkPolicy:
         matchLabels: {kubernetes.io/metadata.name: monitoring}
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
-    - ports: [{port: 443}, {port: 6443}]  # GitHub, the model, chart hosts and API servers
+    - ports: [{port: 443}, {port: 6443}]  # GitHub, the model, remote sources and API servers
     - ports: [{port: 5432}]
 
 # Both need the Prometheus operator.

@@ -42,6 +42,19 @@ WITH_MANIFESTS = (
     "ipni/storetheindex",
     "OCP-on-NERC/nerc-ocp-config",
 )
+# A repository, a chart that it bumps, the address of that chart's repository, and where the chart's source is.
+BUMPED = (
+    (
+        "vehagn/homelab",
+        "cloudnative-pg",
+        "https://cloudnative-pg.github.io/charts",
+        "cloudnative-pg/charts",
+        "charts/cloudnative-pg",
+    ),
+    ("vehagn/homelab", "valkey", "https://valkey.io/valkey-helm", "valkey-io/valkey-helm", "valkey"),
+    ("xunholy/k8s-gitops", "ollama", "https://helm.otwld.com", "otwld/ollama-helm", "."),
+    ("xunholy/k8s-gitops", "vpa", "https://charts.fairwinds.com/stable", "FairwindsOps/charts", "stable/vpa"),
+)
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
 ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_FETCH": "false"}
@@ -74,6 +87,11 @@ def in_lab_with_clones(name, needs, scratch):
     return in_lab(name, needs, scratch)
 
 
+def bumped_charts(needs):
+    for repo, chart, address, source, folder in BUMPED:
+        yield from ("--bumps", needs.clone(repo), chart, address, needs.history(source), folder)
+
+
 BENCHMARKS = {
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
@@ -82,6 +100,7 @@ BENCHMARKS = {
     "real_mistakes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "planted_changes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
+    "chart_bumps": module(bumped_charts, RENDERERS),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
     "plan_speed": module(programs=RENDERERS),

@@ -40,6 +40,10 @@ class Needs:
             self.clone(repo)
         return self._clones
 
+    def history(self, repo):
+        """For a repository of which only past commits are read. Its folder is named `OWNER+NAME`."""
+        return self._kept_clone(repo, repo.replace("/", "+"))
+
     def clone(self, repo):
         """At its pinned commit. It borrows the objects of a kept clone, whose own HEAD is left alone."""
         name, commit = repo.partition("/")[2], pinned_commits()[repo]

@@ -140,6 +140,17 @@ class TestTheModel:
         assert "no longer what was planned" in pull.replies[-1]
 
 
+def test_an_outage_does_not_refuse_a_merged_plan(known, checkout, cli, tmp_path):
+    checkout.commit(app(known))
+    write = {"op": "file.write", "path": "apps/db.yaml", "content": app(known, "2.0.0")["apps/db.yaml"]}
+    (actions := tmp_path / "actions.yaml").write_text(dump([write]))
+    plan = cli("plan", "Upgrade", "--actions", actions, "--repo", checkout.path, "--json").json
+    checkout.git("merge", "--ff-only", plan["branch"])
+    known.is_down = True
+    done = cli("apply", plan["id"], "--repo", checkout.path)
+    assert done.code == 3 and f"{known.host} answered 503" in done.err
+
+
 class TestPrivateSources:
     @pytest.fixture
     def locked(self, known, monkeypatch):

@@ -131,6 +131,7 @@ def test_a_request_signs_in_although_another_thread_did_meanwhile(outside, tmp_p
             fetcher.download(RemoteSource.of(outside.url), f"{outside.url}/other")
         return respond(request)
 
+    fetcher.download(RemoteSource.of(f"{outside.url}/first-contact"), f"{outside.url}/page")
     outside.respond = after_another
     assert fetcher.download(RemoteSource.of(outside.url), f"{outside.url}/page").body == b"public"
 

@@ -11,7 +11,7 @@ from mergeops.apps.diff import FieldChange, ResourceChange
 from mergeops.apps.fields import value_at
 from mergeops.contracts.deployer import deployer_of
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, TransientError
 from mergeops.plans.derive import derive
 from mergeops.plans.plan import PLAN_PATH, Plan, read_plan_file
 from mergeops.repo import history
@@ -34,6 +34,12 @@ def added_plans(before: Snapshot, after: Snapshot) -> list[str]:
 def rederive(comparison: Comparison, path: str, scope: Scope, today: date) -> Rederived:
     claimed = read_plan_file(comparison.head.tree.content(path), path)
     return Rederived(claimed, derive(claimed, comparison, scope, today), comparison)
+
+
+def require_sources(found: Rederived) -> None:
+    """A plan that differs while the host of a source is down may be unchanged, and must not be refused for good."""
+    if found.derived.digest != found.claimed.digest and (outages := found.comparison.head.fetcher.outages):
+        raise TransientError(f"The plan cannot be rendered now: {'; '.join(outages)}.")
 
 
 def rederive_locally(comparison: Comparison, path: str, scope: Scope, today: date) -> Rederived:

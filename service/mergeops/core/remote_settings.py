@@ -23,6 +23,7 @@ class HostCredential(Section):
     @field_validator("host")
     @classmethod
     def _one_host(cls, host: str) -> str:
-        if not re.fullmatch(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:\d+)?", host):
+        found = re.fullmatch(r"(?:[a-z0-9](?:[a-z0-9._-]*[a-z0-9])?|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?", host)
+        if not found or int(found[1] or 0) >= 2**16:
             raise ValueError("give one host alone, with no scheme, path or `*`")
         return host

@@ -54,6 +54,7 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
         landed = merged_plan.rederive_locally(Comparison(*sides), path, scope, now.date())
     except InputError as error:
         return receipt.ended("refused", APPROVAL, str(error))
+    merged_plan.require_sources(landed)
     if refusal := judge_content(landed, scope, now):
         return receipt.ended("refused", APPROVAL, refusal)
     if reason := merged_plan.overtaken(landed, tip):

@@ -130,6 +130,7 @@ class ClosedPull:
         proposed = changed_paths(merge_base(head.at(pull.base.sha), head), head)
         before = tip.at(tip.tree.at(merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)))
         landed = merged_plan.rederive(Comparison(before, self._landed), self._plan_path, self._scope, now.date())
+        merged_plan.require_sources(landed)
         plan, merger = landed.derived, self._person(pull.merged_by)
         approvers = list(map(self._person, self._github.approvers(pull.head.sha)))
         requesters, minimum = self._record(plan.id).requesters, self._services.settings.min_permission

@@ -105,6 +105,7 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Plan
         return PlanCheckResult(not_a_plan(head.commit))
     scope, clusters = server_scope(settings, repo.name, is_private=is_private)
     found = merged_plan.rederive(comparison, paths[0], scope, now.date())
+    merged_plan.require_sources(found)
     plan = found.derived
     if refusal := judge_content(found, scope, now):
         raise InputError(refusal)

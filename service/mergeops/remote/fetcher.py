@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mergeops.remote.archives import Files, unpack
 from mergeops.remote.cache import Cache
-from mergeops.remote.errors import FetchError, NotFetchedError
+from mergeops.remote.errors import FetchError, HostDownError, NotFetchedError
 from mergeops.remote.hosts import HostPolicy
 from mergeops.remote.logins import Logins, Protocol, no_logins
 from mergeops.remote.mentions import CommitMentions, FileMentions
@@ -57,6 +57,11 @@ class Fetcher:
     def untrusted(self) -> set[RemoteSource]:
         """What was asked for, and refused for want of trust."""
         return self._trust.refused
+
+    @property
+    def outages(self) -> list[str]:
+        """What went wrong with the hosts that were down. A later request may be able to render more."""
+        return sorted({str(each) for each in list(self._answers.values()) if isinstance(each, HostDownError)})
 
     def learns_from(self, commit: str) -> bool:
         """Whether trust rests on what this commit names."""
@@ -121,7 +126,8 @@ class Fetcher:
 
     def trust_files(self, files: Files) -> Files:
         """Trusts what the files of a trusted source name. `repository` and `artifact` do so themselves."""
-        self._trust.add(FileMentions(files))
+        if self._trust.commit:
+            self._once(("mentions", hash(frozenset(files.items()))), lambda: self._trust.add(FileMentions(files)))
         return files
 
     def require_permitted(self, source: RemoteSource) -> None:

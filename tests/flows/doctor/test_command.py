@@ -41,7 +41,8 @@ def test_a_sound_installation_passes_and_is_left_as_it_was(cli, installation, gi
     assert found.pop("cluster eu: applier") == "skipped"
     assert set(found.values()) == {"ok"}
     assert list(found) == [
-        *("settings", "release", "git", "helm", "kustomize", "confinement", "data directory", "database"),
+        *("settings", "release", "git", "helm", "kustomize", "confinement", "remote sources", "data directory"),
+        "database",
         *("routine model", "deep model", "App", "App permissions", "App events", "installation on acme", "webhook"),
         "webhook deliveries",
         *(f"acme/infra: {each}" for each in ("required check", "pull requests", "clone", "config", "playbooks")),

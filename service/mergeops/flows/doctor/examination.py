@@ -9,6 +9,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings, load_settings
 from mergeops.flows.doctor import clusters, github_app, model, programs, repository, server
 from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, failed, run_checks, skipped
+from mergeops.flows.doctor.remote_sources import check_remote_sources
 from mergeops.flows.doctor.write_access import check_reader_cannot_write
 from mergeops.github.app import GitHubApp
 from mergeops.secrets.redactor import Redactor
@@ -37,6 +38,7 @@ def _checks(given: Settings, seconds: float) -> Iterator[Diagnostic]:
     yield Diagnostic("confinement", programs.check_confinement)
     for scanner, its_settings in settings.scanners.items() if settings.role != "applier" else ():
         yield Diagnostic(f"scanner {scanner}", partial(programs.check_scanner, scanner, its_settings))
+    yield Diagnostic("remote sources", partial(check_remote_sources, settings))
     yield Diagnostic("data directory", partial(server.check_data_directory, settings))
     yield Diagnostic("database", partial(server.check_database, settings))
     yield from model.checks(settings, seconds)

@@ -22,7 +22,7 @@ from mergeops.core.clusters import matches
 from mergeops.core.environments import USUAL_NAMES, Environments
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
-from mergeops.flows.fetching import anonymous_fetcher
+from mergeops.flows.fetching import local_fetcher
 from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.config import CONFIG_PATHS, load_config
 from mergeops.repo.snapshot import Snapshot
@@ -154,7 +154,7 @@ class ConfigProposal(BaseModel):
 
 
 def propose(snapshot: Snapshot, settings: Settings, *, write: bool = False) -> ConfigProposal:
-    catalog = Catalog(Tree(snapshot), load_config(snapshot), anonymous_fetcher(settings, snapshot))
+    catalog = Catalog(Tree(snapshot), load_config(snapshot), local_fetcher(settings))
     targets = deployable(catalog)
     decisions = [replace(each, text=snapshot.redactor.text(each.text)) for each in open_decisions(catalog)]
     summary = _summary(targets)

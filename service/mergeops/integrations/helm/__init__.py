@@ -1,7 +1,7 @@
 """Helm: charts and chart hosts, the releases in a cluster, and the values of charts that cannot be rendered.
 
-`render` runs `helm template` in a sandbox. It gets its charts from `repositories`, which downloads only from the hosts
-that the server allows. The rules here read a chart's values, for when the chart itself is out of reach.
+`render` runs `helm template` in a sandbox. It gets its charts from `repositories`, which downloads them with the
+request's fetcher. The rules here read a chart's values, for when the chart itself is out of reach.
 
 `client` reads a release's history straight from the Secrets that hold it. `writer` runs `helm` as the applier, and
 `deploy` delivers a change in git with a `helm.upgrade` step, which `checks` then verifies.

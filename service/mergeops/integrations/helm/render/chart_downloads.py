@@ -11,4 +11,7 @@ def remote_chart(chart: RemoteChart, fetcher: Fetcher) -> Files:
         raise NotFetchedError("its repository is not known")
     from mergeops.integrations.helm.repositories import download_chart
 
-    return without_outside_schemas(unpacked(download_chart(chart, fetcher)))
+    files = unpacked(download_chart(chart, fetcher))
+    # A chart of Applications names further sources. The other addresses in a chart are its examples and defaults.
+    fetcher.trust_files({path: content for path, content in files.items() if b"repoURL" in content})
+    return without_outside_schemas(files)
