@@ -42,6 +42,7 @@ from tests.integrations.kubernetes.rules.validation.judging import GONE, changed
         ("ValidatingAdmissionPolicyBinding", {"spec.validationActions.1": "Warn"}, "both `Deny` and `Warn`"),
         ("HorizontalPodAutoscaler", {"spec.behavior.scaleDown.policies": []}, "must not be empty"),
         ("CustomResourceDefinition", {"spec.versions.0.schema.openAPIV3Schema.type": GONE}, "is required"),
+        ("Namespace", {"metadata.labels": {"pod-security.kubernetes.io/warn": "restrict"}}, "mean `restricted`?"),
         ("CronJob", {"metadata.name": "r" * 53}, "at most 52 characters"),
         ("CronJob", {"spec.timeZone": "Europe/Londen"}, "must be a time zone"),
         ("Service", {"spec.ports.1.name": GONE}, "is required when there are several ports"),

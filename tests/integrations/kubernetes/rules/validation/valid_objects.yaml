@@ -336,7 +336,9 @@ subjects: [{kind: ServiceAccount, name: shop, namespace: shop}]
 ---
 apiVersion: v1
 kind: Namespace
-metadata: {name: shop-preview, labels: {team: shop}}
+metadata:
+  name: shop-preview
+  labels: {team: shop, pod-security.kubernetes.io/enforce: baseline, pod-security.kubernetes.io/enforce-version: v1.30}
 ---
 apiVersion: v1
 kind: ResourceQuota

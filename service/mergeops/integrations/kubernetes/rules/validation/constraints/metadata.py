@@ -1,5 +1,6 @@
 """Names, labels, annotations and selectors."""
 
+import re
 from collections.abc import Iterator
 
 from mergeops.contracts.node import Node
@@ -29,6 +30,8 @@ from mergeops.integrations.kubernetes.rules.validation.formats import (
 from mergeops.integrations.kubernetes.schemas.problems import Problem
 
 MAX_ANNOTATION_BYTES = 256 * 1024
+POLICY_LEVEL = one_of("privileged baseline restricted")
+POLICY_VERSION = matching(r"latest|v1\.(0|[1-9][0-9]*)", "`latest`, or a version such as `v1.34`")
 SERVICE_NAME_START = in_versions(0, 35, matching(r"[^0-9].*", "a name that starts with a letter"))
 # Built-in kinds that are not listed here take nearly any name. A custom kind takes a DNS name.
 NAMES: dict[str, list[Check]] = {
@@ -75,7 +78,15 @@ def object_metadata(root: Node, *, is_custom: bool) -> Iterator[Problem]:
     yield from labels_and_annotations(metadata)
 
 
+def pod_security_labels(namespace: Node) -> Iterator[Problem]:
+    """Pod Security Admission, which is on by default, rejects a level or a version that it cannot read."""
+    for label in namespace.at("metadata", "labels"):
+        if known := re.fullmatch(r"pod-security\.kubernetes\.io/(?:enforce|audit|warn)(-version)?", label.key):
+            yield from (POLICY_VERSION if known[1] else POLICY_LEVEL)(label)
+
+
 TABLE: Table = {
+    "core.Namespace": [pod_security_labels],
     "meta.LabelSelector": [labels("matchLabels")],
     "meta.LabelSelectorRequirement": [
         fields(key=LABEL_KEY, operator=one_of("In NotIn Exists DoesNotExist")),
