@@ -132,7 +132,9 @@ def types_in(schema: Schema) -> list[str]:
     """The types that a schema allows. Empty if it allows any."""
     if schema.get("x-kubernetes-int-or-string"):
         return ["integer", "string"]
-    choices = [schema] if "type" in schema else schema.get("oneOf") or schema.get("anyOf") or ()
+    choices = [schema] if "type" in schema else schema.get("oneOf") or schema.get("anyOf")
+    if not isinstance(choices, list):
+        return []
     named = [choice.get("type") if isinstance(choice, dict) else None for choice in choices]
     flat = [each for types in named for each in (types if isinstance(types, list) else [types])]
     return [] if None in flat else [each for each in TYPE_NAMES if each in flat]

@@ -109,7 +109,8 @@ def test_the_cluster_tells_its_version_unless_the_config_does(snapshot_of, tmp_p
 
 
 def test_a_new_chart_may_leave_values_to_its_pipeline(reviewed):
-    template = APP.replace("1.2.3", "{{ .Values.release }}").replace("Always", "Sometimes")
+    image = "'registry.example/shop:{{ .Values.release }}'"
+    template = APP.replace("registry.example/shop:1.2.3", image).replace("Always", "Sometimes")
     assert [
         each.rule for each in reviewed({"README.md": ""}, chart(template=template)).findings if each.severity == "high"
     ] == ["invalid/value"]
