@@ -31,6 +31,7 @@ NAMES = (
     "opentelemetry",
     "helmfile",
     "terragrunt",
+    "jsonnet",
 )
 
 

@@ -8,6 +8,7 @@ from mergeops.apps.charts import release_inputs
 from mergeops.apps.kustomizations import Closure, Edit, closure_of, kustomization_in
 from mergeops.apps.kustomize_edits import edited_kustomization
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
+from mergeops.apps.targets import HelmSource, KubernetesSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
 from mergeops.apps.tree import Tree, files_behind
 from mergeops.repo.snapshot import File, is_within
 
@@ -46,6 +47,8 @@ def _own_inputs(tree: Tree, source: Source) -> set[str]:
             return {path}
         case OpaqueSource(folder=folder):
             return set() if folder is None else set(tree.under(folder))
+        case KubernetesSource():
+            return {*source.inputs, *source.override_files}
     return set(source.inputs)
 
 

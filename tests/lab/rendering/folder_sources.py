@@ -118,4 +118,19 @@ def plain_folder(case, folder):
     if case.chance(0.15):
         # Options for a directory win over what the folder looks like.
         case.write(f"{folder}/kustomization.yaml", {"resources": ["a.yaml"], "namePrefix": "built-"})
-    return options | {"recurse": case.chance(0.6)}
+    return options | {"recurse": case.chance(0.6)} | (_jsonnet(case, folder) if case.chance(0.4) else {})
+
+
+def _jsonnet(case, folder):
+    """Writes a program, and the same library in several of the places where it is looked for."""
+    for place in ("first", *case.some({"last": True, folder: True, f"{folder}/sub": True}, 0.4)):
+        case.write(f"{place}/color.libsonnet", f"'{case.word()}'\n")
+    case.write("first/note.txt", f"{case.word()} é\n")
+    data = "{ color: import 'color.libsonnet', note: importstr 'note.txt', all: std.toString([a, b, c, d]) }"
+    body = f"{{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {{ name: '{case.name}-made' }}, data: {data} }}"
+    result = case.pick(body, f"[{body}]", f"{{ apiVersion: 'v1', kind: 'List', items: [{body}] }}", f"{{ a: {body} }}")
+    program = f"local a = std.extVar('a'), b = std.extVar('b');\nfunction(c, d='default') {result}\n"
+    case.write(f"{folder}/{case.pick('', 'sub/')}main.jsonnet", program)
+    external = [{"name": "a", "value": f"$ARGOCD_APP_NAME-{case.word()}"}, {"name": "b", "value": "0.1 * 3", "code": True}]
+    arguments = [{"name": "c", "value": "[1, '$ARGOCD_APP_NAMESPACE']", "code": case.chance(0.6)}]
+    return {"jsonnet": {"libs": [f"{case.root}/first", f"/{case.root}/last"], "extVars": external, "tlas": arguments}}

@@ -20,7 +20,7 @@ from mergeops.apps.catalog.environment_hints import EnvironmentHints, Peers
 from mergeops.apps.catalog.folders import SITE_FOLDERS
 from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.path_hints import Hint, Places, settle
-from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, HelmSource, Target
 
 # Unlike `base`, these name an app when nothing includes them.
 SHARED_APPS = ("common", "shared")
@@ -115,7 +115,8 @@ class Naming:
                 name = (cluster and words.without_word(name, cluster)) or name
             return name, f"The app is named after its {node.declaration.kind}."
         if name:
-            return self._hints.files.release_name(node), "The app is named after its chart."
+            is_chart = any(isinstance(each, HelmSource) for each in node.target.sources)
+            return self._hints.files.release_name(node), f"The app is named after its {'chart' if is_chart else 'files'}."
         folder = node.folder or ""
         name = posixpath.basename(folder) if posixpath.basename(folder) in SHARED_APPS else folder_name or ""
         if not name:

@@ -32,7 +32,7 @@ TOOLS = [
     OtherTool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES),
     OtherTool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES),
     OtherTool("werf", r"werf\.ya?ml$", KUBERNETES),
-    OtherTool("Jsonnet", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
+    OtherTool("a Jsonnet build of your own", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
     OtherTool("CUE", r"[^/]*\.cue$"),
     OtherTool("KCL", r"kcl\.mod$"),
     OtherTool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),

@@ -19,7 +19,15 @@ from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.inputs import source_closure, wrapping_kustomization
 from mergeops.apps.render.rendered import Rendered, fingerprint_of
-from mergeops.apps.targets import HelmSource, KustomizeSource, OpaqueSource, Source, Target
+from mergeops.apps.targets import (
+    HelmSource,
+    KubernetesSource,
+    KustomizeSource,
+    ManifestSource,
+    OpaqueSource,
+    Source,
+    Target,
+)
 from mergeops.apps.tree import Tree
 from mergeops.registry import integrations
 from mergeops.repo.config import RepoConfig
@@ -145,7 +153,7 @@ class Owners:
 
     def _transforms(self, source: Source) -> bool:
         if not isinstance(source, KustomizeSource):
-            return isinstance(source, HelmSource)
+            return isinstance(source, KubernetesSource) and not isinstance(source, ManifestSource)
         wrapper = wrapping_kustomization(source)
         return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
 

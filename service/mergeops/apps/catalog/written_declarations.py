@@ -36,11 +36,13 @@ class WrittenDeclarations:
 
     @cached_property
     def templates(self) -> set[str]:
-        """The chart templates that may give a declaration."""
+        """The chart templates and the Jsonnet that may give a declaration."""
         templates = [
             path
             for path, file in self._tree.files.items()
-            if "templates/" in path and file.size < MAX_DECLARING_BYTES and not file.is_symlink
+            if ("templates/" in path or path.endswith((".jsonnet", ".libsonnet")))
+            and file.size < MAX_DECLARING_BYTES
+            and not file.is_symlink
         ]
         self._tree.preload(templates)
         return {path for path in templates if MAY_DEPLOY.search(self._tree.content(path))} - self.homes

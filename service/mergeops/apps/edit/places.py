@@ -29,6 +29,8 @@ from mergeops.repo.snapshot import is_within
 MAX_SOURCE_BYTES = 500_000
 # A file with no extension may be YAML too: a `Kustomization`, or one that a chart reads with `fromYaml`.
 DATA_FILE = re.compile(r"(\.ya?ml|\.json|(^|/)[^./]+)$")
+# What jsonnet-bundler installs is overwritten by its next run.
+OWN_JSONNET = re.compile(r"(?!(.*/)?vendor/).*\.(jsonnet|libsonnet)$")
 PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\$\{.*?\}")
 
 
@@ -166,7 +168,7 @@ class Sources:
         """What is inherited comes first, as it does when they are laid over one another."""
         files = [self.tree.files.get(path) for path in self.catalog.inputs(self.target) | self.target.defined_by]
         paths = [each.path for each in files if each and not each.is_symlink and each.size < MAX_SOURCE_BYTES]
-        paths = [path for path in paths if DATA_FILE.search(path)]
+        paths = [path for path in paths if DATA_FILE.search(path) or OWN_JSONNET.match(path)]
         self.tree.preload(paths)
         ordered = sorted(paths, key=lambda path: (self.is_own(path), path))
         return [each for path in ordered for each in self.documents_in(path)]

@@ -11,7 +11,7 @@ from mergeops.registry import Integration
 
 INTEGRATION = Integration(
     name="argocd",
-    requires=["kubernetes"],
+    requires=["kubernetes", "jsonnet"],
     kinds=["Application", "ApplicationSet", "AppProject"],
     reference_tables={"references:TABLE": ["argoproj.io"]},
     finder="catalog:ApplicationFinder",

@@ -39,9 +39,22 @@ def test_only_what_looks_like_a_manifest_must_be_one(rendered, text, is_error):
     assert bool(rendered(folder() | {"k/b.yaml": text}).error) == is_error
 
 
-def test_manifests_beside_jsonnet_are_rendered(rendered):
-    found = rendered(folder() | {"k/b.jsonnet": "{}"})
-    assert (names_in(found), "Jsonnet" in found.gaps[0].reason) == (["a"], True)
+def test_jsonnet_gets_its_variables_and_libraries(rendered):
+    options = {
+        "libs": ["first", "/last"],
+        "extVars": [{"name": "app", "value": "$ARGOCD_APP_NAME"}],
+        "tlas": [{"name": "size", "value": "1 + 1", "code": True}],
+    }
+    files = {
+        "a.yaml": application("api", path="k", directory={"jsonnet": options}),
+        "k/a.yaml": dump(manifest("ConfigMap", "a")),
+        "k/b.jsonnet": "function(size) [(import 'map.libsonnet')(std.extVar('app') + size)]",
+        "first/map.libsonnet": "error 'the last library wins'",
+        "last/map.libsonnet": "function(name) { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: name } }",
+    }
+    found = rendered(files)
+    assert (names_in(found), found.gaps) == (["a", "api2"], [])
+    assert "must give an object" in rendered(files | {"k/b.jsonnet": "{}"}).error
 
 
 def test_of_two_objects_of_one_name_the_last_wins(rendered):

@@ -1,4 +1,4 @@
-"""A YAML, JSON or tfvars file. Every edit is read back, and refused unless it did just what was asked."""
+"""A YAML, JSON, tfvars or Jsonnet file. Every edit is read back, and refused unless it did just what was asked."""
 
 import codecs
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any
 
 from mergeops.apps.documents import load
 from mergeops.apps.edit.text.data import as_parsed, differences, has, read
+from mergeops.apps.edit.text.jsonnet_literals import JSONNET_SUFFIXES, JsonnetLiterals
 from mergeops.apps.edit.text.object_editor import ObjectFile
 from mergeops.apps.edit.text.yaml_editor import set_in_yaml
 from mergeops.apps.fields import spell
@@ -54,7 +55,9 @@ class DataFile:
         return self.content.removeprefix(codecs.BOM_UTF8)
 
     @property
-    def _objects(self) -> ObjectFile | None:
+    def _objects(self) -> ObjectFile | JsonnetLiterals | None:
+        if self.path.endswith(JSONNET_SUFFIXES):
+            return JsonnetLiterals(self._body)
         is_json = self.path.lower().endswith(".json")
         return ObjectFile(self._body, is_json) if is_json or self.path.lower().endswith(".tfvars") else None
 

@@ -23,7 +23,7 @@ SELF_CONTAINED = {
     "source.kustomize.version": "chooses a version of Kustomize that may differ from the one that mergeops runs",
 }
 # These get a gap of their own where they are used.
-NEVER_RUN = ("source.plugin", "source.directory.jsonnet")
+NEVER_RUN = ("source.plugin",)
 
 
 def revision_of(written: Any) -> str:
@@ -94,6 +94,9 @@ MODELLED = _fields(
     application_spec_sourceHydrator="drySource",
     source="chart path ref repoURL targetRevision",
     source_directory="exclude include recurse",
+    source_directory_jsonnet="libs",
+    source_directory_jsonnet_extVars="code name value",
+    source_directory_jsonnet_tlas="code name value",
     source_helm="""apiVersions ignoreMissingValueFiles kubeVersion namespace releaseName skipCrds skipSchemaValidation
         skipTests valueFiles values valuesObject""",
     source_helm_fileParameters="name path",

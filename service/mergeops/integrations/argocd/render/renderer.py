@@ -8,10 +8,11 @@ from mergeops.apps.documents import load
 from mergeops.apps.globs import flat_glob
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import Renderer, renderer_named
-from mergeops.apps.targets import ManifestSource, OpaqueSource, Source
+from mergeops.apps.targets import ManifestSource, Source
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
+from mergeops.integrations.argocd.render.options import BuildEnvironment, jsonnet_source
 from mergeops.integrations.kubernetes.render import render_manifests
 from mergeops.remote.fetcher import Fetcher
 
@@ -48,7 +49,7 @@ def _is_only_a_test(resource: Resource) -> bool:
 RENDERER = Renderer(render_source, applied_objects)
 
 
-def directory_sources(tree: Tree, folder: str, options: Any) -> list[Source]:
+def directory_sources(tree: Tree, folder: str, options: Any, environment: BuildEnvironment) -> list[Source]:
     include, exclude = (str(dig(options, key) or "") for key in ("include", "exclude"))
     is_included, is_excluded = flat_glob(include or "*"), flat_glob(exclude)
     paths = []
@@ -61,8 +62,9 @@ def directory_sources(tree: Tree, folder: str, options: Any) -> list[Source]:
     manifests = ManifestSource(tuple(path for path in paths if not path.endswith(".jsonnet")))
     if len(manifests.paths) == len(paths):
         return [manifests]
-    reason = "It is written in Jsonnet, which is not evaluated. Check its output yourself, or commit it."
-    return [*([manifests] if manifests.paths else []), OpaqueSource(reason, folder)]
+    programs = [path for path in paths if path.endswith(".jsonnet")]
+    jsonnet = jsonnet_source(tree, folder, programs, dig(options, "jsonnet"), environment)
+    return [*([manifests] if manifests.paths else []), jsonnet]
 
 
 def documents_of(path: str, text: str) -> tuple[Any, ...]:

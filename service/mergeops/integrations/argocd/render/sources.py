@@ -249,7 +249,7 @@ class SourceReader:
             case _ if "plugin" in source:
                 found = []
             case _:
-                found = directory_sources(tree, folder, source.get("directory"))
+                found = directory_sources(tree, folder, source.get("directory"), environment)
         for each in found:
             yield replace(each, by_argocd=True, override_files=paths) if isinstance(each, KubernetesSource) else each
         if "plugin" in source:
