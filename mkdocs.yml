@@ -69,6 +69,7 @@ nav:
       - rendering-flux.md
       - rendering-clusters.md
       - remote-sources.md
+      - rendering-jsonnet.md
       - security.md
       - architecture.md
       - benchmarks.md

@@ -14,6 +14,8 @@ import yaml
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 
+# Jsonnet, other than the libraries that jsonnet-bundler installs and overwrites.
+OWN_JSONNET = re.compile(r"(?!(.*/)?vendor/).*\.(jsonnet|libsonnet)$")
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_DEPTH = 150
 # Counted with aliases expanded. The largest CRDs in use have about 50,000.

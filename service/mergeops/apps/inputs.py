@@ -7,8 +7,15 @@ from typing import Any
 from mergeops.apps.charts import release_inputs
 from mergeops.apps.kustomizations import Closure, Edit, closure_of, kustomization_in
 from mergeops.apps.kustomize_edits import edited_kustomization
-from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
-from mergeops.apps.targets import HelmSource, KubernetesSource, KustomizeSource, ManifestSource, OpaqueSource, Source, WorkflowSource
+from mergeops.apps.targets import (
+    HelmSource,
+    KubernetesSource,
+    KustomizeSource,
+    ManifestSource,
+    OpaqueSource,
+    Source,
+    WorkflowSource,
+)
 from mergeops.apps.tree import Tree, files_behind
 from mergeops.repo.snapshot import File, is_within
 

@@ -1,6 +1,6 @@
 """One shape for everything that a target deploys, so that one diff and one set of rules serve them all."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -90,7 +90,8 @@ class Resource:
 def dig(value: Any, *path: str | int) -> Any:
     """The value at a path, or None. Manifests under review may have any shape."""
     for step in path:
-        if isinstance(value, Mapping):
+        # Asking for the abstract class takes ten times as long, and this runs for every field.
+        if isinstance(value, dict) or (value is not None and isinstance(value, Mapping)):
             value = value.get(step)
         elif isinstance(value, list) and isinstance(step, int) and step < len(value):
             value = value[step]
@@ -102,14 +103,24 @@ def dig(value: Any, *path: str | int) -> Any:
 def items_at(value: Any, *path: str | int) -> Iterator[tuple[FieldPath, Any]]:
     """The members of the list or mapping at a path, each with its own path. Anything else has none."""
     found = dig(value, *path)
-    members = enumerate(found) if isinstance(found, list) else found.items() if isinstance(found, Mapping) else ()
-    return (((*path, step), member) for step, member in members)
+    return (((*path, step), member) for step, member in _members(found))
+
+
+def _members(value: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(value, dict):
+        return value.items()
+    if isinstance(value, list):
+        return enumerate(value)
+    return () if value is None or isinstance(value, str) or not isinstance(value, Mapping) else value.items()
 
 
 def leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
     """Every scalar and empty collection, with its path."""
-    if isinstance(value, Mapping | list) and value:
-        for (step,), member in items_at(value):
-            yield from leaves(member, (*path, step))
+    if value and (members := _members(value)):
+        for step, member in members:
+            if isinstance(member, str):
+                yield (*path, step), member
+            else:
+                yield from leaves(member, (*path, step))
     else:
         yield path, value

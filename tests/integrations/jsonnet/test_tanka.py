@@ -56,7 +56,9 @@ def project(prod=None, **spec):
 
 
 def holding(expression):
-    return f"{{ map: {{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {{ name: 'a' }}, data: {{ a: {expression} }} }} }}"
+    return (
+        f"{{ map: {{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {{ name: 'a' }}, data: {{ a: {expression} }} }} }}"
+    )
 
 
 @pytest.fixture
@@ -76,7 +78,9 @@ def test_environments_are_targets_with_exact_inputs(catalog_of):
 
 
 def test_a_finding_is_on_the_line_of_the_library_and_names_each_environment(reviewed):
-    edited = WEB.replace("privileged: false", "privileged: true").replace("spec: {\n", "spec: {\n      paused: false,\n")
+    edited = WEB.replace("privileged: false", "privileged: true").replace(
+        "spec: {\n", "spec: {\n      paused: false,\n"
+    )
     review = reviewed(project(), {"lib/web.libsonnet": edited})
     (finding,) = (each for each in review.findings if each.rule == "pods/privileged")
     assert (finding.path, finding.line, review.complete) == ("lib/web.libsonnet", 2, True)
@@ -129,7 +133,9 @@ def test_a_broken_program_says_why(production, program, message):
 
 
 def test_a_chart_is_rendered_and_can_be_patched(production, reviewed):
-    files = project(f"{HELM} {{ deployment_api+: {{ spec+: {{ paused: true }} }} }}") | chart("environments/prod/charts/api")
+    files = project(f"{HELM} {{ deployment_api+: {{ spec+: {{ paused: true }} }} }}") | chart(
+        "environments/prod/charts/api"
+    )
     spec = next(each.body["spec"] for each in production(files).resources if each.kind == "Deployment")
     assert (spec["replicas"], spec["paused"]) == (7, True)
     review = reviewed(files, {"environments/prod/charts/api/values.yaml": 'debug: false\ntag: "2.0"\n'})
@@ -140,7 +146,10 @@ def test_a_chart_is_rendered_and_can_be_patched(production, reviewed):
 def test_a_chart_from_a_chartfile(production):
     with FakeChartHost() as host:
         host.publish("1.0.0")
-        listed = {"repositories": [{"name": "a", "url": host.url}], "requires": [{"chart": "a/api", "version": "1.0.0"}]}
+        listed = {
+            "repositories": [{"name": "a", "url": host.url}],
+            "requires": [{"chart": "a/api", "version": "1.0.0"}],
+        }
         found = production(project(HELM) | {"environments/prod/chartfile.yaml": dump(listed)})
     assert (found.gaps, found.resources[0].body["spec"]["replicas"]) == ([], 7)
 

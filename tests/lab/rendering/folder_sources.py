@@ -131,6 +131,9 @@ def _jsonnet(case, folder):
     result = case.pick(body, f"[{body}]", f"{{ apiVersion: 'v1', kind: 'List', items: [{body}] }}", f"{{ a: {body} }}")
     program = f"local a = std.extVar('a'), b = std.extVar('b');\nfunction(c, d='default') {result}\n"
     case.write(f"{folder}/{case.pick('', 'sub/')}main.jsonnet", program)
-    external = [{"name": "a", "value": f"$ARGOCD_APP_NAME-{case.word()}"}, {"name": "b", "value": "0.1 * 3", "code": True}]
+    external = [
+        {"name": "a", "value": f"$ARGOCD_APP_NAME-{case.word()}"},
+        {"name": "b", "value": "0.1 * 3", "code": True},
+    ]
     arguments = [{"name": "c", "value": "[1, '$ARGOCD_APP_NAMESPACE']", "code": case.chance(0.6)}]
     return {"jsonnet": {"libs": [f"{case.root}/first", f"/{case.root}/last"], "extVars": external, "tlas": arguments}}

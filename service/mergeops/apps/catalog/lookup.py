@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
-from mergeops.apps.documents import load_mapping
+from mergeops.apps.documents import OWN_JSONNET, load_mapping
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.core.environments import words_of
 from mergeops.core.errors import ChoiceNeededError, InputError
@@ -190,7 +190,13 @@ def holding_workload(catalog: Catalog, pool: Sequence[Target], name: str, in_pla
         for paths in (catalog.layout.manifests, catalog.layout.kustomizations)
     )
     counting = {path for path in kustomizations if name in _counted_by(catalog, path)}
-    mentioning = manifests | counting
+    programs = list(filter(OWN_JSONNET.match, catalog.tree.files))
+    catalog.tree.preload(programs)
+    quoted = re.compile(rb"[\"']%b[\"']" % re.escape(name.encode()))
+    in_code = {
+        path for path in programs if catalog.layout.is_readable(path) and quoted.search(catalog.tree.content(path))
+    }
+    mentioning = manifests | counting | in_code
     likely = [each for each in pool if name.startswith(f"{each.app}-") or mentioning & catalog.inputs(each)]
     there = in_place(likely)
     first = sorted(likely, key=lambda each: each not in there)[:MAX_WORKLOAD_RENDERS]

@@ -116,7 +116,9 @@ class Naming:
             return name, f"The app is named after its {node.declaration.kind}."
         if name:
             is_chart = any(isinstance(each, HelmSource) for each in node.target.sources)
-            return self._hints.files.release_name(node), f"The app is named after its {'chart' if is_chart else 'files'}."
+            return self._hints.files.release_name(
+                node
+            ), f"The app is named after its {'chart' if is_chart else 'files'}."
         folder = node.folder or ""
         name = posixpath.basename(folder) if posixpath.basename(folder) in SHARED_APPS else folder_name or ""
         if not name:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.chart_archives import Files
+from mergeops.apps.documents import OWN_JSONNET
 from mergeops.apps.edit.sharing import Sharing
 from mergeops.apps.edit.text.data import Settings, opened, read
 from mergeops.apps.edit.text.data_file import DataFile
@@ -29,8 +30,6 @@ from mergeops.repo.snapshot import is_within
 MAX_SOURCE_BYTES = 500_000
 # A file with no extension may be YAML too: a `Kustomization`, or one that a chart reads with `fromYaml`.
 DATA_FILE = re.compile(r"(\.ya?ml|\.json|(^|/)[^./]+)$")
-# What jsonnet-bundler installs is overwritten by its next run.
-OWN_JSONNET = re.compile(r"(?!(.*/)?vendor/).*\.(jsonnet|libsonnet)$")
 PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\$\{.*?\}")
 
 

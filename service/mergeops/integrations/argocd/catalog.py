@@ -15,7 +15,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.render.application_sets import CASCADING_FINALIZER, Expansion, expand
 from mergeops.integrations.argocd.render.clusters import LOCAL_SERVER, Cluster, KnownClusters
-from mergeops.integrations.argocd.render.generators import has_clusters
+from mergeops.integrations.argocd.render.generators import has_generator
 from mergeops.integrations.argocd.render.parameters import normalized
 from mergeops.integrations.argocd.render.sources import application_sources, own_repository_urls, sources_in, url_of
 from mergeops.integrations.argocd.render.stand_in_fit import stand_in_gap
@@ -25,7 +25,7 @@ IN_CLUSTER = ("in-cluster", LOCAL_SERVER)
 
 
 def needs_clusters(owner: Declaration) -> bool:
-    return any(has_clusters(each) for _, each in items_at(owner.body, "spec", "generators"))
+    return any(has_generator(each, "clusters") for _, each in items_at(owner.body, "spec", "generators"))
 
 
 def expansion_of(layout: Layout, application_set: Declaration) -> Expansion:
@@ -71,7 +71,7 @@ class ApplicationFinder(Finder):
         target, controller, application_set = node.target, node.target.controller, application.generated_by
         assert controller
         assert application_set
-        if gap := stand_in_gap(application_set.body, application.body, clusters):
+        if gap := stand_in_gap(application_set, application.body, clusters):
             target = replace(target, sources=(*target.sources, gap))
         destination = controller.destination or LOCAL_SERVER
         if cluster := next((each for each in clusters if destination in (each.name, each.server)), None):

@@ -1,8 +1,10 @@
 """Expands an ApplicationSet into Applications, as its controller does."""
 
+import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from mergeops.apps.documents import load
@@ -11,9 +13,10 @@ from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
 from mergeops.apps.targets import STAND_IN
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
+from mergeops.core.recent import Recent
 from mergeops.core.resources import dig, items_at, leaves
 from mergeops.integrations.argocd.render.clusters import Cluster
-from mergeops.integrations.argocd.render.generators import Generators, kinds_of
+from mergeops.integrations.argocd.render.generators import Generators, has_generator, kinds_of
 from mergeops.integrations.argocd.render.parameters import Parameters
 from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.integrations.argocd.render.stand_in_fit import guesses_from_paths, missing_path
@@ -24,6 +27,8 @@ CASCADING_FINALIZER = "resources-finalizer.argocd.argoproj.io"
 TEMPLATE_METADATA = ("name", "labels", "annotations", "finalizers")
 VALID_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?")
 UNFILLED = re.compile(r"\{\{.*?\}\}|<no value>")
+
+_expanded: "Recent[list[Generated]]" = Recent(max_entries=2000, max_size=20_000)
 
 
 class Generated(NamedTuple):
@@ -51,7 +56,7 @@ class Expansion(NamedTuple):
 def expand(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster] = ()) -> Expansion:
     """Raises InputError with a reason that can follow "It was not expanded: "."""
     try:
-        generated = _generated(tree, application_set, known, {})
+        generated = _generated_once(tree, application_set, known)
         if guesses := _guesses(tree, generated):
             generated = _generated(tree, application_set, known, guesses)
         expansion = _without_missing_paths(tree, generated)
@@ -65,6 +70,14 @@ def expand(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster]
     return expansion
 
 
+def _generated_once(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster]) -> list[Generated]:
+    """A set with no git generator gives the same in every commit."""
+    generate = partial(_generated, tree, application_set, known, {})
+    if any(has_generator(each, "git") for _, each in items_at(application_set, "spec", "generators")):
+        return generate()
+    return _expanded.get(hashlib.sha256(repr((application_set, known)).encode()).digest(), generate, len)
+
+
 def _generated(
     tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster], guesses: Mapping[str, Sequence[Guess]]
 ) -> list[Generated]:
@@ -73,13 +86,13 @@ def _generated(
         raise InputError("it has no template")
     templates = Templates(spec)
     generators = Generators(tree, templates, ClusterChoice(spec, known, guesses))
-    jobs: list[tuple[dict[str, Any], Parameters]] = []
+    jobs: list[tuple[list[Any], Parameters]] = []
     for _, generator in items_at(spec, "generators"):
         for kind in kinds_of(generator):
             template = _merged(dig(generator, kind, "template"), dig(spec, "template"))
-            jobs += [(template, each) for each in generators.generate(generator, kind, {})]
-    patch = dig(spec, "templatePatch")
-    filled = templates.fill([([template, patch], parameters.values) for template, parameters in jobs])
+            with_patch = [template, dig(spec, "templatePatch")]
+            jobs += [(with_patch, each) for each in generators.generate(generator, kind, {})]
+    filled = templates.fill([(value, parameters.values) for value, parameters in jobs])
     return [
         Generated(_application(application_set, template, own_patch), tuple(dict.fromkeys(each.files)), each.clusters)
         for (template, own_patch), (_, each) in zip(filled, jobs, strict=True)

@@ -7,8 +7,10 @@ fields, a list's items have the path of the list. `source` also stands for each 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
+from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import OpaqueSource
 from mergeops.core.resources import dig, items_at, leaves
@@ -72,12 +74,14 @@ def application_gaps(application: dict[str, Any]) -> Iterator[OpaqueSource]:
         )
 
 
-def application_set_gaps(application_set: dict[str, Any]) -> Iterator[OpaqueSource]:
+@lru_cache(maxsize=1)
+def application_set_gaps(application_set: Declaration) -> tuple[OpaqueSource, ...]:
     """These hold for each Application that it generates."""
-    yield from field_gaps(application_set, "set")
-    for path, value in leaves(dig(application_set, "spec", "generators")):
-        if path[-2:] == ("git", "revision") and (revision := revision_of(value)):
-            yield revision_gap(revision, application_set["spec"])
+    spec = application_set.body["spec"]
+    revisions = (
+        revision_of(value) for path, value in leaves(spec.get("generators")) if path[-2:] == ("git", "revision")
+    )
+    return (*field_gaps(application_set.body, "set"), *(revision_gap(each, spec) for each in revisions if each))
 
 
 def _fields(**by_parent: str) -> frozenset[str]:

@@ -37,10 +37,10 @@ def kinds_of(generator: Any) -> list[str]:
     return kinds
 
 
-def has_clusters(generator: Any) -> bool:
-    """Whether it is a `clusters` generator, or holds one."""
+def has_generator(generator: Any, wanted: str) -> bool:
+    """Whether it is of some kind, or holds one that is."""
     nested = (each for kind in ("matrix", "merge") for _, each in items_at(generator, kind, "generators"))
-    return dig(generator, "clusters") is not None or any(map(has_clusters, nested))
+    return dig(generator, wanted) is not None or any(has_generator(each, wanted) for each in nested)
 
 
 class Generators:
@@ -102,7 +102,8 @@ class Generators:
         texts = {str(path[-1]): go_text(text) for path, text in items_at(settings, "values")}
         if not texts:
             return found
-        filled = self._templates.fill([([*texts.values()], outer | each.values) for each in found])
+        templates = [*texts.values()]
+        filled = self._templates.fill([(templates, outer | each.values) for each in found])
         added = ({"values": dict(zip(texts, results, strict=True))} for results in filled)
         return [
             replace(each, values=each.values | (values if self._templates.are_go else flattened(values)))
@@ -137,7 +138,9 @@ class Generators:
         if len(children) < 2 or not keys:
             raise InputError("a merge takes `mergeKeys`, and two generators or more")
         results = [self._nested(each, outer) for each in children]
-        if (first := next((at for at, each in enumerate(children) if has_clusters(each)), None)) is not None:
+        if (
+            first := next((at for at, each in enumerate(children) if has_generator(each, "clusters")), None)
+        ) is not None:
             others = (each for at, result in enumerate(results) if at != first for each in result)
             mentioned = [each.clusters[0] if each.clusters else mentioned_by(each.values, keys) for each in others]
             if added := [each for each in mentioned if each and each.origin != "registered"]:

@@ -15,9 +15,9 @@ from mergeops.apps.targets import HelmSource, KustomizeSource, RemoteChart
 from mergeops.apps.tree import MOUNTS, Mount, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.repo.snapshot import is_within
 from mergeops.integrations.jsonnet.imports import imports_of
 from mergeops.integrations.jsonnet.sources import JsonnetSource, Variable
+from mergeops.repo.snapshot import is_within
 
 TEXTS = ("namePrefix", "nameSuffix", "namespace", "kubeVersion")
 AS_GIVEN = (

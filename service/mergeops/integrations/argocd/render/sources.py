@@ -62,7 +62,7 @@ def application_sources(tree: Tree, application: Declaration, own_urls: Set[str]
     read = [reader.read(each) for each in rendered]
     gaps = list(caveats.application_gaps(application.body))
     if application.generated_by:
-        gaps += caveats.application_set_gaps(application.generated_by.body)
+        gaps += caveats.application_set_gaps(application.generated_by)
     pin = None
     if revisions := [revision for each in rendered for revision in reader.pins(each)]:
         deployed = (reader.at_pins(each) or own for each, own in zip(rendered, read, strict=True))

@@ -3,8 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
+from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.folders import SHARED_FOLDERS
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import STAND_IN, OpaqueSource
@@ -78,28 +80,36 @@ def _matches(tree: Tree, path: str, unknown: Sequence[str]) -> Iterator[Guess]:
 
 
 def stand_in_gap(
-    application_set: dict[str, Any], application: dict[str, Any], clusters: Sequence[Cluster]
+    application_set: Declaration, application: dict[str, Any], clusters: Sequence[Cluster]
 ) -> OpaqueSource | None:
     """If its objects would be the same in any cluster, the gap matters only when the choice of clusters changes."""
-    spec, name = application_set["spec"], dig(application_set, "metadata", "name")
     if all(each.is_exact for each in clusters):
         return None
     shaping = [sources_in(application), dig(application, "spec", "destination", "namespace")]
-    if STAND_IN in str(shaping) or _computes_from_cluster(spec):
+    if STAND_IN in str(shaping) or _computes_from_cluster(application_set):
         reason = (
-            f"The ApplicationSet {name} uses a cluster's name, address or labels, and was rendered with stand-ins for "
-            f"those. A real cluster may get other objects. {LIST_THEM}"
+            f"The ApplicationSet {application_set.name} uses a cluster's name, address or labels, and was rendered "
+            f"with stand-ins for those. A real cluster may get other objects. {LIST_THEM}"
         )
         return OpaqueSource(reason, is_assumption=True)
-    if all(each.origin == "registered" for each in clusters):
-        return None
-    reason = f"Git does not show which clusters the ApplicationSet {name} selects, so stand-ins were used. {LIST_THEM}"
-    selectors = [(path, value) for path, value in leaves(spec["generators"]) if "selector" in path]
-    return OpaqueSource(reason, fingerprint=fingerprint_of(selectors), is_assumption=True)
+    return None if all(each.origin == "registered" for each in clusters) else _unknown_choice(application_set)
 
 
-def _computes_from_cluster(spec: dict[str, Any]) -> bool:
+@lru_cache(maxsize=1)
+def _unknown_choice(application_set: Declaration) -> OpaqueSource:
+    reason = (
+        f"Git does not show which clusters the ApplicationSet {application_set.name} selects, so stand-ins were used."
+    )
+    selectors = [
+        (path, value) for path, value in leaves(application_set.body["spec"]["generators"]) if "selector" in path
+    ]
+    return OpaqueSource(f"{reason} {LIST_THEM}", fingerprint=fingerprint_of(selectors), is_assumption=True)
+
+
+@lru_cache(maxsize=1)
+def _computes_from_cluster(application_set: Declaration) -> bool:
     """A condition or a function may depend on a value without leaving it in the result."""
+    spec = application_set.body["spec"]
     if not spec.get("goTemplate"):
         return False
     template = dig(spec, "template", "spec")

@@ -13,6 +13,7 @@ from typing import Any
 
 from mergeops.apps.catalog.environment_hints import ENVIRONMENT_LABELS
 from mergeops.apps.targets import STAND_IN
+from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at, leaves
 from mergeops.integrations.argocd.render.clusters import (
@@ -51,10 +52,10 @@ class ClusterChoice:
         else:
             found = self._stand_ins(selector)
         taken = {fact for each in (*self._known, *found) for fact in (normalized(each.name), each.server)}
+        required = {key: values[0] for key, values in _allowed_labels(selector).items() if len(values) == 1}
         for cluster in mentioned:
             if taken.isdisjoint(facts := (normalized(cluster.name), cluster.server)):
                 taken.update(facts)
-                required = {key: values[0] for key, values in _allowed_labels(selector).items() if len(values) == 1}
                 found.append(self._completed(replace(cluster, labels={**required, **cluster.labels})))
         guessed = [_guessed(each, guess) for each in found for guess in self._guesses.get(each.name, ())]
         return [*found, *{each.name: each for each in guessed if normalized(each.name) not in taken}.values()]
@@ -85,12 +86,16 @@ class ClusterChoice:
 
     def _completed(self, cluster: Cluster) -> Cluster:
         """With each label and annotation that the ApplicationSet reads."""
+        labels = {**self._read["labels"], **cluster.labels}
+        return replace(cluster, project=unknown_value("project"), labels=labels, annotations=self._read["annotations"])
+
+    @cached_property
+    def _read(self) -> dict[str, dict[str, str]]:
         read: dict[str, dict[str, str]] = {"labels": {SECRET_TYPE: "cluster"}, "annotations": {}}
         for _, text in leaves(self._spec):
             for part, plain, quoted in METADATA_KEY.findall(text) if isinstance(text, str) and "{{" in text else ():
                 read[part].setdefault(plain or quoted, unknown_value(plain or quoted))
-        labels = {**read["labels"], **cluster.labels}
-        return replace(cluster, project=unknown_value("project"), labels=labels, annotations=read["annotations"])
+        return read
 
 
 def is_environment_label(key: str) -> bool:

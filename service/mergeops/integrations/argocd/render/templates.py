@@ -154,14 +154,16 @@ class Templates:
     def fill(self, fillings: Sequence[Filling]) -> list[Any]:
         """Many at once, since those that need Go share one run of Helm."""
         simple = _plain_go if self.are_go else _legacy
-        results = [{text: simple(text, parameters) for text in _templates_in(value)} for value, parameters in fillings]
+        # Many fillings are of one value.
+        texts = {key: list(_templates_in(value)) for key, value in {id(each): each for each, _ in fillings}.items()}
+        results = [{text: simple(text, parameters) for text in texts[id(value)]} for value, parameters in fillings]
         jobs = [
             ([text for text, result in found.items() if result is None], parameters)
             for found, (_, parameters) in zip(results, fillings, strict=True)
         ]
-        if any(texts for texts, _ in jobs):
-            for found, (texts, _), outputs in zip(results, jobs, self._run(jobs), strict=True):
-                found.update(zip(texts, outputs, strict=True))
+        if any(left for left, _ in jobs):
+            for found, (left, _), outputs in zip(results, jobs, self._run(jobs), strict=True):
+                found.update(zip(left, outputs, strict=True))
         return [_replaced(value, found.get) for found, (value, _) in zip(results, fillings, strict=True)]
 
     def _run(self, jobs: Sequence[tuple[list[str], dict[str, Any]]]) -> list[list[str]]:
