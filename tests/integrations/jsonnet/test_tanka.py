@@ -19,7 +19,8 @@ WEB = """\
       selector: { matchLabels: { app: 'web' } },
       template: {
         metadata: { labels: { app: 'web' } },
-        spec: { containers: [{ name: 'web', image: $._config.image, securityContext: { privileged: $._config.privileged } }] },
+        local security = { privileged: $._config.privileged },
+        spec: { containers: [{ name: 'web', image: $._config.image, securityContext: security }] },
       },
     },
   },
@@ -101,7 +102,11 @@ def test_inline_environments(catalog_of):
 def test_the_environment_adds_its_labels(production):
     (found,) = production(project(injectLabels=True, resourceDefaults={"labels": {"team": "a"}})).resources
     labels = found.body["metadata"]["labels"]
-    assert (found.namespace, labels["team"], len(labels["tanka.dev/environment"])) == ("shop", "a", 48)
+    assert (found.body["metadata"]["namespace"], labels["team"], len(labels["tanka.dev/environment"])) == (
+        "shop",
+        "a",
+        48,
+    )
 
 
 @pytest.mark.parametrize(

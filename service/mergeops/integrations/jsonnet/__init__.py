@@ -11,7 +11,7 @@ from mergeops.registry import Integration
 
 INTEGRATION = Integration(
     name="jsonnet",
-    requires=["helm", "kubernetes"],
+    requires=["helm"],
     finder="catalog:TankaFinder",
     files=r"(^|/)main\.jsonnet$",
     renderers={"jsonnet": "render:FOR_ARGO_CD", "tanka": "render:FOR_TANKA"},

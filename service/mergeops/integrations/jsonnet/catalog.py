@@ -125,7 +125,10 @@ class TankaFinder(Finder):
         is_one_app = len(project) > 1 and len({each.namespace for each in project}) == 1
         if others and not environment and (is_one_app or len(others) > 1):
             environment = others.pop()
-        fallback = posixpath.basename(source.root) or (found.namespace if is_one_app or len(project) == 1 else None)
+        namespace = found.namespace if found.namespace != "default" else None
+        fallback = posixpath.basename(source.root) or (
+            namespace and words.without_environment(namespace, environment or "", known)
+        )
         return "-".join(others) or fallback or "tanka", environment or NO_ENVIRONMENT
 
 

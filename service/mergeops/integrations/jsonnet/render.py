@@ -52,6 +52,7 @@ def render_environment(tree: Tree, source: TankaSource, namespace: str | None, f
         return _not_evaluated(error)
     except InputError as error:
         # Without a library or a chart, a failure says nothing about the repository's own code.
+        run.so_far.gaps += run.unfetched[:1]
         return run.so_far if run.so_far.omissions else Rendered(error=str(error))
     return replace(run.so_far, resources=[*resources, *run.so_far.resources])
 
@@ -65,8 +66,10 @@ class _TankaRun:
         vendor = Vendor(tree, source.root)
         self._imports = vendor.imports([source.main], tanka.libraries_of(source.root, source.main), fetcher)
         self._tree, self._source, self._fetcher = vendor.tree, source, fetcher
-        self.so_far = Rendered(gaps=vendor.gaps)
-        """The gaps, and the values of the charts that could not be had."""
+        self.unfetched = vendor.gaps
+        """These matter only if the program fails, since it may never need those libraries."""
+        self.so_far = Rendered()
+        """The other gaps, and the values of the charts that could not be had."""
         self._note_if_not_inputs(self._imports.files)
 
     def environments(self) -> list[tuple[dict[str, Any], Any]]:

@@ -9,7 +9,7 @@ from typing import Any
 from mergeops.apps.render.rendered import is_object, objects_in
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig, items_at
+from mergeops.core.resources import CLUSTER_SCOPED, dig, items_at
 from mergeops.integrations.jsonnet.evaluation import Program
 from mergeops.integrations.jsonnet.imports import Imports
 from mergeops.integrations.jsonnet.sources import Variable
@@ -76,15 +76,22 @@ def inline_program(main: str, imports: Imports, name: str | None, *, with_data: 
 
 
 def applied_objects(data: Any, environment: dict[str, Any]) -> list[dict[str, Any]]:
-    """With the labels and annotations that the environment adds."""
+    """With the namespace, labels and annotations that the environment adds."""
     defaults = {part: dig(environment, "spec", "resourceDefaults", part) or {} for part in ("labels", "annotations")}
     injected = {"labels": {ENVIRONMENT: _label_of(environment)}} if environment["spec"].get("injectLabels") else {}
     objects = []
     for body in objects_in(_objects_below(data, "")):
         metadata = body.get("metadata") or {}
+        if (namespace := environment["spec"]["namespace"]) and _is_namespaced(body) and not metadata.get("namespace"):
+            metadata = metadata | {"namespace": namespace}
         merged = {part: pairs | (metadata.get(part) or {}) | injected.get(part, {}) for part, pairs in defaults.items()}
         objects.append(body | {"metadata": metadata | {part: pairs for part, pairs in merged.items() if pairs}})
     return objects
+
+
+def _is_namespaced(body: dict[str, Any]) -> bool:
+    said = dig(body, "metadata", "annotations", "tanka.dev/namespaced")
+    return said == "true" if said else body["kind"] not in CLUSTER_SCOPED
 
 
 def _objects_below(value: Any, place: str) -> Iterator[dict[str, Any]]:
