@@ -21,6 +21,7 @@ INTEGRATION = Integration(
         "rules.capacity:RULES",
         "rules.endpoints:RULES",
         "rules.helm_values:RULES",
+        "rules.identifiers:RULES",
         "rules.moves:RULES",
         "rules.pinning:RULES",
         "rules.policies:RULES",
