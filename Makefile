@@ -35,7 +35,9 @@ lab-down:
 	tests/lab/down.sh
 
 programs:
-	@{ command -v helm && command -v kustomize; } >/dev/null || tests/lab/install.sh tools
+	@if { command -v helm && command -v kustomize && command -v helmfile; } >/dev/null; then :; \
+	elif command -v micromamba >/dev/null; then tests/lab/install.sh tools; \
+	else infra/install-programs.sh "$(MERGEOPS_LAB)/tools/bin"; fi
 
 lint: .venv/installed-dev docs
 	$(BIN)/ruff check .

@@ -15,6 +15,14 @@ inputs:
     description: The server's settings, as TOML. Clusters, their bindings, and the logins to private charts go here.
   kubeconfig:
     description: The text of a kubeconfig whose identities can only read.
+  terraform-plans:
+    description: Files that `terraform show -json` wrote, one a line, each as FILE or ENVIRONMENT=FILE.
+  rendered-base:
+    description: A folder of manifests that you rendered from the pull request's base.
+  rendered-head:
+    description: The same, rendered from the pull request.
+  covers:
+    description: Patterns, one a line, for the files whose whole effect those plans or manifests show.
   minutes:
     description: Give up, and say so, after this long. Keep it below the job's `timeout-minutes`.
     default: "20"
@@ -39,6 +47,12 @@ runs:
         mergeops/bin/python -I -m pip install --quiet --no-compile --disable-pip-version-check \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
 
+    - name: Install the renderers that the runner lacks
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      # Without one, the review goes on, and lists the files that need it as not reviewed.
+      run: bash "$GITHUB_ACTION_PATH/infra/install-programs.sh" mergeops/programs || true
+
     - name: Run mergeops
       shell: bash
       working-directory: ${{ runner.temp }}
@@ -49,6 +63,10 @@ runs:
         INPUT_APP_KEY: ${{ inputs.app-private-key }}
         INPUT_SETTINGS: ${{ inputs.settings }}
         INPUT_KUBECONFIG: ${{ inputs.kubeconfig }}
+        INPUT_PLANS: ${{ inputs.terraform-plans }}
+        INPUT_BASE: ${{ inputs.rendered-base }}
+        INPUT_HEAD: ${{ inputs.rendered-head }}
+        INPUT_COVERS: ${{ inputs.covers }}
         INPUT_MINUTES: ${{ inputs.minutes }}
       run: |
         private=$(mktemp -d "$PWD/mergeops-inputs.XXXXXX")
@@ -62,4 +80,9 @@ runs:
         as_file MERGEOPS_SETTINGS_FILE "$INPUT_SETTINGS"
         as_file KUBECONFIG "$INPUT_KUBECONFIG"
         unset INPUT_API_KEY INPUT_APP_KEY INPUT_SETTINGS INPUT_KUBECONFIG
-        mergeops/bin/mergeops action --minutes "$INPUT_MINUTES"
+        options=(--minutes "$INPUT_MINUTES")
+        for_each_line() { while read -r line; do [[ -z $line ]] || options+=("$1=$line"); done <<<"${2//$'\r'/}"; }
+        for_each_line --terraform-plan "$INPUT_PLANS"
+        for_each_line --covers "$INPUT_COVERS"
+        [[ -z $INPUT_BASE$INPUT_HEAD ]] || options+=(--rendered "$INPUT_BASE" "$INPUT_HEAD")
+        PATH=$PATH:$PWD/mergeops/programs mergeops/bin/mergeops action "${options[@]}"

@@ -42,6 +42,7 @@ nav:
           - apps.md
           - reviews.md
           - deploy-checks.md
+          - supplied.md
           - plans.md
           - investigations.md
           - alerts.md

@@ -92,6 +92,8 @@ class Integration:
     """`CoverageRule`s, for the targets that it renders, delivers or has objects in."""
     scanners: Mapping[str, str] = field(default_factory=dict)
     """`Scanner` classes, by their name in the server's settings."""
+    supplied: Mapping[str, str] = field(default_factory=dict)
+    """For each kind of `SuppliedInput`, a function that makes `SuppliedTarget`s of it, given the comparison too."""
     deployers: Mapping[str, str] = field(default_factory=dict)
     """`Deployer` classes, by a target's `delivery`."""
     probes: Mapping[str, str] = field(default_factory=dict)

@@ -102,6 +102,7 @@ BENCHMARKS = {
     "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "chart_bumps": module(bumped_charts, RENDERERS),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
+    "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
     "plan_speed": module(programs=RENDERERS),
     "operator_start": module(),

@@ -1,6 +1,7 @@
 """Gets what a benchmark needs, or says why it cannot be had."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from tests.harness import PROJECT
 
 HERE = Path(__file__).parent
 CHECKOV = "checkov==3.4.5"
+MOTO = "moto[server]~=5.2"
+OPENTOFU = ("opentofu=1.11", "terraform-provider-aws=6.46")
 INSTALL_SECONDS = 1800
 
 
@@ -57,17 +60,33 @@ class Needs:
         return clone
 
     def checkov(self):
-        """In an environment of its own, since its pins conflict with ours."""
-        if given := os.environ.get("CHECKOV"):
+        return self._python_program("checkov", CHECKOV, "CHECKOV")
+
+    def moto(self):
+        return self._python_program("moto_server", MOTO, "MOTO_SERVER")
+
+    def tofu(self):
+        """In a conda environment with the AWS provider, which takes 1.3 GB."""
+        if given := os.environ.get("TOFU"):
             return Path(self.program(given)).absolute()
-        environment = self._cache / CHECKOV.replace("==", "-")
+        if not (program := self._cache / "opentofu/bin/tofu").exists():
+            print(f"Installing OpenTofu in {program.parents[1]}", file=sys.stderr, flush=True)
+            create = (self.program("micromamba"), "create", "-q", "-y", "-p", program.parents[1], "-c", "conda-forge")
+            self._run("cannot install OpenTofu; set TOFU to its program", *create, *OPENTOFU)
+        return program
+
+    def _python_program(self, name, requirement, variable):
+        """In an environment of its own, since its pins conflict with ours."""
+        if given := os.environ.get(variable):
+            return Path(self.program(given)).absolute()
+        environment = self._cache / re.sub(r"(\[.*\])?[=~]=", "-", requirement)
         if not (environment / "installed").exists():
-            print(f"Installing {CHECKOV} in {environment}", file=sys.stderr, flush=True)
-            failure = f"cannot install {CHECKOV}; set CHECKOV to its program"
+            print(f"Installing {requirement} in {environment}", file=sys.stderr, flush=True)
+            failure = f"cannot install {requirement}; set {variable} to its program"
             self._run(failure, sys.executable, "-m", "venv", environment)
-            self._run(failure, environment / "bin/pip", "install", "--quiet", CHECKOV)
+            self._run(failure, environment / "bin/pip", "install", "--quiet", requirement)
             (environment / "installed").touch()
-        return environment / "bin/checkov"
+        return environment / "bin" / name
 
     def program(self, name):
         if not (found := shutil.which(name)):

@@ -14,6 +14,7 @@ from mergeops.agent.prompt import data_block
 from mergeops.agent.transcript import Transcript
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import shown
+from mergeops.apps.targets import target_label
 from mergeops.apps.trace import Edits
 from mergeops.contracts.output import Output
 from mergeops.core.settings import Settings
@@ -129,12 +130,20 @@ def _changed_lines(comparison: Comparison, redactor: Redactor) -> tuple[Output, 
 
 def _rendered_changes(review: Review, comparison: Comparison, redactor: Redactor) -> Output:
     output = Output(redactor)
-    for change, raw in zip(
-        review.changes, (each for target in comparison.targets for each in target.changes), strict=True
-    ):
+    added = {
+        (target.target.label, each.after.kind, each.after.namespace, each.after.name): each.after
+        for target in comparison.targets
+        for each in target.changes
+        if each.after and not each.before
+    }
+    for change in review.changes:
         output.say(f"{change.app} in {change.environment}: {change.kind}/{change.name} {change.change}")
-        if change.change == "added":
-            output.say(json.dumps(shown(raw.resource, (), raw.resource.body, redactor))[:4000])
+        if change.supplied:
+            output.say(change.body or "")
+        elif change.change == "added":
+            label = target_label(change.app, change.environment, change.cluster)
+            resource = added[label, change.kind, change.namespace, change.name]
+            output.say(json.dumps(shown(resource, (), resource.body, redactor))[:4000])
         for each in change.fields:
             output.say(f"  {each.path}: {each.in_words()}")
     return output

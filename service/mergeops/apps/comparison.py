@@ -96,6 +96,8 @@ class Comparison:
         self.base, self.head = base, head
         self.paths = changed_paths(base.tree.snapshot, head.tree.snapshot)
         self._changed = set(self.paths)
+        self.secrets: set[str] = set()
+        """Those that are known from elsewhere, such as from a supplied plan."""
 
     @cached_property
     def targets(self) -> list[TargetChange]:

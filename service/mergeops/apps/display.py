@@ -12,7 +12,7 @@ from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, Sensitive, Unknown, dig, leaves
+from mergeops.core.resources import Resource, Sensitive, Unknown, Withheld, dig, leaves
 from mergeops.core.text import REDACTED
 from mergeops.secrets.in_data import as_text, place_within
 from mergeops.secrets.in_value import secret_sign
@@ -113,6 +113,8 @@ def _shown(place: Place, value: Any, redactor: Redactor) -> Any:
         return {key: _shown(place_within(place, value, key), each, redactor) for key, each in value.items()}
     if isinstance(value, list):
         return [_shown(place_within(place, value, index), each, redactor) for index, each in enumerate(value)]
+    if isinstance(value, Withheld):
+        return REDACTED
     if isinstance(value, Unknown):
         return f"(unknown: {redactor.text(value.expression)[:300]})"
     if value in ("", GENERATED):

@@ -177,6 +177,15 @@ class Pin:
     """As the controller reads them."""
 
 
+@dataclass(frozen=True)
+class SuppliedSource(Source):
+    """A plan or manifests that the team made, and handed to a review."""
+
+    kind = "supplied"
+
+    path: str
+
+
 Pruning = Literal["automatic", "manual", "never"]
 """When an owner deletes an object that it no longer deploys."""
 

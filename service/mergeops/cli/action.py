@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.review import CoversOption, PlansOption, RenderedOption
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, load_settings, redactor_for, say, warn
 from mergeops.core.errors import InputError
-from mergeops.core.programs import ESSENTIAL
+from mergeops.core.programs import ESSENTIAL, PROGRAMS
 
 if TYPE_CHECKING:
     from mergeops.core.settings import Settings
@@ -21,9 +22,14 @@ if TYPE_CHECKING:
 
 def action(
     minutes: Annotated[float, typer.Option(min=0.01, max=1440, help="Give up, and say so, after this long.")] = 20,
+    plans: PlansOption = None,
+    rendered: RenderedOption = None,
+    covers: CoversOption = None,
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
     from mergeops.apps.render import sandbox
+    from mergeops.apps.supplied import SuppliedInputs
+    from mergeops.github.jobs import MergeGroup, Message, PullUpdate
     from mergeops.github.runner import read_event
     from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
@@ -32,8 +38,14 @@ def action(
     if api_url := os.environ.get("GITHUB_API_URL"):
         settings = settings.model_copy(update={"github_api_url": api_url})
     event = read_event(redactor_for(settings))
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ""))
+    inputs = SuppliedInputs.from_options(plans or (), rendered, covers or (), workspace)
+    if inputs.inputs and isinstance(event.job, Message):
+        raise InputError("Supply plans and manifests on `pull_request` or `merge_group`, which name their commit.")
     with tempfile.TemporaryDirectory(prefix="mergeops-", dir=os.environ.get("RUNNER_TEMP")) as data_dir:
         services = ActionServices(settings, event.repo, Path(data_dir), _workflow_token(settings, event))
+        if inputs.inputs and isinstance(event.job, PullUpdate | MergeGroup):
+            services.supplied = {event.job.head: inputs}
         configure_logging(services.redactor)
         sandbox.protect([Path(data_dir), *settings.private_paths()])
         # Reading the key now turns a mistake in it into an error here, not into a job that fails.
@@ -63,10 +75,10 @@ def _show(outcome: "ActionOutcome") -> None:
     from mergeops.github.runner import add_to_summary, annotation
     from mergeops.report.comments import render
 
-    missing = [] if outcome.skipped else [program for program in ESSENTIAL if not shutil.which(program)]
+    missing = {} if outcome.skipped else {each: PROGRAMS[each] for each in ESSENTIAL if not shutil.which(each)}
     add_to_summary(render("action_run", outcome=outcome, missing=missing))
-    for program in missing:
-        warn(annotation("warning", f"{program} is not on this runner's PATH. Install it in an earlier step."))
+    for program, advice in missing.items():
+        warn(annotation("warning", f"{program} is not on this runner's PATH. {advice}"))
     for finding in outcome.review.findings if outcome.review else ():
         place = {"file": finding.path, "line": finding.line} if finding.side == "head" else {}
         is_serious = finding.severity in ("high", "critical")

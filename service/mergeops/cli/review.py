@@ -21,6 +21,27 @@ if TYPE_CHECKING:
 COLORS = {"low": None, "medium": "yellow", "high": "red", "critical": "red"}
 LINE_COLORS = {"+": "green", "-": "red"}
 
+PlansOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--terraform-plan",
+        metavar="[ENV=]FILE",
+        help="Also judge this output of `terraform show -json`. Repeat it for each plan.",
+    ),
+]
+RenderedOption = Annotated[
+    tuple[str, str] | None,
+    typer.Option("--rendered", metavar="BASE_DIR HEAD_DIR", help="Also judge these manifests, which you rendered."),
+]
+CoversOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--covers",
+        metavar="PATTERN",
+        help="Count these files as reviewed, because what you supply shows all their effect. Repeatable.",
+    ),
+]
+
 
 def review(
     base: Annotated[str | None, typer.Option(metavar="REF", show_default="the default branch")] = None,
@@ -46,8 +67,12 @@ def review(
             metavar="NAME", help="Let the rules read this context of your kubeconfig.", show_default="no cluster"
         ),
     ] = None,
+    plans: PlansOption = None,
+    rendered: RenderedOption = None,
+    covers: CoversOption = None,
 ) -> None:
     """Render two commits, and report what changes and what that risks. The config is read from the base."""
+    from mergeops.apps.supplied import SuppliedInputs
     from mergeops.flows.fetching import local_fetcher
     from mergeops.flows.review import (
         callers_reading_scope,
@@ -62,12 +87,13 @@ def review(
 
     if as_json and sarif:
         raise InputError("Choose --json or --sarif.")
+    inputs = SuppliedInputs.from_options(plans or (), rendered, covers or ())
     settings = load_settings()
     after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
     comparison = compare(settings, load_config(before), before, after, local_fetcher(settings))
     scope = callers_reading_scope(context) if context else None
-    result = review_by_rules(comparison, scope, settings.scanners)
+    result = review_by_rules(comparison, scope, settings.scanners, inputs=inputs)
     result.notes += checkout_notes(comparison)
     if scope:
         result.notes += unread_cluster_notes(comparison, scope)
@@ -92,6 +118,7 @@ def review(
 def print_findings(review: "Review") -> None:
     for each in review.findings:
         removed, by = " (removed)" * (each.side == "base"), " (the model's judgement)" * (each.by == "model")
+        by += f" (in {each.resource}, from {each.supplied})" if each.supplied else ""
         say(
             f"\n{each.severity.upper()} {each.path}:{each.line}{removed}  {each.rule}{by}",
             bold=True,
@@ -110,9 +137,11 @@ def print_findings(review: "Review") -> None:
 
 
 def _print(review: "Review") -> None:
-    from mergeops.report.wording import headline
+    from mergeops.report.wording import headline, supplied_in_words
 
     say(f"{headline(review)}.")
+    for each in review.supplied:
+        say(supplied_in_words(each), dim=True)
     print_findings(review)
     print_changes(review.changes)
     for note in review.notes:
@@ -136,7 +165,7 @@ def print_changes(changes: "list[Change]") -> None:
 
 def _heading(row: "ChangeRow") -> str:
     # The mark says that a resource is added or removed.
-    what = row.what if row.mark == "~" else ""
+    what = row.what if row.mark == "~" or row.what == "is replaced" else ""
     where = f"in namespace {row.where}" if row.where else ""
     position = f"ahead of {row.ahead_of}" if row.ahead_of else ""
     heading = " ".join(filter(None, (row.mark, row.subject, row.path, what, where, position)))

@@ -41,6 +41,8 @@ class Violation:
     """The name that a misspelt field should have."""
     inner_field: FieldPath = ()
     """If the field holds YAML as text, the offending field in that."""
+    is_guess: bool = False
+    """It asks for a Terraform plan, and is dropped if one is supplied."""
 
     @property
     def is_waivable(self) -> bool:

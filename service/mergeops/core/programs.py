@@ -15,7 +15,7 @@ PROGRAMS: dict[str, str] = {
     "kubectl": "Get it from https://kubernetes.io/docs/tasks/tools/, or with `brew install kubectl`.",
     "aws": "Get it from https://aws.amazon.com/cli/, or with `brew install awscli`.",
     "az": "Get it from https://learn.microsoft.com/cli/azure/install-azure-cli, or with `brew install azure-cli`.",
-    "gcloud": "Get it from https://cloud.google.com/sdk/docs/install.",
+    "gcloud": "Get it from https://cloud.google.com/sdk, or with `snap install google-cloud-cli --classic`.",
     "checkov": "Get it with `pipx install checkov`, or give its path as the scanner's `program`.",
     "jq": "Get it from https://jqlang.org/download/, or with `apt install jq` or `brew install jq`.",
     "grep": "Get it with `apt install grep`.",

@@ -48,6 +48,22 @@ class Unknown:
     """For a text, or a map whose keys are texts, all but the parts that are unknown. Each of those is UNKNOWN_PART."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Withheld(Unknown):
+    """Stands for a value that a plan marks sensitive. Two are equal when their values are."""
+
+    digest: str
+
+
+class Planned(NamedTuple):
+    """What a real Terraform plan says of a resource, which rules must otherwise guess."""
+
+    is_replaced: bool = False
+    forced_by: tuple[FieldPath, ...] = ()
+    """The fields whose change forces the replacement."""
+    is_tainted: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Resource:
     """
@@ -71,6 +87,7 @@ class Resource:
     """Where rendering knows them: every line that goes into a field, the one that holds its value first."""
     is_embedded: bool = False
     """It is written inside a chart's values or a Terraform resource, which may still add to it."""
+    planned: Planned | None = None
 
     @property
     def identity(self) -> ResourceIdentity:

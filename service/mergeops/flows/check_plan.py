@@ -72,7 +72,8 @@ def check_merge_group(services: Services, group: MergeGroup) -> None:
         return
     # It takes write permission to queue a pull request.
     comparison = compare(services.settings, config, head.at(group.base), head, sources.fetcher(main))
-    review = review_by_rules(comparison, _queued_scope(services, repo, group, config), services.settings.scanners)
+    scope, inputs = _queued_scope(services, repo, group, config), services.supplied.get(group.head)
+    review = review_by_rules(comparison, scope, services.settings.scanners, inputs=inputs)
     post_check_run(services, repo, check_run_for(review, config, summary_comment(review, sources.urls[""])), group.key)
     try:
         verdict = _judge(services, repo, comparison)

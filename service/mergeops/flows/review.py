@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.apps.supplied import SuppliedInputs
 from mergeops.apps.tree import Tree
 from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.scope import Scope
@@ -53,8 +54,9 @@ def review_by_rules(
     scope: Scope | None = None,
     scanners: ScannerTable | None = None,
     verdicts: Sequence[ObjectVerdict] = (),
+    inputs: SuppliedInputs | None = None,
 ) -> Review:
-    return review_comparison(comparison, datetime.now(UTC).date(), scope, scanners, verdicts)
+    return review_comparison(comparison, datetime.now(UTC).date(), scope, scanners, verdicts, inputs)
 
 
 def reading_scope(settings: Settings, repo: str, *, is_private: bool) -> Scope | None:

@@ -14,7 +14,7 @@ from mergeops.flows.services import Services
 from mergeops.flows.sources import RepoSources
 from mergeops.flows.thread import Thread, post_check_run
 from mergeops.github.api import GitHubError
-from mergeops.github.checks import REVIEW_CHECK, CheckRun, not_a_plan
+from mergeops.github.checks import REVIEW_CHECK, CheckRun, newest_summary, not_a_plan
 from mergeops.github.jobs import DryRunResult, PlanCheck, PullDryRun, PullUpdate
 from mergeops.github.repository import Anchor, GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
@@ -23,12 +23,16 @@ from mergeops.repo.config import ConfigError, RepoConfig, load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.reviews import inline_comment, summary_comment
-from mergeops.report.wording import headline
+from mergeops.report.wording import SUPPLIED, headline
 from mergeops.review.engine import ADMISSION_REJECTED, BROKEN_RENDER
 from mergeops.review.result import Finding, Review
 
 MAX_INLINE_COMMENTS = 30
 DRY_RUN_TO_COME = "The cluster's dry run is still to come. This comment will then be updated."
+NEEDS_RERUN = (
+    "This commit was reviewed with a supplied plan or manifests, which this run does not have. "
+    "To review it again, re-run that workflow."
+)
 
 
 def review_update(services: Services, update: PullUpdate) -> None:
@@ -38,6 +42,8 @@ def review_update(services: Services, update: PullUpdate) -> None:
     # After quick pushes, each job finds the last head, and one review of it is enough.
     reviewed = f"{update.thread}/reviewed/{pull.base.ref}/{pull.head.sha}"
     is_outrun = pull.head.sha != update.head and services.effects.owner(reviewed) not in (None, update.key)
+    # What was supplied is for an earlier commit. The run for the new one brings its own.
+    is_outrun |= bool(services.supplied) and pull.head.sha not in services.supplied
     if pull.state != "open" or is_outrun:
         return
     thread.audit("request", author=update.author, text="(automatic review)", delivery=update.delivery)
@@ -56,7 +62,9 @@ def review_on_request(
     pull = GitHubPull(thread.repo, thread.job.number).read()
     if at_least(role, "write"):
         PullTrust(services, thread.repo, pull, config).vouch_for_sources(thread.job.key)
-    if _review(services, thread, pull, main, config, with_model=True).touches_infrastructure:
+    if services.is_action and SUPPLIED in newest_summary(thread.repo, REVIEW_CHECK, pull.head.sha):
+        thread.reply(render("notice", text=NEEDS_RERUN))
+    elif _review(services, thread, pull, main, config, with_model=True).touches_infrastructure:
         thread.react("+1")
     else:
         thread.reply(
@@ -130,7 +138,8 @@ def _review(
     trust = PullTrust(services, thread.repo, pull, config)
     config = config or RepoConfig()
     comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main))
-    review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or ())
+    inputs = services.supplied.get(pull.head.sha)
+    review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or (), inputs)
     awaits_dry_run = verdicts is None and trust.gets_dry_run and _applies_objects(comparison)
     if awaits_dry_run:
         review.notes.append(DRY_RUN_TO_COME if pull.state == "open" else "A closed pull request gets no dry run.")
@@ -204,6 +213,7 @@ def review_fork(services: Services, update: PullUpdate) -> UnpostedReview:
     pull = GitHubPull(repo, update.number).read()
     fetcher = PullTrust(services, repo, pull, config).fetcher(main)
     comparison = compare(services.settings, config, *sources.pull_sides(main, pull), fetcher)
-    review = review_by_rules(comparison, scanners=services.settings.scanners)
+    inputs = services.supplied.get(pull.head.sha)
+    review = review_by_rules(comparison, scanners=services.settings.scanners, inputs=inputs)
     review.notes += services.redactor.json(sources.notes)
     return UnpostedReview(check_run_for(review, config, summary_comment(review, sources.urls[""])), review.findings)

@@ -1,7 +1,7 @@
 """What flows work with, built once per process."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from mergeops.core.caching import cached_property
@@ -19,6 +19,7 @@ from mergeops.store.plans import Plans
 from mergeops.tools.extensions import InstalledExtensions
 
 if TYPE_CHECKING:
+    from mergeops.apps.supplied import SuppliedInputs
     from mergeops.github.app import GitHubApp
     from mergeops.github.jobs import Job
 
@@ -31,6 +32,8 @@ class Services:
 
     def __init__(self, settings: Settings, secrets: Iterable[str] = ()) -> None:
         self.settings = settings
+        self.supplied: Mapping[str, SuppliedInputs] = {}
+        """The plans and manifests that a workflow hands to the Action, by the commit that they are for."""
         self.redactor = Redactor([*settings.secrets(), *secrets])
         self.database = Database(settings)
         self.audit = AuditLog(self.database, self.redactor)

@@ -29,19 +29,27 @@ def add_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str:
 
 
 def find_check_run(repo: GitHubRepo, run: CheckRun, external_id: str) -> str | None:
-    return next((str(each["id"]) for each in _runs_like(repo, run) if each["external_id"] == external_id), None)
+    return next(
+        (str(each["id"]) for each in _runs(repo, run.name, run.commit) if each["external_id"] == external_id), None
+    )
 
 
 def find_same_verdict(repo: GitHubRepo, run: CheckRun, external_id: str) -> str | None:
     """Only the newest of its name counts on GitHub, so a re-run that judges otherwise must post again."""
-    newest = max(_runs_like(repo, run), key=lambda each: int(each["id"]), default=None)
+    newest = max(_runs(repo, run.name, run.commit), key=lambda each: int(each["id"]), default=None)
     said = newest and (newest["external_id"], newest["conclusion"], newest["output"]["title"])
     return str(newest["id"]) if newest and said == (external_id, run.conclusion, run.title[:MAX_TITLE_CHARS]) else None
 
 
-def _runs_like(repo: GitHubRepo, run: CheckRun) -> list[Any]:
-    path = f"/repos/{repo.name}/commits/{run.commit}/check-runs"
-    return list(repo.call("checks", "GET", path, check_name=run.name, filter="all", per_page=100)["check_runs"])
+def newest_summary(repo: GitHubRepo, name: str, commit: str) -> str:
+    """Empty if the commit has no such check."""
+    newest = max(_runs(repo, name, commit), key=lambda each: int(each["id"]), default=None)
+    return (newest and newest["output"]["summary"]) or ""
+
+
+def _runs(repo: GitHubRepo, name: str, commit: str) -> list[Any]:
+    path = f"/repos/{repo.name}/commits/{commit}/check-runs"
+    return list(repo.call("checks", "GET", path, check_name=name, filter="all", per_page=100)["check_runs"])
 
 
 def not_a_plan(commit: str) -> CheckRun:

@@ -80,6 +80,8 @@ def rows_of(changes: Sequence[Change]) -> list[ChangeRow]:
                 "+" if change.change == "added" else "-", what=f"is {change.change}", lines=change.body or ""
             )
             whole.append(replace(row, resources=(name,), namespaces=(change.namespace,) if change.namespace else ()))
+        elif change.supplied and not change.fields:
+            whole.append(ChangeRow("~", what="is updated in a way that the plan does not show", resources=(name,)))
         if change.namespace and namesakes[change.kind, change.name] > 1:
             name = f"{name} in {change.namespace}"
         is_stand_in = change.kind in ("HelmValues", "HelmChart")

@@ -64,7 +64,9 @@ def sections(changes: Sequence[Change]) -> list[ChangeSection]:
     by_place: dict[AppSite, list[Change]] = {}
     for change in changes:
         site = target_label("", change.environment, change.cluster).removeprefix(" in ")
-        by_place.setdefault(AppSite(change.app, site), []).append(change)
+        label = " (supplied)" if change.supplied else ""
+        place = AppSite(change.app, site + label) if site else AppSite(change.app + label, site)
+        by_place.setdefault(place, []).append(change)
 
     occurrences: dict[ChangeRow, list[tuple[AppSite, ChangeRow]]] = {}
     for place, own in sorted(by_place.items()):

@@ -38,7 +38,8 @@ def _result(finding: Finding) -> dict[str, Any]:
         "locations": [_location(finding.path, finding.line)],
         "partialFingerprints": {"mergeops/v1": finding.fingerprint},
         "suppressions": [{"kind": "external", "justification": finding.waiver}] if finding.waiver else [],
-        "properties": {"severity": finding.severity, "resource": finding.resource, "targets": finding.targets},
+        "properties": {"severity": finding.severity, "resource": finding.resource, "targets": finding.targets}
+        | ({"supplied": finding.supplied} if finding.supplied else {}),
     }
 
 

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mergeops.core.severity import SEVERITIES
-from mergeops.review.result import Review
+from mergeops.review.result import Review, Supplied
+
+SUPPLIED = "Supplied, and not made by mergeops"
 
 
 def counted(number: int, noun: str) -> str:
@@ -33,3 +35,11 @@ def headline(review: Review) -> str:
     else:
         parts = [findings or "No findings", changes or "nothing that is deployed changes"]
     return "; ".join(filter(None, parts))
+
+
+def supplied_in_words(supplied: Supplied) -> str:
+    if supplied.kind == "rendered":
+        what = f"the manifests in {supplied.base_path} and {supplied.path}"
+    else:
+        what = f"the Terraform plan {supplied.path}"
+    return f"{SUPPLIED}: {what}, for {listed(supplied.targets)}."

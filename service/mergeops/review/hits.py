@@ -74,15 +74,17 @@ def hits_in(
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
 
 
-def team_violations_in(comparison: Comparison) -> dict[TargetChange, list[tuple[ResourceChange, Violation]]]:
+def team_violations_in(
+    comparison: Comparison, targets: Sequence[TargetChange]
+) -> dict[TargetChange, list[tuple[ResourceChange, Violation]]]:
     """What the config's own rules find in each target, also in the objects that its other resources hold."""
-    found: dict[TargetChange, list[tuple[ResourceChange, Violation]]] = {each: [] for each in comparison.targets}
+    found: dict[TargetChange, list[tuple[ResourceChange, Violation]]] = {each: [] for each in targets}
     if not comparison.base.config.review.rules:
         return found
     from mergeops.review.team_rules import Subject, team_violations
 
     changes: list[tuple[TargetChange, ObjectChange]] = []
-    for target in comparison.targets:
+    for target in targets:
         own = (each for each, _ in _judged_changes(comparison, target) if each.fields or each.kind != "modified")
         changes += [(target, ObjectChange(each.before, each.after, each)) for each in own]
         changes += [(target, each) for each in object_changes(target) if each.path]

@@ -29,6 +29,8 @@ class Finding(BaseModel):
     by: Literal["rule", "model"] = "rule"
     waiver: str | None = None
     """The reason, if a waiver covers it."""
+    supplied: Annotated[str | None, ONLY_IF_SET] = None
+    """The plan or the folder of manifests that it rests on, if the team supplied that."""
 
     @property
     def fingerprint(self) -> str:
@@ -72,10 +74,21 @@ class Change(BaseModel):
     kind: str
     namespace: str | None
     name: str
-    change: Literal["added", "removed", "modified"]
+    change: Literal["added", "removed", "modified", "replaced"]
+    """Only a supplied plan tells that a resource is replaced."""
     fields: list[ChangedField] = []
     body: Annotated[str | None, ONLY_IF_SET] = None
     """The start of an added resource, as YAML."""
+    supplied: Annotated[str | None, ONLY_IF_SET] = None
+
+
+class Supplied(BaseModel):
+    """A Terraform plan or rendered manifests, which the team made and mergeops only read."""
+
+    kind: Literal["terraform-plan", "rendered"]
+    path: str
+    base_path: Annotated[str | None, ONLY_IF_SET] = None
+    targets: list[str]
 
 
 class NotReviewed(BaseModel):
@@ -100,6 +113,7 @@ class Review(BaseModel):
     """Changed files whose every consumer is known, and was rendered faithfully."""
     ignored: list[str] = []
     """Changed files that are not infrastructure."""
+    supplied: list[Supplied] = Field([], exclude_if=lambda value: not value)
     model: str | None = None
     cost_usd: float = 0
     notes: list[str] = []

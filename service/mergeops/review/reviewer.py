@@ -8,6 +8,7 @@ from mergeops.apps.catalog.config_use import unmatched_entries
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.display import secrets_in, secrets_in_values
 from mergeops.apps.render.rendered import SHAPE_ERRORS, shape_problem
+from mergeops.apps.supplied import SuppliedInputs
 from mergeops.apps.trace import Edits, Tracer
 from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.rule import Violation
@@ -23,6 +24,7 @@ from mergeops.review.hits import hits_in, team_violations_in
 from mergeops.review.idle_edits import IdleEdits
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.scanners import ScannerTable, scanned
+from mergeops.review.supplied.merging import SuppliedReview
 from mergeops.review.written_secrets import written_secrets
 from mergeops.secrets.places import STORE_ARGUMENTS
 from mergeops.secrets.redactor import Redactor
@@ -33,7 +35,7 @@ def redactor_for(comparison: Comparison) -> Redactor:
     sides = (side for target in comparison.targets for each in target.changes for side in (each.before, each.after))
     rendered = (each for target in comparison.targets for each in (*target.was.resources, *target.now.resources))
     stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
-    known = set(secrets_in([*filter(None, sides), *stores]))
+    known = {*secrets_in([*filter(None, sides), *stores]), *comparison.secrets}
     known.update(*(each.was.secrets | each.now.secrets for each in comparison.targets))
     changed = [each.target for each in comparison.targets if each.changes or each.now.error]
     for side in (comparison.base, comparison.head):
@@ -47,21 +49,28 @@ def review_comparison(
     scope: Scope | None = None,
     scanners: ScannerTable | None = None,
     verdicts: Sequence[ObjectVerdict] = (),
+    inputs: SuppliedInputs | None = None,
 ) -> Review:
     """Reviews a pull request. With no scope, it reads no cluster. `verdicts` are those of its dry run."""
-    review, _ = review_change(Contexts(comparison, scope), today, scanners, verdicts)
+    review, _ = review_change(Contexts(comparison, scope), today, scanners, verdicts, inputs)
     review.notes += admission_notes(verdicts)
     return review
 
 
 def review_change(
-    contexts: Contexts, today: date, scanners: ScannerTable | None = None, verdicts: Sequence[ObjectVerdict] = ()
+    contexts: Contexts,
+    today: date,
+    scanners: ScannerTable | None = None,
+    verdicts: Sequence[ObjectVerdict] = (),
+    inputs: SuppliedInputs | None = None,
 ) -> tuple[Review, list[Violation]]:
     """Reviews a pull request or a plan. Also gives the violations that a plan must do more about than list them."""
     comparison = contexts.comparison
     review = Review(base=comparison.base.tree.snapshot.commit, head=comparison.head.tree.snapshot.commit)
+    supplied = SuppliedReview(contexts, inputs or SuppliedInputs())
     redactor, edits = redactor_for(comparison), Edits(comparison)
-    by_team = team_violations_in(comparison)
+    supplied.judge(edits, redactor)
+    by_team = team_violations_in(comparison, comparison.targets)
     hits: list[Hit] = []
     written: list[Hit] = []
     gaps: list[NotReviewed] = []
@@ -69,7 +78,7 @@ def review_change(
     tracers = {target: Tracer(edits, target) for target in comparison.targets}
     for target, tracer in tracers.items():
         review.changes += changes_in(target, tracer, redactor)
-        gaps += gaps_in(target)
+        gaps += [] if target in supplied.proven else gaps_in(target)
         try:
             by_policy = [*by_team[target], *admission_violations(target, verdicts)]
             hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, by_policy)
@@ -83,8 +92,9 @@ def review_change(
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
     hits += list(secrets_in_changed_files(comparison, hits))
     scanner_hits, scanner_gaps = scanned(scanners or {}, comparison, tracers, hits, redactor)
-    hits += scanner_hits
-    gaps += scanner_gaps
+    hits = supplied.with_hits([*hits, *scanner_hits])
+    gaps += [*scanner_gaps, *supplied.gaps]
+    review.changes, review.supplied = supplied.with_changes(review.changes), supplied.listed
 
     waivers, environments = comparison.base.config.review.waivers, comparison.base.environments
     judged = [(hit, waiver_for(hit, waivers, environments, today)) for hit in hits]
@@ -101,13 +111,14 @@ def review_change(
         if waiver
     )
 
-    account = account_for(comparison, gaps, {hit.finding.path for hit, _ in judged})
+    account = account_for(comparison, gaps, {hit.finding.path for hit, _ in judged}, supplied.proven)
+    account = supplied.with_credit(account)
     review.reviewed, review.ignored = account.reviewed, account.ignored
     for each in account.not_reviewed:
         review.not_reviewed.append(each.model_copy(update={"reason": redactor.text(each.reason)}))
     if review.touches_infrastructure:
         review.notes += map(redactor.text, unmatched_entries(comparison.base, comparison.head))
-    review.notes += map(redactor.text, [*contexts.notes, *_pin_notes(comparison)])
+    review.notes += map(redactor.text, [*contexts.notes, *supplied.notes, *_pin_notes(comparison)])
     return review, [each for each in violations if each.in_plan != "risk"]
 
 

@@ -12,6 +12,7 @@ from mergeops.core.caching import cached_property
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, decode
 
 KUBERNETES = (HelmSource, KustomizeSource, ManifestSource)
+PLAN, MANIFESTS = ("terraform-plan",), ("rendered",)
 
 
 @dataclass(frozen=True)
@@ -23,20 +24,27 @@ class OtherTool:
     """The kinds of source that it renders in a way of its own."""
     is_code: bool = False
     """Whether the programs beside it are infrastructure too."""
+    gives: tuple[str, ...] = ()
+    """The kinds of supplied input that show its effect."""
 
 
 TOOLS = [
-    OtherTool("Terramate", r"[^/]*\.tm(\.hcl)?$", (TerraformRoot,)),
-    OtherTool("Atmos", r"atmos\.ya?ml$", (TerraformRoot,)),
-    OtherTool("Fleet", r"fleet\.ya?ml$", KUBERNETES),
-    OtherTool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES),
-    OtherTool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES),
-    OtherTool("werf", r"werf\.ya?ml$", KUBERNETES),
-    OtherTool("a Jsonnet build of your own", r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$", (HelmSource,)),
-    OtherTool("CUE", r"[^/]*\.cue$"),
-    OtherTool("KCL", r"kcl\.mod$"),
+    OtherTool("Terramate", r"[^/]*\.tm(\.hcl)?$", (TerraformRoot,), gives=PLAN),
+    OtherTool("Atmos", r"atmos\.ya?ml$", (TerraformRoot,), gives=PLAN),
+    OtherTool("Fleet", r"fleet\.ya?ml$", KUBERNETES, gives=MANIFESTS),
+    OtherTool("Kluctl", r"\.kluctl\.ya?ml$", KUBERNETES, gives=MANIFESTS),
+    OtherTool("Helmsman or Helmwave", r"helm(sman|wave)[^/]*\.(ya?ml|toml|tpl)$", KUBERNETES, gives=MANIFESTS),
+    OtherTool("werf", r"werf\.ya?ml$", KUBERNETES, gives=MANIFESTS),
+    OtherTool(
+        "a Jsonnet build of your own",
+        r"[^/]*\.(jsonnet|libsonnet)$|jsonnetfile(\.lock)?\.json$",
+        (HelmSource,),
+        gives=MANIFESTS,
+    ),
+    OtherTool("CUE", r"[^/]*\.cue$", gives=MANIFESTS),
+    OtherTool("KCL", r"kcl\.mod$", gives=MANIFESTS),
     OtherTool("Pulumi", r"Pulumi(\.[^/]+)?\.ya?ml$", (HelmSource,), is_code=True),
-    OtherTool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True),
+    OtherTool("the CDK", r"cdk(tf|8s)?\.(json|yaml)$", (HelmSource,), is_code=True, gives=(*PLAN, *MANIFESTS)),
     OtherTool("SST", r"sst\.config\.[jt]s$"),
     OtherTool("the Serverless Framework", r"serverless\.(ya?ml|ts|js)$"),
     OtherTool("AWS SAM", r"samconfig\.(toml|ya?ml)$"),

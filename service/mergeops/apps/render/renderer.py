@@ -11,7 +11,7 @@ from mergeops.apps.documents import MANIFEST_SUFFIXES
 from mergeops.apps.render.remote_files import UnfetchedError
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, shape_problem
 from mergeops.apps.render.submodules import with_submodules
-from mergeops.apps.targets import KubernetesSource, OpaqueSource, Source, Target
+from mergeops.apps.targets import KubernetesSource, OpaqueSource, Source, SuppliedSource, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource
@@ -98,6 +98,8 @@ def render_fetching(tree: Tree, source: Source, namespace: str | None, fetcher: 
 @cache
 def renderer_named(name: str) -> Renderer:
     found = (each.load(each.renderers[name]) for each in integrations() if name in each.renderers)
+    if name == SuppliedSource.kind:
+        return Renderer(lambda *_: Rendered())  # Its resources are not in git.
     return Renderer(_render_opaque) if name == OpaqueSource.kind else next(found)
 
 

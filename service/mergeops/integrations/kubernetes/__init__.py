@@ -12,6 +12,7 @@ from mergeops.registry import Integration
 INTEGRATION = Integration(
     name="kubernetes",
     families=["kubernetes"],
+    supplied={"rendered": "supplied:read_rendered"},
     reference_tables={
         "references.pods:TABLE": ["*"],
         "references.addresses:TABLE": ["*", "values"],

@@ -28,7 +28,7 @@ def render_manifests(
     tree.preload(source.paths)
     for path in source.paths:
         try:
-            documents = list(read_file(path, _as_yaml(path, tree.text(path))))
+            documents = list(read_file(path, as_yaml(path, tree.text(path))))
             rendered.resources += as_resources(documents, namespace)
             if problem := missing_header(documents):
                 raise InputError(problem)
@@ -39,7 +39,7 @@ def render_manifests(
     return rendered
 
 
-def _as_yaml(path: str, text: str) -> str:
+def as_yaml(path: str, text: str) -> str:
     """JSON is YAML, but for the pair of escapes by which it spells an emoji."""
     return ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text) if path.endswith(".json") else text
 

@@ -2,7 +2,7 @@
 
 `catalog` makes targets of the root modules. `render` evaluates one as far as its files tell, with no state and no
 provider, and `rules` judges the resulting resources. `coverage` lists the changes whose effect lies in a chart, a
-template or a script, so that they do not count as reviewed.
+template or a script, so that they do not count as reviewed. `plan` reads a plan that the team supplies.
 """
 
 from mergeops.registry import Integration
@@ -42,6 +42,7 @@ INTEGRATION = Integration(
         "rules.bounds:RULES",
         "rules.upgrades:RULES",
     ],
+    supplied={"terraform-plan": "plan.reader:read_plan"},
     scanners={"checkov": "scanners.checkov:Checkov"},
     target_rules=[
         "rules.mistakes:new_mistakes",

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from mergeops.apps.comparison import Comparison
+from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.review.coverage.consumers import Consumers
 from mergeops.review.coverage.files import UnreadFiles
 from mergeops.review.result import NotReviewed
@@ -17,13 +17,21 @@ class Account:
     ignored: list[str]
 
 
-def account_for(comparison: Comparison, gaps: Iterable[NotReviewed], with_findings: Collection[str] = ()) -> Account:
-    """`gaps` are those of the rendered targets. A file with a finding is never ignored."""
+def account_for(
+    comparison: Comparison,
+    gaps: Iterable[NotReviewed],
+    with_findings: Collection[str] = (),
+    planned: Collection[TargetChange] = (),
+) -> Account:
+    """`gaps` are those of the rendered targets. A file with a finding is never ignored.
+
+    For the `planned` targets, a supplied plan shows what the change does.
+    """
     base, head = comparison.base, comparison.head
     unread = {each: UnreadFiles(each) for each in (base, head)}
     read = {each: each.claimed.union(*(target.defined_by for target in each.targets)) for each in (base, head)}
     rendered = {path for target in comparison.targets for path in target.paths}
-    unseen, ignored = [*gaps, *Consumers(comparison).unknown()], []
+    unseen, ignored = [*gaps, *Consumers(comparison, planned).unknown()], []
 
     for path in comparison.paths:
         catalog = head if path in head.tree.files or path in head.tree.submodules else base

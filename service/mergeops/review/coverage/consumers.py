@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from mergeops.apps.catalog.declarations import path_patterns, reshaping_patterns
@@ -26,8 +26,8 @@ RENDERED_FIELDS = {("spec", "source"), ("spec", "sources"), ("spec", "destinatio
 
 
 class Consumers:
-    def __init__(self, comparison: Comparison) -> None:
-        self._comparison, self._head = comparison, comparison.head
+    def __init__(self, comparison: Comparison, planned: Collection[TargetChange] = ()) -> None:
+        self._comparison, self._head, self._planned = comparison, comparison.head, planned
 
     def unknown(self) -> Iterator[NotReviewed]:
         for target in self._comparison.targets:
@@ -79,6 +79,8 @@ class Consumers:
         """Where mergeops only guesses how a file is used, finding no effect proves nothing."""
         readers = [each for each in self._comparison.targets if path in each.paths]
         if any(each.changes or each.now.error or each.now.gaps or not each.target.inferred_from for each in readers):
+            return
+        if not (readers := [each for each in readers if each not in self._planned]):
             return
         roots = [source for each in readers for source in each.target.sources if isinstance(source, TerraformRoot)]
         if "/templates/" in f"/{path}" and not roots and self._has_hidden_branches(path):

@@ -53,4 +53,6 @@ def _owner(setting: Resource) -> object:
 def _names(reference: object, resource: Resource) -> bool:
     if isinstance(reference, Unknown) and reference.expression.startswith(f"{resource.name}."):
         return True
-    return reference is not None and resource.kind == "aws_s3_bucket" and reference == resource.body.get("bucket")
+    own_name = resource.body.get("bucket") if resource.kind == "aws_s3_bucket" else None
+    is_planned_owner = resource.planned and resource.kind == "aws_efs_file_system"
+    return reference is not None and reference == (resource.body.get("id") if is_planned_owner else own_name)

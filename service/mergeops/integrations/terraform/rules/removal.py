@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mergeops.contracts.rule import RuleSet, Transition, Violation
-from mergeops.core.resources import Resource, Unknown
+from mergeops.core.resources import Planned, Resource, Unknown
 from mergeops.core.severity import Severity
 from mergeops.integrations.terraform.rules.addresses import may_live_on
-from mergeops.integrations.terraform.rules.arguments import field_of, is_false, is_true, kind_of, values
+from mergeops.integrations.terraform.rules.arguments import field_of, is_false, is_true, kind_of, name_of, values
 
 # Left out, these are off. What other arguments default to is up to the provider, and may be what the PR spells out.
 OFF_BY_DEFAULT = ("storage_encrypted", "encrypted", "multi_region", "is_hns_enabled", "private_cluster_enabled")
@@ -118,7 +118,7 @@ def removed(change: Transition) -> Iterator[Violation]:
         for switch in _switched_off(after):
             message = f"With `{switch}` off, Terraform will destroy the {held.noun}."
             yield Violation("loss/removed", _severity(held, change), (switch,), message)
-    elif not may_live_on(before, change) and not is_true(before.body.get("skip_destroy")):
+    elif (before.planned or not may_live_on(before, change)) and not is_true(before.body.get("skip_destroy")):
         message = f"Terraform will destroy the {held.noun} and what it holds."
         if successor := _successor(before, change):
             message = f"{message[:-1]}; if it is only renamed to `{successor}`, add a `moved` block."
@@ -128,6 +128,9 @@ def removed(change: Transition) -> Iterator[Violation]:
 def replaced(change: Transition) -> Iterator[Violation]:
     before, after = change.before, change.after
     if not before or not after or kind_of(before) != kind_of(after) or not (held := stateful(after)):
+        return
+    if after.planned:
+        yield from _replaced_by_plan(after.planned, held, change)
         return
     ignored = values(after.body, "lifecycle.ignore_changes")
     for argument in held.force_new.split():
@@ -143,7 +146,17 @@ def replaced(change: Transition) -> Iterator[Violation]:
                 f"`{argument}` is worked out in another way. If that gives another value, Terraform destroys the "
                 f"{held.noun} and creates an empty one. Run a plan to see."
             )
-            yield Violation("loss/replaced", "medium", field, message, argument)
+            yield Violation("loss/replaced", "medium", field, message, argument, is_guess=True)
+
+
+def _replaced_by_plan(planned: Planned, held: Stateful, change: Transition) -> Iterator[Violation]:
+    loss = f"destroy the {held.noun} and create an empty one."
+    for field in planned.forced_by if planned.is_replaced else ():
+        message = f"Changing `{name_of(field)}` makes Terraform {loss}"
+        yield Violation("loss/replaced", _severity(held, change), field, message, name_of(field))
+    if planned.is_replaced and not planned.forced_by:
+        cause = "It is tainted, so Terraform will" if planned.is_tainted else "Terraform will"
+        yield Violation("loss/replaced", _severity(held, change), (), f"{cause} {loss}")
 
 
 def _severity(held: Stateful, change: Transition) -> Severity:

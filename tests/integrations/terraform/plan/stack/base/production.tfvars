@@ -1,0 +1,6 @@
+environment = "production"
+disk_gb     = 100
+teams = [
+  "billing",
+  "shipping",
+]

@@ -1,0 +1,3 @@
+environment = "staging"
+disk_gb     = 10
+teams       = ["billing"]

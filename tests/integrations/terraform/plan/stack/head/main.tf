@@ -1,0 +1,137 @@
+terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+
+provider "aws" {
+  region                     = "eu-west-1"
+  s3_use_path_style          = true
+  skip_metadata_api_check    = true
+  skip_requesting_account_id = true
+}
+
+variable "environment" {}
+variable "teams" {}
+variable "disk_gb" {}
+
+# The pipeline sets these three.
+variable "office" {}
+variable "api_token" { sensitive = true }
+variable "partner" { sensitive = true }
+
+locals {
+  prefix = "shop-${var.environment}"
+}
+
+resource "aws_security_group" "web" {
+  name = "${local.prefix}-web"
+
+  ingress {
+    from_port   = 443
+    to_port     = 443
+    protocol    = "tcp"
+    cidr_blocks = [var.office]
+  }
+
+  ingress {
+    from_port   = 22
+    to_port     = 22
+    protocol    = "tcp"
+    cidr_blocks = [var.office]
+  }
+}
+
+resource "aws_dynamodb_table" "orders" {
+  name         = "${local.prefix}-orders"
+  billing_mode = "PAY_PER_REQUEST"
+  hash_key     = "order"
+
+  attribute {
+    name = "order"
+    type = "S"
+  }
+}
+
+resource "aws_s3_bucket" "invoices" {
+  bucket = "${local.prefix}-invoices"
+}
+
+resource "aws_s3_bucket_versioning" "invoices" {
+  bucket = aws_s3_bucket.invoices.id
+
+  versioning_configuration {
+    status = "Suspended"
+  }
+}
+
+resource "aws_ebs_volume" "search" {
+  availability_zone = "eu-west-1a"
+  size              = var.disk_gb
+  encrypted         = true
+}
+
+resource "aws_ecr_repository" "web" {
+  name = "${local.prefix}-web"
+
+  encryption_configuration {
+    encryption_type = "KMS"
+  }
+}
+
+moved {
+  from = aws_cloudwatch_log_group.old_name
+  to   = aws_cloudwatch_log_group.web
+}
+
+resource "aws_cloudwatch_log_group" "web" {
+  name              = "/${local.prefix}/web"
+  retention_in_days = 30
+  tags              = { Partner = var.partner }
+}
+
+resource "aws_ssm_parameter" "token" {
+  name  = "/${local.prefix}/token"
+  type  = "SecureString"
+  value = var.api_token
+}
+
+resource "aws_iam_policy" "web" {
+  name = "${local.prefix}-web"
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect   = "Allow"
+      Action   = ["*"]
+      Resource = "*"
+    }]
+  })
+}
+
+module "key" {
+  source   = "./modules/key"
+  for_each = toset(var.teams)
+  name     = "${local.prefix}-${each.key}"
+}
+
+resource "aws_security_group" "partner" {
+  name = "${local.prefix}-partner"
+}
+
+resource "aws_vpc_security_group_ingress_rule" "partner" {
+  security_group_id = aws_security_group.partner.id
+  ip_protocol       = "tcp"
+  from_port         = 5432
+  to_port           = 5432
+  cidr_ipv4         = var.partner
+}
+
+resource "aws_db_instance" "reports" {
+  identifier        = "${local.prefix}-reports"
+  engine            = "postgres"
+  instance_class    = "db.t4g.small"
+  allocated_storage = 20
+  storage_encrypted = true
+  username          = "reports"
+  password          = var.api_token
+}

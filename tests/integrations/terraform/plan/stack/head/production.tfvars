@@ -1,0 +1,5 @@
+environment = "production"
+disk_gb     = 200
+teams = [
+  "billing",
+]
