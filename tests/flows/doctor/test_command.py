@@ -41,8 +41,8 @@ def test_a_sound_installation_passes_and_is_left_as_it_was(cli, installation, gi
     assert found.pop("cluster eu: applier") == "skipped"
     assert set(found.values()) == {"ok"}
     assert list(found) == [
-        *("settings", "release", "git", "helm", "kustomize", "confinement", "remote sources", "data directory"),
-        "database",
+        *("settings", "release", "git", "helm", "kustomize", "helmfile", "confinement", "remote sources"),
+        *("data directory", "database"),
         *("routine model", "deep model", "App", "App permissions", "App events", "installation on acme", "webhook"),
         "webhook deliveries",
         *(f"acme/infra: {each}" for each in ("required check", "pull requests", "clone", "config", "playbooks")),
@@ -70,7 +70,7 @@ def test_failures_hide_no_other_check_and_show_no_secret(cli, installation, gith
     assert "unknown  acme/infra: The check could not be finished. GitHub answered 503" in done.out
     assert "ok       cluster eu: reader cannot write" in done.out
     assert done.out.count("Fix: ") == 8
-    assert done.out.endswith("4 failed, 4 unknown, 12 ok, 1 skipped.\n")
+    assert done.out.endswith("4 failed, 4 unknown, 14 ok, 1 skipped.\n")
     for secret in (model.api_key, github.webhook_secret, "word-tail"):
         assert secret not in done.out + done.err
 
@@ -124,7 +124,10 @@ def test_broken_settings_are_a_finding(cli, monkeypatch):
 
     done = cli("doctor", "--json")
 
-    assert (done.code, statuses(done)) == (1, {"settings": "failed", "git": "ok", "helm": "ok", "kustomize": "ok"})
+    assert (done.code, statuses(done)) == (
+        1,
+        {"settings": "failed"} | dict.fromkeys(("git", "helm", "kustomize", "helmfile"), "ok"),
+    )
 
 
 def test_a_check_that_hangs_or_crashes_keeps_what_it_had_found():

@@ -104,6 +104,7 @@ def test_programs_that_are_old_broken_or_absent(tmp_path, monkeypatch):
         results,
         ("failed", "2.9.5, older than 2.31"),
         ("failed", "exits with 127: No libc"),
+        ("warning", "brew install helmfile", "Only repositories with a helmfile"),
         ("warning", "aws", "brew install awscli"),
         ("warning", "apt install jq"),
     )

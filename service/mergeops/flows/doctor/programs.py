@@ -18,7 +18,7 @@ from mergeops.tools.guard.filters import FILTERS
 TIMEOUT_SECONDS = 30
 VERSION_ARGUMENTS = {"helm": ("version", "--short"), "kustomize": ("version",), "kubectl": ("version", "--client")}
 # An older git ignores the environment's config, which carries the token.
-OLDEST = {"git": (2, 31), "helm": (3, 13)}
+OLDEST = {"git": (2, 31), "helm": (3, 13), "helmfile": (1, 3)}
 TRY_TO_READ = "import sys\ntry: open(sys.argv[1])\nexcept PermissionError: print('refused')"
 VERSION = re.compile(r"(\d+)\.(\d+)(?:\.\d+)?")
 
@@ -26,6 +26,7 @@ VERSION = re.compile(r"(\d+)\.(\d+)(?:\.\d+)?")
 def checks(commands: Mapping[str, CommandSettings]) -> Iterator[Diagnostic]:
     for name in ESSENTIAL:
         yield Diagnostic(name, partial(_check_program, name))
+    yield Diagnostic("helmfile", _check_helmfile)
     for name in sorted({name for each in commands.values() for name in each.programs}):
         yield Diagnostic(name, partial(_check_guarded, name))
     if commands:
@@ -76,6 +77,12 @@ def _check_program(name: str) -> Iterator[DiagnosticResult]:
         yield failed(name, f"{command[0]} is {version[0]}, older than {oldest[0]}.{oldest[1]}.", PROGRAMS[name])
     else:
         yield ok(name, f"{version[0]}, at {command[0]}")
+
+
+def _check_helmfile() -> Iterator[DiagnosticResult]:
+    for each in _check_program("helmfile"):
+        fix = f"{each.fix} Only repositories with a helmfile need it."
+        yield warning("helmfile", each.detail, fix) if each.status == "failed" else each
 
 
 def _check_guarded(name: str) -> Iterator[DiagnosticResult]:

@@ -94,7 +94,10 @@ class TestFindings:
 
     def test_drift_points_at_the_unchanged_line(self, review):
         result = review(PLAN, base=BASE | HEAD, head={"README.md": "Hello\n"}).json
-        assert placed(result, HEAD)["aws_s3_bucket_versioning.invoices"] == ("loss/versioning", 'status = "Suspended"')
+        assert placed(result, BASE | HEAD)["aws_s3_bucket_versioning.invoices"] == (
+            "loss/versioning",
+            'status = "Suspended"',
+        )
 
     def test_an_unknown_value_is_not_taken_for_a_missing_one(self, review):
         def unknown_status(plan):

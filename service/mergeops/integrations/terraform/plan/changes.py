@@ -46,7 +46,7 @@ class PlannedResources:
         module = found[0] if (found := MODULE_PATH.match(entry.address)) else ""
         # The plan's expressions leave out `dynamic` blocks.
         own = self._now.of(entry.address)
-        written = {key: {"references": []} for key in (own.body if own else ())} | block.expressions
+        written: dict[str, Any] = {key: {"references": []} for key in (own.body if own else ())} | block.expressions
         # What a replacement forgets is not destroyed.
         before = None if "forget" in change.actions else change.before
         before, after = with_unknowns(before, change.after, change.after_unknown, written, module)
