@@ -186,6 +186,26 @@ class TestWhatCountsAsReviewed:
         assert {twin, "shop/production.tfvars"}.isdisjoint(result["reviewed"])
         assert review(f"production={PLAN}", f"prod-us={PLAN}", base=base, head=head).json["complete"]
 
+    @pytest.mark.parametrize("source", ["../../shop", "git::https://git.example/acme/shop.git?ref=v1"])
+    def test_a_plan_is_matched_to_its_terragrunt_unit(self, review, source):
+        def units(files):
+            inputs = {name: files.get(f"shop/{name}.tfvars") for name in ("production", "staging")}
+            start = f'terraform {{\n  source = "{source}"\n}}\ninputs = {{\n'
+            # Terragrunt passes inputs in the environment, where a list needs its type.
+            typed = {
+                path: text.replace('"teams" {}', '"teams" { type = list(string) }') for path, text in files.items()
+            }
+            module = {path: text for path, text in typed.items() if path.endswith(".tf") and source.startswith(".")}
+            return module | {
+                f"live/{name}/terragrunt.hcl": f"{start}{text}}}\n" for name, text in inputs.items() if text
+            }
+
+        result = review(PLAN, base=units(BASE), head=units(HEAD)).json
+        (target,) = result["supplied"][0]["targets"]
+        assert (target.endswith(" in production"), result["complete"]) == (True, True)
+        (change,) = (each for each in result["changes"] if each["kind"] == "aws_ebs_volume")
+        assert change["fields"][0]["source"] == "live/production/terragrunt.hcl:6"
+
     def test_a_plan_of_another_commit_is_no_proof(self, review):
         head = {"shop/production.tfvars": HEAD["shop/production.tfvars"].replace('",\n]', '",\n  "shipping",\n]')}
         done = review(MADE / "stack-at-base.json", head=head)

@@ -11,11 +11,11 @@ from mergeops.apps.source_lines import as_written
 from mergeops.apps.supplied import SuppliedInput
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig
+from mergeops.core.resources import Unknown, dig, leaves
 from mergeops.integrations.terraform.plan.document import Plan
-from mergeops.integrations.terraform.render.evaluate import evaluate
+from mergeops.integrations.terraform.plan.origins import unread_root
 from mergeops.integrations.terraform.render.values import plain
-from mergeops.integrations.terraform.rules.mistakes import root_of
+from mergeops.integrations.terraform.rules.mistakes import evaluation_of, root_of
 
 BLOCK_PREFIXES = {"resource": (), "data": ("data",), "module": ("module",)}
 WORD = re.compile(r"[a-z0-9]+")
@@ -27,6 +27,8 @@ class Declared(NamedTuple):
     blocks: set[str]
     variables: dict[str, Any]
     """Those that its files set to a known value."""
+    is_unread: bool = False
+    """The root itself is a remote module that could not be read, so only its variables are known."""
 
 
 class Match(NamedTuple):
@@ -36,15 +38,22 @@ class Match(NamedTuple):
 
 
 def declared_in(catalog: Catalog, target: Target | None) -> Declared:
-    found = Declared(set(), {})
     if root := root_of(target):
         with suppress(InputError, IndexError):
-            module = evaluate(catalog.tree, root).modules[0]
+            found = evaluation_of(catalog, root)
+            if call := unread_root(found.resources):
+                known = {key: each for key, each in call.body.items() if _is_known(each) and key != "source"}
+                return Declared(set(), known, is_unread=True)
+            module = found.modules[0]
             blocks = (each.block for each in module.configuration.declarations if each.block.type in BLOCK_PREFIXES)
-            found.blocks.update(".".join((*BLOCK_PREFIXES[each.type], *each.labels)) for each in blocks)
+            addresses = {".".join((*BLOCK_PREFIXES[each.type], *each.labels)) for each in blocks}
             values = {name: value() for name, value in module.inputs.items()}
-            found.variables.update((name, plain(each)) for name, each in values.items() if each.is_known)
-    return found
+            return Declared(addresses, {name: plain(each) for name, each in values.items() if each.is_known})
+    return Declared(set(), {})
+
+
+def _is_known(value: Any) -> bool:
+    return not any(isinstance(each, Unknown) for _, each in leaves(value))
 
 
 def is_same_value(written: Any, planned: Any) -> bool:
@@ -64,9 +73,8 @@ def differing_variables(declared: Declared, plan: Plan) -> list[str]:
 
 def match(catalog: Catalog, plan: Plan, given: SuppliedInput) -> Match | None:
     """Among the roots that have most of its blocks, the one whose values agree best."""
-    blocks = set(plan.configuration.root_module.blocks)
-    alike = {each: declared_in(catalog, each) for each in _mentioning(catalog, blocks)}
-    alike = {target: it for target, it in alike.items() if 2 * len(it.blocks & blocks) >= len(it.blocks | blocks) > 0}
+    candidates = ((each, declared_in(catalog, each)) for each in _mentioning(catalog, plan))
+    alike = {target: declared for target, declared in candidates if _is_alike(declared, plan)}
     wanted, environments = given.environment, catalog.environments
     named = [each for each in alike if wanted and environments.same(each.environment, wanted)]
     scores = {each: _score(catalog, each, alike[each], plan, given) for each in named or alike}
@@ -77,19 +85,30 @@ def match(catalog: Catalog, plan: Plan, given: SuppliedInput) -> Match | None:
         return Match(best, f"It fits {best.label} and {rivals[0].label} alike")
     if wanted and not named and not (best.environment == NO_ENVIRONMENT and environments.is_production(wanted)):
         return Match(best, f"The repository has no {wanted} for that root")
-    if not wanted and (differing := differing_variables(alike[best], plan)):
+    # With no blocks to compare, the variables are all that ties the two together.
+    if (alike[best].is_unread or not wanted) and (differing := differing_variables(alike[best], plan)):
         return Match(best, f"Its `var.{differing[0]}` is not that of {best.label}")
     return Match(best)
 
 
-def _mentioning(catalog: Catalog, blocks: set[str]) -> Iterator[Target]:
-    """A search of the text spares most roots their evaluation."""
-    names, tree = {each.rpartition(".")[2].encode() for each in blocks}, catalog.tree
+def _is_alike(declared: Declared, plan: Plan) -> bool:
+    if declared.is_unread:
+        # Many modules take a name and an environment, so most of what it is given must be in the plan.
+        return 2 * len(declared.variables.keys() & plan.variables) > len(declared.variables)
+    blocks = set(plan.configuration.root_module.blocks)
+    return 2 * len(declared.blocks & blocks) >= len(declared.blocks | blocks) > 0
+
+
+def _mentioning(catalog: Catalog, plan: Plan) -> Iterator[Target]:
+    """A search of the text spares most roots their evaluation. One with no Terraform files has only its variables."""
+    names, tree = {each.rpartition(".")[2].encode() for each in plan.configuration.root_module.blocks}, catalog.tree
     for target in filter(root_of, catalog.targets):
-        paths = [each for each in catalog.existing_inputs(target) if is_configuration(each)]
+        inputs = catalog.existing_inputs(target)
+        own = list(filter(is_configuration, inputs))
         with suppress(InputError):
-            text = b"".join(map(tree.content, paths))
-            if 2 * sum(each in text for each in names) >= len(names):
+            text = b"".join(map(tree.content, own or inputs))
+            has_blocks = names and 2 * sum(each in text for each in names) >= len(names)
+            if has_blocks if own else any(each.encode() in text for each in plan.variables):
                 yield target
 
 
@@ -104,4 +123,6 @@ def _score(catalog: Catalog, target: Target, declared: Declared, plan: Plan, giv
         pairs += ((value, dig(planned, resource.name, key)) for key, value in scalars)
     agreement = sum(1 if is_same_value(*each) else -1 for each in pairs if each[1] is not None)
     own_words = set(WORD.findall(f"{target.label} {target.home}".lower()))
-    return agreement - len(declared.blocks ^ set(blocks)), len(own_words.intersection(WORD.findall(given.path.lower())))
+    return agreement - (0 if declared.is_unread else len(declared.blocks ^ set(blocks))), len(
+        own_words.intersection(WORD.findall(given.path.lower()))
+    )

@@ -11,12 +11,18 @@ from mergeops.integrations.terraform.rules.addresses import INSTANCE_KEY
 Origins = Callable[[FieldPath], Sequence[SourceLine]]
 
 
+def unread_root(resources: Sequence[Resource]) -> Resource | None:
+    """What stands in for a root that is itself a remote module, as a Terragrunt unit's may be."""
+    return next((each for each in resources if each.kind == "module" and not each.name.startswith("module.")), None)
+
+
 class Counterparts:
     """The evaluated resources of one side."""
 
     def __init__(self, resources: Sequence[Resource]) -> None:
         self.by_address = {each.name: each for each in resources}
         self._by_block = {INSTANCE_KEY.sub("", each.name): each for each in reversed(resources)}
+        self._root = unread_root(resources)
 
     def of(self, address: str) -> Resource | None:
         """The same instance, or else another of its block, whose instances only a run could tell."""
@@ -26,7 +32,7 @@ class Counterparts:
         if own := self.of(address):
             return partial(_in_block, own, body)
         ends = (index for index in range(len(address), 0, -1) if address.startswith(".", index))
-        call = next(filter(None, (self.of(address[:end]) for end in ends)), None)
+        call = next(filter(None, (self.of(address[:end]) for end in ends)), self._root)
         return partial(_in_call, call, body) if call else None
 
 

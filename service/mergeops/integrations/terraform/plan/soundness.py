@@ -10,6 +10,7 @@ from mergeops.apps.supplied import Problem
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.terraform.plan.document import ConfigModule, Plan
 from mergeops.integrations.terraform.plan.matching import declared_in, is_same_value
+from mergeops.integrations.terraform.render.evaluate import MODULE_SOURCE
 from mergeops.integrations.terraform.rules.addresses import INSTANCE_KEY
 from mergeops.integrations.terraform.rules.arguments import values
 
@@ -59,7 +60,8 @@ def staleness_of(plan: Plan, comparison: Comparison, own: TargetChange) -> Itera
 def _missing_declarations(plan: Plan, comparison: Comparison, own: TargetChange) -> Iterator[str]:
     was, now = declared_in(comparison.base, own.before), declared_in(comparison.head, own.after)
     blocks = plan.configuration.root_module.blocks
-    yield from (each for each in sorted(was.blocks ^ now.blocks) if (each in blocks) != (each in now.blocks))
+    touched = set() if was.is_unread or now.is_unread else was.blocks ^ now.blocks
+    yield from (each for each in sorted(touched) if (each in blocks) != (each in now.blocks))
     for name, value in now.variables.items():
         is_changed = name not in was.variables or not is_same_value(value, was.variables[name])
         if is_changed and name in plan.variables and not is_same_value(value, plan.variables[name].get("value")):
@@ -73,7 +75,7 @@ def _missing_changes(plan: Plan, own: TargetChange) -> Iterator[str]:
     undecided = tuple(f"{each.name}." for each in own.now.resources if not _is_decided(each))
     for change in own.changes:
         name = change.resource.name
-        if change.resource.kind == "module" and name in blocks:
+        if change.resource.kind in ("module", MODULE_SOURCE) and name in blocks:
             written = {key: dig(each, "constant_value") for key, each in blocks[name].expressions.items()}
             yield from _unchanged(change, written | {"source": blocks[name].source, "version": blocks[name].version})
         elif planned.get(name):
