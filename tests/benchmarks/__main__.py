@@ -55,6 +55,16 @@ BUMPED = (
     ("xunholy/k8s-gitops", "ollama", "https://helm.otwld.com", "otwld/ollama-helm", "."),
     ("xunholy/k8s-gitops", "vpa", "https://charts.fairwinds.com/stable", "FairwindsOps/charts", "stable/vpa"),
 )
+WITH_MISTAKES = (
+    "vehagn/homelab",
+    "xunholy/k8s-gitops",
+    "lsst-sqre/phalanx",
+    "redhat-appstudio/infra-deployments",
+    "alphagov/govuk-helm-charts",
+    "alphagov/govuk-infrastructure",
+    "ipni/storetheindex",
+    "OCP-on-NERC/nerc-ocp-config",
+)
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
 ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_FETCH": "false"}
@@ -99,6 +109,7 @@ BENCHMARKS = {
     "review_replay": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "real_mistakes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "planted_changes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
+    "planted_mistakes": module(lambda needs: list(map(needs.clone, WITH_MISTAKES)), RENDERERS),
     "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "chart_bumps": module(bumped_charts, RENDERERS),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),

@@ -49,7 +49,8 @@ class Neighbours:
         word = kind.lower().encode()
         with_kind = {path for path, text in self._texts.by_path.items() if word in text.lower()}
         with_both = with_kind & self._texts.assigning("namespace", namespace)
-        targets = [each for each in self._reading(with_kind) if each.namespace == namespace] + self._reading(with_both)
+        deploying = [each for each in self._reading(with_kind) if (each.namespace or "default") == namespace]
+        targets = deploying + self._reading(with_both)
         return [each for each in self._objects_of(targets) if each.kind == kind]
 
     def defining(self, kind: str, name: str) -> list[Target]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mergeops.contracts.rule import RuleSet, Violation, warning
 from mergeops.core.resources import FieldPath, Resource
+from mergeops.core.severity import Severity
 from mergeops.integrations.terraform.rules.arguments import find, integer, kind_of, mappings, name_of
 from mergeops.integrations.terraform.validation.mistake import INVALID_VALUE
 
@@ -54,7 +55,7 @@ def out_of_order(resource: Resource) -> Iterator[Violation]:
             is_ignored = any("desired" in each and each in ignored for each in (lower, upper))
             if low is not None and high is not None and 0 < high < low and not is_ignored:
                 message = f"`{name_of((*at, lower))}` is {low}, which is above `{upper}`, {high}. The apply will fail."
-                severity = "medium" if resource.kind == "module" and "desired" in lower + upper else "high"
+                severity: Severity = "medium" if resource.kind == "module" and "desired" in lower + upper else "high"
                 yield Violation(OUT_OF_ORDER, severity, at or (lower,), message, f"{name_of(at)} {lower} {upper}")
 
 
