@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.samples import deployment, dump, flux_kustomization, manifest, with_fields
+from tests.samples import deployment, dump, flux_kustomization, kustomization, manifest, with_fields
 
 OWNER, ROUTE = "clusters/prod/web.yaml", "web/route.yaml"
 
@@ -50,6 +50,27 @@ def test_where_variables_work_already_only_one_that_git_lacks_is_found(reviewed)
     assert said(reviewed(base, {ROUTE: route("a.${ZONE}")}), "flux/undefined-variable") == []
     ((severity, message),) = said(reviewed(base, {ROUTE: route("a.${SITE}")}), "flux/undefined-variable")
     assert (severity, message.startswith("Nothing in git defines `SITE`")) == ("medium", True)
+
+
+@pytest.mark.parametrize(("spec", "count"), [({}, 0), ({"postBuild": {"substitute": {"DOMAIN": "a.example"}}}, 1)])
+def test_a_variable_that_works_in_another_app_with_no_substitution_is_left_alone(reviewed, spec, count):
+    other = with_fields(flux_kustomization("api", "./api"), spec=spec)
+    base = BASE | {"clusters/prod/api.yaml": other, "api/route.yaml": route("api.${DOMAIN}").replace("web", "api")}
+    assert len(said(reviewed(base, {ROUTE: route("a.${DOMAIN}")}), "flux/undefined-variable")) == count
+
+
+def test_an_owner_that_does_not_render_may_add_the_substitution(reviewed):
+    base = {
+        "clusters/prod/all.yaml": flux_kustomization("all", "./apps"),
+        "apps/kustomization.yaml": kustomization("web.yaml"),
+        "apps/web.yaml": BASE[OWNER],
+        ROUTE: route("a.example"),
+    }
+    review = reviewed(
+        base, {"apps/kustomization.yaml": kustomization("web.yaml", "gone.yaml"), ROUTE: route("${HOST}")}
+    )
+    assert "flux/undefined-variable" not in {each.rule for each in review.findings}
+    assert said(review, "render/broken")
 
 
 def test_a_kustomization_that_deploys_itself_loses_its_folder(reviewed):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.fields import steps_to
+from mergeops.apps.targets import Target
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import PlacedViolation, Violation
 from mergeops.core.resources import FieldPath, Resource, dig, leaves
@@ -28,8 +30,14 @@ def unsubstituted_variables(comparison: Comparison, target: TargetChange, tracer
     declaration = comparison.head.declaration_of(after) if after and after.delivery == "flux" else None
     if not after or not declaration or dig(declaration.body, "spec", "postBuild"):
         return
+    # An owner that does not render may have a patch that adds `postBuild`.
+    if any(comparison.head.rendered(each).error for each in comparison.head.owners_of(after)):
+        return
+    changes = [each for each in target.changes if each.after]
     in_use = {name for each in target.was.resources for _, name in _variables(each)}
-    for change in (each for each in target.changes if each.after):
+    added = {name for each in changes for _, name in _variables(each.resource)} - in_use
+    in_use |= {name for name in added if _is_used_alike(name, after, comparison.base)}
+    for change in changes:
         for path, name in _variables(change.resource):
             # Where variables worked before with no `postBuild` in git, something that git does not show adds one.
             if not in_use:
@@ -42,6 +50,18 @@ def unsubstituted_variables(comparison: Comparison, target: TargetChange, tracer
             line = tracer.mentioning(f"${{{name}") or tracer.cause(change, steps_to(change.resource.body, path))
             violation = Violation(UNDEFINED_VARIABLE, "medium" if in_use else "high", (), message)
             yield PlacedViolation(violation, change.resource, line)
+
+
+def _is_used_alike(name: str, target: Target, base: Catalog) -> bool:
+    """Whether another Kustomization of the environment already uses the variable, and has no `postBuild` either."""
+    others = (each for each in base.targets if each.delivery == "flux" and each.environment == target.environment)
+    for other in (each for each in others if each.key != target.key):
+        declaration = base.declaration_of(other)
+        if declaration and not dig(declaration.body, "spec", "postBuild"):
+            contents = map(base.tree.content, base.existing_inputs(other).intersection(base.layout.data_files))
+            if any(f"${{{name}}}".encode() in each for each in contents):
+                return True
+    return False
 
 
 def _is_alone_undefined(name: str, others: set[str], layout: Layout) -> bool:
