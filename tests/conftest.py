@@ -27,6 +27,8 @@ from tests.fakes.remotes import registry as registry
 from tests.harness import EXAMPLE, Bot, Cli, files_in
 from tests.planning import planned as planned
 
+# For the fixtures that outlive a test, and so are made before its environment is.
+os.environ["MERGEOPS_FETCH"] = "false"
 # As in the product's own processes.
 gc.set_threshold(50_000)
 # A server lowers its worker's priority, and the tests that run beside it would starve it. This is the lowest.

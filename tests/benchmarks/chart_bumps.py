@@ -63,7 +63,7 @@ def release_in(snapshot, path, name):
                 return each["version"], values, [each["releaseName"], "--namespace", each["namespace"], *crds]
         if dig(document, "spec", "chart", "spec", "chart") == name:
             spec = document["spec"]
-            options = [spec.get("releaseName") or document["metadata"]["name"], "--include-crds", "--skip-tests"]
+            options = [spec.get("releaseName") or document["metadata"]["name"], "--include-crds"]
             return spec["chart"]["spec"]["version"], yaml.safe_dump(spec.get("values")), options
     return None
 
@@ -84,6 +84,11 @@ def by_helm(host, name, release, scratch):
     command = ["helm", "template", options[0], archive, *options[1:], "--values", "-"]
     output = subprocess.run(command, input=values, capture_output=True, text=True, check=True).stdout
     return {(each["kind"], each["metadata"]["name"]): each for each in yaml.load_all(output, yaml.CBaseLoader) if each}
+
+
+def is_test(body):
+    """Whether a chart's tests are deployed is up to the controller, and no matter for `helm template`."""
+    return "test" in (dig(body, "metadata", "annotations", "helm.sh/hook") or "")
 
 
 def served_locally(sides, path, address, host):
@@ -108,11 +113,12 @@ def rows(clone, name, address, source, scratch):
         )
         for sides, path, releases in found:
             old, new = (by_helm(host, name, each, scratch) for each in releases)
-            expected = {key for key in old | new if old.get(key) != new.get(key)}
+            tests = {key for key, body in (old | new).items() if is_test(body)}
+            expected = {key for key in old | new if old.get(key) != new.get(key)} - tests
             base, head = served_locally(sides, path, address, host)
             start = time.process_time()
             review = review_by_rules(compare(settings, RepoConfig(), base, head))
-            shown = {(each.kind, each.name) for each in review.changes if each.kind != "HelmRelease"}
+            shown = {(each.kind, each.name) for each in review.changes if each.kind != "HelmRelease"} - tests
             bump = f"{name} {releases[0][0]} to {releases[1][0]}"
             agreement = "the same" if shown == expected else f"not {sorted(shown ^ expected)}"
             gaps = "; ".join(each.reason[:90] for each in review.not_reviewed) or "yes"

@@ -15,6 +15,9 @@ MERGEOPS = str(Path(sys.executable).parent / "mergeops")
 # An installed package has its bytecode, and so has each baseline. A checkout may not.
 compileall.compile_dir(Path(__file__).parents[2] / "service", quiet=1)
 
+# Real repositories name hosts, which no benchmark may depend on.
+os.environ.setdefault("MERGEOPS_FETCH", "false")
+
 
 @dataclass
 class Run:

@@ -5,6 +5,7 @@ from mergeops.remote.errors import FetchError, NotFetchedError
 from mergeops.remote.logins import Login
 from tests.fakes.git_host import GitHost, basic
 from tests.fakes.remotes import LOOPBACK, fetcher_for
+from tests.fakes.server import Response
 
 
 @pytest.fixture
@@ -30,6 +31,16 @@ def test_an_old_commit_comes_from_a_host_that_gives_only_branches(base, git_host
     git_host.speaks_version_2, wanted = False, base.head
     base.commit({"a.yaml": "three"})
     assert fetcher.repository(base.url, wanted).content("a.yaml") == b"two"
+
+
+def test_a_repository_that_is_served_as_plain_files(base, git_host, fetcher):
+    def as_file(request):
+        path = base.path / ".git" / request.path.removeprefix("/acme/base.git/")
+        return Response(200, path.read_bytes()) if path.is_file() else Response(404)
+
+    base.git("update-server-info")
+    git_host.respond = as_file
+    assert fetcher.repository(base.url, "v1.0.0").content("a.yaml") == b"one"
 
 
 def test_a_branch_stays_put_within_a_request_and_moves_between_them(base, fetcher):

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
@@ -115,14 +115,15 @@ def _request(url: httpx2.URL, address: str, headers: Mapping[str, str], body: by
     )
 
 
-def _proxy_for(url: httpx2.URL) -> str | None:
+def _proxy_for(url: httpx2.URL) -> httpx2.URL | None:
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(url.netloc.decode()):
         return None
-    if "://" in proxy and not proxy.startswith(("http://", "https://")):
-        raise FetchError("the proxy in the environment is not an HTTP proxy")
-    return proxy if "://" in proxy else f"http://{proxy}"
+    with suppress(httpx2.InvalidURL):
+        if (found := httpx2.URL(proxy if "://" in proxy else f"http://{proxy}")).scheme in ("http", "https"):
+            return found
+    raise FetchError("the proxy in the environment is not the address of an HTTP proxy")
 
 
 def _authorities() -> ssl.SSLContext:
