@@ -55,9 +55,11 @@ class Integration:
     object, or `?` for the objects of groups that no table names."""
 
     finder: str | None = None
-    """A `Finder`, which adds its targets to the catalog. It is loaded for what the next two match."""
+    """A `Finder`, which adds its targets to the catalog. It is loaded for what the next three match."""
     files: str | None = None
     """A regular expression for the paths of its own files."""
+    file_text: bytes | None = None
+    """A regular expression for a line that marks a YAML file as its own, whatever the file is called."""
     owners: Sequence[tuple[str, str]] = ()
     """The API group and kind of each of its objects that declares a target."""
     renderers: Mapping[str, str] = field(default_factory=dict)

@@ -1,12 +1,12 @@
 """How an integration adds targets to the catalog."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode
-from mergeops.registry import integrations
+from mergeops.registry import Integration, integrations
 
 
 class Finder:
@@ -22,6 +22,10 @@ class Finder:
         """
         return []
 
+    def switched_off(self) -> Mapping[str, str]:
+        """The files of what it declares but does not deploy, each with a sentence that says so."""
+        return {}
+
     def deployed_by(self, declarations: Sequence[Declaration]) -> Iterable[TargetNode]:
         """The targets of some objects, written or rendered, of the kinds that its manifest lists as `owners`."""
         return []
@@ -33,8 +37,17 @@ class Finder:
 
 def finders_by_files(layout: Layout) -> list[Finder]:
     """The finders of the integrations whose files the repository has."""
-    return [
-        layout.shared(each.load(each.finder))
-        for each in integrations()
-        if each.finder and each.files and any(map(re.compile(each.files).search, layout.tree.files))
-    ]
+    return [layout.shared(each.load(each.finder)) for each in layout.shared(_having_files) if each.finder]
+
+
+def files_of(integration: Integration, layout: Layout) -> Iterator[str]:
+    """Those that its manifest matches, by their path or by their text."""
+    if integration.files:
+        yield from filter(re.compile(integration.files).search, layout.tree.files)
+    if integration.file_text:
+        line = re.compile(rb"\n" + integration.file_text)
+        yield from (path for path in layout.data_files if line.search(b"\n" + layout.tree.content(path)))
+
+
+def _having_files(layout: Layout) -> list[Integration]:
+    return [each for each in integrations() if any(files_of(each, layout))]

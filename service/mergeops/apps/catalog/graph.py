@@ -11,7 +11,7 @@ from dataclasses import replace
 from mergeops.apps.catalog.finder import finders_by_files
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.nodes import TargetNode
-from mergeops.apps.catalog.orphans import Orphans
+from mergeops.apps.catalog.orphans import Orphaned, Orphans
 from mergeops.apps.catalog.owners import Owners, Renderings, mark_collisions
 from mergeops.repo.config import RepoConfig
 
@@ -30,6 +30,9 @@ class Graph:
         owners.follow(added)
         self._add(added)
         self._claimed.update(*(each.target.defined_by for each in added))
+        for finder in finders_by_files(catalog.layout):
+            unused = ((path, reason) for path, reason in finder.switched_off().items() if path not in self._claimed)
+            orphans.reasons |= {path: Orphaned(reason, is_on_purpose=True) for path, reason in unused}
         self._add_roots()
         for infer in (inference.kustomizations, inference.charts, inference.manifests):
             self._add([each for each in infer(self._claimed | orphans.files) if not self._is_orphan(each)])

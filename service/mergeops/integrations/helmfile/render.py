@@ -1,24 +1,30 @@
 """Renders a release with the renderer for its kind of chart, and then does what Helmfile does to the objects."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mergeops.apps.charts import chart_files
 from mergeops.apps.render.rendered import Gap, Rendered, fingerprint_of
 from mergeops.apps.render.renderer import Renderer
-from mergeops.apps.targets import KustomizeSource
+from mergeops.apps.targets import KustomizeSource, RemoteChart
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import leaves
-from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.helm.render.releases import SYNTAX_ERROR, not_rendered, render_helm
+from mergeops.integrations.helm.render.template import Release
+from mergeops.integrations.helmfile.addressed_charts import is_addressed, mounted
 from mergeops.integrations.helmfile.sources import Additions, ChartRelease, KustomizeRelease, ReleaseSource
-from mergeops.integrations.helmfile.templates.unknowns import Unknown, branches_in, subject_of
+from mergeops.integrations.helmfile.templates.unknowns import Unknown, branches_in, subject_of, values_named
 from mergeops.integrations.kubernetes.render import render_manifests
 from mergeops.integrations.kustomize.render import render_kustomize
-from mergeops.remote.fetcher import Fetcher
+from mergeops.remote.errors import FetchError, NotFetchedError, cause_of
+from mergeops.remote.fetcher import OFFLINE, Fetcher
 
 PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 
@@ -26,7 +32,7 @@ PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 def render_release(tree: Tree, source: ReleaseSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
     additions = source.additions
     if isinstance(source, ChartRelease):
-        rendered = render_helm(tree, source, namespace, fetcher)
+        rendered = _render_chart(tree, source, namespace, fetcher)
     elif isinstance(source, KustomizeRelease):
         rendered = render_kustomize(tree, source, namespace, fetcher)
     else:
@@ -39,6 +45,20 @@ def render_release(tree: Tree, source: ReleaseSource, namespace: str | None, fet
     unknowns = (*additions.unknowns, *_stand_ins(additions, rendered), *_branches_of_chart(tree, source))
     rendered.gaps += [*additions.gaps, *dict.fromkeys(each.gap for each in unknowns)]
     return rendered
+
+
+def _render_chart(tree: Tree, source: ChartRelease, namespace: str | None, fetcher: Fetcher) -> Rendered:
+    chart = source.chart
+    if not isinstance(chart, RemoteChart) or not is_addressed(chart):
+        return render_helm(tree, source, namespace, fetcher)
+    try:
+        tree, folder = mounted(tree, chart, fetcher)
+    except (NotFetchedError, FetchError) as error:
+        rendered = render_helm(tree, source, namespace, OFFLINE)
+        gap = Gap(not_rendered(chart, str(error)), None, source.release, cause_of(error))
+        rendered.gaps = [gap if each.release else each for each in rendered.gaps]
+        return rendered
+    return render_helm(tree, replace(source, chart=folder), namespace, fetcher)
 
 
 def _patch(tree: Tree, rendered: Rendered, patches: dict[str, Any], namespace: str | None, fetcher: Fetcher) -> None:
@@ -68,7 +88,9 @@ def _patch(tree: Tree, rendered: Rendered, patches: dict[str, Any], namespace: s
 
 
 def _may_be_about_a_stand_in(error: str, additions: Additions) -> bool:
-    """A chart's schema may want a number, or one word of a few."""
+    """A chart's schema may want a number, or one word of a few. A chart may require a secret that is not in git."""
+    if additions.lacks_secrets and not SYNTAX_ERROR.search(error):
+        return True
     words = set(re.findall(r"[\w-]+", error)) if "schema" in error else set()
     return any(f"${{{name}}}" in error or not words.isdisjoint(keys[-1:]) for keys, name in additions.stand_ins)
 
@@ -81,7 +103,7 @@ def _stand_ins(additions: Additions, rendered: Rendered) -> Iterator[Unknown]:
         for path, value in leaves(resource.body):
             for name in sorted(names.intersection(PLACEHOLDER.findall(value))) if isinstance(value, str) else ():
                 keys = [step for step in path if isinstance(step, str)]
-                yield Unknown(subject_of(name), None, fingerprint_of(resource.identity, keys, name))
+                yield Unknown(subject_of(name), None, fingerprint_of(resource.kind, keys, name))
 
 
 def _branches_of_chart(tree: Tree, source: ReleaseSource) -> Iterator[Unknown]:
@@ -91,9 +113,17 @@ def _branches_of_chart(tree: Tree, source: ReleaseSource) -> Iterator[Unknown]:
         return
     # Helm has reported a chart that cannot be read.
     with suppress(InputError):
+        values = Release(tree, source, None).values(_defaults(tree, source.chart))
         for inside, path in chart_files(tree, source.chart, source).items():
             if "templates/" in inside:
-                yield from branches_in(tree.text(path), path, names, {}, only_comparisons=True)
+                yield from branches_in(
+                    tree.text(path), path, names, partial(values_named, values), only_comparisons=True
+                )
+
+
+def _defaults(tree: Tree, chart: str) -> bytes:
+    path = posixpath.join(chart, "values.yaml")
+    return tree.content(path) if path in tree.files else b""
 
 
 RENDERER = Renderer(render_release)

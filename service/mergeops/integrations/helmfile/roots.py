@@ -7,8 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
+from mergeops.apps.catalog.finder import files_of
 from mergeops.apps.catalog.layout import Layout
-from mergeops.apps.tree import Tree
+from mergeops.apps.catalog.other_tools import tool_of
+from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.errors import InputError
 from mergeops.integrations.helmfile import INTEGRATION
 from mergeops.integrations.helmfile.state.environment import DEFAULT
@@ -18,7 +20,12 @@ from mergeops.integrations.helmfile.templates.unknowns import Trail, UnknownErro
 from mergeops.repo.snapshot import is_within
 
 USUAL_NAME = re.compile(r"(^|/)(helmfile|helmfile\.d/[^/]+)\.ya?ml(\.gotmpl)?$")
-DECLARES_RELEASES = re.compile(rb"^(\xef\xbb\xbf)?(releases|helmfiles|bases):", re.MULTILINE)
+TOP_KEY = re.compile(r"^\ufeff?(\w+):", re.MULTILINE)
+HELMFILE_KEYS = {
+    "apiVersions", "bases", "chart", "commonLabels", "defaultInherit", "environments", "filepath", "helmBinary",
+    "helmDefaults", "helmfiles", "hooks", "kubeContext", "kubeVersion", "kustomizeBinary", "lockFilePath",
+    "missingFileHandler", "missingFileHandlerConfig", "namespace", "releases", "repositories", "templates", "values",
+}  # fmt: skip
 # A helmfile that is loaded for an environment of this name shows which others it has.
 ANY_ENVIRONMENT = "mergeops-any-environment"
 SHARED_VALUES = re.compile(
@@ -49,7 +56,7 @@ class Root:
 def load_roots(layout: Layout, templates: Templates) -> list[Root]:
     roots: list[Root] = []
     # The outer ones go first, so that a part is seldom loaded by itself.
-    for _, paths in groupby(sorted(_helmfiles(layout), key=_rank), key=_rank):
+    for _, paths in groupby(sorted(sorted(_helmfiles(layout)), key=_rank), key=_rank):
         free = [path for path in paths if not any(root.covers(path) for root in roots)]
         loaded = templates.settled(lambda: each_of(free, lambda path: _root(layout.tree, templates, path)))  # noqa: B023
         roots += loaded
@@ -57,13 +64,20 @@ def load_roots(layout: Layout, templates: Templates) -> list[Root]:
 
 
 def _helmfiles(layout: Layout) -> Iterator[str]:
-    tree = layout.tree
-    for path in filter(re.compile(str(INTEGRATION.files)).search, tree.files):
+    for path in set(files_of(INTEGRATION, layout)):
         with suppress(InputError):
-            if not layout.is_not_deployed(path) and (
-                USUAL_NAME.search(path) or DECLARES_RELEASES.search(tree.content(path))
-            ):
+            if not layout.is_not_deployed(path) and (USUAL_NAME.search(path) or _looks_like_one(layout, path)):
                 yield path
+
+
+def _looks_like_one(layout: Layout, path: str) -> bool:
+    """Other tools and charts have a list of `releases` too, so one with another name needs a further sign."""
+    keys = set(TOP_KEY.findall(layout.tree.text(path)))
+    if tool_of(path) or not keys <= HELMFILE_KEYS or not layout.charts.isdisjoint(ancestors(path)):
+        return False
+    if "helmfile" in path:
+        return not keys.isdisjoint(("releases", "helmfiles", "bases"))
+    return "helmfiles" in keys or ("releases" in keys and "chart:" in layout.tree.text(path))
 
 
 def _rank(path: str) -> tuple[bool, int]:

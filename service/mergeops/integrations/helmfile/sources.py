@@ -17,6 +17,7 @@ class Additions:
     """Each value that git does not hold: its keys, and the name of its stand-in."""
     unknowns: tuple[Unknown, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    lacks_secrets: bool = False
 
 
 @dataclass(frozen=True)

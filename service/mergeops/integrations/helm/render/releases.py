@@ -87,9 +87,9 @@ def _remote(
     except sandbox.RenderError as error:
         return Rendered(_stand_ins(release, name, release.values(), chart), error=str(error))
     except sandbox.MissingProgramError as error:
-        gap = Gap(_not_rendered(chart, str(error).rstrip(".")), None, name)
+        gap = Gap(not_rendered(chart, str(error).rstrip(".")), None, name)
     except MergeopsError as error:
-        gap = Gap(_not_rendered(chart, str(error)), None, name, cause_of(error))
+        gap = Gap(not_rendered(chart, str(error)), None, name, cause_of(error))
     stand_ins = _stand_ins(release, name, release.values(), chart)
     stand_ins[-1].body.update(_options_of(release.source))
     return Rendered(stand_ins, [gap])
@@ -126,17 +126,17 @@ def _local(
         if not missing or SYNTAX_ERROR.search(message):
             return Rendered(stand_ins, error=message)
         first = missing[0]
-        reason = f"{_not_rendered(first.chart, first.reason)} Without it, {name} fails too ({message})."
+        reason = f"{not_rendered(first.chart, first.reason)} Without it, {name} fails too ({message})."
         return Rendered(stand_ins, [Gap(reason, cause=first.cause), Gap(reason, None, name, first.cause)])
     rendered.gaps += found.gaps
     for each in missing:
         own = overlay({"global": values.get("global")}, dig(values, each.alias) or {})
         rendered.resources += _stand_ins(release, each.alias, own, each.chart)
-        rendered.gaps.append(Gap(_not_rendered(each.chart, each.reason), declaration, each.alias, each.cause))
+        rendered.gaps.append(Gap(not_rendered(each.chart, each.reason), declaration, each.alias, each.cause))
     return rendered
 
 
-def _not_rendered(chart: RemoteChart, reason: str) -> str:
+def not_rendered(chart: RemoteChart, reason: str) -> str:
     return f"The chart {f'{chart.name} {chart.version}'.strip()} was not rendered: {reason}. {ONLY_VALUES}"
 
 

@@ -52,6 +52,7 @@ def additions_of(release: Release, values: Values) -> Additions:
         tuple(stand_ins),
         tuple(release.files.trail.unknowns),
         tuple(_gaps(options_of(release))),
+        release.files.trail.lacks_secrets,
     )
 
 

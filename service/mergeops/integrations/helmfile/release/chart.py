@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qs
 
 from mergeops.apps.targets import RemoteChart
 from mergeops.core.errors import InputError
 from mergeops.core.versions import newest_matching
+from mergeops.integrations.helmfile.state.files import LOGIN
 from mergeops.integrations.helmfile.state.loader import STATE_FILE
 from mergeops.integrations.helmfile.state.merging import is_true, read_fields
 from mergeops.integrations.helmfile.state.releases import Release
@@ -15,6 +17,9 @@ from mergeops.integrations.helmfile.templates.stand_ins import STAND_IN, shown
 from mergeops.integrations.helmfile.templates.unknowns import UnknownError
 
 IN_REGISTRY = re.compile(r"(?P<repository>oci://.+)/(?P<name>[^/:@]+)(?::(?P<tag>[^/@]+))?(?:@(?P<digest>.+))?")
+ARCHIVE = re.compile(r"(?P<name>[^/]+?)(?:-v?(?P<version>\d[^/]*))?\.(?:tgz|tar\.gz)$")
+# The folder follows the repository after `//` or `@`. An `@` before the host belongs to a user's name.
+GIT_FOLDER = re.compile(r"git::(?P<repository>(?:\w+://)?[^/]+/[^@]*?)(?:(?://|@)/?(?P<folder>.*))?")
 
 Repositories = Mapping[str, dict[str, Any]]
 
@@ -25,11 +30,18 @@ def chart_of(release: Release, repositories: Repositories) -> str | RemoteChart:
         raise InputError("It names no chart.")
     if found := IN_REGISTRY.fullmatch(shown(written)):
         return RemoteChart(found["repository"], found["name"], found["digest"] or found["tag"] or version)
+    address, _, query = LOGIN.sub("", shown(written)).partition("?")
+    if GIT_FOLDER.fullmatch(address):
+        return RemoteChart(address, posixpath.basename(address.rstrip("/")), parse_qs(query).get("ref", [""])[0])
+    if (archive := ARCHIVE.search(address)) and address.startswith(("https://", "http://")):
+        return RemoteChart(address, archive["name"], archive["version"] or "")
     tree, folder = release.files.tree, release.files.path_of(written)
     if folder in tree.folders or any(each in tree.submodules for each in (folder, posixpath.dirname(folder))):
         return folder
-    if folder in tree.files:
-        raise UnknownError(f"Its chart is the archive {folder}, which is not rendered. Commit the chart's folder.")
+    if archive and folder in tree.files:
+        release.files.trail.files.add(folder)
+        # The blob's id makes an archive with other content another source.
+        return RemoteChart(folder, archive["name"], f"{archive['version'] or ''}+{tree.files[folder].blob[:12]}")
 
     alias, _, name = written.partition("/")
     if repository := repositories.get(alias):

@@ -58,8 +58,7 @@ def as_json(values: Any) -> str:
 
 def paths_of(release: Release, written: str) -> list[str]:
     """At most one, or none if a missing file is allowed."""
-    handler = release.fields.get("missingFileHandler") or release.state.fields.get("missingFileHandler")
-    paths = release.files.matching(written, handler)
+    paths = release.files.matching(written, _missing_file_handler(release))
     if len(paths) > 1:
         raise InputError(f"{written} matches several files, and Helmfile takes only one here.")
     return paths
@@ -127,7 +126,8 @@ def _as_helm_reads(text: str) -> tuple[dict[str, Any], bool]:
 def _secret_layers(release: Release, entry: Any) -> list[Layer]:
     if not isinstance(entry, str):
         return [Layer({}, unseen="the secrets that are written into the helmfile")]
-    try:
-        return [Layer(release.files.secrets(path)) for path in paths_of(release, entry)]
-    except UnknownError:
-        return [Layer({}, unseen=f"the secrets in {RemoteFileError(entry).address}")]
+    return list(map(Layer, release.files.secrets(entry, _missing_file_handler(release))))
+
+
+def _missing_file_handler(release: Release) -> Any:
+    return release.fields.get("missingFileHandler") or release.state.fields.get("missingFileHandler")

@@ -43,8 +43,8 @@ def extended(environment: Environment, fields: dict[str, Any], files: Files) -> 
     handler = own.get("missingFileHandler")
     values = values_from(own.get("values") or [], environment, files, handler, own.get("mergeStrategy") == "fallback")
     for pattern in own.get("secrets") or ():
-        for path in files.matching(pattern, handler or fields.get("missingFileHandler")):
-            values = overlay(values, files.secrets(path))
+        values = reduce(overlay, files.secrets(pattern, handler or fields.get("missingFileHandler")), values)
+    files.trail.note_values(values)
     defaults = values_from(fields.get("values") or [], environment, files)
     return Environment(
         environment.name,

@@ -11,11 +11,12 @@ from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.tree import Tree, files_behind
 from mergeops.core.errors import InputError
 from mergeops.integrations.helmfile.templates.evaluator import Templates
-from mergeops.integrations.helmfile.templates.stand_ins import STAND_IN, stand_in
+from mergeops.integrations.helmfile.templates.stand_ins import STAND_IN, shown, stand_in
 from mergeops.integrations.helmfile.templates.unknowns import Trail, Unknown, UnknownError, subject_of
 
 REMOTE = re.compile(r"\w+::|\w+://")
-LOGIN = re.compile(r"(?<=://)[^/@]*@|[?&](?!ref=)[^&]*")
+# A login may stand before the host, or in any part of the query but `ref`.
+LOGIN = re.compile(r"(?<=://)[^/@]*@|(?<=[?&])(?!ref=)[^&]*&?")
 
 
 class RemoteFileError(UnknownError):
@@ -67,7 +68,17 @@ class Files:
             return self.text(path)
         return self.templates.evaluate(self.text(path), data, path, posixpath.dirname(path), self.trail)
 
-    def secrets(self, path: str) -> dict[str, Any]:
+    def secrets(self, pattern: str, missing_file_handler: Any) -> list[dict[str, Any]]:
+        """Many teams keep these out of git, so one that is missing is not known, and no mistake."""
+        try:
+            return [self._secrets(path) for path in self.matching(pattern, missing_file_handler)]
+        except (MissingFileError, UnknownError):
+            subject = f"the secrets in {LOGIN.sub('', shown(pattern))}"
+            self.trail.add(Unknown(subject, None, fingerprint_of(subject), hides=True))
+            self.trail.lacks_secrets = True
+            return []
+
+    def _secrets(self, path: str) -> dict[str, Any]:
         """The keys of a SOPS file, which it keeps in the clear, with a stand-in for each encrypted value."""
         text, name = self.text(path), f"encrypted:{path}"
         self.trail.add(Unknown(subject_of(name), path, fingerprint_of(text), hides=True))

@@ -22,7 +22,7 @@ from mergeops.integrations.helmfile.templates import program
 from mergeops.integrations.helmfile.templates.program import Failure, Job, Outcome, Question, digest_of
 from mergeops.integrations.helmfile.templates.stand_ins import FILE_FUNCTIONS
 from mergeops.integrations.helmfile.templates.syntax import actions_in, calls_in
-from mergeops.integrations.helmfile.templates.unknowns import Trail, UnknownError
+from mergeops.integrations.helmfile.templates.unknowns import Trail, UnknownError, files_named, values_named
 
 MAX_SECONDS = 180
 MAX_JOBS_IN_A_RUN = 200
@@ -79,7 +79,11 @@ class Templates:
             job, outcome = self._answered(self._with_foreseen(job, folder, trail), data, folder, trail)
         except InputError as error:
             raise type(error)(f"{path}: {error}") from error
-        trail.note_templates(path, (template, *job.helpers, *job.texts), data["Values"])
+        trail.note_templates(
+            path,
+            (template, *job.helpers, *job.texts),
+            lambda block: (values_named(data["Values"], block), files_named(self._tree, folder, block)),
+        )
         if isinstance(outcome, Failure):
             raise trail.error(f"{path}: {outcome.message}")
         return outcome

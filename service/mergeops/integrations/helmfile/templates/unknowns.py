@@ -4,16 +4,19 @@ Each `Unknown` has a fingerprint of the lines that it decides. A change that lea
 that adds or edits such a line, or anything in a branch that it may switch on, is listed as not reviewed.
 """
 
+import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mergeops.apps.render.rendered import Gap, fingerprint_of
+from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import leaves
 from mergeops.integrations.helmfile.templates.stand_ins import OUTSIDE_FUNCTIONS, STAND_IN, is_optional
 from mergeops.integrations.helmfile.templates.syntax import Action, actions_in, blocks_in, calls_in
+from mergeops.repo.snapshot import is_within
 
 KEY = re.compile(r"""[ -]*["']?([\w.-]+)["']?:""")
 # Through these, a stand-in comes out as it went in, and shows in the values.
@@ -34,7 +37,9 @@ COMPARISONS = {
     "regexMatch",
     "semverCompare",
 }
-MISTAKE = re.compile(r"is not closed|unexpected |not defined|missing value for|has no entry for key")
+SYNTAX_ERROR = re.compile(r"is not closed|unexpected |not defined|missing value for")
+MISSING_KEY = "has no entry for key"
+PATH = re.compile(r"[\w.-]*[./][\w./-]*")
 
 
 class UnknownError(InputError):
@@ -82,28 +87,31 @@ class Trail:
     """The names of the values that are not known, each with what it depends on."""
     lacks_structure: bool = False
     """A command, a secret or a variable may have been meant to give whole blocks of YAML."""
+    lacks_secrets: bool = False
+    """A file of secrets could not be read, so not even its keys are known."""
 
     def copy(self) -> "Trail":
-        return Trail(set(self.files), dict(self.unknowns), dict(self.unknown_keys), self.lacks_structure)
+        return replace(self, files=set(self.files), unknowns=dict(self.unknowns), unknown_keys=dict(self.unknown_keys))
 
     def add(self, *unknowns: Unknown) -> None:
         self.unknowns |= dict.fromkeys(unknowns)
 
     def error(self, message: str) -> InputError:
         """A failure that a stand-in may have caused is no fault of the repository's."""
-        may_be_stand_in = self.lacks_structure or (bool(self.unknowns) and not MISTAKE.search(message))
+        is_mistake = SYNTAX_ERROR.search(message) or (MISSING_KEY in message and not self.lacks_secrets)
+        may_be_stand_in = self.lacks_structure or (bool(self.unknowns) and not is_mistake)
         return UnknownError(message) if may_be_stand_in or "$«" in message else InputError(message)
 
     def note_values(self, values: Any) -> None:
         self.unknown_keys |= {keys[-1]: subject_of(name) for keys, name in stand_ins_among(values) if keys}
 
-    def note_templates(self, path: str, templates: Iterable[str], values: Any) -> None:
+    def note_templates(self, path: str, templates: Iterable[str], used_by: Callable[[str], object]) -> None:
         for template in templates:
             names = dict(self.unknown_keys)
             for action in actions_in(template):
                 if subject := _unknown_in(action, names):
                     self._note_action(path, template, action, subject, names)
-            self.add(*branches_in(template, path, names, values))
+            self.add(*branches_in(template, path, names, used_by))
 
     def _note_action(self, path: str, template: str, action: Action, subject: str, names: dict[str, str]) -> None:
         words = action.words
@@ -119,15 +127,30 @@ class Trail:
 
 
 def branches_in(
-    template: str, path: str, names: Mapping[str, str], values: Any, *, only_comparisons: bool = False
+    template: str,
+    path: str,
+    names: Mapping[str, str],
+    used_by: Callable[[str], object],
+    *,
+    only_comparisons: bool = False,
 ) -> Iterator[Unknown]:
-    """The blocks whose condition is not known. The fingerprint covers the values that they mention, too."""
+    """The blocks whose condition is not known. `used_by` gives what else a block's text brings in."""
     for block in blocks_in(template):
         conditions = [each for each in block.conditions if not only_comparisons or COMPARISONS.intersection(each.words)]
         if subject := next(filter(None, (_unknown_in(each, names) for each in conditions)), None):
-            words = set(re.findall(r"\w+", block.text))
-            mentioned = [(at, value) for at, value in leaves(values) if not words.isdisjoint(at)]
-            yield Unknown(subject, path, fingerprint_of(path, block.text, mentioned), hides=True)
+            yield Unknown(subject, path, fingerprint_of(path, block.text, used_by(block.text)), hides=True)
+
+
+def values_named(values: Any, text: str) -> list[object]:
+    words = set(re.findall(r"[\w-]+", text))
+    return [(path, value) for path, value in leaves(values) if not words.isdisjoint(path)]
+
+
+def files_named(tree: Tree, folder: str, text: str) -> list[object]:
+    """The blob of each file that a text names, by its own path or by that of a folder below or beside `folder`."""
+    paths = {posixpath.normpath(posixpath.join(folder, each)) for each in PATH.findall(text)}
+    named = (path for path in sorted(paths) if not is_within(folder, path))
+    return [tree.files[each] for path in named for each in (path, *tree.under(path)) if each in tree.files]
 
 
 def _unknown_in(action: Action, names: Mapping[str, str]) -> str | None:
