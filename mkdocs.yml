@@ -68,6 +68,7 @@ nav:
       - rules.md
       - rendering.md
       - rendering-flux.md
+      - rendering-helmfile.md
       - rendering-clusters.md
       - remote-sources.md
       - rendering-jsonnet.md

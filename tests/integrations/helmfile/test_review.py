@@ -125,3 +125,8 @@ def test_without_the_program_nothing_that_it_may_read_is_reviewed(reviewed, monk
     base = SHOP | replaced(SHOP, HELMFILE, "releases:", "# Not in any cache.\nreleases:")
     review = reviewed(base, replaced(base, "charts/app/values.yaml", "1", "2"))
     assert (review.reviewed, "brew install helmfile" in reasons(review)) == ([], True)
+
+
+def test_a_file_that_only_a_hidden_branch_reads_is_listed(reviewed):
+    base = one_release('{{ if env "DEBUG" }}{{ readFile "debug.yaml" }}{{ end }}') | {"debug.yaml": "a: 1\n"}
+    assert "the variable DEBUG" in reasons(reviewed(base, {"debug.yaml": "a: 2\n"}))
