@@ -73,3 +73,17 @@ def test_secrets_that_are_kept_out_of_git_do_not_stop_a_review(reviewed):
         APP_CHART | {"helmfile.yaml": state, "api.yaml": "replicaCount: 2\n"}, {"api.yaml": "replicaCount: 3\n"}
     )
     assert (review.reviewed, len(review.changes)) == (["api.yaml"], 1)
+
+
+def test_a_helmfile_that_takes_any_name_has_the_environments_that_its_templates_ask_about(catalog_of):
+    state = (
+        "environments:\n  {{ .Environment.Name }}: {}\n---\nreleases: [{name: api, chart: a/b, values: [v.gotmpl]}]\n"
+    )
+    files = {HELMFILE: state, "v.gotmpl": 'size: {{ if eq $.Environment.Name "prod" "qa" }}2{{ end }}\n'}
+    assert {each.environment for each in catalog_of(files).targets} == {"default", "prod", "qa"}
+
+
+@pytest.mark.parametrize(("ignored", "is_mistake"), [("/made.yaml\n", False), ("made.*\n!made.yaml\n", True)])
+def test_a_missing_base_is_no_mistake_if_git_ignores_it(reviewed, ignored, is_mistake):
+    review = reviewed({".gitignore": ignored}, {"helmfile.yaml": "bases: [made.yaml]\n"})
+    assert (bool(review.findings), review.complete) == (is_mistake, False)

@@ -16,6 +16,7 @@ from mergeops.integrations.helmfile import INTEGRATION
 from mergeops.integrations.helmfile.state.environment import DEFAULT
 from mergeops.integrations.helmfile.state.loader import Inclusion, Loader, State
 from mergeops.integrations.helmfile.templates.evaluator import Templates, each_of
+from mergeops.integrations.helmfile.templates.syntax import actions_in
 from mergeops.integrations.helmfile.templates.unknowns import Trail, UnknownError
 from mergeops.repo.snapshot import is_within
 
@@ -30,6 +31,10 @@ HELMFILE_KEYS = {
 ANY_ENVIRONMENT = "mergeops-any-environment"
 SHARED_VALUES = re.compile(
     r"_.*|all|bases?|common|defaults|globals?|shared|values|versions|secrets?|examples?|template"
+)
+COMPARED_NAMES = re.compile(
+    r'\b(eq|ne) (\$ )?\.Environment \.Name( "[^"]*")+|\b(eq|ne) "[^"]*" (\$ )?\.Environment \.Name'
+    r'|\.Environment \.Name \| (eq|ne) "[^"]*"|\bhas (\$ )?\.Environment \.Name \( list( "[^"]*")+'
 )
 MAX_ENVIRONMENTS = 200
 
@@ -98,7 +103,9 @@ def _root(tree: Tree, templates: Templates, path: str) -> Root:
     def load(environment: str) -> State:
         return Loader(tree, templates, environment).load(Inclusion(path), Trail())[0]
 
-    names = list(dict.fromkeys(_environment_names(tree, load(ANY_ENVIRONMENT)))) or [DEFAULT]
+    names = list(dict.fromkeys(_environment_names(tree, load(ANY_ENVIRONMENT))))
+    if set(names) <= {DEFAULT}:
+        names = sorted({DEFAULT, *_names_compared_with(tree, posixpath.dirname(path))})
     if len(names) > MAX_ENVIRONMENTS:
         state = load(DEFAULT)
         state.error, state.nested = UnknownError(f"{path} has more than {MAX_ENVIRONMENTS} environments."), []
@@ -117,3 +124,13 @@ def _environment_names(tree: Tree, top: State) -> Iterator[str]:
             end = "/" if after.startswith("/") else re.escape(after) + "$"
             matches = map(re.compile(f"{re.escape(before)}([^/]+){end}").match, sorted(tree.files.keys() - read))
             yield from (found[1] for found in matches if found and not SHARED_VALUES.fullmatch(found[1]))
+
+
+def _names_compared_with(tree: Tree, folder: str) -> Iterator[str]:
+    """A helmfile that lists no environments may still take any name, and its templates may ask which it was given."""
+    for path in tree.under(folder):
+        if (path.endswith(".gotmpl") or USUAL_NAME.search(path)) and path not in tree.links:
+            with suppress(InputError):
+                for action in actions_in(tree.text(path)):
+                    for found in COMPARED_NAMES.finditer(" ".join(action.words)):
+                        yield from re.findall(r'"([\w.-]+)"', found[0])

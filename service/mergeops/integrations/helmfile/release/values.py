@@ -11,7 +11,7 @@ from mergeops.apps.documents import YamlError, load_mapping, overlay
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.core.errors import InputError
 from mergeops.integrations.helmfile.state.environment import with_secret_references_replaced
-from mergeops.integrations.helmfile.state.files import RemoteFileError
+from mergeops.integrations.helmfile.state.files import IgnoredFileError, RemoteFileError
 from mergeops.integrations.helmfile.state.merging import as_values
 from mergeops.integrations.helmfile.state.releases import Release
 from mergeops.integrations.helmfile.templates.evaluator import each_of
@@ -90,7 +90,7 @@ def _layers(release: Release, entry: Any) -> list[Layer]:
         return [Layer(dict(with_secret_references_replaced(as_values(entry))))]
     try:
         return [_file_layer(release, path) for path in paths_of(release, release.text("valuesPathPrefix") + entry)]
-    except RemoteFileError as error:
+    except (RemoteFileError, IgnoredFileError) as error:
         return [Layer({}, unseen=error.address)]
 
 

@@ -2,18 +2,20 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.globs import go_path_pattern
+from mergeops.apps.globs import glob, go_path_pattern
 from mergeops.apps.render.rendered import fingerprint_of
-from mergeops.apps.tree import Tree, files_behind
+from mergeops.apps.tree import Tree, ancestors, files_behind
 from mergeops.core.errors import InputError
 from mergeops.integrations.helmfile.templates.evaluator import Templates
 from mergeops.integrations.helmfile.templates.stand_ins import STAND_IN, shown, stand_in
 from mergeops.integrations.helmfile.templates.unknowns import Trail, Unknown, UnknownError, subject_of
 
+COMMENT = re.compile(r"^#.*", re.MULTILINE)
 REMOTE = re.compile(r"\w+::|\w+://")
 # A login may stand before the host, or in any part of the query but `ref`.
 LOGIN = re.compile(r"(?<=://)[^/@]*@|(?<=[?&])(?!ref=)[^&]*&?")
@@ -27,6 +29,14 @@ class RemoteFileError(UnknownError):
 
 class MissingFileError(InputError):
     pass
+
+
+class IgnoredFileError(MissingFileError, UnknownError):
+    """Git ignores the file, so whoever runs Helmfile is meant to supply it."""
+
+    def __init__(self, path: str) -> None:
+        self.address = path
+        super().__init__(f"{path} is kept out of git, so what it holds is not known.")
 
 
 @dataclass(frozen=True)
@@ -55,11 +65,13 @@ class Files:
             self.trail.files |= files_behind(self.tree, self.tree.joined(self.folder, pattern))
             found = [path] if path in self.tree.files or path in self.tree.folders else []
         if not found and missing_file_handler in (None, "Error"):
-            raise MissingFileError(f"There is no file {path}.")
+            raise self._missing(path)
         return found
 
     def text(self, path: str) -> str:
         self.trail.files |= files_behind(self.tree, path)
+        if path not in self.tree.files:
+            raise self._missing(path)
         return self.tree.text(path)
 
     def evaluated(self, path: str, data: dict[str, Any]) -> str:
@@ -87,6 +99,22 @@ class Files:
         except InputError as error:
             raise UnknownError(f"{path} is encrypted as a whole, so not even its keys are known.") from error
         return {key: _without_ciphertext(each, stand_in(name)) for key, each in content.items() if key != "sops"}
+
+    def _missing(self, path: str) -> MissingFileError:
+        return IgnoredFileError(path) if _is_ignored(self.tree, path) else MissingFileError(f"There is no file {path}.")
+
+
+def _is_ignored(tree: Tree, path: str) -> bool:
+    """By the last line of a `.gitignore` that matches it, or a folder above it."""
+    for folder in ancestors(path):
+        rules, inside = posixpath.join(folder, ".gitignore"), path.removeprefix(f"{folder}/")
+        for line in reversed(COMMENT.sub("", tree.text(rules)).split() if rules in tree.files else []):
+            pattern = line.removeprefix("!").rstrip("/")
+            with suppress(InputError):
+                matches = glob(pattern.lstrip("/") if "/" in pattern else f"**/{pattern}")
+                if any(map(matches, filter(None, (inside, *ancestors(inside))))):
+                    return not line.startswith("!")
+    return False
 
 
 def _without_ciphertext(value: Any, replacement: str) -> Any:

@@ -96,7 +96,11 @@ class Loader:
             # The blank lines make the line numbers in an error those of the file.
             part, lines_above = "\n" * lines_above + part, lines_above + part.count("\n") + 2
             if is_old_template:
-                part = self._evaluated(part, state, self._foreseen(part, state, seen))
+                foreseen = self._declarations(part, state, seen)
+                if not is_base and self._is_absent_from(foreseen):
+                    state.fields, state.is_skipped = foreseen, True
+                    return
+                part = self._evaluated(part, state, extended(seen, foreseen, state.files))
             elif state.path.endswith(".gotmpl"):
                 part = self._evaluated(part, state, seen)
             fields = self._with_bases(part, state, seen, is_base=is_base)
@@ -116,10 +120,10 @@ class Loader:
     def _evaluated(self, part: str, state: State, seen: Environment) -> str:
         return self._templates.evaluate(part, seen.template_data(), state.path, state.files.folder, state.files.trail)
 
-    def _foreseen(self, part: str, state: State, seen: Environment) -> Environment:
+    def _declarations(self, part: str, state: State, seen: Environment) -> dict[str, Any]:
         """Before version 1, Helmfile read a part twice, so that its templates could use the values that it declares."""
         declarations = self._evaluated("".join(GIVES_VALUES.findall(f"{part}\n")), state, seen)
-        return extended(seen, self._with_bases(declarations, state, seen, is_base=False), state.files)
+        return self._with_bases(declarations, state, seen, is_base=False)
 
     def _with_bases(self, part: str, state: State, seen: Environment, *, is_base: bool) -> dict[str, Any]:
         own: dict[str, Any] = {}
