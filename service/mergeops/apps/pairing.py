@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from mergeops.apps.catalog.catalog import Catalog, render_together
 from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
 from mergeops.apps.render.rendered import Gap, Rendered
-from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Source, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.resources import Resource, ResourceIdentity
@@ -91,8 +91,13 @@ class Pairing:
         # Only a file that nothing else claims can have stopped being a declaration.
         suspects = (*kept, *(each for each in self._added if each.inferred_from))
         broken = (head.inputs(each) for each in suspects if head.rendered(each).error)
-        opaque = (each.defined_by for each in self._added if all(map(_is_opaque, each.sources)))
+        opaque = (each.defined_by for each in self._added if self._is_opaque(each))
         return {path for path in set().union(*broken, *opaque) & self._changed if path in head.tree.files}
+
+    def _is_opaque(self, target: Target) -> bool:
+        if not all(isinstance(each, OpaqueSource) for each in target.sources):
+            return False
+        return not any(each.when_fetched for each in target.sources) or bool(self._head.rendered(target).omissions)
 
     def _is_obscured(self, gone: Target, obscured: set[str]) -> bool:
         owners = self._base.owners_of(gone)
@@ -209,10 +214,6 @@ def kept_or_relocated(before: Target, after: Target) -> list[Pair]:
     if before.controller and after.controller and before.controller.destination != after.controller.destination:
         return [Pair(before, None, Fate("abandoned", owner_label(before))), Pair(None, after)]
     return [Pair(before, after)]
-
-
-def _is_opaque(source: Source) -> bool:
-    return isinstance(source, OpaqueSource) and not source.when_fetched
 
 
 def _is_same_owner(one: Target, other: Target) -> bool:

@@ -16,7 +16,11 @@ INTEGRATION = Integration(
     reference_tables={"references:TABLE": ["argoproj.io"]},
     finder="catalog:ApplicationFinder",
     owners=[("argoproj.io", "Application"), ("argoproj.io", "ApplicationSet")],
-    renderers={"argocd": "render.renderer:RENDERER", "argocd-fetched": "render.fetching:RENDERER"},
+    renderers={
+        "argocd": "render.renderer:RENDERER",
+        "argocd-fetched": "render.fetching:RENDERER",
+        "argocd-set": "render.fetched_sets:RENDERER",
+    },
     coverage=["coverage:repointed_sources", "coverage:clusters_without_folders", "coverage:unfollowed_clusters"],
     tools=[
         "tools.listing:ListApplications",

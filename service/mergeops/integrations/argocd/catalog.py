@@ -1,5 +1,6 @@
 """Makes a target of each Application, whether it is written or an ApplicationSet generates it."""
 
+import json
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
@@ -9,13 +10,16 @@ from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.finder import Finder
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode
+from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, Controller, OpaqueSource, Pruning, Target
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.render.application_sets import CASCADING_FINALIZER, Expansion, expand
 from mergeops.integrations.argocd.render.clusters import LOCAL_SERVER, Cluster, KnownClusters
+from mergeops.integrations.argocd.render.fetched_sets import FetchedSet
 from mergeops.integrations.argocd.render.generators import has_generator
+from mergeops.integrations.argocd.render.git_generator import OtherRepositoryError
 from mergeops.integrations.argocd.render.parameters import normalized
 from mergeops.integrations.argocd.render.sources import application_sources, own_repository_urls, sources_in, url_of
 from mergeops.integrations.argocd.render.stand_in_fit import stand_in_gap
@@ -29,8 +33,11 @@ def needs_clusters(owner: Declaration) -> bool:
 
 
 def expansion_of(layout: Layout, application_set: Declaration) -> Expansion:
-    known = layout.shared(KnownClusters).seen_by(application_set) if needs_clusters(application_set) else []
-    return expand(layout.tree, application_set.body, known)
+    return expand(layout.tree, application_set.body, _clusters_for(layout, application_set))
+
+
+def _clusters_for(layout: Layout, application_set: Declaration) -> Sequence[Cluster]:
+    return layout.shared(KnownClusters).seen_by(application_set) if needs_clusters(application_set) else []
 
 
 class ApplicationFinder(Finder):
@@ -48,6 +55,12 @@ class ApplicationFinder(Finder):
             elif each.kind == "ApplicationSet":
                 try:
                     applications += self._generated(each)
+                except OtherRepositoryError as error:
+                    clusters_seen = tuple(_clusters_for(self.layout, each))
+                    is_here = origin_name(self.tree) == repository_name(error.address)
+                    yield _unexpanded(
+                        each, error, None if is_here else FetchedSet(json.dumps(each.body), clusters_seen)
+                    )
                 except InputError as error:
                     yield _unexpanded(each, error)
         for application, _ in applications:
@@ -118,9 +131,10 @@ class ApplicationFinder(Finder):
         return TargetNode(target, found.folder, application)
 
 
-def _unexpanded(application_set: Declaration, error: InputError) -> TargetNode:
+def _unexpanded(application_set: Declaration, error: InputError, fetched: FetchedSet | None = None) -> TargetNode:
     digest = fingerprint_of(application_set.body.get("spec"))
     unknown = OpaqueSource(f"The ApplicationSet {application_set.name} was not expanded: {error}.", digest=digest)
+    unknown = replace(unknown, cause="remote", when_fetched=fetched) if fetched else unknown
     namespace = text_at(application_set.body, "metadata", "namespace")
     cascades = not dig(application_set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
     target = Target(
@@ -128,7 +142,9 @@ def _unexpanded(application_set: Declaration, error: InputError) -> TargetNode:
         NO_ENVIRONMENT,
         (unknown,),
         delivery="argocd",
-        controller=Controller(application_set.name, namespace, cascades=cascades, generated_by=application_set.name),
+        controller=Controller(
+            application_set.name, namespace, pruning="automatic", cascades=cascades, generated_by=application_set.name
+        ),
         key=(application_set.reference,),
         home=application_set.home,
         defined_by=application_set.files,

@@ -11,9 +11,12 @@ from tests.samples import (
     application,
     changed_fields,
     chart,
+    claim,
     deployment,
+    dump,
     kustomization,
     line_of,
+    manifest,
     unreviewed,
 )
 
@@ -167,3 +170,25 @@ class TestPinsOfThisRepository:
         }
         edits, _ = edit(files, Promote(app="api", source="staging", destination="prod"))
         assert edits == {"prod/api.yaml": deployment(image="api:1.0")}
+
+
+def test_git_generator_on_another_repository_is_expanded_when_its_set_changes(reviewed, other, git_host, catalog_of):
+    git_host.release("acme/other", v2={"teams/a/api.yaml": deployment(), "teams/b/data.yaml": claim()})
+    git_host.release("acme/other", v3={"teams/a/api.yaml": deployment(image="api:2.0"), "teams/b/data.yaml": None})
+
+    def teams(revision):
+        template = yaml.safe_load(
+            application("{{path.basename}}", repoURL=other, path="{{path}}", targetRevision=revision)
+        )
+        template["metadata"]["finalizers"] = ["resources-finalizer.argocd.argoproj.io"]
+        generator = {"git": {"repoURL": other, "revision": revision, "directories": [{"path": "teams/*"}]}}
+        spec = {"generators": [generator], "template": {key: template[key] for key in ("metadata", "spec")}}
+        return {APP: dump(manifest("ApplicationSet", "teams", "argoproj.io/v1alpha1", spec=spec))}
+
+    assert catalog_of(OWN | teams("v2")).targets
+    assert git_host.requests == []
+
+    review = reviewed({}, teams("v3"))
+
+    assert (changed_fields(review), unreviewed(review)) == ([NEW_IMAGE], "")
+    assert [each.path for each in review.findings if each.resource == "PersistentVolumeClaim/data"] == [APP]

@@ -17,6 +17,7 @@ from mergeops.core.recent import Recent
 from mergeops.core.resources import dig, items_at, leaves
 from mergeops.integrations.argocd.render.clusters import Cluster
 from mergeops.integrations.argocd.render.generators import Generators, has_generator, kinds_of
+from mergeops.integrations.argocd.render.git_generator import FilesOf
 from mergeops.integrations.argocd.render.parameters import Parameters
 from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.integrations.argocd.render.stand_in_fit import guesses_from_paths, missing_path
@@ -53,12 +54,18 @@ class Expansion(NamedTuple):
     """
 
 
-def expand(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster] = ()) -> Expansion:
-    """Raises InputError with a reason that can follow "It was not expanded: "."""
+def expand(
+    tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster] = (), files_of: FilesOf | None = None
+) -> Expansion:
+    """Raises InputError with a reason that can follow "It was not expanded: ".
+
+    Without `files_of`, every git generator reads the tree.
+    """
+    files_of = files_of or (lambda _: tree)
     try:
-        generated = _generated_once(tree, application_set, known)
+        generated = _generated_once(files_of, application_set, known)
         if guesses := _guesses(tree, generated):
-            generated = _generated(tree, application_set, known, guesses)
+            generated = _generated(files_of, application_set, known, guesses)
         expansion = _without_missing_paths(tree, generated)
     except SHAPE_ERRORS as error:
         raise InputError(shape_problem(error)) from None
@@ -70,22 +77,22 @@ def expand(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster]
     return expansion
 
 
-def _generated_once(tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster]) -> list[Generated]:
+def _generated_once(files_of: FilesOf, application_set: dict[str, Any], known: Sequence[Cluster]) -> list[Generated]:
     """A set with no git generator gives the same in every commit."""
-    generate = partial(_generated, tree, application_set, known, {})
+    generate = partial(_generated, files_of, application_set, known, {})
     if any(has_generator(each, "git") for _, each in items_at(application_set, "spec", "generators")):
         return generate()
     return _expanded.get(hashlib.sha256(repr((application_set, known)).encode()).digest(), generate, len)
 
 
 def _generated(
-    tree: Tree, application_set: dict[str, Any], known: Sequence[Cluster], guesses: Mapping[str, Sequence[Guess]]
+    files_of: FilesOf, application_set: dict[str, Any], known: Sequence[Cluster], guesses: Mapping[str, Sequence[Guess]]
 ) -> list[Generated]:
     spec = application_set.get("spec")
     if not isinstance(dig(spec, "template"), dict):
         raise InputError("it has no template")
     templates = Templates(spec)
-    generators = Generators(tree, templates, ClusterChoice(spec, known, guesses))
+    generators = Generators(files_of, templates, ClusterChoice(spec, known, guesses))
     jobs: list[tuple[list[Any], Parameters]] = []
     for _, generator in items_at(spec, "generators"):
         for kind in kinds_of(generator):

@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.documents import load, overlay
-from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.render.clusters import Cluster
-from mergeops.integrations.argocd.render.git_generator import git_parameters
+from mergeops.integrations.argocd.render.git_generator import FilesOf, git_parameters
 from mergeops.integrations.argocd.render.parameters import Parameters, cluster_values
 from mergeops.integrations.argocd.render.stand_ins import ClusterChoice, mentioned_by
 from mergeops.integrations.argocd.render.templates import Templates, flattened, go_text
@@ -45,10 +44,10 @@ def has_generator(generator: Any, wanted: str) -> bool:
 
 class Generators:
     def __init__(
-        self, tree: Tree, templates: Templates, clusters: ClusterChoice, mentioned: Sequence[Cluster] = ()
+        self, files_of: FilesOf, templates: Templates, clusters: ClusterChoice, mentioned: Sequence[Cluster] = ()
     ) -> None:
         """`mentioned` are the clusters that the other generators of a merge speak of."""
-        self._tree, self._templates, self._choice, self._mentioned = tree, templates, clusters, mentioned
+        self._files_of, self._templates, self._choice, self._mentioned = files_of, templates, clusters, mentioned
 
     def generate(self, generator: Any, kind: str, outer: dict[str, Any]) -> list[Parameters]:
         """`outer` holds the parameters of the first generator of any matrix that this one is the second of."""
@@ -83,7 +82,7 @@ class Generators:
         return [Parameters(each) for each in (*elements, *from_text)]
 
     def _git(self, settings: Any, outer: dict[str, Any]) -> list[Parameters]:
-        found = git_parameters(self._tree, settings, for_go=self._templates.are_go)
+        found = git_parameters(self._files_of(settings), settings, for_go=self._templates.are_go)
         return self._with_values(
             [Parameters(values, (file,) if file else ()) for values, file in found], settings, outer
         )
@@ -144,7 +143,7 @@ class Generators:
             others = (each for at, result in enumerate(results) if at != first for each in result)
             mentioned = [each.clusters[0] if each.clusters else mentioned_by(each.values, keys) for each in others]
             if added := [each for each in mentioned if each and each.origin != "registered"]:
-                informed = Generators(self._tree, self._templates, self._choice, [*self._mentioned, *added])
+                informed = Generators(self._files_of, self._templates, self._choice, [*self._mentioned, *added])
                 results[first] = informed._nested(children[first], outer)
         merged, *later = (_by_key(each, keys) for each in results)
         for overrides in later:

@@ -12,6 +12,17 @@ from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.render.parameters import normalized
 from mergeops.integrations.argocd.render.templates import flattened
 
+FilesOf = Callable[[Any], Tree]
+"""Gives the files that a git generator reads."""
+
+
+class OtherRepositoryError(InputError):
+    """A git generator seems to read a repository that is not at hand."""
+
+    def __init__(self, address: object) -> None:
+        super().__init__(f"its git generator finds nothing here, so {address} is taken to be another repository")
+        self.address = address
+
 
 def git_parameters(tree: Tree, git: Any, *, for_go: bool) -> Iterator[tuple[dict[str, Any], str | None]]:
     """Each set of parameters, with the file that it was read from."""
@@ -37,11 +48,9 @@ def _selected(tree: Tree, git: Any, key: str, paths: Collection[str], dialect: C
     wanted = [pattern for pattern, is_excluded in rules if not is_excluded]
     included = {path for pattern in wanted for path in filter(dialect(pattern), paths)}
     # A repository goes by many addresses, so it is recognised by what it holds.
-    if not included and not any(pattern.removeprefix("./").partition("/")[0] in tree.folders for pattern in wanted):
-        raise InputError(
-            f"its git generator finds nothing here, so {dig(git, 'repoURL')} is taken to be another repository. "
-            "Check the Applications with `argocd appset generate`"
-        )
+    has_folder = any(pattern.removeprefix("./").partition("/")[0] in tree.folders for pattern in wanted)
+    if not (included or has_folder or tree.origin):
+        raise OtherRepositoryError(dig(git, "repoURL"))
     unwanted = [dialect(pattern) for pattern, is_excluded in rules if is_excluded]
     return sorted(path for path in included if not any(matches(path) for matches in unwanted))
 
