@@ -69,6 +69,7 @@ nav:
       - rendering.md
       - rendering-flux.md
       - rendering-helmfile.md
+      - rendering-remote.md
       - rendering-clusters.md
       - remote-sources.md
       - rendering-jsonnet.md

@@ -13,8 +13,8 @@ from mergeops.core.resources import dig, leaves
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.integrations.argocd.catalog import expansion_of
+from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.caveats import MODELLED, fields_set_in
-from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.repo.config import load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor

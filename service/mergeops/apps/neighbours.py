@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.inputs import inputs_of, source_closure, submodules_read_by
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.targets import Target
+from mergeops.apps.targets import KustomizeSource, Source, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import Resource
 
@@ -80,6 +81,11 @@ class Neighbours:
         unplaced = (each for each in self.naming_namespace(namespace) if not each.namespace)
         return [*self._in_namespace(namespace), *unplaced]
 
+    def with_remote_parts(self, name: str, namespace: str | None) -> list[Target]:
+        """What is fetched has no text to search. An app's objects, or their namespace, are mostly named after it."""
+        namesakes = (each for each in self._inputs if each.app in name or each.app in (namespace or ""))
+        return [each for each in namesakes if any(map(self._is_partly_remote, each.sources))]
+
     def rendered(self, targets: Iterable[Target]) -> dict[Target, Rendered]:
         distinct = list(dict.fromkeys(targets))
         if len(distinct) > 1:
@@ -93,6 +99,13 @@ class Neighbours:
         # A template or a name prefix may make the name. It then mostly holds the name of the app.
         yield [each for each in self.with_kind(kind) if each.app in name]
         yield self._in_namespace(namespace)
+        yield self.with_remote_parts(name, namespace)
+
+    def _is_partly_remote(self, source: Source) -> bool:
+        tree = self.catalog.tree
+        if source.when_fetched or (isinstance(source, KustomizeSource) and source_closure(tree, source).remote):
+            return True
+        return bool(tree.submodules and submodules_read_by(tree, source, inputs_of(tree, source)))
 
     def _objects_of(self, targets: Iterable[Target]) -> list[Resource]:
         renderings = self.rendered(targets).values()

@@ -231,6 +231,17 @@ class TestReviews:
         (finding,) = reviewed(overlay(address), overlay(address, images=[{"name": "apj", "newTag": "3"}])).findings
         assert finding.rule == "effect/unmatched-image"
 
+    def test_reference_is_resolved_in_another_apps_base(self, reviewed, git_host):
+        classes = dump(manifest("PriorityClass", "tiers-high", "scheduling.k8s.io/v1", value=1))
+        url = git_host.release("acme/tiers", v1={"kustomization.yaml": kustomization("a.yaml"), "a.yaml": classes})
+        files = {"tiers/overlays/prod/kustomization.yaml": kustomization(url), **overlay("api.yaml")}
+        path, pod = "api/overlays/prod/api.yaml", {"priorityClassName": "tiers-high"}
+
+        review = reviewed(files | {path: deployment()}, {path: deployment(pod=pod)})
+        assert (review.findings, [each for each in review.notes if "tiers-high" in each]) == ([], [])
+        review = reviewed({}, {path: deployment(pod={"priorityClassName": "tiers-hihg"})})
+        assert "tiers-high" in review.findings[0].message
+
     def test_secret_in_a_base_is_hidden(self, reviewed, git_host):
         def version(password):
             secret = dump(manifest("Secret", "db", stringData={"password": password}))

@@ -109,6 +109,13 @@ def reshaping_patterns(application_set: Declaration) -> Iterator[str]:
             yield _pattern(posixpath.join(start, rooted), application_set)
 
 
+def deploys_from_its_generators(application_set: Declaration) -> bool:
+    """Whether its Applications read no other repository than its git generators do."""
+    generators = leaves(dig(application_set.body, "spec", "generators"))
+    read = [value for path, value in generators if path[-2:] == ("git", "repoURL")]
+    return all(each.get("repoURL") in read for each in _sources(application_set))
+
+
 def _sources(application_set: Declaration) -> list[dict[str, Any]]:
     spec = dig(application_set.body, "spec", "template", "spec")
     sources = [each for _, each in items_at(spec, "sources")] or [dig(spec, "source")]

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from mergeops.apps.own_repository import origin_address
+from mergeops.apps.own_repository import origin_address, origin_name, repository_name
 from mergeops.apps.render.rendered import Gap, RemoteRevision, Rendered
 from mergeops.apps.tree import Mount, Tree
 from mergeops.core.errors import InputError, MergeopsError
@@ -62,10 +62,12 @@ class RemoteFiles:
     def own_revision(self, tree: Tree, address: str, revision: str) -> Snapshot:
         """Of the repository under review. Its clone may have the tag or the commit, but a branch there may be stale."""
         name = revision if COMMIT.fullmatch(revision) else f"refs/tags/{revision.removeprefix('refs/tags/')}"
-        with suppress(InputError):
-            snapshot = tree.snapshot.at(name)
-            self.fetched.add(RemoteRevision(address, revision))
-            return snapshot
+        # An address may have been taken for this repository's only because both have a folder of one name.
+        if posixpath.basename(origin_name(tree) or "") in ("", posixpath.basename(repository_name(address))):
+            with suppress(InputError):
+                snapshot = tree.snapshot.at(name)
+                self.fetched.add(RemoteRevision(address, revision))
+                return snapshot
         return self.repository(address, revision)
 
     def newest_tag(self, address: str, versions: str, prefix: str = "") -> str:

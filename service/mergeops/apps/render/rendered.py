@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -81,8 +82,8 @@ class Rendered:
 
     def unfetched_unlike(self, other: "Rendered") -> list[Gap]:
         """Its gaps for the remote sources that another rendering of the target either has, or does without."""
-        shared = {gap.remote.address for gap in other.gaps if gap.remote}
-        return [gap for gap in self.gaps if gap.remote and gap.remote.address not in shared]
+        ours, theirs = (Counter(gap.remote.address for gap in each.gaps if gap.remote) for each in (self, other))
+        return [gap for gap in self.gaps if gap.remote and ours[gap.remote.address] > theirs[gap.remote.address]]
 
     def counterpart(self, resource: Resource) -> Resource | None:
         """Of a resource from another rendering."""

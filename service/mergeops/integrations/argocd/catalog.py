@@ -15,13 +15,14 @@ from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import NO_ENVIRONMENT, STAND_IN, Controller, OpaqueSource, Pruning, Target
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
+from mergeops.integrations.argocd.render.addresses import own_repository_urls, sources_in, url_of
 from mergeops.integrations.argocd.render.application_sets import CASCADING_FINALIZER, Expansion, expand
 from mergeops.integrations.argocd.render.clusters import LOCAL_SERVER, Cluster, KnownClusters
 from mergeops.integrations.argocd.render.fetched_sets import FetchedSet
 from mergeops.integrations.argocd.render.generators import has_generator
 from mergeops.integrations.argocd.render.git_generator import OtherRepositoryError
 from mergeops.integrations.argocd.render.parameters import normalized
-from mergeops.integrations.argocd.render.sources import application_sources, own_repository_urls, sources_in, url_of
+from mergeops.integrations.argocd.render.sources import application_sources
 from mergeops.integrations.argocd.render.stand_in_fit import stand_in_gap
 from mergeops.integrations.argocd.render.stand_ins import is_environment_label
 
@@ -85,7 +86,8 @@ class ApplicationFinder(Finder):
         assert controller
         assert application_set
         if gap := stand_in_gap(application_set, application.body, clusters):
-            target = replace(target, sources=(*target.sources, gap))
+            pin = target.pin and replace(target.pin, sources=(*target.pin.sources, gap))
+            target = replace(target, sources=(*target.sources, gap), pin=pin)
         destination = controller.destination or LOCAL_SERVER
         if cluster := next((each for each in clusters if destination in (each.name, each.server)), None):
             is_local = cluster.server == LOCAL_SERVER

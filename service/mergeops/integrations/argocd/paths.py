@@ -11,8 +11,8 @@ from mergeops.apps.tree import from_root
 from mergeops.contracts.node import Node
 from mergeops.contracts.paths import NamedPath, missing_path
 from mergeops.contracts.rule import PlacedViolation
+from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.caveats import revision_of
-from mergeops.integrations.argocd.render.sources import sources_in
 
 
 def missing_paths(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:

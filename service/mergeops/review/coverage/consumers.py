@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from mergeops.apps.catalog.declarations import path_patterns, reshaping_patterns
+from mergeops.apps.catalog.declarations import deploys_from_its_generators, path_patterns, reshaping_patterns
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import diff_values
 from mergeops.apps.fields import spell
@@ -51,7 +51,9 @@ class Consumers:
     def _application_sets(self, path: str) -> Iterator[NotReviewed]:
         """An inferred target stands for an unexpanded set, unless the set renders its folder in a way of its own."""
         readers = [each.after for each in self._comparison.targets if each.after and path in each.paths]
-        declared = {self._folders.get(each.key) or "" for each in readers if each.controller}
+        declared = {
+            folder for each in readers if each.controller and (folder := self._folders.get(each.key)) is not None
+        }
         declared -= {self._folders[each.key] or "" for each in readers if each.inferred_from}
         for name, folders, reshaped in self._unexpanded_sets:
             if any(each(path) for each in reshaped) or any(each(folder) for each in folders for folder in declared):
@@ -138,7 +140,16 @@ class Consumers:
     @cached_property
     def _unexpanded_sets(self) -> list[tuple[str, list[Matcher], list[Matcher]]]:
         """Each one's name, the folders that it may deploy, and the files that it may render in a way of its own."""
-        sets = (each.declaration for each in self._head.nodes if each.declaration)
+        sets = (
+            each.declaration
+            for each in self._head.nodes
+            if each.declaration
+            if not (
+                each.target.sources
+                and each.target.sources[0].when_fetched
+                and deploys_from_its_generators(each.declaration)
+            )
+        )
         patterns = {
             (each.name, tuple(path_patterns(each)), tuple(reshaping_patterns(each)))
             for each in sets

@@ -129,6 +129,8 @@ class Inventory:
         if name and reference.may_be_anywhere:
             # A template or a name prefix may make the name. It then mostly holds the name of the app.
             yield sorted(neighbours.with_kind(kind), key=lambda each: each.app not in name)[:MAX_TARGETS]
+        if name:
+            yield neighbours.with_remote_parts(name, namespace)[:MAX_TARGETS]
 
     def naming(self, word: str, namespace: str | None) -> list[Target]:
         """The targets whose files hold a word. Of too many, only those that also name the namespace."""

@@ -4,7 +4,7 @@ import pytest
 
 from mergeops.apps.catalog.declarations import declarations_in
 from mergeops.apps.documents import load
-from mergeops.integrations.flux.catalog import kustomization_sources
+from mergeops.integrations.flux.render.kustomizations import KustomizationReader
 from mergeops.integrations.flux.render.objects import FluxObjects
 from tests.integrations.flux.render.repositories import (
     DECLARATION,
@@ -155,5 +155,5 @@ class TestWhichConfigMap:
         catalog = catalog_of(self.SHOP | {"clusters/prod/vars.yaml": config_map("vars", SIZE="1")})
         (written,) = declarations_in(catalog.tree, [DECLARATION])
         child = replace(written, owner=replace(written, beside=load(config_map("vars", SIZE="5"))))
-        (source,) = kustomization_sources(catalog.tree, child, FluxObjects(catalog.layout)).sources
+        (source,) = KustomizationReader(catalog.tree, child, FluxObjects(catalog.layout)).sources().sources
         assert [each.value for each in source.variables.defined] == ["5"]

@@ -15,11 +15,11 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.core.resources import dig, items_at, leaves
+from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.clusters import Cluster
 from mergeops.integrations.argocd.render.generators import Generators, has_generator, kinds_of
 from mergeops.integrations.argocd.render.git_generator import FilesOf
 from mergeops.integrations.argocd.render.parameters import Parameters
-from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.integrations.argocd.render.stand_in_fit import guesses_from_paths, missing_path
 from mergeops.integrations.argocd.render.stand_ins import ClusterChoice, Guess
 from mergeops.integrations.argocd.render.templates import Templates

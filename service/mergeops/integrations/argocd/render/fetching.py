@@ -17,17 +17,12 @@ from mergeops.apps.render.renderer import Renderer, render_fetching
 from mergeops.apps.targets import HelmSource, Source
 from mergeops.apps.tree import Mount, Tree, from_root
 from mergeops.core.errors import InputError
+from mergeops.integrations.argocd.render.addresses import is_in_registry, reads_subfolders, sources_in, url_of
 from mergeops.integrations.argocd.render.caveats import revision_of
 from mergeops.integrations.argocd.render.fetched_source import FetchedSource, named_files
 from mergeops.integrations.argocd.render.options import DOWNLOADED_FILE
 from mergeops.integrations.argocd.render.renderer import applied_objects
-from mergeops.integrations.argocd.render.sources import (
-    SourceReader,
-    is_in_registry,
-    reads_subfolders,
-    sources_in,
-    url_of,
-)
+from mergeops.integrations.argocd.render.sources import SourceReader
 from mergeops.remote.fetcher import Fetcher
 
 RANGE = re.compile(r"[<>=^~*]|.*[*|, ]|v?\d+(\.\d+)?\.[xX]")

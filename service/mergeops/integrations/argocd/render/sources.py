@@ -1,26 +1,29 @@
 """The sources of an Application, as Argo CD's repo server would render them."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping, Set
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, DeclaredSources, text_at
-from mergeops.apps.charts import release_inputs
-from mergeops.apps.globs import glob
 from mergeops.apps.kustomizations import kustomization_in
-from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.render.remote_files import submodules_at
 from mergeops.apps.render.rendered import SHAPE_ERRORS, fingerprint_of, shape_problem
-from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, Pin, RemoteChart, Source, pinned_source
-from mergeops.apps.tree import Mount, Tree, files_behind, from_root, links_on_the_way
+from mergeops.apps.targets import HelmSource, KubernetesSource, OpaqueSource, Pin, RemoteChart, Source
+from mergeops.apps.tree import Mount, Tree, files_behind, links_on_the_way
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at, leaves
 from mergeops.integrations.argocd.render import caveats
-from mergeops.integrations.argocd.render.fetched_source import FetchedSource, fetched_source, named_files
+from mergeops.integrations.argocd.render.addresses import (
+    folder_of,
+    is_in_registry,
+    reads_subfolders,
+    remote_chart_of,
+    sources_in,
+    url_of,
+)
+from mergeops.integrations.argocd.render.fetched_source import RemoteParts
 from mergeops.integrations.argocd.render.options import (
     BuildEnvironment,
     Reference,
@@ -64,72 +67,12 @@ def application_sources(tree: Tree, application: Declaration, own_urls: Set[str]
     if application.generated_by:
         gaps += caveats.application_set_gaps(application.generated_by)
     pin = None
-    if revisions := [revision for each in rendered for revision in reader.pins(each)]:
-        deployed = (reader.at_pins(each) or own for each, own in zip(rendered, read, strict=True))
+    if revisions := [revision for each in rendered for revision in reader.remote.pins(each)]:
+        deployed = (reader.remote.at_pins(each) or own for each, own in zip(rendered, read, strict=True))
         is_fixed = all(map(caveats.TAG_OR_COMMIT.fullmatch, revisions))
         pin = Pin(", ".join(dict.fromkeys(revisions)), is_fixed, (*chain(*deployed), *gaps))
-    folder = next((_folder(each) for each in declared if "path" in each), None)
+    folder = next((folder_of(each) for each in declared if "path" in each), None)
     return DeclaredSources((*chain(*read), *gaps), folder, frozenset(reader.files), pin)
-
-
-def sources_in(application: dict[str, Any]) -> list[dict[str, Any]]:
-    """With a hydrator, what is deployed is the rendering of the dry source, by way of another branch."""
-    spec = application.get("spec")
-    listed = [each for _, each in items_at(spec, "sources")] or [dig(spec, "source")]
-    dry = dig(spec, "sourceHydrator", "drySource")
-    return [each for each in ([dry] if dry else listed) if isinstance(each, dict)]
-
-
-def url_of(source: dict[str, Any]) -> str:
-    return re.sub(r"^\w+://|^[^@/]*@|\.git/?$|/$", "", str(source.get("repoURL")).lower()).replace(":", "/")
-
-
-def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
-    """A repository goes by many addresses. One is ours if a folder or a file that it is said to hold is here.
-
-    A fork or a renamed repository is not named at all. But where its own name is in use, no other name is ours.
-    """
-    from_git = [each for each in sources if not each.get("chart") and not is_in_registry(each)]
-    names = {repository_name(each.get("repoURL")) for each in from_git}
-    if len(names) > 1 and (origin := origin_name(tree)) and origin in names:
-        # After a move to another owner, some declarations may still have the old address.
-        from_git = [each for each in from_git if posixpath.basename(url_of(each)) == posixpath.basename(origin)]
-    if own := {url_of(each) for each in from_git if _folder(each) and _has_folder(tree, _folder(each))}:
-        return own
-    written = {str(path) for each in sources for _, path in items_at(each, "helm", "valueFiles")}
-    lent = (path.partition("/") for path in written if path.startswith("$"))
-    present = {reference for reference, _, path in lent if _is_present(tree, path)}
-    if lending := {url_of(each) for each in from_git if f"${each.get('ref')}" in present}:
-        return lending
-    at_root = {url_of(each) for each in from_git if not _folder(each) and ("path" in each or "ref" not in each)}
-    # Every repository has a root, so only the name can tell.
-    name = posixpath.basename(origin_name(tree) or "") if at_root else ""
-    return {each for each in at_root if name in ("", posixpath.basename(each))}
-
-
-def _has_folder(tree: Tree, folder: str) -> bool:
-    return folder in tree.folders or bool(submodules_at(tree, folder, is_whole=True))
-
-
-def _is_present(tree: Tree, path: str) -> bool:
-    """A path with a variable or a wildcard counts if anything could be meant by it."""
-    pattern = re.sub(r"\$\{?\w+\}?|[\[{].*[\]}]", "*", from_root(path))
-    try:
-        return pattern in tree.files or ("*" in pattern and any(map(glob(pattern), tree.files)))
-    except InputError:
-        return False
-
-
-def _folder(source: dict[str, Any]) -> str:
-    return from_root(source.get("path"))
-
-
-def is_in_registry(source: dict[str, Any]) -> bool:
-    return str(source.get("repoURL")).startswith("oci://")
-
-
-def reads_subfolders(source: dict[str, Any]) -> bool:
-    return bool(dig(source, "directory", "recurse"))
 
 
 class SourceReader:
@@ -138,21 +81,22 @@ class SourceReader:
     ) -> None:
         """`lent` has the fetched files that a `$ref` or a URL stands for."""
         self._tree, self._application, self._own_urls, self._lent = tree, application, own_urls, lent or {}
+        self.remote = RemoteParts(tree, application, own_urls)
         self.files: set[str] = set()
         """Those that were read to work out the sources."""
 
     def read(self, declared: dict[str, Any]) -> list[Source]:
         is_local = url_of(declared) in self._own_urls and not declared.get("chart")
-        revision = ", ".join(self.pins(declared))
+        revision = ", ".join(self.remote.pins(declared))
         try:
             source = without_empty_options(declared)
-            sources = list(self._in_submodule(source) or self._local(source) if is_local else self._remote(source))
-            if not (is_local or source.get("chart")) or any(map(self._lacks_values_from_elsewhere, sources)):
+            sources = list((self._in_submodule(source) or self._local(source)) if is_local else self._remote(source))
+            if not (is_local or source.get("chart")) or any(map(self.remote.has_values_for, sources)):
                 assert isinstance(sources[0], KubernetesSource | OpaqueSource)
-                sources[0] = replace(sources[0], when_fetched=self._fetched(declared, reads_pins=False))
+                sources[0] = replace(sources[0], when_fetched=self.remote.fetched(declared, reads_pins=False))
         except InputError as error:
             # The files of another revision may well be in order.
-            sources = [OpaqueSource(str(error), _folder(declared) if is_local else None, is_rejected=not revision)]
+            sources = [OpaqueSource(str(error), folder_of(declared) if is_local else None, is_rejected=not revision)]
         except SHAPE_ERRORS as error:
             sources = [OpaqueSource(f"Its source was not read: {shape_problem(error)}. Correct the Application.")]
             revision = ""
@@ -168,62 +112,21 @@ class SourceReader:
     def read_fetched(self, declared: dict[str, Any]) -> list[Source]:
         """The tree is that of the source's own repository."""
         source = without_empty_options(declared)
-        if not source.get("chart") and self._tree.resolve(_folder(source)) not in self._tree.folders:
-            raise InputError(f"There is no folder {_folder(source)}.")
+        if not source.get("chart") and self._tree.resolve(folder_of(source)) not in self._tree.folders:
+            raise InputError(f"There is no folder {folder_of(source)}.")
         return list(self._remote(source) if source.get("chart") else self._local(source))
-
-    def pins(self, declared: dict[str, Any]) -> list[str]:
-        """The other revisions of this repository that a source reads."""
-        read = (each for each in (declared, *self._lenders(declared)) if not each.get("chart"))
-        revisions = (caveats.revision_of(each.get("targetRevision")) for each in read if url_of(each) in self._own_urls)
-        return list(dict.fromkeys(filter(None, revisions)))
-
-    def at_pins(self, declared: dict[str, Any]) -> list[Source]:
-        """Empty if it reads no other revision of this repository."""
-        return [pinned_source(self._fetched(declared, reads_pins=True))] if self.pins(declared) else []
-
-    def _lacks_values_from_elsewhere(self, source: Source) -> bool:
-        """A file that only another revision of this repository has is read with that pin."""
-        own = {f"${each.get('ref')}" for each in sources_in(self._application.body) if url_of(each) in self._own_urls}
-        holders = {path.partition("/")[0] for path in source.unseen_values} if isinstance(source, HelmSource) else set()
-        return bool(holders) and holders.isdisjoint(own)
-
-    def _lenders(self, declared: dict[str, Any]) -> list[dict[str, Any]]:
-        used = {path.partition("/")[0] for path in named_files(declared)}
-        return [each for each in sources_in(self._application.body) if f"${each.get('ref')}" in used]
-
-    def _fetched(self, declared: dict[str, Any], *, reads_pins: bool) -> FetchedSource:
-        def is_here(source: dict[str, Any]) -> bool:
-            is_pinned = reads_pins and caveats.revision_of(source.get("targetRevision"))
-            return url_of(source) in self._own_urls and not source.get("chart") and not is_pinned
-
-        lenders, inputs = self._lenders(declared), set[str]()
-        references: dict[str, Reference] = {
-            f"${each['ref']}": "here" if is_here(each) else "elsewhere" for each in lenders
-        }
-        environment = BuildEnvironment(self._application.body, self._application.name, declared)
-        # The rendering will report what is wrong.
-        with suppress(InputError, *SHAPE_ERRORS):
-            chart = self._tree.resolve(_folder(declared)) if is_here(declared) else _remote_chart(declared)
-            release = helm_source(self._tree, chart, declared.get("helm"), "", environment, references)
-            inputs = release_inputs(self._tree, release) if lenders or "helm" in declared else set()
-        if is_here(declared):
-            inputs |= submodules_at(self._tree, _folder(declared), is_whole=reads_subfolders(declared))
-        sources = [declared, *lenders]
-        own_urls = self._own_urls & set(map(url_of, sources))
-        return fetched_source(self._application.body, sources, own_urls, inputs, reads_pins=reads_pins)
 
     def _in_submodule(self, source: dict[str, Any]) -> list[Source]:
         """What kind of source it is, and which manifests it has, shows only once the submodule is fetched."""
-        if not submodules_at(self._tree, _folder(source), is_whole=reads_subfolders(source)):
+        if not submodules_at(self._tree, folder_of(source), is_whole=reads_subfolders(source)):
             return []
-        fetched = self._fetched(source, reads_pins=False)
-        return [OpaqueSource("It reads a git submodule.", _folder(source), "remote", when_fetched=fetched)]
+        fetched = self.remote.fetched(source, reads_pins=False)
+        return [OpaqueSource("It reads a git submodule.", folder_of(source), "remote", when_fetched=fetched)]
 
     def _remote(self, source: dict[str, Any]) -> Iterator[Source]:
         if source.get("chart") or is_in_registry(source) or "helm" in source:
             environment = BuildEnvironment(self._application.body, self._application.name, source)
-            yield replace(self._helm(_remote_chart(source), source, environment), by_argocd=True)
+            yield replace(self._helm(remote_chart_of(source), source, environment), by_argocd=True)
             yield from self._gaps(source, None, environment)
             if "plugin" in source:
                 yield OpaqueSource(PLUGIN_LEFT_OUT)
@@ -233,10 +136,10 @@ class SourceReader:
             yield OpaqueSource(reason, cause="remote", fingerprint=fingerprint_of(source, dig(spec, "destination")))
 
     def _local(self, declared: dict[str, Any]) -> Iterator[Source]:
-        tree, folder = self._tree, self._tree.resolve(_folder(declared))
+        tree, folder = self._tree, self._tree.resolve(folder_of(declared))
         name = instance_name(tree, self._application.body, folder)
         paths = override_paths(folder, name)
-        self.files |= links_on_the_way(tree, _folder(declared))
+        self.files |= links_on_the_way(tree, folder_of(declared))
         self.files.update(*(files_behind(tree, path) for path in paths if path in tree.files))
         source = overridden(tree, declared, paths)
         environment = BuildEnvironment(self._application.body, name, source)
@@ -278,15 +181,6 @@ class SourceReader:
                 "which git does not show. Write the name out."
             )
             yield OpaqueSource(reason, fingerprint=fingerprint_of(namespace, source), is_assumption=True)
-
-
-def _remote_chart(source: dict[str, Any]) -> RemoteChart:
-    url, version = str(source.get("repoURL") or ""), str(source.get("targetRevision") or "")
-    if source.get("chart"):
-        return RemoteChart(url if "://" in url else f"oci://{url}", str(source["chart"]), version)
-    if is_in_registry(source):
-        return RemoteChart(*posixpath.split(url.rstrip("/")), version)
-    return RemoteChart("", _folder(source), version)
 
 
 def without_empty_options(source: dict[str, Any]) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from mergeops.apps.targets import STAND_IN, OpaqueSource
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at, leaves
+from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.clusters import Cluster
-from mergeops.integrations.argocd.render.sources import sources_in
 from mergeops.integrations.argocd.render.stand_ins import Guess
 from mergeops.integrations.argocd.render.templates import PLACEHOLDER
 

@@ -26,9 +26,8 @@ def fetched_artifact(
         if not origin:
             raise _unreadable(artifact, f"{artifact.label} is a bucket or is not in git, so it was not fetched.")
         files = tree.of(_fetched(tree, origin, remote, is_own=artifact.place == "other revision"))
-        # An OCI artifact has been packed already, so only `spec.ignore` is left to apply.
-        own_rules = ignore_files_in(files) if artifact.is_git else ()
-        artifact = replace(artifact, ignore_texts=(*own_rules, *artifact.ignore_texts[-1:]))
+        # The last text is `spec.ignore`. Those before it are this commit's.
+        artifact = replace(artifact, ignore_texts=(*ignore_files_in(files), *artifact.ignore_texts[-1:]))
     if origin and origin.has_submodules:
         files = remote.with_submodules(files, folder, is_whole=True)
     for include in artifact.includes:

@@ -11,7 +11,7 @@ from mergeops.apps.tree import from_root
 from mergeops.contracts.node import Node
 from mergeops.contracts.paths import NamedPath, missing_path
 from mergeops.contracts.rule import PlacedViolation
-from mergeops.integrations.flux.catalog import NO_SUCH_PATH
+from mergeops.integrations.flux.render.kustomizations import NO_SUCH_PATH
 
 
 def missing_folder(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
