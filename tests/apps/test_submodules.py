@@ -27,8 +27,8 @@ def bump(git_host, reviewed):
     values = 'size: 1\ndebug: true\ntag: "2.0"\n'
     second = library.commit({"deploy/api.yaml": deployment(image="api:2.0", **PRIVILEGED), "chart/values.yaml": values})
 
-    def review(readers, commit=second):
-        modules = f'[submodule "lib"]\n\tpath = vendor/lib\n\turl = "{git_host.url}/acme/lib.git"\n'
+    def review(readers, commit=second, address=f"{git_host.url}/acme/lib.git"):
+        modules = f'[submodule "lib"]\n\tpath = vendor/lib\n\turl = "{address}"\n'
         return reviewed(
             readers | {".gitmodules": modules, "vendor/lib": Submodule(first)}, {"vendor/lib": Submodule(commit)}
         )
@@ -42,6 +42,12 @@ def test_bump_shows_the_objects_that_change(bump, reader):
     assert ("image", "api:1.0", "api:2.0") in changed_fields(review)
     assert {(each.path, each.line) for each in review.findings} == {("vendor/lib", 1)}
     assert (review.reviewed, unreviewed(review)) == (["vendor/lib"], "")
+
+
+def test_relative_address_starts_from_this_repositorys(bump, checkout, git_host):
+    checkout.git("remote", "add", "origin", f"{git_host.url}/acme/infra.git")
+    review = bump(READERS["kustomization"], address="../lib")
+    assert ("image", "api:1.0", "api:2.0") in changed_fields(review)
 
 
 def test_commit_that_cannot_be_had_is_listed(bump):

@@ -51,7 +51,8 @@ class RepoAccess:
         private_hosts = settings.private_hosts if self.repo.details.private else frozenset()
         # GitHub Enterprise Server may have a private address, and the settings name it.
         is_enterprise = self._github_host != "github.com"
-        return _fetcher(settings, trust, private_hosts | ({self._github_host} if is_enterprise else set()), self._login)
+        private_hosts |= {self._github_host} if is_enterprise else set()
+        return _fetcher(settings, trust, private_hosts, self._login, self.repo.details.clone_url)
 
     def _login(self, source: RemoteSource, protocol: Protocol) -> Login | None:
         is_on_github = protocol == "git" and source.host == self._github_host
@@ -85,10 +86,14 @@ class RepoAccess:
         return RemoteSource.of(self.repo.details.clone_url).host
 
 
-def _fetcher(settings: Settings, trust: Trust, private_hosts: frozenset[str], logins: Logins) -> Fetcher:
+def _fetcher(
+    settings: Settings, trust: Trust, private_hosts: frozenset[str], logins: Logins, own_address: str = ""
+) -> Fetcher:
     if not settings.fetch:
         return OFFLINE
-    return Fetcher(settings.data_dir / "remote", trust, HostPolicy(settings.chart_hosts, private_hosts), logins)
+    return Fetcher(
+        settings.data_dir / "remote", trust, HostPolicy(settings.chart_hosts, private_hosts), logins, own_address
+    )
 
 
 def _app_login(repo: "GitHubRepo") -> Login:

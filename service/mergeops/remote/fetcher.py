@@ -41,8 +41,10 @@ class Fetcher:
         trust: Trust | None = None,
         hosts: HostPolicy | None = None,
         logins: Logins = no_logins,
+        own_address: str = "",
     ) -> None:
-        """With no folder, it fetches nothing."""
+        """With no folder, it fetches nothing. `own_address` is that of a repository whose clone has no `origin`."""
+        self.own_address = own_address
         self.hosts = hosts or HostPolicy()
         self._cache_folder, self._trust, self._logins = cache_folder, trust or Trust.in_everything(), logins
         self._vouches = False

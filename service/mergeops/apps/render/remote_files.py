@@ -102,7 +102,7 @@ class RemoteFiles:
             address = _submodule_address(tree, holder.root if holder else "", path)
             if address.startswith(("./", "../")):
                 around = holder or tree.origin
-                if not (outer := around.address if around else origin_address(tree)):
+                if not (outer := around.address if around else self._fetcher.own_address or origin_address(tree)):
                     raise NotFetchedError("its address is relative, and that of this repository is not known")
                 address = _relative_to(outer, address)
             return Mount(path, self._fetcher.repository(address, commit), at=path, address=address)

@@ -34,7 +34,9 @@ class KustomizationReader:
         spec, namespace = kustomization.body.get("spec"), text_at(kustomization.body, "metadata", "namespace")
         self._spec, self._namespace, self._path = spec, namespace, from_root(dig(spec, "path"))
         self._shaping = json.dumps({key: dig(spec, key) for key in SHAPING_FIELDS})
-        self._variables = variables_of(dig(spec, "postBuild"), lambda *named: self._lookup.find(*named, namespace))
+        self._variables = variables_of(
+            dig(spec, "postBuild"), lambda kind, name: self._lookup.find(kind, name, namespace)
+        )
 
         self._artifact = artifact_of(dig(spec, "sourceRef"), namespace, self._lookup.find, objects.repository)
         self._gaps = (*unknown_field_gaps("Kustomization", kustomization.name, spec), *self._artifact.gaps)
