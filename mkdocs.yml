@@ -73,6 +73,7 @@ nav:
       - rendering-clusters.md
       - remote-sources.md
       - rendering-jsonnet.md
+      - rendering-sops.md
       - security.md
       - architecture.md
       - benchmarks.md

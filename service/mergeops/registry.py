@@ -32,6 +32,7 @@ NAMES = (
     "helmfile",
     "terragrunt",
     "jsonnet",
+    "sops",
 )
 
 
@@ -88,6 +89,8 @@ class Integration:
     """`EditRule`s, for the targets that it, or an integration that requires it, has a part in."""
     unread_file_rules: Sequence[str] = ()
     """`UnreadFileRule`s. The ids of both kinds are described by one of its `RuleSet`s."""
+    file_rules: Mapping[str, str] = field(default_factory=dict)
+    """`FileRule`s, each for the changed files that hold a text before or after the change."""
     values_file_rules: Sequence[str] = ()
     """`StateRule`s for a changed values file as it is written, whether or not a template uses what is in it."""
     coverage: Sequence[str] = ()

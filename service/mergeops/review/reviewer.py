@@ -18,6 +18,7 @@ from mergeops.review.changes import changes_in
 from mergeops.review.contexts import Contexts
 from mergeops.review.coverage.accounting import account_for
 from mergeops.review.coverage.targets import gaps_in, unseen_by_integrations, unseen_in
+from mergeops.review.file_rules import file_gaps, file_hits, file_verdicts
 from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in, team_violations_in
@@ -37,6 +38,7 @@ def redactor_for(comparison: Comparison) -> Redactor:
     stores = (each for each in rendered if each.kind in STORE_ARGUMENTS)
     known = {*secrets_in([*filter(None, sides), *stores]), *comparison.secrets}
     known.update(*(each.was.secrets | each.now.secrets for each in comparison.targets))
+    known.update(*(each.secrets for each in file_verdicts(comparison).values()))
     changed = [each.target for each in comparison.targets if each.changes or each.now.error]
     for side in (comparison.base, comparison.head):
         known.update(secrets_in_values(side.tree, changed))
@@ -91,6 +93,8 @@ def review_change(
     hits += idle_edits.hits()
     hits += [hit for hit in written if not any(_same_secret(hit.finding, other.finding) for other in hits)]
     hits += list(secrets_in_changed_files(comparison, hits))
+    by_file = file_verdicts(comparison)
+    hits += file_hits(by_file, redactor)
     scanner_hits, scanner_gaps = scanned(scanners or {}, comparison, tracers, hits, redactor)
     hits = supplied.with_hits([*hits, *scanner_hits])
     gaps += [*scanner_gaps, *supplied.gaps]
@@ -111,7 +115,8 @@ def review_change(
         if waiver
     )
 
-    account = account_for(comparison, gaps, {hit.finding.path for hit, _ in judged}, supplied.proven)
+    described = list(file_gaps(comparison, by_file))
+    account = account_for(comparison, gaps, {hit.finding.path for hit, _ in judged}, supplied.proven, described)
     account = supplied.with_credit(account)
     review.reviewed, review.ignored = account.reviewed, account.ignored
     for each in account.not_reviewed:

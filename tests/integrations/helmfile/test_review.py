@@ -87,7 +87,7 @@ def test_a_value_that_only_a_hidden_branch_uses_is_listed(reviewed):
 
 def test_a_change_to_an_encrypted_value_is_listed(reviewed):
     base = one_release("a: 1\n", "  secrets: [secrets.yaml]\n") | {"secrets.yaml": "key: ENC[AES256_GCM,data:AA==]\n"}
-    assert "the decrypted text of secrets.yaml" in reasons(reviewed(base, replaced(base, "secrets.yaml", "AA", "BB")))
+    assert "encrypted with SOPS" in reasons(reviewed(base, replaced(base, "secrets.yaml", "AA", "BB")))
 
 
 @pytest.mark.parametrize(

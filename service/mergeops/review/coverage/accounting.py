@@ -22,10 +22,12 @@ def account_for(
     gaps: Iterable[NotReviewed],
     with_findings: Collection[str] = (),
     planned: Collection[TargetChange] = (),
+    described: Collection[NotReviewed] = (),
 ) -> Account:
     """`gaps` are those of the rendered targets. A file with a finding is never ignored.
 
-    For the `planned` targets, a supplied plan shows what the change does.
+    For the `planned` targets, a supplied plan shows what the change does. `described` are files that cannot be
+    reviewed, and of which more is known than any other reason would say.
     """
     base, head = comparison.base, comparison.head
     unread = {each: UnreadFiles(each) for each in (base, head)}
@@ -54,7 +56,10 @@ def account_for(
             unseen.append(NotReviewed(path=path, reason="It was only searched for secrets.", deploys=False))
         elif path not in rendered:
             ignored.append(path)
-    merged = _merged(unseen)
+    known = {each.path for each in described}
+    unseen = [each for each in unseen if each.path not in known or each.is_new]
+    ignored = [path for path in ignored if path not in known]
+    merged = _merged([*unseen, *described])
     return Account(sorted(rendered - {each.path for each in merged}), merged, ignored)
 
 
