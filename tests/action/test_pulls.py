@@ -32,7 +32,8 @@ def test_a_pull_request_keeps_one_summary_over_re_runs_and_pushes(runner, repo):
 def test_a_re_run_that_judges_otherwise_replaces_the_verdict(runner, repo):
     pull = repo.open_pull("maintainer", "Open it up", PRIVILEGED)
     runner.succeeds(pull.opened)
-    repo.push({".github/mergeops.yaml": "review:\n  waivers:\n    - {rule: pods/privileged, reason: Agreed}\n"})
+    waivers = "[{rule: pods/privileged, reason: Agreed}, {rule: invalid/value, reason: Agreed}]"
+    repo.push({".github/mergeops.yaml": f"review:\n  waivers: {waivers}\n"})
     runner.succeeds(pull.opened)
     assert verdicts(repo) == ["failure", "success"]
 

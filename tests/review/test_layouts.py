@@ -125,7 +125,7 @@ class TestBrokenFiles:
         }
         assert {each.path for each in reviewed({"README.md": ""}, files).not_reviewed} == set(files)
 
-    @pytest.mark.parametrize("step", ["review.hits.new_violations", "apps.render.renderer.as_resources"])
+    @pytest.mark.parametrize("step", ["review.hits.new_violations", "integrations.kubernetes.render.as_resources"])
     def test_a_shape_that_nothing_foresaw_is_listed(self, reviewed, monkeypatch, step):
         monkeypatch.setattr(f"mergeops.{step}", lambda *_: int(PASSWORD))
         (gap,) = reviewed({"README.md": ""}, {"k/a.yaml": deployment()}).not_reviewed

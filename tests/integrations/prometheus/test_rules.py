@@ -135,11 +135,10 @@ def test_a_pattern_means_what_it_does_to_prometheus(pattern):
 
 
 @pytest.mark.parametrize("spelling", RAW_SPELLINGS)
-def test_a_port_that_the_service_lacks_is_denied_or_doubted(judged, spelling):
+def test_a_port_that_the_service_lacks_is_denied(judged, spelling):
     named, unnamed = judged(spelling, on_port, "http", "admin")
     assert not named[0]
-    is_beside_its_service = not spelling.startswith("kubernetes")
-    assert "http, metrics" in unnamed[0] if is_beside_its_service else "may scrape nothing" in unnamed[1]
+    assert "http, metrics" in unnamed[0] and "may scrape nothing" in unnamed[0]
 
 
 @pytest.mark.parametrize("odd", [None, 7, "a", [None, 7, []], {"a": {}}])

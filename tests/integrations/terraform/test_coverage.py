@@ -70,6 +70,10 @@ def test_a_change_that_deploys_nothing_unseen_is_complete(reviewed, before, afte
     assert review_of(reviewed, before, after).complete
 
 
+def variable(name):
+    return f'\nvariable "{name}" {{}}\n'
+
+
 VOLUME = '{ persistence = { enabled = true, size = "8Gi" } }'
 PRIVILEGED = "{ securityContext = { privileged = true } }"
 SETTING = 'set {; name = "securityContext.privileged"; value = "%s"; }'
@@ -79,8 +83,8 @@ JUDGED = {
     "set wins": (release(), release(f"values = [yamlencode({PRIVILEGED})]; {SETTING % 'false'}"), []),
     "not new": (values(PRIVILEGED), values(PRIVILEGED).replace("1.0.0", "2.0.0"), []),
     "shrunk": (values(VOLUME), values(VOLUME.replace("8Gi", "1Gi")), ["loss/storage-shrunk"]),
-    "unknown layer": (values(VOLUME), release("values = [var.values]"), []),
-    "unknown section": (values(VOLUME), values("{ persistence = var.persistence }"), []),
+    "unknown layer": (values(VOLUME), release("values = [var.values]") + variable("values"), []),
+    "unknown section": (values(VOLUME), values("{ persistence = var.persistence }") + variable("persistence"), []),
 }
 
 

@@ -141,7 +141,10 @@ def test_a_parent_is_no_way_to_change_argo_cd_itself(planned):
 def test_a_new_source_for_an_existing_project_is_pointed_out(api, planned):
     api.add(project())
     plan = planned(WEB, ONBOARD | {"project": "shop", "create_project": False}).plan
-    assert plan.warnings == [f"Every app of shop may then deploy from {URL}."]
+    assert plan.warnings == [
+        f"Every app of shop may then deploy from {URL}.",
+        "Deployment/api uses Namespace/shop, which does not exist. It cannot be created there.",
+    ]
 
 
 def test_an_edit_that_leaves_the_wiring_alone_needs_no_narrow_project(api, planned):

@@ -171,7 +171,7 @@ ACCEPTED = [
     ),
     (
         'module "queue" {',
-        'resource "terraform_data" "none" {; count = 0; input = local.sizes.asia; }; module "queue" {',
+        'resource "terraform_data" "none" {; count = 0; input = local.sizes["${var.region}-2"]; }; module "queue" {',
     ),
 ]
 
@@ -262,10 +262,11 @@ def test_a_sensitive_value_is_never_quoted(reviewed):
     assert "hunter2" not in review.model_dump_json()
 
 
-def test_a_certain_mistake_refuses_a_plan_and_a_doubtful_one_does_not(planned):
+def test_a_mistake_refuses_a_plan(planned):
     def set_value(key, value):
-        return planned(FILES, {"op": "value.set", "path": "terraform.tfvars", "key": key, "value": value})
+        return planned(FILES, {"op": "value.set", "path": "terraform.tfvars", "key": key, "value": value}).plan
 
-    with pytest.raises(InputError, match="Choose eu or us"):
-        set_value("region", "asia")
-    assert any("No variable `colour` is declared" in each for each in set_value("colour", "red").warnings)
+    risk = set_value("region", "asia").risk
+    assert risk.denied and "Choose eu or us" in " ".join(risk.reasons)
+    with pytest.raises(InputError, match="changes nothing that is deployed"):
+        set_value("colour", "red")
