@@ -3,6 +3,7 @@ import pytest
 from mergeops.core.errors import InputError
 from mergeops.flows.planning import local_scope
 from mergeops.plans.commands import action_for, parse_change
+from mergeops.plans.edits import Promote
 from tests.integrations.helmfile.layouts import APP_CHART, HELMFILE, SHOP, replaced, texts
 
 API, WEB = "values/api.yaml.gotmpl", "values/web.yaml.gotmpl"
@@ -99,3 +100,16 @@ def test_a_file_keeps_its_line_ends_and_its_byte_order_mark(edited):
 def test_what_cannot_be_set_in_a_template_is_refused(edited, command, message):
     with pytest.raises(InputError, match=message):
         edited(SHOP, command)
+
+
+def test_releases_that_take_one_image_from_one_value_move_together(catalog_of):
+    catalog = catalog_of(SHOP | replaced(SHOP, WEB, "WEB_TAG", "API_TAG"))
+    edited = Promote(app="api", source="staging", destination="production").edit(catalog)
+    assert edited.files == {"env/production.env": b'API_TAG: "2.1"\nWEB_TAG: "2.0"\n'}
+    assert edited.warnings == ["This also changes web in production, where the same value sets the same image."]
+
+
+def test_a_value_that_also_sets_another_image_is_left_alone(edited):
+    files = SHOP | {WEB: "image: {repository: acme/web, tag: {{ .Values.API_TAG | quote }} }\n"}
+    with pytest.raises(InputError, match="would also change web in production"):
+        edited(files, "set image api to 3.0 in production")

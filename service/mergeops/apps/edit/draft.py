@@ -97,7 +97,8 @@ class Draft:
             draft = self.with_files(files)
             if not draft or draft.rendered.error or not goal.is_met(draft.sources, draft.rendered):
                 continue
-            if others := draft.others_changed():
+            others = draft.others_changed()
+            if others and not draft._others_follow(goal, self):
                 objection = (
                     f"Changing {goal.describe()} in {', '.join(files)} would also change {_listed(others)}, "
                     f"and there is nowhere to override it for {self.target.label} alone."
@@ -106,7 +107,9 @@ class Draft:
             effects = list(goal.side_effects(self.rendered, draft.rendered))
             warnings = (warning for each in self.sources.editors for warning in each.warnings())
             draft = draft.warning(*_caveats(goal, effects), *warnings)
-            if all(each.is_natural for each in effects):
+            if others:
+                draft = draft.warning(f"This also changes {_listed(others)}, where the same value sets the same image.")
+            elif all(each.is_natural for each in effects):
                 return draft
             second_best = second_best or draft
         if second_best:
@@ -145,8 +148,22 @@ class Draft:
         return self.asked_for - {self.target.key}
 
     def others_changed(self) -> list[str]:
-        others = others_than(self.base, self.target, self._peers)
-        return [each.label for each in changed_among(others, self.base, self.catalog, self.files)]
+        return [each.label for each in self._changed_others]
+
+    @cached_property
+    def _changed_others(self) -> list[Target]:
+        return changed_among(others_than(self.base, self.target, self._peers), self.base, self.catalog, self.files)
+
+    def _others_follow(self, goal: Goal, earlier: "Draft") -> bool:
+        """Whether each other target that this edit changes was made to run the image that is being changed."""
+        for other in self._changed_others:
+            was, now = (counterpart(self.base, each.catalog, other, each.files) for each in (earlier, self))
+            if not was or not now or not any(each.shares_values_with(other) for each in self.sources.editors):
+                return False
+            before, after = earlier.catalog.rendered(was), self.catalog.rendered(now)
+            if before is not after and (after.error or not goal.is_mirrored(before, after)):
+                return False
+        return True
 
 
 Change = Callable[[Draft, EditSubject], Draft]

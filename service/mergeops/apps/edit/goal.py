@@ -66,3 +66,7 @@ class Goal(ABC):
 
     def side_effects(self, before: Rendered, after: Rendered) -> Iterable[SideEffect]:
         return ()
+
+    def is_mirrored(self, before: Rendered, after: Rendered) -> bool:
+        """Whether another target has made the very change that is wanted here, and no other of its kind."""
+        return False

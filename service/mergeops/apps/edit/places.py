@@ -117,6 +117,10 @@ class Editor:
         """What is in a chart, if this system can read it."""
         return {}
 
+    def shares_values_with(self, other: Target) -> bool:
+        """Whether a value that sets one image for both targets is meant to, so that an edit of it may reach both."""
+        return False
+
     def holds_back(self, paths: Collection[str]) -> bool:
         """Whether an edit to these files would render as wanted, but not be deployed."""
         return False

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from mergeops.apps.documents import load
 from mergeops.apps.secret_flows.charts import ChartFlows
+from mergeops.apps.secret_flows.templated_values import passed_to_secrets
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
@@ -59,8 +60,16 @@ class RepositoryFlows:
         if path.endswith(TERRAFORM_SUFFIXES):
             return Flow(self._terraform_inputs)
         if path.endswith(VALUES_SUFFIXES) and "/templates/" not in f"/{path}":
-            return NO_FLOW if is_manifest and not HOLDS_VALUES.search(text) else Flow(self._charts.keys_for(path))
-        return NO_FLOW
+            return NO_FLOW if is_manifest and not HOLDS_VALUES.search(text) else self._of_values(path)
+        return Flow(self._templated) if path.endswith(".env") and self._templated else NO_FLOW
+
+    def _of_values(self, path: str) -> Flow:
+        return Flow(self._charts.keys_for(path) | self._templated)
+
+    @cached_property
+    def _templated(self) -> frozenset[Keys]:
+        has_templates = any(path.endswith((".yaml.gotmpl", ".yml.gotmpl")) for path in self._snapshot.files)
+        return passed_to_secrets(self._snapshot, self._charts.keys_for("")) if has_templates else frozenset()
 
     def is_secret(self, word: str) -> bool:
         if word not in self._verdicts:

@@ -17,9 +17,10 @@ from mergeops.apps.edit.text.data import Settings, as_tree, read
 from mergeops.apps.edit.text.template_file import entries_in, spelled, value_span, with_written_value
 from mergeops.apps.edit.text.yaml_spelling import Indentation, double_quoted
 from mergeops.apps.source_lines import Row, as_written
-from mergeops.apps.targets import HelmSource
+from mergeops.apps.targets import HelmSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.resources import FieldPath
+from mergeops.integrations.helmfile.lines import differing_parts, ends_with, indent, is_parameter, replacement, setting
 from mergeops.integrations.helmfile.sources import ChartRelease
 from mergeops.repo.snapshot import is_binary, split_lines
 
@@ -68,13 +69,18 @@ class HelmfileEditor(Editor):
         for ways in islice(product(*choices), MAX_WAYS):
             yield Rewrite(max(each.doubt for each in ways), [each.assignment for each in ways])
 
+    def shares_values_with(self, other: Target) -> bool:
+        """An API and its workers often take their image's tag from one value of the environment."""
+        ours = self.sources.target
+        return (other.key[0], other.environment, other.cluster) == (ours.key[0], ours.environment, ours.cluster)
+
     def _ways(self, path: FieldPath, old: Any, new: Any) -> list[Way]:
         keys = [step for step in path if isinstance(step, str)]
-        rows = [row for row in self._rows if row.value and (_ends_with(row, keys) or _is_parameter(row, keys))]
+        rows = [row for row in self._rows if row.value and (ends_with(row, keys) or is_parameter(row, keys))]
         ways = [way for row in rows for way in self._through(row, as_written(old), new, MAX_STEPS)]
         if old not in (None, ""):
             alike = (row for row in self._rows if row.value == as_written(old) and row not in rows)
-            ways += [Way(BY_VALUE_ALONE + self._distance(row), _setting(row, new)) for row in alike]
+            ways += [Way(BY_VALUE_ALONE + self._distance(row), setting(row, new)) for row in alike]
         if len(keys) == len(path):
             ways += [Way(AS_OVERRIDE, each) for file in self._values_templates for each in self._added(file, keys, new)]
         return sorted(ways, key=lambda each: each.doubt)
@@ -83,20 +89,20 @@ class HelmfileEditor(Editor):
         """The edits that would make a line give the new value in place of the old."""
         doubt = self._distance(row)
         if "{{" not in row.value:
-            if (part := _replacement(row.value, old, new)) is not None:
-                yield Way(doubt, _setting(row, part))
+            if (part := replacement(row.value, old, new)) is not None:
+                yield Way(doubt, setting(row, part))
                 yield from (Way(AS_OVERRIDE - 0.5 + doubt, each) for each in self._for_this_environment(row, part))
             return
         for found in REFERENCE.finditer(row.text) if steps else ():
             keys = re.findall(r'[^". ]+', found[found.lastindex or 0])
-            for setter in (each for each in self._rows if each is not row and each.value and _ends_with(each, keys)):
+            for setter in (each for each in self._rows if each is not row and each.value and ends_with(each, keys)):
                 yield from (
                     Way(doubt + each.doubt, each.assignment) for each in self._through(setter, old, new, steps - 1)
                 )
-                if (part := _replacement(setter.value, old, new)) is not None:
+                if (part := replacement(setter.value, old, new)) is not None:
                     added = (each for file in self._environments_own for each in self._added(file, keys, part))
                     yield from (Way(AS_OVERRIDE - 1 + doubt, each) for each in added)
-        old_part, new_part = _differing_parts(old, as_written(new))
+        old_part, new_part = differing_parts(old, as_written(new))
         for found in re.compile(rf"(?<![\w.]){re.escape(old_part)}(?![\w.])").finditer(row.text, value_span(row)[0]):
             if old_part and re.fullmatch(r"[\w./:@-]+", new_part):
                 text = row.text[: found.start()] + new_part + row.text[found.end() :]
@@ -117,7 +123,7 @@ class HelmfileEditor(Editor):
         if depth == len(keys) or (parent and parent.value):
             return
         child = next((row for at, row in rows.items() if parent and at[:-1] == tuple(parent.keys)), None)
-        column = _indent(child) if child else _indent(parent) + 2 if parent else 0
+        column = indent(child) if child else indent(parent) + 2 if parent else 0
         lines = list(Indentation().block(as_tree({tuple(keys[depth:]): new}), column))
         number = parent.number if parent else len(split_lines(self.sources.tree.text(file))) + 1
         above = [parent.text] if parent else []
@@ -179,40 +185,3 @@ def _as_values(parameters: Iterable[tuple[str, str]]) -> dict[str, Any]:
         entry = {"name": name, "value": value, "forceString": flag == "--set-string"}
         values = overlay(values, Parameters(FileLocation("", data=[entry])).values)
     return values
-
-
-def _ends_with(row: Row, keys: list[str]) -> bool:
-    return row.keys[-len(keys) :] == keys
-
-
-def _is_parameter(row: Row, keys: list[str]) -> bool:
-    """The `value` of an entry under `set`."""
-    return row.line.key == "value" and row.scopes[1].names.strip(" \"'") == ".".join(keys)
-
-
-def _setting(row: Row, new: Any) -> Assignment:
-    return Assignment(LineLocation(row.path, line=row.number), with_written_value(row, spelled(new, row)))
-
-
-def _indent(row: Row) -> int:
-    return len(row.text) - len(row.text.lstrip())
-
-
-def _replacement(written: str, old: str, new: Any) -> Any:
-    """What a value must become, if it is all or a part of the old text. None if it has no part in the change."""
-    if written == old:
-        return new
-    before, found, after = old.partition(written) if written else ("", "", "")
-    if found and isinstance(new, str) and new.startswith(before) and new.endswith(after):
-        return new.removeprefix(before).removesuffix(after)
-    return None
-
-
-def _differing_parts(old: str, new: str) -> tuple[str, str]:
-    """Such as the two tags of two image references."""
-    ours, theirs = (re.split(r"([/:@=])", each) for each in (old, new))
-    while len(ours) > 1 and len(theirs) > 1 and ours[0] == theirs[0]:
-        ours, theirs = ours[1:], theirs[1:]
-    while len(ours) > 1 and len(theirs) > 1 and ours[-1] == theirs[-1]:
-        ours, theirs = ours[:-1], theirs[:-1]
-    return "".join(ours), "".join(theirs)

@@ -1,6 +1,7 @@
 """Sets the image of one container, through whichever keys spell it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -166,6 +167,11 @@ class RunImage(Goal):
             if other != self.slot and (now := other.within(after)) and now.image != other.image:
                 is_natural = other.image == self.slot.image and not self.is_alone
                 yield SideEffect(f"the image of {other.label}", is_natural)
+
+    def is_mirrored(self, before: Rendered, after: Rendered) -> bool:
+        # Not slot by slot, since a Job's name may hold the tag.
+        old, new = (Counter(each.image for each in image_slots(side, "")) for side in (before, after))
+        return set(old - new) == {self.slot.image} and all(each.satisfies(self.wanted) for each in new - old)
 
     def _as_entry(self, overlay: Overlay) -> Candidate:
         old, new = self.slot.image, self.wanted
