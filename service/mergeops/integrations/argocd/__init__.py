@@ -21,7 +21,12 @@ INTEGRATION = Integration(
         "argocd-fetched": "render.fetching:RENDERER",
         "argocd-set": "render.fetched_sets:RENDERER",
     },
-    coverage=["coverage:repointed_sources", "coverage:clusters_without_folders", "coverage:unfollowed_clusters"],
+    coverage=[
+        "coverage:repointed_sources",
+        "coverage:clusters_without_folders",
+        "coverage:changed_selectors",
+        "coverage:unfollowed_clusters",
+    ],
     tools=[
         "tools.listing:ListApplications",
         "tools.status:GetApplication",

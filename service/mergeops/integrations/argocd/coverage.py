@@ -11,9 +11,10 @@ from mergeops.contracts.rule import Unseen
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.catalog import expansion_of, needs_clusters
-from mergeops.integrations.argocd.render.application_sets import Generated
+from mergeops.integrations.argocd.render.application_sets import Expansion, Generated
 from mergeops.integrations.argocd.render.caveats import revision_of
 from mergeops.integrations.argocd.render.clusters import KnownClusters, cluster_in
+from mergeops.integrations.argocd.render.stand_in_fit import unknown_choice
 
 
 def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
@@ -46,12 +47,12 @@ def clusters_without_folders(comparison: Comparison, target: TargetChange, trace
     base, head = comparison.base, comparison.head
     gone = base.declaration_of(target.before) if target.before and not target.after else None
     if gone and gone.generated_by:
-        for application, path in _left_out(head, gone.generated_by):
+        for application, path in _expansion(head, gone.generated_by).left_out:
             if application.body["metadata"]["name"] == gone.name and target.paths:
                 yield Unseen(target.paths[0], _without_folder(application, path))
     for change in (each for each in target.changes if each.after and each.resource.kind == "ApplicationSet"):
         was, now = (
-            _left_out(catalog, Declaration(side.body, "", frozenset())) if side else []
+            _expansion(catalog, Declaration(side.body, "", frozenset())).left_out if side else []
             for catalog, side in ((base, change.before), (head, change.after))
         )
         # It is another Argo CD's cluster, if that one deploys it.
@@ -62,11 +63,20 @@ def clusters_without_folders(comparison: Comparison, target: TargetChange, trace
                 yield Unseen(tracer.cause(change, ("spec", "generators")).path, _without_folder(application, path))
 
 
-def _left_out(catalog: Catalog, application_set: Declaration) -> list[tuple[Generated, str]]:
+def changed_selectors(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
+    """Every selector is assumed to match the clusters that a merge names, so a new one changes no target."""
+    for change in (each for each in target.changes if each.after and each.resource.kind == "ApplicationSet"):
+        if field := next((each for each in change.fields if {"clusters", "selector"} <= set(each.steps)), None):
+            application_set = Declaration(change.resource.body, "", frozenset())
+            if any(each.is_assumed for each in _expansion(comparison.head, application_set).applications):
+                yield Unseen(tracer.cause(change, field.steps).path, unknown_choice(application_set).reason)
+
+
+def _expansion(catalog: Catalog, application_set: Declaration) -> Expansion:
     try:
-        return expansion_of(catalog.layout, application_set).left_out
+        return expansion_of(catalog.layout, application_set)
     except InputError:
-        return []  # Its own target says why.
+        return Expansion([], [])  # Its own target says why.
 
 
 def _without_folder(application: Generated, path: str) -> str:

@@ -34,8 +34,8 @@ def folders(*paths, value="1"):
     return {f"{each}/map.yaml": dump(manifest("ConfigMap", "web", data={"value": value})) for each in paths}
 
 
-def merged(*names):
-    base = {"clusters": {"values": {"folder": "usual"}}}
+def merged(*names, **settings):
+    base = {"clusters": {"values": {"folder": "usual"}, **settings}}
     listed = {"list": {"elements": [{"nameNormalized": each, "values.folder": each} for each in names]}}
     generator = {"merge": {"mergeKeys": ["nameNormalized"], "generators": [base, listed]}}
     return owner(generator, path="web/{{values.folder}}")
@@ -148,6 +148,14 @@ def test_a_merge_names_clusters_and_a_stand_in_gets_the_defaults(catalog_of, rev
 def test_a_named_cluster_that_comes_to_lack_its_folder_is_listed(reviewed, change):
     review = reviewed(folders("web/usual", "web/prod-eu") | merged("prod-eu"), change)
     assert "which is not there" in reasons_in(review)
+
+
+def test_a_newly_named_cluster_is_reviewed_but_not_a_new_selector_over_it(reviewed):
+    review = reviewed(folders("web/a") | merged("a"), folders("web/b") | merged("a", "b"))
+    assert (("added", "ConfigMap") in changes_in(review), review.complete) == (True, True)
+    assert "which clusters" in reasons_in(
+        reviewed({"README.md": ""}, merged("a", "b", selector={"matchLabels": {"c": "d"}}))
+    )
 
 
 def test_an_override_for_some_clusters_does_not_hide_the_default(catalog_of):

@@ -46,8 +46,8 @@ class Cluster:
     annotations: Mapping[str, str] = field(default_factory=dict)
     files: frozenset[str] = field(default=frozenset(), compare=False)
     """Those that describe it."""
-    origin: Literal["registered", "named", "stand-in"] = "registered"
-    """A `named` cluster is known only from a list or a folder's name, so a selector is just assumed to match it."""
+    origin: Literal["registered", "named", "guessed", "stand-in"] = "registered"
+    """A merge's list has `named` it, or it is `guessed` from a folder. A selector is then only assumed to match it."""
 
     @property
     def is_exact(self) -> bool:

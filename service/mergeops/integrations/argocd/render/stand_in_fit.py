@@ -92,11 +92,11 @@ def stand_in_gap(
             f"with stand-ins for those. A real cluster may get other objects. {LIST_THEM}"
         )
         return OpaqueSource(reason, is_assumption=True)
-    return None if all(each.origin == "registered" for each in clusters) else _unknown_choice(application_set)
+    return None if all(each.origin in ("registered", "named") for each in clusters) else unknown_choice(application_set)
 
 
 @lru_cache(maxsize=1)
-def _unknown_choice(application_set: Declaration) -> OpaqueSource:
+def unknown_choice(application_set: Declaration) -> OpaqueSource:
     reason = (
         f"Git does not show which clusters the ApplicationSet {application_set.name} selects, so stand-ins were used."
     )

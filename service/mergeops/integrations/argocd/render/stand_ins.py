@@ -132,5 +132,5 @@ def _guessed(cluster: Cluster, guess: Guess) -> Cluster:
         {key: guess.get(value, value) for key, value in each.items()} for each in (cluster.labels, cluster.annotations)
     )
     return Cluster(
-        name, unknown_server(name), guess.get(cluster.project, cluster.project), labels, annotations, origin="named"
+        name, unknown_server(name), guess.get(cluster.project, cluster.project), labels, annotations, origin="guessed"
     )
