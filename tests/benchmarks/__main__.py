@@ -1,7 +1,9 @@
 """Runs every benchmark beside its baseline, or those that are named.
 
-CLONES may name a folder with a clone of each public repository, and CHECKOV a checkov program. Without them, both are
-fetched into .cache. It exits 1 if a benchmark failed, and 3 if none could run.
+CLONES may name a folder with a clone of each public repository, and CHECKOV a checkov program. TOFU and MOTO_SERVER
+name those programs. What is not named is fetched into .cache.
+
+It exits 1 if a benchmark failed, and 3 if none could run.
 """
 
 import argparse

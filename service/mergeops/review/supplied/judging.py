@@ -25,6 +25,7 @@ from mergeops.review.hits import hits_in, team_violations_in
 from mergeops.review.result import Change, NotReviewed
 from mergeops.review.supplied.credit import likely_sources
 from mergeops.review.supplied.tracing import SuppliedTracer
+from mergeops.secrets.places import STORE_ARGUMENTS
 from mergeops.secrets.redactor import Redactor
 
 
@@ -35,7 +36,9 @@ def read_supplied(comparison: Comparison, given: SuppliedInputs) -> list[Supplie
         reader = next(each.load(each.supplied[one.kind]) for each in integrations() if one.kind in each.supplied)
         supplied += reader(comparison, one)
     for each in supplied:
-        comparison.secrets.update(each.secrets, secrets_in([*each.shown.was.resources, *each.shown.now.resources]))
+        changed = (side for change in each.shown.changes for side in (change.before, change.after) if side)
+        stores = (one for one in (*each.shown.was.resources, *each.shown.now.resources) if one.kind in STORE_ARGUMENTS)
+        comparison.secrets.update(each.secrets, secrets_in([*changed, *stores]))
     return supplied
 
 

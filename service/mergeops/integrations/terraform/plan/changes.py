@@ -29,9 +29,11 @@ class PlannedResources:
         was, now, changes = Rendered(), Rendered(), []
         for entry in filter(self._is_judged, self._plan.resource_changes):
             before, after = self._sides(entry, withholder)
+            is_unchanged = entry.change.actions == ("no-op",)
+            before = after if is_unchanged else before
             was.resources += filter(None, [before])
             now.resources += filter(None, [after])
-            if entry.change.actions != ("no-op",) and (before or after):
+            if not is_unchanged and (before or after):
                 fields = list(diff_values(before.body, after.body, after)) if before and after else []
                 changes.append(ResourceChange(before, after, fields))
         return SuppliedChange(target, target, was, now, paths, stated=changes)
@@ -47,8 +49,8 @@ class PlannedResources:
         # The plan's expressions leave out `dynamic` blocks.
         own = self._now.of(entry.address)
         written: dict[str, Any] = {key: {"references": []} for key in (own.body if own else ())} | block.expressions
-        # What a replacement forgets is not destroyed.
-        before = None if "forget" in change.actions else change.before
+        # What a replacement forgets is not destroyed. What is unchanged needs only one side.
+        before = None if {"forget", "no-op"}.intersection(change.actions) else change.before
         before, after = with_unknowns(before, change.after, change.after_unknown, written, module)
         if withholder:
             marks, its_own = (change.before_sensitive, change.after_sensitive), Withholder(marked_in(change))

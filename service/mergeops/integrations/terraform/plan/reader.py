@@ -36,6 +36,10 @@ def read_plan(comparison: Comparison, given: SuppliedInput) -> list[SuppliedTarg
         # Where mergeops cannot read the root, it cannot tell whether the plan is from this change.
         if not found.doubt and not own.now.error:
             supplied.stands_for = own
+    elif plan.resource_changes:
+        supplied.notes.append(
+            f"{given.path} fits no Terraform root here, so its lines were found by their words alone."
+        )
     if forgotten := [each.address for each in plan.resource_changes if "forget" in each.change.actions]:
         more = f" and {len(forgotten) - 1} more" if forgotten[1:] else ""
         supplied.notes.append(f"In {given.path}, Terraform stops managing {forgotten[0]}{more}, without destroying.")
