@@ -25,8 +25,8 @@ PlansOption = Annotated[
     list[str] | None,
     typer.Option(
         "--terraform-plan",
-        metavar="[ENV=]FILE",
-        help="Also judge this output of `terraform show -json`. Repeat it for each plan.",
+        metavar="FILE",
+        help="Also judge this output of `terraform show -json`. Repeatable. `ENV=FILE` names its environment.",
     ),
 ]
 RenderedOption = Annotated[

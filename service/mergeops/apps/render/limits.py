@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mergeops.core.programs import find_program
 
@@ -35,7 +35,7 @@ class Limits(NamedTuple):
         limits = f"ulimit -d {self.memory_bytes // 1024}; ulimit -f {self.file_bytes // 512 + 1}; ulimit -c 0"
         return ["/bin/sh", "-c", f'{limits}; exec "$@"', "sh"]
 
-    def ends_in_time(self, leader: subprocess.Popen[bytes]) -> bool:
+    def ends_in_time(self, leader: subprocess.Popen[Any]) -> bool:
         """Waits for the leader of a process group. Either way, the whole group has been ended afterwards."""
         # Popen's own timeout polls, and would notice the end up to 50 ms late.
         waiting = threading.Thread(target=leader.wait, daemon=True)

@@ -7,7 +7,7 @@ import hashlib
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -97,8 +97,8 @@ def _execute(
         home = Path(scratch).resolve()
         _write(home / "work", files)
         with (home / "out").open("w+b") as out, (home / "err").open("w+b") as err:
-            start: Callable[[list[str]], subprocess.Popen[bytes]] = partial(
-                subprocess.Popen[bytes],
+            start = partial(
+                subprocess.Popen,
                 cwd=home / "work",
                 env={**variables, **_environment(home, programs)},
                 stdin=subprocess.DEVNULL,
