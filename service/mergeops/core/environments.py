@@ -39,9 +39,10 @@ class Environments:
             self._names |= {word.lower(): known_as for word in (name, *others)}
 
     def named(self, word: str) -> str | None:
-        if word.lower() not in self._names and (negated := NEGATED_PRODUCTION.fullmatch(word)):
-            word = f"{negated[1]}prod"
-        return self._names.get(word.lower())
+        lower = word.lower()
+        if lower.startswith(("pre", "non")) and lower not in self._names and NEGATED_PRODUCTION.fullmatch(lower):
+            lower = f"{lower[:3]}prod"
+        return self._names.get(lower)
 
     def classify(self, environment: str) -> str | None:
         """`prod-eu` is production. So is a name that could be either."""

@@ -48,6 +48,7 @@ class Catalog:
         self._written = WrittenDeclarations(self.layout)
         self._inputs: dict[Source, set[str]] = {}
         self._borrowed: dict[Source, set[str]] = {}
+        self._deployed: dict[tuple[Source, ...], set[str]] = {}
         self._known_inputs = KnownInputs()
         self._rendered: dict[Target, Rendered] = {}
         self._by_content: dict[Hashable, Rendered] = {}
@@ -146,7 +147,10 @@ class Catalog:
 
     def deployed_inputs(self, target: Target) -> set[str]:
         """Its inputs, without the manifests that it only refers to, such as another target's HelmRepository."""
-        return self.inputs(target).difference(*(self._borrowed[each] for each in target.sources))
+        if (found := self._deployed.get(target.sources)) is None:
+            found = self.inputs(target).difference(*(self._borrowed[each] for each in target.sources))
+            self._deployed[target.sources] = found
+        return set(found)
 
     def rendered(self, target: Target) -> Rendered:
         if target not in self._rendered:

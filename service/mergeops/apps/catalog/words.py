@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ def is_environment(name: str, environments: Environments) -> bool:
     return bool(environments.named(name)) or name.lower() in ONLY_ON_THEIR_OWN
 
 
+@lru_cache(maxsize=8192)
 def environment_word(name: str, environments: Environments) -> str | None:
     """The word of a name that is an environment, as it is spelled there. Production wins over any other."""
     words = words_of(name)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import Any
 
 from mergeops.apps.globs import glob
@@ -22,7 +23,12 @@ def sources_in(application: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def url_of(source: dict[str, Any]) -> str:
-    return re.sub(r"^\w+://|^[^@/]*@|\.git/?$|/$", "", str(source.get("repoURL")).lower()).replace(":", "/")
+    return _plain_address(str(source.get("repoURL")))
+
+
+@lru_cache(maxsize=256)
+def _plain_address(url: str) -> str:
+    return re.sub(r"^\w+://|^[^@/]*@|\.git/?$|/$", "", url.lower()).replace(":", "/")
 
 
 def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
@@ -31,11 +37,15 @@ def own_repository_urls(tree: Tree, sources: list[dict[str, Any]]) -> set[str]:
     A fork or a renamed repository is not named at all. But where its own name is in use, no other name is ours.
     """
     from_git = [each for each in sources if not each.get("chart") and not is_in_registry(each)]
-    names = {repository_name(each.get("repoURL")) for each in from_git}
+    names = set(map(repository_name, {str(each.get("repoURL")) for each in from_git}))
     if len(names) > 1 and (origin := origin_name(tree)) and origin in names:
         # After a move to another owner, some declarations may still have the old address.
         from_git = [each for each in from_git if posixpath.basename(url_of(each)) == posixpath.basename(origin)]
-    if own := {url_of(each) for each in from_git if folder_of(each) and _has_folder(tree, folder_of(each))}:
+    own: set[str] = set()
+    for each in from_git:
+        if url_of(each) not in own and (folder := folder_of(each)) and _has_folder(tree, folder):
+            own.add(url_of(each))
+    if own:
         return own
     written = {str(path) for each in sources for _, path in items_at(each, "helm", "valueFiles")}
     lent = (path.partition("/") for path in written if path.startswith("$"))
