@@ -91,8 +91,8 @@ def review(
     settings = load_settings()
     after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
-    comparison = compare(settings, load_config(before), before, after, local_fetcher(settings))
     scope = callers_reading_scope(context) if context else None
+    comparison = compare(settings, load_config(before), before, after, local_fetcher(settings), scope)
     result = review_by_rules(comparison, scope, settings.scanners, inputs=inputs)
     result.notes += checkout_notes(comparison)
     if scope:

@@ -37,7 +37,7 @@ def _ask_clusters(services: Services, thread: Thread, pull: Pull) -> str:
     trust = PullTrust(services, thread.repo, pull, config)
     if config is None or not trust.gets_dry_run:
         return "[]"
-    comparison = compare(settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main))
+    comparison = compare(settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main), trust.scope)
     binding = settings.bindings[thread.repo.name]
     clusters = Clusters(settings.bound_clusters(thread.repo.name), binding)
     verdicts = try_changes(Contexts(comparison, trust.scope), clusters, binding)

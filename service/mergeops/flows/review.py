@@ -1,7 +1,10 @@
 """Reviews the change between two commits, for the command line and for GitHub alike."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache, partial
+from typing import Any
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
@@ -9,7 +12,7 @@ from mergeops.apps.supplied import SuppliedInputs
 from mergeops.apps.tree import Tree
 from mergeops.contracts.admission import ObjectVerdict
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.flows.fetching import anonymous_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
@@ -26,27 +29,43 @@ from mergeops.review.scanners import ScannerTable
 
 
 def compare(
-    settings: Settings, config: RepoConfig, base: Snapshot, head: Snapshot, fetcher: Fetcher | None = None
+    settings: Settings,
+    config: RepoConfig,
+    base: Snapshot,
+    head: Snapshot,
+    fetcher: Fetcher | None = None,
+    scope: Scope | None = None,
 ) -> Comparison:
-    """From where the head branched off, as a PR shows it."""
+    """From where the head branched off, as a PR shows it. Where git does not say what is deployed, `scope` may."""
     try:
         fork_point = Tree(merge_base(base, head))
     except GitError as error:
         raise InputError("The two commits share no history. In a shallow clone, fetch more of it.") from error
     fetcher = fetcher or anonymous_fetcher(settings, base)
 
+    live = cache(partial(_live_objects, scope)) if scope else None
+
     def compared() -> Comparison:
-        before = Catalog(fork_point, config, fetcher, settings.schema_catalog)
+        before = Catalog(fork_point, config, fetcher, settings.schema_catalog, live)
         return Comparison(before, before.at(fork_point.at(head)))
 
     comparison = compared()
     is_behind = fetcher.learns_from(base.commit) and fork_point.snapshot.commit != base.commit
     if is_behind and comparison.targets and (untrusted := fetcher.untrusted):
         # The default branch may name a source only in a template, which shows once the same targets are rendered there.
-        tip = Catalog(fork_point.at(base), config, fetcher, settings.schema_catalog)
+        tip = Catalog(fork_point.at(base), config, fetcher, settings.schema_catalog, live)
         tip.render_all(tip.by_key[each.target.key] for each in comparison.targets if each.target.key in tip.by_key)
         return comparison if fetcher.untrusted == untrusted else compared()
     return comparison
+
+
+def _live_objects(scope: Scope, api_version: str, kind: str) -> list[dict[str, Any]]:
+    """A cluster that is out of reach, or that lacks the kind, has none."""
+    found: list[dict[str, Any]] = []
+    for reader in filter(None, map(scope.reader_for, scope.clusters)):
+        with suppress(MergeopsError):
+            found += reader.list(reader.kind(kind, api_version))
+    return found
 
 
 def review_by_rules(

@@ -137,7 +137,9 @@ def _review(
     """`config` is None if it has a mistake, and `verdicts` until a dry run has been done."""
     trust = PullTrust(services, thread.repo, pull, config)
     config = config or RepoConfig()
-    comparison = compare(services.settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main))
+    comparison = compare(
+        services.settings, config, *thread.sources.pull_sides(main, pull), trust.fetcher(main), trust.scope
+    )
     inputs = services.supplied.get(pull.head.sha)
     review = review_by_rules(comparison, trust.scope, services.settings.scanners, verdicts or (), inputs)
     awaits_dry_run = verdicts is None and trust.gets_dry_run and _applies_objects(comparison)

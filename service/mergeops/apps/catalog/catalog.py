@@ -13,7 +13,7 @@ from mergeops.apps.catalog import configured
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.graph import Graph
 from mergeops.apps.catalog.inferred import Inference
-from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.catalog.layout import Layout, LiveObjects
 from mergeops.apps.catalog.naming import Naming
 from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.orphans import Orphans, leftovers_among, unused_bases
@@ -38,12 +38,17 @@ class Catalog:
     """The config is given, not read from the tree, because a PR's own must not count."""
 
     def __init__(
-        self, tree: Tree, config: RepoConfig, fetcher: Fetcher = OFFLINE, schema_catalog: str | None = None
+        self,
+        tree: Tree,
+        config: RepoConfig,
+        fetcher: Fetcher = OFFLINE,
+        schema_catalog: str | None = None,
+        live: LiveObjects | None = None,
     ) -> None:
         self.tree, self.config, self.fetcher = tree, config, fetcher
         self.schema_catalog = schema_catalog
         self.environments = config.environment_names()
-        self.layout = Layout(tree, Structure(tree, self.environments), config)
+        self.layout = Layout(tree, Structure(tree, self.environments), config, live)
         self.places, self.tools = Places(self.layout.structure), OtherTools(self.layout)
         self._written = WrittenDeclarations(self.layout)
         self._inputs: dict[Source, set[str]] = {}
@@ -54,7 +59,7 @@ class Catalog:
         self._by_content: dict[Hashable, Rendered] = {}
 
     def at(self, tree: Tree) -> "Catalog":
-        other = Catalog(tree, self.config, self.fetcher, self.schema_catalog)
+        other = Catalog(tree, self.config, self.fetcher, self.schema_catalog, self.layout.live)
         other._by_content, other._known_inputs = self._by_content, self._known_inputs
         return other
 

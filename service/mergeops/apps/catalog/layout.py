@@ -34,11 +34,13 @@ TEMPLATED_LINE = re.compile(rb"^\s*\{[{%]|: +\{\{", re.MULTILINE)
 WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 
 T = TypeVar("T")
+LiveObjects = Callable[[str, str], list[dict[str, Any]]]
+"""Given an API version and a kind, the objects of that kind in the clusters that may be read."""
 
 
 class Layout:
-    def __init__(self, tree: Tree, structure: Structure, config: RepoConfig) -> None:
-        self.tree, self.structure, self.config = tree, structure, config
+    def __init__(self, tree: Tree, structure: Structure, config: RepoConfig, live: LiveObjects | None = None) -> None:
+        self.tree, self.structure, self.config, self.live = tree, structure, config, live
         self.charts = {posixpath.dirname(path) for path in tree.files if posixpath.basename(path) == "Chart.yaml"}
         self.kustomizations = [path for path in tree.files if posixpath.basename(path) in FILE_NAMES]
         self.terraform = [path for path in tree.files if path.endswith((".tf", ".tofu"))]

@@ -21,6 +21,7 @@ from mergeops.integrations.argocd.render.clusters import LOCAL_SERVER, Cluster, 
 from mergeops.integrations.argocd.render.fetched_sets import FetchedSet
 from mergeops.integrations.argocd.render.generators import has_generator
 from mergeops.integrations.argocd.render.git_generator import OtherRepositoryError
+from mergeops.integrations.argocd.render.live_clusters import live_destinations
 from mergeops.integrations.argocd.render.parameters import normalized
 from mergeops.integrations.argocd.render.sources import application_sources
 from mergeops.integrations.argocd.render.stand_in_fit import stand_in_gap
@@ -38,7 +39,10 @@ def expansion_of(layout: Layout, application_set: Declaration) -> Expansion:
 
 
 def _clusters_for(layout: Layout, application_set: Declaration) -> Sequence[Cluster]:
-    return layout.shared(KnownClusters).seen_by(application_set) if needs_clusters(application_set) else []
+    if not needs_clusters(application_set):
+        return []
+    live = live_destinations(layout.live, application_set) if layout.live else []
+    return [*layout.shared(KnownClusters).seen_by(application_set), *live]
 
 
 class ApplicationFinder(Finder):

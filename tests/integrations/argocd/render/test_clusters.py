@@ -5,6 +5,12 @@ from base64 import b64encode
 
 import pytest
 
+from mergeops.contracts.scope import Scope
+from mergeops.core.settings import load_settings
+from mergeops.flows.review import compare
+from mergeops.kube.cluster import Reader
+from mergeops.repo.config import RepoConfig
+from tests.integrations.argocd.objects import argo
 from tests.integrations.argocd.render.shapes import changes_in, echoing, reasons_in, values_in
 from tests.samples import URL, application, dump, manifest
 
@@ -156,6 +162,19 @@ def test_a_newly_named_cluster_is_reviewed_but_not_a_new_selector_over_it(review
     assert "which clusters" in reasons_in(
         reviewed({"README.md": ""}, merged("a", "b", selector={"matchLabels": {"c": "d"}}))
     )
+
+
+def test_live_applications_name_clusters_and_no_secret_is_read(api, snapshot_of, tmp_path):
+    for name, set_name in (("prod-eu", "web"), ("other", "another")):
+        owned = {"ownerReferences": [{"kind": "ApplicationSet", "name": set_name}]}
+        api.add(argo("Application", f"web-{name}", {"project": "shop", "destination": {"name": name}}, **owned))
+    cluster = api.cluster(tmp_path)
+    scope = Scope({"hub": cluster}, lambda _: Reader("hub", cluster), is_local=True)
+    base, head = snapshot_of(folders("web") | owner(ANY)), snapshot_of(folders("web", value="2"))
+    comparison = compare(load_settings(), RepoConfig(), base, head, scope=scope)
+    assert sorted(each.target.label for each in comparison.targets) == ["web in prod-eu/prod", "web in stand-in"]
+    assert api.requests
+    assert "secrets" not in str(api.requests)
 
 
 def test_an_override_for_some_clusters_does_not_hide_the_default(catalog_of):

@@ -47,7 +47,7 @@ class Cluster:
     files: frozenset[str] = field(default=frozenset(), compare=False)
     """Those that describe it."""
     origin: Literal["registered", "named", "guessed", "stand-in"] = "registered"
-    """A merge's list has `named` it, or it is `guessed` from a folder. A selector is then only assumed to match it."""
+    """`named` by a merge or a live Application, or `guessed` from a folder, it is only assumed to match a selector."""
 
     @property
     def is_exact(self) -> bool:

@@ -1,7 +1,7 @@
 """Chooses the clusters for a `clusters` generator, and makes up those that git does not describe.
 
 If no known cluster matches a selector, a stand-in does: one for each value that the selector allows a label. A `merge`
-may name further clusters, and so may the folders and values files that a template's paths could mean.
+may name further clusters. So may the live Applications, and the folders and files that a template's paths could mean.
 """
 
 import json
@@ -38,7 +38,9 @@ class ClusterChoice:
     """For one ApplicationSet. `guesses` holds, by a stand-in's name, the clusters that it may stand for."""
 
     def __init__(self, spec: Any, known: Sequence[Cluster], guesses: Mapping[str, Sequence[Guess]]) -> None:
-        self._spec, self._known, self._guesses = spec, known, guesses
+        self._spec, self._guesses = spec, guesses
+        self._known = [each for each in known if each.origin == "registered"]
+        self._live = [each for each in known if each.origin != "registered"]
         self._names: dict[str, str] = {}
 
     def selected(self, selector: Any, mentioned: Sequence[Cluster]) -> list[Cluster]:
@@ -50,7 +52,7 @@ class ClusterChoice:
             if not requirements_of(selector) and all(each.server != LOCAL_SERVER for each in found):
                 found.append(IN_CLUSTER)
         else:
-            found = self._stand_ins(selector)
+            found, mentioned = self._stand_ins(selector), [*mentioned, *self._live]
         taken = {fact for each in (*self._known, *found) for fact in (normalized(each.name), each.server)}
         required = {key: values[0] for key, values in _allowed_labels(selector).items() if len(values) == 1}
         for cluster in mentioned:
