@@ -55,14 +55,14 @@ def imports_of(
                 wanted += [(posixpath.dirname(path), *each) for each in _written_in(tree.content(path))]
         level = []
         for folder, is_code, written in wanted:
-            path = _located(tree, (folder, *libraries), written, imports.inputs)
-            if not (path := path or _located(tree, [""], installed(written), imports.inputs)):
+            own = _located(tree, (folder, *libraries), written, imports.inputs)
+            if not (found := own or _located(tree, [""], installed(written), imports.inputs)):
                 imports.missing.add(written)
                 continue
-            imports.found[folder, written] = path
-            if is_code and path not in imports.code:
-                imports.code.add(path)
-                level.append(path)
+            imports.found[folder, written] = found
+            if is_code and found not in imports.code:
+                imports.code.add(found)
+                level.append(found)
         wanted = []
     return imports
 

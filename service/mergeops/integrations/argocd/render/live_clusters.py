@@ -16,7 +16,7 @@ def live_destinations(live: LiveObjects, application_set: Declaration) -> list[C
     paths = (path for path, _ in leaves(dig(spec, "generators")) if "clusters" in path)
     generators = {path[: path.index("clusters")] for path in paths}
     written = (text_at(spec, "template", "spec", "destination", key) or "" for key in ("name", "server"))
-    if len(generators) != 1 or len(spec["generators"]) != 1 or "{{" not in "".join(written):
+    if len(generators) != 1 or dig(spec, "generators", 1) or "{{" not in "".join(written):
         return []
     applications = (each for each in live("argoproj.io/v1alpha1", "Application") if _is_owned(each, application_set))
     found = {each.name: each for application in applications for each in _destination(application)}

@@ -56,7 +56,7 @@ def guesses_from_paths(tree: Tree, application: dict[str, Any], cluster: Cluster
     guesses: list[Guess] = []
     for path, is_needed in named_paths(tree, application):
         if STAND_IN in path and (found := list(_matches(tree, path, unknown))):
-            both = [{**old, **new} for old in guesses for new in found if _agree(old, new)]
+            both: list[Guess] = [{**old, **new} for old in guesses for new in found if _agree(old, new)]
             guesses = both if both and is_needed else [*guesses, *(both or found)]
         if len(guesses) > MAX_GUESSES:
             raise InputError(
