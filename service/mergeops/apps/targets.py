@@ -143,7 +143,7 @@ class OpaqueSource(Source):
     reason: str
     folder: str | None = None
     cause: Literal["limit", "remote"] = "limit"
-    """`remote` is content elsewhere that mergeops does not fetch."""
+    """`remote` is content elsewhere that was not fetched."""
     digest: str = ""
     """Of what the declaration does to that content, so that a change to it makes this another source."""
     fingerprint: str | None = None

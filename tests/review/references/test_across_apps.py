@@ -50,7 +50,9 @@ def test_a_tag_bump_looks_nothing_up_and_renders_no_other_target(reviewed, monke
 
     rendered, render = [], catalog.render
     monkeypatch.setattr(
-        catalog, "render", lambda tree, target, *rest: rendered.append(target.app) or render(tree, target, *rest)
+        catalog,
+        "render",
+        lambda tree, target, *rest, **options: rendered.append(target.app) or render(tree, target, *rest, **options),
     )
     monkeypatch.setattr(Neighbours, "_texts", property(lambda _: pytest.fail("Other targets were searched.")))
     review = reviewed({WEB: release("1.0"), SHARED: dump(LOGIN)}, {WEB: release("1.1")})

@@ -42,9 +42,11 @@ class Sharing:
 
 
 def others_than(catalog: Catalog, target: Target, peers: Collection[Chain]) -> list[Target]:
-    """Return the targets that an edit must leave alone."""
+    """Return the targets that an edit must leave alone. One that only repeats another changes with it."""
     asked_for = {target.key, *peers}
-    return [each for each in catalog.targets if each.key not in asked_for and not each.is_terraform]
+    return [
+        each for each in catalog.targets if asked_for.isdisjoint((each.key, each.repeats)) and not each.is_terraform
+    ]
 
 
 def _layered_values(targets: Iterable[Target]) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ class Gap:
     release: str | None = None
     """If set, only this Helm release or Terraform module is missing, and its values stand in for it."""
     cause: Literal["limit", "remote", "download"] = "limit"
-    """`remote` is content elsewhere that mergeops does not fetch, and `download` is a fetch that failed."""
+    """`remote` is content elsewhere that mergeops did not try to fetch, and `download` is a fetch that failed."""
     fingerprint: str | None = None
     """A digest of all that goes into the unseen part. A change that leaves it as it was cannot reach that part."""
     is_assumption: bool = False

@@ -9,10 +9,11 @@ from mergeops.contracts.scope import Scope
 from mergeops.core.settings import load_settings
 from mergeops.flows.review import compare
 from mergeops.kube.cluster import Reader
+from mergeops.plans.edits import Scale
 from mergeops.repo.config import RepoConfig
 from tests.integrations.argocd.objects import argo
 from tests.integrations.argocd.render.shapes import changes_in, echoing, reasons_in, values_in
-from tests.samples import URL, application, dump, manifest
+from tests.samples import URL, application, deployment, dump, manifest
 
 TYPE = {"argocd.argoproj.io/secret-type": "cluster"}
 TOKEN = "k3Jd9sLq0ZxV7bNw2Yt5"
@@ -191,6 +192,17 @@ def test_two_argo_cds_that_share_a_list_show_a_change_once(reviewed):
     for hub in ("one", "two"):
         files[f"hubs/{hub}/kustomization.yaml"] = dump({"namespace": hub, "resources": ["../../argo"]})
     assert changes_in(reviewed(files, folders("web/prod-eu", value="2"))) == [("modified", "ConfigMap")]
+
+
+def test_two_argo_cds_that_share_a_list_do_not_hinder_an_edit(catalog_of):
+    files = folders("web/usual") | merged("prod-eu") | {"web/prod-eu/app.yaml": deployment("web")}
+    files["argo/kustomization.yaml"] = dump({"resources": ["web.yaml"]})
+    for hub in ("one", "two"):
+        files[f"hubs/{hub}/kustomization.yaml"] = dump({"namespace": hub, "resources": ["../../argo"]})
+    catalog = catalog_of(files)
+    repeat = next(each for each in catalog.targets if each.repeats and "web/prod-eu/app.yaml" in catalog.inputs(each))
+    edited = Scale(app=repeat.app, environment=f"{repeat.cluster}/{repeat.environment}", replicas=3).edit(catalog)
+    assert edited.files == {"web/prod-eu/app.yaml": deployment("web", replicas=3).encode()}
 
 
 def test_a_cluster_that_only_a_rendering_describes_is_listed_when_it_changes(reviewed):
