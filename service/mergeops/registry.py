@@ -70,6 +70,8 @@ class Integration:
     """An `Installer`, and the kinds of object for which it is loaded."""
     editor: str | None = None
     """An `Editor`, for the targets that it, or an integration that requires it, has a part in."""
+    promoter: str | None = None
+    """A `Promoter`, for the Terraform targets that it renders. Those have no image, but may have a version."""
 
     tools: Sequence[str] = ()
     """`Tool` classes. Together with its actions, they are the built-in MCP server of the same name."""

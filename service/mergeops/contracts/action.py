@@ -15,6 +15,7 @@ from pydantic.json_schema import SkipJsonSchema
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.fields import Steps
 from mergeops.apps.render.rendered import as_resources
+from mergeops.apps.targets import Target
 from mergeops.contracts.check import Check
 from mergeops.contracts.run import Run
 from mergeops.core.clusters import Cluster
@@ -73,6 +74,10 @@ class Edited:
     warnings: list[str] = field(default_factory=list)
     adds_key: bool = False
     """It sets a key that the file did not have."""
+
+
+Promoter = Callable[[Catalog, Target, Target], Edited]
+"""Gives the second target the version that the first has. Raises InputError if no edit does just that."""
 
 
 class GitAction(Action):

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.edit.draft import on_every_cluster
 from mergeops.apps.edit.goals.count import scale
 from mergeops.apps.edit.goals.image import set_image
@@ -18,8 +19,9 @@ from mergeops.apps.edit.promotion import promote
 from mergeops.apps.edit.text.data_file import DataFile
 from mergeops.apps.edit.text.file_value import has_key, set_value
 from mergeops.apps.edit.workload_fields import EditSubject
+from mergeops.apps.render.renderer import involved_in
 from mergeops.apps.tree import Tree
-from mergeops.contracts.action import Edited, GitAction
+from mergeops.contracts.action import Edited, GitAction, Promoter
 from mergeops.contracts.fields import MAX_REPLICAS
 from mergeops.core.errors import InputError
 from mergeops.repo.commits import is_ancestor, merge_text
@@ -71,7 +73,7 @@ class SetImage(GitAction):
 
 
 class Promote(GitAction):
-    """Carry an app's images, and its chart's version, from one environment to another. Nothing else is carried."""
+    """Carry an app's images, and its chart's or Terragrunt module's version, to another environment. Nothing else."""
 
     op: Literal["promote"] = "promote"
     app: str
@@ -84,13 +86,25 @@ class Promote(GitAction):
         return f"Promote {self.app} from {self.source} to {self.destination}"
 
     def edit(self, catalog: Catalog) -> Edited:
+        named = [each for each in catalog.targets if each.app.lower() == self.app.lower()]
+        if named and all(each.is_terraform for each in named):
+            return self._promote_module(catalog)
         sources, destinations = (EditSubject.find(catalog, self.app, each) for each in (self.source, self.destination))
         draft = promote(catalog, sources, destinations)
         return Edited(dict(draft.files), list(draft.warnings))
 
+    def _promote_module(self, catalog: Catalog) -> Edited:
+        places = (self.source, self.destination)
+        source, destination = (find_target(catalog, self.app, each, with_terraform=True) for each in places)
+        for integration in involved_in(destination, []):
+            if integration.promoter:
+                promoter: Promoter = integration.load(integration.promoter)
+                return promoter(catalog, source, destination)
+        raise InputError(f"{destination.label} is a Terraform root, which has no one version. Use `set` or edit it.")
+
 
 class SetValue(GitAction):
-    """Set one value in a YAML, JSON or tfvars file, and keep every other byte. Missing keys are created."""
+    """Set one value in a YAML, JSON, tfvars or Terragrunt file, and keep every other byte. Missing keys are created."""
 
     op: Literal["value.set"] = "value.set"
     path: str

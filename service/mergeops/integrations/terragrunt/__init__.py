@@ -13,6 +13,7 @@ INTEGRATION = Integration(
     finder="catalog:TerragruntFinder",
     files=r"(^|/)terragrunt(\.stack)?\.hcl$",
     renderers={"terragrunt": "render.renderer:RENDERER", "terragrunt-stack": "render.renderer:UNREAD_RENDERER"},
+    promoter="edit:promote",
     coverage=["coverage:changed_settings", "coverage:unseen_files"],
     target_rules=["rules:new_mistakes", "rules:idle_inputs"],
 )

@@ -1,4 +1,4 @@
-"""A YAML, JSON, tfvars or Jsonnet file. Every edit is read back, and refused unless it did just what was asked."""
+"""A YAML, JSON, HCL or Jsonnet file. Every edit is read back, and refused unless it did just what was asked."""
 
 import codecs
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any
 
 from mergeops.apps.documents import load
 from mergeops.apps.edit.text.data import as_parsed, differences, has, read
+from mergeops.apps.edit.text.hcl_editor import HclFile
 from mergeops.apps.edit.text.jsonnet_literals import JSONNET_SUFFIXES, JsonnetLiterals
 from mergeops.apps.edit.text.object_editor import ObjectFile
 from mergeops.apps.edit.text.yaml_editor import set_in_yaml
@@ -58,6 +59,8 @@ class DataFile:
     def _objects(self) -> ObjectFile | JsonnetLiterals | None:
         if self.path.endswith(JSONNET_SUFFIXES):
             return JsonnetLiterals(self._body)
+        if self.path.endswith(".hcl"):
+            return HclFile(self._body)
         is_json = self.path.lower().endswith(".json")
         return ObjectFile(self._body, is_json) if is_json or self.path.lower().endswith(".tfvars") else None
 

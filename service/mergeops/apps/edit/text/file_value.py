@@ -12,6 +12,7 @@ from typing import Any
 from mergeops.apps.documents import CONSTANTS, plain_scalar
 from mergeops.apps.edit.text.data import Verbatim, as_parsed, differences, has, opened, read
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.text.hcl_editor import SECTIONS
 from mergeops.apps.edit.text.template_file import (
     entries_in,
     is_template,
@@ -44,7 +45,7 @@ IMAGE_KEY = re.compile(r"(^|[_-])(tag|image|digest|sha)$|[a-z](Tag|Image|Digest)
 VERSION_KEY = re.compile(r"(version|revision)$", re.IGNORECASE)
 
 # These would parse as YAML by accident, as one long string or a few stray keys.
-OTHER_FORMATS = (".tf", ".tofu", ".hcl", ".toml", ".ini", ".env", ".properties", ".md", ".txt", ".sh", ".tpl")
+OTHER_FORMATS = (".tf", ".tofu", ".lock.hcl", ".toml", ".ini", ".env", ".properties", ".md", ".txt", ".sh", ".tpl")
 YAML_KEY = re.compile(rb"^[\w.-]+: ", re.MULTILINE)
 ASSIGNMENT = re.compile(rb"^(export )?\w+=", re.MULTILINE)
 
@@ -189,6 +190,8 @@ def has_key(file: DataFile, key: str) -> bool:
 def _choose_document(file: DataFile, steps: Steps) -> tuple[int, Steps]:
     """The one that has most of the key. The key may begin by naming one: `[1]`, `[kind=Service]` or `[name=api]`."""
     documents = dict(enumerate(file.documents))
+    if file.path.endswith(".hcl"):
+        return 0, _in_section(documents[0], steps)
     if len(documents) < 2:
         return 0, steps
     while len(steps) > 1 and isinstance(first := steps[0], int | Selector):
@@ -200,6 +203,14 @@ def _choose_document(file: DataFile, steps: Steps) -> tuple[int, Steps]:
         return closest[0], steps
     choices = [f"{spell((at, *steps))} ({_title(file.documents[at])})" for at in closest or range(len(file.documents))]
     raise ChoiceNeededError(f"{file.path} holds several documents. Which key do you mean?", choices)
+
+
+def _in_section(data: Any, steps: Steps) -> Steps:
+    """In a file of Terragrunt's, `size` means `inputs.size` or `locals.size`, whichever the file has."""
+    if steps[0] in (*data, *SECTIONS):
+        return steps
+    present = [each for each in SECTIONS if each in data] or SECTIONS
+    return min(((each, *steps) for each in present), key=lambda each: steps_missing(data, each))
 
 
 def _names(index: int, document: Any) -> Sequence[int | Selector]:

@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mergeops.apps.edit.text.data import Verbatim, has, with_value
@@ -38,12 +38,15 @@ class ObjectFile:
         added = with_value(_value(node), path, value)[path[0]]
         if not reached and not self.is_json:
             return self._with_assignment(str(path[0]), added)
-        if isinstance(node, Tuple) and node.items:
-            return self._with_item_after(node.items[-1], added)
-        at = self._inside(node, reached)
-        if isinstance(node, Tuple):
-            return self._spliced(at, at, self._spelled(added))
-        return self._with_pair(node, at, self._pair(str(path[0]), added))
+        return self._with_member(node, reached, path[0], added)
+
+    def _with_member(self, holder: Object | Tuple, path: FieldPath, key: str | int, value: Any) -> bytes:
+        if isinstance(holder, Tuple) and holder.items:
+            return self._with_item_after(holder.items[-1], value)
+        at = self._inside(holder, path)
+        if isinstance(holder, Tuple):
+            return self._spliced(at, at, self._spelled(value))
+        return self._with_pair(holder, at, self._pair(str(key), value))
 
     def _root(self) -> Expression:
         if self.is_json:
@@ -80,13 +83,16 @@ class ObjectFile:
             return holder.offset + 1
         # The HCL tree has only the bracket's line, so each bracket there is probed for whose it is.
         bracket, probe, step = (b"{", '"?" = 0,', "?") if isinstance(holder, Object) else (b"[", "0", 0)
-        start = sum(len(line) + 1 for line in self.content.split(b"\n")[: holder.line - 1])
+        start = self._start_of(holder.line)
         for found in re.finditer(re.escape(bracket), self.content[start:].partition(b"\n")[0]):
             at = start + found.end()
             with suppress(InputError):
-                if has(ObjectFile(self._spliced(at, at, probe), False).value(), (*path, step)):
+                if has(replace(self, content=self._spliced(at, at, probe)).value(), (*path, step)):
                     return at
         raise InputError("Its opening bracket was not found.")
+
+    def _start_of(self, line: int) -> int:
+        return sum(len(each) + 1 for each in self.content.split(b"\n")[: line - 1])
 
     def _spliced(self, start: int, end: int, text: str) -> bytes:
         return self.content[:start] + text.encode() + self.content[end:]
