@@ -69,6 +69,8 @@ nav:
       - rendering.md
       - rendering-flux.md
       - rendering-helmfile.md
+      - rendering-terragrunt.md
+      - rendering-terraform-modules.md
       - rendering-remote.md
       - rendering-clusters.md
       - remote-sources.md

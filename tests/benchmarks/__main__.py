@@ -114,6 +114,7 @@ BENCHMARKS = {
     "planted_mistakes": module(lambda needs: list(map(needs.clone, WITH_MISTAKES)), RENDERERS),
     "fixed_commands": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "chart_bumps": module(bumped_charts, RENDERERS),
+    "terragrunt_agreement": module(programs=("terragrunt", "terraform")),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
     "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),

@@ -46,8 +46,8 @@ def test_set_refuses_what_is_no_plain_value(key):
 
 
 def test_a_plan_shows_the_resources_that_an_input_changes(planned):
-    plan = planned(REPO, {"op": "value.set", "path": PROD, "key": "subnet", "value": "private"})
-    assert [(each.environment, each.name) for each in plan.changes] == [("prod", "aws_db_instance.main")]
+    plan = planned(REPO, {"op": "value.set", "path": PROD, "key": "subnet", "value": "private"}).plan
+    assert (plan.blast_radius.environments, plan.blast_radius.resources) == (["prod"], 1)
 
 
 SOURCE = 'terraform {\n  source = "git::https://example.com/modules.git//db?ref=v%s"\n}\n'

@@ -106,6 +106,11 @@ class TestEnvironmentVariables:
         assert (changed(review), review.complete) == ([("prod", "aws_db_instance.main")], True)
         assert [(path, line) for _, path, line in findings(review)] == [("vars/prod.tfvars", 1)]
 
+    def test_each_environment_reads_its_own_file_or_none(self, reviewed):
+        units = {f"live/{name}/db/terragrunt.hcl": UNIT for name in ("production", "sandbox")}
+        review = reviewed(REPO | STAGES | units, UNPROTECTED)
+        assert ([each for each, _ in changed(review)], review.complete) == (["prod", "production"], True)
+
     def test_a_unit_in_no_environment_has_a_target_for_each_file(self, catalog_of):
         files = {"modules/db/main.tf": MODULE, "live/all/db/terragrunt.hcl": UNIT} | STAGES
         assert [each.environment for each in catalog_of(files).targets] == ["dev", "prod"]
@@ -126,6 +131,11 @@ class TestEnvironmentVariables:
         unit = UNIT.replace('"../../../modules//db"', f'get_env("CI") == "1" ? "{released}" : "../../../modules//db"')
         review = reviewed(REPO | {PROD: unit}, {"modules/db/main.tf": MODULE.replace("var.name", '"other"')})
         assert [each for each, _ in changed(review)] == ["dev", "prod"]
+
+    def test_one_that_is_only_a_login_leaves_the_source_known(self, catalog_of):
+        source = 'git::https://ci:${get_env("TOKEN")}@example.com/modules//db?ref=v1'
+        (target,) = catalog_of({PROD: f'terraform {{\n  source = "{source}"\n}}\n'}).targets
+        assert target.sources[0].address == "git::https://example.com/modules//db?ref=v1"
 
     def test_a_module_that_an_unknown_source_may_name_is_listed(self, reviewed):
         unit = UNIT.replace("../../../modules", '${get_env("MODULES")}')

@@ -14,6 +14,7 @@ from mergeops.apps.own_repository import origin_name
 from mergeops.apps.targets import NO_ENVIRONMENT, Source, Target
 from mergeops.apps.tree import ancestors, files_behind
 from mergeops.core.caching import cached_property
+from mergeops.core.environments import Environments
 from mergeops.integrations.terraform.render.reach import Reach
 from mergeops.integrations.terraform.render.scan import Outline, outline
 from mergeops.integrations.terragrunt.config.reader import Reader
@@ -45,7 +46,7 @@ class TerragruntFinder(Finder):
         entries = [Entry(path, posixpath.dirname(path)) for path in self._named(UNIT_FILE)]
         entries = [each for each in entries if each.folder not in templates]
         # The deepest come first, so that a file which they include is never evaluated as a unit.
-        nodes, included = [], set[str]()
+        nodes, included = list[TargetNode](), set[str]()
         for entry in sorted(entries, key=lambda each: -each.path.count("/")):
             if entry.path not in included:
                 included |= survey(self.tree, entry).included
@@ -72,18 +73,20 @@ class TerragruntFinder(Finder):
             place = module_place(Reader(self.tree, bound), found.sources, self._own_name)
             if found.sources or found.generated or found.is_broken or self._outline(place.folder).files:
                 inputs = frozenset(self._inputs(bound, found, place))
-                unit = TerragruntUnit(place.folder, (), None, inputs, entry=bound, module=place.kind)
+                unit = TerragruntUnit(
+                    place.folder, (), None, inputs, entry=bound, module=place.kind, address=place.address
+                )
                 yield _node(unit, folder, home, environment)
 
     def _environments(self, entry: Entry, folder: str) -> list[tuple[str, Entry]]:
-        """An environment variable that picks a file is taken to name one of the unit's folders, if that gives a file.
+        """An environment variable that picks a file is taken to name one of the unit's folders, where one fits.
 
         If the unit lies in no environment's folder, there is a target for each environment that has a file.
         """
         names, environments = folder.split("/"), self.layout.structure.environments
         while choices := survey(self.tree, entry).choices:
-            fitting = {variable: [each for each in names if each in values] for variable, values in choices.items()}
-            if not (implied := [(variable, found[-1]) for variable, found in fitting.items() if found]):
+            fitting = {variable: _implied_value(names, values, environments) for variable, values in choices.items()}
+            if not (implied := [(variable, value) for variable, value in fitting.items() if value]):
                 break
             entry = replace(entry, environment=(*entry.environment, *sorted(implied)))
         if len(choices) != 1 or any(map(environments.classify, names)):
@@ -113,6 +116,17 @@ class TerragruntFinder(Finder):
         """The files of each module that a source with unknown parts may lead to."""
         names = {posixpath.basename(each.partition("?")[0].rstrip("/")) for each in sources}
         return (path for path in self.layout.terraform if posixpath.basename(next(ancestors(path))) in names)
+
+
+def _implied_value(folders: list[str], values: set[str], environments: Environments) -> str | None:
+    """Of a variable for which only some values give a file. `folders` are the names in the unit's path."""
+    for name in reversed(folders):
+        if same := [name] if name in values else sorted(each for each in values if environments.same(each, name)):
+            return same[0]
+    own = next(filter(environments.named, reversed(folders)), None)
+    # If it picks among other environments alone, this one's file is kept out of git.
+    others = [environments.classify(each) for each in values]
+    return own if own and all(others) and environments.classify(own) not in others else None
 
 
 def _node(source: Source, folder: str, home: str, environment: str) -> TargetNode:

@@ -8,11 +8,12 @@ from mergeops.apps.targets import Target
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Edited
 from mergeops.core.errors import InputError
-from mergeops.core.resources import SourceLine
+from mergeops.core.resources import UNKNOWN_PART, SourceLine
 from mergeops.core.versions import is_older
 from mergeops.integrations.terraform.render.remote.addresses import Address, split_address
 from mergeops.integrations.terraform.render.values import lines_of
 from mergeops.integrations.terragrunt.config.entry import member, open_unit
+from mergeops.integrations.terragrunt.module_source import address_in
 from mergeops.integrations.terragrunt.survey import survey
 from mergeops.integrations.terragrunt.unit import unit_of
 
@@ -43,7 +44,8 @@ def _module_of(tree: Tree, target: Target) -> tuple[Address, list[SourceLine]]:
     """Its address, and the lines that go into that."""
     unit = unit_of(target)
     source = member(open_unit(tree, unit.entry).section("terraform"), "source") if unit else None
-    if not source or not isinstance(source.data, str) or not _version(address := split_address(source.data)):
+    text = address_in(source) if source else ""
+    if not source or UNKNOWN_PART in text or not _version(address := split_address(text)):
         raise InputError(f"Git shows no version of the module of {target.label}, so nothing can be promoted.")
     return address, lines_of(source)
 

@@ -7,15 +7,23 @@ from typing import Literal, NamedTuple
 from mergeops.apps.own_repository import repository_name
 from mergeops.core.resources import UNKNOWN_PART
 from mergeops.integrations.terraform.render.remote.addresses import split_address
+from mergeops.integrations.terraform.render.values import Value, innermost_pieces, known_text
 from mergeops.integrations.terragrunt.config.reader import Reader
 
 REMOTE = re.compile(r"\w+::|\w+://|[\w.-]+@|[\w-]+(\.[\w-]+)+/")
+LOGIN = re.compile(r"(?<=https://)[^/]*@")
 DEFAULT_BRANCHES = ("", "HEAD", "main", "master")
 
 
 class ModulePlace(NamedTuple):
     kind: Literal["local", "remote", "unknown"]
     folder: str
+    address: str = ""
+
+
+def address_in(source: Value) -> str:
+    """With a mark in place of what is unknown. A login is left out, since mergeops fetches with its own."""
+    return LOGIN.sub("", "".join(map(known_text, innermost_pieces(source))))
 
 
 def module_place(reader: Reader, sources: Sequence[str], own_name: Callable[[], str | None]) -> ModulePlace:
@@ -28,7 +36,7 @@ def module_place(reader: Reader, sources: Sequence[str], own_name: Callable[[], 
     if len(folders) == 1 and (folder := folders.pop()) is not None:
         return ModulePlace("local", folder)
     is_remote = len(sources) == 1 and REMOTE.match(sources[0]) and UNKNOWN_PART not in sources[0]
-    return ModulePlace("remote" if is_remote else "unknown", own)
+    return ModulePlace("remote", own, sources[0]) if is_remote else ModulePlace("unknown", own)
 
 
 def _local_folder(reader: Reader, source: str) -> str | None:

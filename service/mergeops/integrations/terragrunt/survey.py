@@ -18,6 +18,7 @@ from mergeops.integrations.terragrunt.config.entry import member, open_unit
 from mergeops.integrations.terragrunt.config.file import Config
 from mergeops.integrations.terragrunt.config.functions import READING
 from mergeops.integrations.terragrunt.config.reader import CHECKOUT
+from mergeops.integrations.terragrunt.module_source import address_in
 from mergeops.integrations.terragrunt.unit import Entry
 from mergeops.repo.snapshot import File
 
@@ -56,7 +57,7 @@ def _surveyed(tree: Tree, entry: Entry) -> Survey:
         paths, found.choices = config.reader.files, config.reader.choices
         found.included = {each.path for each in config.included}
         if source := member(config.section("terraform"), "source"):
-            found.sources = [known_text(each) for each in _branches(source)]
+            found.sources = list(dict.fromkeys(map(address_in, _branches(source))))
         extra_arguments(config)
         generated = config.section("generate")
         contents = (member(each, "contents") for each in (generated.members if generated else ()))

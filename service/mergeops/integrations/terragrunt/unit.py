@@ -37,6 +37,8 @@ class TerragruntUnit(TerraformRoot):
 
     entry: Entry
     module: Literal["local", "remote", "unknown"]
+    address: str = ""
+    """Of a remote module."""
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,7 @@ def evaluate_unit(tree: Tree, unit: TerragruntUnit, downloads: Downloads) -> Eva
     config, sources = open_unit(tree, unit.entry), Sources(tree.only(unit.inputs), downloads)
     sources.aliases[CHECKOUT] = ""
     source, arguments = member(config.section("terraform"), "source"), extra_arguments(config)
-    fetched = (
-        sources.remote_module(str(source.data), "") if unit.module == "remote" and source and source.is_known else None
-    )
+    fetched = sources.remote_module(unit.address, "") if unit.module == "remote" else None
     directory = fetched if isinstance(fetched, str) else unit.directory
     is_read = unit.module == "local" or isinstance(fetched, str)
     unread_blocks = lay_out(sources, unit, config, directory)

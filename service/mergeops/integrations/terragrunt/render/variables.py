@@ -60,11 +60,12 @@ def all_inputs(layers: list[Layer]) -> dict[str, Value]:
 
 
 def _given(module: Module, variable: Declaration, layers: list[Layer]) -> Value:
-    block, name, value = variable.block, variable.block.labels[0], None
+    block, name = variable.block, variable.block.labels[0]
+    value: Value | None = None
     for values, is_text in layers:
         if isinstance(values.data, dict) and name in values.data:
-            value = values.data[name].via(values.trace)
-            value = _as_terraform_reads(value, block.expression("type")) if is_text else value
+            given: Value = values.data[name].via(values.trace)
+            value = _as_terraform_reads(given, block.expression("type")) if is_text else given
         elif values.is_opaque:
             if value is None and "default" in block.attributes:
                 value = variable_value(block, None, EvaluationScope(module, variable.path))
