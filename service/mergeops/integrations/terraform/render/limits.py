@@ -11,6 +11,7 @@ MAX_INSTANCES = 2_000
 MAX_RESOURCES = 20_000
 MAX_STEPS = 1_000_000
 MAX_SECONDS = 10
+STEPS_BETWEEN_LOOKS = 32
 
 # A value's size is its characters plus MEMBER_SIZE for each member, however many of them are shared.
 MAX_SIZE = 4_000_000
@@ -32,12 +33,15 @@ class Budget:
 
     def __init__(self) -> None:
         self.depth = 0
-        self._steps = 0
+        self._steps = self._next_look = 0
         self._deadline = time.thread_time() + MAX_SECONDS
 
     def spend(self, size: int = 0) -> None:
         self._steps += 1 + size // SIZE_PER_STEP
         if self._steps > MAX_STEPS:
             raise BudgetError(f"it takes more than {MAX_STEPS:,} steps")
-        if time.thread_time() > self._deadline:
-            raise BudgetError(f"it takes more than {MAX_SECONDS} seconds")
+        # Reading the clock costs more than a step does.
+        if self._steps >= self._next_look:
+            if time.thread_time() > self._deadline:
+                raise BudgetError(f"it takes more than {MAX_SECONDS} seconds")
+            self._next_look = self._steps + STEPS_BETWEEN_LOOKS
