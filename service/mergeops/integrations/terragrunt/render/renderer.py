@@ -20,12 +20,13 @@ from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.remote.downloads import Downloads, Unread
 from mergeops.integrations.terraform.render.renderer import TerraformRenderer
 from mergeops.integrations.terraform.render.sources import Sources
-from mergeops.integrations.terraform.render.values import Arguments, Value, describe, lines_of, make
+from mergeops.integrations.terraform.render.values import Arguments, Value, lines_of, make
 from mergeops.integrations.terragrunt.config.arguments import extra_arguments
 from mergeops.integrations.terragrunt.config.entry import member, open_unit
 from mergeops.integrations.terragrunt.config.failures import problem_of
 from mergeops.integrations.terragrunt.config.file import Config
 from mergeops.integrations.terragrunt.config.reader import CHECKOUT
+from mergeops.integrations.terragrunt.module_source import address_in
 from mergeops.integrations.terragrunt.render import settings
 from mergeops.integrations.terragrunt.render.folder import lay_out
 from mergeops.integrations.terragrunt.render.variables import all_inputs, variable_inputs, variable_layers
@@ -77,7 +78,8 @@ def _may_declare(block: Value) -> bool:
 def _unread_module(unit: TerragruntUnit, source: Value, fetched: str | Unread | None) -> list[Gap]:
     if isinstance(fetched, Unread):
         return [fetched.gap(SOURCE, unit.entry.path)]
-    reason = f"Only a run could tell which module `{describe(source)}` is, so only its inputs were read. Run a plan."
+    address = address_in(source)
+    reason = f"Only a run could tell which module `{address}` is, so only its inputs were read. Run a plan."
     candidates = sorted(filter(file_names.is_configuration, unit.inputs))
     return [Gap(reason, unit.entry.path, SOURCE), *(Gap(reason, path) for path in candidates)]
 
