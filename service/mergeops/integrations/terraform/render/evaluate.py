@@ -16,8 +16,8 @@ from mergeops.integrations.terraform.render.expressions import EvaluationScope
 from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
 from mergeops.integrations.terraform.render.modules import ORIGIN, Module, is_remote
 from mergeops.integrations.terraform.render.remote.downloads import Downloads, Unread
-from mergeops.integrations.terraform.render.remote.unread_files import digest_of_unread_files
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
+from mergeops.integrations.terraform.render.unread_files import digest_of_unread_files
 from mergeops.integrations.terraform.render.values import (
     Arguments,
     Value,
