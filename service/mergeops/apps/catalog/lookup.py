@@ -42,7 +42,9 @@ def _differ_only_by_cluster(targets: Sequence[Target]) -> bool:
     if any(each.environment == NO_ENVIRONMENT for each in targets):
         return False
     is_one_app = len({(each.app, each.environment, each.namespace) for each in targets}) == 1
-    return is_one_app and len({each.cluster for each in targets}) == len(targets)
+    # Two Argo CDs each have a stand-in, for clusters of their own.
+    clusters = {(each.cluster, each.key[0] if each.is_on_stand_in else None) for each in targets}
+    return is_one_app and len(clusters) == len(targets)
 
 
 def _several(catalog: Catalog, name: str, targets: Sequence[Target]) -> ChoiceNeededError:
