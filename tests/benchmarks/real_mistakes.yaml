@@ -17,6 +17,7 @@ govuk-helm-charts:
     - commit: "3a2ad11c8"
       fix: "28aea5d0a"
       what: A value holds a template that the chart does not expand.
+      rule: harm/template-residue
   running:
     - commit: "28aea5d0a"
       fix: "7cc0171c7"
@@ -39,6 +40,11 @@ govuk-infrastructure:
     - commit: "efe091259"
       fix: "6795b484b"
       what: A moved block leaves out the index of a counted resource.
+      rule: terraform/missed-move
+    - commit: "eb1b54152"
+      fix: "21de6aa83"
+      what: A policy attachment is given a role's ARN for its name.
+      rule: terraform/arn-for-name
   running:
     - commit: "264ae9714"
       fix: "5f001a92b"
@@ -64,12 +70,22 @@ govuk-infrastructure:
     - commit: "5cc4a2e5a"
       fix: "bc436293d"
       what: A database's version needs its minor number.
+    - commit: "b0eb93f77"
+      fix: "5c9f7c408"
+      what: A GitHub team's name is misspelt.
+    - commit: "6cb22c54c"
+      fix: "d444b9e51"
+      what: A custom role has permissions that a project's role cannot have.
+    - commit: "ff0c26f94"
+      fix: "455f9f452"
+      what: An alert filters on the wrong label.
 
 homelab:
   files:
     - commit: "b8201c456"
       fix: "c555e84f7"
       what: A new ApplicationSet names the project of another folder, which does not allow its namespaces.
+      rule: reference/unresolved
     - commit: "628bdb53d"
       fix: "0a265cbfd"
       what: Two Ingresses take one host, and one names the Service of another namespace.
@@ -93,12 +109,18 @@ homelab:
     - commit: "9a92b48c9"
       fix: "8d8e0ca87"
       what: Authelia needs an access rule.
+    - commit: "5886c83d8"
+      fix: "d23f71b45"
+      what: A container does not ask for its GPU.
 
 infra-deployments:
   files:
     - commit: "df019ad00"
       fix: "d75b0651f"
       what: An ApplicationSet's merge generator has only one generator.
+    - commit: "fe115cda5"
+      fix: "c2c5e7abb"
+      what: An images entry matches no container.
   running:
     - commit: "d1465fd24"
       fix: "ae6d69cc8"
@@ -115,6 +137,9 @@ infra-deployments:
     - commit: "443bee1f5"
       fix: "f0566b99b"
       what: An exporter's config fails on an absent field.
+    - commit: "bf2deb9fa"
+      fix: "dc0824e0f"
+      what: A role lacks rights that a test needs.
 
 k8s-gitops:
   files:
@@ -127,6 +152,7 @@ k8s-gitops:
     - commit: "413ce708c"
       fix: "ba66bd948"
       what: A nameReference names the wrong field, so valuesFrom misses the generated ConfigMap.
+      rule: reference/unresolved
     - commit: "1aab740be"
       fix: "d945a3a78"
       what: A HelmRelease's OCIRepository is not listed in the kustomization.
@@ -134,6 +160,7 @@ k8s-gitops:
     - commit: "e7764f580"
       fix: "f48b54239"
       what: A HelmRelease looks for its HelmRepository in the wrong namespace.
+      rule: reference/unresolved
     - commit: "46e7a1833"
       fix: "d66f2db6f"
       what: An EnvoyProxy has a field that its CRD does not have.
@@ -143,6 +170,23 @@ k8s-gitops:
     - commit: "ee2fc4bc4"
       fix: "edd33f560"
       what: A ResourceQuota demands a CPU limit that the pods do not set.
+    - commit: "e7764f580"
+      fix: "22e568d8e"
+      what: A new VirtualService is not listed in the kustomization.
+      rule: effect/unlisted-manifest
+    - commit: "6db43e76a"
+      fix: "b0a796e27"
+      what: A Job sets no resources, which its namespace's quota demands.
+    - commit: "8071865f3"
+      fix: "4db3f68c7"
+      what: A kustomization lists a file that is not there.
+      rule: render/broken
+    - commit: "64c7aff86"
+      fix: "56d63aee5"
+      what: A chart's values have a key that its schema forbids.
+    - commit: "5efcbb68e"
+      fix: "73bdf3a97"
+      what: An address names a Service of a chart that lacks the port.
   running:
     - commit: "815de2f10"
       fix: "833125fd0"
@@ -204,12 +248,37 @@ k8s-gitops:
     - commit: "917df7894"
       fix: "7f46209e1"
       what: A config file is mounted where the app does not look.
+    - commit: "dcc1f9a83"
+      fix: "a2a2e047e"
+      what: An app listens only on loopback.
+    - commit: "acae1c091"
+      fix: "21872a55c"
+      what: A game's clients need an IP address, and get a name.
+    - commit: "6db43e76a"
+      fix: "2e9c45be5"
+      what: An image does not exist.
+    - commit: "bc859beb0"
+      fix: "7c1c77537"
+      what: An app reads empty quotes as text.
+    - commit: "2cc9e58ce"
+      fix: "5ac712411"
+      what: An image did not build.
+    - commit: "bae487538"
+      fix: "0e15642c4"
+      what: A game server's type does not suit its clients.
+    - commit: "41c1f02fa"
+      fix: "caa645fad"
+      what: A DNS controller is given a source too many.
+    - commit: "b53b85e04"
+      fix: "d12037d09"
+      what: A DNS record is proxied, which a game's protocol does not survive.
 
 nerc-ocp-config:
   files:
     - commit: "994a08435"
       fix: "47c400dff"
       what: A role's apiGroups has a version in it.
+      rule: effect/versioned-api-group
     - commit: "02a84870e"
       fix: "ae609160e"
       what: A claim asks for 25TiB.
@@ -224,6 +293,7 @@ nerc-ocp-config:
     - commit: "136a95ab5"
       fix: "dc986d6ae"
       what: A Subscription has `Channel` for `channel`.
+      rule: invalid/unknown-field
     - commit: "88335179f"
       fix: "a24117131"
       what: A ConfigMap's binaryData is corrupt.
@@ -236,6 +306,19 @@ nerc-ocp-config:
     - commit: "53e6b55ab"
       fix: "eeaf9cdc4"
       what: A patch empties a KubeletConfig's selector, so it applies to no pool.
+    - commit: "08b8aa369"
+      fix: "25f61c743"
+      what: An ImageStream's image starts with `http://`.
+    - commit: "6921f02d3"
+      fix: "ed8c3cab3"
+      what: A RoleBinding has `Namespace` outside its metadata.
+    - commit: "40747aeab"
+      fix: "08b1eff5f"
+      what: A Certificate is renewed as long before its end as it lasts, and is in the wrong namespace.
+    - commit: "975b39b95"
+      fix: "a128d3bb2"
+      what: An ExternalSecret's dataFrom is a mapping, and not a list.
+      rule: invalid/type
   running:
     - commit: "4612ce4a7"
       fix: "3bb6d163a"
@@ -267,6 +350,12 @@ nerc-ocp-config:
     - commit: "101e1f328"
       fix: "ab2f195ae"
       what: A dashboard filters on a label that the metrics lack.
+    - commit: "9e8ba4332"
+      fix: "a6f3fe3e5"
+      what: A backup's key may not check its bucket.
+    - commit: "0f1f2ccb4"
+      fix: "9d703a0c1"
+      what: A network policy has the wrong range for an outside service.
 
 phalanx:
   files:
@@ -292,6 +381,9 @@ phalanx:
     - commit: "bbd6cfd02"
       fix: "91d34cee9"
       what: A volume is mounted at the wrong path.
+    - commit: "6144d799f"
+      fix: "8fcc7d326"
+      what: An app's own template has a brace too many.
 
 storetheindex:
   files:
@@ -301,6 +393,12 @@ storetheindex:
     - commit: "7cde35970"
       fix: "417f4dbc6"
       what: A copied nameSuffix gives two instances the same names.
+    - commit: "b8a69f8f5"
+      fix: "f47b78167"
+      what: A VolumeSnapshot names a claim that is not there.
+    - commit: "9505a7910"
+      fix: "9306de643"
+      what: A production pod mounts the ConfigMap that an operator creates in development.
   running:
     - commit: "3ae10cc35"
       fix: "3e0e79d45"
@@ -320,3 +418,6 @@ storetheindex:
     - commit: "6404e5bf5"
       fix: "91b147231"
       what: A FoundationDB cluster's label is not its name.
+    - commit: "0cc3c6363"
+      fix: "c6b37e722"
+      what: The names of two node groups' roles are mistyped.
