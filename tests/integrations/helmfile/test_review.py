@@ -7,6 +7,9 @@ from tests.samples import line_of
 API = "values/api.yaml.gotmpl"
 IN_PRODUCTION = '{{ if eq .Environment.Name "production" }}\nsecurityContext: {privileged: true}\n{{ end }}\n'
 IF_DEBUG = '{{ if eq (env "DEBUG") "true" }}\nsecurityContext: {runAsUser: 1}\n{{ end }}\n'
+WITH_A_BRANCH = (
+    SHOP | {API: SHOP[API] + IF_DEBUG} | replaced(SHOP, HELMFILE, "  staging:\n    values: [env/staging.env]\n", "")
+)
 
 
 def reasons(review):
@@ -44,8 +47,7 @@ def test_a_release_that_is_switched_off_loses_its_objects(reviewed):
     [(API, "api.{{", "www.{{"), (HELMFILE, "- name: web\n", "- name: web\n    timeout: 600\n")],
 )
 def test_a_change_beside_what_is_unknown_is_fully_reviewed(reviewed, path, old, new):
-    base = SHOP | {API: SHOP[API] + IF_DEBUG}
-    assert reviewed(base, replaced(base, path, old, new)).reviewed == [path]
+    assert reviewed(WITH_A_BRANCH, replaced(WITH_A_BRANCH, path, old, new)).reviewed == [path]
 
 
 @pytest.mark.parametrize(
@@ -71,8 +73,7 @@ def test_a_change_beside_what_is_unknown_is_fully_reviewed(reviewed, path, old, 
     ],
 )
 def test_what_no_rendering_shows_is_listed(reviewed, path, old, new, reason):
-    base = SHOP | {API: SHOP[API] + IF_DEBUG}
-    review = reviewed(base, replaced(base, path, old, new))
+    review = reviewed(WITH_A_BRANCH, replaced(WITH_A_BRANCH, path, old, new))
     assert (review.complete, review.reviewed) == (False, [])
     assert reason in reasons(review)
 
