@@ -15,11 +15,13 @@ PLACEHOLDER = re.compile(
     r"change|dummy|placeholder|replace|to.?be.?set|todo|initial|^none$|^unset$|^x+$", re.IGNORECASE
 )
 GITLAB_SUBJECT = re.compile(r"project_path:[^:]+:ref_type:[^:]+:ref(?::[^:]+)?")
+# Teams keep these in a secret store only to hand them on.
+AWS_RESOURCE_ID = re.compile(r"(?:ami|eni|fs|i|lt|sg|snap|subnet|tgw|vol|vpc|vpce)-[0-9a-f]{8}(?:[0-9a-f]{9})?")
 
 
 def clear_text(resource: Resource) -> Iterator[Violation]:
     for field, place, value in placed_values(resource.body, Place(kind=resource.kind)):
-        if not isinstance(value, str) or _is_keyword(resource, field, value):
+        if not isinstance(value, str) or _is_keyword(resource, field, value) or AWS_RESOURCE_ID.fullmatch(value):
             continue
         if isinstance(value, Sensitive) and not place.storage:
             place = place._replace(storage=Storage.FEEDS)
