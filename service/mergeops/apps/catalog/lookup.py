@@ -42,8 +42,14 @@ def _differ_only_by_cluster(targets: Sequence[Target]) -> bool:
     if any(each.environment == NO_ENVIRONMENT for each in targets):
         return False
     is_one_app = len({(each.app, each.environment, each.namespace) for each in targets}) == 1
-    # Two Argo CDs each have a stand-in, for clusters of their own.
-    clusters = {(each.cluster, each.key[0] if each.is_on_stand_in else None) for each in targets}
+    # Two Argo CDs may each have a stand-in, or share a list of clusters of which each really has only some.
+    clusters = {
+        (
+            each.cluster,
+            each.key[0] if each.remote_cluster and each.controller and each.controller.generated_by else None,
+        )
+        for each in targets
+    }
     return is_one_app and len(clusters) == len(targets)
 
 

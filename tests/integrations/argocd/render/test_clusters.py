@@ -219,3 +219,10 @@ def test_a_merge_that_argo_cd_fails_on_is_not_expanded(catalog_of):
     files = owner({"merge": {"mergeKeys": ["name"], "generators": generators}}, goTemplate=True)
     catalog = catalog_of(files | folders("web"))
     assert "Argo CD fails on a merge" in catalog.rendered(generated(catalog)[0]).gaps[0].reason
+
+
+def test_a_fixed_command_reaches_the_stand_ins_of_two_argo_cds(catalog_of):
+    files = {"web/prod/d.yaml": deployment("web")}
+    for hub in ("one", "two"):
+        files[f"hubs/{hub}.yaml"] = owner(selecting(hub=hub), path="web/prod")["argo/web.yaml"]
+    assert list(Scale(app="web", environment="prod", replicas=9).edit(catalog_of(files)).files) == ["web/prod/d.yaml"]
