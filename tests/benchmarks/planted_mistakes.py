@@ -1,7 +1,7 @@
 """Plants mistakes that would break a deploy in real repositories, one at a time, and counts those that are found.
 
 python -m tests.benchmarks.planted_mistakes CLONE... prints each miss and each false alarm, and then a table. The inputs
-are in mistakes/NAME.yaml, and their `edits` are like those of planted_changes.
+are in mistakes/SET/NAME.yaml, and their `edits` are like those of planted_changes.
 
 - Each of `plants` is a mistake. It counts as found if the review has a finding of its `rule`, or if what else a
   finding's line causes holds its `says`.
@@ -39,7 +39,7 @@ def show(title, review):
     print(title, flush=True)
     for each in review.findings:
         print(f"    {each.severity} {each.rule} at {each.path}:{each.line}: {each.message}", *each.also)
-    for each in review.not_reviewed:
+    for each in review.not_reviewed[:1]:
         print(f"    not reviewed: {each.path}: {each.reason}")
 
 
@@ -48,8 +48,8 @@ def is_found(plant, review):
     return any(each.rule == plant.get("rule") or plant.get("says", "\0") in str(each.also) for each in review.findings)
 
 
-def score(clone, only):
-    inputs = yaml.safe_load((MISTAKES / f"{clone.name}.yaml").read_text())
+def score(clone, folder, only):
+    inputs = yaml.safe_load((MISTAKES / folder / f"{clone.name}.yaml").read_text())
     base = catalog_at(Settings(), Snapshot.local(clone, Redactor(), inputs["commit"]), RepoConfig())
     found = false_alarms = 0
     for number, plant in enumerate(inputs["plants"], 1):
@@ -65,13 +65,14 @@ def score(clone, only):
         if any(each.severity != "low" and not each.rule.startswith(RISKS) for each in review.findings):
             false_alarms += 1
             show(f"{clone.name}, harmless change {number} raised an alarm: {change['change']}", review)
-    return [clone.name, f"{found} of {len(inputs['plants'])}", f"{false_alarms} of {len(inputs['harmless'])}"]
+    return [folder, clone.name, f"{found} of {len(inputs['plants'])}", f"{false_alarms} of {len(inputs['harmless'])}"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path, metavar="CLONE", help="a clone that may gain loose commits")
     parser.add_argument("--only", type=int, nargs="+", default=[], metavar="N", help="the mistakes to plant")
+    parser.add_argument("--sets", nargs="+", default=sorted(each.name for each in MISTAKES.iterdir()))
     arguments = parser.parse_args()
-    rows = [score(clone, arguments.only) for clone in arguments.clones]
-    print_table(["repository", "mistakes found", "false alarms"], rows)
+    rows = [score(clone, each, arguments.only) for each in arguments.sets for clone in arguments.clones]
+    print_table(["set", "repository", "mistakes found", "false alarms"], rows)

@@ -18,7 +18,7 @@ from mergeops.apps.tree import MOUNTS, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
 from mergeops.integrations.helm.render.releases import render_helm
-from mergeops.integrations.kustomize.partial import ABSENT_OBJECT, without_what_needs_it
+from mergeops.integrations.kustomize.partial import ABSENT_OBJECT, without_unknown_objects, without_what_needs_it
 from mergeops.remote.fetcher import Fetcher
 
 INFLATED = ".mergeops-charts.yaml"
@@ -81,6 +81,8 @@ def _built(
         except sandbox.RenderError as error:
             if not retries or not (smaller := without_what_needs_it(tree, closure, str(error))):
                 raise
+            if retries == MAX_PARTIAL_BUILDS:
+                smaller = without_unknown_objects(tree, smaller, [each for group in charts.values() for each in group])
             closure, retries = smaller, retries - 1
 
 
