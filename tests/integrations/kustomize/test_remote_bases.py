@@ -218,6 +218,20 @@ class TestReviews:
         assert changed_fields(review) == [("replicas", 4, 6)]
         assert "acme/gone was not fetched" in unreviewed(review)
 
+    def test_missing_base_does_not_excuse_a_missing_patch_file(self, reviewed, base, git_host):
+        def with_patch(name):
+            fields = {"patchesStrategicMerge": [name], "replicas": [{"name": "gone", "count": 2}]}
+            theirs = {
+                "api/overlays/prod/theirs/kustomization.yaml": kustomization(f"{git_host.url}/acme/gone", **fields)
+            }
+            first = {"api/overlays/prod/first/kustomization.yaml": kustomization(replicas=fields["replicas"])}
+            patch = {"api/overlays/prod/theirs/patch.yaml": SCALE_UP}
+            return overlay("first", "theirs", f"{base}/config?ref=v1") | first | theirs | patch
+
+        review = reviewed(with_patch("patch.yaml"), with_patch("pacth.yaml"))
+
+        assert [each.rule for each in review.findings] == ["render/broken"]
+
     def test_patch_that_a_bump_strands_is_found(self, reviewed, base, git_host):
         git_host.release("acme/base", v3={"config/api.yaml": deployment("server")})
         patches = [{"target": {"kind": "Deployment", "name": "api"}, "patch": SCALE_UP}]

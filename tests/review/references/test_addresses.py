@@ -94,3 +94,22 @@ def test_an_unknown_kind_refers_by_the_usual_names_but_only_to_what_was_there(fi
     widget = thing("Widget", "a", f"spec: {{{fields}}}")
     assert violations([], [widget]) == []
     assert severities([widget, used], [widget, broken]) == ["high"]
+
+
+def test_an_nginx_upstream_is_no_service():
+    config = thing("ConfigMap", "nginx", "data: {a: 'upstream api { server 127.0.0.1:3000; } proxy_pass http://api;'}")
+    assert violations([config, API], [config]) == []
+
+
+def test_a_network_policy_follows_the_port_of_its_pods():
+    policy = thing(
+        "NetworkPolicy", "a", "spec: {podSelector: {matchLabels: {app: web}}, ingress: [{ports: [{port: 80}]}]}"
+    )
+    before, after = (workload(f"ports: [{{containerPort: {each}}}]") for each in (80, 81))
+    assert violations([], [policy, after]) == []
+    assert severities([policy, before], [policy, after]) == ["high"]
+
+
+def test_a_token_needs_its_account():
+    token = thing("Secret", "a", metadata="annotations: {kubernetes.io/service-account.name: dex}")
+    assert severities([token, thing("ServiceAccount", "dex")], [token, thing("ServiceAccount", "login")]) == ["high"]

@@ -45,6 +45,7 @@ INTEGRATION = Integration(
     rules=["rules:RULES"],
     target_rules=[
         "paths:missing_paths",
+        "paths:missing_cluster_folders",
         "project_limits:objects_beyond_project",
         "project_limits:apps_beyond_narrowed_project",
     ],

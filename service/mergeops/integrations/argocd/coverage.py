@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.comparison import Comparison, TargetChange
+from mergeops.apps.diff import ResourceChange
 from mergeops.apps.fields import value_at
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Unseen
@@ -50,6 +51,13 @@ def clusters_without_folders(comparison: Comparison, target: TargetChange, trace
         for application, path in _expansion(head, gone.generated_by).left_out:
             if application.body["metadata"]["name"] == gone.name and target.paths:
                 yield Unseen(target.paths[0], _without_folder(application, path))
+    for change, application, path in newly_left_out(comparison, target):
+        yield Unseen(tracer.cause(change, ("spec", "generators")).path, _without_folder(application, path))
+
+
+def newly_left_out(comparison: Comparison, target: TargetChange) -> Iterator[tuple[ResourceChange, Generated, str]]:
+    """The Applications that an edit to an ApplicationSet leaves without a folder, each with that folder."""
+    base, head = comparison.base, comparison.head
     for change in (each for each in target.changes if each.after and each.resource.kind == "ApplicationSet"):
         was, now = (
             _expansion(catalog, Declaration(side.body, "", frozenset())).left_out if side else []
@@ -58,9 +66,7 @@ def clusters_without_folders(comparison: Comparison, target: TargetChange, trace
         # It is another Argo CD's cluster, if that one deploys it.
         settled = {each.controller.name for each in head.targets if each.controller}
         settled |= {each.body["metadata"]["name"] for each, _ in was}
-        for application, path in now:
-            if application.body["metadata"]["name"] not in settled:
-                yield Unseen(tracer.cause(change, ("spec", "generators")).path, _without_folder(application, path))
+        yield from ((change, each, path) for each, path in now if each.body["metadata"]["name"] not in settled)
 
 
 def changed_selectors(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:

@@ -1,5 +1,6 @@
 """The folders and values files that an Application names in this repository must be there."""
 
+import posixpath
 from collections.abc import Iterator
 
 from mergeops.apps.catalog.declarations import Declaration
@@ -10,7 +11,9 @@ from mergeops.apps.trace import Tracer
 from mergeops.apps.tree import from_root
 from mergeops.contracts.node import Node
 from mergeops.contracts.paths import NamedPath, missing_path
-from mergeops.contracts.rule import PlacedViolation
+from mergeops.contracts.references import MISSING_PATH
+from mergeops.contracts.rule import PlacedViolation, warning
+from mergeops.integrations.argocd.coverage import newly_left_out
 from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.caveats import revision_of
 
@@ -34,6 +37,17 @@ def missing_paths(comparison: Comparison, target: TargetChange, tracer: Tracer) 
         if is_here or repository in ours or (is_all_rendered and named.is_folder):
             effect = "Argo CD will not sync it."
             yield missing_path(declaration, named, effect, head.tree, tracer, is_certain=is_here and not was_named)
+
+
+def missing_cluster_folders(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
+    """For a folder that an edit to an ApplicationSet names. Git does not show whether its cluster is registered."""
+    for change, application, path in newly_left_out(comparison, target):
+        if change.before and (cause := tracer.mentioning(posixpath.basename(path))) and cause.side == "head":
+            message = (
+                f"The Application {application.body['metadata']['name']} needs the folder `{path}`, which is not in "
+                "this repository. If its cluster is registered, Argo CD will not sync it."
+            )
+            yield PlacedViolation(warning(MISSING_PATH, (), message, "medium"), change.resource, cause)
 
 
 def _named_paths(application: Declaration) -> Iterator[tuple[str, NamedPath]]:

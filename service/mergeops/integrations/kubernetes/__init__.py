@@ -112,6 +112,7 @@ INTEGRATION = Integration(
         "rules.scaling:RULES",
         "rules.amounts:RULES",
         "rules.probes:RULES",
+        "rules.listening_ports:RULES",
         "rules.startup:RULES",
         "rules.variables:RULES",
         "rules.contents:RULES",

@@ -98,7 +98,9 @@ def _rest_of_patch(tree: Tree, path: str, entry: Any, is_absent: IsAbsent) -> It
     file, documents = posixpath.normpath(posixpath.join(posixpath.dirname(path), str(written))), tuple[Any, ...]()
     with suppress(InputError):
         documents = () if dig(entry, "target") else load(tree.text(file) if file in tree.files else str(written))
-    rest = [each for each in documents if not is_absent(dig(each, "kind") or "", dig(each, "metadata", "name"))]
+    # What is no object, such as the name of a file that is missing, is left for Kustomize to refuse.
+    named = ((each, dig(each, "kind"), dig(each, "metadata", "name")) for each in documents)
+    rest = [each for each, kind, name in named if not (kind and name and is_absent(kind, name))]
     if len(rest) == len(documents):
         yield entry
     else:

@@ -2,6 +2,7 @@ source: github.com/alphagov/govuk-helm-charts
 commit: 6aa2976855200d4d6339e6f086c3113286d752ef
 plants:
 - app: signon
+  rule: invalid/value
   mistake: The new cron task gives a CronJob name over 52 characters, which is rejected.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -9,6 +10,7 @@ plants:
     remove: 0
     add: "        - name: delete-expired-oauth-access-tokens-and-old-grants\n          task: \"oauth_access_records:delete_expired\"\n          schedule: \"42 12 * * 0\"\n"
 - app: transition
+  rule: invalid/value
   mistake: Minute and hour are swapped, giving hour 45, so the CronJob is rejected.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -18,6 +20,7 @@ plants:
 
       '
 - app: locations-api
+  rule: invalid/type
   mistake: An env value loses its quotes and is a number, so the Deployment is rejected.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -27,6 +30,7 @@ plants:
 
       '
 - app: feedback
+  rule: reference/unresolved
   mistake: The ExternalSecret target is renamed but the app still reads feedback-notify, so pods cannot start.
   edits:
   - path: charts/external-secrets/templates/feedback/notify.yaml
@@ -36,6 +40,7 @@ plants:
 
       '
 - app: govuk-chat
+  rule: reference/unresolved
   mistake: The autoscaler targets a Deployment that does not exist, so the app is no longer scaled.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -45,6 +50,7 @@ plants:
 
       '
 - app: locations-api
+  rule: effect/unread-value
   mistake: Workers are scaled with replicas, but the chart reads replicaCount, so nothing changes.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -54,6 +60,7 @@ plants:
 
       '
 - app: bouncer
+  rule: reference/unresolved
   mistake: The Ingress backend uses the nginx port 8080, but the Service exposes only 80, so it has no targets.
   edits:
   - path: charts/app-config/values-production.yaml
@@ -63,6 +70,7 @@ plants:
 
       '
 - app: local-links-manager
+  rule: effect/unread-value
   mistake: replicaCount is put beside helmValues instead of within it, so nothing reads it.
   edits:
   - path: charts/app-config/values-production.yaml

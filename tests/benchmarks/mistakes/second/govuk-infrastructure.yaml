@@ -2,6 +2,7 @@ source: github.com/alphagov/govuk-infrastructure
 commit: d9b7454f26061e8af95753fa688cdf3d86a6c3ee
 plants:
 - app: vpc
+  rule: terraform/reference
   mistake: An output is renamed while cluster-infrastructure still reads the old name, so its plan fails.
   edits:
   - path: terraform/deployments/vpc/outputs.tf
@@ -11,6 +12,7 @@ plants:
 
       '
 - app: synthetic-test
+  rule: terraform/reference
   mistake: A policy resource is renamed but its attachment is not, so validation fails.
   edits:
   - path: terraform/deployments/synthetic-test/assumed.tf
@@ -20,6 +22,7 @@ plants:
 
       '
 - app: vpc
+  rule: terraform/invalid-cidr
   mistake: The new subnet lies within the range of an EKS private subnet, so AWS refuses to create it.
   edits:
   - path: terraform/variables/production/common.tfvars
@@ -29,6 +32,7 @@ plants:
 
       '
 - app: cluster-infrastructure
+  rule: effect/undeclared-variable
   mistake: The retention variable is misspelt in tfvars, so it is ignored and the default stays.
   edits:
   - path: terraform/variables/production/common.tfvars
@@ -47,6 +51,7 @@ plants:
 
       '
 - app: elasticache
+  rule: terraform/invalid-value
   mistake: The new cache lacks the required description attribute, so the plan fails.
   edits:
   - path: terraform/variables/staging/elasticache.tfvars
@@ -54,6 +59,7 @@ plants:
     remove: 1
     add: "caches = {\n  sessions = {\n    name      = \"sessions-valkey\"\n    node_type = \"cache.t4g.medium\"\n  }\n}\n"
 - app: synthetic-test
+  rule: terraform/arn-for-name
   mistake: The policy attachment is given the role ARN instead of its name, so the apply fails.
   edits:
   - path: terraform/deployments/synthetic-test/assumer.tf

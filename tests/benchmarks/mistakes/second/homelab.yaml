@@ -2,6 +2,7 @@ source: github.com/vehagn/homelab
 commit: 55b728bd53c63993459c38bcb7ca6dd32e82ecb5
 plants:
 - app: lldap
+  rule: reference/unresolved
   mistake: The web Service and its route are renamed but the bootstrap job still calls http://lldap-web, so bootstrap fails.
   edits:
   - path: k8s/infra/auth/lldap/svc-web.yaml
@@ -17,6 +18,7 @@ plants:
 
       '
 - app: hugo
+  rule: harm/moved-port
   mistake: The server is moved to port 8000 while the container port that the Service targets stays 8080, so the blog refuses connections.
   edits:
   - path: k8s/apps/homepage/blog/hugo/kustomization.yaml
@@ -26,6 +28,7 @@ plants:
 
       '
 - app: unbound
+  rule: reference/unresolved
   mistake: The config file that the volume picks by key is dropped from the ConfigMap, so the pod cannot mount it.
   edits:
   - path: k8s/infra/network/dns/unbound/kustomization.yaml
@@ -33,6 +36,7 @@ plants:
     remove: 2
     add: ''
 - app: jellyfin
+  rule: reference/unresolved
   mistake: The media project no longer allows the jellyfin namespace, so Argo CD refuses to sync jellyfin.
   edits:
   - path: k8s/apps/media/project.yaml
@@ -42,6 +46,7 @@ plants:
 
       '
 - app: gateway
+  rule: reference/unresolved
   mistake: The Certificate writes a renamed Secret while both Gateways still use the old one, which is no longer renewed.
   edits:
   - path: k8s/infra/network/gateway/cert-stonegarden.yaml
@@ -51,6 +56,7 @@ plants:
 
       '
 - app: whoami
+  rule: reference/unresolved
   mistake: The new hostname matches no listener of either Gateway, so the route is not accepted.
   edits:
   - path: k8s/apps/dev/whoami/http-route.yaml
@@ -60,6 +66,7 @@ plants:
 
       '
 - app: radarr
+  rule: conflict/route
   mistake: The route takes the hostname and path that jellyfin has on the same Gateway, so one of the two is unreachable.
   edits:
   - path: k8s/apps/media/arr/radarr/http-route.yaml
@@ -69,6 +76,7 @@ plants:
 
       '
 - app: jellyfin
+  rule: invalid/value
   mistake: A rollingUpdate block is added beside type Recreate, which the API server rejects.
   edits:
   - path: k8s/apps/media/jellyfin/deployment.yaml

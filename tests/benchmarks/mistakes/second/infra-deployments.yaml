@@ -9,6 +9,7 @@ plants:
     remove: 0
     add: "            - \"--saveDir\"\n            - \"/shared/replays\"\n"
 - app: smee-client
+  rule: effect/unmatched-image
   mistake: The images entry matches no image, so staging runs the placeholder tag and cannot pull it.
   edits:
   - path: components/smee-client/staging/kustomization.yaml
@@ -18,6 +19,7 @@ plants:
 
       '
 - app: namespace-lister
+  rule: reference/unresolved
   mistake: The Service selects app instead of apps, so it has no endpoints.
   edits:
   - path: components/namespace-lister/base/service.yaml
@@ -27,6 +29,7 @@ plants:
 
       '
 - app: namespace-lister
+  rule: reference/path
   mistake: A cluster is added to the ApplicationSet with no folder for it, so its Application cannot render.
   edits:
   - path: argo-cd-apps/base/member/infra-deployments/namespace-lister/namespace-lister.yaml
@@ -34,6 +37,7 @@ plants:
     remove: 0
     add: "                - nameNormalized: kflux-lw-p01\n                  values.clusterDir: kflux-lw-p01\n"
 - app: konflux-kite
+  rule: reference/unresolved
   mistake: The ExternalSecret key is renamed while the Deployment still reads DB_USER, so pods cannot start.
   edits:
   - path: components/konflux-kite/base/external-secrets/database-secret.yaml
@@ -43,6 +47,7 @@ plants:
 
       '
 - app: konflux-kite
+  rule: invalid/value
   mistake: minReplicas is raised above maxReplicas, so the autoscaler is rejected.
   edits:
   - path: components/konflux-kite/base/scale.yaml
@@ -52,6 +57,7 @@ plants:
 
       '
 - app: konflux-kite
+  rule: effect/unmatched-patch
   mistake: The patch target uses an old API version and matches nothing, so the secret path stays empty.
   edits:
   - path: components/konflux-kite/staging/stone-stg-rh01/kustomization.yaml
@@ -61,6 +67,7 @@ plants:
 
       '
 - app: has
+  rule: invalid/value
   mistake: The ExternalSecret has refreshInterval 1d, which is not a Go duration, so it is rejected.
   edits:
   - path: components/has/base/external-secrets/has-github-token.yaml

@@ -2,6 +2,7 @@ source: github.com/xunholy/k8s-gitops
 commit: c56dc9de4d92391db64e0f1be6b54308107d50d0
 plants:
 - app: tautulli
+  rule: reference/unresolved
   mistake: dependsOn looks for volsync in the wrong namespace, so the Kustomization never becomes ready.
   edits:
   - path: kubernetes/apps/base/home-system/tautulli/ks.yaml
@@ -11,6 +12,7 @@ plants:
 
       '
 - app: bazarr
+  rule: reference/unresolved
   mistake: The generated artifact is renamed but the Kustomization still uses the old source, so it stops reconciling.
   edits:
   - path: kubernetes/apps/base/flux-system/artifact-generator/artifactgenerator.yaml
@@ -20,6 +22,7 @@ plants:
 
       '
 - app: autobrr
+  rule: reference/unresolved
   mistake: The port anchor moves the app and Service to 7474 while the HTTPRoute still uses 80, so the route fails.
   edits:
   - path: kubernetes/apps/base/home-system/autobrr/app/helmrelease.yaml
@@ -29,6 +32,7 @@ plants:
 
       '
 - app: sonarr
+  rule: reference/unresolved
   mistake: The backup names a claim that does not exist, so backups stop.
   edits:
   - path: kubernetes/apps/base/home-system/sonarr/app/replicationsource.yaml
@@ -38,6 +42,7 @@ plants:
 
       '
 - app: radarr
+  rule: flux/undefined-variable
   mistake: The hostname uses an undefined Flux variable, so it becomes invalid and the route is rejected.
   edits:
   - path: kubernetes/apps/base/home-system/radarr/app/httproute.yaml
@@ -47,6 +52,8 @@ plants:
 
       '
 - app: mosquitto
+  rule: reference/unresolved
+  says: which does not exist
   mistake: The claim is dropped from the kustomization while the release still mounts it, so the pod has no volume.
   edits:
   - path: kubernetes/apps/base/home-system/mosquitto/app/kustomization.yaml
@@ -54,6 +61,7 @@ plants:
     remove: 1
     add: ''
 - app: echo-server
+  rule: image/invalid
   mistake: The image tag contains a digest without its sha256 prefix, so the image reference is invalid.
   edits:
   - path: kubernetes/apps/base/network-system/echo-server/app/helmrelease.yaml

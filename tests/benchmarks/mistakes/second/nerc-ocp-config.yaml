@@ -2,6 +2,7 @@ source: github.com/OCP-on-NERC/nerc-ocp-config
 commit: c257b1cf66e6e68db7a9af27d76b644fc233bab3
 plants:
 - app: minio
+  rule: reference/unresolved
   mistake: The Service port is renamed while the console Route still targets the name console, so the console is unreachable.
   edits:
   - path: minio/base/service.yaml
@@ -11,6 +12,8 @@ plants:
 
       '
 - app: acct-mgt
+  rule: effect/added-container
+  says: so it adds one
   mistake: The patch names the container wrongly, so it adds a second container without config instead of upgrading the first.
   edits:
   - path: acct-mgt/overlays/nerc-ocp-prod/patches/deployment_patch.yaml
@@ -18,6 +21,7 @@ plants:
     remove: 2
     add: "        - name: openshift-acct-mgt\n          image: \"ghcr.io/cci-moc/openshift-acct-mgt:v0.3.5\"\n"
 - app: dex
+  rule: reference/unresolved
   mistake: The ServiceAccount is renamed while the token Secret and OAuth client ID still name dex, so the token is removed and dex fails.
   edits:
   - path: dex/base/serviceaccounts/dex.yaml
@@ -27,6 +31,7 @@ plants:
 
       '
 - app: prom-keycloak-proxy
+  rule: conflict/route
   mistake: The innabox Route claims the host of the moc Route, so one of them is not served.
   edits:
   - path: prom-keycloak-proxy/overlays/nerc-ocp-obs/innabox-dev/kustomization.yaml
@@ -36,6 +41,7 @@ plants:
 
       '
 - app: prom-keycloak-proxy
+  rule: reference/unresolved
   mistake: The ExternalSecret target is renamed but the volume still mounts the old Secret, so new pods cannot start.
   edits:
   - path: prom-keycloak-proxy/overlays/nerc-ocp-obs/moc/kustomization.yaml
@@ -45,6 +51,7 @@ plants:
 
       '
 - app: minio
+  rule: loss/storage-shrunk
   mistake: The claim is set to 30Gi instead of 30Ti, below its present 20Ti, and a claim cannot shrink.
   edits:
   - path: minio/overlays/nerc-ocp-obs/persistentvolumeclaims/patch-pvc.yaml
@@ -54,6 +61,7 @@ plants:
 
       '
 - app: fake-metrics-server
+  rule: invalid/value
   mistake: The port is renamed in both places to a name over 15 characters, which the API server rejects.
   edits:
   - path: fake-metrics-server/base/deploy.yaml

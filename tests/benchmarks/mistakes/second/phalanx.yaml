@@ -2,6 +2,7 @@ source: github.com/lsst-sqre/phalanx
 commit: 650a0ef2cb4428baf8412f4f762eddb2854e00d1
 plants:
 - app: muster
+  rule: reference/unresolved
   mistake: The container moves to port 8000 while the NetworkPolicy admits only 8080, so ingress traffic is dropped.
   edits:
   - path: applications/muster/templates/deployment.yaml
@@ -15,6 +16,7 @@ plants:
     remove: 0
     add: "            - name: \"UVICORN_PORT\"\n              value: \"8000\"\n"
 - app: semaphore
+  rule: reference/unresolved
   mistake: The Service port becomes 8080 while all ingresses still point to 80, so requests fail.
   edits:
   - path: applications/semaphore/templates/service.yaml
@@ -24,6 +26,7 @@ plants:
 
       '
 - app: checkerboard
+  rule: reference/unresolved
   mistake: The VaultSecret loses its suffix while the Deployment and Redis still read checkerboard-secret, so pods cannot start.
   edits:
   - path: applications/checkerboard/templates/vault-secrets.yaml
@@ -33,6 +36,7 @@ plants:
 
       '
 - app: sia
+  rule: effect/unread-value
   mistake: replicaCount is moved under config, where nothing reads it, so production falls to the default instead of six.
   edits:
   - path: applications/sia/values-idfprod.yaml
@@ -40,6 +44,7 @@ plants:
     remove: 3
     add: "config:\n  replicaCount: 6\n"
 - app: semaphore
+  rule: invalid/value
   mistake: The production memory request is raised above the 512Mi default limit, so the Deployment is rejected.
   edits:
   - path: applications/semaphore/values-idfprod.yaml
@@ -47,6 +52,7 @@ plants:
     remove: 0
     add: "resources:\n  requests:\n    memory: \"768Mi\"\n"
 - app: exposurelog
+  rule: invalid/value
   mistake: A volume is renamed but the init container still mounts the old name, so the Deployment is rejected.
   edits:
   - path: applications/exposurelog/templates/deployment.yaml
@@ -56,6 +62,7 @@ plants:
 
       '
 - app: checkerboard
+  rule: harm/probe-port
   mistake: The container port is renamed while the Service and readiness probe still use http, so the pod never becomes ready.
   edits:
   - path: applications/checkerboard/templates/deployment.yaml
@@ -65,6 +72,7 @@ plants:
 
       '
 - app: muster
+  rule: invalid/type
   mistake: A pod annotation is given a boolean instead of a string, so the Deployment is rejected.
   edits:
   - path: applications/muster/values-idfdev.yaml

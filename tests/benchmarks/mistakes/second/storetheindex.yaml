@@ -2,6 +2,7 @@ source: github.com/ipni/storetheindex
 commit: f66194e72bc0bbe6166cba25b42eaea7e8fce7ff
 plants:
 - app: promtail
+  rule: effect/overridden
   mistake: The base tenant ID is changed, but the only overlay overrides it, so nothing changes.
   edits:
   - path: deploy/manifests/base/promtail/kustomization.yaml
@@ -11,6 +12,8 @@ plants:
 
       '
 - app: promtail
+  rule: reference/unresolved
+  says: which does not exist
   mistake: The ClusterRole is renamed but its binding is not, so promtail cannot discover pods.
   edits:
   - path: deploy/manifests/base/promtail/rbac.yaml
@@ -20,6 +23,7 @@ plants:
 
       '
 - app: cluster
+  rule: reference/path
   mistake: The Flux path names a region folder that does not exist, so the cluster stops reconciling.
   edits:
   - path: deploy/manifests/prod/us-east-2/cluster/flux-system/cluster-cd.yaml
@@ -29,6 +33,7 @@ plants:
 
       '
 - app: ingress-nginx
+  rule: effect/overridden
   mistake: Replicas are raised in the patch, but the kustomization sets them back to 1.
   edits:
   - path: deploy/manifests/prod/us-east-2/cluster/ingress-nginx/patch.yaml
@@ -38,6 +43,7 @@ plants:
 
       '
 - app: cluster-autoscaler
+  rule: invalid/value
   mistake: Memory is written as 3GB, which is not a quantity, so the apply fails.
   edits:
   - path: deploy/manifests/prod/us-east-2/cluster/cluster-autoscaler/patch.yaml
@@ -47,6 +53,7 @@ plants:
 
       '
 - app: kube-system
+  rule: invalid/type
   mistake: A StorageClass parameter is added as a number instead of a string, and parameters are immutable, so the apply fails.
   edits:
   - path: deploy/manifests/prod/us-east-2/cluster/kube-system/gp3-storage-class.yaml
@@ -56,6 +63,7 @@ plants:
 
       '
 - app: external-dns
+  rule: render/broken
   mistake: The patch file is listed under a name that does not exist, so kustomize fails.
   edits:
   - path: deploy/manifests/prod/us-east-2/cluster/external-dns/kustomization.yaml

@@ -157,6 +157,11 @@ def test_a_named_cluster_that_comes_to_lack_its_folder_is_listed(reviewed, chang
     assert "which is not there" in reasons_in(review)
 
 
+def test_naming_a_cluster_that_has_no_folder_is_a_finding(reviewed):
+    review = reviewed(folders("web/usual", "web/prod-eu") | merged("prod-eu"), merged("prod-eu", "prod-us"))
+    assert [(each.rule, each.severity) for each in review.findings] == [("reference/path", "medium")]
+
+
 def test_a_newly_named_cluster_is_reviewed_but_not_a_new_selector_over_it(reviewed):
     review = reviewed(folders("web/a") | merged("a"), folders("web/b") | merged("a", "b"))
     assert (("added", "ConfigMap") in changes_in(review), review.complete) == (True, True)

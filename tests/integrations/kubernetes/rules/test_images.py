@@ -1,7 +1,8 @@
 import pytest
 
 from mergeops.contracts.context import Context
-from mergeops.integrations.kubernetes.rules.images import unreadable_image
+from mergeops.core.resources import Resource
+from mergeops.integrations.kubernetes.rules.images import unreadable_image, unreadable_tags
 from tests.integrations.kubernetes.rules.judging import manifest
 from tests.samples import application, chart
 
@@ -63,3 +64,11 @@ def test_helm_turns_an_all_digit_tag_into_a_float(reviewed):
     (finding,) = reviewed(chart() | declared | {path: "tag: 9c41e7b\n"}, {path: "tag: 7305918\n"}).findings
     assert (finding.rule, finding.path, finding.line) == ("image/invalid", path, 1)
     assert "`api:7.305918e+06`" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("tag", "count"), [("1.0@" + "a" * 64, 1), ("1.0 ", 1), ("1.0@sha256:" + "a" * 64, 0), ("", 0)]
+)
+def test_the_tag_of_a_chart_that_was_not_rendered(tag, count):
+    values = Resource("values", "HelmValues", "web", {"image": {"tag": tag}, "git": {"tag": "a b"}})
+    assert len(list(unreadable_tags(values))) == count

@@ -42,7 +42,9 @@ def called_services(resource: Resource) -> Iterator[Reference]:
         if (host := SHORT_HOST.fullmatch(text)) and _is_for_a_host(resource, path):
             short.append(host)
         for each in short:
-            if each["name"] != "localhost" and each["namespace"] not in OUTSIDE:
+            # In nginx's config, such a host may be the name of a group of servers.
+            is_upstream = f"upstream {each['name']} " in text
+            if each["name"] != "localhost" and each["namespace"] not in OUTSIDE and not is_upstream:
                 yield replace(_reference(resource, path, each), need="presumed")
 
 

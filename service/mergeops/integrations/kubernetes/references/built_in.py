@@ -53,12 +53,22 @@ def bound_accounts(binding: Resource) -> Iterator[Reference]:
             yield named(binding, subject, "ServiceAccount", "The binding grants it nothing.", need="accessory")
 
 
+def token_account(secret: Resource) -> Iterator[Reference]:
+    name = annotations(secret).at("kubernetes.io/service-account.name")
+    yield named(secret, name, "ServiceAccount", "Kubernetes deletes a token that has no account.")
+
+
 def budgeted_pods(budget: Resource) -> Iterator[Reference]:
     yield selected_pods(budget, body(budget).at("spec", "selector"), "It protects nothing.", need="accessory")
 
 
 def policed_pods(policy: Resource) -> Iterator[Reference]:
-    yield selected_pods(policy, body(policy).at("spec", "podSelector"), "It applies to nothing.", need="accessory")
+    pods = selected_pods(policy, body(policy).at("spec", "podSelector"), "It applies to nothing.", need="accessory")
+    yield pods
+    for port in each_at(body(policy), "spec.ingress.*.ports.*"):
+        if not port.at("endPort"):
+            admitted = replace(pods, need="presumed", effect="It does not let traffic reach their other ports.")
+            yield admitted.with_part("port", port.at("port"))
     # With a `namespaceSelector`, the pods may be anywhere.
     for path in ("spec.ingress.*.from.*", "spec.egress.*.to.*"):
         for peer in each_at(body(policy), path):
@@ -90,6 +100,7 @@ TABLE = ReferenceTable(
         "HorizontalPodAutoscaler": [
             to("apps/v1/Deployment", "spec.scaleTargetRef", "It will scale nothing.", need="accessory")
         ],
+        "Secret": [token_account],
         "PodDisruptionBudget": [budgeted_pods],
         "NetworkPolicy": [policed_pods],
         "RoleBinding ClusterRoleBinding": [

@@ -7,6 +7,7 @@ from mergeops.contracts.context import Context
 from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import Resource
+from mergeops.integrations.kubernetes.rules.sections import sections
 from mergeops.integrations.kubernetes.schemas.problems import is_placeholder
 from mergeops.kube.pod_specs import containers
 
@@ -34,6 +35,19 @@ def unreadable_image(resource: Resource, context: Context) -> Iterator[Violation
             shown = f" `{image.text}`" if can_show else ""
             message = f"The image{shown} of container `{name}` is no valid reference: {fault}. Its pods cannot start."
             yield Violation("image/invalid", "high", image.path, message, f"{name}: {fault}", in_plan="failure")
+
+
+def unreadable_tags(values: Resource) -> Iterator[Violation]:
+    """For a chart that was not rendered. Nearly all of them put `image.tag` after a colon."""
+    for section in sections(values):
+        tag = section.node.at("tag")
+        is_image = section.node.key.lower().endswith("image") and isinstance(tag.value, str)
+        # Some charts take a bare digest there.
+        if not is_image or not tag or is_placeholder(tag.value) or tag.text.startswith(("sha256:", "@")):
+            continue
+        if fault := _fault_of(f"image:{tag.text[:MAX_IMAGE_CHARS]}"):
+            message = f"The tag in {section.label} gives no valid image reference: {fault}."
+            yield Violation("image/invalid", "high", tag.path, message, f"{section.name}: {fault}")
 
 
 def _fault_of(image: str) -> str | None:
