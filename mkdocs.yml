@@ -76,6 +76,7 @@ nav:
       - remote-sources.md
       - rendering-jsonnet.md
       - rendering-sops.md
+      - cache.md
       - security.md
       - architecture.md
       - benchmarks.md

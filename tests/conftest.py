@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from mergeops.contracts.workspace import Workspace
+from mergeops.core import results
 from mergeops.core.environments import Environments
 from mergeops.core.settings import load_settings
 from mergeops.flows.planning import catalog_at
@@ -26,6 +27,7 @@ from tests.fakes.remotes import git_host as git_host
 from tests.fakes.remotes import registry as registry
 from tests.harness import EXAMPLE, Bot, Cli, files_in
 from tests.planning import planned as planned
+from tests.renderer_runs import renderer_runs as renderer_runs
 
 # For the fixtures that outlive a test, and so are made before its environment is.
 os.environ["MERGEOPS_FETCH"] = "false"
@@ -48,6 +50,7 @@ def isolated_environment(monkeypatch, tmp_path):
     if not os.environ.get("MERGEOPS_IN_LAB"):
         monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     monkeypatch.setattr("mergeops.apps.render.sandbox._protected", [])
+    monkeypatch.setattr(results, "_state", results._State())
     # No test needs a public authority, and each client would take a while to load them all.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "no-certificates"))

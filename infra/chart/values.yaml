@@ -53,7 +53,7 @@ applier:
   extraRules: []  # For each of `cluster.namespaces` and `cluster.helmNamespaces`.
   serviceAccountAnnotations: {}
 
-cacheSize: 10Gi  # For each pod's clones, and up to 4 GB of remote sources.
+cacheSize: 10Gi  # For each pod's clones, 500 MB of renderings, and up to 4 GB of remote sources.
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

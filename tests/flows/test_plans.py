@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mergeops.contracts.results import CheckResult
+from mergeops.core import results
 from mergeops.core.settings import Settings
 from mergeops.flows import applying
 from mergeops.flows.plan_locally import plan_locally
@@ -185,6 +186,13 @@ class TestApproval:
         (receipt,) = pull.replies
         assert receipt.startswith("**Applied and verified:** Scale checkout to 5 in staging")
         assert "Approved by `maintainer`" in issue.replies[-1]
+
+    def test_an_apply_renders_afresh(self, bot, plan, renderer_runs):
+        results.keep_on_disk(bot.services.settings.data_dir, 10)
+        pull = plan()
+        renderer_runs.programs.clear()
+        assert merged(bot, pull).startswith("**Applied")
+        assert "helm" in renderer_runs.programs
 
     def test_a_commit_pushed_after_the_check_is_checked_again(self, bot, repo, plan, cluster):
         pull = plan()

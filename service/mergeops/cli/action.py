@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mergeops.cli.review import CoversOption, PlansOption, RenderedOption
-from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, load_settings, redactor_for, say, warn
+from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, redactor_for, say, warn
 from mergeops.core.errors import InputError
 from mergeops.core.programs import ESSENTIAL, PROGRAMS
 
@@ -29,11 +29,13 @@ def action(
     """Handle the event of the GitHub Actions workflow that this is a step of."""
     from mergeops.apps.render import sandbox
     from mergeops.apps.supplied import SuppliedInputs
+    from mergeops.core.settings import load_settings
     from mergeops.github.jobs import MergeGroup, Message, PullUpdate
     from mergeops.github.runner import read_event
     from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
 
+    # The cache on disk stays off. Whatever outlasts a run, other workflows on the runner could read and write.
     settings = load_settings()
     if api_url := os.environ.get("GITHUB_API_URL"):
         settings = settings.model_copy(update={"github_api_url": api_url})

@@ -42,10 +42,15 @@ def say_json(value: object) -> None:
 
 
 def load_settings() -> "Settings":
-    """This and `load_services` import what they need when they are called, so that `--help` stays quick."""
-    from mergeops.core import settings
+    """This and `load_services` import what they need when they are called, so that `--help` stays quick.
 
-    return settings.load_settings()
+    From here on, the process uses the cache that the settings describe.
+    """
+    from mergeops.core import results, settings
+
+    loaded = settings.load_settings()
+    results.keep_on_disk(loaded.data_dir, loaded.cache_megabytes)
+    return loaded
 
 
 def load_services() -> "Services":

@@ -15,6 +15,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -130,6 +131,7 @@ class Settings(BaseSettings):
     retention_days: float = Field(90, ge=2, description="how long transcripts are [kept](operations.md#retention)")
 
     data_dir: Path = Field(default_factory=_default_data_dir, description="the default follows `XDG_DATA_HOME`")
+    cache_megabytes: NonNegativeInt = Field(500, description="the size of [the cache](cache.md); `0` turns it off")
     database_url: SecretStr | None = Field(
         None, description="`postgresql://…`; without it, SQLite in the data directory"
     )

@@ -10,6 +10,7 @@ from mergeops.apply.approval import judge_content
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
+from mergeops.core import results
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
 from mergeops.flows.fetching import local_fetcher
@@ -31,7 +32,8 @@ def apply_locally(
 ) -> Receipt:
     if not re.fullmatch(PLAN_ID, plan_id):
         raise InputError(f"{plan_id} is not a plan's id.")
-    receipt = _apply(services, Snapshot.local(directory, services.redactor), context, plan_id, timeout)
+    with results.afresh():
+        receipt = _apply(services, Snapshot.local(directory, services.redactor), context, plan_id, timeout)
     services.audit.append(f"local/{plan_id}", plan_id, "apply", **receipt.model_dump(mode="json"))
     return receipt
 

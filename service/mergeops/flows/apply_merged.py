@@ -13,6 +13,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.action import DeliveryAction, LiveAction
 from mergeops.contracts.run import Run
+from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
@@ -60,7 +61,8 @@ class ClosedPull:
         # Only the merge's own job applies it, not an earlier closing that finds it reopened and merged.
         if not self._pull.merged or not self._job.is_merged or not self._plan_path:
             return False
-        self._executed()
+        with results.afresh():
+            self._executed()
         return True
 
     def finish(self) -> None:

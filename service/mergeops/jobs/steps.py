@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import structlog
 
 from mergeops.core.errors import MergeopsError, TransientError, in_words
-from mergeops.flows import check_plan, dry_run_pull, respond, review_pull, sources
+from mergeops.flows import check_plan, dry_run_pull, respond, review_pull, warm_up
 from mergeops.flows.alerts import follow_ups
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread, post_check_run
@@ -145,7 +145,7 @@ def _run_flow(services: Services, job: Job, event: StoredEvent) -> None:
         case ObservedFix():
             follow_ups.plan_fix(services, job)
         case Push():
-            sources.refresh(services, GitHubRepo(services.github, job.repo, job.installation_id))
+            warm_up.after_push(services, GitHubRepo(services.github, job.repo, job.installation_id))
 
 
 def follow_up(services: Services, key: str, place: QueuePosition | None = None) -> None:

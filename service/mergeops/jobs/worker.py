@@ -10,6 +10,7 @@ import threading
 import structlog
 from filelock import FileLock
 
+from mergeops.core import results
 from mergeops.core.errors import TransientError
 from mergeops.core.settings import Settings, load_settings
 from mergeops.secrets.logs import configure_logging
@@ -58,6 +59,7 @@ def _work(settings: Settings, name: str, finishing: threading.Event, working: th
     from mergeops.store.leases import Workers
 
     sandbox.protect(settings.private_paths())
+    results.keep_on_disk(settings.data_dir, settings.cache_megabytes)
     services = Services(settings)
     workers = Workers(services.database, settings.takeover_seconds)
     alone = FileLock(settings.data_dir / "worker.lock")

@@ -1,24 +1,14 @@
-"""Keeps downloads on disk. An entry is a file or a folder that never changes in place.
-
-Each is built under a temporary name and then renamed, so parallel runs need no lock, and a run that is killed leaves
-no half of an entry.
-"""
+"""Keeps downloads on disk, as files and as git repositories."""
 
 import hashlib
-import os
-import shutil
-import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from mergeops.core.cache_folder import make_private, make_room, mark_used, scratch_in
 from mergeops.remote.errors import FetchError
 
 MAX_CACHE_BYTES = 2_000_000_000
-# An entry that was used so lately may be in use by a running job.
-IN_USE_SECONDS = 1800
-UNFINISHED = "unfinished-"
 
 
 class Cache:
@@ -55,45 +45,16 @@ class Cache:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _make_room(self._folder)
-            with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self._folder) as name:
-                yield Path(name)
+            make_private(self._folder)
+            if make_room(self._folder, MAX_CACHE_BYTES, spares_in_use=True) > 2 * MAX_CACHE_BYTES:
+                raise FetchError("the cache in the data directory is full of sources that are in use")
+            with scratch_in(self._folder) as scratch:
+                yield scratch
         except OSError as error:
             raise FetchError(f"the cache in the data directory cannot be written ({error.strerror})") from error
 
     def _used(self, key: str) -> Path:
-        os.utime(path := self._path(key))
-        return path
+        return mark_used(self._path(key))
 
     def _path(self, key: str) -> Path:
         return self._folder / hashlib.sha256(repr((*self._scope, key)).encode()).hexdigest()
-
-
-def _make_room(folder: Path) -> None:
-    """Removes what killed runs left, and the entries that were used longest ago."""
-    entries = []
-    for path in folder.iterdir():
-        with suppress(FileNotFoundError):
-            entries.append((path.stat().st_mtime, _size(path), path))
-    total = sum(size for _, size, _ in entries)
-    for used_at, size, path in sorted(entries):
-        is_idle = time.time() - used_at > IN_USE_SECONDS
-        if is_idle and (total > MAX_CACHE_BYTES or path.name.startswith(UNFINISHED)):
-            _remove(path)
-            total -= size
-    if total > 2 * MAX_CACHE_BYTES:
-        raise FetchError("the cache in the data directory is full of sources that are in use")
-
-
-def _size(path: Path) -> int:
-    """Nearly all of a cached repository is its pack."""
-    return sum(each.stat().st_size for each in (path, *path.glob("objects/pack/*")))
-
-
-def _remove(path: Path) -> None:
-    with suppress(FileNotFoundError):
-        if path.is_dir():
-            shutil.rmtree(path.rename(path.with_name(f"{UNFINISHED}{os.urandom(8).hex()}")), ignore_errors=True)
-        else:
-            path.unlink()

@@ -5,19 +5,22 @@ Where the operating system can, it also confines the program to that folder, wit
 
 import hashlib
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from mergeops.apps.render import unstable
 from mergeops.apps.render.confinement import launch
-from mergeops.apps.render.confinement.installation import installation_of
+from mergeops.apps.render.confinement.installation import installation_of, version_stamp
 from mergeops.apps.render.limits import Limits
+from mergeops.core import results
+from mergeops.core.cache_folder import BLOCK_BYTES
 from mergeops.core.errors import InputError
 from mergeops.core.programs import MissingProgramError as MissingProgramError
 from mergeops.core.programs import find_program
-from mergeops.core.recent import Recent
 from mergeops.core.shims import behind_shim
 from mergeops.repo.snapshot import decode
 
@@ -27,9 +30,16 @@ MAX_OUTPUT_BYTES = 64 * 1024**2
 MAX_MESSAGE_CHARS = 1500
 # Addresses are removed from the input. One that is missed, where nothing confines the program, meets this proxy.
 NO_PROXY_THERE = "http://127.0.0.1:0"
+# How a remembered outcome starts.
+PRINTED, REJECTED = "printed:", "rejected:"
+# A failure with one of these may be the machine's and not the input's.
+MACHINE_TROUBLE = re.compile(
+    r"out of memory|cannot allocate|MemoryError|no space left|quota exceeded|too many open files|input/output error"
+    r"|temporarily unavailable|permission denied|not permitted|not implemented|read-only file system|signal: "
+    r"|deadline exceeded|Errno",
+    re.IGNORECASE,
+)
 
-# In memory only, because output holds Secrets.
-_outputs = Recent[str](max_entries=512, max_size=32_000_000)
 # What a server keeps from the programs. On the command line, there is nothing.
 _protected: list[Path] = []
 
@@ -56,20 +66,27 @@ def run(
     seconds: float | None = None,
     may_run: Sequence[str] = (),
     needs_confinement: bool = False,
+    is_lasting: bool = True,
 ) -> str:
-    """Gives the program's output, from the cache if the same input was seen. Another `variant` runs it anew.
+    """Gives the program's output or rejection, from the cache if it has seen the input. Each `variant` is a new run.
 
     `may_run` names the only other programs that it finds on its PATH. With `needs_confinement`, a server that cannot
-    confine it raises NotConfinedError.
+    confine it raises NotConfinedError. Output that is not `is_lasting`, or may tell the time, never goes to disk.
     """
     programs = {Path(name).name: _locate(name) for name in (command[0], *may_run)}
     if needs_confinement and _protected:
         _require_confinement(programs)
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
-    key = hashlib.sha256(repr((programs, command, digests, variant, variables)).encode()).hexdigest()
-    return _outputs.get(
-        key, partial(_execute, command, programs, files, variables or {}, seconds or TIMEOUT_SECONDS), len
+    # This file decides what else the program is given, and how its errors read.
+    versions = [version_stamp(each) for each in (*programs.values(), Path(__file__))]
+    outcome = results.remembered(
+        (programs, versions, command, digests, variant, variables),
+        partial(_execute, command, programs, files, variables or {}, seconds or TIMEOUT_SECONDS),
+        lambda: is_lasting and not any(map(unstable.reads_clock, files.values())),
     )
+    if outcome.startswith(REJECTED):
+        raise RenderError(outcome.removeprefix(REJECTED))
+    return outcome.removeprefix(PRINTED)
 
 
 def _locate(name: str) -> Path:
@@ -92,6 +109,7 @@ def _execute(
     variables: Mapping[str, str],
     seconds: float,
 ) -> str:
+    """What the program printed, or why it rejected the input. A failure that need not recur is raised instead."""
     name, limits = Path(command[0]).name, Limits(seconds, MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES)
     with tempfile.TemporaryDirectory(prefix="mergeops-") as scratch:
         home = Path(scratch).resolve()
@@ -116,11 +134,24 @@ def _execute(
                 raise RenderError(f"{name} took longer than {seconds:g} s")
             # Not by their names, which the program could have turned into links.
             output, errors = (os.pread(each.fileno(), os.fstat(each.fileno()).st_size, 0) for each in (out, err))
+            _require_room(name, out.fileno())
         if len(output) >= MAX_OUTPUT_BYTES:
             raise RenderError(f"{name} wrote more than {MAX_OUTPUT_BYTES // 1024**2} MB")
-        if process.returncode:
-            raise RenderError(_message(name, decode(errors).replace(f"{home}/work/", "")))
-        return decode(output)
+        if not process.returncode:
+            return PRINTED + decode(output)
+        complaint = decode(errors).replace(f"{home}/work/", "")
+        # A crash, a kill and a program that could not be started all end with other codes.
+        if process.returncode == 1 and complaint and not MACHINE_TROUBLE.search(complaint):
+            return REJECTED + _message(name, complaint)
+        raise RenderError(_message(name, complaint))
+
+
+def _require_room(name: str, output: int) -> None:
+    """On a full disk, a program may print only part of its output and still succeed."""
+    try:
+        os.pwrite(output, b"\0", os.fstat(output).st_size + BLOCK_BYTES)
+    except OSError as error:
+        raise RenderError(f"{name} had no room for its output ({error.strerror})") from error
 
 
 def _environment(home: Path, programs: Mapping[str, Path]) -> dict[str, str]:

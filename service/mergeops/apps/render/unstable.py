@@ -9,6 +9,11 @@ UNSTABLE_FUNCTION = re.compile(
     rb"\b(?:rand[A-Z]\w+|uuidv4|shuffle|now|ago|gen(?:CA|PrivateKey|SelfSigned|Signed)\w*|htpasswd|bcrypt|encryptAES)\b"
 )
 STRING_OR_NOW = re.compile(rb'"(?:[^"\\]|\\.)*"|`[^`]*`|(?<![\w.$])now\b')
+# A group matches only if it is closed.
+STRING_OR_COMMENT = re.compile(rb'"(?:[^"\\]|\\.)*+(")?|`[^`]*(`)?|/\*(?:.*?(\*/)|.*)', re.DOTALL)
+CLOCK = re.compile(rb"(?<![\w.$])(?:now|ago|durationRound)\b")
+# These take the present time in place of anything that is not a time.
+DATE_FORMATTER = re.compile(rb"(?<![\w.$])(?:date|dateInZone|date_in_zone|htmlDate|htmlDateInZone)\b")
 # Two renders a moment apart may agree on the time. These differ in every part.
 TIMES = (b"2001-02-03 04:05:06", b"2012-11-22 17:38:49")
 
@@ -16,6 +21,13 @@ TIMES = (b"2001-02-03 04:05:06", b"2012-11-22 17:38:49")
 def is_unstable(files: dict[str, bytes]) -> bool:
     suspects = (content for content in files.values() if UNSTABLE_FUNCTION.search(content))
     return any(UNSTABLE_FUNCTION.search(action) for content in suspects for action in ACTION.findall(content))
+
+
+def reads_clock(text: bytes) -> bool:
+    """Whether a template in it may give another result on another day."""
+    actions = ACTION.findall(text, 0, text.rfind(b"}}") + 2)
+    code = (STRING_OR_COMMENT.sub(lambda found: b"" if found.lastindex else found[0], each) for each in actions)
+    return any(CLOCK.search(each) or (DATE_FORMATTER.search(each) and b"(toDate " not in each) for each in code)
 
 
 def at_fixed_time(files: dict[str, bytes], variant: int) -> dict[str, bytes]:

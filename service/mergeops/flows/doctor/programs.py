@@ -39,7 +39,7 @@ def check_confinement() -> Iterator[DiagnosticResult]:
     with tempfile.NamedTemporaryFile(prefix="mergeops-") as outside:
         command = [sys.executable, "-I", "-S", "-c", TRY_TO_READ, outside.name]
         try:
-            is_confined = sandbox.run(command, {}, needs_confinement=True).strip() == "refused"
+            is_confined = sandbox.run(command, {}, needs_confinement=True, is_lasting=False).strip() == "refused"
         except MergeopsError as error:
             yield warning("confinement", str(error), f"Correct that, or move to another machine. {consequence}")
             return

@@ -6,6 +6,7 @@ import re
 import shutil
 import struct
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -37,6 +38,17 @@ def installation_of(program: Path) -> Installation:
     found = Installation()
     _add(program, found)
     return found
+
+
+def version_stamp(program: Path) -> list[tuple[str, int, int, int]]:
+    """Changes whenever the program is replaced, or a package is installed among its libraries."""
+    installation, stamp = installation_of(program), []
+    for path in sorted({program, *installation.executable, *installation.readable}):
+        with suppress(OSError):
+            status = path.stat()
+            # Some package managers give every version the same modification time. None can choose the change time.
+            stamp.append((str(path), status.st_ino, status.st_size, status.st_ctime_ns))
+    return stamp
 
 
 def _add(program: Path, found: Installation) -> None:

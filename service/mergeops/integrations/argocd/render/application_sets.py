@@ -15,6 +15,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.core.resources import dig, items_at, leaves
+from mergeops.core.results import generation
 from mergeops.integrations.argocd.render.addresses import sources_in
 from mergeops.integrations.argocd.render.clusters import Cluster
 from mergeops.integrations.argocd.render.generators import Generators, has_generator, kinds_of
@@ -82,7 +83,8 @@ def _generated_once(files_of: FilesOf, application_set: dict[str, Any], known: S
     generate = partial(_generated, files_of, application_set, known, {})
     if any(has_generator(each, "git") for _, each in items_at(application_set, "spec", "generators")):
         return generate()
-    return _expanded.get(hashlib.sha256(repr((application_set, known)).encode()).digest(), generate, len)
+    digest = hashlib.sha256(repr((application_set, known)).encode()).digest()
+    return _expanded.get((generation(), digest), generate, len)
 
 
 def _generated(

@@ -18,6 +18,7 @@ from mergeops.apps.tree import Tree, files_behind
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.core.resources import leaves
+from mergeops.core.results import generation
 from mergeops.integrations.helmfile.templates import program
 from mergeops.integrations.helmfile.templates.program import Failure, Job, Outcome, Question, digest_of
 from mergeops.integrations.helmfile.templates.stand_ins import FILE_FUNCTIONS
@@ -30,7 +31,6 @@ MAX_JOBS_IN_A_RUN = 200
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-# In memory only, because a result may hold secrets.
 _outcomes = Recent[Outcome](max_entries=8192, max_size=32_000_000)
 
 
@@ -57,6 +57,7 @@ class Templates:
         self._known: dict[Job, Outcome] = {}
         self._pending: dict[Job, None] = {}
         self._obstacle: str | None = None
+        self._generation = generation()
         self._deadline = monotonic() + MAX_SECONDS
 
     def settled(self, work: Callable[[], T]) -> T:
@@ -101,7 +102,7 @@ class Templates:
         return job, outcome
 
     def _outcome(self, job: Job) -> Outcome:
-        if job not in self._known and (cached := _outcomes.find(job)) is not None:
+        if job not in self._known and (cached := _outcomes.find((self._generation, job))) is not None:
             self._known[job] = cached
         if job in self._known:
             return self._known[job]
@@ -155,7 +156,7 @@ class Templates:
             outcomes = program.run(batch)
             self._known |= outcomes
             for job, outcome in outcomes.items():
-                _outcomes.keep(job, outcome, len(repr((job, outcome))))
+                _outcomes.keep((self._generation, job), outcome, len(repr((job, outcome))))
             if not outcomes:
                 batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
             elif len(outcomes) < len(batch):

@@ -13,20 +13,17 @@ from dataclasses import dataclass
 from json import dumps
 
 from mergeops.apps.documents import load_mapping
-from mergeops.apps.render import sandbox
+from mergeops.apps.render import sandbox, unstable
+from mergeops.core import results
 from mergeops.integrations.helmfile.templates.stand_ins import REPLACED_FUNCTIONS, rewritten
 from mergeops.repo.snapshot import decode
 
 TIMEOUT_SECONDS = 30
 # A question comes back in an error message, which the sandbox cuts short.
 MAX_QUESTION_BYTES = 400
-# A template that knew the names of those defined below could call them. So no template ever gets to see this.
-PREFIX = f"m{secrets.token_hex(8)}"
 END_OF_HELPERS = "<end of helpers>"
 NEEDS_REWRITING = rf"\b({'|'.join(REPLACED_FUNCTIONS)})\b"
 
-JOB_NUMBER = re.compile(rf"{PREFIX}-(\d+)")
-QUESTION = re.compile(rf"{PREFIX}-\d+ asks (\w+) (\S+)$")
 PLACE = re.compile(r"""template: stringTemplate:(\d+)(?::\d+)?: (?:executing "[^"]*" at <.*?>: )?""")
 
 
@@ -64,9 +61,13 @@ def digest_of(question: str) -> str:
 
 def run(jobs: Sequence[Job]) -> dict[Job, Outcome]:
     """The results of all the jobs, or else the outcome of the one that stopped the run. Empty if that is not known."""
-    lines = [f'- "{_call(job, number)}"' for number, job in enumerate(jobs)]
+    # A template that knew the names of those defined here could call them. So no template ever gets to see this.
+    # It is remembered because it is part of the input, by which the output is found again.
+    prefix = results.remembered("the prefix of Helmfile's templates", lambda: f"m{secrets.token_hex(8)}")
+    named_jobs = [(job, f"{prefix}-{number}") for number, job in enumerate(jobs)]
+    lines = [f'- "{_call(job, name)}"' for job, name in named_jobs]
     state = "\n".join(["values:", "- results:", *(f"  {line}" for line in lines), "releases: []"])
-    definitions = "".join(text for number, job in enumerate(jobs) for text in _definitions(job, f"{PREFIX}-{number}"))
+    definitions = "".join(text for job, name in named_jobs for text in _definitions(job, name))
     try:
         output = sandbox.run(
             ["helmfile", "print-env"],
@@ -75,23 +76,30 @@ def run(jobs: Sequence[Job]) -> dict[Job, Outcome]:
             seconds=TIMEOUT_SECONDS,
             may_run=("helm",),  # Helmfile asks it for its version.
             needs_confinement=True,
+            is_lasting=not any(map(_reads_clock, jobs)),
         )
     except sandbox.RenderError as error:
-        named = JOB_NUMBER.search(str(error))
+        named = re.search(rf"{prefix}-(\d+)", str(error))
         stopped = jobs[int(named[1])] if named else jobs[0] if len(jobs) == 1 else None
-        return {stopped: _outcome_of(str(error), stopped)} if stopped else {}
-    results = load_mapping(output)["values"]["results"]
-    return {job: decode(b64decode(each.removeprefix("="))) for job, each in zip(jobs, results, strict=True)}
+        return {stopped: _outcome_of(str(error), stopped, prefix)} if stopped else {}
+    encoded = load_mapping(output)["values"]["results"]
+    return {job: decode(b64decode(each.removeprefix("="))) for job, each in zip(jobs, encoded, strict=True)}
 
 
-def _call(job: Job, number: int) -> str:
+def _reads_clock(job: Job) -> bool:
+    """With `tpl`, a template may run any text that it is given."""
+    texts = (job.template, job.data, *job.helpers, *job.texts, *(answer for _, answer in job.answers))
+    return any(unstable.reads_clock(each.encode()) for each in texts)
+
+
+def _call(job: Job, name: str) -> str:
     """The `=` keeps a result that happens to look like a number a string."""
-    template, data = _literal(rewritten(job.template, f"{PREFIX}-{number}")), _literal(job.data)
+    template, data = _literal(rewritten(job.template, name)), _literal(job.data)
     return "=" + _actions(
         f"$data := fromYaml {data}",
         '$_ := set $data "StateValues" $data.Values',
         f"$job := list {template} $data",
-        f'include "{PREFIX}-{number}.run" $job | b64enc',
+        f'include "{name}.run" $job | b64enc',
     )
 
 
@@ -133,13 +141,14 @@ def _literal(text: str) -> str:
     return f'(b64dec "{b64encode(text.encode()).decode()}")'
 
 
-def _outcome_of(message: str, job: Job) -> Outcome:
-    if question := QUESTION.search(message):
+def _outcome_of(message: str, job: Job, prefix: str) -> Outcome:
+    job_name = rf"{prefix}-\d+"
+    if question := re.search(rf"{job_name} asks (\w+) (\S+)$", message):
         return Question(question[1], decode(b64decode(question[2])))
     own = message.partition("error calling tpl: ")[2]
     places = list(PLACE.finditer(own))
     if not places:
-        return Failure(JOB_NUMBER.sub("", message))
+        return Failure(re.sub(job_name, "", message))
     line = int(places[0][1]) - sum(each.count("\n") for each in job.helpers)
-    cause = JOB_NUMBER.sub("", own[places[-1].end() :])
+    cause = re.sub(job_name, "", own[places[-1].end() :])
     return Failure(f"line {line}: {cause}" if line > 0 else cause)

@@ -77,7 +77,9 @@ class Checkov(TerraformScanner):
     def scan(self, files: Mapping[str, bytes]) -> Report:
         command = [str(self.settings.program or self.name), *ARGUMENTS]
         seconds = self.settings.timeout_seconds
-        text = sandbox.run(command, files, variables=VARIABLES, seconds=seconds, needs_confinement=True)
+        text = sandbox.run(
+            command, files, variables=VARIABLES, seconds=seconds, needs_confinement=True, is_lasting=False
+        )
         try:
             output = TypeAdapter[_Output | _EmptyOutput](_Output | _EmptyOutput).validate_json(text)
         except ValidationError:

@@ -1,0 +1,29 @@
+"""Follows a push to the default branch, and renders ahead of time what every later request would need."""
+
+import structlog
+
+from mergeops.core import results
+from mergeops.core.errors import MergeopsError
+from mergeops.flows.planning import catalog_at
+from mergeops.flows.services import Services
+from mergeops.flows.sources import RepoSources, refresh
+from mergeops.github.repository import GitHubRepo
+from mergeops.repo.clones import Clone
+from mergeops.repo.config import load_config
+from mergeops.repo.snapshot import Snapshot
+
+log = structlog.get_logger(__name__)
+
+
+def after_push(services: Services, repo: GitHubRepo) -> None:
+    """Listing the targets renders their owners, such as a chart that generates Applications."""
+    settings, commit = services.settings, refresh(services, repo)
+    if repo.name not in settings.repos or not results.is_on_disk():
+        return
+    try:
+        main = Snapshot(Clone(settings.data_dir, repo.name).directory, commit, services.redactor)
+        catalog = catalog_at(settings, main, load_config(main), RepoSources(services, repo).fetcher(main))
+        log.info("warmed the cache", targets=len(catalog.targets))
+    except MergeopsError as error:
+        # The next request meets the same problem, and has someone to tell.
+        log.warning("could not warm the cache", problem=str(error))
