@@ -1,9 +1,11 @@
 """Who can make the server read which source, and with which login."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
+from mergeops.apps.render.remote_files import RemoteFiles
 from mergeops.flows.fetching import RepoAccess
 from mergeops.flows.sources import RepoSources
 from mergeops.github.repository import GitHubRepo
@@ -96,6 +98,34 @@ class TestPullRequests:
         repo.push({"README.md": "Newer"})
         bot.deliver(behind.opened)
         assert "second-edition" in behind.replies[0]
+
+
+@pytest.mark.parametrize("is_pinned", [False, True])
+class TestWhatAForkPushed:
+    """A host such as GitHub serves it under the original's name. It gives trust only if the default branch pins it."""
+
+    def test_a_commit(self, internet, unknown, snapshot_of, tmp_path, is_pinned):
+        with internet.place(GitHost(tmp_path / "remotes"), "git") as host:
+            commit = host.add("base", app(unknown)).head
+            main = snapshot_of({"kustomization.yaml": f"- {host.url}/base?ref={commit if is_pinned else 'v1'}"})
+            fetcher = Fetcher(tmp_path / "cache", Trust(main))
+            fetcher.repository(f"{host.url}/base", commit)
+        assert is_permitted(fetcher, unknown) == is_pinned
+
+    def test_a_file(self, internet, unknown, snapshot_of, tmp_path, is_pinned):
+        with internet.place(GitHost(tmp_path / "remotes"), "git") as host:
+            path = "/acme/base/refs/pull/7/head/a.yaml"
+            (host.files[path],) = app(unknown).values()
+            main = snapshot_of({"kustomization.yaml": f"- {host.url}{path if is_pinned else '/acme/base/v1/a.yaml'}"})
+            fetcher = Fetcher(tmp_path / "cache", Trust(main))
+            RemoteFiles(fetcher).file(host.url + path)
+        assert is_permitted(fetcher, unknown) == is_pinned
+
+
+def is_permitted(fetcher, chart_host):
+    with suppress(NotFetchedError):
+        fetcher.require_permitted(RemoteSource.of(chart_host.url, "db"))
+    return not fetcher.untrusted
 
 
 def test_what_a_trusted_source_names_is_trusted(internet, unknown, snapshot_of, tmp_path):

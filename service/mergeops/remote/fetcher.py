@@ -72,7 +72,8 @@ class Fetcher:
     def vouching(self) -> "Fetcher":
         """A view that trusts what it is asked for, and makes this fetcher trust it too.
 
-        It is for rendering the default branch itself, whose templates may name a source that its text does not show.
+        It is for rendering the default branch itself, whose templates may name a source that its text does not show,
+        and for the package that a module registry points to.
         """
         view = copy.copy(self)
         view._vouches = True
@@ -96,12 +97,11 @@ class Fetcher:
         if not commit:
             raise FetchError(f"{source} has no branch or tag {revision or 'HEAD'}")
 
-        def fetch() -> Snapshot:
-            snapshot = Snapshot(*remote.fetch(commit), Redactor())
-            self._trust.add(CommitMentions(snapshot))
-            return snapshot
-
-        return self._once((source, "commit", commit), fetch)
+        snapshot = self._once((source, "commit", commit), lambda: Snapshot(*remote.fetch(commit), Redactor()))
+        # A name or a short id is looked for among the repository's own branches and tags.
+        if not FULL_ID.fullmatch(revision) or self._is_trusted_choice(commit):
+            self._once((source, "mentions", commit), lambda: self._trust.add(CommitMentions(snapshot)))
+        return snapshot
 
     def tags(self, address: str) -> list[str]:
         """Those of a git remote."""
@@ -123,12 +123,15 @@ class Fetcher:
         return self._once((source, "versions"), self._registry(source).versions)
 
     def trust_source(self, source: RemoteSource) -> None:
-        """For a source that a trusted one pointed to, as a module registry does to a git repository."""
+        """For a source that a trusted one pointed to, as a chart repository's index may to a registry."""
         self._trust.add(source)
 
-    def trust_files(self, files: Files) -> Files:
-        """Trusts what the files of a trusted source name. `repository` and `artifact` do so themselves."""
-        if self._trust.commit:
+    def trust_files(self, files: Files, url: str = "") -> Files:
+        """Trusts what the files of a trusted source name. `repository` and `artifact` do so themselves.
+
+        Give the `url` that they came from, unless the source's own index or registry chose it.
+        """
+        if self._trust.commit and (not url or self._is_trusted_choice(url)):
             self._once(("mentions", hash(frozenset(files.items()))), lambda: self._trust.add(FileMentions(files)))
         return files
 
@@ -142,6 +145,10 @@ class Fetcher:
             self._trust.add(source)
         else:
             self._trust.require(source)
+
+    def _is_trusted_choice(self, commit_or_url: str) -> bool:
+        """A host such as GitHub serves any fork's commits under the original's name, so anyone can write them."""
+        return self._vouches or self._trust.spells(commit_or_url)
 
     def _refs(self, address: str) -> dict[str, str]:
         return self._once((RemoteSource.of(address), "refs"), self._git_remote(address).refs)

@@ -45,6 +45,9 @@ class Mentions(ABC):
     def addresses_in(self, text: str) -> list[str]:
         return SOURCE_VALUE.findall(text)
 
+    def spells(self, word: str) -> bool:
+        return any(word.lower() in text for text in self.texts_with(word.lower()))
+
     def names(self, source: RemoteSource, *, any_chart: bool = False) -> bool:
         """With `any_chart`, to name a chart repository is to name each chart in it."""
         wanted = source.path.lower()
@@ -83,6 +86,9 @@ class CommitMentions(Mentions):
     def texts_with(self, word: str) -> list[str]:
         key = self._snapshot.directory, self._snapshot.commit, word
         return _found.get(key, lambda: self._search(word), lambda texts: sum(map(len, texts)))
+
+    def spells(self, word: str) -> bool:
+        return word in self._snapshot.submodules.values() or super().spells(word)
 
     def _search(self, word: str) -> list[str]:
         snapshot = self._snapshot

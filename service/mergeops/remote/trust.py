@@ -47,6 +47,10 @@ class Trust:
             raise NotFetchedError(self._refusal.format(source=source))
         self._trusted.add(source)
 
+    def spells(self, commit_or_url: str) -> bool:
+        """Whether a trusted file asks for this very content, and not only for some version of its source."""
+        return self.commit is None or any(each.spells(commit_or_url) for each in self._mentions)
+
     def add(self, named: RemoteSource | Mentions) -> None:
         if isinstance(named, RemoteSource):
             self._trusted.add(named)

@@ -85,7 +85,7 @@ class RemoteFiles:
     def file(self, url: str) -> bytes:
         with self._fetching(url, ""):
             body = self._fetcher.download(_source_of_file(url), url).body
-            self._fetcher.trust_files({"file.yaml": body})
+            self._fetcher.trust_files({"file.yaml": body}, url)
             return body
 
     def with_submodules(self, tree: Tree, path: str, *, is_whole: bool = False) -> Tree:

@@ -27,6 +27,7 @@ def mounted(tree: Tree, chart: RemoteChart, fetcher: Fetcher) -> tuple[Tree, str
     else:
         # Trust goes to the folder that holds the archives, so that a new version is read too.
         source = RemoteSource.of(posixpath.dirname(address).partition("/releases/download/")[0])
-        mount = Mount(address, fetcher.trust_files(unpacked(fetcher.download(source, web_url(address)).body)))
+        files = unpacked(fetcher.download(source, web_url(address)).body)
+        mount = Mount(address, fetcher.trust_files(files, address))
     tree = tree.mounting(mount)
     return tree, tree.resolve(tree.joined(mount.root, folder))

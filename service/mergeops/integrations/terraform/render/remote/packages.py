@@ -39,9 +39,7 @@ def fetch_package(fetcher: Fetcher, source: str, version: str = "") -> Package:
             raise FetchError("its address gives neither an archive nor the header `X-Terraform-Get`")
     else:
         return _downloaded(fetcher, address)
-    pointed_to = split_address(location)
-    fetcher.trust_source(RemoteSource.of(_in_repository(pointed_to).package.removeprefix("https::")))
-    mount, folder = _downloaded(fetcher, pointed_to)
+    mount, folder = _downloaded(fetcher.vouching(), split_address(location))
     return Package(mount, posixpath.join(folder, address.folder))
 
 
@@ -59,7 +57,7 @@ def _downloaded(fetcher: Fetcher, address: Address) -> Package:
     source, checksum = RemoteSource.of(package), query.get("checksum", "")
     url = _url(package, {key: value for key, value in query.items() if key not in ("archive", "checksum")})
     page = fetcher.download(source, url, digest=checksum if checksum.startswith("sha256:") else "")
-    folder, files = _without_wildcard(folder, fetcher.trust_files(unpack(page.body)))
+    folder, files = _without_wildcard(folder, fetcher.trust_files(unpack(page.body), url))
     # The query may be all that tells two archives apart, but it may also hold a token.
     return Package(Mount(f"{source}#{fingerprint_of(url)}", files), folder)
 
