@@ -86,6 +86,25 @@ def test_a_bump(reviewed, addresses, declare, protocol):
     assert (finding.path, finding.line, review.complete) == (path, line_of(text, "2.0.0"), True)
 
 
+def aliased_dependency(url, version):
+    aliased = {"name": "db", "alias": "store", "repository": url, "version": version}
+    return dependency(url, version) | chart("wrapper", "", version="0.1.0", dependencies=[aliased])
+
+
+@pytest.mark.parametrize("declare", [argocd, helm_repository, kustomize, dependency, aliased_dependency])
+def test_a_bump_from_a_version_that_is_gone_is_not_reviewed(reviewed, addresses, declare):
+    review = reviewed(*(declare(addresses["http"], version) for version in ("0.9.0", "1.0.0")))
+    assert any(each.kind == "Deployment" for each in review.changes)
+    assert any("had before this change" in each.reason and "0.9.0" in each.reason for each in review.not_reviewed)
+
+
+@pytest.mark.parametrize("declare", [dependency, aliased_dependency])
+def test_a_bump_to_a_version_that_is_missing_removes_nothing(reviewed, addresses, declare):
+    own = {"wrapper/templates/own.yaml": dump(manifest("ConfigMap", "own"))}
+    review = reviewed(*(declare(addresses["http"], version) | own for version in ("1.0.0", "9.0.0")))
+    assert not review.complete and "removed" not in {each.change for each in review.changes}
+
+
 def test_only_the_charts_of_the_changed_app_are_downloaded(reviewed, catalog_of):
     with FakeChartHost() as host:
         for name in ("a", "b", "c", "d"):

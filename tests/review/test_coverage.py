@@ -282,3 +282,24 @@ def test_a_file_whose_content_the_clone_lacks_is_named_and_the_rest_is_reviewed(
     (gap,) = review["not_reviewed"]
     assert gap["path"] == "apps/web/kustomization.yaml"
     assert "This clone lacks the content of apps/web/app.yaml" in gap["reason"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"web/kustomization.yaml": kustomization("app.yaml"), "web/app.yaml": deployment("web")},
+        {"web.yaml": application("web", path="web"), "web/app.yaml": deployment("web")},
+        {"web/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}", "web/templates/app.yaml": deployment("web")},
+        {"web/main.tf": 'provider "aws" {}\nresource "aws_vpc" "a" {}', "web/app.tf": 'resource "aws_vpc" "b" {}'},
+    ],
+)
+def test_a_new_target_whose_content_the_clone_lacks_is_not_called_broken(checkout, cli, files):
+    base = checkout.commit({"apps/api/app.yaml": deployment()})
+    checkout.commit(files)
+    blob = checkout.git("rev-parse", f"HEAD:{list(files)[-1]}").strip()
+    (checkout.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+    review = cli("review", "--repo", checkout.path, "--base", base, "--json").json
+
+    assert (review["findings"], review["reviewed"]) == ([], [])
+    assert any("This clone lacks the content of web/" in each["reason"] for each in review["not_reviewed"])

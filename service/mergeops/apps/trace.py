@@ -19,6 +19,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, SourceLine, leaves
 from mergeops.repo.history import hunks
+from mergeops.repo.objects import MISSING
 from mergeops.repo.snapshot import is_binary, split_lines
 
 MAX_EXPERIMENTS = 8
@@ -88,6 +89,8 @@ class Edits:
         base, head = self.comparison.base.tree, self.comparison.head.tree
         old, new = rows_of(path, _lines(base, path)), self.lines_of(path).rows
         shift = 0
+        if any(path in each.files and each.files[path].size == MISSING for each in (base, head)):
+            return
         for hunk in hunks(base.snapshot, head.snapshot, path, context=0):
             removed = [old[each.number - 1] for each in hunk if each.sign == "-" and each.number <= len(old)]
             added = [new[each.number - 1] for each in hunk if each.sign == "+" and each.number <= len(new)]

@@ -32,6 +32,7 @@ from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
+from mergeops.repo.objects import MISSING
 
 
 class Catalog:
@@ -195,7 +196,9 @@ class Catalog:
         key = (target.sources, target.namespace, content, installs_remote)
         if key not in self._by_content:
             fetcher = self.fetcher.vouching() if self.is_trusted_branch else self.fetcher
-            self._by_content[key] = render(self.layout, target, fetcher, installs_remote=installs_remote)
+            rendered = render(self.layout, target, fetcher, installs_remote=installs_remote)
+            rendered.lacks_content = any(self.tree.files[path].size == MISSING for path in self.existing_inputs(target))
+            self._by_content[key] = rendered
         return self._by_content[key]
 
     @cached_property

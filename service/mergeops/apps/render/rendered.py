@@ -74,6 +74,9 @@ class Rendered:
     """The other repositories, revisions and files that went into it."""
     secrets: set[str] = field(default_factory=set, repr=False)
     """Those in fetched values files. A template may move one to where nothing else gives it away."""
+    has_downloaded_chart: bool = False
+    lacks_content: bool = False
+    """The clone lacks the content of one of its files, so an error says nothing about the repository."""
 
     @property
     def omissions(self) -> list[Gap]:
@@ -101,6 +104,7 @@ class Rendered:
         self.forgotten |= other.forgotten
         self.fetched |= other.fetched
         self.secrets |= other.secrets
+        self.has_downloaded_chart |= other.has_downloaded_chart
 
 
 def shape_problem(error: Exception) -> str:

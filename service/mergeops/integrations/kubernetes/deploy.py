@@ -1,9 +1,12 @@
 """Delivers a target with a server-side apply, or leaves that to your own pipeline. Other deployers build on this."""
 
+import hashlib
+import json
 from abc import abstractmethod
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.action import needs_dry_run
 from mergeops.contracts.check import Check
@@ -37,7 +40,13 @@ class KubectlDeployer(KubernetesDeployer):
 
     def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
         target = change.target
-        step = Apply(cluster=place.cluster, app=target.app, environment=_environment_of(target), follows_merge=True)
+        step = Apply(
+            cluster=place.cluster,
+            app=target.app,
+            environment=_environment_of(target),
+            follows_merge=True,
+            objects_digest=_digest_if_fetched(change.now),
+        )
         return DeliveryPlan([step], changed_object_checks(change, place))
 
 
@@ -51,6 +60,14 @@ class ExternalDeployer(KubernetesDeployer):
 def changed_object_checks(change: TargetChange, place: Placement, via: str | None = None) -> list[Check]:
     """The checks on each added or modified object. `via` is the key of the check on the delivery itself."""
     return object_checks(change.changes, change.now.resources, place.cluster, via)
+
+
+def _digest_if_fetched(rendered: Rendered) -> str | None:
+    """Every object is applied, and a remote branch or tag can move with no merge in this repository."""
+    if not rendered.fetched and not rendered.has_downloaded_chart:
+        return None
+    bodies = json.dumps([each.body for each in rendered.resources], default=str)
+    return f"sha256:{hashlib.sha256(bodies.encode()).hexdigest()}"
 
 
 def _environment_of(target: Target) -> str | None:

@@ -23,7 +23,7 @@ def gaps_in(target: TargetChange) -> Iterator[NotReviewed]:
     elif target.was.error:
         yield next(unseen_in(target, f"{app} did not render before, so what was missing counts as new."))
     elif target.after:
-        for gap in (each for each in target.was.unfetched_unlike(target.now) if not each.is_pin):
+        for gap in _unfetched_only_before(target):
             yield from unseen_in(target, f"What {app} had before this change is not fully known. {gap.reason}")
     for gap in (target.now if target.after else target.was).gaps:
         if _matters(gap, target):
@@ -37,6 +37,19 @@ def unseen_by_integrations(comparison: Comparison, target: TargetChange, tracer:
         rules: list[CoverageRule] = [integration.load(each) for each in integration.coverage]
         for path, reason, environments in (each for rule in rules for each in rule(comparison, target, tracer)):
             yield NotReviewed(path=path, reason=reason, environments=list(environments))
+
+
+def _unfetched_only_before(target: TargetChange) -> Iterator[Gap]:
+    """With no earlier side, every object seems new, and none seems to be replaced or removed."""
+    was, now = target.was, target.now
+    yield from (gap for gap in was.unfetched_unlike(now) if not gap.is_pin)
+    if target.target.is_terraform:
+        return  # Its own coverage rule names the module.
+    still_missing = {gap.release for gap in now.omissions}
+    for gap in (each for each in was.omissions if each.cause != "limit" and not each.remote and not each.is_pin):
+        is_still_used = gap.release in now.releases if gap.release else not gap.fingerprint
+        if is_still_used and gap.release not in still_missing:
+            yield gap
 
 
 def _blamed(target: TargetChange) -> list[str]:

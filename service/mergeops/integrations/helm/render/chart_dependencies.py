@@ -47,6 +47,9 @@ class LocalChart:
     missing: list[MissingDependency] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     """Where the dependencies that were used may not be those that are declared."""
+    aliases: set[str] = field(default_factory=set)
+    """Those that its dependencies are given."""
+    has_downloads: bool = False
 
 
 class Dependencies:
@@ -79,6 +82,7 @@ class Dependencies:
             else:
                 self._remove(vendored.values())
                 kept.append(entry if self._add(wanted, entry) else {**entry, "version": "0.0.0"})
+        self._chart.aliases.update(str(each["alias"]) for each in self._entries if dig(each, "alias"))
         if kept != self._entries:
             declared = self._declared
             texts: dict[str, str] = {key: str(declared[key]) for key in ("version", "appVersion") if key in declared}
@@ -112,6 +116,7 @@ class Dependencies:
             self._chart.missing.append(MissingDependency(wanted, folder, alias, condition, str(error), cause_of(error)))
             files, is_fetched = _empty_chart(wanted, self._chart.files), False
         self._chart.files |= {f"{folder}/{path}": data for path, data in files.items()}
+        self._chart.has_downloads |= is_fetched
         return is_fetched
 
     def _earlier_namesakes(self, entry: dict[str, Any]) -> list[dict[str, Any]]:

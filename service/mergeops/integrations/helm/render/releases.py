@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
@@ -83,7 +84,7 @@ def _remote(
         )
         return Rendered(_stand_ins(release, name, release.values()), [Gap(reason, None, name)])
     try:
-        return _template(release, repackage(remote_chart(chart, fetcher)))
+        return replace(_template(release, repackage(remote_chart(chart, fetcher))), has_downloaded_chart=True)
     except sandbox.RenderError as error:
         return Rendered(_stand_ins(release, name, release.values(), chart), error=str(error))
     except sandbox.MissingProgramError as error:
@@ -129,6 +130,8 @@ def _local(
         reason = f"{not_rendered(first.chart, first.reason)} Without it, {name} fails too ({message})."
         return Rendered(stand_ins, [Gap(reason, cause=first.cause), Gap(reason, None, name, first.cause)])
     rendered.gaps += found.gaps
+    rendered.has_downloaded_chart = found.has_downloads
+    rendered.releases |= found.aliases - {each.alias for each in found.missing}
     for each in missing:
         own = overlay({"global": values.get("global")}, dig(values, each.alias) or {})
         rendered.resources += _stand_ins(release, each.alias, own, each.chart)

@@ -14,7 +14,7 @@ from mergeops.apps.render.rendered import as_resources, is_object
 from mergeops.apps.targets import NO_ENVIRONMENT, KustomizeSource, ManifestSource, Target
 from mergeops.contracts.action import DeliveryAction, LiveAction, Touch
 from mergeops.contracts.check import Check
-from mergeops.contracts.fields import Namespace
+from mergeops.contracts.fields import Namespace, Pinned
 from mergeops.contracts.run import Run
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
@@ -54,6 +54,8 @@ class Apply(DeliveryAction):
     environment: str | None = None
     namespace: Namespace | None = None
     """For objects that name none. By default the app's, or `default`."""
+    objects_digest: Pinned[str] = None
+    """Of a delivery's objects, if any come from a remote source. The plan's digest covers it, and so all of them."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
