@@ -27,6 +27,7 @@ class Job:
         self._found = {(folder, written): path for folder, written, path in job["imports"]}
         self._code = set(job["code"])
         self._questions: list[str] = []
+        self._failed_import = ""
 
     def result(self) -> dict[str, Any]:
         import _gojsonnet
@@ -39,14 +40,17 @@ class Job:
                 job["path"], code, import_callback=self._imported, native_callbacks=natives, **job["variables"]
             )
         except (RuntimeError, ValueError) as error:
-            return {"error": str(error), "questions": self._questions}
+            # The library may lose the message of a callback, and an empty error would pass for none.
+            message = self._failed_import or str(error).strip() or "the evaluation failed"
+            return {"error": message, "questions": self._questions}
         return {"value": json.loads(output), "questions": self._questions}
 
     def _imported(self, folder: str, written: str) -> tuple[str, bytes]:
         if written == "tk" and self._job["for_tanka"]:
             return "<internal>/tk.libsonnet", TANKA_LIBRARY
         if not (path := self._found.get((posixpath.normpath(f"/{folder}").lstrip("/"), written))):
-            raise RuntimeError(f"couldn't open import {written}")
+            self._failed_import = f"couldn't open import {written} from {folder or './'}"
+            raise RuntimeError(self._failed_import)
         return path, self._content(path)
 
     def _content(self, path: str) -> bytes:

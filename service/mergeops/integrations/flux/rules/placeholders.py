@@ -31,7 +31,7 @@ def unsubstituted_variables(comparison: Comparison, target: TargetChange, tracer
     if not after or not declaration or dig(declaration.body, "spec", "postBuild"):
         return
     # An owner that does not render may have a patch that adds `postBuild`.
-    if any(comparison.head.rendered(each).error for each in comparison.head.owners_of(after)):
+    if any(comparison.head.rendered_as_owner(each).error for each in comparison.head.owners_of(after)):
         return
     changes = [each for each in target.changes if each.after]
     in_use = {name for each in target.was.resources for _, name in _variables(each)}
