@@ -62,7 +62,8 @@ def test_no_host_is_reached_unless_the_server_allows_it(rendered, host):
         "path": f"{host.url}/p.yaml",
     }
     assert "was not fetched" in rendered({"k/kustomization.yaml": kustomization(f"{host.url}/a.yaml")}).gaps[0].reason
-    assert rendered({"k/kustomization.yaml": kustomization(patches=[{"path": f"{host.url}/p.yaml"}])}).error
+    patched = rendered({"k/kustomization.yaml": kustomization(patches=[{"path": f"{host.url}/p.yaml"}])})
+    assert "was not fetched" in patched.gaps[0].reason
     assert rendered({"k/kustomization.yaml": kustomization(transformers=[dump(builtin)])}).error
     dependency = {"name": "api", "version": "1.0.0", "repository": host.url}
     files = chart("c", dependencies=[dependency]) | {

@@ -78,6 +78,14 @@ class TestPullRequests:
         bot.deliver(pull.push(app(unknown), user="visitor"))
         assert unknown.requests == []
 
+    def test_a_push_that_overtakes_the_comment_is_not_vouched_for(self, github, bot, known, unknown):
+        repo = add_repo(github, app(known))
+        pull = reviewed(bot, repo, "visitor", app(known, "2.0.0"), fork=True)
+        comment, push = pull.comment("maintainer", "/mergeops review"), pull.push(app(unknown), user="visitor")
+        bot.deliver(comment)
+        bot.deliver(push)
+        assert unknown.requests == []
+
     def test_a_writers_new_source_is_read(self, github, bot, known, unknown):
         pull = reviewed(bot, add_repo(github, app(known)), "maintainer", app(unknown, "2.0.0"))
         assert "second-edition" in pull.replies[0]

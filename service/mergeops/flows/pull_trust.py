@@ -14,12 +14,23 @@ from mergeops.flows.fetching import RepoAccess
 from mergeops.flows.review import reading_scope
 from mergeops.flows.services import Services
 from mergeops.github.api import GitHubError
+from mergeops.github.jobs import PullUpdate
 from mergeops.github.repository import GitHubRepo
 from mergeops.github.webhooks import Pull
 from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.remote.trust import Trust
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
+
+
+def note_push(services: Services, update: PullUpdate) -> None:
+    pushes = _pushes_key(update.repo, update.number)
+    for key in (pushes, f"{pushes}/{update.head}"):
+        services.effects.remember(key, update.key, lambda: "pushed")
+
+
+def _pushes_key(repo: str, number: int) -> str:
+    return f"{repo}/pushed/{number}"
 
 
 @dataclass
@@ -57,8 +68,13 @@ class PullTrust:
         return access.fetcher(Trust.in_everything() if is_vouched_for else Trust(main))
 
     def vouch_for_sources(self, request: str) -> None:
-        """It holds for this head, and not for a later push."""
-        self.services.effects.remember(self._vouched_key, request, lambda: "vouched")
+        """It holds for this head, and not for a later push, not even one that lands before the comment is handled.
+
+        The jobs of one pull request run in order, so a head that was pushed before the comment has been noted.
+        """
+        effects, pushes = self.services.effects, _pushes_key(self.repo.name, self.pull.number)
+        if effects.owner(f"{pushes}/{self.pull.head.sha}") or not effects.owner(pushes):
+            effects.remember(self._vouched_key, request, lambda: "vouched")
 
     @property
     def _vouched_key(self) -> str:

@@ -139,7 +139,16 @@ def _source_of_file(url: str) -> RemoteSource:
     folders = [each for each in parts.path.split("/") if each]
     RemoteSource.of(f"{parts.scheme}://{parts.netloc}{parts.path}")  # Refuses a path that climbs out of its source.
     fixed = next((n for n, each in enumerate(folders) if n and re.search(r"\d\.\d|^[0-9a-f]{7,}$", each)), 2)
-    return RemoteSource.of(f"{parts.scheme}://{parts.netloc}/{'/'.join(folders[: min(fixed, 2)])}")
+    depth = _project_depth(folders) or min(fixed, 2)
+    return RemoteSource.of(f"{parts.scheme}://{parts.netloc}/{'/'.join(folders[:depth])}")
+
+
+def _project_depth(folders: list[str]) -> int | None:
+    """GitLab's projects lie in nested groups, and an API serves every project under one prefix."""
+    if "-" in folders[1:]:
+        return folders.index("-", 1)
+    is_api = folders[:1] == ["api"]
+    return len(folders) if is_api else None
 
 
 def _submodule_address(tree: Tree, root: str, path: str) -> str:
