@@ -87,21 +87,19 @@ class _Walk:
     def follow(self, path: str, content: dict[str, Any]) -> None:
         """Records the files that one kustomization reads, and queues the kustomizations that it includes."""
         folder = posixpath.dirname(path)
-        for key in content:
+        for key in (key for key in content if key.lower() in (*INCLUDES, *PLUGINS)):
+            add = self._include if key.lower() in INCLUDES else self._add_plugins
             for entry in (str(each) for _, each in items_at(content, key) if each):
-                if key.lower() in INCLUDES:
-                    with self._noting_problem(path):
-                        self._include(path, entry)
-                elif key.lower() in PLUGINS:
-                    with self._noting_problem(path):
-                        self._add_plugins(path, entry)
+                with self._noting_problem(path):
+                    add(path, entry)
         own = {key: each for key, each in content.items() if key != "helmCharts"}
-        for reference in named_files(own):
+        texts = [text for _, text in _file_values(own)]
+        for reference in filter(_is_file_name, texts):
             with self._noting_problem(path):
                 self._add_file(folder, reference)
         with self._noting_problem(path):
             # Kustomize reads what only looks like an inline patch as a path.
-            for _, text in _file_values(own):
+            for text in texts:
                 if "/../" in text:
                     self._tree.resolve(self._tree.joined(folder, text))
             for chart in inflated_charts(self._tree, folder, content):
@@ -208,7 +206,11 @@ def named_files(content: Any) -> Iterator[str]:
 
 def file_fields(content: Any) -> Iterator[tuple[FieldPath, str]]:
     """Each field that names a file, with that name."""
-    return ((path, text) for path, text in _file_values(content) if "\n" not in text and not text.startswith("{"))
+    return ((path, text) for path, text in _file_values(content) if _is_file_name(text))
+
+
+def _is_file_name(text: str) -> bool:
+    return "\n" not in text and not text.startswith("{")
 
 
 def _file_values(content: Any) -> Iterator[tuple[FieldPath, str]]:

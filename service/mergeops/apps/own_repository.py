@@ -3,7 +3,6 @@
 import re
 
 from mergeops.apps.tree import Tree
-from mergeops.repo.commands import GitError, git
 
 NETWORK_ADDRESS = re.compile(r"(https?|ssh|git)://|[\w.-]+@[\w.-]+:")
 
@@ -23,8 +22,5 @@ def origin_name(tree: Tree) -> str | None:
 
 
 def origin_address(tree: Tree) -> str | None:
-    try:
-        url = git(tree.snapshot.directory, "config", "--get", "remote.origin.url")
-    except GitError:
-        return None
+    url = tree.snapshot.origin_url
     return url if NETWORK_ADDRESS.match(url) else None

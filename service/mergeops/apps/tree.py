@@ -205,7 +205,8 @@ class Tree:
 
     def _content(self, file: File) -> bytes:
         file.require_readable()
-        self.preload([file.path])
+        if file.blob not in self._blobs:
+            self.preload([file.path])
         return self._blobs[file.blob]
 
     def _clone_of(self, file: File) -> Path:

@@ -120,6 +120,14 @@ class Snapshot:
         return self._listing.files
 
     @cached_property
+    def origin_url(self) -> str:
+        """Empty if the clone has no such remote."""
+        try:
+            return git(self.directory, "config", "--get", "remote.origin.url")
+        except GitError:
+            return ""
+
+    @cached_property
     def submodules(self) -> dict[str, str]:
         """The commit of each, by its path."""
         return self._listing.submodules

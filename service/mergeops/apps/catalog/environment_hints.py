@@ -106,6 +106,7 @@ class EnvironmentHints:
         self._peers, self._places, self._environments = peers, places, places.structure.environments
         self.files = FileHints(peers, places)
         self._firm: dict[TargetNode, list[Hint]] = {}
+        self._named_namespaces = {each for each in peers.namespaces if words.is_environment(each, self._environments)}
 
     def firm(self, node: TargetNode) -> list[Hint]:
         """Those that hold even against its owner's environment."""
@@ -161,9 +162,10 @@ class EnvironmentHints:
             if parts := words.variation(name, peers, self._environments):
                 yield Hint(parts.word, f"its {what} {name}")
         namespace, named = node.target.namespace, self._environments.named
-        others = {each.target.namespace for each in self._peers.twins_of(node)} - {namespace}
-        if namespace and named(namespace) and any(each and named(each) for each in others):
-            yield Hint(namespace, f"its namespace {namespace}")
+        if namespace and named(namespace):
+            others = {each.target.namespace for each in self._peers.twins_of(node)} - {namespace}
+            if any(each and named(each) for each in others):
+                yield Hint(namespace, f"its namespace {namespace}")
 
     def _from_folders(self, node: TargetNode) -> Iterator[Hint]:
         yield from reversed(self._places.of(node.folder).hints)
@@ -183,7 +185,7 @@ class EnvironmentHints:
                 yield hint
 
     def _is_environments_namespace(self, namespace: str) -> bool:
-        named = {each for each in self._peers.namespaces if words.is_environment(each, self._environments)}
+        named = self._named_namespaces
         return namespace in named and (len(named) > 1 or len(self._peers.namespaces) < MANY_NAMESPACES)
 
 

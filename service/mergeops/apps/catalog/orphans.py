@@ -18,7 +18,7 @@ from mergeops.apps.catalog.path_hints import variant_of
 from mergeops.apps.catalog.structure import Role
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.globs import Matcher, glob
-from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.kustomizations import FILE_NAMES, kustomization_in
 from mergeops.apps.targets import Chain
 from mergeops.apps.tree import ancestors
 
@@ -62,7 +62,7 @@ class Orphans:
         if node.declaration and node.declaration.kind == "ApplicationSet":
             self._unexpanded |= {each: glob(each) for each in path_patterns(node.declaration)}
         if node.declaration or node.children:
-            for path in inputs:
+            for path in (path for path in inputs if path.endswith(FILE_NAMES)):
                 if path == kustomization_in(self._tree, folder := posixpath.dirname(path)):
                     self._listings.setdefault(folder, []).append(node)
                     self._note_commented_out(path)

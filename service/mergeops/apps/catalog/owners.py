@@ -116,11 +116,11 @@ class Owners:
         is_transformed = any(map(self._transforms, node.target.sources))
         # A file that holds one declaration is no part of another. Every other input may be.
         shared = (files - homes - self._written.templates) | node.target.defined_by if is_transformed else set()
-        declarations = []
+        declaring, declarations = sorted(files & self._written.declaring_files), []
         for body in objects:
             declaration = Declaration(body, "", frozenset(), objects, node.declaration)
             if declaration.deploys:
-                found = self._homes(declaration, written, files)
+                found = self._homes(declaration, written, declaring)
                 declarations.append(replace(declaration, home=found[0], files=frozenset({*found, *shared})))
         children = self.nodes(declarations, node)
         return (
@@ -138,7 +138,7 @@ class Owners:
             child.target, child.folder = replace(child.target, sources=(unknown,)), None
         return child
 
-    def _homes(self, declaration: Declaration, written: list[Declaration], files: set[str]) -> list[str]:
+    def _homes(self, declaration: Declaration, written: list[Declaration], candidates: list[str]) -> list[str]:
         """The files that a rendered declaration may come from, the likeliest first."""
         name, same_kind = declaration.name, [each for each in written if each.kind == declaration.kind]
         named = [each for each in same_kind if each.name == name]
@@ -147,8 +147,8 @@ class Owners:
             # A patch names it too, but says less.
             named.sort(key=lambda each: (-_agreement(each.body, declaration.body), each.home))
             return list(dict.fromkeys(each.home for each in named))
-        candidates = sorted(files & self._written.declaring_files)
-        by_name = [each for each in candidates if posixpath.basename(each).rpartition(".")[0] == name]
+        suspects = (each for each in candidates if name in each)
+        by_name = [each for each in suspects if posixpath.basename(each).rpartition(".")[0] == name]
         return by_name or candidates
 
     def _transforms(self, source: Source) -> bool:

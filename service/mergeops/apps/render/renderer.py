@@ -1,7 +1,7 @@
 """Renders a target, whatever it is made from, with the renderers and installers that the manifests name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -109,7 +109,7 @@ def installers_for(layout: SharedPerCommit, source: Source, files: set[str]) -> 
         layout.shared(each.load(each.installer))
         for each in integrations()
         if each.installer and isinstance(source, KubernetesSource)
-        if source.renderer in each.renderers or _mention_any(layout.tree, files, each.installs)
+        if source.renderer in each.renderers or layout.shared(_Mentions).in_any(files, each.installs)
     ]
 
 
@@ -124,14 +124,25 @@ def involved_in(target: Target, resources: Sequence[Resource]) -> list[Integrati
     ]
 
 
-def _mention_any(tree: Tree, files: Iterable[str], kinds: Sequence[str]) -> bool:
-    paths = [path for path in files if path in tree.files and path.endswith(MANIFEST_SUFFIXES)]
-    tree.preload(paths)
-    for path in paths:
-        with suppress(InputError):
-            if any(kind.encode() in tree.content(path) for kind in kinds):
-                return True
-    return False
+class _Mentions:
+    """Which of one commit's manifests name a kind. Each is searched once, however many targets read it."""
+
+    def __init__(self, layout: SharedPerCommit) -> None:
+        self._tree = layout.tree
+        self._found: dict[tuple[str, ...], dict[str, bool]] = {}
+
+    def in_any(self, files: Set[str], kinds: Sequence[str]) -> bool:
+        found = self._found.setdefault(tuple(kinds), {})
+        new = [path for path in files if path not in found]
+        self._tree.preload(path for path in new if path.endswith(MANIFEST_SUFFIXES))
+        found.update({path: self._names(path, kinds) for path in new})
+        return any(found[path] for path in files)
+
+    def _names(self, path: str, kinds: Sequence[str]) -> bool:
+        if path in self._tree.files and path.endswith(MANIFEST_SUFFIXES):
+            with suppress(InputError):
+                return any(kind.encode() in self._tree.content(path) for kind in kinds)
+        return False
 
 
 def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, fetcher: Fetcher) -> Rendered:
