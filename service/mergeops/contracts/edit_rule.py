@@ -30,6 +30,8 @@ class EditedSetting(NamedTuple):
     """Equal in every target that takes the setting from the same place."""
     judge: Callable[[], IdleEdit | None]
     """Gives None if the setting has an effect in this target, or may have. It may render."""
+    needs_probe: Callable[[], bool] = lambda: False
+    """Whether judging it here takes a rendering. Such targets are asked last."""
 
 
 def certain(edit: IdleEdit) -> EditedSetting:

@@ -1,6 +1,6 @@
 """Runs the rules for edits with no effect, and keeps the edits that do nothing in any target."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 from mergeops.apps.comparison import Comparison, TargetChange
@@ -9,7 +9,7 @@ from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.render.renderer import involved_in
 from mergeops.apps.targets import Target
 from mergeops.apps.trace import Tracer
-from mergeops.contracts.edit_rule import EditRule, IdleEdit, UnreadFileRule
+from mergeops.contracts.edit_rule import EditedSetting, EditRule, IdleEdit, UnreadFileRule
 from mergeops.contracts.rule import warning
 from mergeops.core.errors import InputError
 from mergeops.registry import integrations
@@ -17,13 +17,11 @@ from mergeops.review.findings import Hit
 from mergeops.review.result import Finding
 from mergeops.secrets.redactor import Redactor
 
-Judge = Callable[[], IdleEdit | None]
-
 
 class IdleEdits:
     def __init__(self, comparison: Comparison, redactor: Redactor) -> None:
         self._comparison, self._redactor = comparison, redactor
-        self._judges: dict[Hashable, list[tuple[Target, Judge]]] = {}
+        self._settings: dict[Hashable, list[tuple[Target, EditedSetting]]] = {}
         self._unjudged_files: set[str] = set()
 
     def add(self, target: TargetChange, tracer: Tracer) -> None:
@@ -40,18 +38,30 @@ class IdleEdits:
             for rule in rules:
                 # Rendering has reported a file that cannot be read, or has had no need of it.
                 with suppress(InputError):
-                    for identity, judge in rule(self._comparison, target, tracer):
-                        self._judges.setdefault(identity, []).append((target.after, judge))
+                    for setting in rule(self._comparison, target, tracer):
+                        self._settings.setdefault(setting.identity, []).append((target.after, setting))
 
     def hits(self) -> Iterator[Hit]:
-        for judges in self._judges.values():
-            verdicts = _if_idle_everywhere(judges)
+        for settings in self._settings.values():
+            verdicts = self._if_idle_everywhere(settings)
             # One chart may ignore a whole section, and another only one key in it. Only that key is idle in both.
             innermost = max((edit.cause.line for _, edit in verdicts), default=0)
             for target, edit in verdicts:
-                if edit.cause.line == innermost and edit.cause.path not in self._unjudged_files:
+                if edit.cause.line == innermost:
                     yield self._hit(target, edit)
         yield from (self._hit(*each) for each in self._unread_files())
+
+    def _if_idle_everywhere(self, settings: list[tuple[Target, EditedSetting]]) -> list[tuple[Target, IdleEdit]]:
+        verdicts = {}
+        try:
+            for position in _cheapest_first([setting for _, setting in settings]):
+                edit = settings[position][1].judge()
+                if not edit or edit.cause.path in self._unjudged_files:
+                    return []
+                verdicts[position] = edit
+        except (InputError, *SHAPE_ERRORS):
+            return []
+        return [(target, verdicts[position]) for position, (target, _) in enumerate(settings)]
 
     def _unread_files(self) -> Iterator[tuple[Target, IdleEdit]]:
         base, head = self._comparison.base, self._comparison.head
@@ -86,14 +96,12 @@ class IdleEdits:
         return shown == [edit.cause.row.text] and all(self._redactor.text(each) == each for each in texts)
 
 
-def _if_idle_everywhere(judges: list[tuple[Target, Judge]]) -> list[tuple[Target, IdleEdit]]:
-    verdicts = []
-    for target, judge in judges:
-        try:
-            edit = judge()
-        except (InputError, *SHAPE_ERRORS):
-            edit = None
-        if not edit:
-            return []
-        verdicts.append((target, edit))
-    return verdicts
+def _cheapest_first(settings: list[EditedSetting]) -> Iterator[int]:
+    """Their positions. One target that has a use for a setting spares probing all the others."""
+    probed = []
+    for position, setting in enumerate(settings):
+        if setting.needs_probe():
+            probed.append(position)
+        else:
+            yield position
+    yield from probed

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mergeops.integrations.helm.values.layers import LayeredRelease
 from tests.samples import application, dump, flux_kustomization, kustomization, manifest
 
 TEMPLATE = """\
@@ -98,6 +99,15 @@ class TestUnreadValues:
         base = chart() | other | {APP: app(**shared), "argo/web.yaml": app("web", "charts/web", **shared)}
         review = reviewed(base | {"common.yaml": "{}\n"}, {"common.yaml": "workers: 2\nthreads: 2\n"})
         assert places(review) == [("effect/unread-value", "medium", "common.yaml", 2)]
+
+    def test_no_chart_is_probed_for_a_key_that_another_reads(self, reviewed, monkeypatch):
+        probes = []
+        monkeypatch.setattr(LayeredRelease, "reacts_to", lambda _, paths: probes.append(paths))
+        shared = {"valueFiles": ["../../common.yaml"]}
+        other = chart("charts/web", TEMPLATE.replace("Values.replicas", "Values.workers"))
+        base = chart() | other | {APP: app(**shared), "argo/web.yaml": app("web", "charts/web", **shared)}
+        review = reviewed(base | {"common.yaml": "{}\n"}, {"common.yaml": "workers: 2\n"})
+        assert ([each.app for each in review.changes], probes) == (["web"], [])
 
     def test_a_subchart_by_its_name_where_it_has_an_alias(self, reviewed):
         base = BASE | chart(dependencies=[{"name": "redis", "version": "1.0.0", "alias": "cache"}])

@@ -60,7 +60,7 @@ class ValueEdits:
         for edited in self._edited:
             if not self._is_handed_down(edited):
                 identity = ("value", edited.spot.row.path, edited.spot.row.number, keys_of(edited.path)[-1])
-                yield EditedSetting(identity, partial(self._judge, edited))
+                yield EditedSetting(identity, partial(self._judge, edited), partial(self._needs_probe, edited))
 
     @cached_property
     def _edited(self) -> list[EditedValue]:
@@ -112,9 +112,10 @@ class ValueEdits:
     def _judge(self, edited: EditedValue) -> IdleEdit | None:
         if edited.spot.has_anchor or self._comparison.head.wrapping_tool(self._target.target):
             return None
-        if edited in self._suspects:
-            return self._unread(edited)
-        return self._overridden(edited)
+        return self._unread(edited) if self._needs_probe(edited) else self._overridden(edited)
+
+    def _needs_probe(self, edited: EditedValue) -> bool:
+        return edited in self._suspects
 
     @cached_property
     def _suspects(self) -> list[EditedValue]:
