@@ -6,7 +6,7 @@ import pytest
 
 from mergeops.cli.review import print_changes
 from mergeops.report.reviews import summary_comment
-from mergeops.review.result import Change, ChangedField, Review
+from mergeops.review.result import Change, ChangedField, Finding, Review
 from tests.samples import deployment, dump, kustomization, manifest
 
 PASSWORD, NEW_PASSWORD = "hunter", "gatherer"
@@ -256,3 +256,11 @@ class TestManyTargets:
         assert "`Deployment/web` is removed" in text
         assert "181 more groups of changes" in text
         assert len(text) < 35_000
+
+
+def test_a_finding_in_hundreds_of_targets_names_a_few_and_counts_the_rest():
+    targets = [f"app{number} in production" for number in range(300)]
+    place = {"path": "base/d.yaml", "line": 1, "side": "head", "resource": "Deployment/api"}
+    finding = Finding(rule="pods/privileged", severity="high", message="It is privileged.", targets=targets, **place)
+    text = comment(Review(base="a" * 40, head="b" * 40, findings=[finding]))
+    assert "app4 in production · and 295 more</sub>" in text
