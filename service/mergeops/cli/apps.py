@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.progress import progress
 from mergeops.cli.terminal import (
     JsonOption,
     RepoOption,
@@ -33,7 +34,8 @@ def apps(
 
     settings = load_settings()
     snapshot = Snapshot.local(repo, redactor_for(settings))
-    listing = list_apps(catalog_at(settings, snapshot, load_config(snapshot), local_fetcher(settings)), name, env)
+    with progress("Listing the apps"):
+        listing = list_apps(catalog_at(settings, snapshot, load_config(snapshot), local_fetcher(settings)), name, env)
     if as_json:
         say_json(listing.model_dump(mode="json"))
         return

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mergeops.cli.investigate import print_stored_briefing
+from mergeops.cli.progress import progress
 from mergeops.cli.review import print_changes, print_findings
 from mergeops.cli.terminal import (
     NEGATIVE_VERDICT,
@@ -48,7 +49,8 @@ def plan(
         raise InputError("Give a request, or --actions FILE.")
     listed = parse_actions(actions.read_bytes(), str(actions)) if actions else []
     try:
-        result = plan_locally(load_settings(), repo, context, text or "Run the actions of a file", listed)
+        with progress("Planning"):
+            result = plan_locally(load_settings(), repo, context, text or "Run the actions of a file", listed)
     except NothingToChangeError as nothing:
         if as_json:
             say_json({"summary": str(nothing), "actions": [], "changes": [], "branch": None})

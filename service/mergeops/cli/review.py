@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.progress import progress
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, RepoOption, say, say_json, warn
 from mergeops.core.errors import InputError
 from mergeops.core.severity import Severity
@@ -92,8 +93,9 @@ def review(
     after = Snapshot.local(repo, redactor_for(settings), head)
     before = after.at(base or default_branch(after))
     scope = callers_reading_scope(context) if context else None
-    comparison = compare(settings, load_config(before), before, after, local_fetcher(settings), scope)
-    result = review_by_rules(comparison, scope, settings.scanners, inputs=inputs)
+    with progress("Reviewing"):
+        comparison = compare(settings, load_config(before), before, after, local_fetcher(settings), scope)
+        result = review_by_rules(comparison, scope, settings.scanners, inputs=inputs)
     result.notes += checkout_notes(comparison)
     if scope:
         result.notes += unread_cluster_notes(comparison, scope)

@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,8 @@ MACHINE_TROUBLE = re.compile(
 
 # What a server keeps from the programs. On the command line, there is nothing.
 _protected: list[Path] = []
+# How often this process has started each program.
+runs_by_program = defaultdict[str, int](int)
 
 
 class RenderError(InputError):
@@ -111,6 +114,7 @@ def _execute(
 ) -> str:
     """What the program printed, or why it rejected the input. A failure that need not recur is raised instead."""
     name, limits = Path(command[0]).name, Limits(seconds, MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES)
+    runs_by_program[name] += 1
     with tempfile.TemporaryDirectory(prefix="mergeops-") as scratch:
         home = Path(scratch).resolve()
         _write(home / "work", files)
@@ -162,7 +166,9 @@ def _environment(home: Path, programs: Mapping[str, Path]) -> dict[str, str]:
     for name, program in {**interpreters, **programs}.items():
         (home / "bin" / name).symlink_to(program)
     folders = {"HOME": str(home), "PATH": str(home / "bin"), "TMPDIR": str(home / "tmp")}
-    return {**folders, "HTTP_PROXY": NO_PROXY_THERE, "HTTPS_PROXY": NO_PROXY_THERE}
+    # By default, Helm and Kustomize spend up to a third of their time on collecting garbage from a small heap.
+    collector = {"GOGC": "400", "GOMEMLIMIT": str(MAX_MEMORY_BYTES // 2)}
+    return {**folders, **collector, "HTTP_PROXY": NO_PROXY_THERE, "HTTPS_PROXY": NO_PROXY_THERE}
 
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:
@@ -180,6 +186,9 @@ def _write(root: Path, files: Mapping[str, bytes]) -> None:
 def _message(name: str, errors: str) -> str:
     if "out of memory" in errors or "cannot allocate memory" in errors:
         return f"{name} needed more than {MAX_MEMORY_BYTES // 1024**2} MB of memory"
+    # Go's collector crashes like this where it gets no memory for itself.
+    if errors.startswith("SIGSEGV"):
+        return f"{name} crashed, most likely because it needed more than {MAX_MEMORY_BYTES // 1024**2} MB of memory"
     message = errors[max(0, errors.find("Error: ")) :].removeprefix("Error: ").partition("Use --debug flag")[0]
     # These programs put the cause last.
     return f"{name}: {' '.join(message.split())[-MAX_MESSAGE_CHARS:] or 'failed'}"
