@@ -44,6 +44,14 @@ WITH_MANIFESTS = (
     "ipni/storetheindex",
     "OCP-on-NERC/nerc-ocp-config",
 )
+WITH_ONE_LINE_CHANGES = (
+    "vehagn/homelab",
+    "OCP-on-NERC/nerc-ocp-config",
+    "ipni/storetheindex",
+    "lsst-sqre/phalanx",
+    "redhat-appstudio/infra-deployments",
+    "alphagov/govuk-helm-charts",
+)
 # A repository, a chart that it bumps, the address of that chart's repository, and where the chart's source is.
 BUMPED = (
     (
@@ -116,6 +124,7 @@ BENCHMARKS = {
     "chart_bumps": module(bumped_charts, RENDERERS),
     "terragrunt_agreement": module(programs=("terragrunt", "terraform")),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
+    "one_line_changes": module(lambda needs: list(map(needs.clone, WITH_ONE_LINE_CHANGES)), RENDERERS),
     "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
     "plan_speed": module(programs=RENDERERS),

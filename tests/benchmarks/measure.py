@@ -23,6 +23,7 @@ os.environ.setdefault("MERGEOPS_FETCH", "false")
 class Run:
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
 def cold_run(command, cwd=None, expect=(0,)):
@@ -40,7 +41,7 @@ def cold_run(command, cwd=None, expect=(0,)):
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
     assert os.waitstatus_to_exitcode(status) in expect, command
-    return Run(seconds, usage.ru_maxrss / 1024)
+    return Run(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def server_environment(github, scratch):
@@ -58,7 +59,11 @@ def server_environment(github, scratch):
 
 
 def summary(runs):
-    return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
+    return Run(
+        statistics.median(run.seconds for run in runs),
+        max(run.megabytes for run in runs),
+        statistics.median(run.processor_seconds for run in runs),
+    )
 
 
 def print_table(heading, rows):
