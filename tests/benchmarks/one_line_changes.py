@@ -27,10 +27,10 @@ from tests.benchmarks.measure import cold_run, print_table
 
 COMMITS = {
     "homelab": "c121356",
-    "nerc-ocp-config": "1f021034",
+    "nerc-ocp-config": "d7e0c2d2",
     "storetheindex": "b2653103",
     "phalanx": "7bd7417f8",
-    "infra-deployments": "dc5757032",
+    "infra-deployments": "ff1c746ff",
     "govuk-helm-charts": "811399ac7b",
 }
 # The command line, which on its way out writes its number of renderer runs to the file in its first argument.
