@@ -10,12 +10,13 @@ CAPABILITIES = [
     "AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD", "NET_BIND_SERVICE", "SETFCAP",
     "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT", "NET_RAW", "NET_ADMIN", "SYS_ADMIN", "IPC_LOCK", "ALL", "chown",
 ]  # fmt: skip
+# Without those that became safe only after the lab's version of Kubernetes.
 SYSCTLS = [
     "kernel.shm_rmid_forced", "kernel.msgmax", "net.core.somaxconn", "net/ipv4/tcp_syncookies",
     *(f"net.ipv4.{name}" for name in (
         "ip_local_port_range", "ip_local_reserved_ports", "ip_unprivileged_port_start", "ping_group_range",
         "tcp_fin_timeout", "tcp_keepalive_intvl", "tcp_keepalive_probes", "tcp_keepalive_time", "tcp_rmem",
-        "tcp_syncookies", "tcp_wmem", "tcp_notsent_lowat",
+        "tcp_syncookies", "tcp_wmem", "tcp_max_syn_backlog",
     )),
 ]  # fmt: skip
 PROFILES = [{"type": "RuntimeDefault"}, {"type": "Localhost", "localhostProfile": "own"}, {"type": "Unconfined"}]
