@@ -101,9 +101,12 @@ def test_a_waiver_lifts_a_failure_in_a_plan_as_in_a_review(planned):
 
 def test_only_the_targets_that_a_rule_looks_at_are_rendered(reviewed, monkeypatch):
     rendered, render = [], catalog.render
-    monkeypatch.setattr(
-        catalog, "render", lambda tree, target, *rest: rendered.append(target.app) or render(tree, target, *rest)
-    )
+
+    def noting(layout, target, *rest, **options):
+        rendered.append(target.app)
+        return render(layout, target, *rest, **options)
+
+    monkeypatch.setattr(catalog, "render", noting)
     others = {f"apps/other-{n}/app.yaml": deployment(f"other-{n}") for n in range(5)}
     base = {**others, "apps/rbac/role.yaml": role("*"), "apps/worker/account.yaml": ACCOUNT}
 

@@ -159,3 +159,9 @@ def test_no_shape_crashes_a_rule(odd):
     added = [ObjectChange(None, each) for each in as_resources(bodies, "shop")]
     assert all(each.violation.message for each in reference_violations(added, context))
     assert any(each.in_plan == "warning" and "match (." in each.message for each in found)
+
+
+@pytest.mark.parametrize(("duration", "is_valid"), [("1d12h", True), ("0", True), ("6hrs", False), ("1.5h", False)])
+def test_a_rules_duration_must_be_one(duration, is_valid):
+    (resource,) = as_resources([rules({"alert": "Down", "expr": "up == 0", "for": duration})], "shop")
+    assert any("no duration" in each.message for each in unsound_rules(resource, Context())) != is_valid

@@ -11,6 +11,7 @@ from contextlib import suppress
 import re2
 
 from mergeops.contracts.context import Context
+from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Violation, failure, plan_denial, plan_note, warning
 from mergeops.core.clusters import matches
 from mergeops.core.errors import InputError
@@ -31,6 +32,7 @@ ESSENTIAL_LABELS = ("__name__", "le", "quantile")
 
 TEMPLATE_ACTION = re.compile(r"\{\{((?:(?!\{\{).)*?)\}\}", re.DOTALL)
 STRING = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`')
+DURATION = re.compile(r"0|(\d+y)?(\d+w)?(\d+d)?(\d+h)?(\d+m)?(\d+s)?(\d+ms)?")
 VARIABLES = frozenset({"labels", "value", "externalLabels", "externalURL"})
 
 
@@ -85,6 +87,11 @@ def unsound_rules(resource: Resource, context: Context) -> Iterator[Violation]:
             failure("prometheus/rule", (), f"{called} has a broken template: {each}.")
             for each in _template_faults(rule)
         )
+        for key in ("for", "keep_firing_for"):
+            written = Node(rule).at(key)
+            if written.text and not written.is_placeholder and not DURATION.fullmatch(written.text):
+                message = f"{called} has `{key}: {written.text}`, which is no duration such as `90s`, `6h` or `1d`."
+                yield failure("prometheus/rule", (), message)
 
 
 def _expression_violations(called: str, text: str, context: Context) -> Iterator[Violation]:

@@ -109,9 +109,9 @@ class TestUnknownValues:
         assert "Secret hidden" in reasons(review)
 
     @pytest.mark.parametrize(("values", "is_listed"), [({"DOMAIN": "two"}, True), ({"DOMAIN": "one", "X": "y"}, False)])
-    def test_a_changed_secret_counts_where_it_is_used(self, reviewed, values, is_listed):
+    def test_a_changed_secret_is_listed_by_its_key(self, reviewed, values, is_listed):
         review = reviewed(self.BASE | sealed(DOMAIN="one"), sealed(**values))
-        assert ("uses the variable `DOMAIN`" in reasons(review)) == is_listed
+        assert ("DOMAIN`" in reasons(review), review.complete) == (is_listed, False)
 
     def test_a_secret_in_git_tells_its_keys_and_never_its_values(self, render):
         secret = {SECRET: placed("Secret", "hidden", stringData={"DOMAIN": "inner.example"})}

@@ -37,7 +37,7 @@ def _backend_on(route: Resource, release: str, port: str) -> str | None:
     """A chart names its Services after the release."""
     for path, name in leaves(route.body):
         backend = body(route).at(*path[:-1])
-        is_of_release = path[-1] == "name" and backend.key in BACKEND_KEYS and f"{name}-".startswith(f"{release}-")
+        is_of_release = path[-1:] == ("name",) and backend.key in BACKEND_KEYS and f"{name}-".startswith(f"{release}-")
         if is_of_release and port in (backend.at("port").text, backend.at("port", "number").text):
             return str(name)
     return None

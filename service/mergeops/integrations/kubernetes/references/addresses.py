@@ -34,7 +34,7 @@ def called_services(resource: Resource) -> Iterator[Reference]:
     if resource.kind in WITHOUT_ADDRESSES:
         return
     for path, text in leaves(resource.body):
-        if not isinstance(text, str) or path[0] == "metadata" or len(text) > MAX_TEXT_CHARS:
+        if not isinstance(text, str) or path[:1] == ("metadata",) or len(text) > MAX_TEXT_CHARS:
             continue
         if ".svc" in text:
             yield from (_reference(resource, path, each) for each in FULL_NAME.finditer(text))

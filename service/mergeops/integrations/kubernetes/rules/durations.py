@@ -31,7 +31,7 @@ DEFAULT_CERTIFICATE_DURATION = "2160h"
 def unreadable_durations(resource: Resource) -> Iterator[Violation]:
     keys = next((keys.split() for group, keys in DURATIONS.items() if resource.group.endswith(group)), [])
     for path, _ in leaves(resource.body) if keys else ():
-        if path[-1] in keys and FOREIGN_SECTIONS.isdisjoint(path):
+        if path and path[-1] in keys and FOREIGN_SECTIONS.isdisjoint(path):
             yield from _unreadable(body(resource).at(*path), resource)
 
 
