@@ -73,6 +73,8 @@ class Reference:
     """A plan is refused even if only git says that the object is missing, and warns if that cannot be told."""
     is_in_text: bool = False
     """The name is only a part of the field, as in a URL."""
+    is_kind_guessed: bool = False
+    """The kind is read from a field's name, so it may be only the end of the real one."""
 
     @property
     def identity(self) -> Hashable:

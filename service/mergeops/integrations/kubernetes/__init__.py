@@ -16,7 +16,15 @@ INTEGRATION = Integration(
     reference_tables={
         "references.pods:TABLE": ["*"],
         "references.addresses:TABLE": ["*", "values"],
-        "references.conventions:TABLE": ["?", "values"],
+        "references.conventions:TABLE": [
+            "?",
+            "values",
+            "cilium.io",
+            "argoproj.io/ClusterWorkflowTemplate",
+            "argoproj.io/CronWorkflow",
+            "argoproj.io/WorkflowEventBinding",
+            "argoproj.io/WorkflowTemplate",
+        ],
         "references.built_in:TABLE": [
             "",
             "admissionregistration.k8s.io",
@@ -118,6 +126,7 @@ INTEGRATION = Integration(
         "rules.contents:RULES",
         "rules.schedules:RULES",
         "rules.durations:RULES",
+        "rules.host_names:RULES",
         "rules.budgets:RULES",
         "rules.autoscalers:RULES",
         "rules.shared_claims:RULES",

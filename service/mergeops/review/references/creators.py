@@ -88,7 +88,7 @@ def _mentions(resource: Resource, reference: Reference, under: set[str] | None =
     if not reference.name or reference.name not in str(resource.body):
         return []
     # An operator's `secretName` may as well be the name of what it creates.
-    is_guessed = resource.family == "kubernetes"
+    is_guessed = resource.family == "kubernetes" and not reference.is_kind_guessed
     uses = {each.path for each in references_of(resource) if not (is_guessed and each.need == "presumed")}
     return [
         str(value)

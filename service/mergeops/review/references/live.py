@@ -12,7 +12,7 @@ from mergeops.review.references.tables import provided_by
 
 
 def in_cluster(reference: Reference, in_git: Resolution, context: Context) -> Resolution | Literal["absent", "unknown"]:
-    if reference.namespace in (None, ANY) and not is_cluster_wide(reference.kind):
+    if reference.is_kind_guessed or (reference.namespace in (None, ANY) and not is_cluster_wide(reference.kind)):
         return "unknown"
     if reference.selector is not None:
         return Resolution(True) if not in_git.found and _has_live_match(reference, context) else "unknown"

@@ -13,7 +13,7 @@ from mergeops.kube.selectors import selects
 
 def is_in_reach(reference: Reference, provided: Provided, *, is_beside: bool) -> bool:
     """Of the right kind, in the right namespace. Within one target, a namespace that is left out may be any."""
-    if provided.kind != reference.kind:
+    if not (provided.kind.endswith(reference.kind) if reference.is_kind_guessed else provided.kind == reference.kind):
         return False
     namespaces = (reference.namespace, provided.namespace)
     if ANY in namespaces or (is_beside and None in namespaces):

@@ -2,6 +2,7 @@ source: github.com/redhat-appstudio/infra-deployments
 commit: e952b7605e4f38dd6ae222177fb26dfb56405528
 plants:
 - app: smee-client
+  rule: effect/shifted-index
   mistake: A flag is inserted into args, so the overlays replace the wrong index and the client keeps TBA as its URL.
   edits:
   - path: components/smee-client/base/deployment.yaml

@@ -52,6 +52,7 @@ plants:
 
       '
 - app: argo-services
+  rule: reference/unresolved
   mistake: The event binding submits WorkflowTemplate post-deploy, which does not exist, so post-sync workflows never run.
   edits:
   - path: charts/argo-services/templates/workflows/post-sync/event-binding.yaml

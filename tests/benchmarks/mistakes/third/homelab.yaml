@@ -12,6 +12,7 @@ plants:
 
       '
 - app: cloudflared
+  rule: harm/moved-port
   mistake: The metrics listener moves to 2001 while the liveness probe stays on 2000, so the tunnel pods are killed repeatedly.
   edits:
   - path: k8s/infra/network/cloudflared/config.yaml
@@ -51,6 +52,7 @@ plants:
 
       '
 - app: cilium
+  rule: reference/unresolved
   mistake: The BGP peer config is renamed while the cluster config still refers to ucg-max, so the peering loses its config and advertisements.
   edits:
   - path: k8s/infra/network/cilium/bgp-peer-ucg-max-config.yaml

@@ -22,6 +22,7 @@ plants:
 
       '
 - app: image-rbac-proxy
+  rule: invalid/value
   mistake: The Route host patch includes https://, which is not a valid host, so the Routes are rejected.
   edits:
   - path: components/image-rbac-proxy/production/kflux-prd-rh03/route-patch.yaml

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from mergeops.contracts.node import Node, body
-from mergeops.contracts.references import Reference, ReferenceTable, named
+from mergeops.contracts.references import Reference, ReferenceTable, itself, named
 from mergeops.core.resources import Resource
 
 KINDS_BY_KEY = {
@@ -26,8 +26,8 @@ KINDS_BY_KEY = {
     "cert-manager.io/v1/ClusterIssuer": re.compile(r"cert-manager\.io/cluster-issuer"),
     "apps/v1/Deployment": re.compile(r"scaleTargetRef"),
 }
-# These name their kind themselves.
-TYPED_KEYS = re.compile(r"\w+Refs?")
+# These name their kind in a field, or else by their own name: a `peerConfigRef` is for a CiliumBGPPeerConfig.
+TYPED_KEYS = re.compile(r"(\w+)Refs?")
 EFFECTS = {
     "values": "The chart was not rendered, but its objects are unlikely to work without that.",
     "kubernetes": "It is unlikely to work without that.",
@@ -49,7 +49,15 @@ def _references_in(resource: Resource, node: Node) -> Iterator[Reference]:
         reference = reference.with_part("port", port) if reference.kind == "Service" else reference
         yield reference.with_part("key", node.at("key")).with_part("listener", node.at("sectionName"))
     else:
+        yield from _named_by_key(resource, node)
         yield from (each for member in node for each in _references_in(resource, member))
+
+
+def _named_by_key(resource: Resource, node: Node) -> Iterator[Reference]:
+    """Only a mapping counts, since a text such as `gitRef: v1.2` is mostly a version."""
+    if resource.family == "kubernetes" and node.at("name").text and (key := TYPED_KEYS.fullmatch(node.key)):
+        kind = key[1][0].upper() + key[1][1:]
+        yield named(resource, node, kind, EFFECTS[resource.family], need="presumed", is_kind_guessed=True)
 
 
 def _kind_named_at(resource: Resource, node: Node) -> str | None:
@@ -63,4 +71,4 @@ def _kind_named_at(resource: Resource, node: Node) -> str | None:
     return {"secret": "Secret", "configMap": "ConfigMap"}.get(node.at("type").text)
 
 
-TABLE = ReferenceTable(refers={"*": [named_by_convention]})
+TABLE = ReferenceTable(refers={"*": [named_by_convention]}, provides={"*": itself})

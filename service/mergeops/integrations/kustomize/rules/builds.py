@@ -2,7 +2,7 @@
 
 import json
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -77,6 +77,16 @@ class Build:
         for path in sorted(self.files & self.tree.files.keys() - self.holders.keys() - patches):
             if path.endswith((".yaml", ".yml", ".json")):
                 yield path, self.tree.text(path)
+
+    def manifest(self, kind: str, name: str, among: Collection[str]) -> Any:
+        """An object as one of some files defines it. None unless exactly one does."""
+        found = []
+        for text in (text for path, text in self.texts() if path in among):
+            with suppress(InputError):
+                found += [
+                    each for each in load(text) if (dig(each, "kind"), dig(each, "metadata", "name")) == (kind, name)
+                ]
+        return found[0] if len(found) == 1 else None
 
 
 def builds_of(catalog: Catalog, target: Target | None) -> list[Build]:

@@ -15,9 +15,9 @@ from mergeops.apps.source_lines import as_written
 from mergeops.apps.trace import Cause, Tracer
 from mergeops.contracts.edit_rule import EditedSetting, IdleEdit
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, dig
+from mergeops.core.resources import Resource, dig, items_at
 from mergeops.integrations.helm.rules.edited_values import OVERRIDDEN
-from mergeops.integrations.kustomize.rules.builds import Build
+from mergeops.integrations.kustomize.rules.builds import PATCH_LISTS, Build
 from mergeops.kube.pod_specs import containers
 
 # A change of more lines than this is a new version of a base, whose defaults the overlays override on purpose.
@@ -36,11 +36,35 @@ def overridden_edits(
     comparison: Comparison, target: TargetChange, tracer: Tracer, build: Build
 ) -> Iterator[EditedSetting]:
     for edit in tracer.edits:
-        if edit.path in build.files and len(edit.added) == len(edit.removed) == 1:
-            cause = tracer.first_added(edit.added)
-            if cause and cause.row.value and cause.row.value != edit.removed[0].value:
-                judge = partial(_overridden, comparison, target, tracer, build, cause)
-                yield EditedSetting(("line", cause.path, cause.line), judge)
+        cause = tracer.first_added(edit.added) if edit.path in build.files and len(edit.added) == 1 else None
+        if not cause or not cause.row.value or [cause.row.value] == [each.value for each in edit.removed]:
+            continue
+        if cause.row.keys == ["spec", "replicas"] and (idle := _overridden_count(target, tracer, build, cause)):
+            yield EditedSetting(("line", cause.path, cause.line), partial(IdleEdit, *idle))
+        elif len(edit.removed) == 1 or cause.row.keys == ["spec", "replicas"]:
+            judge = partial(_overridden, comparison, target, tracer, build, cause)
+            yield EditedSetting(("line", cause.path, cause.line), judge)
+
+
+def _overridden_count(target: TargetChange, tracer: Tracer, build: Build, cause: Cause) -> IdleEdit | None:
+    """A kustomization applies its `replicas` after its patches. That is certain even if the workload is remote."""
+    patches = [each for each in build.entries(*PATCH_LISTS) if each.file == cause.path]
+    if len(patches) != 1 or dig(patches[0].body, "target") or len(tracer.edits) > MAX_EDITS:
+        return None
+    holder = patches[0].holder
+    counts = {
+        dig(each.body, "name"): dig(each.body, "count") for each in build.entries("replicas") if each.holder == holder
+    }
+    for kind, name in _documents(build.tree.text(cause.path)):
+        is_overridden = name in counts and str(counts[name]) != cause.row.value
+        # Where the workload is rendered, the line that wins can be proved.
+        if is_overridden and {kind, name} <= cause.document_names and not _made_from(target, kind, name):
+            message = (
+                f"`spec.replicas` of {kind}/{name} is set to {counts[name]} by `replicas` in {holder}, which wins, "
+                "so this edit does nothing."
+            )
+            return IdleEdit(OVERRIDDEN, "medium", message, f"{kind}/{name}", cause)
+    return None
 
 
 def _overridden(
@@ -96,8 +120,15 @@ def _made_from(target: TargetChange, kind: str | None, name: str) -> list[Resour
 
 
 def _entry_aims(target: TargetChange, build: Build, cause: Cause) -> Iterator[Aim]:
-    """For the tag of one of a kustomization's `images`, or the count of one of its `replicas`."""
+    """For a tag in a kustomization's `images`, a count in its `replicas`, or a ConfigMap's literal."""
     key, value = cause.row.line.key, cause.row.value
+    for generator in (each.body for each in build.entries("configMapGenerator") if each.holder == cause.path):
+        if any(
+            str(each).startswith(f"{key}=") and str(each) in cause.row.text
+            for _, each in items_at(generator, "literals")
+        ):
+            made = _made_from(target, "ConfigMap", str(dig(generator, "name")))
+            yield from (Aim(each, ("data", key), value) for each in made)
     entries = [each for each in build.entries("images", "replicas") if each.holder == cause.path]
     for entry in (each.body for each in entries if key in ("newTag", "count") and str(dig(each.body, key)) == value):
         if key == "count":
