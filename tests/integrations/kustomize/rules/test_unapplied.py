@@ -64,3 +64,14 @@ def test_an_overlays_literal_wins_over_the_bases(reviewed, literal, rules):
     merged = {"name": "settings", "behavior": "merge", "literals": [f"{literal}.example"]}
     own = {f"{FOLDER}/kustomization.yaml": kustomization("../../base", REMOTE, configMapGenerator=[merged])}
     assert [each.rule for each in reviewed(base("a.example") | own, base("c.example")).findings] == rules
+
+
+@pytest.mark.parametrize(("scraped", "rules"), [("prometheus", ["prometheus/monitor"]), ("metrics", [])])
+def test_a_port_and_its_monitor_are_renamed_together(reviewed, scraped, rules):
+    def files(port, scraped):
+        spec = {"selector": {"matchLabels": {"app": "api"}}, "podMetricsEndpoints": [{"port": scraped}]}
+        monitor = dump(manifest("PodMonitor", "api", "monitoring.coreos.com/v1", spec=spec))
+        return overlay(patch(ports=[{"name": port, "containerPort": 9090}])) | {f"{FOLDER}/web.yaml": monitor}
+
+    review = reviewed(files("prometheus", "prometheus"), files("metrics", scraped))
+    assert [each.rule for each in review.findings if each.path == PATCH] == rules

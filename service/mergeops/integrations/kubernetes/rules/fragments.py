@@ -3,11 +3,11 @@
 Only rules that read a field on its own are run. Whatever is missing, or is named and not there, may be in the rest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.node import body
-from mergeops.contracts.rule import Violation
+from mergeops.contracts.node import Node, body
+from mergeops.contracts.rule import Violation, warning
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.kubernetes.rules.amounts import crossed_bounds, wrong_units
 from mergeops.integrations.kubernetes.rules.annotations import misspelt_annotations
@@ -23,6 +23,7 @@ from mergeops.integrations.kubernetes.rules.validation.wording import (
 from mergeops.integrations.kubernetes.schemas import built_in
 from mergeops.integrations.kubernetes.schemas.built_in_walk import BuiltInWalk
 from mergeops.integrations.kubernetes.schemas.problems import Problem
+from mergeops.kube.pod_specs import containers
 
 
 def violations_in_fragment(fragment: Resource) -> list[Violation]:
@@ -36,6 +37,33 @@ def violations_in_fragment(fragment: Resource) -> list[Violation]:
         baseline,
     )
     return [each for rule in rules for each in rule(fragment) if dig(fragment.body, *each.field) is not None]
+
+
+def stranded_monitors(before: Resource, after: Resource, beside: Sequence[Resource]) -> Iterator[Violation]:
+    """The pods' labels are unknown, so a monitor counts if it is in their namespace and no known pod has its port."""
+    near = [each for each in beside if each.namespace == after.namespace]
+    in_use = {name.text for each in (after, *near) for name in _port_names(each).values()}
+    old = _port_names(before)
+    for port, name in _port_names(after).items():
+        if port not in old or old[port].text in in_use:
+            continue
+        for monitor in (each for each in near if each.kind == "PodMonitor"):
+            if any(each.at("port").text == old[port].text for each in body(monitor).at("spec", "podMetricsEndpoints")):
+                message = (
+                    f"{monitor.label} scrapes the port `{old[port].text}`, which {after.label} now calls "
+                    f"`{name.text}`. Its metrics are likely to stop."
+                )
+                yield warning("prometheus/monitor", name.path, message, "medium")
+
+
+def _port_names(workload: Resource) -> dict[tuple[str, str], Node]:
+    """By the container's name and the port's number."""
+    return {
+        (str(container.get("name")), port.at("containerPort").text): port.at("name")
+        for path, container in containers(workload)
+        for port in Node(container, path).at("ports")
+        if port.at("name").text
+    }
 
 
 def _against_schema(fragment: Resource) -> Iterator[Violation]:

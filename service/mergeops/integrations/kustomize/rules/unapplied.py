@@ -19,7 +19,7 @@ from mergeops.integrations.kustomize.rules.builds import PATCH_LISTS, Build
 def unapplied_patches(target: TargetChange, tracer: Tracer, old: Build | None, new: Build) -> Iterator[EditedSetting]:
     if not target.now.omissions:
         return
-    from mergeops.integrations.kubernetes.rules.fragments import violations_in_fragment
+    from mergeops.integrations.kubernetes.rules.fragments import stranded_monitors, violations_in_fragment
 
     for change in diff_resources(_patches(target, old) if old else [], _patches(target, new)):
         patch = change.after
@@ -27,7 +27,9 @@ def unapplied_patches(target: TargetChange, tracer: Tracer, old: Build | None, n
         if not patch or any(each.kind == patch.kind and patch.name in each.name for each in target.now.resources):
             continue
         known = {(each.rule, each.subject) for each in violations_in_fragment(change.before)} if change.before else ()
-        for found in (each for each in violations_in_fragment(patch) if (each.rule, each.subject) not in known):
+        violations = [each for each in violations_in_fragment(patch) if (each.rule, each.subject) not in known]
+        violations += stranded_monitors(change.before, patch, target.now.resources) if change.before else ()
+        for found in violations:
             cause = tracer.cause(change, steps_to(patch.body, found.field))
             yield certain(IdleEdit(found.rule, found.severity, found.message, patch.label, cause))
 
