@@ -185,6 +185,19 @@ class TestUnlistedManifests:
         (finding,) = idle(reviewed(BASE, {"base/storage/claim.yaml": claim()}))
         assert finding.message.endswith("Add `storage/claim.yaml` to it.")
 
+    @pytest.mark.parametrize(
+        ("documents", "is_found"),
+        [
+            pytest.param([BASE[API], claim()], False, id="the saved output of the build"),
+            pytest.param([deployment(image="registry.example/api:0.9"), claim()], False, id="stale output"),
+            pytest.param([container_patch(name="api", image="registry.example/api:2.0")], True, id="a patch"),
+            pytest.param([dump(manifest("ServiceAccount", "api")), claim()], True, id="a copy and a new object"),
+        ],
+    )
+    def test_a_file_whose_objects_are_already_deployed(self, reviewed, documents, is_found):
+        base = BASE | {"base/claim.yaml": claim(), "base/kustomization.yaml": kustomization("api.yaml", "claim.yaml")}
+        assert bool(idle(reviewed(base, {"base/deploy.yaml": "---\n".join(documents)}))) == is_found
+
     def test_a_new_file(self, reviewed):
         assert places(reviewed(BASE, {"base/claim.yaml": claim()})) == [
             ("effect/unlisted-manifest", "medium", "base/claim.yaml", 1)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
@@ -13,6 +14,7 @@ from mergeops.apps.targets import Target
 from mergeops.apps.trace import Cause
 from mergeops.apps.tree import ancestors
 from mergeops.contracts.edit_rule import IdleEdit
+from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
 from mergeops.repo.snapshot import split_lines
 
@@ -33,7 +35,7 @@ def unlisted_manifest(comparison: Comparison, path: str) -> tuple[Target, IdleEd
     # A new folder is like those beside it.
     peers = tree.folders[folder] if folder in comparison.base.tree.folders else tree.under(posixpath.dirname(folder))
     has_listed_peer = any(each in head.claimed for each in peers)
-    if not has_listed_peer and not orphan:
+    if (not has_listed_peer and not orphan) or _is_saved_output(objects, head.rendered(owner).resources):
         return None
     entry = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(listing)}")
     message = f"{listing} does not list this file, so {objects[0].label} is not deployed. Add `{entry}` to it."
@@ -50,6 +52,12 @@ def _is_only_moved(comparison: Comparison, path: str) -> bool:
     base, blob = comparison.base, comparison.head.tree.files[path].blob
     earlier = (each for each in comparison.paths if each in base.tree.files and base.tree.files[each].blob == blob)
     return any(each not in base.claimed for each in earlier)
+
+
+def _is_saved_output(objects: Sequence[Resource], deployed: Sequence[Resource]) -> bool:
+    """Whether it is a copy of the build, perhaps a stale one. A patch also names deployed objects, but repeats none."""
+    labels, bodies = {each.label for each in deployed}, [each.body for each in deployed]
+    return all(each.label in labels for each in objects) and any(each.body in bodies for each in objects)
 
 
 def _is_named_nearby(catalog: Catalog, listing: str, path: str) -> bool:
