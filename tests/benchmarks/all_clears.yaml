@@ -5,6 +5,7 @@ homelab:
   2843e49ef: The version is only for nodes that are marked for update, and none is.
 k8s-gitops:
   f02b6ac23: Renovate's config.
+  "324118433": An app whose entry is commented out.
   2433e5e33: An archived app that no Kustomization reaches.
 home-ops:
   bb2000e1a: Renovate's config.

@@ -35,9 +35,11 @@ COMMITS_SEARCHED_FOR_EDITS = 20_000
 MOST_FILES_IN_AN_EDIT = 60
 INFRASTRUCTURE = re.compile(r"[^.].*\.(ya?ml|tf|tfvars|tpl)")
 NUMBER_OR_DIGEST = re.compile(r"[0-9a-f]{7,}|\d+")
+NEEDS_MORE_THAN_THE_CLONE = re.compile("MERGEOPS_FETCH turns downloads off|Argo CD plugin|This clone lacks the content")
 HEADING = [
-    *("repository", "infra files", "rendered", "values only", "not reviewed", "findings", "high"),
-    *("incomplete", "all-clears", "unconfirmed", "median"),
+    *("repository", "commits", "fully reviewed", "needs a plugin or remote source", "listed"),
+    *("share, leaving those aside", "share of all"),
+    *("findings", "high", "incomplete", "all-clears", "unconfirmed", "median"),
 ]
 
 
@@ -79,13 +81,14 @@ def reviews(clone, limit, least_lines=0):
 
 
 def count_files(review):
-    listed = {each.path for each in review.not_reviewed}
-    stood_in = {
-        each.path
-        for each in review.not_reviewed
-        if "values were judged" in each.reason or "remote module" in each.reason
-    }
-    return Counter(rendered=len(review.reviewed), stood_in=len(stood_in), listed=len(listed - stood_in))
+    """A file is left aside only if a plugin or something outside the clone is its sole reason to be unreviewed."""
+    unreviewed = {each.path for each in review.not_reviewed}
+    listed = {each.path for each in review.not_reviewed if not NEEDS_MORE_THAN_THE_CLONE.search(each.reason)}
+    return Counter(reviewed=len(review.reviewed), aside=len(unreviewed - listed), listed=len(listed))
+
+
+def share(part, whole):
+    return f"{part / whole:.0%}" if whole else "none"
 
 
 def is_all_clear(review):
@@ -112,10 +115,10 @@ def replay(clone, options):
                 counts["unconfirmed"] += 1
                 verdict = "changes nothing" if review.touches_infrastructure else "is wholly ignored"
                 print(clone.name, name, f"{verdict}:", commit.subject, flush=True)
-    total = counts["rendered"] + counts["stood_in"] + counts["listed"]
-    shares = [f"{counts[kind] / max(total, 1):.0%}" for kind in ("rendered", "stood_in", "listed")]
+    reviewed, aside, listed = counts["reviewed"], counts["aside"], counts["listed"]
+    shares = [share(reviewed, reviewed + listed), share(reviewed, reviewed + aside + listed)]
     totals = [counts[kind] for kind in ("findings", "high", "incomplete", "all-clears", "unconfirmed")]
-    return [clone.name, total, *shares, *totals, f"{statistics.median(seconds):.1f} s"]
+    return [clone.name, len(seconds), reviewed, aside, listed, *shares, *totals, f"{statistics.median(seconds):.1f} s"]
 
 
 if __name__ == "__main__":
