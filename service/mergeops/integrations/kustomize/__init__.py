@@ -4,7 +4,7 @@ from mergeops.registry import Integration
 
 INTEGRATION = Integration(
     name="kustomize",
-    requires=["helm"],
+    requires=["kubernetes", "helm"],
     renderers={"kustomize": "render:RENDERER"},
     rules=["rules.idle_edits:RULES"],
     edit_rules=["rules.idle_edits:edits_to_builds"],
