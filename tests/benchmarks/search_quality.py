@@ -67,7 +67,7 @@ def main(clones):
             snapshot = Snapshot.local(clones / repo.split("/")[1], Redactor(), asked["commit"])
             baseline, ours, theirs = Bm25(snapshot), 0, 0
             for each in asked["questions"]:
-                found = Workspace(snapshot, Environments(), Playbooks()).search(each["question"])
+                found = Workspace(snapshot, Environments(), Playbooks()).search(each["question"]).passages
                 ours += holds_answer([(p.path, p.start_line, p.end_line) for p in found], each["answers"])
                 theirs += holds_answer(baseline.search(each["question"]), each["answers"])
             rows.append([half, repo, len(asked["questions"]), ours, theirs])

@@ -1,12 +1,17 @@
 import math
 import random
+from itertools import pairwise
 
 import pytest
 
+from mergeops.core import results
 from mergeops.core.environments import Environments
+from mergeops.core.recent import Recent
+from mergeops.repo.search import index
 from mergeops.repo.search.passages import search
 from mergeops.repo.search.query import standalone
 from mergeops.repo.search.scoring import LineScorer
+from mergeops.repo.snapshot import Snapshot
 
 FILLER = "".join(f"other{number}: {number}\n" for number in range(60))
 
@@ -101,15 +106,16 @@ def test_skipping_files_that_cannot_win_changes_no_result(snapshot_of, monkeypat
     # Here a key holds the very word, and the path only a related one.
     scopes = [(snapshot_of(files | {"url.yaml": "address: 1\n"}), "")]
     questions = ["address", *(f"{dice.choice(['', 'how do I set'])} {some(4, ' ')} api" for _ in range(15))]
-    ceiling, scores, read = LineScorer.ceiling, LineScorer.scores, []
+    ceiling, scores, read = LineScorer.ceiling, LineScorer.ranked, []
 
     def checked_scores(scorer, candidate, lines):
         read.append(candidate)
-        for score, index in scores(scorer, candidate, lines):
-            assert score <= ceiling(scorer, candidate)
-            yield score, index
+        found = list(scores(scorer, candidate, lines))
+        bounds = [ceiling(scorer, candidate), *(score for score, _ in found)]
+        assert all(later <= earlier + 1e-9 for earlier, later in pairwise(bounds))
+        return found
 
-    monkeypatch.setattr(LineScorer, "scores", checked_scores)
+    monkeypatch.setattr(LineScorer, "ranked", checked_scores)
     found = [search(scopes, each, Environments()) for each in questions]
     read_with_skipping = len(read)
     monkeypatch.setattr(LineScorer, "ceiling", lambda *_: math.inf)
@@ -134,3 +140,81 @@ def test_nothing_matches(snapshot_of, question):
 )
 def test_follow_ups_borrow_from_the_question_before(follow_up, words):
     assert standalone(follow_up, "log retention in prod", Environments()).strip() == words
+
+
+GENERATED_APPS = {
+    "apps/Chart.yaml": "apiVersion: v2\nname: apps\nversion: 1.0.0\n",
+    "apps/values.yaml": "applications: []\n",
+    "apps/templates/apps.yaml": """{{- range .Values.applications }}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: {{ .name }}}
+spec:
+  destination: {namespace: apps}
+  source: {path: chart, helm: {values: {{ toYaml .values | quote }}}}
+{{- end }}
+""",
+    "chart/Chart.yaml": "apiVersion: v2\nname: chart\nversion: 1.0.0\n",
+    "chart/values.yaml": "poolSize: 1\n",
+    **{
+        f"apps/values-{environment}.yaml": "applications:\n"
+        + "".join(
+            f"- name: {name}\n  values:\n    peer: store\n    poolSize: 2\n"
+            + "".join(f"    x{n}: 1\n" for n in range(46))
+            for name in ("draft-store", "web", "store")
+        )
+        for environment in ("staging", "production")
+    },
+}
+
+
+def test_an_apps_item_in_a_shared_values_file_comes_first_and_then_its_default(workspace_of):
+    found = workspace_of(GENERATED_APPS).search("what pool size does store have in prod?").passages
+    assert (found[0].path, found[0].best_line) == ("apps/values-production.yaml", 105)
+    assert found[0].key_path == "applications[store].values.poolSize"
+    assert "chart/values.yaml" in [each.path for each in found]
+
+
+def test_a_whole_name_beats_its_words(best):
+    assert best({"a.yaml": "env: [LEVEL_LOG]\n", "b.yaml": "env: [LOG_LEVEL]\n"}, "where is LOG_LEVEL?") == "b.yaml:1"
+
+
+def test_near_identical_hits_are_named_and_not_repeated(workspace_of):
+    copies = {f"{name}/app.yaml": "cache:\n  ttl: 60\n" for name in "abcdef"}
+    found = workspace_of(copies | {"z/other/app.yaml": "cache:\n  ttl: 90\n"}).search("cache ttl")
+    assert [each.path for each in found.passages] == ["a/app.yaml", "z/other/app.yaml"]
+    assert found.notes == ["Nearly the same as a/app.yaml:2 is in b/app.yaml, c/app.yaml, d/app.yaml and 2 more."]
+
+
+def test_words_that_no_file_has_are_named(workspace_of):
+    found = workspace_of({"billing/a.yaml": "memory: 1\n"}).search("how much RAM do zeppelins and billing-eu get?")
+    assert found.missing_words == ["billing-eu", "zeppelins"]
+
+
+def test_a_secret_cannot_be_guessed_letter_by_letter(workspace_of):
+    workspace = workspace_of({"a.yaml": "password: correcthorsebattery\n"})
+    assert workspace.search("correcthorseb").missing_words == ["correcthorseb"]
+
+
+def test_a_question_about_the_past_finds_commits_by_line_and_by_subject(checkout, workspace_of):
+    checkout.commit({"web.yaml": "timeout: 1\nport: 1\n", "cache.yaml": "varnish: true\n"}, message="Start")
+    checkout.commit({"web.yaml": "timeout: 2\nport: 1\n"}, message="Be patient")
+    checkout.commit({"cache.yaml": "{}\n"}, message="Drop Varnish")
+    workspace = workspace_of({"web.yaml": "timeout: 2\nport: 2\n"})
+    assert workspace.search("who changed the timeout?").commits[0].subject == "Be patient"
+    assert [each.subject for each in workspace.search("why did we drop varnish?").commits] == ["Drop Varnish"]
+    assert workspace.search("what is the timeout?").commits == []
+
+
+def test_another_process_reads_only_the_shard_that_a_commit_changed(snapshot_of, tmp_path, monkeypatch):
+    results.keep_on_disk(tmp_path / "data", 10)
+    monkeypatch.setattr(index, "FILES_PER_SHARD", 4)
+    index.index_of(snapshot_of({f"{number}.yaml": f"shard: {number}\n" for number in range(40)}))
+    monkeypatch.setattr(results, "_memory", Recent(100, 100_000))
+    scan, read = Snapshot.scan, []
+    monkeypatch.setattr(Snapshot, "scan", lambda self, files: read.extend(files) or scan(self, files))
+    changed = index.index_of(snapshot_of({"7.yaml": "zeppelin: 1\n"}))
+    assert 0 < len(read) < 10
+    assert [changed.files[each].file.path for each in changed.in_content("zeppelin")] == ["7.yaml"]
+    assert len(changed.in_content("shard")) == 39

@@ -50,4 +50,4 @@ def test_search_knows_what_a_file_feeds_whatever_it_is_called(workspace_of):
         files[f"argo/{values}.yaml"] = application(
             name, path="charts/generic", helm={"valueFiles": [f"/v/{values}.yaml"]}
         )
-    assert workspace_of(files).search("what size is billing in production?")[0].path == "v/c.yaml"
+    assert workspace_of(files).search("what size is billing in production?").passages[0].path == "v/c.yaml"

@@ -11,6 +11,7 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import MergeopsError
 from mergeops.core.evidence import NO_SIGNAL, Answer, Citation, CommitCitation, CommitRead, EvidenceRef, LinesRead, Read
 from mergeops.repo import history
+from mergeops.repo.search.findings import Findings
 from mergeops.repo.search.passages import Passage
 from mergeops.repo.snapshot import Snapshot
 from mergeops.store.conversations import Turn
@@ -171,15 +172,21 @@ def _references(text: str) -> list[re.Match[str]]:
     return references
 
 
-def search_results(hits: Sequence[Passage], workspace: Workspace) -> Answer:
-    commit = workspace.main.commit
-    if not hits:
-        return Answer(status="no_signal", answer=f"{NO_SIGNAL}: a search found nothing that matches.", commit=commit)
+def search_results(findings: Findings, workspace: Workspace) -> Answer:
+    commit, notes, redacted = workspace.main.commit, findings.notes, workspace.main.redactor.text
+    if not findings.passages and not findings.commits:
+        text = f"{NO_SIGNAL}: a search found nothing that matches."
+        return Answer(status="no_signal", answer=text, commit=commit, notes=notes)
     return Answer(
         status="search_results",
         answer="No model is configured, so these are search results, best first, and not an answer.",
         commit=commit,
-        citations=list(map(cite_passage, hits)),
+        citations=list(map(cite_passage, findings.passages)),
+        commits=[
+            CommitCitation(commit=each.sha, subject=redacted(f"{each.date:%Y-%m-%d} {each.author}: {each.subject}"))
+            for each in findings.commits
+        ],
+        notes=notes,
     )
 
 

@@ -14,9 +14,9 @@ from mergeops.contracts.workspace import Workspace
 from mergeops.kube.live import Live
 from mergeops.repo import history
 from mergeops.repo.playbooks import Playbook
-from mergeops.repo.search.passages import Passage
+from mergeops.repo.search.findings import Findings
 from mergeops.store.conversations import Exchange, Question, Turn
-from mergeops.tools.files import show_passages
+from mergeops.tools.files import show_findings
 from mergeops.tools.investigations import show_investigation
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def opening_turn(
     workspace: Workspace,
     earlier: Sequence[Exchange],
     posts: Sequence[Post],
-    hits: Sequence[Passage],
+    findings: Findings,
     investigation: "Investigation | None" = None,
 ) -> Turn:
     """Earlier questions come as a recap: their tool results may be from an older commit, and are costly."""
@@ -69,7 +69,7 @@ def opening_turn(
     for each in earlier[-MAX_EARLIER_EXCHANGES:]:
         answer = each.answer.answer[:MAX_POST_CHARS] if each.answer else "(none)"
         recap.say(f"{each.question.asker} asked: {each.question.text[:800]}\nYou answered: {answer}\n")
-    show_passages(hits, found)
+    show_findings(findings, workspace.main, found)
     if investigation:
         show_investigation(investigation, looked)
     sections = [

@@ -7,16 +7,18 @@ from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.contracts.extensions import Extensions
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
+from mergeops.core.errors import MergeopsError
 from mergeops.kube.live import Live
 from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.playbooks import Playbooks
-from mergeops.repo.search.passages import Passage, search
-from mergeops.repo.search.query import environments_in
+from mergeops.repo.search.findings import Findings, find
+from mergeops.repo.search.focus import NO_FOCUS
 from mergeops.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from mergeops.apps.catalog.catalog import Catalog
+    from mergeops.apps.catalog.feeds import Feeds
     from mergeops.contracts.scope import Scope
 
 PULL = "pr"
@@ -57,6 +59,16 @@ class Workspace:
 
         return Catalog(Tree(self.main), self.config, self.fetcher, self.schema_catalog)
 
+    @cached_property
+    def feeds(self) -> "Feeds | None":
+        """None if the apps cannot be listed, which must not stop a search."""
+        from mergeops.apps.catalog.feeds import feeds_of
+
+        try:
+            return feeds_of(self.main, self.config, lambda: self.catalog)
+        except MergeopsError:
+            return None
+
     @property
     def sources(self) -> dict[str, Snapshot]:
         return {each.source: each for each in (self.main, *self.linked, self.pull) if each}
@@ -68,14 +80,10 @@ class Workspace:
         snapshot = self.sources[source.lower()]
         return snapshot, snapshot.resolve(path)
 
-    def search(self, question: str, location: str = "") -> list[Passage]:
-        """A question about one environment also finds the files that feed it, whatever they are called."""
-        labels: dict[str, str] = {}
-        if asked := environments_in(question, self.environments):
-            from mergeops.apps.catalog.labels import feeding_labels
-
-            labels = feeding_labels(self.main, self.config, asked)
-        return search(self.scopes(location), question, self.environments, labels=labels)
+    def search(self, question: str, location: str = "") -> Findings:
+        """A question that names an app or an environment also finds the files that feed it."""
+        focus = self.feeds.focus(question) if self.feeds else NO_FOCUS
+        return find(self.scopes(location), question, self.environments, focus)
 
     def scopes(self, location: str = "") -> list[tuple[Snapshot, str]]:
         """Where to search: the location, or with none, every repository."""

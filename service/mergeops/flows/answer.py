@@ -47,7 +47,7 @@ async def answer_question(
     question, workspace = exchange.question, _at_commits(workspace, exchange.question.commits)
 
     # Each question has an event loop of its own, so this holds up nothing else.
-    hits = workspace.search(question.query)
+    findings = workspace.search(question.query)
     found, notes = None, list[str]()
     if workspace.live.clusters and (about := asks_why_failing(question.text)):
         # Other questions do not pay for importing the analysers.
@@ -57,14 +57,14 @@ async def answer_question(
     transcript = Transcript(exchange, earlier, services.conversations, services.audit, services.redactor)
     if not transcript.turns:
         transcript.audit("tool_call", tool="search", arguments={"query": question.query})
-        transcript.add(opening_turn(question, workspace, _questions(earlier), posts, hits, found))
+        transcript.add(opening_turn(question, workspace, _questions(earlier), posts, findings, found))
     if services.settings.anthropic_api_key:
-        answer = await _ask_model(services, transcript, workspace, config, hits)
+        answer = await _ask_model(services, transcript, workspace, config, findings.passages)
         answer = await why_failing.rechecked(answer, found, transcript, workspace) if found else answer
     elif found:
         answer = why_failing.briefing_alone(found, workspace)
     else:
-        answer = citations.search_results(hits, workspace)
+        answer = citations.search_results(findings, workspace)
 
     answer.searched = list(dict.fromkeys(lookup for turn in transcript.turns for lookup in turn.lookups))
     answer.flagged = list(dict.fromkeys(origin for turn in transcript.turns for origin in turn.flagged))

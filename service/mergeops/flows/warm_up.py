@@ -1,7 +1,8 @@
-"""Follows a push to the default branch, and renders ahead of time what every later request would need."""
+"""Follows a push to the default branch, and works out ahead of time what every later request would need."""
 
 import structlog
 
+from mergeops.apps.catalog.feeds import feeds_of
 from mergeops.core import results
 from mergeops.core.errors import MergeopsError
 from mergeops.flows.planning import catalog_at
@@ -10,6 +11,7 @@ from mergeops.flows.sources import RepoSources, refresh
 from mergeops.github.repository import GitHubRepo
 from mergeops.repo.clones import Clone
 from mergeops.repo.config import load_config
+from mergeops.repo.search.index import index_of
 from mergeops.repo.snapshot import Snapshot
 
 log = structlog.get_logger(__name__)
@@ -23,6 +25,8 @@ def after_push(services: Services, repo: GitHubRepo) -> None:
     try:
         main = Snapshot(Clone(settings.data_dir, repo.name).directory, commit, services.redactor)
         catalog = catalog_at(settings, main, load_config(main), RepoSources(services, repo).fetcher(main))
+        feeds_of(main, catalog.config, lambda: catalog)
+        index_of(main)
         log.info("warmed the cache", targets=len(catalog.targets))
     except MergeopsError as error:
         # The next request meets the same problem, and has someone to tell.

@@ -2,7 +2,6 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
@@ -14,8 +13,8 @@ from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import located
+from mergeops.repo.search.findings import Findings
 from mergeops.repo.search.outline import key_path, outline
-from mergeops.repo.search.passages import Passage
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, File, Snapshot
 
 DEFAULT_READ_LINES = 300
@@ -25,7 +24,8 @@ MAX_FLAT_LISTING = 150
 
 class SearchTool(Tool):
     """Ranked search in plain words. It knows YAML key paths, HCL blocks, file paths, camelCase and
-    snake_case, and environment names. Gives the five best passages. Start here."""
+    snake_case, and environment names. Gives the five best passages, and
+    commits for a question about the past. Start here."""
 
     name = "search"
     query: str
@@ -35,7 +35,7 @@ class SearchTool(Tool):
 
     def run(self, workspace: Workspace, output: Output) -> None:
         scopes = _existing_scopes(workspace, self.path)
-        show_passages(workspace.search(self.query, self.path), output)
+        show_findings(workspace.search(self.query, self.path), scopes[0][0], output)
         _mention_oversized(scopes, output)
 
 
@@ -127,10 +127,14 @@ class ListTool(Tool):
             output.say(listing, f"file names in {located(snapshot.source, folder) or 'the repository'}")
 
 
-def show_passages(passages: Iterable[Passage], output: Output) -> None:
-    for each in passages:
+def show_findings(findings: Findings, snapshot: Snapshot, output: Output) -> None:
+    for commit in findings.commits:
+        output.commit(snapshot, commit)
+    for each in findings.passages:
         output.say(_heading(each.snapshot, each.path, f"best match: line {each.best_line}, {each.key_path}"))
         output.file_lines(each.snapshot, each.path, range(each.start_line, each.end_line + 1))
+    for note in findings.notes:
+        output.say(note, "the names of the files found")
 
 
 def existing_file(workspace: Workspace, location: str) -> tuple[Snapshot, str]:

@@ -1,6 +1,7 @@
-"""Ranked search over a snapshot, with no index.
+"""Ranked search over a snapshot.
 
-`query` turns a question into terms. `shortlist` scans every file once, to weigh those terms and choose the files that
-are worth reading. `outline` gives each of their lines its key path, `scoring` rates the lines, and `passages` returns
-the best stretches.
+`query` turns a question into terms, and `focus` says which files belong to the apps and environments that it names.
+`index` knows the words of every file, from which `shortlist` weighs the terms and chooses the files that are worth
+reading. `outline` gives each of their lines its key path, `line_sets` finds the lines that a term bears on, `scoring`
+ranks them, and `passages` returns the best stretches. `findings` adds the `commits` that a question may be about.
 """

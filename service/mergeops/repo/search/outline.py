@@ -28,6 +28,8 @@ class OutlineLine:
     parent: "OutlineLine | None" = None
     names: str = ""
     """What the naming entries directly inside this one say."""
+    name: str = ""
+    """The value of its `name`, or of its `metadata.name`."""
 
 
 def is_prose(path: str) -> bool:
@@ -39,12 +41,19 @@ def outline(path: str, lines: list[str]) -> list[OutlineLine]:
 
 
 def key_path(line: OutlineLine) -> str:
+    """An item of a list goes by its name, as in `containers[web].image`."""
     keys = []
     scope: OutlineLine | None = line
     while scope:
-        keys += [scope.key] if scope.key else []
+        if scope.key or (scope.name and scope.parent):
+            keys.append(scope.key or f"[{scope.name}]")
         scope = scope.parent
-    return (" > " if line.is_prose else ".").join(reversed(keys))
+    return (" > " if line.is_prose else ".").join(reversed(keys)).replace(".[", "[")
+
+
+def named_by(parent: OutlineLine) -> OutlineLine:
+    """The block that a naming entry directly under `parent` describes."""
+    return parent.parent if parent.key == "metadata" and parent.parent else parent
 
 
 def _prose(lines: list[str]) -> list[OutlineLine]:
@@ -98,8 +107,10 @@ def _structure(lines: list[str]) -> list[OutlineLine]:
 def _entry(text: str, comment: str, parent: OutlineLine) -> OutlineLine:
     if entry := ENTRY.match(text):
         if entry[1] in NAMING_KEYS:
-            named = parent.parent if parent.key == "metadata" and parent.parent else parent
+            named = named_by(parent)
             named.names = f"{named.names[-MAX_LINE_CHARS:]} {entry[2]}"
+            if entry[1] == "name":
+                named.name = entry[2].partition(" #")[0].strip("\"', ")
         return OutlineLine(entry[1], entry[2], comment, parent=parent)
     if block := HCL_BLOCK.match(text):
         return OutlineLine(".".join(block[1].replace('"', "").split()), "", comment, parent=parent)

@@ -1,12 +1,17 @@
 """Ranked search: the best passages for a question."""
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from mergeops.core.environments import Environments
+from mergeops.core.evidence import located
 from mergeops.core.recent import Recent
-from mergeops.repo.search.outline import OutlineLine, key_path, outline
+from mergeops.repo.search.focus import NO_FOCUS, Focus
+from mergeops.repo.search.line_sets import OutlinedFile
+from mergeops.repo.search.outline import key_path, outline
 from mergeops.repo.search.query import parse_query
 from mergeops.repo.search.scoring import LineScorer
 from mergeops.repo.search.shortlist import CandidateFile, shortlist
@@ -16,9 +21,13 @@ MAX_PASSAGE_LINES = 40
 LINES_BEFORE = 15
 # Each further passage of a file counts for less, so that one long file does not fill the list.
 SAME_FILE_DECAY = 0.95
-BYTES_PER_OUTLINE_LINE = 150
+# A hit repeats another if its best line is the same, and this share of the lines around it.
+ALIKE = 0.8
+ALIKE_LINES = 5
+MAX_REPEATS = 20
+BYTES_PER_OUTLINE_LINE = 400
 
-_outlines = Recent[list[OutlineLine]](max_entries=1000, max_size=4_000_000)
+_outlines = Recent[OutlinedFile](max_entries=5000, max_size=48_000_000)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class Passage:
     best_line: int
     key_path: str
     score: float
+    repeated_in: list[str] = field(default_factory=list)
+    """The other files whose hits were left out for being nearly the same."""
 
 
 def search(
@@ -37,49 +48,88 @@ def search(
     question: str,
     environments: Environments,
     limit: int = 5,
-    labels: Mapping[str, str] | None = None,
+    focus: Focus = NO_FOCUS,
 ) -> list[Passage]:
-    """Searches a folder of each snapshot; the empty string is its root.
-
-    `labels` adds words to the paths of the main repository's files.
-    """
-    query = parse_query(question, environments)
-    if not query.terms or limit < 1:
-        return []
-    candidates, weights = shortlist(scopes, query, environments, labels or {})
-    scorer = LineScorer(query, weights, environments)
-    best: list[Passage] = []
-    for snapshot in dict.fromkeys(snapshot for snapshot, _ in scopes):
-        chosen = {each.file: each for each in candidates if each.snapshot is snapshot}
-        for file, content in snapshot.scan(list(chosen)):
-            to_beat = best[-1].score if len(best) == limit else 0
-            if scorer.ceiling(chosen[file]) >= to_beat:
-                found = _passages(chosen[file], _outline(file, content), scorer, limit)
-                best = heapq.nlargest(limit, [*best, *found], key=lambda passage: passage.score)
-    return best
+    """Searches a folder of each snapshot; the empty string is its root."""
+    query = parse_query(question, environments, focus)
+    candidates, weights = shortlist(scopes, query, environments)
+    kept: list[Passage] = []
+    for passage in islice(_best_first(candidates, LineScorer(query, weights, environments)), limit + MAX_REPEATS):
+        if original := next((each for each in kept if _repeats(passage, each)), None):
+            original.repeated_in.append(located(passage.snapshot.source, passage.path))
+        else:
+            kept.append(passage)
+        if len(kept) >= limit:
+            break
+    return [replace(each, key_path=_shown_key_path(each)) for each in kept[:limit]]
 
 
-def _outline(file: File, content: bytes) -> list[OutlineLine]:
-    return _outlines.get(
-        file,
-        lambda: outline(file.path, split_lines(decode(content))),
-        size_of=lambda lines: file.size + BYTES_PER_OUTLINE_LINE * len(lines),
-    )
+def _best_first(candidates: list[CandidateFile], scorer: LineScorer) -> Iterator[Passage]:
+    """A file is outlined only once its ceiling is above every passage that is still waiting."""
+    contents = _contents(candidates)
+    streams = [_passages(each, contents, scorer) for each in candidates]
+    heap: list[tuple[float, int, Passage | None]]
+    heap = sorted((-scorer.ceiling(each), number, None) for number, each in enumerate(candidates))
+    while heap:
+        _, number, passage = heapq.heappop(heap)
+        if passage:
+            yield passage
+        if following := next(streams[number], None):
+            heapq.heappush(heap, (-following.score, number, following))
 
 
-def _passages(candidate: CandidateFile, lines: list[OutlineLine], scorer: LineScorer, limit: int) -> Iterator[Passage]:
-    scored = sorted(scorer.scores(candidate, lines), key=lambda each: (-each[0], each[1]))
+def _contents(candidates: list[CandidateFile]) -> dict[File, bytes]:
+    """Of the files that are not outlined yet. One call of git for all is quicker than one for each."""
+    unread = [each for each in candidates if not _outlines.find(each.file)]
+    return {
+        file: content
+        for snapshot in dict.fromkeys(each.snapshot for each in unread)
+        for file, content in snapshot.scan([each.file for each in unread if each.snapshot is snapshot])
+    }
+
+
+def _outlined(candidate: CandidateFile, contents: dict[File, bytes]) -> OutlinedFile:
+    file = candidate.file
+
+    def read() -> OutlinedFile:
+        content = contents[file] if file in contents else candidate.snapshot.content(file.path)
+        return OutlinedFile(file.path, split_lines(decode(content)))
+
+    return _outlines.get(file, read, size_of=lambda each: 2 * file.size + BYTES_PER_OUTLINE_LINE * len(each.lines))
+
+
+def _passages(candidate: CandidateFile, contents: dict[File, bytes], scorer: LineScorer) -> Iterator[Passage]:
+    file, snapshot = _outlined(candidate, contents), candidate.snapshot
     taken: list[range] = []
-    for score, index in scored:
-        if len(taken) == limit:
-            return
+    for score, index in scorer.ranked(candidate, file):
         if any(index in window for window in taken):
             continue
         floor = max((window.stop for window in taken if window.stop <= index), default=0)
-        roof = min((window.start for window in taken if window.start > index), default=len(lines))
+        roof = min((window.start for window in taken if window.start > index), default=len(file.lines))
         start = max(floor, min(index - LINES_BEFORE, roof - MAX_PASSAGE_LINES))
         end = min(roof, start + MAX_PASSAGE_LINES)
         decayed = score * SAME_FILE_DECAY ** len(taken)
-        place = candidate.snapshot.redactor.text(key_path(lines[index]))
-        yield Passage(candidate.snapshot, candidate.file.path, start + 1, end, index + 1, place, decayed)
+        place = key_path(file.lines[index])
+        yield Passage(snapshot, candidate.file.path, start + 1, end, index + 1, place, decayed)
         taken.append(range(start, end))
+
+
+def _repeats(passage: Passage, other: Passage) -> bool:
+    if passage.key_path != other.key_path or (passage.snapshot, passage.path) == (other.snapshot, other.path):
+        return False
+    (best, ours), (other_best, theirs) = map(_surroundings, (passage, other))
+    return best == other_best and len(ours & theirs) >= ALIKE * max(len(ours), len(theirs))
+
+
+def _surroundings(passage: Passage) -> tuple[str, set[str]]:
+    """As they may be shown, or a hit would tell that two secrets are the same."""
+    lines, best = passage.snapshot.lines(passage.path), passage.best_line - 1
+    return lines[best].strip(), {each.strip() for each in lines[max(0, best - ALIKE_LINES) : best + ALIKE_LINES + 1]}
+
+
+def _shown_key_path(passage: Passage) -> str:
+    """It holds the names of list items, which are values, and so may be secret."""
+    lines = passage.snapshot.lines(passage.path)
+    if all(name in "".join(lines) for name in re.findall(r"\[(.*?)\]", passage.key_path)):
+        return passage.snapshot.redactor.text(passage.key_path)
+    return key_path(outline(passage.path, lines)[passage.best_line - 1])

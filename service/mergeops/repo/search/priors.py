@@ -1,6 +1,7 @@
 """How likely a file is to hold the answer, before its words are looked at."""
 
 import re
+from functools import lru_cache
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.outline import is_prose
@@ -20,18 +21,16 @@ MENTIONS = [
     )
 ]
 ASKED_FOR_WEIGHT = 1.4
-CRD = b"kind: customresourcedefinition"
 CRD_WEIGHT = 0.4
 TEMPLATE = re.compile(r"(^|/)templates?/|\.(tpl|j2|py|go|sh|js|ts)$")
 DEFAULTS = re.compile(r"(^|/)(values\.ya?ml|variables\.tf|defaults?[./]|base/)")
 OTHER_ENVIRONMENT_WEIGHT = 0.6
 
 
-def prior(path: str, lowered_content: bytes, query: SearchQuery, environments: Environments) -> float:
+def prior(path: str, query: SearchQuery, environments: Environments, *, is_crd: bool) -> float:
     asked = {term.word for term in query.terms}
-    kinds = (ASKED_FOR_WEIGHT if asked & asked_by else usual for kind, asked_by, usual in MENTIONS if kind.search(path))
-    weight = min(kinds, default=1.0)
-    if CRD in lowered_content[:2000] and "crd" not in asked:
+    weight = min((ASKED_FOR_WEIGHT if asked & asked_by else usual for asked_by, usual in _kinds(path)), default=1.0)
+    if is_crd and "crd" not in asked:
         weight = min(weight, CRD_WEIGHT)
     if is_prose(path):
         weight *= 1.25 if query.asks_how else 0.8
@@ -39,7 +38,16 @@ def prior(path: str, lowered_content: bytes, query: SearchQuery, environments: E
         weight *= 0.9
     elif query.asks_default and DEFAULTS.search(path):
         weight *= 1.15
+    if path in query.focus.elsewhere:
+        return weight * OTHER_ENVIRONMENT_WEIGHT
+    if any(path in each.files for each in query.focus.places):
+        return weight
     return weight * environment_fit(path, query, environments)
+
+
+@lru_cache(maxsize=10_000)
+def _kinds(path: str) -> list[tuple[frozenset[str], float]]:
+    return [(asked_by, weight) for kind, asked_by, weight in MENTIONS if kind.search(path)]
 
 
 def environment_fit(place: str, query: SearchQuery, environments: Environments) -> float:

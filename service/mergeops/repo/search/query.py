@@ -1,22 +1,38 @@
 """A question as terms to look for."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from mergeops.core.environments import Environments
+from mergeops.repo.search.focus import NO_FOCUS, Focus, Subject
 from mergeops.repo.search.vocabulary import EQUIVALENTS, RELATED, STOP_WORDS, SUGGESTIONS
 from mergeops.repo.search.words import stem, stems, words
 
 MAX_QUESTION_CHARS = 70_000
 MAX_TERMS = 32
+MAX_NAMES = 6
+WHOLE_NAME_SHARE = 0.4
 RELATED_STRENGTH = 0.6
 SUGGESTED_STRENGTH = 0.7
 
 EQUIVALENT_STEMS = {each: group for group in map(stems, EQUIVALENTS.splitlines()) for each in group}
 RELATED_STEMS = {stem(word): stems(others) for word, others in RELATED.items()}
+# Such as `LOG_LEVEL`, `db-backup`, `example.com` or `maxReplicas`.
+IDENTIFIER = re.compile(r"\b(?:[A-Za-z0-9]+(?:[-_./][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+)\b")
 ASKS_HOW = re.compile(r"\bhow (do|can|to|should|would)\b|\bwhat (do|should) (i|we)\b|\bwhy\b|\b(steps|runbook)\b")
 ASKS_DEFAULT = re.compile(r"\bdefaults?\b|out of the box|\bunless\b|\bif (i|we) don")
+ASKS_HISTORY = re.compile(
+    r"\b(when|why) (was|were|did)\b|\bwho (last |first )?(\w+ed|set|put|made|took|wrote|cut)\b"
+    r"|\b(which|what) (commit|pr|pull request)\b|\bwhat('s| has| was)? changed\b|\b(history of|since when|used to)\b"
+    r"|\b(last|latest|recent|recently) (chang|bump|upgrad|updat|touch|modif)"
+)
+# In a question about the past, these say how it is asked and not what about.
+HISTORY_WORDS = re.compile(
+    r"(?i)\b(last|latest|recent(ly)?|most|since|history|chang(e[ds]?)|touched|modified"
+    r"|commits?|pr|pull request)\b(?![-_])"
+)
 ELLIPTICAL = re.compile(r"\W*((and|but|ok|okay|so|now)\W+)*((what|how) about|same|and)\b", re.IGNORECASE)
 REFERS_BACK = re.compile(r"\b(it|that|this|there|those|them)\b", re.IGNORECASE)
 
@@ -26,6 +42,14 @@ class Term:
     word: str
     forms: dict[str, float]
     """The stems that count as this term, and how fully."""
+    share: float = 1
+    """Scales its weight. The words of one name share a weight, or a long name would drown the rest."""
+    spelling: re.Pattern[str] | None = None
+    """For a whole name, which is found only where all of its stems stand together like this."""
+    files: Mapping[str, float] = field(default_factory=dict)
+    """For an app or an environment: the files that belong to it, whatever they are called."""
+    is_subject: bool = False
+    """It says which app or environment is meant, and not what is asked about it."""
 
 
 @dataclass(frozen=True)
@@ -34,26 +58,54 @@ class SearchQuery:
     environments: frozenset[str]
     asks_how: bool
     asks_default: bool
+    asks_history: bool
+    focus: Focus = NO_FOCUS
 
 
-def parse_query(question: str, environments: Environments) -> SearchQuery:
-    lowered = question.lower()
-    asked = environments_in(question, environments)
+def parse_query(question: str, environments: Environments, focus: Focus = NO_FOCUS) -> SearchQuery:
+    lowered, asked = question.lower(), environments_in(question, environments)
+    terms = [Term(name, dict.fromkeys(_spellings(name, environments), 1), is_subject=True) for name in sorted(asked)]
+    asks_history = bool(ASKS_HISTORY.search(lowered))
+    topic = HISTORY_WORDS.sub(" ", question) if asks_history else question
+    terms += [Term(word, forms) for word, forms in _word_forms(topic, environments).items()]
+    subjects = [*focus.apps, *focus.places]
+    for subject in subjects:
+        terms = [_as_part_of(subject, term) for term in terms]
+    names = [replace(_whole(each.name), files=each.files, is_subject=True) for each in focus.apps]
+    identifiers = dict.fromkeys(IDENTIFIER.findall(question[: MAX_TERMS * 50]))
+    names += [_whole(each) for each in identifiers if all(each not in subject.words for subject in subjects)]
+    asks_how, asks_default = bool(ASKS_HOW.search(lowered)), bool(ASKS_DEFAULT.search(lowered))
+    return SearchQuery([*terms[:MAX_TERMS], *names[:MAX_NAMES]], asked, asks_how, asks_default, asks_history, focus)
+
+
+def _word_forms(question: str, environments: Environments) -> dict[str, dict[str, float]]:
     forms: dict[str, dict[str, float]] = {}
-    # "GitHub" and "DynamoDB" are one word in most files; `logRetention` is two.
     spoken = words(question)
     for word in spoken:
         if word not in STOP_WORDS and not environments.named(word) and stem(word) != "default":
             forms.setdefault(stem(word), _forms(stem(word)))
+    # "GitHub" and "DynamoDB" are one word in most files; `logRetention` is two.
     for first, second in pairwise(spoken):
         for part in {stem(first), stem(second)} & forms.keys():
             forms[part][stem(first + second)] = 1
     for phrase, suggested in SUGGESTIONS.items():
-        if re.search(phrase, lowered) and (new := [each for each in stems(suggested) if each not in forms]):
+        if re.search(phrase, question.lower()) and (new := [each for each in stems(suggested) if each not in forms]):
             forms[new[0]] = dict.fromkeys(new, SUGGESTED_STRENGTH)
-    terms = [Term(name, dict.fromkeys(_spellings(name, environments), 1)) for name in sorted(asked)]
-    terms += [Term(word, each) for word, each in forms.items()]
-    return SearchQuery(terms[:MAX_TERMS], asked, bool(ASKS_HOW.search(lowered)), bool(ASKS_DEFAULT.search(lowered)))
+    return forms
+
+
+def _as_part_of(subject: Subject, term: Term) -> Term:
+    parts = stems(subject.words)
+    if term.files or not any(term.forms.get(part) == 1 for part in parts):
+        return term
+    return replace(term, share=1 / len(parts), files=subject.files, is_subject=True)
+
+
+def _whole(name: str) -> Term:
+    spelling = r"[\W_]?".join(map(re.escape, words(name)))
+    return Term(
+        name, dict.fromkeys(stems(name), 1), WHOLE_NAME_SHARE, re.compile(rf"(?i)(?<![\w-]){spelling}(?![\w-])")
+    )
 
 
 def environments_in(text: str, environments: Environments) -> frozenset[str]:

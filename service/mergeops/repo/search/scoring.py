@@ -1,19 +1,23 @@
-"""The second pass: scores each line by where the question's terms stand in relation to it."""
+"""The second pass: ranks a file's lines by where the question's terms stand in relation to them.
 
-import math
-import re
+The lines are split by each term in turn, into sets that score alike. The set that could still score most is split
+first, so most lines are never looked at one by one.
+"""
+
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
 
 from mergeops.core.environments import Environments
+from mergeops.repo.search.line_sets import Lines, OutlinedFile, around, numbers_in, stem_set
 from mergeops.repo.search.outline import OutlineLine, key_path
 from mergeops.repo.search.priors import environment_fit
 from mergeops.repo.search.query import SearchQuery
 from mergeops.repo.search.shortlist import CandidateFile
-from mergeops.repo.search.words import stems
 
 # What a term is worth in each place. A line gets the best place of each term, not the sum.
-# `ceiling` counts on no place in a line being worth more than its key.
 KEY = 1.0
 PATH = 1.0
 SCOPE = 0.85
@@ -25,65 +29,95 @@ NEARBY_LINES = 4
 EXACT_KEY = 0.25
 # For each word in the folders or enclosing keys that the question did not mention.
 UNASKED_WORD = 0.015
+# For a line of the right app and environment that has nothing to do with the rest of the question.
+OFF_TOPIC = 0.75
 ROUNDING = 1e-9
 
-Found = dict[int, float]
-"""How fully a text holds each term, by the term's index."""
+
+@dataclass
+class _Standing:
+    """Where one term stands in one file."""
+
+    worths: list[tuple[float, Lines]]
+    """Highest first. Each line is in exactly one."""
+    marked: Lines
+    """The lines that hold it, or whose comment or parent does."""
 
 
 class LineScorer:
     def __init__(self, query: SearchQuery, weights: list[float], environments: Environments) -> None:
         self._query, self._weights, self._environments = query, weights, environments
-        self._terms_of: dict[str, Found] = defaultdict(dict)
-        for index, term in enumerate(query.terms):
-            for form, strength in term.forms.items():
-                self._terms_of[form][index] = strength
-        self._any_form = re.compile("|".join(map(re.escape, self._terms_of)))
-        self._seen: dict[str, Found] = {}
+        self._asked = {form for term in query.terms for form in term.forms}
+        self._has_topic = not all(term.is_subject for term in query.terms)
 
     def ceiling(self, candidate: CandidateFile) -> float:
         """No line of the file scores more, so most files need not be read closely."""
         found = zip(self._weights, candidate.in_path, candidate.in_content, strict=True)
         most = sum(w * (max(PATH * path, KEY * own) if path else (KEY + EXACT_KEY) * own) for w, path, own in found)
-        return most * self._path_fit(candidate) * candidate.prior + ROUNDING
+        return most * self._file_fit(candidate) + ROUNDING
 
-    def scores(self, candidate: CandidateFile, lines: list[OutlineLine]) -> Iterator[tuple[float, int]]:
-        """The score and index of each line that holds a term, or whose name or parent does."""
-        in_path = {index: PATH * strength for index, strength in enumerate(candidate.in_path) if strength}
-        path_fit = self._path_fit(candidate)
-        own = list(map(self._own, lines))
-        scopes: dict[int, Found] = {}
-        for index, line in enumerate(lines):
-            if not own[index] and (line.is_prose or not self._is_introduced(line)):
-                continue
-            around = own[max(0, index - NEARBY_LINES) : index + NEARBY_LINES + 1]
-            local = _merged(
-                (own[index], 1),
-                (self._scope(line.parent, scopes), SCOPE),
-                (self._find(line.comment), COMMENT),
-                *((each, NEARBY) for each in around if each),
-            )
-            score = self._total(_merged((local, 1), (in_path, 1)))
-            score += EXACT_KEY * self._key_fit(line, in_path)
-            yield score * path_fit * candidate.prior * self._line_fit(line), index
+    def ranked(self, candidate: CandidateFile, file: OutlinedFile) -> Iterator[tuple[float, int]]:
+        """The score and number of each line that a term marks, best first."""
+        standings = [self._standing(number, candidate, file) for number in range(len(self._weights))]
+        marked = on_topic = 0
+        for term, each in zip(self._query.terms, standings, strict=True):
+            marked |= each.marked
+            on_topic |= 0 if term.is_subject else file.all & ~sum(lines for worth, lines in each.worths if not worth)
+        on_topic = on_topic if self._has_topic else marked
+        fit = self._file_fit(candidate)
+        starts = [(fit, marked & on_topic), (fit * OFF_TOPIC, marked & ~on_topic)]
+        scored: list[tuple[float, int]] = []
+        for total, factor, lines in _alike(starts, [each.worths for each in standings]):
+            while scored and -scored[0][0] > total * factor:
+                score, number = heapq.heappop(scored)
+                yield -score, number
+            for number in numbers_in(lines):
+                line = file.lines[number]
+                score = (total - self._inexactness(line, candidate)) * factor * self._line_fit(line)
+                heapq.heappush(scored, (-score, number))
+        yield from ((-score, number) for score, number in sorted(scored))
 
-    def _path_fit(self, candidate: CandidateFile) -> float:
-        return 1 - UNASKED_WORD * min(self._unasked(candidate.file.path), 15)
+    def _standing(self, number: int, candidate: CandidateFile, file: OutlinedFile) -> _Standing:
+        term, in_path = self._query.terms[number], candidate.in_path[number]
+        places, marked = defaultdict[float, Lines](int), 0
+        if in_path:
+            is_shared = in_path < 1 and any(term.files is each.files for each in self._query.focus.apps)
+            places[PATH * in_path] = ~file.in_blocks_called(self._query.focus.other_apps) if is_shared else file.all
+        forms = list(term.forms.items())[: 1 if term.spelling else None] if candidate.in_content[number] else []
+        for form, strength in forms:
+            found = file.with_name(form, term.spelling) if term.spelling else file.with_stem(form)
+            marked |= found.in_key | found.in_value | found.in_comment | found.introduced
+            for worth, lines in (
+                (KEY if in_path or term.spelling else KEY + EXACT_KEY, found.in_key),
+                (SCOPE, found.in_scope),
+                (VALUE, found.in_value),
+                (COMMENT, found.in_comment),
+                (SCOPE / 2, found.in_scope_comment),
+                (NEARBY * KEY, around(found.in_key, NEARBY_LINES)),
+                (NEARBY * VALUE, around(found.in_value, NEARBY_LINES)),
+            ):
+                places[worth * strength] |= lines
+        worths, rest = [], file.all
+        for worth, lines in (*sorted(places.items(), reverse=True), (0, rest)):
+            if lines & rest:
+                worths.append((worth * self._weights[number], lines & rest))
+                rest &= ~lines
+        return _Standing(worths, marked)
 
-    def _own(self, line: OutlineLine) -> Found:
-        in_key, in_value = self._find(line.key), self._find(line.value)
-        return _merged((in_key, KEY), (in_value, VALUE)) if in_key or in_value else {}
+    def _inexactness(self, line: OutlineLine, candidate: CandidateFile) -> float:
+        """How much of `EXACT_KEY` a line loses again, because its key says more than was asked."""
+        in_key = stem_set(line.key)
+        if not (unasked := len(in_key - self._asked)) or unasked == len(in_key):
+            return 0
+        held = sum(
+            weight * max(term.forms.get(each, 0) for each in in_key)
+            for term, weight, in_path in zip(self._query.terms, self._weights, candidate.in_path, strict=True)
+            if not in_path and not term.spelling
+        )
+        return EXACT_KEY * held * unasked / (1 + unasked)
 
-    def _is_introduced(self, line: OutlineLine) -> bool:
-        return bool(self._find(line.comment) or (line.parent and self._find(line.parent.key + line.parent.names)))
-
-    def _total(self, found: Found) -> float:
-        # A plain sum depends on the order of a set, and would settle ties differently in each process.
-        return math.fsum(self._weights[index] * strength for index, strength in found.items())
-
-    def _key_fit(self, line: OutlineLine, in_path: Found) -> float:
-        beyond_path = {index: each for index, each in self._find(line.key).items() if index not in in_path}
-        return self._total(beyond_path) / (1 + self._unasked(line.key)) if beyond_path else 0
+    def _file_fit(self, candidate: CandidateFile) -> float:
+        return candidate.prior * (1 - UNASKED_WORD * min(self._unasked(candidate.file.path), 15))
 
     def _line_fit(self, line: OutlineLine) -> float:
         if line.is_prose:
@@ -94,33 +128,26 @@ class LineScorer:
             fit *= 0.9
         return fit * environment_fit(place, self._query, self._environments)
 
-    def _scope(self, innermost: OutlineLine | None, known: dict[int, Found]) -> Found:
-        unknown = []
-        while innermost and id(innermost) not in known:
-            unknown.append(innermost)
-            innermost = innermost.parent
-        found = known[id(innermost)] if innermost else {}
-        for line in reversed(unknown):
-            found = known[id(line)] = _merged(
-                (found, 1), (self._find(line.key), 1), (self._find(line.names), 1), (self._find(line.comment), 0.5)
-            )
-        return found
-
-    def _find(self, text: str) -> Found:
-        if text not in self._seen:
-            # Most text holds no term, which is much quicker to see than its words are to split.
-            held = self._any_form.search(text.lower()) and self._terms_of.keys() & stems(text)
-            self._seen[text] = _merged(*((self._terms_of[form], 1) for form in held)) if held else {}
-        return self._seen[text]
-
     def _unasked(self, text: str) -> int:
-        return len(set(stems(text)) - self._terms_of.keys())
+        return len(stem_set(text) - self._asked)
 
 
-def _merged(*places: tuple[Found, float]) -> Found:
-    best: Found = {}
-    for found, worth in places:
-        for index, strength in found.items():
-            if strength * worth > best.get(index, 0):
-                best[index] = strength * worth
-    return best
+def _alike(
+    starts: list[tuple[float, Lines]], terms: list[list[tuple[float, Lines]]]
+) -> Iterator[tuple[float, float, Lines]]:
+    """Splits sets of lines, each with a factor, until every term is worth the same in all the lines of a set.
+
+    It yields each set's total worth, factor and lines, in the order of total times factor.
+    """
+    best = [worths[0][0] if worths else 0 for worths in terms]
+    still_to_gain = [*accumulate(reversed(best), initial=0.0)][::-1]
+    heap = sorted((-still_to_gain[0] * factor, 0, 0.0, factor, lines) for factor, lines in starts if lines)
+    while heap:
+        _, done, total, factor, lines = heapq.heappop(heap)
+        if done == len(terms):
+            yield total, factor, lines
+            continue
+        for worth, holding in terms[done]:
+            if part := lines & holding:
+                most = (total + worth + still_to_gain[done + 1]) * factor
+                heapq.heappush(heap, (-most, done + 1, total + worth, factor, part))
