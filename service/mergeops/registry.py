@@ -8,6 +8,7 @@ asks for something in it: a plan that scales one app never loads the code for Tr
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
@@ -122,10 +123,15 @@ class Integration:
     """An `AlertParser`: reads the alerts that the system posts to `/webhooks/NAME`."""
 
     def load(self, reference: str) -> Any:
-        return resolve_name(f"mergeops.integrations.{self.name}.{reference}")
+        module, _, name = reference.partition(":")
+        return getattr(_imported(f"mergeops.integrations.{self.name}.{module}"), name)
 
     def is_concerned_with(self, resource: Resource) -> bool:
         return resource.family in self.families or resource.group in self.api_groups or resource.kind in self.kinds
+
+
+# A review asks for each rule again in every target.
+_imported = cache(import_module)
 
 
 @cache

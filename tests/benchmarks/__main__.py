@@ -125,6 +125,7 @@ BENCHMARKS = {
     "terragrunt_agreement": module(programs=("terragrunt", "terraform")),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
     "one_line_changes": module(lambda needs: list(map(needs.clone, WITH_ONE_LINE_CHANGES)), RENDERERS),
+    "wide_change": module(programs=RENDERERS),
     "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
     "plan_speed": module(programs=RENDERERS),

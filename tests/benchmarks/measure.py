@@ -26,18 +26,18 @@ class Run:
     processor_seconds: float
 
 
-def cold_run(command, cwd=None, expect=(0,)):
-    """Runs a new process with an empty data directory and no model. Memory is its largest process's peak."""
+def cold_run(command, cwd=None, expect=(0,), output=os.devnull):
     with tempfile.TemporaryDirectory() as data:
-        env = {name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")}
+        return run_with(data, command, cwd, expect, output)
+
+
+def run_with(data_dir, command, cwd=None, expect=(0,), output=os.devnull):
+    """Runs a new process with no model. Memory is its largest process's peak."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")}
+    env["MERGEOPS_DATA_DIR"] = str(data_dir)
+    with Path(output).open("w") as stdout:
         started = time.perf_counter()
-        process = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env=env | {"MERGEOPS_DATA_DIR": data},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
+        process = subprocess.Popen(command, cwd=cwd, env=env, stdout=stdout, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
     assert os.waitstatus_to_exitcode(status) in expect, command

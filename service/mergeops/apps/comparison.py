@@ -12,7 +12,7 @@ from mergeops.apps.pruning import Fate, fate_of
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Target
 from mergeops.core.caching import cached_property
-from mergeops.core.resources import Resource
+from mergeops.core.resources import Resource, ResourceIdentity
 from mergeops.repo.history import changed_paths
 
 
@@ -87,7 +87,7 @@ class TargetChange:
         return [each for each in self.was.resources if each.identity in released and each.identity in remaining]
 
     @cached_property
-    def changes_by_identity(self) -> dict[tuple[str, ...], ResourceChange]:
+    def changes_by_identity(self) -> dict[ResourceIdentity, ResourceChange]:
         return {each.resource.identity: each for each in self.changes}
 
 
@@ -113,6 +113,18 @@ class Comparison:
                 found[position] = replace(change, now=replace(change.now, gaps=[*change.now.gaps, TOO_MANY]))
             else:
                 found += self._changes(pairs)
+        return found
+
+    def changes_to(self, identity: ResourceIdentity) -> list[tuple[TargetChange, ResourceChange]]:
+        """What happens to the object of this name in each target, in whatever place."""
+        return self._changes_by_identity.get(identity, [])
+
+    @cached_property
+    def _changes_by_identity(self) -> dict[ResourceIdentity, list[tuple[TargetChange, ResourceChange]]]:
+        found: dict[ResourceIdentity, list[tuple[TargetChange, ResourceChange]]] = {}
+        for target in self.targets:
+            for identity, change in target.changes_by_identity.items():
+                found.setdefault(identity, []).append((target, change))
         return found
 
     def same_place(self, one: Target, other: Target) -> bool:

@@ -56,17 +56,12 @@ class Neighbours:
 
     def defining(self, kind: str, name: str) -> list[Target]:
         """The targets with a document that has this kind and this name, as written."""
-        of_kind, named = _assignment(TOP_LEVEL + "kind", kind), _assignment("name", name)
-        paths = {
-            path
-            for path in self._texts.assigning(TOP_LEVEL + "kind", kind) & self._texts.assigning("name", name)
-            for each in DOCUMENT_START.split(self._texts.by_path[path])
-            if of_kind.search(each) and named.search(each)
-        }
-        return self._reading(paths)
+        named, needle = _assignment("name", name), _encoded(name)
+        documents = self._texts.documents_of(kind)
+        return self._reading({path for path, text in documents if needle in text and named.search(text)})
 
     def with_kind(self, kind: str) -> list[Target]:
-        return self._reading(self._texts.assigning(TOP_LEVEL + "kind", kind))
+        return self._reading({path for path, _ in self._texts.documents_of(kind)})
 
     def naming(self, word: str) -> list[Target]:
         """The targets whose files hold a name or a host as a whole word, or as the start of an address."""
@@ -136,12 +131,27 @@ class _Texts:
         paths = (*layout.data_files, *filter(layout.is_readable, templates))
         self.by_path = {path: tree.content(path) for path in paths}
         self._found: dict[re.Pattern[bytes], set[str]] = {}
+        self._documents: dict[str, list[tuple[str, bytes]]] = {}
+
+    def documents_of(self, kind: str) -> list[tuple[str, bytes]]:
+        """The text of each, with its file."""
+        if kind not in self._documents:
+            # A pattern that starts with a fixed word is searched for many times faster, so it goes first.
+            patterns = _assignment("kind", kind), _assignment(TOP_LEVEL + "kind", kind)
+            self._documents[kind] = [
+                (path, text)
+                for path in self.assigning("kind", kind)
+                for text in DOCUMENT_START.split(self.by_path[path])
+                if all(each.search(text) for each in patterns)
+            ]
+        return self._documents[kind]
 
     def assigning(self, key: str, value: str) -> set[str]:
         return self._matching(value, _assignment(key, value))
 
     def holding(self, word: str) -> set[str]:
-        return self._matching(word, re.compile(_encoded(rf"(?<![\w.-]){re.escape(word)}(?![\w-])")))
+        literal = re.escape(word)
+        return self._matching(word, re.compile(_encoded(rf"{literal}(?<![\w.-]{literal})(?![\w-])")))
 
     def _matching(self, literal: str, pattern: re.Pattern[bytes]) -> set[str]:
         if pattern not in self._found:

@@ -6,10 +6,12 @@ Where the lines alone leave a doubt, it takes one edit back and renders again.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.diff import FieldChange, ResourceChange
+from mergeops.apps.experiments import Experiments, Undoing
 from mergeops.apps.fields import Steps, path_in, value_at
 from mergeops.apps.key_lines import KeyLines
 from mergeops.apps.render.rendered import Rendered
@@ -23,6 +25,8 @@ from mergeops.repo.objects import MISSING
 from mergeops.repo.snapshot import is_binary, split_lines
 
 MAX_EXPERIMENTS = 8
+# In all targets together, for fields with no finding. After that, what was shown for one target is taken for the rest.
+MAX_PLAIN_EXPERIMENTS = 24
 MAX_SUSPECTS = 4
 # With more changed lines than this, only those that share a key or a value with the field are weighed.
 FEW_ROWS = 60
@@ -73,6 +77,18 @@ class Edits:
         self.comparison = comparison
         self._by_path: dict[str, list[Edit]] = {}
         self._lines: dict[str, KeyLines] = {}
+        self._experiments = Experiments(comparison)
+        self.plain_experiments = 0
+        self.shown_to_matter: set[tuple[Edit, str, Steps]] = set()
+        """Each edit, with a kind and a field that it changes in some target."""
+
+    def undone(self, edit: Edit, target: TargetChange, *, is_important: bool) -> Rendered:
+        """The target without one edit. A finding is often in every target that follows, and is traced in each."""
+        self.plain_experiments += not is_important
+        lines = _lines(self.comparison.head.tree, edit.path)
+        lines[edit.position : edit.position + len(edit.added)] = [row.text for row in edit.removed]
+        undoing = Undoing(edit.path, "\n".join([*lines, ""]).encode())
+        return self._experiments.result(undoing, target, looks_ahead=is_important)
 
     def lines_of(self, path: str) -> KeyLines:
         """Of any file, as the change leaves it."""
@@ -108,7 +124,7 @@ class Edits:
 class Tracer:
     def __init__(self, edits: Edits, target: TargetChange) -> None:
         self._head, self._target = edits.comparison.head, target
-        self.lines_of = edits.lines_of
+        self._shared, self.lines_of = edits, edits.lines_of
         self._edits = [edit for path in target.paths for edit in edits.of(path)]
         self._files = target.paths or sorted(target.target.defined_by)
         self._undone: dict[Edit, Rendered] = {}
@@ -134,12 +150,13 @@ class Tracer:
             ranked = [*bumps, *ranked]
             edit, best = ranked[0]
         if decisive != [best] and (is_important or len(self._edits) <= MAX_EXPERIMENTS):
+            matters = partial(self._matters, change=change, steps=steps, is_important=is_important)
             if len(self._edits) > 1:
-                edit = next((each for each in suspects if self._matters(each, change, steps)), edit)
+                edit = next(filter(matters, suspects), edit)
             inside = [cause for each, cause in ranked if each is edit]
             parts = [cause for cause in inside[:MAX_SUSPECTS] if cause.line in edit.parts and cause.side == "head"]
             parts = parts if len(parts) > 1 and self._target.before and change.kind != "removed" else []
-            best = next((each for each in parts if self._matters(edit.parts[each.line], change, steps)), inside[0])
+            best = next((each for each in parts if matters(edit.parts[each.line])), inside[0])
         return _replacement(edit, best)
 
     def cause_of_reorder(self, change: ResourceChange, reorder: FieldChange) -> Cause:
@@ -246,20 +263,26 @@ class Tracer:
 
         return sorted(candidates, key=score)
 
-    def _matters(self, edit: Edit, change: ResourceChange, steps: Steps) -> bool:
-        target = self._target.after
-        if not target or (edit not in self._undone and len(self._undone) >= MAX_EXPERIMENTS):
-            return False
+    def _matters(self, edit: Edit, change: ResourceChange, steps: Steps, *, is_important: bool) -> bool:
+        shared, effect = self._shared, (edit, change.resource.kind, steps)
         if edit not in self._undone:
-            if edit.path in self._head.tree.submodules:
-                return False  # It is no text that could be edited back.
-            lines = _lines(self._head.tree, edit.path)
-            lines[edit.position : edit.position + len(edit.added)] = [row.text for row in edit.removed]
-            self._undone[edit] = self._head.rendered_with(target, {edit.path: "\n".join([*lines, ""]).encode()})
+            # A submodule is no text that could be edited back.
+            if (
+                not self._target.after
+                or len(self._undone) >= MAX_EXPERIMENTS
+                or edit.path in self._head.tree.submodules
+            ):
+                return False
+            if not is_important and shared.plain_experiments >= MAX_PLAIN_EXPERIMENTS:
+                return effect in shared.shown_to_matter
+            self._undone[edit] = shared.undone(edit, self._target, is_important=is_important)
         if (undone := self._undone[edit]).error:
             return False
         same = undone.counterpart(change.resource)
-        return bool(same) != bool(change.after) or (bool(steps) and _value(same, steps) != _value(change.after, steps))
+        if bool(same) == bool(change.after) and (not steps or _value(same, steps) == _value(change.after, steps)):
+            return False
+        shared.shown_to_matter.add(effect)
+        return True
 
 
 def _without_other_objects(candidates: list[tuple[Edit, Cause]], resource: Resource) -> list[tuple[Edit, Cause]]:

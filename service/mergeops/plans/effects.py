@@ -38,14 +38,14 @@ TERRAFORM_KINDS = {"kubernetes_namespace": "Namespace", "kubernetes_namespace_v1
 def git_effects(comparison: Comparison, change: TargetChange, cluster: str | None) -> Iterator[Effect]:
     """What can no longer be seen counts as deleted, so that hiding an object is no way round a denial."""
     target = change.target
+    staying = {each.identity for each in change.now.resources} - {each.identity for each in change.reinstalled}
+    left = [each for each in change.old_resources if each.identity not in staying]
     kept = {
         each.identity
-        for other in comparison.targets
+        for other in (comparison.targets if left else ())
         if other is change or comparison.same_place(target, other.target)
         for each in other.now.resources
     }
-    staying = {each.identity for each in change.now.resources} - {each.identity for each in change.reinstalled}
-    left = (each for each in change.old_resources if each.identity not in staying)
     gone = [each for each in left if each.identity not in kept or change.fate_of(each).outcome == "deleted"]
     yield from (_effect("delete", each, target, cluster) for each in gone)
     yield from (_effect("apply", each.after, target, cluster) for each in change.changes if each.after)

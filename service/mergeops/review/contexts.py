@@ -1,6 +1,6 @@
 """Builds the `Context` that rules get: which targets share an environment, and what a change takes from it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -14,6 +14,7 @@ from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
+from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import FieldPath, ObjectKey, Resource, dig, items_at
 from mergeops.core.versions import minor_of
@@ -39,6 +40,14 @@ class ObjectChange(NamedTuple):
         return resource
 
 
+class _Surroundings(NamedTuple):
+    """The targets of one cluster, before and after the change, and the objects that the change takes from it."""
+
+    was: Neighbours
+    now: Neighbours
+    removed: set[ObjectKey]
+
+
 @dataclass(frozen=True)
 class Contexts:
     """A comparison, the clusters that may be read for it, and for a plan also its live actions."""
@@ -50,6 +59,7 @@ class Contexts:
     is_plan: bool = False
     _noted: dict[str, set[str]] = field(default_factory=dict, init=False)
     _versions: dict[str | None, int | None] = field(default_factory=dict, init=False)
+    _by_place: dict[Hashable, _Surroundings] = field(default_factory=dict, init=False)
 
     @property
     def notes(self) -> list[str]:
@@ -59,7 +69,7 @@ class Contexts:
     def of_target(self, change: TargetChange) -> Context:
         target = change.target
         old, new = (kubernetes_objects(each.resources, target.namespace) for each in (change.was, change.now))
-        context = self._context(old, new, self.cluster_holding(target), partial(self._share_a_cluster, target), target)
+        context = self._context(old, new, self.cluster_holding(target), self._around(target), target)
         gone = (each.resource for each in change.changes if not each.after and each.resource.family == "kubernetes")
         context = replace(
             context,
@@ -81,9 +91,17 @@ class Contexts:
             with suppress(InputError):
                 return scope.place(target, config).cluster
             return None
+        return scope.known_cluster(target, config, self._served_places)
+
+    @cached_property
+    def _served_places(self) -> list[Target]:
+        """One target for each place that a single cluster would have to be."""
+        assert self.scope
         # Whoever names a context means it for the change at hand. A server's cluster serves the whole repository.
         changed = [each.target for each in self.comparison.targets if each.changes]
-        return scope.known_cluster(target, config, changed if scope.is_local else self.comparison.base.targets)
+        served = changed if self.scope.is_local else self.comparison.base.targets
+        in_clusters = (each for each in served if not each.is_terraform and not each.is_workflow)
+        return list({(each.cluster, each.remote_cluster, each.environment): each for each in in_clusters}.values())
 
     def of_cluster(self, cluster: str | None, live_objects: Sequence[Resource]) -> Context:
         """For the objects that live actions write. `live_objects` are those objects as they are now."""
@@ -92,21 +110,21 @@ class Contexts:
             return not cluster or self._cluster_of(target) in (None, cluster)
 
         # A server-side apply may name only some fields of an object that exists.
-        return replace(self._context(live_objects, [], cluster, is_there), may_be_partial=True)
+        return replace(self._context(live_objects, [], cluster, self._surroundings(is_there)), may_be_partial=True)
 
     def _context(
         self,
         old: Sequence[Resource],
         new: Sequence[Resource],
         cluster: str | None,
-        is_near: Callable[[Target], bool],
+        surroundings: _Surroundings,
         target: Target | None = None,
     ) -> Context:
-        base, head, binding = self.comparison.base, self.comparison.head, self.scope.binding if self.scope else None
+        base, binding = self.comparison.base, self.scope.binding if self.scope else None
         connect = partial(self._reader, cluster)
         earlier = Context(
             old,
-            neighbours=Neighbours(base, is_near),
+            neighbours=surroundings.was,
             connect=connect,
             binding=binding,
             kubernetes_version=cache(partial(self._kubernetes_version, target, cluster)),
@@ -116,9 +134,9 @@ class Contexts:
             earlier,
             objects=[*new, *self.applied],
             without_change=earlier,
-            neighbours=Neighbours(head, is_near),
+            neighbours=surroundings.now,
             deleted=self.deleted,
-            removed=self.deleted | self._removed_from_git(is_near),
+            removed=self.deleted | surroundings.removed,
             note=lambda topic, item: self._noted.setdefault(topic, set()).add(item),
         )
 
@@ -135,6 +153,17 @@ class Contexts:
                 reader = self._reader(cluster)
                 self._versions[cluster] = minor_of(reader.version()) if reader else None
         return self._versions[cluster]
+
+    def _around(self, target: Target) -> _Surroundings:
+        """Worked out once for all the targets that `_share_a_cluster` cannot tell apart."""
+        place = (target.cluster, target.is_on_stand_in, target.environment, self._cluster_of(target))
+        if place not in self._by_place:
+            self._by_place[place] = self._surroundings(partial(self._share_a_cluster, target))
+        return self._by_place[place]
+
+    def _surroundings(self, is_near: Callable[[Target], bool]) -> _Surroundings:
+        was, now = (Neighbours(each, is_near) for each in (self.comparison.base, self.comparison.head))
+        return _Surroundings(was, now, self._removed_from_git(is_near))
 
     def _removed_from_git(self, is_near: Callable[[Target], bool]) -> set[ObjectKey]:
         """An object that only moves from one target to another is not removed."""

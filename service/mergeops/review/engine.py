@@ -3,12 +3,13 @@
 It loads the rules of only those integrations that the changed resources concern.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.contracts.context import Context
-from mergeops.contracts.rule import ContextRule, RuleSet, Transition, Violation
+from mergeops.contracts.rule import ContextRule, RuleSet, StateRule, Transition, Violation
+from mergeops.core.recent import Recent
 from mergeops.core.resources import Resource
 from mergeops.core.severity import rank
 from mergeops.kube.pod_specs import pod_spec_path
@@ -20,6 +21,8 @@ BROKEN_RENDER = "render/broken"
 MODEL_RULE = "playbook/judgement"
 ADMISSION_REJECTED = "admission/rejected"
 ADMISSION_WARNING = "admission/warning"
+
+_verdicts = Recent[dict[StateRule, list[Violation]]](max_entries=2048, max_size=16_000_000)
 
 
 def rule_sets(of: Iterable[Integration]) -> list[RuleSet]:
@@ -42,10 +45,22 @@ def new_violations(transition: Transition) -> Iterator[Violation]:
     """What one resource's own change introduces."""
     before, after = transition.before, transition.after
     families = {each.family for each in (before, after) if each}
+    judges = _state_judge(before), _state_judge(after)
     for rules in (each for each in rule_sets(concerned_with([before, after])) if each.family in families):
-        old, new = ([each for rule in rules.state for each in rule(side)] if side else [] for side in (before, after))
+        old, new = ([each for rule in rules.state for each in judge(rule)] for judge in judges)
         yield from _worse(old, new)
         yield from (violation for rule in rules.change for violation in rule(transition))
+
+
+def _state_judge(resource: Resource | None) -> Callable[[StateRule], list[Violation]]:
+    """Runs a rule on an object, unless it has run on an equal one, as when many targets render it alike."""
+    if not resource:
+        return lambda _: []
+    verdicts: dict[StateRule, list[Violation]] = {}
+    if resource.family == "kubernetes" and not resource.is_embedded:
+        content = repr((resource.identity, resource.body))
+        verdicts = _verdicts.get(content, dict, lambda _: len(content))
+    return lambda rule: verdicts[rule] if rule in verdicts else verdicts.setdefault(rule, list(rule(resource)))
 
 
 def context_violations(changes: Sequence[ObjectChange], context: Context) -> Iterator[ContextViolation]:
@@ -110,7 +125,7 @@ def _introduced(
 
 
 def _worse(old: list[Violation], new: list[Violation]) -> Iterator[Violation]:
-    worst: Counter[tuple[str, str]] = Counter()
+    worst: dict[tuple[str, str], int] = defaultdict(int)
     for each in old:
         worst[each.rule, each.subject] = max(worst[each.rule, each.subject], 1 + rank(each.severity))
     return (each for each in new if 1 + rank(each.severity) > worst[each.rule, each.subject])

@@ -142,9 +142,8 @@ def _judged_changes(comparison: Comparison, target: TargetChange) -> Iterator[tu
             continue
         others = [
             (other, each)
-            for other in comparison.targets
-            if other is not target and comparison.same_place(target.target, other.target)
-            if (each := other.changes_by_identity.get(change.resource.identity))
+            for other, each in comparison.changes_to(change.resource.identity)
+            if other is not target and each.kind != change.kind and comparison.same_place(target.target, other.target)
         ]
         heir = next((other for other, each in others if each.kind == "added"), None)
         before = next((each.before for _, each in others if each.kind == "removed"), None)

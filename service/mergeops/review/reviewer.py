@@ -26,7 +26,7 @@ from mergeops.review.idle_edits import IdleEdits
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.scanners import ScannerTable, scanned
 from mergeops.review.supplied.merging import SuppliedReview
-from mergeops.review.written_secrets import written_secrets
+from mergeops.review.written_secrets import WrittenSecrets
 from mergeops.secrets.places import STORE_ARGUMENTS
 from mergeops.secrets.redactor import Redactor
 
@@ -76,7 +76,7 @@ def review_change(
     hits: list[Hit] = []
     written: list[Hit] = []
     gaps: list[NotReviewed] = []
-    idle_edits = IdleEdits(comparison, redactor)
+    idle_edits, written_secrets = IdleEdits(comparison, redactor), WrittenSecrets(comparison, redactor)
     tracers = {target: Tracer(edits, target) for target in comparison.targets}
     for target, tracer in tracers.items():
         review.changes += changes_in(target, tracer, redactor)
@@ -85,7 +85,7 @@ def review_change(
             by_policy = [*by_team[target], *admission_violations(target, verdicts)]
             hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, by_policy)
             gaps += unseen_by_integrations(comparison, target, tracer)
-            written += written_secrets(comparison, target, redactor)
+            written += written_secrets.hits_in(target)
             idle_edits.add(target, tracer)
         except SHAPE_ERRORS as error:
             problem = f"{target.target.label} was not fully judged: {shape_problem(error)}."

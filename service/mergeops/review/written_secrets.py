@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.display import values_files
@@ -17,24 +18,31 @@ from mergeops.review.result import Finding
 from mergeops.secrets.redactor import Redactor
 
 
-def written_secrets(comparison: Comparison, target: TargetChange, redactor: Redactor) -> Iterator[Hit]:
-    changed = sorted(values_files(target.target).intersection(target.paths))
-    if not changed:
-        return
-    # One that only moves from another file is not new.
-    known = {each.subject for path in target.paths for each, _ in _secrets(comparison.base.tree, path)}
-    for path in changed:
-        for violation, line in _secrets(comparison.head.tree, path):
-            if violation.subject not in known and rank(violation.severity) >= rank("high"):
-                finding = Finding(
-                    rule=violation.rule,
-                    severity=violation.severity,
-                    path=path,
-                    line=line,
-                    resource=f"HelmValues/{target.target.app}",
-                    message=redactor.text(violation.message),
-                )
-                yield Hit(finding, target.target, (path, "head", line))
+class WrittenSecrets:
+    """Each file is read once, however many targets take it."""
+
+    def __init__(self, comparison: Comparison, redactor: Redactor) -> None:
+        self._redactor = redactor
+        self._before = cache(lambda path: list(_secrets(comparison.base.tree, path)))
+        self._after = cache(lambda path: list(_secrets(comparison.head.tree, path)))
+
+    def hits_in(self, target: TargetChange) -> Iterator[Hit]:
+        for path in sorted(values_files(target.target).intersection(target.paths)):
+            for violation, line in self._after(path):
+                if rank(violation.severity) >= rank("high") and not self._was_written(violation, target):
+                    finding = Finding(
+                        rule=violation.rule,
+                        severity=violation.severity,
+                        path=path,
+                        line=line,
+                        resource=f"HelmValues/{target.target.app}",
+                        message=self._redactor.text(violation.message),
+                    )
+                    yield Hit(finding, target.target, (path, "head", line))
+
+    def _was_written(self, violation: Violation, target: TargetChange) -> bool:
+        """One that only moves from another file is not new."""
+        return any(each.subject == violation.subject for path in target.paths for each, _ in self._before(path))
 
 
 def _secrets(tree: Tree, path: str) -> Iterator[tuple[Violation, int]]:

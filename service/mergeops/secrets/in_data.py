@@ -4,6 +4,7 @@ from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mergeops.core.recent import Recent
 from mergeops.secrets.fields import described
 from mergeops.secrets.in_text import secrets_in_text
 from mergeops.secrets.in_value import secret_sign
@@ -11,6 +12,9 @@ from mergeops.secrets.places import TOP, Place, Storage
 from mergeops.secrets.signs import Secret
 
 Path = tuple[str | int, ...]
+
+# Most values stand in the same place on both sides of a change, and in every target that it reaches.
+_judged = Recent[tuple[Secret, ...]](max_entries=32_768, max_size=16_000_000)
 
 
 def as_text(value: object) -> str:
@@ -49,15 +53,19 @@ def placed_values(data: Any, place: Place = TOP, path: Path = ()) -> Iterator[tu
             yield path, place, value
 
 
-def secrets_in_value(place: Place, value: object) -> list[Secret]:
+def secrets_in_value(place: Place, value: object) -> tuple[Secret, ...]:
     """The secrets inside a scalar, then the scalar itself if it is one. What a Secret holds in base64 is decoded."""
     text = as_text(value)
+    return _judged.get((place, text), lambda: _secrets_in(place, text), lambda _: sum(map(len, (text, *place.keys))))
+
+
+def _secrets_in(place: Place, text: str) -> tuple[Secret, ...]:
     if place.storage is Storage.STORED and "data" in place.keys[-2:-1] and place.kind == "Secret":
         text = decoded(text).strip() or text
     found = secrets_in_text(text, place._replace(storage=Storage.NONE))
     if sign := secret_sign(place, text):
         found.append(Secret(0, len(text), text, sign, described(place.key)))
-    return found
+    return tuple(found)
 
 
 def _plain(value: object) -> str:

@@ -60,6 +60,10 @@ def protect(paths: Iterable[Path]) -> None:
     _protected[:] = (each.resolve() for each in paths)
 
 
+def is_on_a_server() -> bool:
+    return bool(_protected)
+
+
 def run(
     command: Sequence[str],
     files: Mapping[str, bytes],

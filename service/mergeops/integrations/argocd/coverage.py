@@ -20,27 +20,30 @@ from mergeops.integrations.argocd.render.stand_in_fit import unknown_choice
 
 def repointed_sources(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:
     """Two addresses may both be taken for this repository's, and a revision that was left may not be at hand."""
-    renderings = [side for each in comparison.targets for side in (each.was, each.now)]
-    remotes = (one for each in renderings for one in (*each.fetched, *(gap.remote for gap in each.gaps)) if one)
-    elsewhere = {word for each in remotes for word in each}
     for change in (each for each in target.changes if each.resource.group == "argoproj.io"):
         for field in (each for each in change.fields if each.steps[-1:] in (("repoURL",), ("targetRevision",))):
             source = value_at(change.resource.body, field.steps[:-1])
             is_from_git = not dig(source, "chart") and not str(dig(source, "repoURL")).startswith("oci://")
             # A revision that is named now is a gap of the Application's own target.
             is_unpinned = revision_of(field.before) and not revision_of(field.after)
-            is_compared = not elsewhere.isdisjoint(map(str, (field.before, field.after)))
             if (
                 is_from_git
                 and field.before
-                and not is_compared
                 and (is_unpinned or (field.steps[-1] == "repoURL" and field.after))
+                and _remote_words(comparison).isdisjoint(map(str, (field.before, field.after)))
             ):
                 reason = (
                     f"{change.resource.label} has a new `{field.steps[-1]}`, and the other side was not fetched. "
                     "Compare the two yourself."
                 )
                 yield Unseen(tracer.cause(change, field.steps).path, reason)
+
+
+def _remote_words(comparison: Comparison) -> set[str]:
+    """The addresses and revisions that the changed targets fetched, or have a gap for."""
+    renderings = (side for each in comparison.targets for side in (each.was, each.now))
+    remotes = (one for each in renderings for one in (*each.fetched, *(gap.remote for gap in each.gaps)) if one)
+    return {word for each in remotes for word in each}
 
 
 def clusters_without_folders(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[Unseen]:

@@ -7,6 +7,7 @@ reported only if Helm renders the same objects with it.
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mergeops.apps.catalog.declarations import DEPLOYING, is_release
@@ -224,7 +225,8 @@ class ValueEdits:
 
     def _is_deliberate_default(self, edited: EditedValue) -> bool:
         """A default is there to be overridden. Editing one is a mistake only if that is all that the change does."""
-        is_shared = sum(edited.layer.path in each.paths for each in self._comparison.targets) > 1
+        readers = (each for each in self._comparison.targets if edited.layer.path in each.paths)
+        is_shared = len(list(islice(readers, 2))) > 1
         if edited.layer.is_default and is_shared:
             return True
         is_added = keys_of(edited.path) not in self._earlier or self._is_new_release

@@ -1,9 +1,10 @@
 """Walks the parts of an object, or of a chart's values, that are switched on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from mergeops.contracts.node import Node, body
-from mergeops.core.resources import Resource
+from mergeops.core.resources import Resource, items_at
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 
 # These hold a schema, a pattern, or values that are judged where a chart takes them.
@@ -12,14 +13,16 @@ NOT_SETTINGS = frozenset(
 )
 
 
-def own_sections(resource: Resource) -> Iterator[Part]:
+def own_sections(resource: Resource) -> Sequence[Part]:
     """The sections whose settings take effect as they are written."""
-    return iter(()) if resource.kind in NOT_SETTINGS else sections(resource)
+    return () if resource.kind in NOT_SETTINGS else sections(resource)
 
 
-def sections(values: Resource | None) -> Iterator[Part]:
+# Many rules ask in turn, for the two sides of one change.
+@lru_cache(maxsize=8)
+def sections(values: Resource | None) -> Sequence[Part]:
     """Every mapping that is not under `enabled: false`, named like `server.extraVolumes[data]`."""
-    return _walk(body(values), "")
+    return tuple(_walk(body(values), ""))
 
 
 def setting_name(section: Part, key: str) -> str:
@@ -30,7 +33,7 @@ def _walk(node: Node, name: str) -> Iterator[Part]:
     is_list = isinstance(node.value, list)
     if isinstance(node.value, dict):
         yield Part(name, f"`{name}`" if name else "The release", node)
-    for member in node:
-        if isinstance(member.value, dict | list) and not member.at("enabled").is_false:
-            step = f"[{member.at('name').text}]" if is_list else f".{member.path[-1]}"
-            yield from _walk(member, (name + step).removeprefix("."))
+    for step, value in items_at(node.value):
+        if isinstance(value, dict | list) and not (member := node.at(*step)).at("enabled").is_false:
+            suffix = f"[{member.at('name').text}]" if is_list else f".{step[0]}"
+            yield from _walk(member, (name + suffix).removeprefix("."))

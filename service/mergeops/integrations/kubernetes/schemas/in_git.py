@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.neighbours import Neighbours
@@ -48,8 +49,9 @@ class _CrdFiles:
         ]
         tree.preload(paths)
         self._texts = {path: text for path in paths if CRD.encode() in (text := tree.content(path))}
+        self.defining = cache(self._defining)
 
-    def defining(self, group: str, kind: str) -> set[str]:
+    def _defining(self, group: str, kind: str) -> set[str]:
         wanted = [
             re.compile(rf"""{key}"?: *["']?{re.escape(value)}(?![\w.-])""".encode(errors="replace"))
             for key, value in (("group", group), ("kind", kind))
