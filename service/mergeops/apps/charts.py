@@ -14,6 +14,7 @@ from typing import Any
 
 from mergeops.apps.chart_archives import MAX_CHART_FILES
 from mergeops.apps.documents import load_mapping
+from mergeops.apps.facts import fact
 from mergeops.apps.globs import Matcher, go_path_pattern
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree, files_behind, links_on_the_way
@@ -103,6 +104,12 @@ def metadata(tree: Tree, path: str) -> dict[str, Any]:
         return load_mapping(tree.text(path))
     except InputError:
         return {}
+
+
+@fact
+def fields_of(tree: Tree, path: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Some of the top keys of a Chart.yaml or a kustomization."""
+    return {key: value for key, value in metadata(tree, path).items() if key in keys}
 
 
 def vendored_paths(paths: Iterable[str], name: str) -> list[str]:

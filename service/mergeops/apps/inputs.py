@@ -5,6 +5,7 @@ from collections.abc import Set
 from typing import Any
 
 from mergeops.apps.charts import release_inputs
+from mergeops.apps.facts import fact
 from mergeops.apps.kustomizations import Closure, Edit, closure_of, kustomization_in
 from mergeops.apps.kustomize_edits import edited_kustomization
 from mergeops.apps.targets import (
@@ -17,7 +18,7 @@ from mergeops.apps.targets import (
     WorkflowSource,
 )
 from mergeops.apps.tree import Tree, files_behind
-from mergeops.repo.snapshot import File, is_within
+from mergeops.repo.snapshot import is_within
 
 
 def wrapping_kustomization(source: KustomizeSource) -> dict[str, Any]:
@@ -36,10 +37,16 @@ def source_closure(tree: Tree, source: KustomizeSource, then: Edit = lambda _, c
     return closure_of(tree, wrapping_kustomization(source), edit)
 
 
-def inputs_of(tree: Tree, source: Source) -> set[str]:
+@fact
+def transforms_objects(tree: Tree, source: KustomizeSource) -> bool:
+    return source_closure(tree, source).transforms
+
+
+@fact
+def inputs_of(tree: Tree, source: Source) -> frozenset[str]:
     """A file that is named but missing counts, so that deleting or adding it is noticed."""
     own = _own_inputs(tree, source)
-    return own | source.when_fetched.inputs if source.when_fetched else own
+    return frozenset(own | source.when_fetched.inputs if source.when_fetched else own)
 
 
 def _own_inputs(tree: Tree, source: Source) -> set[str]:
@@ -57,23 +64,6 @@ def _own_inputs(tree: Tree, source: Source) -> set[str]:
         case KubernetesSource():
             return {*source.inputs, *source.override_files}
     return set(source.inputs)
-
-
-class KnownInputs:
-    """Remembers each source's inputs from one tree to the next.
-
-    They are the same for as long as the same paths exist and the inputs themselves are unchanged.
-    """
-
-    def __init__(self) -> None:
-        self._known: dict[tuple[Source, str], dict[str, File | None]] = {}
-
-    def of(self, tree: Tree, source: Source) -> set[str]:
-        key = (source, tree.paths_digest)
-        known = self._known.get(key)
-        if known is None or any(tree.files.get(path) != file for path, file in known.items()):
-            known = self._known[key] = {path: tree.files.get(path) for path in inputs_of(tree, source)}
-        return set(known)
 
 
 def submodules_read_by(tree: Tree, source: Source, inputs: Set[str]) -> set[str]:

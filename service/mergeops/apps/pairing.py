@@ -83,7 +83,7 @@ class Pairing:
         return not before.deploys_like(after) or self._has_changed_input(before, after)
 
     def _has_changed_input(self, before: Target, after: Target) -> bool:
-        return not self._changed.isdisjoint(self._base.inputs(before) | self._head.inputs(after))
+        return self._base.reads_any(before, self._changed) or self._head.reads_any(after, self._changed)
 
     def _obscured(self, kept: list[Target]) -> set[str]:
         """Changed files whose declarations can no longer be worked out. What they declared has not been removed."""

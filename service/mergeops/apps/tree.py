@@ -172,6 +172,11 @@ class Tree:
     def links(self) -> set[str]:
         return {path for path, file in self.files.items() if file.is_symlink}
 
+    @cached_property
+    def unreadable(self) -> set[str]:
+        """The files that are too large, or whose content the clone lacks."""
+        return {path for path, file in self.files.items() if file.size > MAX_FILE_BYTES}
+
     def resolve(self, path: str) -> str:
         """Normalises a path and follows its symlinks. Raises InputError if it leaves the repository."""
         if path in self.folders or (path in self.files and path not in self.links):

@@ -10,9 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from mergeops.core.recent import Recent
+
+if TYPE_CHECKING:
+    from mergeops.core.sealed_cache import SealedCache
 
 FOLDER = "cache"
 
@@ -35,7 +39,9 @@ class _Turn:
 
 
 _state = _State()
-_memory = Recent[str](max_entries=512, max_size=32_000_000)
+_transients = 0
+# Each result, and whether it will hold on another day.
+_memory = Recent[tuple[str, bool]](max_entries=512, max_size=32_000_000)
 _turns = WeakValueDictionary[bytes, _Turn]()
 _lock = threading.Lock()
 
@@ -72,28 +78,66 @@ def generation() -> int:
     return _state.generation
 
 
+def note_transient() -> None:
+    """Says that something was used which another run may find otherwise, such as the time or a program's timeout."""
+    global _transients
+    with _lock:
+        _transients += 1
+
+
+def transients() -> int:
+    """How often that has happened, in any thread. Work during which this grows must not go to disk."""
+    return _transients
+
+
+def digest_of(inputs: object) -> bytes:
+    """Inputs are told apart by their `repr`."""
+    return hashlib.sha256(repr(inputs).encode()).digest()
+
+
+def stored(inputs: object) -> bytes | None:
+    disk = _disk(_state)
+    return disk.read(digest_of(inputs)) if disk else None
+
+
+def store(inputs: object, content: bytes) -> None:
+    if disk := _disk(_state):
+        disk.write(digest_of(inputs), content)
+
+
 def remembered(inputs: object, compute: Callable[[], str], is_lasting: Callable[[], bool] = lambda: True) -> str:
-    """`inputs` are told apart by their `repr`. An error is not remembered.
+    """An error is not remembered.
 
     `is_lasting` says whether the result will hold on another day, and so may go to disk. Of several threads with the
     same inputs, one computes and the others wait.
     """
-    digest, state = hashlib.sha256(repr(inputs).encode()).digest(), _state
+    digest, state = digest_of(inputs), _state
 
-    def stored_or_computed() -> str:
-        if not state.folder or state.running_afresh:
-            return compute()
-        from mergeops.core.sealed_cache import SealedCache
-
-        disk = SealedCache(state.folder, state.max_bytes)
+    def stored_or_computed() -> tuple[str, bool]:
+        if not (disk := _disk(state)):
+            return compute(), True
         if (content := disk.read(digest)) is not None:
-            return content.decode(errors="surrogatepass")
+            return content.decode(errors="surrogatepass"), True
         result = compute()
-        if is_lasting():
+        if lasts := is_lasting():
             disk.write(digest, result.encode(errors="surrogatepass"))
-        return result
+        return result, lasts
 
     with _lock:
         turn = _turns.setdefault(digest, _Turn())
-    with turn.lock:
-        return _memory.get((state.generation, digest), stored_or_computed, len)
+    lasts = False
+    try:
+        with turn.lock:
+            result, lasts = _memory.get((state.generation, digest), stored_or_computed, lambda each: len(each[0]))
+    finally:
+        if not lasts:
+            note_transient()
+    return result
+
+
+def _disk(state: _State) -> "SealedCache | None":
+    if not state.folder or state.running_afresh:
+        return None
+    from mergeops.core.sealed_cache import SealedCache
+
+    return SealedCache(state.folder, state.max_bytes)

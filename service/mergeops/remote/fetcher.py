@@ -47,6 +47,8 @@ class Fetcher:
         self.own_address = own_address
         self.hosts = hosts or HostPolicy()
         self._cache_folder, self._trust, self._logins = cache_folder, trust or Trust.in_everything(), logins
+        self.asked: set[RemoteSource] = set()
+        """What it was asked for, whether or not that could be read."""
         self._vouches = False
         self._answers: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = defaultdict(threading.Lock)
@@ -77,6 +79,12 @@ class Fetcher:
         """
         view = copy.copy(self)
         view._vouches = True
+        return view
+
+    def watched(self) -> "Fetcher":
+        """A view with an `asked` of its own."""
+        view = copy.copy(self)
+        view.asked = set()
         return view
 
     def download(self, source: RemoteSource, url: str, *, digest: str = "", accept: str = "*/*") -> "Page":
@@ -137,6 +145,7 @@ class Fetcher:
 
     def require_permitted(self, source: RemoteSource) -> None:
         """Says whether it would be tried, with no network."""
+        self.asked.add(source)
         if not self.is_on:
             raise NotFetchedError("MERGEOPS_FETCH turns downloads off")
         if self.hosts.only:

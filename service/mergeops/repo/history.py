@@ -90,6 +90,11 @@ def default_branch(snapshot: Snapshot) -> str:
     raise InputError("Cannot tell which branch is the default. Give one with --base.")
 
 
+def ancestry(snapshot: Snapshot, limit: int) -> list[str]:
+    """The commit and those before it, the newest first."""
+    return git(snapshot.directory, "rev-list", f"--max-count={limit}", snapshot.commit, "--").split()
+
+
 def merge_base(one: Snapshot, other: Snapshot) -> Snapshot:
     return one.at(git(one.directory, "merge-base", one.commit, other.commit))
 

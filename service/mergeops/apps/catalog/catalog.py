@@ -1,41 +1,32 @@
 """Every target of one commit, the files that feed each, and its rendering.
 
-Nothing is worked out until it is asked for. A source's inputs and its rendering are kept under the content of those
-inputs. Catalogs that are made from one another share them, so a base and a head do what they have in common once.
+Nothing is worked out until it is asked for. Catalogs that are made from one another share their renderings, and their
+targets too where an edit leaves those alone. So a base and a head do what they have in common once.
 """
 
-import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 
-from mergeops.apps.catalog import configured
 from mergeops.apps.catalog.declarations import Declaration
-from mergeops.apps.catalog.graph import Graph
-from mergeops.apps.catalog.inferred import Inference
-from mergeops.apps.catalog.layout import Layout, LiveObjects
-from mergeops.apps.catalog.naming import Naming
+from mergeops.apps.catalog.discoveries import Discoveries
+from mergeops.apps.catalog.discovery import Discovery, named_targets
+from mergeops.apps.catalog.layout import LiveObjects
 from mergeops.apps.catalog.nodes import TargetNode
 from mergeops.apps.catalog.orphans import Orphans, leftovers_among, unused_bases
 from mergeops.apps.catalog.other_tools import OtherTools
 from mergeops.apps.catalog.owners import Owners
 from mergeops.apps.catalog.path_hints import Places
-from mergeops.apps.catalog.structure import Structure
+from mergeops.apps.catalog.renderings import Renderings, threads
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.display import secrets_in_values
-from mergeops.apps.inputs import KnownInputs, submodules_read_by
-from mergeops.apps.render.remote_files import GITMODULES
 from mergeops.apps.render.rendered import Rendered
-from mergeops.apps.render.renderer import installers_for, render
-from mergeops.apps.targets import Chain, Source, Target
+from mergeops.apps.targets import Chain, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
-from mergeops.repo.objects import MISSING
 
 
-class Catalog:
+class Catalog(Renderings):
     """The config is given, not read from the tree, because a PR's own must not count."""
 
     def __init__(
@@ -46,39 +37,27 @@ class Catalog:
         schema_catalog: str | None = None,
         live: LiveObjects | None = None,
     ) -> None:
-        self.tree, self.config, self.fetcher = tree, config, fetcher
+        super().__init__(tree, config, fetcher, live)
         self.schema_catalog = schema_catalog
-        self.environments = config.environment_names()
-        self.layout = Layout(tree, Structure(tree, self.environments), config, live)
         self.places, self.tools = Places(self.layout.structure), OtherTools(self.layout)
         self._written = WrittenDeclarations(self.layout)
-        self._inputs: dict[Source, set[str]] = {}
-        self._borrowed: dict[Source, set[str]] = {}
-        self._deployed: dict[tuple[Source, ...], set[str]] = {}
-        self._known_inputs = KnownInputs()
-        self._rendered: dict[Target, Rendered] = {}
-        self._by_content: dict[Hashable, Rendered] = {}
+        self._discoveries = Discoveries()
 
     def at(self, tree: Tree) -> "Catalog":
         other = Catalog(tree, self.config, self.fetcher, self.schema_catalog, self.layout.live)
-        other._by_content, other._known_inputs = self._by_content, self._known_inputs
+        other.by_content, other._discoveries = self.by_content, self._discoveries
         return other
-
-    @property
-    def is_trusted_branch(self) -> bool:
-        """Whether the sources that it renders from are trusted in other commits for that reason."""
-        return self.tree.is_as_committed and self.fetcher.learns_from(self.tree.snapshot.commit)
 
     @cached_property
     def declared_as_written(self) -> list[Target]:
         """A quick first answer, for which nothing is rendered or inferred."""
         owners = Owners(self, self._written)
-        return self._named([*owners.listed_nodes(self.config), *owners.written_nodes()])
+        return named_targets([*owners.listed_nodes(self.config), *owners.written_nodes()], self.places, self.config)
 
-    @cached_property
+    @property
     def targets(self) -> list[Target]:
         """Owners come before what they deploy."""
-        return self._named(self.nodes)
+        return self._discovery.targets
 
     @cached_property
     def by_key(self) -> dict[Chain, Target]:
@@ -88,17 +67,17 @@ class Catalog:
 
     @property
     def nodes(self) -> list[TargetNode]:
-        return self._graph[0].nodes
+        return self._discovery.nodes
 
     @property
     def orphans(self) -> Orphans:
         """What looks like an app but is not deployed."""
-        return self._graph[1]
+        return self._discovery.orphans
 
     @cached_property
     def claimed(self) -> set[str]:
         """Every file that some target is rendered from."""
-        return {path for target in self.targets for path in self.inputs(target)}
+        return set().union(*map(self.inputs, self.targets))
 
     @cached_property
     def leftovers(self) -> dict[Chain, str]:
@@ -129,40 +108,13 @@ class Catalog:
             each for body in objects if (each := Declaration(body, owner.home, files, objects, declaration)).deploys
         ]
         followed = [(each.declaration.generated_by or each.declaration).body for each in self.nodes if each.declaration]
-        return self._owners.nodes([each for each in found if each.body not in followed], TargetNode(owner))
+        new = [each for each in found if each.body not in followed]
+        return self._owners.nodes(new, TargetNode(owner)) if new else []
 
     def owners_of(self, target: Target) -> list[Target]:
         """The target that deploys its declaration, then that one's, and so on."""
         parent = self.by_key.get(target.parent) if target.parent else None
         return [parent, *self.owners_of(parent)] if parent else []
-
-    def inputs(self, target: Target) -> set[str]:
-        """The files that it is rendered from, and those that it would be if they existed."""
-        for source in target.sources:
-            if source not in self._inputs:
-                own = self._known_inputs.of(self.tree, source)
-                further = [each.inputs(source, own) for each in installers_for(self.layout, source, own)]
-                self._borrowed[source] = {path for _, borrowed in further for path in borrowed}
-                files = own.union(self._borrowed[source], *(deployed for deployed, _ in further))
-                submodules = submodules_read_by(self.tree, source, files)
-                self._inputs[source] = files | submodules | ({GITMODULES} if submodules else set())
-        return set().union(*(self._inputs[source] for source in target.sources))
-
-    def existing_inputs(self, target: Target) -> set[str]:
-        return {path for path in self.inputs(target) if path in self.tree.files}
-
-    def deployed_inputs(self, target: Target) -> set[str]:
-        """Its inputs, without the manifests that it only refers to, such as another target's HelmRepository."""
-        if (found := self._deployed.get(target.sources)) is None:
-            found = self.inputs(target).difference(*(self._borrowed[each] for each in target.sources))
-            self._deployed[target.sources] = found
-        return set(found)
-
-    def rendered(self, target: Target) -> Rendered:
-        if target not in self._rendered:
-            rendered = self._render_once(target)
-            self._rendered[target] = replace(rendered, error=target.conflict) if target.conflict else rendered
-        return self._rendered[target]
 
     def secrets_in_values(self, targets: Sequence[Target]) -> set[str]:
         """Those in the values files of their charts, here or fetched."""
@@ -170,16 +122,6 @@ class Catalog:
 
     def render_all(self, targets: Iterable[Target]) -> None:
         render_together([(self, target) for target in targets])
-
-    def rendered_as_owner(self, target: Target) -> Rendered:
-        """Enough to tell what it declares. The charts of its HelmReleases are not downloaded for that."""
-        if not self.fetcher.is_on or target.conflict:
-            return self.rendered(target)
-        return self._render_once(target, installs_remote=False)
-
-    def render_owners(self, targets: Iterable[Target]) -> None:
-        with _threads() as pool:
-            list(pool.map(self.rendered_as_owner, targets))
 
     def rendered_with(self, target: Target, edits: Mapping[str, bytes | None]) -> Rendered:
         """What the target would be after some edits."""
@@ -190,56 +132,26 @@ class Catalog:
         same = same.at_pin if same and target.is_at_pin else same
         return edited.rendered(same) if same else Rendered(error=f"{target.label} would no longer be declared")
 
-    def _render_once(self, target: Target, *, installs_remote: bool = True) -> Rendered:
-        inputs = self.inputs(target)
-        content = frozenset((path, self.tree.files.get(path) or self.tree.submodules.get(path)) for path in inputs)
-        key = (target.sources, target.namespace, content, installs_remote)
-        if key not in self._by_content:
-            fetcher = self.fetcher.vouching() if self.is_trusted_branch else self.fetcher
-            rendered = render(self.layout, target, fetcher, installs_remote=installs_remote)
-            rendered.lacks_content = any(self.tree.files[path].size == MISSING for path in self.existing_inputs(target))
-            self._by_content[key] = rendered
-        return self._by_content[key]
-
     @cached_property
     def _nodes_by_key(self) -> dict[Chain, TargetNode]:
         return {each.target.key: each for each in self.nodes}
 
     @cached_property
     def _owners(self) -> Owners:
-        return Owners(self, self._written)
+        owners = Owners(self, self._written)
+        owners.learn_from([each.declaration for each in self.nodes if each.declaration])
+        return owners
 
     @cached_property
-    def _graph(self) -> tuple[Graph, Orphans]:
-        orphans = Orphans(self, self._written)
-        inference = Inference(self.layout, self.places)
-        return Graph(self, self._owners, inference, orphans, self.config), orphans
-
-    def _named(self, nodes: Sequence[TargetNode]) -> list[Target]:
-        naming = Naming(nodes, self.places, self.config.layout)
-        apps = self.config.apps
-        kept = [each for each in map(naming.named, nodes) if not configured.is_replaced(each, apps)]
-        return list(_with_repeats_marked(configured.corrected(kept, apps, self.environments)))
-
-
-def _with_repeats_marked(targets: Iterable[Target]) -> Iterator[Target]:
-    first: dict[Hashable, Chain] = {}
-    for target in targets:
-        if (owner := target.controller) and owner.generated_by and owner.destination:
-            alike = (replace(target, controller=replace(owner, namespace=None)), owner.pruning, owner.cascades)
-            if (key := first.setdefault(alike, target.key)) != target.key:
-                yield replace(target, repeats=key)
-                continue
-        yield target
+    def _discovery(self) -> Discovery:
+        discovery = self._discoveries.of(self)
+        self.source_files.update(discovery.source_files)
+        return discovery
 
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:
     """Renders in parallel, leaving each result with its catalog."""
-    with _threads() as pool:
+    with threads() as pool:
         # The others may depend on the trust that the default branch gives.
         for batch in ([job for job in jobs if job[0].is_trusted_branch], jobs):
             list(pool.map(lambda job: job[0].rendered(job[1]), batch))
-
-
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode
+from mergeops.apps.facts import fact
+from mergeops.apps.tree import Tree
 from mergeops.registry import Integration, integrations
 
 
@@ -30,6 +32,9 @@ class Finder:
         """The targets of some objects, written or rendered, of the kinds that its manifest lists as `owners`."""
         return []
 
+    def learn_from(self, declarations: Sequence[Declaration]) -> None:
+        """Takes note of objects whose targets are known already, if they bear on how it reads further ones."""
+
     def inferred(self, found: Sequence[TargetNode]) -> list[TargetNode]:
         """The targets that its files only imply. This is asked last, with all that has been found so far."""
         return []
@@ -46,7 +51,12 @@ def files_of(integration: Integration, layout: Layout) -> Iterator[str]:
         yield from filter(re.compile(integration.files).search, layout.tree.files)
     if integration.file_text:
         line = re.compile(rb"\n" + integration.file_text)
-        yield from (path for path in layout.data_files if line.search(b"\n" + layout.tree.content(path)))
+        yield from (path for path in layout.data_files if _has_line(layout.tree, path, line))
+
+
+@fact
+def _has_line(tree: Tree, path: str, line: re.Pattern[bytes]) -> bool:
+    return bool(line.search(b"\n" + tree.content(path)))
 
 
 def _having_files(layout: Layout) -> list[Integration]:

@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from mergeops.apps.charts import metadata
+from mergeops.apps.charts import fields_of
+from mergeops.apps.facts import fact
 from mergeops.apps.hcl.file_names import VARIABLES, variables_stem
-from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.kustomizations import INCLUDES, kustomization_in
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
@@ -65,19 +66,24 @@ class Folders:
 
     def object_names(self, folder: str) -> set[bytes]:
         """The names of the objects in a folder's own manifests."""
-        names: set[bytes] = set()
-        for path in self.tree.folders[folder]:
-            with suppress(InputError):
-                names.update(OBJECT_NAME.findall(self.tree.content(path)) if path.endswith((".yaml", ".yml")) else ())
-        return names
+        return _object_names(self.tree, folder)
 
     def bases(self, folder: str) -> list[str]:
         """The folders outside it that its kustomization includes."""
         path = kustomization_in(self.tree, folder)
-        content = metadata(self.tree, path) if path else {}
+        content = fields_of(self.tree, path, INCLUDES) if path else {}
         found = []
         for _, entry in (*items_at(content, "resources"), *items_at(content, "bases")):
             if str(entry).startswith(".."):
                 with suppress(InputError):
                     found.append(self.tree.resolve(posixpath.join(folder, str(entry))))
         return [each for each in found if each in self.tree.folders]
+
+
+@fact
+def _object_names(tree: Tree, folder: str) -> set[bytes]:
+    names: set[bytes] = set()
+    for path in tree.folders[folder]:
+        with suppress(InputError):
+            names.update(OBJECT_NAME.findall(tree.content(path)) if path.endswith((".yaml", ".yml")) else ())
+    return names

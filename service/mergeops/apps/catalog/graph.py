@@ -11,14 +11,15 @@ from dataclasses import replace
 from mergeops.apps.catalog.finder import finders_by_files
 from mergeops.apps.catalog.inferred import Inference
 from mergeops.apps.catalog.nodes import TargetNode
-from mergeops.apps.catalog.orphans import Orphaned, Orphans
-from mergeops.apps.catalog.owners import Owners, Renderings, mark_collisions
+from mergeops.apps.catalog.orphans import Orphaned, OrphanSearch
+from mergeops.apps.catalog.owners import Owners, mark_collisions
+from mergeops.apps.catalog.renderings import Renderings
 from mergeops.repo.config import RepoConfig
 
 
 class Graph:
     def __init__(
-        self, catalog: Renderings, owners: Owners, inference: Inference, orphans: Orphans, config: RepoConfig
+        self, catalog: Renderings, owners: Owners, inference: Inference, orphans: OrphanSearch, config: RepoConfig
     ) -> None:
         self._catalog, self._owners, self._inference, self._orphans = catalog, owners, inference, orphans
         self.nodes: list[TargetNode] = []
@@ -32,7 +33,7 @@ class Graph:
         self._claimed.update(*(each.target.defined_by for each in added))
         for finder in finders_by_files(catalog.layout):
             unused = ((path, reason) for path, reason in finder.switched_off().items() if path not in self._claimed)
-            orphans.reasons |= {path: Orphaned(reason, is_on_purpose=True) for path, reason in unused}
+            orphans.found.reasons |= {path: Orphaned(reason, is_on_purpose=True) for path, reason in unused}
         self._add_roots()
         for infer in (inference.kustomizations, inference.charts, inference.manifests):
             self._add([each for each in infer(self._claimed | orphans.files) if not self._is_orphan(each)])

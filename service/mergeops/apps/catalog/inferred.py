@@ -1,19 +1,20 @@
 """Targets that no controller declares, found by the usual layouts. Someone else's pipeline deploys them."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode, inferred_node
 from mergeops.apps.catalog.path_hints import Places
 from mergeops.apps.catalog.values_files import ValuesFiles
-from mergeops.apps.charts import metadata
+from mergeops.apps.charts import fields_of, metadata
 from mergeops.apps.documents import load
+from mergeops.apps.facts import fact, has_text
 from mergeops.apps.kustomizations import INCLUDES, kustomization_in
 from mergeops.apps.targets import (
     NO_ENVIRONMENT,
@@ -21,7 +22,7 @@ from mergeops.apps.targets import (
     KustomizeSource,
     ManifestSource,
 )
-from mergeops.apps.tree import ancestors
+from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
@@ -83,7 +84,7 @@ class Inference:
             is_managed = folder in managed or any(each in managed for each in ancestors(path) if each)
             if path in claimed or is_managed or layout.is_not_deployed(path):
                 continue
-            if not layout.is_template(path) or self._parses(path):
+            if not layout.is_template(path) or _parses(self._tree, path):
                 groups[folder, self._environment_in_name(path)].append(path)
         return [
             inferred_node(ManifestSource(tuple(paths)), f"{folder}/", folder, environment=environment)
@@ -93,7 +94,7 @@ class Inference:
     def _kustomization_nodes(self, paths: Iterable[str]) -> list[TargetNode]:
         nodes = []
         for path in paths:
-            folder, content = posixpath.dirname(path), metadata(self._tree, path)
+            folder, content = posixpath.dirname(path), fields_of(self._tree, path, ("kind", "namespace"))
             if content.get("kind") != "Component" and not self._layout.is_not_deployed(path):
                 namespace = str(content.get("namespace") or "") or None
                 nodes.append(inferred_node(KustomizeSource((folder,)), path, folder, namespace=namespace))
@@ -108,7 +109,7 @@ class Inference:
     def _includes(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {path: set() for path in self._layout.kustomizations}
         for path, included in found.items():
-            content = metadata(self._tree, path)
+            content = fields_of(self._tree, path, INCLUDES)
             for _, entry in (each for key in INCLUDES for each in items_at(content, key)):
                 with suppress(InputError):
                     included.add(self._tree.resolve(posixpath.join(posixpath.dirname(path), str(entry))))
@@ -119,18 +120,13 @@ class Inference:
         """The name of each chart that is neither a library nor a part of another, by its folder."""
         layout, charts = self._layout, {}
         for folder in sorted(layout.charts):
-            declared = metadata(self._tree, posixpath.join(folder, "Chart.yaml"))
+            name, kind, wrapped = _chart_in(self._tree, folder)
             parent, holder = posixpath.split(posixpath.dirname(folder))
             is_subchart = holder == "charts" and parent in layout.charts
-            if not is_subchart and declared.get("type") != "library" and not layout.is_not_deployed(f"{folder}/"):
-                charts[folder] = self._app_of_chart(folder, declared)
+            if not is_subchart and kind != "library" and not layout.is_not_deployed(f"{folder}/"):
+                # A chart that is named after its environment, and wraps one other, is that one's app.
+                charts[folder] = wrapped[0] if len(wrapped) == 1 and words.is_site(name, self._environments) else name
         return charts
-
-    def _app_of_chart(self, folder: str, declared: dict[str, Any]) -> str:
-        """A chart that is named after its environment, and wraps one other, is that one's app."""
-        name = str(declared.get("name") or posixpath.basename(folder))
-        wrapped = [str(dig(each, "name")) for _, each in items_at(declared, "dependencies")]
-        return wrapped[0] if len(wrapped) == 1 and words.is_site(name, self._environments) else name
 
     def _environment_in_name(self, path: str) -> str:
         """Of `prod.yaml` or `api-dev.yaml`, but not of a file that is named after the object in it."""
@@ -140,11 +136,21 @@ class Inference:
             return varying.word
         if not (parts := words.compound(stem, self._environments)):
             return stem if self._environments.named(stem) else NO_ENVIRONMENT
-        is_objects_name = f"name: {stem}".encode() in self._tree.content(path)
+        is_objects_name = has_text(self._tree, path, re.compile(re.escape(f"name: {stem}".encode())))
         return parts.word if parts.is_trailing and not is_objects_name else NO_ENVIRONMENT
 
-    def _parses(self, path: str) -> bool:
-        try:
-            return bool(load(self._tree.text(path)))
-        except InputError:
-            return False
+
+@fact
+def _chart_in(tree: Tree, folder: str) -> tuple[str, object, list[str]]:
+    """Its name, its type, and the names of its dependencies."""
+    declared = metadata(tree, posixpath.join(folder, "Chart.yaml"))
+    wrapped = [str(dig(each, "name")) for _, each in items_at(declared, "dependencies")]
+    return str(declared.get("name") or posixpath.basename(folder)), declared.get("type"), wrapped
+
+
+@fact
+def _parses(tree: Tree, path: str) -> bool:
+    try:
+        return bool(load(tree.text(path)))
+    except InputError:
+        return False

@@ -8,13 +8,13 @@ from typing import Any, TypeVar, cast
 from mergeops.apps.catalog.folders import APP_FOLDERS, CONVENTIONS, SITE_FOLDERS
 from mergeops.apps.catalog.structure import Structure
 from mergeops.apps.documents import MANIFEST_SUFFIXES, load
+from mergeops.apps.facts import fact, has_text
 from mergeops.apps.kustomizations import FILE_NAMES
 from mergeops.apps.render.rendered import is_object
 from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError
 from mergeops.repo.config import RepoConfig
-from mergeops.repo.objects import MAX_FILE_BYTES
 
 TESTS_AND_EXAMPLES = re.compile(
     r"(\w+_|unit|smoke|integration|e2e|conf)?tests?|testdata|fixtures?|e2e|docs?|examples?|samples?|node_modules"
@@ -69,10 +69,10 @@ class Layout:
     def is_readable(self, path: str) -> bool:
         """A symlink counts as the file that it leads to."""
         try:
-            real = self.tree.files.get(self.tree.resolve(path))
+            real = self.tree.resolve(path)
         except InputError:
             return False
-        return real is not None and real.size <= MAX_FILE_BYTES
+        return real in self.tree.files and real not in self.tree.unreadable
 
     @cached_property
     def manifests(self) -> list[str]:
@@ -80,18 +80,7 @@ class Layout:
         return [path for path in self.data_files if path not in kustomizations and self.looks_like_manifest(path)]
 
     def looks_like_manifest(self, path: str) -> bool:
-        content = self.tree.content(path)
-        if (b"apiVersion" not in content and b"kind" not in content) or NOT_FOR_A_CLUSTER.search(content[:2000]):
-            return False
-        if b"apiVersion" not in content or not KIND.search(content):
-            # One that has lost either line must stay in its target, which then reports that.
-            return bool(METADATA.search(content) and (API_VERSION.search(content) or OWN_KIND.search(content)))
-        if API_VERSION.search(content):
-            return True
-        try:
-            return bool(FREE_FORM.match(content)) and any(map(is_object, load(self.tree.text(path))))
-        except InputError:
-            return True  # Its target will report it.
+        return _looks_like_manifest(self.tree, path)
 
     def is_not_deployed(self, path: str) -> bool:
         """Whether it lies in a folder for tests, examples or tools."""
@@ -121,4 +110,20 @@ class Layout:
 
     def is_template(self, path: str) -> bool:
         """For another tool, such as Ansible or Terraform."""
-        return bool(TEMPLATED_LINE.search(self.tree.content(path)))
+        return has_text(self.tree, path, TEMPLATED_LINE)
+
+
+@fact
+def _looks_like_manifest(tree: Tree, path: str) -> bool:
+    content = tree.content(path)
+    if (b"apiVersion" not in content and b"kind" not in content) or NOT_FOR_A_CLUSTER.search(content[:2000]):
+        return False
+    if b"apiVersion" not in content or not KIND.search(content):
+        # One that has lost either line must stay in its target, which then reports that.
+        return bool(METADATA.search(content) and (API_VERSION.search(content) or OWN_KIND.search(content)))
+    if API_VERSION.search(content):
+        return True
+    try:
+        return bool(FREE_FORM.match(content)) and any(map(is_object, load(tree.text(path))))
+    except InputError:
+        return True  # Its target will report it.

@@ -7,20 +7,23 @@ render it, in case a pipeline deploys it after all. But it is no app to list or 
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from mergeops.apps.catalog.declarations import path_patterns
 from mergeops.apps.catalog.folders import SHARED_FOLDERS
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode
-from mergeops.apps.catalog.owners import Renderings
 from mergeops.apps.catalog.path_hints import variant_of
+from mergeops.apps.catalog.renderings import Renderings
 from mergeops.apps.catalog.structure import Role
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
-from mergeops.apps.globs import Matcher, glob
+from mergeops.apps.facts import fact
+from mergeops.apps.globs import glob
 from mergeops.apps.kustomizations import FILE_NAMES, kustomization_in
 from mergeops.apps.targets import Chain
-from mergeops.apps.tree import ancestors
+from mergeops.apps.tree import Tree, ancestors
 
 # A lone Application that is applied by hand is no sign that a repository's other apps need one.
 MIN_HAND_APPLIED_PEERS = 2
@@ -37,22 +40,34 @@ class Orphaned(NamedTuple):
     """It is commented out or switched off. One that is merely not listed may have been forgotten."""
 
 
+@dataclass
 class Orphans:
+    reasons: dict[str, Orphaned] = field(default_factory=dict)
+    """For each file of an orphan, why nothing deploys it."""
+    homes: dict[str, Orphaned] = field(default_factory=dict)
+    """The same, for just the file that each orphan is known by."""
+    unexpanded: set[str] = field(default_factory=set)
+    """Globs for the folders that an ApplicationSet may deploy."""
+
+    def may_be_generated(self, root: TargetNode) -> bool:
+        return bool(root.target.inferred_from) and any(_matcher(each)(root.folder or "") for each in self.unexpanded)
+
+
+_matcher = lru_cache(maxsize=1024)(glob)
+
+
+class OrphanSearch:
     def __init__(self, catalog: Renderings, written: WrittenDeclarations) -> None:
         self._catalog, self._tree, self._written = catalog, catalog.tree, written
-        self.reasons: dict[str, Orphaned] = {}
-        """For each file of an orphan, why nothing deploys it."""
-        self.homes: dict[str, Orphaned] = {}
-        """The same, for just the file that each orphan is known by."""
+        self.found = Orphans()
         self._noted: set[TargetNode] = set()
         self._listings: dict[str, list[TargetNode]] = {}
         self._switches: dict[tuple[str, str], str] = {}
         self._commented_out: dict[str, str] = {}
-        self._unexpanded: dict[str, Matcher] = {}
 
     @property
     def files(self) -> set[str]:
-        return set(self.reasons)
+        return set(self.found.reasons)
 
     def note_deployed(self, node: TargetNode) -> None:
         if node in self._noted:
@@ -60,7 +75,7 @@ class Orphans:
         self._noted.add(node)
         inputs = self._catalog.deployed_inputs(node.target)
         if node.declaration and node.declaration.kind == "ApplicationSet":
-            self._unexpanded |= {each: glob(each) for each in path_patterns(node.declaration)}
+            self.found.unexpanded.update(path_patterns(node.declaration))
         if node.declaration or node.children:
             for path in (path for path in inputs if path.endswith(FILE_NAMES)):
                 if path == kustomization_in(self._tree, folder := posixpath.dirname(path)):
@@ -73,22 +88,22 @@ class Orphans:
                     self._switches[posixpath.normpath(named.decode()), site] = template
 
     def _note_commented_out(self, listing: str) -> None:
-        for entry in COMMENTED_ENTRY.findall(self._tree.content(listing) if listing in self._tree.files else b""):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(listing), entry.decode()))
+        for entry in _commented_entries(self._tree, listing):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(listing), entry))
             self._commented_out[kustomization_in(self._tree, path) or path] = listing
 
     def set_aside(self, root: TargetNode, files: set[str]) -> bool:
         """Whether a root is an orphan. If so, its files and its descendants' are remembered as such."""
         reason = self._why_unlisted(root, files) or self._why_switched_off(root)
         if reason:
-            self.homes[root.target.home] = reason
-            self.reasons |= dict.fromkeys({root.target.home, *files}, reason)
+            self.found.homes[root.target.home] = reason
+            self.found.reasons |= dict.fromkeys({root.target.home, *files}, reason)
         return bool(reason)
 
     def _why_unlisted(self, root: TargetNode, files: set[str]) -> Orphaned | None:
         """A kustomization that an owner deploys lists its peers, but not it."""
         home = root.target.home
-        if home.endswith("/") or self.may_be_generated(root):
+        if home.endswith("/") or self.found.may_be_generated(root):
             return None
         if (listing := self._commented_out.get(home)) and listing not in files:
             return Orphaned(f"Nothing deploys it: {home} is commented out in {listing}.", True)
@@ -112,15 +127,17 @@ class Orphans:
         peers = (path.removeprefix(f"{folder}/").partition("/") for path in inputs if path.startswith(f"{folder}/"))
         return any(rest == below and first not in SHARED_FOLDERS for first, _, rest in peers)
 
-    def may_be_generated(self, root: TargetNode) -> bool:
-        return bool(root.target.inferred_from) and any(each(root.folder or "") for each in self._unexpanded.values())
-
     def _why_switched_off(self, root: TargetNode) -> Orphaned | None:
         """A chart of Applications has a template for its folder, which gives none in its environment."""
         site = _site_of(root) if root.target.inferred_from else None
         if template := self._switches.get((root.folder or "", site or "")):
             return Orphaned(f"Nothing deploys it: {template} gives no Application for {site}.", True)
         return None
+
+
+@fact
+def _commented_entries(tree: Tree, listing: str) -> list[str]:
+    return [each.decode() for each in COMMENTED_ENTRY.findall(tree.content(listing))]
 
 
 def _is_shaped_like(one: str, other: str) -> bool:

@@ -7,18 +7,18 @@ turn. Only the targets whose files hold such a declaration are rendered for this
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from mergeops.apps.catalog.configured import added_nodes
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.finder import Finder, finders_by_files
-from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.nodes import TargetNode
+from mergeops.apps.catalog.renderings import Renderings
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
-from mergeops.apps.inputs import source_closure, wrapping_kustomization
-from mergeops.apps.render.rendered import Rendered, fingerprint_of
+from mergeops.apps.inputs import transforms_objects, wrapping_kustomization
+from mergeops.apps.render.rendered import fingerprint_of
 from mergeops.apps.targets import (
     HelmSource,
     KubernetesSource,
@@ -26,9 +26,7 @@ from mergeops.apps.targets import (
     ManifestSource,
     OpaqueSource,
     Source,
-    Target,
 )
-from mergeops.apps.tree import Tree
 from mergeops.registry import integrations
 from mergeops.repo.config import RepoConfig
 
@@ -36,18 +34,6 @@ from mergeops.repo.config import RepoConfig
 MAX_DEPTH = 10
 BLANK = re.compile(r"(?:^|[-_./])\.ya?ml$|(?:^|/)[-_]values\.ya?ml$")
 TOO_DEEP = OpaqueSource(f"Its owners are nested more than {MAX_DEPTH} deep, so what it declares was not followed.")
-
-
-class Renderings(Protocol):
-    """As much of the catalog as is needed while its graph is being built."""
-
-    tree: Tree
-    layout: Layout
-
-    def deployed_inputs(self, target: Target) -> set[str]: ...
-    def rendered(self, target: Target) -> Rendered: ...
-    def rendered_as_owner(self, target: Target) -> Rendered: ...
-    def render_owners(self, targets: Iterable[Target]) -> None: ...
 
 
 class Owners:
@@ -155,20 +141,28 @@ class Owners:
         if not isinstance(source, KustomizeSource):
             return isinstance(source, KubernetesSource) and not isinstance(source, ManifestSource)
         wrapper = wrapping_kustomization(source)
-        return bool(wrapper.keys() - {"resources", "namespace"}) or source_closure(self._tree, source).transforms
+        return bool(wrapper.keys() - {"resources", "namespace"}) or transforms_objects(self._tree, source)
 
     def nodes(self, declarations: Sequence[Declaration], parent: TargetNode | None) -> list[TargetNode]:
         nodes: list[TargetNode] = []
-        for system in integrations():
-            if system.finder and (own := [each for each in declarations if each.group_and_kind in system.owners]):
-                if system.name not in self._finders:
-                    self._finders[system.name] = system.load(system.finder)(self._catalog.layout)
-                nodes += self._finders[system.name].deployed_by(own)
+        for finder, own in self._by_finder(declarations):
+            nodes += finder.deployed_by(own)
         for node in nodes:
             node.parent = parent
             above = parent.target.key if parent else (_written_in(node, declarations),)
             node.target = replace(node.target, key=(*above, *node.target.key), parent=above if parent else None)
         return mark_collisions(nodes)
+
+    def learn_from(self, declarations: Sequence[Declaration]) -> None:
+        for finder, own in self._by_finder(declarations):
+            finder.learn_from(own)
+
+    def _by_finder(self, declarations: Sequence[Declaration]) -> Iterator[tuple[Finder, list[Declaration]]]:
+        for system in integrations():
+            if system.finder and (own := [each for each in declarations if each.group_and_kind in system.owners]):
+                if system.name not in self._finders:
+                    self._finders[system.name] = system.load(system.finder)(self._catalog.layout)
+                yield self._finders[system.name], own
 
 
 def mark_collisions(nodes: Sequence[TargetNode]) -> list[TargetNode]:

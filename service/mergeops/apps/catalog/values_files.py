@@ -9,9 +9,10 @@ from mergeops.apps.catalog import words
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.path_hints import Places, variant_of
 from mergeops.apps.charts import metadata
-from mergeops.apps.tree import ancestors
+from mergeops.apps.facts import fact
+from mergeops.apps.tree import Tree, ancestors
 from mergeops.core.caching import cached_property
-from mergeops.core.resources import dig, leaves
+from mergeops.core.resources import FieldPath, leaves
 
 SHARED_VALUES = frozenset({"common", "global", "base", "shared", "default", "defaults", ""})
 NOT_VALUES = re.compile(r"schema|secret|sops|example|sample|(^|[-_.])enc[-_.]")
@@ -97,11 +98,16 @@ class ValuesFiles:
             variants = {path: self._variant(path, chart) for path in self._by_chart[chart]}
             for path, variant in variants.items():
                 if variant and variant in SHARED_VALUES:
-                    keys = [key for key, value in leaves(metadata(tree, path)) if value == variant]
+                    keys = _keys_with(tree, path, variant)
                     others = ((other, name) for other, name in variants.items() if other != path)
-                    if any(dig(metadata(tree, other), *key) == name for other, name in others for key in keys):
+                    if keys and any(not keys.isdisjoint(_keys_with(tree, other, name)) for other, name in others):
                         found.add(variant)
         return found
+
+
+@fact
+def _keys_with(tree: Tree, path: str, value: str) -> set[FieldPath]:
+    return {key for key, each in leaves(metadata(tree, path)) if each == value}
 
 
 def _layers(variants: dict[str, str]) -> list[list[str]]:

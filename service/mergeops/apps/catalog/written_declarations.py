@@ -6,7 +6,9 @@ import re
 from mergeops.apps.catalog.declarations import MAY_DEPLOY, Declaration, declarations_in
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.charts import metadata
+from mergeops.apps.facts import fact, has_text
 from mergeops.apps.kustomizations import patch_files
+from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
 
 # Beyond this a template is a CRD or a dashboard, which may mention Applications but declares none.
@@ -26,8 +28,7 @@ class WrittenDeclarations:
         """Those that could be applied as they are. A patch has the shape of a declaration, but only amends one."""
         patches = set[str]()
         for path in self._layout.kustomizations if self.deploying else ():
-            folder, content = posixpath.dirname(path), metadata(self._tree, path)
-            patches |= {posixpath.normpath(posixpath.join(folder, each)) for each in patch_files(content)}
+            patches |= _patches_of(self._tree, path)
         return [each for each in self.deploying if each.home not in patches]
 
     @cached_property
@@ -37,24 +38,32 @@ class WrittenDeclarations:
     @cached_property
     def templates(self) -> set[str]:
         """The chart templates and the Jsonnet that may give a declaration."""
-        templates = [
-            path
-            for path, file in self._tree.files.items()
-            if ("templates/" in path or path.endswith((".jsonnet", ".libsonnet")))
-            and file.size < MAX_DECLARING_BYTES
-            and not file.is_symlink
-        ]
-        self._tree.preload(templates)
-        return {path for path in templates if MAY_DEPLOY.search(self._tree.content(path))} - self.homes
+        tree = self._tree
+        paths = (path for path in tree.files if "templates/" in path or path.endswith((".jsonnet", ".libsonnet")))
+        templates = [path for path in paths if path not in tree.links]
+        tree.preload(templates)
+        return {path for path in templates if _may_declare(tree, path)} - self.homes
 
     @cached_property
     def declaring_files(self) -> set[str]:
         """Every file that may bring a declaration into a rendering. A chart may take one from its values."""
-        small = (path for path in self._layout.data_files if self._tree.files[path].size < MAX_DECLARING_BYTES)
-        return self.homes | self.templates | {path for path in small if MAY_DEPLOY.search(self._tree.content(path))}
+        return (
+            self.homes | self.templates | {path for path in self._layout.data_files if _may_declare(self._tree, path)}
+        )
+
+
+@fact
+def _may_declare(tree: Tree, path: str) -> bool:
+    return tree.files[path].size < MAX_DECLARING_BYTES and bool(MAY_DEPLOY.search(tree.content(path)))
+
+
+@fact
+def _patches_of(tree: Tree, kustomization: str) -> set[str]:
+    folder, content = posixpath.dirname(kustomization), metadata(tree, kustomization)
+    return {posixpath.normpath(posixpath.join(folder, each)) for each in patch_files(content)}
 
 
 def written_matching(layout: Layout, pattern: re.Pattern[bytes]) -> list[Declaration]:
     """The objects in those manifests whose text matches a pattern. Tests and examples are left out."""
-    paths = (path for path in layout.manifests if pattern.search(layout.tree.content(path)))
+    paths = (path for path in layout.manifests if has_text(layout.tree, path, pattern))
     return list(declarations_in(layout.tree, (path for path in paths if not layout.is_not_deployed(path))))

@@ -77,6 +77,8 @@ class Rendered:
     has_downloaded_chart: bool = False
     lacks_content: bool = False
     """The clone lacks the content of one of its files, so an error says nothing about the repository."""
+    may_vary: bool = False
+    """It depends on more than its files and its programs: on a remote source, on the time, or on a timeout."""
 
     @property
     def omissions(self) -> list[Gap]:

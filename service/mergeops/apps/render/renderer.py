@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, Protocol, TypeVar
 
 from mergeops.apps.documents import MANIFEST_SUFFIXES
+from mergeops.apps.facts import fact
 from mergeops.apps.render.remote_files import UnfetchedError
 from mergeops.apps.render.rendered import SHAPE_ERRORS, Gap, Rendered, shape_problem
 from mergeops.apps.render.submodules import with_submodules
@@ -50,7 +51,7 @@ class Installer(ABC):
     """
 
     @abstractmethod
-    def inputs(self, source: Source, files: set[str]) -> tuple[set[str], set[str]]:
+    def inputs(self, source: Source, files: frozenset[str]) -> tuple[set[str], set[str]]:
         """The further files that a source with these files needs: those it deploys, and those it only refers to."""
 
     @abstractmethod
@@ -103,13 +104,13 @@ def renderer_named(name: str) -> Renderer:
     return Renderer(_render_opaque) if name == OpaqueSource.kind else next(found)
 
 
-def installers_for(layout: SharedPerCommit, source: Source, files: set[str]) -> list[Installer]:
+def installers_for(layout: SharedPerCommit, source: Source, files: frozenset[str]) -> list[Installer]:
     """Those that may have work to do for a source, told from its files before anything is rendered."""
     return [
         layout.shared(each.load(each.installer))
         for each in integrations()
         if each.installer and isinstance(source, KubernetesSource)
-        if source.renderer in each.renderers or layout.shared(_Mentions).in_any(files, each.installs)
+        if source.renderer in each.renderers or layout.shared(_Mentions).in_any(files, tuple(each.installs))
     ]
 
 
@@ -131,18 +132,20 @@ class _Mentions:
         self._tree = layout.tree
         self._found: dict[tuple[str, ...], dict[str, bool]] = {}
 
-    def in_any(self, files: Set[str], kinds: Sequence[str]) -> bool:
-        found = self._found.setdefault(tuple(kinds), {})
-        new = [path for path in files if path not in found]
-        self._tree.preload(path for path in new if path.endswith(MANIFEST_SUFFIXES))
-        found.update({path: self._names(path, kinds) for path in new})
-        return any(found[path] for path in files)
+    def in_any(self, files: Set[str], kinds: tuple[str, ...]) -> bool:
+        tree, found = self._tree, self._found.setdefault(kinds, {})
+        new = dict.fromkeys(files - found.keys(), False)
+        manifests = [path for path in new if path in tree.files and path.endswith(MANIFEST_SUFFIXES)]
+        tree.preload(manifests)
+        found |= new | {path: _names(tree, path, kinds) for path in manifests}
+        return any(map(found.__getitem__, files))
 
-    def _names(self, path: str, kinds: Sequence[str]) -> bool:
-        if path in self._tree.files and path.endswith(MANIFEST_SUFFIXES):
-            with suppress(InputError):
-                return any(kind.encode() in self._tree.content(path) for kind in kinds)
-        return False
+
+@fact
+def _names(tree: Tree, path: str, kinds: tuple[str, ...]) -> bool:
+    with suppress(InputError):
+        return any(kind.encode() in tree.content(path) for kind in kinds)
+    return False
 
 
 def _render_opaque(tree: Tree, source: OpaqueSource, namespace: str | None, fetcher: Fetcher) -> Rendered:

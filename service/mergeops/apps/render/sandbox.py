@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -45,6 +46,8 @@ MACHINE_TROUBLE = re.compile(
 _protected: list[Path] = []
 # How often this process has started each program.
 runs_by_program = defaultdict[str, int](int)
+# Those that it has needed, even if it had their output already or could not find them.
+programs_asked_for: set[str] = set()
 
 
 class RenderError(InputError):
@@ -80,9 +83,11 @@ def run(
     `may_run` names the only other programs that it finds on its PATH. With `needs_confinement`, a server that cannot
     confine it raises NotConfinedError. Output that is not `is_lasting`, or may tell the time, never goes to disk.
     """
+    programs_asked_for.update((command[0], *may_run))
     programs = {Path(name).name: _locate(name) for name in (command[0], *may_run)}
-    if needs_confinement and _protected:
-        _require_confinement(programs)
+    if needs_confinement and _protected and (refusal := _why_unconfined(programs)):
+        results.note_transient()
+        raise NotConfinedError(f"This server cannot confine the program, so it does not run it. {refusal}")
     digests = sorted((path, hashlib.sha256(content).digest()) for path, content in files.items())
     # This file decides what else the program is given, and how its errors read.
     versions = [version_stamp(each) for each in (*programs.values(), Path(__file__))]
@@ -96,17 +101,26 @@ def run(
     return outcome.removeprefix(PRINTED)
 
 
+def versions_of(names: Iterable[str]) -> dict[str, object]:
+    """Changes if one of some programs is installed, replaced or removed."""
+    versions: dict[str, object] = dict.fromkeys(list(names))
+    for name in versions:
+        with suppress(MissingProgramError):
+            versions[name] = version_stamp(_locate(name))
+    return versions
+
+
 def _locate(name: str) -> Path:
     return behind_shim(Path(find_program(name)).absolute())
 
 
-def _require_confinement(programs: Mapping[str, Path]) -> None:
-    refusal = "This server cannot confine the program, so it does not run it."
+def _why_unconfined(programs: Mapping[str, Path]) -> str | None:
     if obstacle := launch.obstacle():
-        raise NotConfinedError(f"{refusal} {obstacle}")
+        return obstacle
     for folder in sorted(launch.readable_by(programs.values())):
         if exposed := next((each for each in _protected if each.is_relative_to(folder.resolve())), None):
-            raise NotConfinedError(f"{refusal} It needs to read {folder}, so move {exposed} out of that folder.")
+            return f"It needs to read {folder}, so move {exposed} out of that folder."
+    return None
 
 
 def _execute(

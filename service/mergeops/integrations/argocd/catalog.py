@@ -68,15 +68,16 @@ class ApplicationFinder(Finder):
                     )
                 except InputError as error:
                     yield _unexpanded(each, error)
-        for application, _ in applications:
-            for source in sources_in(application.body):
-                self._seen[repr(source)] = source
+        self.learn_from([application for application, _ in applications])
         own_urls = own_repository_urls(self.tree, list(self._seen.values())) if applications else set()
         for application, clusters in applications:
             node = self._node(application, own_urls)
             if clusters:
                 self._place(node, application, clusters)
             yield node
+
+    def learn_from(self, declarations: Sequence[Declaration]) -> None:
+        self._seen |= {repr(source): source for each in declarations for source in sources_in(each.body)}
 
     def _generated(self, application_set: Declaration) -> Iterator[tuple[Declaration, Sequence[Cluster]]]:
         for body, read, clusters in expansion_of(self.layout, application_set).applications:

@@ -6,6 +6,7 @@ A result is kept for as long as those files are unchanged, so the two sides of a
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from mergeops.apps.facts import fact
 from mergeops.apps.hcl import syntax
 from mergeops.apps.hcl.traversal import parts_of
 from mergeops.apps.tree import Tree
@@ -25,7 +26,7 @@ from mergeops.repo.snapshot import File
 
 @dataclass
 class Survey:
-    files: dict[str, File | None] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)
     """Those that Terragrunt itself reads."""
     handed_on: set[str] = field(default_factory=set)
     """Those whose paths are inputs, so that the module may read them."""
@@ -38,15 +39,19 @@ class Survey:
     is_broken: bool = False
 
 
-_surveys = Recent[Survey](max_entries=8192, max_size=64_000_000)
+_surveys = Recent[tuple[Survey, dict[str, File | None]]](max_entries=8192, max_size=64_000_000)
 
 
+@fact
 def survey(tree: Tree, entry: Entry) -> Survey:
     key = (entry, tree.paths_digest)
-    found = _surveys.find(key)
-    if found is None or any(tree.files.get(path) != file for path, file in found.files.items()):
-        found = _surveyed(tree, entry)
-        _surveys.keep(key, found, sum(map(len, found.generated)))
+    if (kept := _surveys.find(key)) and all(tree.files.get(path) == file for path, file in kept[1].items()):
+        return kept[0]
+    found = _surveyed(tree, entry)
+    # Which files a broken one has read is not known.
+    if not found.is_broken:
+        read = {path: tree.files.get(path) for path in found.files}
+        _surveys.keep(key, (found, read), sum(map(len, found.generated)))
     return found
 
 
@@ -68,7 +73,7 @@ def _surveyed(tree: Tree, entry: Entry) -> Survey:
         found.handed_on = {path for path in named if path and path in tree.files}
     except (InputError, RecursionError):
         found.is_broken = True  # Rendering says why.
-    found.files = {path: tree.files.get(path) for path in paths}
+    found.files = set(paths)
     return found
 
 

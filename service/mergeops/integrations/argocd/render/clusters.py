@@ -13,7 +13,7 @@ from typing import Any, Literal
 from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.written_declarations import written_matching
-from mergeops.apps.charts import metadata
+from mergeops.apps.charts import fields_of
 from mergeops.apps.kustomizations import kustomization_in
 from mergeops.apps.targets import STAND_IN
 from mergeops.core.caching import cached_property
@@ -139,7 +139,7 @@ class KnownClusters:
         """Each Argo CD reads its own namespace. Each also has its own local cluster, so that one needs a sign."""
         tree = self._layout.tree
         listing = kustomization_in(tree, posixpath.dirname(secret.home))
-        own = (listing and text_at(metadata(tree, listing), "namespace")) or text_at(
+        own = (listing and text_at(fields_of(tree, listing, ("namespace",)), "namespace")) or text_at(
             secret.body, "metadata", "namespace"
         )
         if own and namespace:

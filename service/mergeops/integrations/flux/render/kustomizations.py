@@ -16,7 +16,7 @@ from mergeops.core.resources import dig
 from mergeops.integrations.flux.render.artifacts import Artifact, Repository, artifact_of
 from mergeops.integrations.flux.render.fields import FIELDS, unknown_field_gaps
 from mergeops.integrations.flux.render.folders import folder_source
-from mergeops.integrations.flux.render.objects import FluxObjects, Reference, foresee, release_documents
+from mergeops.integrations.flux.render.objects import FluxObjects, Reference, foresee, mentions_in
 from mergeops.integrations.flux.render.referents import Referent, pick
 from mergeops.integrations.flux.render.source import FetchedFluxSource, FluxSource
 from mergeops.integrations.flux.render.substitution import variables_of
@@ -43,11 +43,11 @@ class KustomizationReader:
         self._folder = (
             None if self._artifact.place == "elsewhere" else folder_source(tree, kustomization, self._artifact)
         )
-        self._inputs = inputs_of(tree, self._folder) if self._folder else set()
+        self._inputs = inputs_of(tree, self._folder) if self._folder else frozenset()
 
         self._chart_sources: list[Referent] = []
-        documents = release_documents(tree, self._inputs, self._folder.overrides if self._folder else self._shaping)
-        self._release_inputs = foresee(tree, documents, self._variables, self._look_up, objects.repository)
+        mentions = mentions_in(tree, self._inputs, self._folder.overrides if self._folder else self._shaping)
+        self._release_inputs = foresee(tree, mentions, self._variables, self._look_up, objects.repository)
 
     def sources(self) -> DeclaredSources:
         needed, foreign = {self._path, *self._inputs}, self._artifact.foreign
@@ -83,7 +83,7 @@ class KustomizationReader:
 
     def _fetched(self, artifact: Artifact) -> FetchedFluxSource:
         tree, reference = self._tree, dig(self._spec, "sourceRef")
-        inputs = self._inputs | submodules_at(tree, self._path, is_whole=True) if artifact.place == "here" else set()
+        inputs = {*self._inputs, *submodules_at(tree, self._path, is_whole=True)} if artifact.place == "here" else set()
         inputs.update(*(tree.under(each.from_path) for each in artifact.includes if each.artifact.place == "here"))
         # A HelmRelease among fetched files often takes its chart from the same source.
         kind, name = str(dig(reference, "kind")), str(dig(reference, "name"))

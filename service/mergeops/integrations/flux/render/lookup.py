@@ -13,8 +13,10 @@ from typing import Any
 
 from mergeops.apps.catalog.declarations import Declaration, text_at
 from mergeops.apps.catalog.layout import Layout
+from mergeops.apps.facts import fact
 from mergeops.apps.inputs import wrapping_kustomization
 from mergeops.apps.kustomizations import closure_of
+from mergeops.apps.tree import Tree
 from mergeops.core.resources import dig
 from mergeops.integrations.flux.render.artifacts import Repository, artifact_of
 from mergeops.integrations.flux.render.build import render_flux
@@ -85,10 +87,15 @@ class Siblings:
         if not source:
             return None
         source = replace(source, variables=variables_of(dig(spec, "postBuild"), lambda *_: None))
-        closure = closure_of(self._tree, wrapping_kustomization(source))
-        sets_namespace = any(text_at(each, "namespace") for each in closure.kustomizations.values())
-        changes_objects = closure.transforms or sets_namespace or source.overrides != "{}" or bool(source.variables)
-        return _Sibling(source, frozenset(closure.inputs), changes_objects)
+        return _as_sibling(self._tree, source)
+
+
+@fact
+def _as_sibling(tree: Tree, source: FluxSource) -> _Sibling:
+    closure = closure_of(tree, wrapping_kustomization(source))
+    sets_namespace = any(text_at(each, "namespace") for each in closure.kustomizations.values())
+    changes_objects = closure.transforms or sets_namespace or source.overrides != "{}" or bool(source.variables)
+    return _Sibling(source, frozenset(closure.inputs), changes_objects)
 
 
 @dataclass(frozen=True)

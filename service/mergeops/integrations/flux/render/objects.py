@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.documents import load
+from mergeops.apps.facts import fact
 from mergeops.apps.inputs import inputs_of
 from mergeops.apps.render.remote_files import submodules_at
 from mergeops.apps.render.rendered import Rendered
@@ -45,7 +46,32 @@ class Reference(NamedTuple):
     namespace: str | None
 
 
-def release_documents(tree: Tree, paths: Iterable[str], overrides: str = "{}") -> list[Any]:
+class Mentions(NamedTuple):
+    """What some HelmReleases and HelmCharts name, as it is written."""
+
+    references: tuple[Reference, ...]
+    paths: frozenset[str]
+    has_objects: bool
+    has_patches: bool
+
+
+@fact
+def mentions_in(tree: Tree, paths: frozenset[str], overrides: str) -> Mentions:
+    return _mentions(_release_documents(tree, paths, overrides))
+
+
+def _mentions(documents: list[Any]) -> Mentions:
+    references = (
+        Reference(each["kind"], str(each.get("name")), str(each.get("namespace") or ""))
+        for document in documents
+        for each in _references_in(document)
+    )
+    paths = frozenset(each for document in documents for each in _paths_in(document))
+    shapes = set(map(type, documents))
+    return Mentions(tuple(references), paths, dict in shapes, list in shapes)
+
+
+def _release_documents(tree: Tree, paths: Iterable[str], overrides: str) -> list[Any]:
     """The HelmReleases and HelmCharts in some files, and the patches that may apply to one."""
     files = sorted(path for path in paths if path in tree.files and path.endswith((".yaml", ".yml", ".json")))
     tree.preload(files)
@@ -63,7 +89,7 @@ def release_documents(tree: Tree, paths: Iterable[str], overrides: str = "{}") -
 
 def foresee(
     tree: Tree,
-    documents: list[Any],
+    mentions: Mentions,
     variables: Variables | None,
     look_up: Callable[[Reference], list[Referent]],
     repository: Repository,
@@ -73,27 +99,29 @@ def foresee(
             return Expansion(str(text), variables).text if variables else str(text)
         return str(text)
 
-    def referents_of(holders: list[Any]) -> list[Referent]:
+    def referents_of(holders: Mentions) -> list[Referent]:
         references = (
-            Reference(each["kind"], substituted(each.get("name")), substituted(each.get("namespace") or "") or None)
-            for holder in holders
-            for each in _references_in(holder)
+            Reference(kind, substituted(name), substituted(namespace) or None)
+            for kind, name, namespace in holders.references
         )
         return [referent for reference in dict.fromkeys(references) for referent in look_up(reference)]
 
-    referents = referents_of(documents)
-    charts = [{"spec": each.spec} for each in referents if each.kind == "HelmChart"]
+    referents = referents_of(mentions)
+    charts = _mentions([{"spec": each.spec} for each in referents if each.kind == "HelmChart"])
     referents += referents_of(charts)
     included = (
         entry for each in referents if each.kind == "GitRepository" for _, entry in items_at(each.spec, "include")
     )
     referents += referents_of(
-        [{"sourceRef": {"kind": "GitRepository", "name": dig(each, "repository", "name")}} for each in included]
+        _mentions(
+            [{"sourceRef": {"kind": "GitRepository", "name": dig(each, "repository", "name")}} for each in included]
+        )
     )
-    named = {from_root(substituted(each)) for document in (*documents, *charts) for each in _paths_in(document)}
+    named = {from_root(substituted(each)) for each in mentions.paths | charts.paths}
     paths = {path for path in named if path in tree.files or from_root(f"{path}/Chart.yaml") in tree.files}
     paths |= {path for path in named if submodules_at(tree, path)}
-    return ReleaseInputs(tuple(dict.fromkeys(referents)), frozenset(paths), repository if documents else Repository())
+    is_needed = mentions.has_objects or mentions.has_patches
+    return ReleaseInputs(tuple(dict.fromkeys(referents)), frozenset(paths), repository if is_needed else Repository())
 
 
 def chart_inputs(tree: Tree, inputs: ReleaseInputs) -> set[str]:
@@ -137,7 +165,7 @@ class FluxObjects(Installer):
     def lookup_for(self, kustomization: Declaration) -> Lookup:
         return Lookup(kustomization, self.written, self._siblings)
 
-    def inputs(self, source: Source, files: set[str]) -> tuple[set[str], set[str]]:
+    def inputs(self, source: Source, files: frozenset[str]) -> tuple[set[str], set[str]]:
         """The charts in git that its HelmReleases install, and the manifests that only say where a chart is."""
         foreseen, holders = self._foreseen(source, files)
         return chart_inputs(self._tree, foreseen), holders
@@ -168,14 +196,14 @@ class FluxObjects(Installer):
     def _siblings(self) -> Siblings:
         return Siblings(self._layout, self.repository)
 
-    def _foreseen(self, source: Source, inputs: set[str]) -> tuple[ReleaseInputs, set[str]]:
+    def _foreseen(self, source: Source, inputs: frozenset[str]) -> tuple[ReleaseInputs, set[str]]:
         """Where no Kustomization deploys a HelmRelease, its cluster is not known, so only its chart is looked up."""
         if isinstance(own := source.when_fetched or source, FluxSource | FetchedFluxSource):
             return own.release_inputs, set()
         if not inputs or not isinstance(source, HelmSource | KustomizeSource | ManifestSource):
             return ReleaseInputs(), set()
-        documents = release_documents(self._tree, inputs)
-        if not any(isinstance(each, dict) for each in documents):
+        mentions = mentions_in(self._tree, inputs, "{}")
+        if not mentions.has_objects:
             return ReleaseInputs(), set()
         files: set[str] = set()
 
@@ -191,4 +219,4 @@ class FluxObjects(Installer):
             return referents
 
         # The repository's names and ignore rules are not among such a target's inputs, so they must not count.
-        return foresee(self._tree, documents, None, look_up, Repository()), files
+        return foresee(self._tree, mentions, None, look_up, Repository()), files

@@ -191,7 +191,7 @@ def version_bound_files(release: HelmRelease) -> set[str]:
     chart = release.chart
     if not chart.is_rebuilt_only_for_a_new_version:
         return set()
-    return inputs_of(release.tree, HelmSource(chart.location, "", tuple(chart.values_files)))
+    return set(inputs_of(release.tree, HelmSource(chart.location, "", tuple(chart.values_files))))
 
 
 def held_back(before: HelmRelease, after: HelmRelease, changed: Iterable[str]) -> list[str]:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.written_declarations import written_matching
-from mergeops.apps.documents import load_mapping
+from mergeops.apps.charts import metadata
+from mergeops.apps.facts import fact
 from mergeops.apps.own_repository import origin_name, repository_name
 from mergeops.apps.tree import Tree, from_root
 from mergeops.core.caching import cached_property
@@ -59,10 +60,9 @@ class WrittenObjects:
     @cached_property
     def _data_objects(self) -> dict[tuple[str, str], list[Holder]]:
         index = self._by_kind_and_name(written_matching(self._layout, DATA_OBJECT))
-        for path, content in self._kustomization_files():
-            for key, kind in GENERATORS.items():
-                for _, generator in items_at(content, key):
-                    index.setdefault((kind, str(dig(generator, "name"))), []).append(Holder(path, None))
+        for path in self._kustomization_files:
+            for kind_and_name in _generated_by(self._tree, path):
+                index.setdefault(kind_and_name, []).append(Holder(path, None))
         return index
 
     def _by_kind_and_name(self, objects: list[Declaration]) -> dict[tuple[str, str], list[Holder]]:
@@ -75,19 +75,25 @@ class WrittenObjects:
 
     @cached_property
     def _patch_files(self) -> set[str]:
-        files = set()
-        for path, content in self._kustomization_files():
-            named = [dig(each, "path") for _, each in items_at(content, "patches")]
-            named += [each for _, each in items_at(content, "patchesStrategicMerge")]
-            files |= {posixpath.normpath(posixpath.join(posixpath.dirname(path), str(each))) for each in named if each}
-        return files
+        return set().union(*(_patches_of(self._tree, path) for path in self._kustomization_files))
 
-    def _kustomization_files(self) -> Iterator[tuple[str, object]]:
-        for path in self._layout.kustomizations:
-            # A broken one is reported by the target that builds it.
-            with suppress(InputError):
-                if not self._layout.is_not_deployed(path):
-                    yield path, load_mapping(self._tree.text(path))
+    @cached_property
+    def _kustomization_files(self) -> list[str]:
+        return [path for path in self._layout.kustomizations if not self._layout.is_not_deployed(path)]
+
+
+@fact
+def _generated_by(tree: Tree, kustomization: str) -> list[tuple[str, str]]:
+    content = metadata(tree, kustomization)
+    return [(kind, str(dig(each, "name"))) for key, kind in GENERATORS.items() for _, each in items_at(content, key)]
+
+
+@fact
+def _patches_of(tree: Tree, kustomization: str) -> set[str]:
+    folder, content = posixpath.dirname(kustomization), metadata(tree, kustomization)
+    named = [dig(each, "path") for _, each in items_at(content, "patches")]
+    named += [each for _, each in items_at(content, "patchesStrategicMerge")]
+    return {posixpath.normpath(posixpath.join(folder, str(each))) for each in named if each}
 
 
 def describe_repository(tree: Tree, written: WrittenObjects) -> Repository:

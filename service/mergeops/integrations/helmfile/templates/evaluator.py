@@ -18,7 +18,7 @@ from mergeops.apps.tree import Tree, files_behind
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
 from mergeops.core.resources import leaves
-from mergeops.core.results import generation
+from mergeops.core.results import generation, note_transient, transients
 from mergeops.integrations.helmfile.templates import program
 from mergeops.integrations.helmfile.templates.program import Failure, Job, Outcome, Question, digest_of
 from mergeops.integrations.helmfile.templates.stand_ins import FILE_FUNCTIONS
@@ -31,7 +31,8 @@ MAX_JOBS_IN_A_RUN = 200
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-_outcomes = Recent[Outcome](max_entries=8192, max_size=32_000_000)
+# Each outcome, and whether it will hold on another day.
+_outcomes = Recent[tuple[Outcome, bool]](max_entries=8192, max_size=32_000_000)
 
 
 class PendingError(Exception):
@@ -103,7 +104,9 @@ class Templates:
 
     def _outcome(self, job: Job) -> Outcome:
         if job not in self._known and (cached := _outcomes.find((self._generation, job))) is not None:
-            self._known[job] = cached
+            self._known[job], is_lasting = cached
+            if not is_lasting:
+                note_transient()
         if job in self._known:
             return self._known[job]
         if self._obstacle:
@@ -151,12 +154,13 @@ class Templates:
         while batches:
             if monotonic() > self._deadline:
                 self._obstacle = f"The helmfiles' templates took longer than {MAX_SECONDS} s."
+                note_transient()
                 return
-            batch = batches.pop()
+            batch, earlier = batches.pop(), transients()
             outcomes = program.run(batch)
             self._known |= outcomes
             for job, outcome in outcomes.items():
-                _outcomes.keep((self._generation, job), outcome, len(repr((job, outcome))))
+                _outcomes.keep((self._generation, job), (outcome, transients() == earlier), len(repr((job, outcome))))
             if not outcomes:
                 batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
             elif len(outcomes) < len(batch):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from mergeops.apps.facts import fact
 from mergeops.apps.hcl import file_names
 from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES
 from mergeops.apps.tree import Tree
@@ -55,6 +56,7 @@ class Outline:
         self.reads.update(map(_read, FILE_READ.finditer(text)))
 
 
+@fact
 def outline(tree: Tree, folder: str) -> Outline:
     found = Outline(file_names.configuration_files(tree, folder))
     for path in found.files:
@@ -63,6 +65,7 @@ def outline(tree: Tree, folder: str) -> Outline:
     return found
 
 
+@fact
 def assigned_names(tree: Tree, path: str) -> set[str]:
     return {bare or quoted for bare, quoted in ASSIGNED.findall(_text(tree, path))}
 
