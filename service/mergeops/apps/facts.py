@@ -15,9 +15,7 @@ from functools import wraps
 from importlib import import_module
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from mergeops.apps.render.rendered import SHAPE_ERRORS
 from mergeops.apps.tree import Tree
-from mergeops.core.errors import InputError
 from mergeops.repo.objects import File
 
 P = ParamSpec("P")
@@ -68,8 +66,8 @@ class Reads:
         tree.preload({path for _, files in doubtful.values() for path in files})
         try:
             return all(_asked_again(tree, question) == value for question, (value, _) in doubtful.items())
-        except (InputError, *SHAPE_ERRORS):
-            return False
+        except Exception:
+            return False  # It gave an answer before. Doing the work anew deals with the problem, or reports it.
 
     def answers_without(self, edited: Set[str]) -> dict[Question, Answer]:
         return {question: answer for question, answer in self.answers.items() if edited.isdisjoint(answer[1])}

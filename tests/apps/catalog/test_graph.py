@@ -190,7 +190,7 @@ def test_a_base_that_nothing_builds_on_is_no_app(catalog_of):
 
 def test_only_owners_are_rendered_and_only_once_for_two_commits(catalog_of, monkeypatch):
     counted = Mock(wraps=render)
-    monkeypatch.setattr("mergeops.apps.catalog.catalog.render", counted)
+    monkeypatch.setattr("mergeops.apps.catalog.renderings.render", counted)
     catalog = catalog_of(sites_chart("east", "west"))
     edited = catalog.at(catalog.tree.edited({"charts/api/values-east.yaml": b"size: 3\n"}))
     assert declared(catalog) == declared(edited) == ["api in east", "api in west"]
