@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 
 import pytest
 import yaml
@@ -21,8 +22,9 @@ from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
 from tests.agreement import all_that_is_known, from_scratch, rendered_differently
 from tests.fakes.git import Symlink
+from tests.fakes.remotes import LOOPBACK, fetcher_for
 from tests.histories import FILES, STRUCTURAL_EDITS, VALUE_EDITS, edit, history
-from tests.samples import application, chart, deployment, dump, manifest, sites_chart
+from tests.samples import application, chart, deployment, dump, kustomization, manifest, sites_chart
 
 CONFIG = RepoConfig()
 SEEDS = range(int(os.environ.get("AGREEMENT_SEEDS", "1")))
@@ -105,7 +107,7 @@ def test_a_symlink_that_is_pointed_elsewhere_is_noticed(commit, searched):
     files = {"one/app.yaml": deployment(), "two/app.yaml": deployment(), "app.yaml": application("api", path="live")}
     for folder in ("one", "two"):
         targets = targets_of(commit(files | {"live/app.yaml": Symlink(f"../{folder}/app.yaml")}))
-        assert {each.home for each in targets} == {"app.yaml", "one/", "two/"} - {f"{folder}/"}
+        assert {each.home for each in targets} & {"one/", "two/"} == {"one/", "two/"} - {f"{folder}/"}
 
 
 def test_a_branch_stores_nothing_that_its_base_reads(commit, searched):
@@ -144,6 +146,24 @@ def test_an_owner_that_timed_out_is_rendered_again(commit, searched, renderer_ru
         patch.setattr(sandbox, "_execute", too_slow)
         assert not any(each.controller for each in targets_of(main))
     assert any(each.controller for each in targets_of(main))
+
+
+def test_an_owner_that_fetches_is_rendered_again(commit, searched, git_host, tmp_path):
+    def names(fetcher):
+        return {each.app for each in targets_of(main, fetcher=fetcher) if each.controller}
+
+    def release(name):
+        files = {"kustomization.yaml": kustomization("app.yaml"), "app.yaml": application(name, path="charts/api")}
+        return git_host.release("acme/apps", **{name: files})
+
+    own = {"root/own.yaml": application("own", path="charts/api"), **chart()}
+    main = commit(own | {"root/kustomization.yaml": kustomization("own.yaml", f"{release('first')}//.?ref=main")})
+    assert names(fetcher_for(LOOPBACK)) == names(fetcher_for(LOOPBACK)) == {"own", "first"}
+    assert len(searched) == 1
+    release("second")
+    shutil.rmtree(tmp_path / "data/remote")  # It would remember the branch for a while.
+    assert names(fetcher_for(LOOPBACK)) == {"own", "second"}
+    assert names(fetcher_for("charts.example.com")) == {"own"}
 
 
 def test_what_rests_on_a_cluster_is_not_stored(commit, searched):

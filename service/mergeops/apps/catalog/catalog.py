@@ -15,10 +15,11 @@ from mergeops.apps.catalog.orphans import Orphans, leftovers_among, unused_bases
 from mergeops.apps.catalog.other_tools import OtherTools
 from mergeops.apps.catalog.owners import Owners
 from mergeops.apps.catalog.path_hints import Places
-from mergeops.apps.catalog.renderings import Renderings, threads
+from mergeops.apps.catalog.renderings import Renderings
 from mergeops.apps.catalog.written_declarations import WrittenDeclarations
 from mergeops.apps.display import secrets_in_values
 from mergeops.apps.render.rendered import Rendered
+from mergeops.apps.render.threads import rendering_threads
 from mergeops.apps.targets import Chain, Target
 from mergeops.apps.tree import Tree
 from mergeops.core.caching import cached_property
@@ -151,7 +152,7 @@ class Catalog(Renderings):
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:
     """Renders in parallel, leaving each result with its catalog."""
-    with threads() as pool:
+    with rendering_threads() as pool:
         # The others may depend on the trust that the default branch gives.
         for batch in ([job for job in jobs if job[0].is_trusted_branch], jobs):
             list(pool.map(lambda job: job[0].rendered(job[1]), batch))

@@ -1,8 +1,6 @@
 """The files that feed each target of one commit, and its rendering. This much is known without the graph of targets."""
 
-import os
 from collections.abc import Hashable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +10,7 @@ from mergeops.apps.inputs import inputs_of, submodules_read_by
 from mergeops.apps.render.remote_files import GITMODULES
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.renderer import installers_for, render
+from mergeops.apps.render.threads import rendering_threads
 from mergeops.apps.targets import Source, Target
 from mergeops.apps.tree import Tree
 from mergeops.core import results
@@ -71,7 +70,7 @@ class Renderings:
         return self.render_once(target, installs_remote=False)
 
     def render_owners(self, targets: Iterable[Target]) -> None:
-        with threads() as pool:
+        with rendering_threads() as pool:
             list(pool.map(self.rendered_as_owner, targets))
 
     def render_once(self, target: Target, *, installs_remote: bool) -> Rendered:
@@ -98,7 +97,3 @@ class Renderings:
                 files |= {*submodules, GITMODULES}
             found = self.source_files[source] = SourceFiles(files, borrowed)
         return found
-
-
-def threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(8, (os.cpu_count() or 1) + 1))
