@@ -83,6 +83,22 @@ def test_flux(applied, attempted, reason, state):
     assert judge_kustomization({"status": status}, RUN).state == state
 
 
+@pytest.mark.parametrize(
+    ("applied", "fetched", "state"),
+    [(MERGE, "2", "ok"), (LATER, "2", "ok"), (OLD, "2", "failed"), (OLD, "3", "undelivered")],
+)
+def test_flux_with_an_oci_source_goes_by_the_origin(applied, fetched, state):
+    status = {
+        "lastAppliedRevision": f"latest@sha256:{'1' * 64}",
+        "lastAppliedOriginRevision": f"main@sha1:{applied}",
+        "lastAttemptedRevision": f"latest@sha256:{'2' * 64}",
+        "conditions": [{"type": "Ready", "status": "False", "reason": "BuildFailed"}],
+    }
+    origin = {"org.opencontainers.image.revision": f"main@sha1:{MERGE}"}
+    artifact = {"revision": f"latest@sha256:{fetched * 64}", "metadata": origin}
+    assert judge_kustomization({"status": status}, RUN, artifact).state == state
+
+
 def metadata(name, owner, revision=None):
     return {"name": name, "uid": name, "ownerReferences": [{"uid": owner}], "annotations": {REVISION: revision}}
 

@@ -2,16 +2,19 @@
 
 import re
 from abc import ABC
+from contextlib import suppress
 from typing import Literal
 
 from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
 from mergeops.contracts.run import Run
+from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import dig
 from mergeops.integrations.flux.client import Address, FluxObject, read, short
 from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import annotation
 from mergeops.kube.objects import Object, condition
 
+ORIGIN_ANNOTATION = "org.opencontainers.image.revision"
 FLUX_FAILURES = ("BuildFailed", "ReconciliationFailed", "HealthCheckFailed", "PruneFailed")
 # Ready is false for these reasons while Flux waits for something else, and it goes on by itself.
 WAITING = ("DependencyNotReady", "SourceNotReady", "HealthCheckCanceled")
@@ -32,7 +35,17 @@ class FluxApplied(DeliveryCheck):
 
     def observe(self, context: CheckContext) -> Observation:
         found = read(context.reader, Address("Kustomization", self.kustomization, self.namespace))
-        return judge_kustomization(found.body, context.run) if found else MISSING
+        return judge_kustomization(found.body, context.run, _artifact_of(found, context)) if found else MISSING
+
+
+def _artifact_of(kustomization: FluxObject, context: CheckContext) -> Object | None:
+    """Of an OCI source. Only it says which commit a revision that failed was built from."""
+    source = kustomization.source
+    if not source or source.kind != "OCIRepository" or kustomization.readiness == "Ready":
+        return None
+    with suppress(MergeopsError):
+        return found.status("artifact") if (found := read(context.reader, source)) else None
+    return None
 
 
 class FluxObjectCheck(Check, ABC):
@@ -110,8 +123,12 @@ def _not_ready(found: FluxObject) -> Observation:
     return Observation("undelivered" if reason in WAITING else "unready", detail)
 
 
-def judge_kustomization(body: Object, run: Run) -> Observation:
-    applied, attempted = (_commit(dig(body, "status", key)) for key in ("lastAppliedRevision", "lastAttemptedRevision"))
+def judge_kustomization(body: Object, run: Run, artifact: Object | None = None) -> Observation:
+    """The revision of an OCI artifact is its digest. The commit that it was built from is its origin."""
+    applied = _commit(dig(body, "status", "lastAppliedOriginRevision") or dig(body, "status", "lastAppliedRevision"))
+    revision = dig(body, "status", "lastAttemptedRevision")
+    origin = dig(artifact, "metadata", ORIGIN_ANNOTATION) if dig(artifact, "revision") == revision else None
+    attempted = _commit(origin or revision)
     if run.containing([applied]):
         return Observation("ok", f"Flux has applied {applied[:12]}.", run.later_commit([applied]))
     ready = condition(body, "Ready")

@@ -41,6 +41,11 @@ class Revision:
         return self.status.startswith("pending-")
 
     @property
+    def written_at(self) -> int:
+        """In seconds since 1970."""
+        return int(self.labels.get("modifiedAt") or self.labels.get("createdAt") or 0)
+
+    @property
     def was_deployed(self) -> bool:
         return self.status in ("deployed", "superseded")
 

@@ -105,7 +105,7 @@ class Helm:
 @contextmanager
 def turn(marker: str) -> Iterator[int]:
     """A lock that helm inherits, so that a retry waits for a helm that outlived the attempt which started it."""
-    path = Path(tempfile.gettempdir(), f"mergeops-helm-{marker}.lock")
+    path = _lock_file(marker)
     deadline = time.monotonic() + TIMEOUT_SECONDS
     with path.open("a") as lock:
         while not _try_lock(lock.fileno()):
@@ -116,6 +116,15 @@ def turn(marker: str) -> Iterator[int]:
             yield lock.fileno()
         finally:
             path.unlink(missing_ok=True)
+
+
+def was_started_here(marker: str) -> bool:
+    """Whether an attempt that was killed ran on this machine, where `turn` can tell when its helm has ended."""
+    return _lock_file(marker).exists()
+
+
+def _lock_file(marker: str) -> Path:
+    return Path(tempfile.gettempdir(), f"mergeops-helm-{marker}.lock")
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -1,5 +1,6 @@
 """The ops on an existing Helm release, `helm.rollback` and `helm.uninstall`, and the base class of all release ops."""
 
+import time
 from abc import ABC
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,12 +19,14 @@ from mergeops.core.resources import Resource
 from mergeops.integrations.helm.actions.preview import rolling_back
 from mergeops.integrations.helm.checks import ReleaseAbsent, ReleaseDeployed
 from mergeops.integrations.helm.client import RELEASE_NAME, Revision, StoredRelease, stored_objects, trouble_with
-from mergeops.integrations.helm.writer import Helm, HelmError, turn
+from mergeops.integrations.helm.writer import TIMEOUT_SECONDS, Helm, HelmError, turn, was_started_here
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
 from mergeops.integrations.kubernetes.dry_run import try_applying
 from mergeops.integrations.kubernetes.objects import in_namespace, is_kept_by_helm, ref_of, touching, without_secrets
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
+
+POLL_SECONDS = 1
 
 
 class ReleaseAction(LiveAction, ABC):
@@ -61,8 +64,19 @@ class ReleaseAction(LiveAction, ABC):
         return self._latest_number(reader) if reader and self.from_revision is None else self.from_revision
 
     def _settled_history(self, reader: Reader, marker: str) -> list[Revision]:
+        """After a takeover, the other replica's helm may still be at work, and only the release shows that."""
+        may_run_elsewhere = not was_started_here(marker)
         with turn(marker):
-            return self._in(reader).history()
+            history = self._in(reader).history()
+        deadline = min(history[-1].written_at, time.time()) + TIMEOUT_SECONDS if history else 0
+        while may_run_elsewhere and self._is_under_way(history) and time.time() < deadline:
+            time.sleep(POLL_SECONDS)
+            history = self._in(reader).history()
+        return history
+
+    def _is_under_way(self, history: Sequence[Revision]) -> bool:
+        """A revision that was pending when the plan was made is what a rollback is there to repair."""
+        return bool(history) and history[-1].is_pending and history[-1].number > (self.from_revision or 0)
 
     def _running_objects(self, reader: Reader | None, *, with_hooks: bool = False) -> list[Resource]:
         running = self._in(reader).running() if reader else None
