@@ -94,7 +94,7 @@ def span(where, name, start, end, *children, kind="server", error=None, **attrib
     return where, name, start, end, children, kind, error, attributes
 
 
-def send_trace(url, trace_id, at, root):
+def send_trace(url, trace_id, at, root, cluster=None):
     def flattened(node, parent):
         where, name, start, end, children, kind, error, attributes = node
         namespace, service = where.split("/")
@@ -104,6 +104,7 @@ def send_trace(url, trace_id, at, root):
         own |= {"endTimeUnixNano": str(int(at) * 10**9 + end * 10**6)}
         own |= {"status": {"code": 2, "message": error}} if error else {}
         resource = {"service.name": service} | ({"k8s.namespace.name": namespace} if namespace else {})
+        resource |= {"k8s.cluster.name": cluster} if cluster else {}
         yield {"resource": {"attributes": _pairs(resource)}, "scopeSpans": [{"spans": [own]}]}
         for child in children:
             yield from flattened(child, own["spanId"])

@@ -27,6 +27,14 @@ def dry_run(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> list
     return [reported(action.describe(), *_tried(action, clusters, run), run) for action in actions]
 
 
+def inapplicable(actions: Sequence[LiveAction], clusters: Clusters) -> list[str]:
+    """A sentence for each step that the settings alone would keep from running after the merge."""
+    ours = (each for each in actions if not isinstance(each, PluginCall) and not _is_left_to_others(each, clusters))
+    return [
+        f"{each.describe()}: its cluster has no {each.writer_name}." for each in ours if not clusters.can_apply(each)
+    ]
+
+
 def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[CheckResult]:
     """Only the objections: "pending" for a cluster that is out of reach, or else "refused".
 

@@ -63,7 +63,8 @@ def plan(
         raise
     if as_json:
         dry_run = [each.model_dump() for each in result.dry_run]
-        say_json({**result.plan.model_dump(mode="json"), "branch": result.branch, "dry_run": dry_run})
+        own = {"branch": result.branch, "dry_run": dry_run, "obstacles": result.obstacles}
+        say_json(result.plan.model_dump(mode="json") | own)
     else:
         _print(result)
     if result.plan.risk.denied or result.has_failed:
@@ -124,6 +125,11 @@ def _print(result: "LocalPlan") -> None:
         say(f"  {name}")
     if result.has_failed:
         say(f"\nThe dry run failed, so do not merge the branch {result.branch} as it is.")
+    elif result.obstacles:
+        say("\n`mergeops apply` cannot finish it with your settings", bold=True)
+        for obstacle in result.obstacles:
+            say(f"  {obstacle}")
+        say(f"\nAdd what is missing, or open a pull request from the branch {result.branch} for the server to apply.")
     else:
         say(f"\nMerge the branch {result.branch}, then run: mergeops apply {plan.id}")
 

@@ -1,14 +1,18 @@
 """The clusters that the server may reach, and what each repository may do in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
 
+from mergeops.core.errors import UnreachableError
 from mergeops.core.lists import Listed
 
 LABEL_NAME = r"^[A-Za-z_][A-Za-z0-9_]*$"
+ATTRIBUTE_NAME = r"^[A-Za-z_][A-Za-z0-9_.]*$"
+STORES = ("prometheus", "loki", "tempo")
 
 
 class Section(BaseModel):
@@ -29,6 +33,24 @@ class Endpoint(Section):
     """Holds a bearer token."""
     tenant: str | None = None
     """Sent as `X-Scope-OrgID`."""
+    labels: dict[Annotated[str, Field(pattern=ATTRIBUTE_NAME)], str] = {}
+    """What marks this cluster's data in a store that others share. In Tempo, these are resource attributes."""
+    _mixed_with: str | None = PrivateAttr(None)
+
+    def require_usable(self, system: str) -> None:
+        if self._mixed_with:
+            raise UnreachableError(
+                f"{system} was not asked, because it also holds the data of the cluster {self._mixed_with}. "
+                "Give each of them `labels` that tell their data apart."
+            )
+
+    def is_foreign(self, labels: Mapping[str, str]) -> bool:
+        """Whether these labels name another cluster. A query may have summed the label away."""
+        return any(labels.get(name, value) != value for name, value in self.labels.items())
+
+    def overlaps(self, other: "Endpoint") -> bool:
+        is_same_store = (self.url.rstrip("/"), self.tenant) == (other.url.rstrip("/"), other.tenant)
+        return is_same_store and not self.is_foreign(other.labels)
 
 
 class LokiEndpoint(Endpoint):
@@ -39,7 +61,7 @@ class LokiEndpoint(Endpoint):
 
 
 class TempoEndpoint(Endpoint):
-    namespace_attribute: str = Field("k8s.namespace.name", pattern=r"^[A-Za-z_][A-Za-z0-9_.]*$")
+    namespace_attribute: str = Field("k8s.namespace.name", pattern=ATTRIBUTE_NAME)
     """The resource attribute that holds the namespace."""
 
 
@@ -61,6 +83,13 @@ class Cluster(Section):
     tempo: TempoEndpoint | None = None
     traefik: Endpoint | None = None
 
+    @field_validator("alertmanager", "alertmanager_applier", "traefik")
+    @classmethod
+    def _without_labels(cls, endpoint: Endpoint | None) -> Endpoint | None:
+        if endpoint and endpoint.labels:
+            raise ValueError(f"only {', '.join(STORES)} take `labels`")
+        return endpoint
+
     @property
     def alertmanager_for_writing(self) -> Endpoint | None:
         return self.alertmanager and (self.alertmanager_applier or (self.alertmanager if self.applier else None))
@@ -71,6 +100,15 @@ class Cluster(Section):
     def reader_in(self, namespace: str | None) -> Identity:
         matching = (each for pattern, each in self.namespace_readers.items() if fnmatchcase(namespace or "", pattern))
         return (self.namespace_readers.get(namespace) or next(matching, self.reader)) if namespace else self.reader
+
+
+def with_mixed_stores_closed(clusters: dict[str, Cluster]) -> dict[str, Cluster]:
+    """Two clusters may have the same namespaces, so a store that cannot tell them apart is read for neither."""
+    stores = [(name, key, each) for name, one in clusters.items() for key, each in one if each and key in STORES]
+    for name, key, store in stores:
+        mixed = (other for other, its_key, its in stores if other != name and its_key == key and store.overlaps(its))
+        store._mixed_with = next(mixed, None)
+    return clusters
 
 
 class Binding(Section):

@@ -39,6 +39,7 @@ class HttpApi:
         return self._request("GET", path, parameters, None, shape)
 
     def _request(self, method: str, path: str, parameters: Parameters, sent: object, shape: TypeAdapter[T]) -> T:
+        self._endpoint.require_usable(self._system)
         token = self._token()
         try:
             status, body = self._fetch(method, path, parameters, sent, token)

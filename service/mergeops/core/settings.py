@@ -25,7 +25,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches
+from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches, with_mixed_stores_closed
 from mergeops.core.errors import InputError
 from mergeops.core.extension_settings import CommandSettings, PluginName, PluginSettings, ScannerName, ScannerSettings
 from mergeops.core.lists import Listed
@@ -166,6 +166,11 @@ class Settings(BaseSettings):
         if address := next((each for each in hosts if "/" in each), None):
             raise ValueError(f"give the host alone, with no scheme or path, not {address.rpartition('@')[2]}")
         return frozenset(map(str.lower, hosts))
+
+    @field_validator("clusters")
+    @classmethod
+    def _never_mixed(cls, clusters: dict[str, Cluster]) -> dict[str, Cluster]:
+        return with_mixed_stores_closed(clusters)
 
     @field_validator("schema_catalog")
     @classmethod

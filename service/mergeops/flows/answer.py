@@ -155,7 +155,7 @@ def local_workspace(
         load_playbooks(main),
         config=config,
         fetcher=local_fetcher(services.settings, Trust.for_model(main, request)),
-        live=Live(callers_cluster(context)),
+        live=Live(callers_cluster(context, services.settings.clusters)),
         extensions=services.extensions,
     )
 

@@ -49,7 +49,7 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
         )
         return receipt.ended("refused", APPROVAL, f"{path} {problem}.")
     tip = catalog_at(services.settings, main, load_config(main), local_fetcher(services.settings))
-    scope, clusters = local_scope(context)
+    scope, clusters = local_scope(context, services.settings.clusters)
     sides = (tip.at(tip.tree.at(each)) for each in (commit.at(f"{commit.commit}^"), commit))
     receipt.commit = commit.commit
     try:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
-from mergeops.apply.execute import dry_run
+from mergeops.apply.execute import dry_run, inapplicable
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
@@ -129,10 +129,10 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Plan
             CheckRun(PLAN_CHECK, head.commit, "failure", "It needs a dry run, which was not done", summary)
         )
     if "skipped" in statuses:
-        return PlanCheckResult(
-            CheckRun(PLAN_CHECK, head.commit, "neutral", "As planned, but the dry run was not done", summary),
-            plan.digest,
-        )
+        # The Action runs no step, and its summary says so.
+        is_stuck = not services.is_action and inapplicable(plan.steps, clusters)
+        title = f"As planned, but {'mergeops cannot apply it' if is_stuck else 'the dry run was not done'}"
+        return PlanCheckResult(CheckRun(PLAN_CHECK, head.commit, "neutral", title, summary), plan.digest)
     return PlanCheckResult(
         CheckRun(PLAN_CHECK, head.commit, "success", f"As planned, at {plan.risk.level} risk", summary), plan.digest
     )

@@ -28,7 +28,7 @@ def investigate_locally(
 ) -> Investigation:
     if environment and namespace:
         raise InputError("Give --env or --namespace, not both.")
-    redactor, live = Redactor(settings.secrets()), Live(callers_cluster(context))
+    redactor, live = Redactor(settings.secrets()), Live(callers_cluster(context, settings.clusters))
     main = Snapshot.local_if_any(directory, redactor, is_needed=bool(environment))
     catalog = catalog_at(settings, main, load_config(main), local_fetcher(settings)) if main else None
     if namespace:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mergeops.apply.execute import dry_run
+from mergeops.apply.execute import dry_run, inapplicable
 from mergeops.contracts.action import Action
+from mergeops.contracts.check import SustainedCheck
 from mergeops.contracts.results import CheckResult
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
@@ -30,6 +31,8 @@ class LocalPlan:
     plan: Plan
     branch: str | None
     dry_run: list[CheckResult]
+    obstacles: Sequence[str] = ()
+    """Why `mergeops apply` could not finish it with the caller's settings."""
 
     @property
     def has_failed(self) -> bool:
@@ -44,7 +47,7 @@ def plan_locally(
     command = None if actions else parse_change(request)
     trust = Trust.in_everything() if actions or command else Trust.for_model(base, request)
     catalog = catalog_at(settings, base, load_config(base), local_fetcher(settings, trust))
-    scope, clusters = local_scope(context)
+    scope, clusters = local_scope(context, settings.clusters)
     if not actions:
         actions = [action_for(command, catalog, scope)] if command else _ask_model(settings, directory, request, scope)
     draft = draft_plan(settings, name_plan(actions, secrets.token_hex(3)), request, actions, catalog, scope)
@@ -52,7 +55,15 @@ def plan_locally(
         return LocalPlan(draft.plan, None, [])
     create_branch(draft.commit, draft.branch)
     results = dry_run(draft.plan.steps, clusters, Run(draft.plan.id, draft.catalog, lambda _: False))
-    return LocalPlan(draft.plan, draft.branch, results)
+    obstacles = [*inapplicable(draft.plan.steps, clusters), *_unwatchable(draft.plan, scope)]
+    return LocalPlan(draft.plan, draft.branch, results, obstacles)
+
+
+def _unwatchable(plan: Plan, scope: Scope) -> list[str]:
+    if any(each.prometheus for each in scope.clusters.values()):
+        return []
+    conditions = (each for each in plan.checks if isinstance(each, SustainedCheck))
+    return [f"Check that {each.name}: its cluster has no `prometheus` address." for each in conditions]
 
 
 def _ask_model(settings: Settings, directory: Path | None, request: str, scope: Scope) -> list[Action]:

@@ -1,6 +1,6 @@
 """Plans a change, for the command line and for GitHub alike, and says which clusters the plan may use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from mergeops.apply.clusters import Clusters
@@ -8,7 +8,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action
 from mergeops.contracts.scope import Scope
-from mergeops.core.clusters import matches
+from mergeops.core.clusters import Cluster, matches
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
 from mergeops.flows.fetching import anonymous_fetcher
@@ -68,7 +68,7 @@ def server_scope(
     return Scope(bound, reader_for, binding, preferred=preferred, plugins=plugins, shows_live_data=may_read), clusters
 
 
-def local_scope(context: str | None) -> tuple[Scope, Clusters]:
-    known = callers_cluster(context)
+def local_scope(context: str | None, configured: Mapping[str, Cluster] = {}) -> tuple[Scope, Clusters]:
+    known = callers_cluster(context, configured)
     clusters = Clusters(known)
     return Scope(known, clusters.reachable_reader, is_local=True), clusters

@@ -17,6 +17,7 @@ from mergeops.flows.answer import local_workspace
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.repo.snapshot import Snapshot
+from mergeops.tools.compact import DescribeOp, compact
 from mergeops.tools.mcp_connections import mcp_server
 from mergeops.tools.operators import built_in_operators
 from mergeops.tools.propose import Propose, propose_tool
@@ -33,7 +34,7 @@ INSTRUCTIONS = (
 
 class ProposeAsFile(Propose):
     """Check a change and preview its plan. You get an actions file, from which the person can make a plan branch.
-    Nothing changes until that is merged. Prefer the actions that edit git."""
+    Nothing changes until that is merged. Prefer the actions that edit git. `describe_op` gives an op's arguments."""
 
     def next_step(self) -> str:
         actions = [each.model_dump(mode="json", exclude_none=True) for each in self.actions]
@@ -51,7 +52,7 @@ class CheckoutTools:
         self._toolbox = self._opened()
 
     def definitions(self) -> list[dict[str, Any]]:
-        return self._toolbox.definitions()
+        return list(map(compact, self._toolbox.definitions()))
 
     async def call(self, name: str, arguments: object) -> ToolResult:
         try:
@@ -65,10 +66,11 @@ class CheckoutTools:
     def _opened(self) -> Toolbox:
         self._stale_at = time.monotonic() + FRESH_SECONDS
         workspace = local_workspace(self._services, self._directory, self._context)
-        workspace = replace(workspace, planning=Planning("", local_scope(self._context)[0]))
+        scope, _ = local_scope(self._context, self._services.settings.clusters)
+        workspace = replace(workspace, planning=Planning("", scope))
         propose = propose_tool((action for each in self._offers for action in each.actions), ProposeAsFile)
         tools = (tool for each in self._offers for tool in each.tools)
-        return Toolbox(workspace, [*REPOSITORY_TOOLS, *tools, skill_tool(self.skills), propose])
+        return Toolbox(workspace, [*REPOSITORY_TOOLS, *tools, skill_tool(self.skills), DescribeOp, propose])
 
 
 def serve_tools(services: Services, directory: Path | None, context: str | None, servers: Sequence[str]) -> None:

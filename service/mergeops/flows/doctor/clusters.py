@@ -184,6 +184,8 @@ def _check_system(name: str, endpoint: Endpoint, probe: Probe) -> Iterator[Diagn
         )
         return
     if lack:
-        yield warning(name, f"It answers, but has {lack}.", "Check its `tenant`, and how its data names a namespace.")
+        yield warning(
+            name, f"It answers, but has {lack}.", "Check its `tenant` and `labels`, and how its data names a namespace."
+        )
     else:
         yield ok(name, "It answers.")

@@ -70,7 +70,7 @@ class _Fields(BaseModel):
 class Loki:
     def __init__(self, endpoint: LokiEndpoint, namespaces: Namespaces, seconds: float = TIMEOUT_SECONDS) -> None:
         self.namespaces, self._label = namespaces, endpoint.namespace_label
-        self._api = HttpApi("Loki", endpoint, seconds)
+        self._api, self._cluster_labels = HttpApi("Loki", endpoint, seconds), endpoint.labels
         self.warnings: list[str] = []
 
     @classmethod
@@ -128,7 +128,7 @@ class Loki:
         return logql.selector(selector or f'{{{self._label}=~".+"}}')
 
     def _confined(self, query: str) -> str:
-        return logql.confine(query, self._label, self.namespaces)
+        return logql.confine(query, self._label, self.namespaces, self._cluster_labels)
 
     def _asking(self, query: str, window: Window) -> dict[str, str | float]:
         return {"query": self._confined(query), "start": _nanoseconds(window.start), "end": _nanoseconds(window.end)}

@@ -1,6 +1,6 @@
-"""Bounds a LogQL query, and confines each of its stream selectors to namespaces."""
+"""Bounds a LogQL query, and confines each of its stream selectors to namespaces and to one cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mergeops.core.errors import InputError
 from mergeops.core.query_tokens import Namespaces, QueryToken, one_of, quoted, require_in_scope, tokens
@@ -10,18 +10,20 @@ from mergeops.integrations.prometheus.promql import duration
 TEMPLATES = ("line_format", "label_format")
 
 
-def confine(query: str, label: str, namespaces: Namespaces) -> str:
+def confine(query: str, label: str, namespaces: Namespaces, labels: Mapping[str, str] = {}) -> str:
     """The text to send. Outside strings, a brace in LogQL can only be a stream selector's."""
     found = tokens(query, "LogQL")
     _require_bounded(found)
     if template := next((each.text for each in found if each.text.lower() in TEMPLATES), None):
         raise InputError(f"{template} is not allowed, since a secret that it has rewritten could not be redacted.")
     parts = list(map(str, found))
-    if namespaces is not None:
-        for at in (at for at, each in enumerate(found) if each.text == "{"):
-            matchers = _until(found[at + 1 :], "}")
+    for at in (at for at, each in enumerate(found) if each.text == "{"):
+        matchers = _until(found[at + 1 :], "}")
+        added = [f"{name}={quoted(value)}" for name, value in labels.items()]
+        if namespaces is not None:
             require_in_scope(matchers, label, namespaces)
-            parts[at] += f"{label}=~{quoted(one_of(namespaces))}{', ' if matchers else ''}"
+            added.append(f"{label}=~{quoted(one_of(namespaces))}")
+        parts[at] += ", ".join(added) + (", " if added and matchers else "")
     return "".join(parts).strip()
 
 

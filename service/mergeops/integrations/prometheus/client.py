@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from mergeops.core.clusters import Endpoint
 from mergeops.core.http_api import TIMEOUT_SECONDS, HttpApi, Parameters
+from mergeops.integrations.prometheus.promql import with_labels
 
 TOP_METRICS = 20
 OPERATORS_CONFIG = "prometheus.env.yaml"
@@ -118,6 +119,7 @@ class _Reply(_Answer, Generic[T]):
 class Prometheus:
     def __init__(self, endpoint: Endpoint, seconds: float = TIMEOUT_SECONDS) -> None:
         self._api, self._seconds = HttpApi("Prometheus", endpoint, seconds), seconds
+        self._endpoint = endpoint
         self.warnings: list[str] = []
         """That came with its answers so far, such as that a store was down and the data are partial."""
 
@@ -144,10 +146,17 @@ class Prometheus:
     def targets(self, pool: str | None = None) -> list[ScrapeTarget]:
         asked = {"state": "active"} | ({"scrapePool": pool} if pool else {})
         found = self._get("targets", asked, _Reply[_Targets]).active_targets
-        return [each for each in found if pool in (None, each.scrape_pool)]
+        return [
+            each for each in found if pool in (None, each.scrape_pool) and not self._endpoint.is_foreign(each.labels)
+        ]
 
     def rule_groups(self) -> list[RuleGroup]:
-        return self._get("rules", {}, _Reply[_Rules]).groups
+        groups = self._get("rules", {}, _Reply[_Rules]).groups
+        for group in groups:
+            group.rules = [each for each in group.rules if not self._endpoint.is_foreign(each.labels)]
+            for rule in group.rules:
+                rule.alerts = [each for each in rule.alerts if not self._endpoint.is_foreign(each.labels)]
+        return [each for each in groups if each.rules]
 
     def head_series(self) -> tuple[int, dict[str, int]]:
         """How many series it holds in memory: in all, and of the metrics that have the most."""
@@ -160,7 +169,9 @@ class Prometheus:
         return not flags.get("config.file", OPERATORS_CONFIG).endswith(OPERATORS_CONFIG)
 
     def _get(self, path: str, parameters: Parameters, shape: type[_Reply[T]]) -> T:
-        reply = self._api.get(f"/api/v1/{path}", parameters, TypeAdapter(shape))
+        queries = (key for key in ("query", "match[]") if key in parameters)
+        own = {key: with_labels(str(parameters[key]), self._endpoint.labels) for key in queries}
+        reply = self._api.get(f"/api/v1/{path}", {**parameters, **own}, TypeAdapter(shape))
         self.warnings += reply.warnings
         return reply.data
 
@@ -177,4 +188,8 @@ def _in_path(label: str) -> str:
 
 
 def probe(endpoint: Endpoint) -> str | None:
-    return None if Prometheus(endpoint).query('count(up{namespace!=""})') else "no target with a `namespace` label"
+    client = Prometheus(endpoint)
+    if not client.query('count(up{namespace!=""})'):
+        return "no target with a `namespace` label"
+    is_shared = len(client.query("count by (cluster) (kube_node_info)")) > 1
+    return "the nodes of several clusters, so it needs `labels`" if is_shared else None

@@ -1,7 +1,7 @@
 """Parses PromQL, bounds how far back it looks, confines it to namespaces, and compares two queries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
 import promql_parser as ast
@@ -10,7 +10,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.query_tokens import Namespaces as Namespaces
 from mergeops.core.query_tokens import one_of, quoted
 from mergeops.integrations.prometheus.promql_counters import metric_of
-from mergeops.integrations.prometheus.promql_text import Confinement, children, matchers_of, spell
+from mergeops.integrations.prometheus.promql_text import Confinement, children, matchers_of, spell, spell_label
 
 MAX_CHARS = 4000
 MAX_DEPTH = 100
@@ -73,6 +73,13 @@ def confine(expression: ast.Expr, namespaces: Namespaces) -> str:
         if outside := [each for each in namespaces_named(node) if each not in namespaces]:
             raise InputError(f"The namespace {outside[0] or '(none)'} is outside this repository's scope.")
     return spell(expression, Confinement(NAMESPACE, one_of(namespaces)))
+
+
+def with_labels(text: str, labels: Mapping[str, str]) -> str:
+    """The same query, in which every selector also asks for these labels."""
+    for name, value in labels.items():
+        text = spell(ast.parse(text), Confinement(spell_label(name), one_of([value])))
+    return text
 
 
 def namespaces_named(node: ast.Expr) -> list[str]:

@@ -135,7 +135,7 @@ class Match(NamedTuple):
 class Tempo:
     def __init__(self, endpoint: TempoEndpoint, namespaces: Namespaces, seconds: float = TIMEOUT_SECONDS) -> None:
         self.namespaces, self._attribute = namespaces, endpoint.namespace_attribute
-        self._api = HttpApi("Tempo", endpoint, seconds)
+        self._api, self._endpoint = HttpApi("Tempo", endpoint, seconds), endpoint
         self.warnings: list[str] = []
 
     @classmethod
@@ -213,10 +213,11 @@ class Tempo:
         )
 
     def _may_see(self, attributes: Mapping[str, str]) -> bool:
-        return self.namespaces is None or attributes.get(self._attribute) in self.namespaces
+        is_in_scope = self.namespaces is None or attributes.get(self._attribute) in self.namespaces
+        return is_in_scope and not self._endpoint.is_foreign(attributes)
 
     def _asking(self, query: str, window: Window) -> dict[str, str | float]:
-        confined = traceql.confine(query, self._attribute, self.namespaces)
+        confined = traceql.confine(query, self._attribute, self.namespaces, self._endpoint.labels)
         return {"q": confined, "start": int(window.start.timestamp()), "end": int(window.end.timestamp())}
 
     def _get(self, path: str, parameters: Parameters, shape: type[A]) -> A:

@@ -1,7 +1,7 @@
-"""Confines each span set of a TraceQL query to namespaces."""
+"""Confines each span set of a TraceQL query to namespaces and to one cluster."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mergeops.core.errors import InputError
 from mergeops.core.query_tokens import Namespaces, QueryToken, one_of, quoted, require_in_scope, tokens
@@ -11,14 +11,16 @@ SERVICE = "resource.service.name"
 OF_OTHER_SPANS = re.compile(r"(?<![.\w])(?:(?:trace:root|rootName|rootServiceName)\w*|parent\b.*|compare$)")
 
 
-def confine(query: str, attribute: str, namespaces: Namespaces) -> str:
+def confine(query: str, attribute: str, namespaces: Namespaces, labels: Mapping[str, str] = {}) -> str:
     """The text to send. Each `{ X }` becomes `{ in scope && (X) }`."""
     found = tokens(query, "TraceQL")
     parts = list(map(str, found))
+    conditions = [f" resource.{name} = {quoted(value)}" for name, value in labels.items()]
     if namespaces is not None:
         require_in_scope(found, f"resource.{attribute}", namespaces)
+        conditions.append(f" resource.{attribute} =~ {quoted(f'^(?:{one_of(namespaces)})$')}")
+    if in_scope := " &&".join(conditions):
         _require_confinable(found)
-        in_scope = f" resource.{attribute} =~ {quoted(f'^(?:{one_of(namespaces)})$')}"
         for at, each in enumerate(found):
             if each.text == "{":
                 parts[at] += in_scope + ("" if found[at + 1].text == "}" else " && (")
