@@ -62,6 +62,7 @@ def test_all_that_a_manifest_names_is_what_it_claims(integration):
     ]:
         assert not reference or issubclass(load(reference), interface)
     hooks = [integration.policy, integration.expectations, integration.readiness, integration.needs_dry_run]
+    hooks += integration.surveys.values()
     hooks += [integration.alert_webhook, *integration.coverage, *integration.values_file_rules]
     functions = [*integration.target_rules, *integration.probes.values(), *filter(None, [*hooks, integration.trial])]
     assert all(callable(load(each)) for each in functions)

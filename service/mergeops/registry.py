@@ -76,6 +76,8 @@ class Integration:
 
     tools: Sequence[str] = ()
     """`Tool` classes. Together with its actions, they are the built-in MCP server of the same name."""
+    surveys: Mapping[str, str] = field(default_factory=dict)
+    """For the `cluster_health` tool: a `Surveyor` for each sort of thing that it deploys, by its plural."""
     actions: Mapping[str, str] = field(default_factory=dict)
     """`Action` classes, by `op`."""
     general_actions: Sequence[str] = ()

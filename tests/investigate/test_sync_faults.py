@@ -7,7 +7,8 @@ import pytest
 
 from mergeops.core.errors import UnreachableError
 from mergeops.integrations.argocd.client import Application
-from mergeops.investigate.delivery import read_argo_cd, sync_fault
+from mergeops.integrations.argocd.sync_faults import sync_fault
+from mergeops.investigate.delivery import read_argo_cd
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import StepRunner
 from mergeops.secrets.redactor import Redactor

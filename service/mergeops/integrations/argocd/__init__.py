@@ -35,6 +35,7 @@ INTEGRATION = Integration(
         "tools.status:GetHistory",
         "tools.listing:ListProjects",
     ],
+    surveys={"Argo CD applications": "tools.survey:applications"},
     actions={
         "argocd.sync": "actions.sync:Sync",
         "argocd.rollback": "actions.rollback:Rollback",

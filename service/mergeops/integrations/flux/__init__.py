@@ -36,6 +36,7 @@ INTEGRATION = Integration(
         "tools.inventory:GetInventory",
         "tools.history:GetHistory",
     ],
+    surveys={"Flux Kustomizations and HelmReleases": "tools.survey:deployers"},
     actions={
         "flux.reconcile": "actions.reconcile:Reconcile",
         "flux.suspend": "actions.suspension:Suspend",

@@ -28,6 +28,7 @@ INTEGRATION = Integration(
         "tools.release_contents:GetReleaseValues",
         "tools.release_contents:GetReleaseManifest",
     ],
+    surveys={"Helm releases": "tools.releases:survey"},
     actions={
         "helm.install": "actions.chart:Install",
         "helm.upgrade": "actions.chart:Upgrade",

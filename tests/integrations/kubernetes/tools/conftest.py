@@ -21,8 +21,10 @@ def api():
 def tools_for(api, workspace_of, tmp_path):
     """Gives a function that calls a tool. Each of the clusters is `api`."""
 
-    def connect(files=None, clusters=("prod",), preferred=None, namespaces=("shop",)):
-        binding = Binding(clusters=["*"], namespaces=namespaces, read_only_cluster_kinds=["Node"])
+    def connect(files=None, clusters=("prod",), preferred=None, namespaces=("shop",), projects=()):
+        binding = Binding(
+            clusters=["*"], namespaces=namespaces, argocd_projects=projects, read_only_cluster_kinds=["Node"]
+        )
         live = Live(dict.fromkeys(clusters, api.cluster(tmp_path)), binding, preferred)
         workspace = workspace_of(files or {"README.md": "Infrastructure"})
         toolbox = Toolbox(

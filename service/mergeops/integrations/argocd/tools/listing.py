@@ -7,6 +7,7 @@ from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
 from mergeops.integrations.argocd.client import API_VERSION, Application, abbreviated
+from mergeops.integrations.argocd.sync_faults import sync_failure
 from mergeops.integrations.argocd.tools.status import place, without_user_info
 from mergeops.kube.objects import Object
 
@@ -21,7 +22,7 @@ class ListApplications(ClusterTool):
     out_of_sync: bool = False
     """Only those that are not Synced."""
     unhealthy: bool = False
-    """Only those that are not Healthy."""
+    """Only those that are not Healthy, or whose sync failed."""
     project: str | None = None
     name_contains: str = ""
     app_namespace: str | None = None
@@ -34,7 +35,7 @@ class ListApplications(ClusterTool):
         for app in every:
             states[f"{app.sync_status} and {app.health}"] += 1
             if self._matches(app):
-                rows.append((app.health == "Healthy", app.is_synced, _row(app)))
+                rows.append((_is_well(app), app.is_synced, _row(app)))
         summary = "".join(f"; {count} {state}" for state, count in states.most_common())
         header = ("NAME", "PROJECT", "SYNC", "HEALTH", "DESTINATION", "DEPLOYED", "POLICY", "NOTE")
         lines = [
@@ -46,7 +47,7 @@ class ListApplications(ClusterTool):
     def _matches(self, app: Application) -> bool:
         return (
             not (self.out_of_sync and app.is_synced)
-            and not (self.unhealthy and app.health == "Healthy")
+            and not (self.unhealthy and _is_well(app))
             and self.project in (None, app.project)
             and self.name_contains.lower() in app.name
         )
@@ -74,6 +75,10 @@ class ListProjects(ClusterTool):
             }
             listed = "; ".join(f"{what}: {', '.join(each) or NOTHING}" for what, each in bounds.items())
             output.say(f"A plan of this repository may use these {listed}.")
+
+
+def _is_well(app: Application) -> bool:
+    return app.health == "Healthy" and not sync_failure(app)
 
 
 def _row(app: Application) -> tuple[str, ...]:

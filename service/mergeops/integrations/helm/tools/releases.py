@@ -9,6 +9,7 @@ from pydantic import StringConstraints
 from mergeops.apps.render.rendered import as_resources, output_documents
 from mergeops.contracts.fields import Namespace
 from mergeops.contracts.output import MAX_ROWS, Output, table
+from mergeops.contracts.survey import Survey
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.caching import cached_property
@@ -18,6 +19,7 @@ from mergeops.integrations.helm.client import RELEASE_NAME, Contents, DamagedRel
 from mergeops.integrations.helm.release_secrets import Mask, Rendering
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
+from mergeops.kube.live import Live
 from mergeops.secrets.redactor import Redactor
 
 NO_RELEASE_HINT = "Argo CD only renders a chart, so its apps have no release."
@@ -69,6 +71,13 @@ class ListReleases(ClusterTool):
         source = f"{reader.name}: Helm releases{named} in {self.namespace or 'all namespaces in scope'}"
         notes = [found.caveat] if found.caveat else [] if wanted else [NO_RELEASE_HINT]
         output.evidence("object", source, "\n".join([text, *notes]))
+
+
+def survey(_live: Live, reader: Reader, namespace: str | None, _redactor: Redactor) -> Survey:
+    found = _find_releases(reader, namespace)
+    troubled = (each for each in found.latest if each.status not in ("deployed", "uninstalled"))
+    problems = [f"{each.name} in {each.namespace}: revision {each.revision} is {each.status}." for each in troubled]
+    return Survey(len(found.latest), problems, found.caveat)
 
 
 def _find_releases(reader: Reader, namespace: str | None, name: str | None = None) -> Releases:

@@ -1,25 +1,30 @@
 """The clusters that a repository may read, and the health of one."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-from mergeops.contracts.output import Output, table
+from mergeops.contracts.output import Output, table, whole_words
+from mergeops.contracts.survey import Surveyor
 from mergeops.contracts.tool import ClusterTool, Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.clusters import Binding
 from mergeops.core.errors import MergeopsError, UnreachableError
 from mergeops.integrations.kubernetes.tools.events import WARNINGS, event_digest, is_within
-from mergeops.integrations.kubernetes.tools.listing import ObjectSurvey, rows_of
+from mergeops.integrations.kubernetes.tools.listing import ObjectSurvey, judge_of, rows_of
 from mergeops.integrations.kubernetes.tools.objects import RECENT, noting_refusal, place
 from mergeops.kube.cluster import Reader
+from mergeops.kube.discovery import UnknownKindError
+from mergeops.registry import integrations
 
-KINDS = "Node Deployment StatefulSet DaemonSet Pod Job PersistentVolumeClaim HorizontalPodAutoscaler".split()  # noqa: SIM905
+KINDS = "Node Deployment StatefulSet DaemonSet Pod Job Service PersistentVolumeClaim HorizontalPodAutoscaler".split()  # noqa: SIM905
 MAX_PER_KIND = 10
 MAX_WARNINGS = 10
+MAX_FAILURE_CHARS = 400
 
 
 class ClusterHealth(ClusterTool):
-    """What is wrong in a cluster, in one call: nodes, workloads, pods, jobs, volumes, autoscalers and the last
-    hour's warnings. Start here when the request names no object."""
+    """What is wrong in a cluster, in one call: nodes, workloads, pods, jobs, services, volumes, autoscalers,
+    syncs, releases and the last hour's warnings. Start here when the request names no object."""
 
     name = "cluster_health"
     narrow_hint = "Give a `namespace`."
@@ -33,17 +38,30 @@ class ClusterHealth(ClusterTool):
         counts, details, unread = [f"Kubernetes {reader.version()}"], [], list[str]()
         for kind in map(reader.kind, KINDS):
             with noting_refusal(unread, kind.plural):
-                survey = ObjectSurvey(reader.list(kind, self.namespace), MAX_PER_KIND, only_problems=True)
+                judge = judge_of(kind, reader, self.namespace, unread)
+                survey = ObjectSurvey(reader.list(kind, self.namespace), MAX_PER_KIND, only_problems=True, judge=judge)
                 counts.append(f"{kind.plural}: {survey.summary if survey.total else 'none'}")
                 if survey.kept:
-                    rows = rows_of(survey.kept, redactor, placed=not self.namespace)
+                    rows = rows_of(survey.kept, redactor, placed=not self.namespace, judge=judge)
                     details.append(f"\n{kind.plural} with a problem:\n{rows}")
+        for plural, surveyor in _surveyors():
+            # A system that is not installed has nothing to report.
+            with noting_refusal(unread, plural), suppress(UnknownKindError):
+                total, problems, caveat = surveyor(workspace.live, reader, self.namespace, redactor)
+                counts += [f"{plural}: {total:,} in all, {len(problems):,} with a problem."] if total else []
+                unread += [f"Not read: {plural}. {caveat}"] if caveat else []
+                lines = [whole_words(each, MAX_FAILURE_CHARS) for each in problems[:MAX_PER_KIND]]
+                details += [f"\n{plural} with a problem:", *lines] if lines else []
         with noting_refusal(unread, "events"):
             recent = (each for each in reader.list("Event", self.namespace, fields=WARNINGS) if is_within(each, RECENT))
             rows = event_digest(recent, reader, redactor, MAX_WARNINGS, placed=not self.namespace)
             details.append(f"\nWarnings of the last hour:\n{rows}")
         source = f"{reader.name}: health of {place(reader, self.namespace)}"
         output.evidence("object", source, "\n".join([*counts, *unread, *details]))
+
+
+def _surveyors() -> list[tuple[str, Surveyor]]:
+    return [(plural, each.load(name)) for each in integrations() for plural, name in each.surveys.items()]
 
 
 class ListClusters(Tool):

@@ -1,7 +1,7 @@
 """Lists objects of any kind. However many there are, only a screenful is kept."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pydantic import Field
 
@@ -10,24 +10,43 @@ from mergeops.contracts.output import MAX_ROWS, Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.integrations.kubernetes.tools.columns import ANY_KIND, COLUMNS, cell
-from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, parse_path, pick, place
+from mergeops.integrations.kubernetes.tools.dead_services import ServiceJudge
+from mergeops.integrations.kubernetes.tools.objects import age, built_in_name, noting_refusal, parse_path, pick, place
 from mergeops.integrations.kubernetes.tools.problems import pod_status, problem_of
+from mergeops.kube.cluster import Reader
+from mergeops.kube.kinds import Kind
 from mergeops.kube.objects import Object, name_of, namespace_of
 from mergeops.secrets.redactor import Redactor
 
 MAX_COLUMNS = 6
 
+Judge = Callable[[Object], str | None]
+
+
+def judge_of(kind: Kind, reader: Reader, namespace: str | None, unread: list[str]) -> Judge:
+    if (kind.api_version, kind.name) == ("v1", "Service"):
+        with noting_refusal(unread, "the endpoints of services"):
+            return ServiceJudge(reader, namespace)
+    return problem_of
+
 
 class ObjectSurvey:
     """Counts all the objects, and keeps the first few: those with a problem before the rest."""
 
-    def __init__(self, objects: Iterable[Object], limit: int = MAX_ROWS, *, only_problems: bool = False) -> None:
+    def __init__(
+        self,
+        objects: Iterable[Object],
+        limit: int = MAX_ROWS,
+        *,
+        only_problems: bool = False,
+        judge: Judge = problem_of,
+    ) -> None:
         self.total = self.troubled = 0
         self._statuses = Counter[str]()
         troubled: list[Object] = []
         well: list[Object] = []
         for each in objects:
-            has_problem = bool(problem_of(each))
+            has_problem = bool(judge(each))
             self.total += 1
             self.troubled += has_problem
             if built_in_name(each) == "Pod":
@@ -44,7 +63,14 @@ class ObjectSurvey:
         return f"{self.total:,} in all{f' ({statuses})' if statuses else ''}, {self.troubled:,} with a problem.{cut}"
 
 
-def rows_of(objects: Sequence[Object], redactor: Redactor, paths: Sequence[str] = (), *, placed: bool = True) -> str:
+def rows_of(
+    objects: Sequence[Object],
+    redactor: Redactor,
+    paths: Sequence[str] = (),
+    *,
+    placed: bool = True,
+    judge: Judge = problem_of,
+) -> str:
     """With `paths`, those fields stand in for the kind's own columns."""
     wanted, rows = {path: parse_path(path) for path in paths}, []
     for each in objects:
@@ -55,7 +81,7 @@ def rows_of(objects: Sequence[Object], redactor: Redactor, paths: Sequence[str] 
             own = {title: cell(column(each)) for title, column in COLUMNS.get(built_in_name(each), ANY_KIND).items()}
             own["AGE"] = age(each["metadata"].get("creationTimestamp"))
         where = namespace_of(each) if placed else None
-        problem = (said := problem_of(each)) and guarding(redactor, each).text(said)
+        problem = (said := judge(each)) and guarding(redactor, each).text(said)
         rows.append({"NAMESPACE": where, "NAME": name_of(each), **own, "PROBLEM": problem})
     titles = [title for title in next(iter(rows), {}) if any(row[title] for row in rows)]
     return table(titles, ([row[title] for title in titles] for row in rows))
@@ -85,9 +111,11 @@ class ListResources(ClusterTool):
         kind = reader.kind(self.kind)
         listed = reader.list(kind, self.namespace, labels=self.labels, fields=self.fields)
         named = (each for each in listed if self.name_contains.lower() in name_of(each).lower())
-        survey = ObjectSurvey(named, only_problems=self.only_problems)
-        rows = rows_of(survey.kept, workspace.main.redactor, self.columns, placed=not self.namespace)
+        unread: list[str] = []
+        judge = judge_of(kind, reader, self.namespace, unread)
+        survey = ObjectSurvey(named, only_problems=self.only_problems, judge=judge)
+        rows = rows_of(survey.kept, workspace.main.redactor, self.columns, placed=not self.namespace, judge=judge)
         where = f" in {place(reader, self.namespace)}" if kind.namespaced else ""
         filters = ", ".join(filter(None, (self.labels, self.fields, self.name_contains and f"*{self.name_contains}*")))
         source = f"{reader.name}: {kind.plural}{where}" + (f" ({filters})" if filters else "")
-        output.evidence("object", source, f"{survey.summary}\n{rows if survey.kept else ''}")
+        output.evidence("object", source, "\n".join([survey.summary, *unread, rows if survey.kept else ""]))
