@@ -1,6 +1,8 @@
 import pytest
 
 from mergeops.contracts.results import CheckResult
+from mergeops.core.settings import Settings
+from mergeops.flows.planning import server_scope
 from tests.fakes.anthropic import call, say
 from tests.samples import example
 
@@ -95,6 +97,15 @@ class TestApply:
         assert old in (checkout.path / path).read_text()
         checkout.commit({path: (checkout.path / path).read_text().replace(old, new)})
         assert self.verdict(cli, plan)[:2] == (1, "refused")
+
+    def test_a_plan_from_a_server_with_no_clusters_is_accepted(self, cli, checkout, monkeypatch):
+        with monkeypatch.context() as patch:
+            no_clusters = server_scope(Settings(), "acme/infra", is_private=True)
+            patch.setattr("mergeops.flows.plan_locally.local_scope", lambda *_: no_clusters)
+            plan = cli("plan", SCALE, "--json").json
+        assert not plan["delivery"]
+        checkout.git("merge", plan["branch"])
+        assert "on the default branch as planned" in self.verdict(cli, plan)[2]
 
     def test_a_second_failure_names_the_same_revert(self, cli, checkout, plan, monkeypatch):
         failed = CheckResult(name="Sync", status="failed", detail="No.")

@@ -165,6 +165,10 @@ class LiveAction(Action):
         pins = {name: each.default for name, each in fields if SkipJsonSchema in map(type, each.metadata)}
         return self.model_copy(update=pins)
 
+    def completed(self, catalog: Catalog, reader: Reader | None) -> Self:
+        """For one that also edits git: settles what the request left open, before the edits are made."""
+        return self
+
     def confined(self, namespaces: Sequence[str]) -> Self:
         """For one that names no namespace of its own accord: kept to those that the repository may change."""
         return self

@@ -86,6 +86,7 @@ def build_plan(
 ) -> DraftPlan:
     base = catalog.tree.snapshot
     refuse_secrets(actions, base.redactor)
+    actions = [_completed(each, catalog, scope) for each in actions]
     files, warnings, new_keys = _edits(actions, catalog)
     if not files and not any(isinstance(each, LiveAction) for each in actions):
         raise NothingToChangeError("Nothing would change: it is already as you ask.")
@@ -161,6 +162,15 @@ def _edits(actions: Sequence[Action], catalog: Catalog) -> FileEdits:
     result = catalog.tree.edited(files)
     changed = {path: each for path, each in files.items() if result.files.get(path) != catalog.tree.files.get(path)}
     return FileEdits(changed, warnings, new_keys)
+
+
+def _completed(action: Action, catalog: Catalog, scope: Scope) -> Action:
+    if not (isinstance(action, LiveAction) and isinstance(action, GitAction)):
+        return action
+    try:
+        return action.completed(catalog, scope.reader_for(action.cluster or scope.only_cluster or scope.preferred))
+    except OutOfScopeError:
+        return action  # Preparing it meets the same, and denies the plan.
 
 
 def _prepared(action: Action, catalog: Catalog, scope: Scope) -> tuple[Action, str | None]:

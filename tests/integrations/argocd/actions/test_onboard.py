@@ -165,3 +165,11 @@ def test_a_plan_keeps_no_secret_of_the_live_application_that_it_updates(api, pla
     update = {"op": "kubernetes.update", "kind": "Application", "name": "web", "namespace": "argocd", "patch": patch}
     plan = planned(WEB, update, namespaces=["shop", "argocd"]).plan.model_dump_json()
     assert "size: 1" in plan and secret not in plan and secret[::-1] not in plan
+
+
+@pytest.mark.parametrize(("in_git", "is_live"), [(True, True), (False, True), (False, False)])
+def test_a_named_project_is_joined_if_it_exists(api, planned, in_git, is_live):
+    api.add(*[project()] * is_live)
+    files = WEB | ({"argocd/shop.yaml": dump(project())} if in_git else {})
+    draft = planned(files, ONBOARD | {"project": "shop"})
+    assert ("argocd/shop-project.yaml" in written(draft)) == draft.plan.actions[0].create_project == (not is_live)

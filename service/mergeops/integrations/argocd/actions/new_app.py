@@ -57,9 +57,9 @@ class NewApp(Action):
     auto_sync: bool = False
     """With self-heal, and without pruning."""
     project: Name | None = None
-    """By default, named as the app."""
+    """An existing one to join, or a new one. By default a new one, named as the app."""
     create_project: bool = True
-    """False joins an existing `project`."""
+    """False insists that `project` exists."""
     cluster_kinds: list[GroupAndKind] = Field([], max_length=20)
     """The cluster-wide kinds that a new project allows, such as `rbac.authorization.k8s.io/ClusterRole`."""
     register_repository: bool = True

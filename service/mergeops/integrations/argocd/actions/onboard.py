@@ -56,6 +56,14 @@ class Onboard(NewApp, GitAction, LiveAction):
             return []
         return [("high", f"Argo CD will send what {self.credentials.key} holds to {self.repository}.")]
 
+    def completed(self, catalog: Catalog, reader: Reader | None) -> Self:
+        """A project that is named and exists is joined. One that merely has the app's name may be someone else's."""
+        if not self.project or "create_project" in self.model_fields_set or self.cluster_kinds:
+            return self
+        known = {"default", *(each.name for each in files.written(catalog, "AppProject"))}
+        exists = self.project in known or (reader and reader.get(project_ref(self.project, self.argocd_namespace)))
+        return self.model_copy(update={"create_project": False}) if exists else self
+
     def edit(self, catalog: Catalog) -> Edited:
         app = self.application()
         refuse_inline_secrets(as_resources([app.body], None))
