@@ -39,6 +39,7 @@ nav:
           - operations.md
       - Everyday use:
           - questions.md
+          - exact-answers.md
           - apps.md
           - reviews.md
           - deploy-checks.md

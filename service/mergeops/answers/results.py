@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
-from mergeops.review.result import Change
+from mergeops.review.result import Change, ChangedField
 
 
 class Unread(BaseModel):
@@ -55,7 +55,8 @@ class Value(Located):
     note: str | None = None
     """What a reader must know beside the value, such as that an autoscaler overrides it."""
     live: Any = None
-    """The cluster's value, if it was read."""
+    live_cluster: str | None = None
+    """The cluster that was read. If it is set and `live` is not, that cluster lacks the field or the object."""
 
 
 class Values(Result):
@@ -75,17 +76,31 @@ class Version(BaseModel):
     """The side with the older version. None if the two cannot be ordered."""
 
 
+class DifferentField(ChangedField):
+    """`before` is the first side's value, and `after` and `source` are the second side's."""
+
+    before_source: str | None = None
+
+
+class Difference(Change):
+    """`added` is only in the second side, and `removed` only in the first."""
+
+    fields: list[DifferentField] = Field(default_factory=list)  # type: ignore[assignment]
+    between: str
+    """The two targets' places, for a side that has several clusters."""
+
+
 class Differences(Result):
     first: str = ""
     second: str = ""
-    changes: list[Change] = []
+    changes: list[Difference] = []
     """From the first side to the second, as in a review."""
     versions: list[Version] = []
     only_in_first: list[str] = []
     only_in_second: list[str] = []
     """Apps that the other side lacks."""
-    folded: int = 0
-    """How many fields differ only by the name of the environment, the cluster or the namespace."""
+    folded: list[Difference] = []
+    """What differs only by the name of the environment, the cluster or the namespace."""
 
 
 class ValueChange(BaseModel):
@@ -104,6 +119,8 @@ class ChangingCommit(BaseModel):
     date: datetime
     subject: str
     pull: int | None = None
+    merge: str | None = None
+    """The merge commit that brought it onto the branch. `date` is then the merge's."""
     changes: list[ValueChange] = []
 
 
@@ -115,7 +132,6 @@ class Commits(Result):
 
 
 class Use(Located):
-    relation: Literal["uses", "defines"] = "uses"
     owners: list[str] = []
     """Of its file, by CODEOWNERS."""
 

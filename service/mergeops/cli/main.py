@@ -10,7 +10,21 @@ from typing import Annotated
 
 import typer
 
-from mergeops.cli import action, apps, ask, audit, doctor, evaluate, investigate, plan, review, serve, setup, tools
+from mergeops.cli import (
+    action,
+    apps,
+    ask,
+    audit,
+    doctor,
+    evaluate,
+    exact,
+    investigate,
+    plan,
+    review,
+    serve,
+    setup,
+    tools,
+)
 from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, load_settings, redactor_for, say, warn
 from mergeops.core.errors import InputError, MergeopsError
 
@@ -21,6 +35,10 @@ app = typer.Typer(
 )
 COMMANDS: dict[str, Callable[..., None]] = {
     "ask": ask.ask,
+    "get": exact.get,
+    "compare": exact.compare,
+    "history": exact.history,
+    "uses": exact.uses,
     "review": review.review,
     "apps": apps.apps,
     "plan": plan.plan,

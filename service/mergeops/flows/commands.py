@@ -11,6 +11,7 @@ from functools import partial
 
 import anyio
 
+from mergeops.answers.queries import Compare, Get, History, Query, Uses
 from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
@@ -29,6 +30,9 @@ from mergeops.report.comments import render
 from mergeops.store.conversations import Question
 
 NOTICEABLE_WAIT_SECONDS = 20
+# Up to four words, or a path.
+FIELD = r"(?: +`?(?P<field>(?!(?:in|on) )[^\s`?]+(?: +(?!(?:in|on) )[^\s`?]+){0,3}?)`?)?"
+FIRST, SECOND = (NAME.replace("name", each) for each in ("first", "second"))
 SWITCH = re.compile(
     r"(?:please +)?(?:switch(?: over)? to|use) +(?:the +)?"
     r"(?:cluster +`?(?P<after>\w[\w./:@-]*?)`?|`?(?P<before>\w[\w./:@-]*)`? +cluster)"
@@ -94,6 +98,18 @@ def _apps(request: CommentRequest, words: Words) -> None:
     request.thread.reply(body)
 
 
+def _exact(request: CommentRequest, query: Query) -> None:
+    from mergeops.answers.run import run_query
+    from mergeops.report.exact import exact_comment
+
+    sources = request.thread.sources
+    result = run_query(query, request.catalog, sources.live(request.cluster))
+    if result.status == "ambiguous" and request.services.settings.anthropic_api_key:
+        _answer(request)  # "get me the on-call's name" fits the grammar too.
+    else:
+        request.thread.reply(exact_comment(result, sources.urls[""]))
+
+
 def _investigate(request: CommentRequest, words: Words, *, only_timeline: bool = False) -> None:
     # It brings in the analysers, which most requests do not need.
     from mergeops.flows.investigate import investigate_on_request
@@ -136,6 +152,30 @@ COMMANDS = {
         "each target, why it is that app in that environment, and which files feed it",
         _sentence(rf"(?:list +)?apps(?: +(?!(?:in|on) ){NAME})?{PLACE}"),
         _apps,
+    ),
+    "get": CommentCommand(
+        "get NAME [FIELD] [in ENV]",
+        "the effective value in each environment, and the line that sets it",
+        _sentence(rf"get +{NAME}{FIELD}{PLACE}"),
+        lambda request, words: _exact(request, Get(words["name"], words.get("field"), words.get("place"))),
+    ),
+    "compare": CommentCommand(
+        "compare [NAME] ENV ENV",
+        "how an app differs between two environments, or which apps are behind",
+        _sentence(rf"compare(?: +{NAME}(?: +(?:in|between))?)?? +{FIRST}(?: +(?:and|with|to|vs\.?))? +{SECOND}"),
+        lambda request, words: _exact(request, Compare(words.get("name"), words["first"], words["second"])),
+    ),
+    "history": CommentCommand(
+        "history NAME [FIELD] [in ENV]",
+        "the commits that changed it: who, when, and from what to what",
+        _sentence(rf"history(?: +(?:of|for))? +{NAME}{FIELD}{PLACE}"),
+        lambda request, words: _exact(request, History(words["name"], words.get("field"), words.get("place"))),
+    ),
+    "uses": CommentCommand(
+        "uses THING [in ENV]",
+        "what refers to a Secret, ConfigMap, Service, image, host, module or variable",
+        _sentence(rf"uses(?: +of)?(?= ){FIELD}{PLACE}"),
+        lambda request, words: _exact(request, Uses(words.get("field", ""), words.get("place"))),
     ),
     "investigate": CommentCommand(
         "investigate NAME [in ENV]",

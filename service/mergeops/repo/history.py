@@ -46,6 +46,31 @@ def touching(snapshot: Snapshot, paths: list[str], *, limit: int) -> list[Commit
     return _log(snapshot, [f"--max-count={limit}", "--first-parent", snapshot.commit], *paths)
 
 
+def since(snapshot: Snapshot, floor: str | None, paths: list[str], *, limit: int, pattern: str = "") -> list[Commit]:
+    """What landed after `floor` and touched some paths. With a pattern, only what added or removed a line that has it.
+
+    The pattern is matched against raw files, so its hits must not be shown as they are.
+    """
+    selection = [f"--max-count={limit}", "--first-parent", snapshot.commit, *([f"^{floor}"] if floor else [])]
+    return _log(snapshot, [*selection, *(["--regexp-ignore-case", f"-G{pattern}"] if pattern else [])], *paths)
+
+
+def merged_by(snapshot: Snapshot, merge: Commit, paths: list[str]) -> Commit | None:
+    """The last commit to touch some paths on the branch that a merge brought in. None if it is no merge."""
+    selection = ["--max-count=1", "--no-merges", merge.sha, f"^{merge.parent}"]
+    found = _log(snapshot, selection, *paths) if merge.parent else []
+    return next((each for each in found if each.sha != merge.sha), None)
+
+
+def lineage(snapshot: Snapshot, *, limit: int) -> list[str]:
+    """The commits of the branch itself, newest first. Their dates need not be in that order."""
+    return git(snapshot.directory, "rev-list", "--first-parent", f"--max-count={limit}", snapshot.commit).split()
+
+
+def is_shallow(snapshot: Snapshot) -> bool:
+    return git(snapshot.directory, "rev-parse", "--is-shallow-repository") == "true"
+
+
 def authored(snapshot: Snapshot, path: str, *, limit: int) -> list[Commit]:
     """The commits as people wrote them, without the merges."""
     return _log(snapshot, [f"--max-count={limit}", "--no-merges", snapshot.commit], path)

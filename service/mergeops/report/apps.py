@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mergeops.apps.catalog.listing import AppList, ListedTarget
+from mergeops.core.wording import counted
 from mergeops.report.comments import render
 from mergeops.report.split import fit_comment
-from mergeops.report.wording import counted
 
 MAX_DETAILED_TARGETS = 30
 MAX_FILE_LINES = 4

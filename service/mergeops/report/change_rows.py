@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from mergeops.apps.documents import plain_scalar
 from mergeops.apps.text_diff import clipped
 from mergeops.core.text import REDACTED
-from mergeops.report.wording import listed
+from mergeops.core.wording import listed
 from mergeops.review.result import Change, ChangedField
 
 MAX_NAMED = 3

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mergeops.apps.targets import target_label
 from mergeops.apps.text_diff import line_diff
+from mergeops.core.wording import counted, listed
 from mergeops.report.change_rows import ChangeRow, merged, rows_of
-from mergeops.report.wording import counted, listed
 from mergeops.review.result import Change
 
 MAX_ROWS = 40

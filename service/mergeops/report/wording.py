@@ -1,22 +1,12 @@
-"""Counts, lists of names, and a review in one line, for comments and the terminal alike."""
+"""A review in one line, for comments and the terminal alike."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from mergeops.core.severity import SEVERITIES
+from mergeops.core.wording import counted, listed
 from mergeops.review.result import Review, Supplied
 
 SUPPLIED = "Supplied, and not made by mergeops"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(names: Iterable[str], at_most: int = 8) -> str:
-    """Each name once, and how many more there are if they are too many to read."""
-    every = list(dict.fromkeys(names))
-    return ", ".join(every[:at_most]) + (f" and {len(every) - at_most} more" if every[at_most:] else "")
 
 
 def headline(review: Review) -> str:

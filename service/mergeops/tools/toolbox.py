@@ -14,7 +14,7 @@ from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.store.conversations import Handoff
 from mergeops.tools.changes import BlameTool, DiffTool, LogTool, OwnersTool, RecentChanges
-from mergeops.tools.effective import Apps, CompareEnvironments, EffectiveValue
+from mergeops.tools.effective import Apps, CompareEnvironments, EffectiveValue, FindUses, ValueHistory
 from mergeops.tools.files import GrepTool, ListTool, ReadTool, SearchTool
 
 TIMEOUT_SECONDS = 60
@@ -47,6 +47,8 @@ REPOSITORY_TOOLS: Sequence[type[Tool]] = (
     Apps,
     EffectiveValue,
     CompareEnvironments,
+    ValueHistory,
+    FindUses,
     LoadPlaybook,
 )
 

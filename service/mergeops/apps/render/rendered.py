@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -74,6 +74,9 @@ class Rendered:
     """The other repositories, revisions and files that went into it."""
     secrets: set[str] = field(default_factory=set, repr=False)
     """Those in fetched values files. A template may move one to where nothing else gives it away."""
+    settings: list[Callable[[], list[Resource]]] = field(default_factory=list, repr=False, compare=False)
+    """What went into it, such as a chart's version and values, or Terraform's variables. Only questions need these,
+    so each is worked out when it is called."""
     has_downloaded_chart: bool = False
     lacks_content: bool = False
     """The clone lacks the content of one of its files, so an error says nothing about the repository."""
@@ -106,6 +109,7 @@ class Rendered:
         self.forgotten |= other.forgotten
         self.fetched |= other.fetched
         self.secrets |= other.secrets
+        self.settings += other.settings
         self.has_downloaded_chart |= other.has_downloaded_chart
 
 

@@ -9,6 +9,7 @@ from mergeops.contracts.probe import Probe
 from mergeops.core.clusters import Binding, Cluster, Endpoint, matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import (
     Diagnostic,
     DiagnosticResult,
@@ -23,7 +24,6 @@ from mergeops.kube.access_reviews import Right, may
 from mergeops.kube.api import ApiError, Connection
 from mergeops.kube.cluster import Reader
 from mergeops.registry import integrations
-from mergeops.report.wording import listed
 
 READ = Right("list", "pods")
 WRITE = Right("patch", "deployments", "apps")

@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import DiagnosticResult, failed, ok, unknown, warning
 from mergeops.github.api import PAGE_SIZE, GitHubError
 from mergeops.github.app import GitHubApp
 from mergeops.github.manifest import Difference, compare_events, compare_permissions
 from mergeops.github.profile import WEBHOOK_PATH, Installation, Webhook, attempts, installations, profile, webhook
-from mergeops.report.wording import listed
 
 API_URL_FIX = "Correct MERGEOPS_GITHUB_API_URL. Enterprise Server's is https://HOST/api/v3."
 AGAIN = "comment `/mergeops help` on an issue, and run doctor again"

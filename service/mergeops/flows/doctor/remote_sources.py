@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from mergeops.core.clusters import matches
 from mergeops.core.remote_settings import HostCredential
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import DiagnosticResult, failed, ok, warning
 from mergeops.remote.sources import RemoteSource
-from mergeops.report.wording import listed
 
 NAME = "remote sources"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from mergeops.core.clusters import matches
 from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, contained, failed, ok, unknown, warning
 from mergeops.github.app import GitHubApp
 from mergeops.github.checks import PLAN_CHECK
@@ -19,7 +20,6 @@ from mergeops.repo.commands import git
 from mergeops.repo.config import CONFIG_PATHS, ConfigError, RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
-from mergeops.report.wording import listed
 from mergeops.secrets.redactor import Redactor
 
 

@@ -17,9 +17,9 @@ from mergeops.core.errors import InputError
 from mergeops.core.pin import DEVELOPMENT, UNPINNED, USE_A_RELEASE, check_pin
 from mergeops.core.settings import Settings
 from mergeops.core.tokens import read_token
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import DiagnosticResult, failed, ok, warning
 from mergeops.flows.setup.folder import SETTINGS_FILE, default_folder
-from mergeops.report.wording import listed
 from mergeops.store.database import database_url, stored_revision
 from mergeops.store.schema import REVISION
 from mergeops.tools.extensions import InstalledExtensions

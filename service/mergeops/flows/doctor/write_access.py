@@ -5,6 +5,7 @@ from functools import partial
 
 from mergeops.core.clusters import Identity
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.doctor.clusters import BoundNamespaces, namespaces_of
 from mergeops.flows.doctor.diagnostics import (
     Diagnostic,
@@ -19,7 +20,6 @@ from mergeops.flows.doctor.diagnostics import (
 from mergeops.kube.access_reviews import Right, may, rules_in
 from mergeops.kube.api import Connection
 from mergeops.kube.cluster import Reader
-from mergeops.report.wording import listed
 
 MAX_UNBOUND_NAMESPACES = 200
 RBAC = "rbac.authorization.k8s.io"

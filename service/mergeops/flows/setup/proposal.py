@@ -22,11 +22,11 @@ from mergeops.core.clusters import matches
 from mergeops.core.environments import USUAL_NAMES, Environments
 from mergeops.core.errors import InputError
 from mergeops.core.settings import Settings
+from mergeops.core.wording import listed
 from mergeops.flows.fetching import local_fetcher
 from mergeops.remote.fetcher import Fetcher
 from mergeops.repo.config import CONFIG_PATHS, load_config
 from mergeops.repo.snapshot import Snapshot
-from mergeops.report.wording import listed
 
 Topic = Literal["apps", "environment", "no-environment", "delivery", "cluster", "chart-hosts", "rendering"]
 WIDTH = 116

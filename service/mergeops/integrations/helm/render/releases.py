@@ -3,23 +3,25 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mergeops.apps.chart_archives import Files
 from mergeops.apps.display import secrets_in_files, values_files_of
-from mergeops.apps.documents import overlay
+from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.render import sandbox
 from mergeops.apps.render.rendered import Gap, Rendered, as_resources, missing_header
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.apps.tree import MOUNTS, Tree
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.core.resources import Resource, dig
-from mergeops.integrations.helm.render.chart_dependencies import MissingDependency, local_chart
+from mergeops.core.resources import Resource, dig, items_at
+from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.template import Release, render_with_assumptions
 from mergeops.remote.errors import cause_of
 from mergeops.remote.fetcher import Fetcher
+from mergeops.repo.snapshot import decode
 
 ONLY_VALUES = "Only its values were judged."
 # No dependency and no values file could mend this.
@@ -54,7 +56,7 @@ def render_helm(
     return rendered
 
 
-def _template(release: Release, chart: Files) -> Rendered:
+def _template(release: Release, chart: Files, remote: RemoteChart | None = None) -> Rendered:
     subcharts = {
         path.split("/")[1]
         for path in chart
@@ -63,7 +65,25 @@ def _template(release: Release, chart: Files) -> Rendered:
     documents, gaps = render_with_assumptions(release, release.files(chart))
     problem = missing_header(documents)
     error = problem and f"In the chart's output, {problem}"
-    return Rendered(as_resources(documents, release.namespace), gaps, error, {release.source.release, *subcharts})
+    rendered = Rendered(as_resources(documents, release.namespace), gaps, error, {release.source.release, *subcharts})
+    rendered.settings = [
+        partial(_settings, release, chart.get("Chart.yaml", b""), chart.get("values.yaml", b""), remote)
+    ]
+    return rendered
+
+
+def _settings(release: Release, declaration: bytes, defaults: bytes, remote: RemoteChart | None) -> list[Resource]:
+    """The values, the chart and its dependencies. A chart of this repository has no `repository`."""
+    name, declared = release.source.release, load_mapping(decode(declaration))
+    itself = remote or RemoteChart("", str(declared.get("name")), str(declared.get("version")))
+    resources = _stand_ins(release, name, release.values(defaults), itself)
+    for _, each in items_at(declared, "dependencies"):
+        body = {key: str(dig(each, key) or "") for key in ("repository", "name", "version")}
+        if not body["repository"].startswith("file:") and _is_enabled(str(dig(each, "condition")), resources[0].body):
+            resources.append(
+                Resource("chart", "HelmChart", dig(each, "alias") or body["name"], body, release.namespace)
+            )
+    return resources
 
 
 def _stand_ins(release: Release, name: str, values: Any, chart: RemoteChart | None = None) -> list[Resource]:
@@ -84,7 +104,7 @@ def _remote(
         )
         return Rendered(_stand_ins(release, name, release.values()), [Gap(reason, None, name)])
     try:
-        return replace(_template(release, repackage(remote_chart(chart, fetcher))), has_downloaded_chart=True)
+        return replace(_template(release, repackage(remote_chart(chart, fetcher)), chart), has_downloaded_chart=True)
     except sandbox.RenderError as error:
         return Rendered(_stand_ins(release, name, release.values(), chart), error=str(error))
     except sandbox.MissingProgramError as error:
@@ -115,7 +135,7 @@ def _local(
     chart, name = repackage(found.files), release.source.release
     declaration, defaults = f"{folder}/Chart.yaml".lstrip("/"), chart.get("values.yaml", b"")
     values = release.values(defaults) if found.missing else {}
-    missing = [each for each in found.missing if _is_enabled(each, values)]
+    missing = [each for each in found.missing if _is_enabled(each.condition, values)]
     try:
         rendered = _template(release, chart)
     except sandbox.MissingProgramError as error:
@@ -128,7 +148,8 @@ def _local(
             return Rendered(stand_ins, error=message)
         first = missing[0]
         reason = f"{not_rendered(first.chart, first.reason)} Without it, {name} fails too ({message})."
-        return Rendered(stand_ins, [Gap(reason, cause=first.cause), Gap(reason, None, name, first.cause)])
+        gaps = [Gap(reason, cause=first.cause), Gap(reason, None, name, first.cause)]
+        return Rendered(stand_ins, gaps, settings=[partial(_settings, release, chart["Chart.yaml"], defaults, None)])
     rendered.gaps += found.gaps
     rendered.has_downloaded_chart = found.has_downloads
     rendered.releases |= found.aliases - {each.alias for each in found.missing}
@@ -143,8 +164,8 @@ def not_rendered(chart: RemoteChart, reason: str) -> str:
     return f"The chart {f'{chart.name} {chart.version}'.strip()} was not rendered: {reason}. {ONLY_VALUES}"
 
 
-def _is_enabled(dependency: MissingDependency, values: dict[str, Any]) -> bool:
-    switches = (dig(values, *path.strip().split(".")) for path in dependency.condition.split(","))
+def _is_enabled(condition: str, values: dict[str, Any]) -> bool:
+    switches = (dig(values, *path.strip().split(".")) for path in condition.split(","))
     return next((each for each in switches if isinstance(each, bool)), True)
 
 

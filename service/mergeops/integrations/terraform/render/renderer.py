@@ -1,15 +1,21 @@
 """Renders a root with its remote modules, or without those that turn out to be more than mergeops can evaluate."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from mergeops.apps.hcl.syntax import LimitError
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.tree import Tree
-from mergeops.integrations.terraform.render.evaluate import Evaluation, evaluate
+from mergeops.core.resources import Resource
+from mergeops.integrations.terraform.render.evaluate import Evaluation, evaluate, resource_of
+from mergeops.integrations.terraform.render.limits import BudgetError
+from mergeops.integrations.terraform.render.modules import Module
 from mergeops.integrations.terraform.render.remote.downloads import Downloads
+from mergeops.integrations.terraform.render.values import make
 from mergeops.remote.fetcher import Fetcher
 
 Evaluator = Callable[[Tree, Any, Downloads], Evaluation]
@@ -40,7 +46,20 @@ def _rendered(found: Evaluation) -> Rendered:
     if not found.is_complete:
         return Rendered(error="; ".join(f"{path}: {reason}" for path, reason in found.problems))
     gaps = [*(Gap(reason, path) for path, reason in found.problems), *found.gaps]
-    return Rendered(found.resources, gaps, releases=found.releases, moved=found.moved, forgotten=found.forgotten)
+    rendered = Rendered(found.resources, gaps, releases=found.releases, moved=found.moved, forgotten=found.forgotten)
+    rendered.settings = [partial(_named_values, root) for root in found.modules[:1]]
+    return rendered
+
+
+def _named_values(root: Module) -> list[Resource]:
+    """Each variable and local of the root module, as a resource whose one field has its name."""
+    names = [("var", key[1]) for key in root.configuration.named if key[0] == "variable" and key[1:]]
+    resources = []
+    for kind, name in (*names, *(("local", each) for each in root.configuration.locals)):
+        with suppress(BudgetError, LimitError, RecursionError):
+            value, _ = root.resolve(kind, [make(name)])
+            resources.append(resource_of(root.sources, kind, f"{kind}.{name}", make({name: value})))
+    return resources
 
 
 RENDERER = TerraformRenderer.of(evaluate)

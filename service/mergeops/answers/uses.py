@@ -1,0 +1,219 @@
+"""`uses`: what refers to an object, an image, a host, a module or a variable, what defines it, and who owns them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mergeops.answers.deployed import Deployed, deployed_all, unread_of
+from mergeops.answers.fields import Field, fields_in, keys_of, variable_name
+from mergeops.answers.lines import ACTION
+from mergeops.answers.mentions import mentioning_targets, whole_name
+from mergeops.answers.queries import Uses
+from mergeops.answers.results import Unread, Usages, Use
+from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.lookup import targets_in
+from mergeops.apps.fields import Steps, steps_to
+from mergeops.apps.source_lines import Row, fit
+from mergeops.contracts.references import HASH
+from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
+from mergeops.core.text import REDACTED, shortened
+from mergeops.core.wording import counted
+from mergeops.repo.owners import Owners
+from mergeops.review.references.tables import provided_by, references_of
+
+MAX_TARGETS = 300
+MAX_VALUE_CHARS = 200
+WITH_KIND = re.compile(
+    r"(?P<kind>[A-Z]\w+|secret|configmap|service|svc|pvc|cm|sa)/(?P<name>[\w.:-]+)"
+    r"|(?:the )?(?P<words>[\w ]+?) +(?P<last>\S+)"
+)
+KIND_WORDS = {
+    "cm": "configmap",
+    "svc": "service",
+    "sa": "serviceaccount",
+    "pvc": "persistentvolumeclaim",
+    **dict.fromkeys(("hostname", "domain", "url"), "host"),
+    **dict.fromkeys(("var", "env", "envvar", "environmentvariable"), "variable"),
+}
+NO_OBJECTS = ("", "image", "host", "module", "variable", "chart")
+# Here a name only labels something, or ties two parts of one object together.
+LABELLING = re.compile(
+    r"(^|\.)(labels|matchLabels|selector|podLabels|matchExpressions)\.|^(kind|apiVersion|metadata\.name(space)?)$"
+    r"|(^|\.)(containers|initContainers|volumes|volumeMounts|ports)\.name$|\.(containerName|container|portName)$"
+)
+
+
+class Thing(NamedTuple):
+    name: str
+    kind: str = ""
+    """In lower case. Empty if it was not given."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Thing":
+        if not (found := WITH_KIND.fullmatch(text.strip())):
+            return cls(text.strip())
+        kind = (found["kind"] or found["words"]).lower().replace(" ", "")
+        return cls(found["name"] or found["last"], KIND_WORDS.get(kind, kind))
+
+
+def uses(query: Uses, catalog: Catalog) -> Usages:
+    thing = Thing.parse(query.thing)
+    if not re.search(r"\w.*\w", thing.name):
+        raise InputError("Name something of at least two letters, such as a Secret, an image or a host.")
+    result = Usages(commit=catalog.tree.snapshot.commit)
+    likely, unsearched = mentioning_targets(catalog, targets_in(catalog, query.environment), thing.name)
+    apps, owners = deployed_all(catalog, likely[:MAX_TARGETS]), Owners(catalog.tree.snapshot)
+    for app in apps:
+        result.uses += _distinct([*(_use(each, thing) for each in _referring(app, thing)), *_written(app, thing)])
+        result.definitions += _distinct([_use(each, thing) for each in _defining(app, thing)])
+    for use in (each for each in (*result.uses, *result.definitions) if each.path):
+        use.owners = owners.of(str(use.path))
+    over = f"It was not rendered, since more than {MAX_TARGETS} targets may hold the name. Name an environment."
+    result.unread = [*unread_of(apps), *(Unread(target=each.label, reason=over) for each in likely[MAX_TARGETS:])]
+    remote = "Its own files lack the name, but it has a chart, a base or a module from elsewhere that was not searched."
+    result.unread += [Unread(target=each.label, reason=remote) for each in unsearched]
+    _sum_up(result, catalog.tree.snapshot.redactor.text(thing.name))
+    return result
+
+
+def _referring(app: Deployed, thing: Thing) -> Iterator[Field]:
+    word = whole_name(thing.name)
+    for resource in (each for each in app.objects if each.kind != "CustomResourceDefinition"):
+        named = [each for each in references_of(resource) if each.name.removesuffix(HASH) == thing.name]
+        for reference in (each for each in named if thing.kind in ("", each.kind.lower())):
+            yield Field(app, resource, steps_to(resource.body, reference.path), "", "")
+        known = {steps_to(resource.body, each.path) for each in named}
+        for steps, value in fields_in(resource.body):
+            if steps and steps not in known and _may_refer(resource, steps, value, thing, word):
+                field = Field(app, resource, steps, "", "")
+                # A match in what is hidden would let a secret be guessed.
+                if _is_variable(resource, steps, thing) or word.search(str(field.shown)):
+                    yield field
+
+
+def _may_refer(resource: Resource, steps: Steps, value: object, thing: Thing, word: re.Pattern[str]) -> bool:
+    if _is_variable(resource, steps, thing):
+        return True
+    if thing.name not in str(value) or not word.search(str(value)) or LABELLING.search(keys := keys_of(steps)):
+        return False
+    if steps[-1] == "valueFrom" or (steps[-1] == "name" and keys.endswith("env.name")):
+        return resource.family != "kubernetes" and steps[-1] == "valueFrom"
+    if thing.kind in ("image", "module"):
+        return bool(re.search("image|repository" if thing.kind == "image" else "source", keys, re.IGNORECASE))
+    if thing.kind in NO_OBJECTS:
+        return thing.kind != "variable"
+    is_address = thing.kind == "service" and re.search(
+        rf"(//|@){word.pattern}|{word.pattern}(:\d|\.[\w.-]*svc)", str(value)
+    )
+    words = {"persistentvolumeclaim": "claim"}.get(thing.kind, thing.kind)
+    is_typed = words in keys.lower() or (words == "secret" and resource.family == "values" and "persistence" in keys)
+    return bool(is_address) or (is_typed and thing.name in (value if isinstance(value, list) else [value]))
+
+
+def _is_variable(resource: Resource, steps: Steps, thing: Thing) -> bool:
+    if thing.kind not in ("", "variable") or (resource.family == "terraform" and not thing.name.isupper()):
+        return False
+    is_key = steps[-1] == thing.name and (thing.name.isupper() or str(steps[-2:-1]).lower().count("env") > 0)
+    return is_key or variable_name(resource, steps) == thing.name
+
+
+def _defining(app: Deployed, thing: Thing) -> Iterator[Field]:
+    for resource in app.objects:
+        for provided in provided_by(resource):
+            if (
+                provided.name.removesuffix(HASH) == thing.name
+                and provided.kind != "Pod"
+                and thing.kind in ("", provided.kind.lower())
+            ):
+                yield Field(app, resource, ("metadata", "name"), "", "")
+    for resource in (each for each in app.settings if each.family == "terraform" and thing.kind in ("", "variable")):
+        if thing.name in (resource.name, *resource.body):
+            yield Field(app, resource, tuple(resource.body), "", "")
+
+
+def _written(app: Deployed, thing: Thing) -> Iterator[Use]:
+    """Rendering leaves no trace of a variable that it fills in, or of a local module that it expands."""
+    name = re.escape(thing.name.removeprefix("var."))
+    patterns = {
+        "variable": rf"\b(?:var|local|Values)\.{name}(?![\w-])|\$\{{{name}[}}:=]",
+        "module": rf"\bmodule\.{name}(?![\w-])|^\s*source\s*=.*(?<![\w-]){name}(?![\w-])",
+    }
+    if not (wanted := "|".join(each for kind, each in patterns.items() if thing.kind in ("", kind))):
+        return
+    for row in app.files.rows_mentioning(thing.name.removeprefix("var.")):
+        if re.search(wanted, row.text):
+            text = app.redactor.text(app.catalog.tree.snapshot.lines(row.path)[row.number - 1].strip())
+            if re.search(wanted, text):
+                yield _located(
+                    app,
+                    row.keys[0] if app.target.is_terraform and row.keys else row.path.rpartition("/")[2],
+                    row.line.key,
+                    text,
+                    row.path,
+                    row.number,
+                )
+
+
+def _use(field: Field, thing: Thing) -> Use:
+    path, line = None, None
+    if field.resource.origins:
+        path, line = next(iter(field.resource.origins(field.indexes)), (None, None))
+    elif row := _likeliest_row(field, thing):
+        path, line = row.path, row.number
+    shown = field.shown
+    if isinstance(shown, str) and shown != REDACTED:
+        shown = shortened(
+            next((each.strip() for each in shown.split("\n") if thing.name in each), shown), MAX_VALUE_CHARS
+        )
+    return _located(field.app, field.resource.label, field.path, shown, path, line)
+
+
+def _likeliest_row(field: Field, thing: Thing) -> Row | None:
+    """A line that spells the name, or else the template's line for the field. The name is evidence enough."""
+    word, files, keys = whole_name(thing.name), field.app.files, keys_of(field.steps).split(".")[-2:]
+    spelling = [row for row in files.rows_mentioning(thing.name) if word.search(ACTION.sub("", row.text))]
+    spelling = [row for row in spelling if not row.path.endswith("Chart.yaml") or field.resource.family == "chart"]
+    templates = (row for row in files.rows_mentioning(keys[-1]) if row.keys[-2:] == keys and "{" in row.text)
+    rows = [*spelling, *(row for row in templates if field.resource.kind in row.scopes[-1].names.split())]
+
+    def score(row: Row) -> float:
+        is_apps_own = any(field.app.target.app in scope.names.split() for scope in row.scopes[1:])
+        return (
+            fit(row, field.resource, field.steps, field.value)
+            + is_apps_own
+            + 0.1 * (field.app.target.environment in row.path)
+        )
+
+    return max(rows, key=score, default=None)
+
+
+def _located(app: Deployed, resource: str, field: str, value: object, path: str | None, line: int | None) -> Use:
+    target = app.target
+    return Use(
+        app=target.app,
+        environment=target.environment,
+        cluster=target.cluster,
+        resource=app.redactor.text(resource),
+        field=field,
+        value=value,
+        path=path,
+        line=line,
+    )
+
+
+def _distinct(found: Sequence[Use]) -> list[Use]:
+    return list({(each.resource, each.field): each for each in reversed(found)}.values())[::-1]
+
+
+def _sum_up(result: Usages, name: str) -> None:
+    users = {each.app for each in result.uses}
+    if users:
+        targets = {(each.app, each.place) for each in result.uses}
+        least = "" if result.complete else "at least "
+        result.summary = (
+            f"`{name}` is used by {least}{counted(len(users), 'app')}, in {counted(len(targets), 'target')}."
+        )
+        return
+    result.summary = f"Nothing {'' if result.complete else 'that could be read '}refers to `{name}`."
+    result.status = "answered" if result.definitions else "not_found" if result.complete else "not_rendered"

@@ -1,0 +1,49 @@
+from tests.answers.asking import compare
+from tests.samples import deployment, example, kustomization
+
+
+def overlays(staging, production, app="api"):
+    """Each environment has manifests of its own, and a namespace that is named after it."""
+    files = {}
+    for environment, text in (("staging", staging), ("production", production)):
+        files[f"apps/{app}/overlays/{environment}/app.yaml"] = text
+        files[f"apps/{app}/overlays/{environment}/kustomization.yaml"] = kustomization(
+            "app.yaml", namespace=f"shop-{environment}"
+        )
+    return files
+
+
+def differences(result):
+    return [(field.before, field.after) for each in result.changes for field in each.fields]
+
+
+def test_both_sides_of_a_difference_have_their_lines(catalog_of):
+    result = compare(catalog_of(example()), "checkout")
+    (level,) = [field for each in result.changes for field in each.fields if "LOG_LEVEL" in field.path]
+    assert (level.before, level.after) == ("debug", "info")
+    assert level.before_source.startswith("charts/checkout/values-staging.yaml:")
+    assert level.source.startswith("charts/checkout/values.yaml:")
+    assert ("HorizontalPodAutoscaler", "added") in [(each.kind, each.change) for each in result.changes]
+
+
+def test_names_are_folded_away(catalog_of):
+    result = compare(catalog_of(overlays(deployment("api-staging"), deployment("api-production"))), "api")
+    assert result.summary == "api is the same in staging and production, but for names."
+    assert result.folded and not result.changes
+
+
+def test_a_tag_that_names_the_environment_is_a_difference(catalog_of):
+    catalog = catalog_of(overlays(deployment(image="api:staging"), deployment(image="api:production")))
+    assert differences(compare(catalog, "api")) == [("api:staging", "api:production")]
+
+
+def test_with_no_name_the_older_side_is_behind(catalog_of):
+    files = {}
+    for app, tags in {"a": ("1.10", "1.9"), "b": ("v2", "v3"), "c": ("1234abc", "9876fed"), "d": ("1", "1")}.items():
+        files |= overlays(*(deployment(app, f"{app}:{tag}") for tag in tags), app)
+    result = compare(catalog_of(files), None)
+    assert [(each.app, each.behind) for each in result.versions] == [("a", "production"), ("b", "staging"), ("c", None)]
+
+
+def test_a_side_that_does_not_render_is_not_compared(catalog_of):
+    assert compare(catalog_of(overlays(deployment(), "kind: [")), "api").status == "not_rendered"

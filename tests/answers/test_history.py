@@ -1,0 +1,39 @@
+from tests.answers.asking import history
+from tests.samples import application, chart, deployment
+
+
+def changes(result):
+    return [(each.subject, change.before, change.after) for each in result.commits for change in each.changes]
+
+
+def test_only_commits_that_changed_the_effective_value_are_listed(checkout, catalog_of):
+    declared = application("api", path="charts/api", helm={"valueFiles": ["own.yaml"]})
+    checkout.commit(chart() | {"argo/api.yaml": declared, "charts/api/own.yaml": "tag: '1.1'\n"}, "Add")
+    checkout.commit({"charts/api/values.yaml": "size: 2\n"}, "Raise the default")
+    checkout.commit({"charts/api/own.yaml": "tag: '1.1'\nsize: 5\n"}, "Override (#7)", author="Ada <ada@example.com>")
+    checkout.commit({"charts/api/values.yaml": "size: 3\n"}, "Raise the default, to no effect")
+    checkout.commit({"charts/api/own.yaml": "tag: '1.2'\nsize: 5\n"}, "Another field")
+    result = history(catalog_of({}), "api", "replicas")
+    assert changes(result) == [("Override (#7)", 2, 5), ("Raise the default", 1, 2), ("Add", None, 1)]
+    assert (result.commits[0].author, result.commits[0].pull, result.stopped) == ("Ada", 7, None)
+
+
+def test_a_merge_is_told_by_the_commit_that_it_brought_in(checkout, catalog_of):
+    checkout.commit({"api/a.yaml": deployment(replicas=1)})
+    checkout.git("checkout", "-b", "pr")
+    written = checkout.commit({"api/a.yaml": deployment(replicas=2)}, "Grow", author="Ada <ada@example.com>")
+    checkout.git("checkout", "main")
+    checkout.git("merge", "--no-ff", "pr", "-m", "Merge pull request #1 from x/pr")
+    merge = checkout.head
+    newest = history(catalog_of({}), "api", "replicas").commits[0]
+    assert (newest.commit, newest.merge, newest.author, newest.pull) == (written, merge, "Ada", 1)
+    assert [(each.before, each.after) for each in newest.changes] == [(1, 2)]
+
+
+def test_an_old_secret_stays_hidden(checkout, catalog_of):
+    for password in ("xyzzy-0815-plugh", "xyzzy-4711-plover"):
+        checkout.commit({"api/a.yaml": deployment(env=[{"name": "DB_PASSWORD", "value": password}])})
+    catalog = catalog_of({})
+    for field in ("DB_PASSWORD", None):
+        result = history(catalog, "api", field)
+        assert len(result.commits) == 2 and "xyzzy" not in result.model_dump_json()

@@ -1,0 +1,44 @@
+from tests.answers.asking import source, uses
+from tests.answers.test_get import helm_release
+from tests.samples import deployment, dump, example, manifest
+
+READS_DB = {"envFrom": [{"secretRef": {"name": "db"}}]}
+
+
+def test_a_secret_has_its_users_its_definition_and_their_owners(catalog_of):
+    catalog = catalog_of(
+        {
+            "api/a.yaml": deployment(**READS_DB),
+            "web/a.yaml": deployment("web", envFrom=[{"configMapRef": {"name": "db"}}, {"secretRef": {"name": "db2"}}]),
+            "store/a.yaml": dump(manifest("Secret", "db")),
+            "CODEOWNERS": "/api/ @acme/api\n",
+        }
+    )
+    result = uses(catalog, "Secret/db")
+    assert [(each.app, source(catalog, each), each.owners) for each in result.uses] == [
+        ("api", ("api/a.yaml", "name: db"), ["@acme/api"])
+    ]
+    assert [each.resource for each in result.definitions] == ["Secret/db"]
+
+
+def test_other_kinds_of_thing(catalog_of):
+    catalog = catalog_of(example())
+    for thing, app in [
+        ("service cart-store", "checkout"),
+        ("image registry.example.com/acme/catalog", "catalog"),
+        ("host checkout.shop.example.com", "checkout"),
+        ("LOG_LEVEL", "checkout"),
+        ("var.log_retention_days", "terraform"),
+        ("module database", "terraform"),
+    ]:
+        assert app in {each.app for each in uses(catalog, thing).uses}, thing
+
+
+def test_nothing_is_called_unused_while_a_chart_is_unread(catalog_of):
+    assert uses(catalog_of({"api/a.yaml": deployment()}), "Secret/db").status == "not_found"
+    assert uses(catalog_of(helm_release()), "Secret/db").status == "not_rendered"
+
+
+def test_a_secret_cannot_be_guessed(catalog_of):
+    catalog = catalog_of({"api/a.yaml": deployment(env=[{"name": "DB_PASSWORD", "value": "xyzzy-0815-plugh"}])})
+    assert not uses(catalog, "xyzzy-0815-plugh").uses
