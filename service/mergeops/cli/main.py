@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -81,6 +82,8 @@ def run() -> None:
     # Imports and parsing make many objects and almost no cycles; the default collects far too often, and again at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # mergeops uses none, and looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         app()
     except Exception as error:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
-from mergeops.contracts.action import LiveAction
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError
 from mergeops.kube.cluster import Reader
 from mergeops.repo.config import RepoConfig
+
+if TYPE_CHECKING:
+    from mergeops.contracts.action import LiveAction
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Scope:
         reader = self._connect(cluster) if self.holds(cluster) else None
         return reader and reader.bound_to(self.binding).unmasked()
 
-    def reader_of(self, action: LiveAction) -> Reader | None:
+    def reader_of(self, action: "LiveAction") -> Reader | None:
         """For an action that needs no Kubernetes, the API server is not asked whether it is up."""
         if action.needs_kubernetes:
             return self.reader_for(action.cluster)

@@ -16,7 +16,7 @@ STORES = ("prometheus", "loki", "tempo")
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class Identity(Section):

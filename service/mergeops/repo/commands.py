@@ -1,20 +1,24 @@
 """Runs git, one process per call, so that threads share nothing."""
 
+import os
+import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
 
 from mergeops.core.errors import MergeopsError
 from mergeops.core.programs import find_program
 
-if TYPE_CHECKING:
-    from git import Git
-
 TIMEOUT_SECONDS = 60
-# Paths come from people and from the model: none may act as a pattern.
-ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+ENVIRONMENT = {
+    # Paths come from people and from the model: none may act as a pattern.
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_OPTIONAL_LOCKS": "0",
+    # Some callers read git's messages.
+    "LANGUAGE": "C",
+    "LC_ALL": "C",
+}
 
 
 class GitError(MergeopsError):
@@ -28,47 +32,35 @@ def git(
     stdin: bytes | None = None,
     timeout: float = TIMEOUT_SECONDS,
 ) -> str:
-    with nullcontext() if stdin is None else _as_file(stdin) as istream:
-        status, output, errors = _git_in(directory).execute(
-            ["git", "-c", "color.ui=never", "-c", "log.showSignature=false", *arguments],
-            env={**ENVIRONMENT, **(env or {})},
-            istream=istream,
-            kill_after_timeout=timeout,
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-        )
-    if status:
-        raise GitError(f"git {arguments[0]} failed: {errors.strip()}")
-    return str(output.decode(errors="replace"))
+    """Its output, without the last line's end."""
+    command = _command(directory, "-c", "color.ui=never", "-c", "log.showSignature=false", *arguments)
+    environment = {**os.environ, **ENVIRONMENT, **(env or {})}
+    try:
+        done = subprocess.run(command, env=environment, input=stdin or b"", capture_output=True, timeout=timeout)
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git {arguments[0]} took more than {timeout:g} seconds.") from None
+    if done.returncode:
+        raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout.decode(errors="replace").removesuffix("\n")
 
 
 def read_blobs(directory: Path, blobs: Sequence[str]) -> Iterator[bytes]:
     """Streams the blobs in order, holding one at a time."""
-    with _as_file("".join(f"{blob}\n" for blob in blobs).encode()) as names:
-        process = _git_in(directory).execute(
-            ["git", "cat-file", "--batch", "--buffer"], istream=names, as_process=True, env=ENVIRONMENT
-        )
-        for blob in blobs:
-            header = process.stdout.readline().split()
-            if len(header) != 3:
-                raise GitError(f"The repository lacks the object {blob}.")
-            yield process.stdout.read(int(header[2]))
-            process.stdout.read(1)
-        process.wait()
+    command, environment = _command(directory, "cat-file", "--batch", "--buffer"), os.environ | ENVIRONMENT
+    with tempfile.TemporaryFile() as names:
+        names.write("".join(f"{blob}\n" for blob in blobs).encode())
+        names.seek(0)
+        with subprocess.Popen(
+            command, env=environment, stdin=names, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process:
+            assert process.stdout
+            for blob in blobs:
+                header = process.stdout.readline().split()
+                if len(header) != 3:
+                    raise GitError(f"The repository lacks the object {blob}.")
+                yield process.stdout.read(int(header[2]))
+                process.stdout.read(1)
 
 
-def _git_in(directory: Path) -> "Git":
-    # With no git, importing GitPython fails, in words that are meant for programmers.
-    find_program("git")
-    from git import Git
-
-    return Git(directory)
-
-
-@contextmanager
-def _as_file(content: bytes) -> Iterator[BinaryIO]:
-    with tempfile.TemporaryFile() as file:
-        file.write(content)
-        file.seek(0)
-        yield file
+def _command(directory: Path, *arguments: str) -> list[str]:
+    return [find_program("git"), "-C", str(directory), *arguments]

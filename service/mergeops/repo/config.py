@@ -85,41 +85,38 @@ OneName = Annotated[Words, AfterValidator(_one_name)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Access(Section):
-    min_permission: AnyCaseRole = "read"
-    """The lowest role that may ask. The server's own minimum applies too."""
-    deny: list[Annotated[str, Field(pattern=r"^@?[\w-]+(\[bot\])?$"), BeforeValidator(_login)]] = []
-    """Logins that may not ask, whatever their role."""
+    min_permission: AnyCaseRole = Field(
+        "read", description="The lowest role that may ask. The server's own minimum applies too."
+    )
+    deny: list[Annotated[str, Field(pattern=r"^@?[\w-]+(\[bot\])?$"), BeforeValidator(_login)]] = Field(
+        [], description="Logins that may not ask, whatever their role."
+    )
 
 
 class Budgets(Section):
-    thread_usd: float | None = Field(None, ge=0)
-    """What one issue or PR may spend on the model, in US dollars."""
-    max_turns: int | None = Field(None, gt=0)
-    """Model calls per question."""
-    deadline_seconds: float | None = Field(None, gt=0)
-    """Time per question."""
+    thread_usd: float | None = Field(
+        None, ge=0, description="What one issue or PR may spend on the model, in US dollars."
+    )
+    max_turns: int | None = Field(None, gt=0, description="Model calls per question.")
+    deadline_seconds: float | None = Field(None, gt=0, description="Time per question.")
 
 
 class Environment(Section):
-    aliases: list[str] = []
-    """Other words for this environment, in questions and in paths."""
-    cluster: str | None = None
-    """Which of the server's clusters it is in."""
-    kubernetes_version: KubernetesVersion | None = None
-    """Its version of Kubernetes, if that is not the repository's."""
+    aliases: list[str] = Field([], description="Other words for this environment, in questions and in paths.")
+    cluster: str | None = Field(None, description="Which of the server's clusters it is in.")
+    kubernetes_version: KubernetesVersion | None = Field(
+        None, description="Its version of Kubernetes, if that is not the repository's."
+    )
 
 
 class ArgoCdCluster(Section):
     """A cluster that is registered with Argo CD, as an ApplicationSet's `clusters` generator sees it."""
 
-    server: str | None = None
-    """The address of its API."""
+    server: str | None = Field(None, description="The address of its API.")
     project: str = ""
     labels: dict[str, str] = {}
     annotations: dict[str, str] = {}
@@ -136,12 +133,9 @@ class App(Section):
 
     name: str
     environment: str | None = None
-    path: str | None = None
-    """A chart, a kustomization or a folder of manifests."""
-    chart: Chart | None = None
-    """A chart that is not in this repository."""
-    values: list[str] = []
-    """Values files, from the repository's root. Later ones win."""
+    path: str | None = Field(None, description="A chart, a kustomization or a folder of manifests.")
+    chart: Chart | None = Field(None, description="A chart that is not in this repository.")
+    values: list[str] = Field([], description="Values files, from the repository's root. Later ones win.")
     release: str | None = None
     cluster: str | None = None
     namespace: str | None = None
@@ -153,33 +147,36 @@ class Waiver(Section):
 
     rule: str
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-    resource: str = "*"
-    """Such as `DaemonSet/node-exporter`, or a Terraform address."""
+    resource: str = Field("*", description="Such as `DaemonSet/node-exporter`, or a Terraform address.")
     app: str = "*"
     environment: str = "*"
     path: str = "*"
-    expires: date | None = None
-    """The last day on which it holds."""
+    expires: date | None = Field(None, description="The last day on which it holds.")
 
 
 class TeamRule(Section):
     """A rule of the team's own, in CEL. As in a ValidatingAdmissionPolicy, the expression says what must hold."""
 
-    id: Annotated[str, AfterValidator(_rule_id)]
-    """Findings and waivers call it `team/ID`."""
-    kinds: Annotated[list[OneName], Field(min_length=1)]
-    """Kubernetes kinds or Terraform resource types. `*` matches anything."""
-    environments: list[OneName] = []
-    """By default, all. `production` includes every environment that counts as production."""
-    operations: Annotated[list[Operation], Field(min_length=1)] = ["CREATE", "UPDATE"]
-    """With `DELETE`, it also judges a removal, in which `object` is null."""
-    expression: Annotated[Words, Field(max_length=MAX_EXPRESSION_CHARS)]
-    """Over `object`, `oldObject`, `request`, `environment` and `production`."""
-    message: Annotated[Words, Field(max_length=1000)]
-    """What is wrong if the expression is false."""
+    id: Annotated[str, AfterValidator(_rule_id)] = Field(description="Findings and waivers call it `team/ID`.")
+    kinds: Annotated[list[OneName], Field(min_length=1)] = Field(
+        description="Kubernetes kinds or Terraform resource types. `*` matches anything."
+    )
+    environments: list[OneName] = Field(
+        [], description="By default, all. `production` includes every environment that counts as production."
+    )
+    operations: Annotated[list[Operation], Field(min_length=1)] = Field(
+        ["CREATE", "UPDATE"], description="With `DELETE`, it also judges a removal, in which `object` is null."
+    )
+    expression: Annotated[Words, Field(max_length=MAX_EXPRESSION_CHARS)] = Field(
+        description="Over `object`, `oldObject`, `request`, `environment` and `production`."
+    )
+    message: Annotated[Words, Field(max_length=1000)] = Field(description="What is wrong if the expression is false.")
     severity: Severity = "high"
-    field: Words | None = None
-    """The field whose line gets the finding, such as `spec.replicas`. By default, one that the expression names."""
+    field: Words | None = Field(
+        None,
+        description="The field whose line gets the finding, such as `spec.replicas`. "
+        "By default, one that the expression names.",
+    )
 
     @property
     def rule_id(self) -> str:
@@ -187,27 +184,27 @@ class TeamRule(Section):
 
 
 class ReviewPolicy(Section):
-    fail_on: Severity = "high"
-    """The check run fails at this severity or above."""
+    fail_on: Severity = Field("high", description="The check run fails at this severity or above.")
     waivers: list[Waiver] = []
     rules: list[TeamRule] = Field([], max_length=MAX_TEAM_RULES)
 
 
 class Approval(Section):
-    min_permission: AnyCaseRole = "write"
-    """The lowest role whose merge approves a plan."""
-    second_person: Literal["low", "medium", "high"] | None = None
-    """From this risk up, someone who did not ask for a plan must approve or merge it."""
+    min_permission: AnyCaseRole = Field("write", description="The lowest role whose merge approves a plan.")
+    second_person: Literal["low", "medium", "high"] | None = Field(
+        None, description="From this risk up, someone who did not ask for a plan must approve or merge it."
+    )
 
 
 class ObservedNamespace(Section):
     """A namespace that is investigated on a timer, with no alert. The server's binding must include it."""
 
     namespace: Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$")]
-    cluster: str | None = None
-    """Needed if the repository is bound to several."""
-    open_plan: bool = False
-    """Whether a suggested fix is opened as a plan PR. It is still applied only if someone merges it."""
+    cluster: str | None = Field(None, description="Needed if the repository is bound to several.")
+    open_plan: bool = Field(
+        False,
+        description="Whether a suggested fix is opened as a plan PR. It is still applied only if someone merges it.",
+    )
 
 
 class RepoConfig(Section):
@@ -216,13 +213,20 @@ class RepoConfig(Section):
     access: Access = Access()
     budgets: Budgets = Budgets()
     environments: dict[str, Environment] = {}
-    kubernetes_version: KubernetesVersion | None = None
-    """The version of Kubernetes that objects must be valid for, such as 1.30. Without it, a bound cluster is asked."""
-    layout: list[Annotated[str, AfterValidator(_layout_pattern)]] = []
-    """What the repository's paths mean, such as `components/{app}/{env}/{cluster}`. The first that matches wins."""
+    kubernetes_version: KubernetesVersion | None = Field(
+        None,
+        description="The version of Kubernetes that objects must be valid for, such as 1.30. "
+        "Without it, a bound cluster is asked.",
+    )
+    layout: list[Annotated[str, AfterValidator(_layout_pattern)]] = Field(
+        [],
+        description="What the repository's paths mean, such as `components/{app}/{env}/{cluster}`. "
+        "The first that matches wins.",
+    )
     apps: list[App] = []
-    argocd_clusters: dict[str, ArgoCdCluster] = {}
-    """By name, the clusters whose Secrets are not in git."""
+    argocd_clusters: dict[str, ArgoCdCluster] = Field(
+        {}, description="By name, the clusters whose Secrets are not in git."
+    )
     review: ReviewPolicy = ReviewPolicy()
     approval: Approval = Approval()
     observe: list[ObservedNamespace] = Field([], max_length=MAX_OBSERVED)

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
+from mergeops.apps.hcl.limits import MAX_NESTING, MAX_SOURCE_BYTES
 from mergeops.core.errors import InputError
-
-# Whoever opens a PR writes these files, so the work that one can cause is bounded.
-MAX_SOURCE_BYTES = 1_000_000
-MAX_NESTING = 64
 
 Scalar = str | int | float | bool | None
 Span = tuple[int, int]

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from mergeops.apps.globs import glob
+from mergeops.apps.hcl.limits import MAX_SOURCE_BYTES
 from mergeops.apps.hcl.parser import parse_template
 from mergeops.apps.hcl.strings import LINE
-from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES, ParseError, Reference
+from mergeops.apps.hcl.syntax import ParseError, Reference
 from mergeops.apps.hcl.traversal import free_references
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mergeops.apps.facts import fact
 from mergeops.apps.hcl import file_names
-from mergeops.apps.hcl.syntax import MAX_SOURCE_BYTES
+from mergeops.apps.hcl.limits import MAX_SOURCE_BYTES
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 
