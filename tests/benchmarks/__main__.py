@@ -52,6 +52,7 @@ WITH_ONE_LINE_CHANGES = (
     "redhat-appstudio/infra-deployments",
     "alphagov/govuk-helm-charts",
 )
+GENERATED = ("--generated=200", "--generated=2000")
 # A repository, a chart that it bumps, the address of that chart's repository, and where the chart's source is.
 BUMPED = (
     (
@@ -124,7 +125,7 @@ BENCHMARKS = {
     "chart_bumps": module(bumped_charts, RENDERERS),
     "terragrunt_agreement": module(programs=("terragrunt", "terraform")),
     "review_speed": module(lambda needs: [needs.checkov()], RENDERERS),
-    "one_line_changes": module(lambda needs: list(map(needs.clone, WITH_ONE_LINE_CHANGES)), RENDERERS),
+    "one_line_changes": module(lambda needs: [*GENERATED, *map(needs.clone, WITH_ONE_LINE_CHANGES)], RENDERERS),
     "wide_change": module(programs=RENDERERS),
     "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),

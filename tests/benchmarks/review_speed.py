@@ -29,24 +29,36 @@ def repository(folder, apps):
     return repo
 
 
-def review_runs(repo):
+def with_change(repo):
     repo.git("switch", "-c", "change")
     repo.commit(example(VALUES, "replicaCount: 1", "replicaCount: 2\nsecurityContext: {privileged: true}"))
-    return summary([cold_run([MERGEOPS, "review", "--base", "main"], repo.path, expect=(1,)) for _ in range(RUNS)])
+    return repo.path
 
 
 def main(checkov, scratch):
-    small, large = repository(scratch / "small", 20), repository(scratch / "large", 200)
-    ours, tenfold = review_runs(small), review_runs(large)
-    runs = {"mergeops, 20 apps": ours, "mergeops, 200 apps": tenfold}
-    for name, options in (("checkov", []), ("checkov, told to run its Helm checks alone", ["--framework=helm"])):
-        scan = [checkov, "--skip-download", "--quiet", "-d", "charts/checkout", "--var-file", VALUES, *options]
-        runs[name] = summary([cold_run(scan, small.path, expect=(1,)) for _ in range(RUNS)])
+    small, large = (with_change(repository(scratch / str(apps), apps)) for apps in (20, 200))
+    review = [MERGEOPS, "review", "--base", "main"]
+    scan = [checkov, "--skip-download", "--quiet", "-d", "charts/checkout", "--var-file", VALUES]
+    commands = {
+        "mergeops, 20 apps": (review, small),
+        "mergeops, 200 apps": (review, large),
+        "checkov": (scan, small),
+        "checkov, told to run its Helm checks alone": ([*scan, "--framework=helm"], small),
+    }
+    # They take turns, so that other work on the machine slows them alike.
+    rounds = [{name: cold_run(*each, expect=(1,)) for name, each in commands.items()} for _ in range(RUNS)]
+    runs = {name: summary([each[name] for each in rounds]) for name in commands}
+    ours = runs["mergeops, 20 apps"]
     rows = [
-        [name, f"{r.seconds:.2f} s", f"{r.seconds / ours.seconds:.1f}", f"{r.megabytes:.0f} MB"]
-        for name, r in runs.items()
+        [
+            name,
+            *(f"{run.processor_seconds:.2f} s", f"{run.processor_seconds / ours.processor_seconds:.1f}"),
+            *(f"{run.seconds:.2f} s", f"{run.seconds / ours.seconds:.1f}"),
+            f"{run.megabytes:.0f} MB",
+        ]
+        for name, run in runs.items()
     ]
-    print_table(["run", "median", "ratio", "peak memory"], rows)
+    print_table(["run", "processor", "ratio", "wall", "ratio", "peak memory"], rows)
 
 
 if __name__ == "__main__":
