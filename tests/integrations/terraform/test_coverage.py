@@ -36,7 +36,13 @@ def stack(url):
     return resource("aws_cloudformation_stack", f'template_url = "{url}"')
 
 
+def custom(api_version, kind):
+    fields = f'apiVersion = "{api_version}", kind = "{kind}", metadata = {{ name = "a" }}, spec = {{}}'
+    return resource("kubernetes_manifest", f"manifest = {{ {fields} }}")
+
+
 UNSEEN = {
+    "unknown custom object": ("", custom("example.com/v1", "Stack"), "Kubernetes manifests"),
     "values": (values("{ a = 1 }"), values("{ a = 2 }"), "helm_release.a installs a chart"),
     "version": (release(), release(version="2.0.0"), "installs a chart"),
     "new release": ("", release(), "installs a chart"),
@@ -50,6 +56,7 @@ UNSEEN = {
     "on destroy": (script(body="count = 1", when="when = destroy"), script(body="count = 0"), "runs commands"),
 }
 SEEN = {
+    "custom setting": ("", custom("templates.gatekeeper.sh/v1", "ConstraintTemplate")),
     "untouched": (release() + script(), "# A comment.\n" + script() + release()),
     "timeout": (release("timeout = 60"), release("timeout = 600")),
     "removed provisioner": (script(), ""),

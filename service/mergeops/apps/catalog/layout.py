@@ -31,7 +31,7 @@ METADATA = re.compile(rb"^metadata:", re.MULTILINE)
 # These tools borrow the shape of a manifest for files of their own.
 NOT_FOR_A_CLUSTER = re.compile(rb"^apiVersion: *[\"']?(backstage\.io|skaffold|kind\.x-k8s\.io|k3d\.io)/", re.MULTILINE)
 TEMPLATED_LINE = re.compile(rb"^\s*\{[{%]|: +\{\{", re.MULTILINE)
-WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+WORKFLOW = re.compile(r"\.github/(workflows/[^/]+|(actions|workflows)/.+/action)\.ya?ml")
 
 T = TypeVar("T")
 LiveObjects = Callable[[str, str], list[dict[str, Any]]]

@@ -1,4 +1,4 @@
-"""GitHub Actions workflows, which can reach everything that they deploy to."""
+"""GitHub Actions workflows and their local actions, which can reach everything that they deploy to."""
 
 from mergeops.registry import Integration
 
@@ -7,7 +7,7 @@ INTEGRATION = Integration(
     requires=["kubernetes"],
     families=["workflow"],
     finder="catalog:WorkflowFinder",
-    files=r"^\.github/workflows/",
+    files=r"^\.github/(workflows|actions)/",
     renderers={"workflow": "catalog:RENDERER"},
     rules=["rules:RULES"],
 )

@@ -1,4 +1,4 @@
-"""Makes a target of each workflow, and reads it as one resource."""
+"""Makes a target of each workflow and local action, and reads it as one resource."""
 
 import posixpath
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from mergeops.apps.render.renderer import Renderer
 from mergeops.apps.targets import WorkflowSource
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource
+from mergeops.core.resources import Resource, dig
 from mergeops.remote.fetcher import Fetcher
 
 
@@ -25,7 +25,13 @@ def render_workflow(tree: Tree, source: WorkflowSource, namespace: str | None, f
         body = load_mapping(tree.text(source.path))
     except InputError as error:
         return Rendered(gaps=[Gap(f"The workflow could not be read: {error}", source.path)])
-    return Rendered([Resource("workflow", "Workflow", posixpath.basename(source.path), body)])
+    folder, name = posixpath.split(source.path)
+    if folder == ".github/workflows":
+        return Rendered([Resource("workflow", "Workflow", name, body)])
+    action = Resource("workflow", "Action", posixpath.basename(folder), body)
+    if dig(body, "runs", "using") == "composite":
+        return Rendered([action])
+    return Rendered([action], [Gap("This action runs a program or an image, which is not judged. Read it yourself.")])
 
 
 RENDERER = Renderer(render_workflow)

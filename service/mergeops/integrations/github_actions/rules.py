@@ -46,15 +46,16 @@ FIRST_PARTY = ("./", "actions/", "github/")
 
 
 def untrusted_checkout(workflow: Resource) -> Iterator[Violation]:
-    if not (triggers := sorted(_triggers(workflow) & PRIVILEGED_TRIGGERS)):
+    triggers = sorted(_triggers(workflow) & PRIVILEGED_TRIGGERS)
+    # An action runs on the triggers of whichever workflow uses it.
+    if not triggers and workflow.kind != "Action":
         return
     for job, step in _steps(workflow):
         if cause := _head_checkout(step):
             is_gated = job.at("environment") or TRUST_CHECK.search(job.at("if").text + step.at("if").text)
-            severity: Severity = "medium" if is_gated else "critical"
-            message = (
-                f"Job `{job.key}` checks out a PR's code on `{triggers[0]}`, where that code can take the secrets."
-            )
+            severity: Severity = "medium" if is_gated or not triggers else "critical"
+            where = f" on `{triggers[0]}`, where" if triggers else ". In a workflow on `pull_request_target`,"
+            message = f"{_named(job)} checks out a PR's code{where} that code can take the secrets."
             yield Violation("workflows/untrusted-checkout", severity, cause.path, message, job.key)
 
 
@@ -78,7 +79,7 @@ def script_injection(workflow: Resource) -> Iterator[Violation]:
         expressions = [expression.strip() for expression in EXPRESSION.findall(script.text)]
         expanded = (TEST.sub("", variables.get(expression, expression)) for expression in expressions)
         for context in dict.fromkeys(found for text in expanded for found in OUTSIDER_TEXT.findall(text)):
-            message = f"Job `{job.key}` pastes `{context}` into a script, so whoever writes that text can run commands."
+            message = f"{_named(job)} pastes `{context}` into a script, so whoever writes that text can run commands."
             yield Violation("workflows/script-injection", "high", script.path, message, f"{job.key}:{context}")
 
 
@@ -124,7 +125,7 @@ def self_hosted_runners(workflow: Resource) -> Iterator[Violation]:
 def piped_downloads(workflow: Resource) -> Iterator[Violation]:
     for job, step in _steps(workflow):
         if PIPED_DOWNLOAD.search(step.at("run").text.replace("\\\n", " ")):
-            message = f"Job `{job.key}` runs a download unchecked, so whoever controls that server runs code here."
+            message = f"{_named(job)} runs a download unchecked, so whoever controls that server runs code here."
             yield Violation("workflows/curl-to-shell", "medium", step.at("run").path, message, job.key)
 
 
@@ -142,7 +143,13 @@ def _triggers(workflow: Resource) -> set[str]:
 
 
 def _steps(workflow: Resource) -> Iterator[tuple[Node, Node]]:
-    return ((job, step) for job in body(workflow).at("jobs") for step in job.at("steps"))
+    """Each with its job. A composite action's `runs` counts as one."""
+    jobs = (*body(workflow).at("jobs"), body(workflow).at("runs"))
+    return ((job, step) for job in jobs for step in job.at("steps"))
+
+
+def _named(job: Node) -> str:
+    return "The action" if job.path == ("runs",) else f"Job `{job.key}`"
 
 
 RULES = RuleSet(

@@ -13,6 +13,7 @@ from mergeops.apps.hcl.file_names import VARIABLES
 from mergeops.apps.trace import Tracer
 from mergeops.contracts.rule import Unseen
 from mergeops.core.resources import Resource, Unknown, leaves
+from mergeops.integrations.kubernetes.installers import installs_nothing
 from mergeops.integrations.terraform.render.evaluate import MODULE_SOURCE, UNREAD_FILES
 from mergeops.integrations.terraform.rules.arguments import values
 from mergeops.integrations.terraform.rules.kubernetes_objects import declared_by, is_unknown_at
@@ -121,11 +122,11 @@ def _unseen_effect(change: ResourceChange, target: TargetChange) -> tuple[str, l
 
 
 def _is_judged(resource: Resource) -> bool:
-    """Whether it is a manifest that is fully known, of a built-in kind. A custom one may deploy anything."""
+    """Whether it is a manifest that is fully known, of a kind that installs nothing further."""
     declared = declared_by(resource)
     if not declared or is_unknown_at(declared.object.body, ()):
         return False
-    return "." not in declared.object.group or declared.object.group.endswith(".k8s.io")
+    return installs_nothing(declared.object)
 
 
 def _unrendered_reader(source: Resource, target: TargetChange) -> Resource | None:
