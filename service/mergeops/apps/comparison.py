@@ -38,7 +38,7 @@ class TargetChange:
     @property
     def is_broken(self) -> bool:
         """It used to render, or is new, and a renderer rejects it now."""
-        return bool(self.now.error) and not self.was.error and not self.now.lacks_content
+        return bool(self.now.error) and not self.was.error and not self.now.is_inconclusive
 
     @property
     def is_redeclared(self) -> bool:

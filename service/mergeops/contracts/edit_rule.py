@@ -23,6 +23,8 @@ class IdleEdit(NamedTuple):
     cause: Cause
     suggestion: str | None = None
     """The whole line as it should be."""
+    is_already_so: bool = False
+    """The target has no use for the edit, but has what it asks for. That is no finding there."""
 
 
 class EditedSetting(NamedTuple):

@@ -61,7 +61,8 @@ class IdleEdits:
                 verdicts[position] = edit
         except (InputError, *SHAPE_ERRORS):
             return []
-        return [(target, verdicts[position]) for position, (target, _) in enumerate(settings)]
+        idle = [(target, verdicts[position]) for position, (target, _) in enumerate(settings)]
+        return [(target, edit) for target, edit in idle if not edit.is_already_so]
 
     def _unread_files(self) -> Iterator[tuple[Target, IdleEdit]]:
         base, head = self._comparison.base, self._comparison.head

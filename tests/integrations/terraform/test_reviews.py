@@ -78,3 +78,10 @@ def test_a_move_that_also_adds_or_drops_count_must_name_the_instance(
     findings = reviewed({"main.tf": BUCKET.format(old)}, {"main.tf": after}).findings
     found = [(each.rule, after.split("\n")[each.line - 1]) for each in findings]
     assert found == [("terraform/missed-move", "  to = aws_s3_bucket.b")] * is_missed
+
+
+def test_running_out_of_time_is_no_fault_of_the_change(reviewed, monkeypatch):
+    monkeypatch.setattr("mergeops.integrations.terraform.render.limits.MAX_SECONDS", -1)
+    review = reviewed({"README.md": "a"}, {"main.tf": BUCKET.format("")})
+    assert review.findings == []
+    assert "seconds" in review.not_reviewed[0].reason

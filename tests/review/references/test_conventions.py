@@ -24,3 +24,11 @@ def test_both_ends_must_be_renamed_together(api_version, severity):
 def test_a_namesake_of_another_kind_is_not_meant():
     before = pair("example.com/v1", kind="Pool")
     assert severities(before, before[:1]) == []
+
+
+def test_a_kind_and_a_name_refer_to_an_object_under_any_key():
+    def objects(defined):
+        user = manifest("Set", "main", "example.com/v1", spec={"inputsFrom": [{"kind": "Provider", "name": "pulls"}]})
+        return [user, manifest("Provider", defined, "example.com/v1", spec={})]
+
+    assert severities(objects("pulls"), objects("merges")) == ["medium"]

@@ -53,6 +53,11 @@ def test_an_unknown_operator_may_create_it_unless_it_looks_mistyped(name, severi
     assert severities([*beside, using_secret()], [*beside, using_secret(name)]) == [severity]
 
 
+def test_a_name_that_leaves_the_custom_object_that_made_it():
+    user = thing("Widget", "kafka-user")
+    assert severities([user, using_secret("kafka-user")], [user, using_secret("kafka-user-tls")]) == ["low"]
+
+
 def test_an_object_may_pass_to_a_controller():
     before = [LOGIN, using_secret()]
     assert violations(before, [thing("ExternalSecret", "login", "spec: {dataFrom: [{}]}"), using_secret()]) == []

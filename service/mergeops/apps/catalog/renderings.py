@@ -82,8 +82,10 @@ class Renderings:
             transients = results.transients()
             self.tree.preload(inputs)
             rendered = render(self.layout, target, fetcher, installs_remote=installs_remote)
-            rendered.lacks_content = any(self.tree.files[path].size == MISSING for path in self.existing_inputs(target))
-            rendered.may_vary = bool(fetcher.asked or rendered.fetched) or results.transients() > transients
+            sizes = (self.tree.files[path].size for path in self.existing_inputs(target))
+            rendered.is_inconclusive |= MISSING in sizes
+            was_cut_short = rendered.is_inconclusive or results.transients() > transients
+            rendered.may_vary = bool(fetcher.asked or rendered.fetched) or was_cut_short
             self.by_content[key] = rendered
         return self.by_content[key]
 

@@ -78,8 +78,8 @@ class Rendered:
     """What went into it, such as a chart's version and values, or Terraform's variables. Only questions need these,
     so each is worked out when it is called."""
     has_downloaded_chart: bool = False
-    lacks_content: bool = False
-    """The clone lacks the content of one of its files, so an error says nothing about the repository."""
+    is_inconclusive: bool = False
+    """The error says nothing about the repository: the clone lacks a file's content, or mergeops ran out of time."""
     may_vary: bool = False
     """It depends on more than its files and its programs: on a remote source, on the time, or on a timeout."""
 
@@ -100,7 +100,8 @@ class Rendered:
     def add(self, other: "Rendered") -> None:
         self.resources += other.resources
         self.gaps += other.gaps
-        self.error = self.error or other.error
+        if not self.error:
+            self.error, self.is_inconclusive = other.error, other.is_inconclusive
         self.releases |= other.releases
         self.installed_by |= other.installed_by
         self.chart_crds |= other.chart_crds

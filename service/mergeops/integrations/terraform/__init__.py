@@ -19,6 +19,7 @@ INTEGRATION = Integration(
         "rules.admin_roles:RULES",
         "rules.buckets:RULES",
         "rules.capacity:RULES",
+        "rules.combinations:RULES",
         "rules.endpoints:RULES",
         "rules.helm_values:RULES",
         "rules.identifiers:RULES",

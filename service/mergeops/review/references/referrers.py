@@ -7,7 +7,7 @@ from mergeops.contracts.references import HASH, Reference
 from mergeops.contracts.rule import Violation, plan_note
 from mergeops.core.resources import FieldPath, Resource
 from mergeops.core.severity import Severity
-from mergeops.review.references.creators import new_creators, possible_creators
+from mergeops.review.references.creators import Creator, new_creators, possible_creators
 from mergeops.review.references.cycles import cycle_through
 from mergeops.review.references.inventory import Inventory, Resolution
 from mergeops.review.references.live import in_cluster
@@ -138,9 +138,18 @@ class _WrittenReference:
         is_mistaken = self._lacks_hash() or (
             (self.resolution.namesake or self._looks_mistyped()) and not is_likely_created
         )
-        if (is_all_in_git or is_mistaken) and not self._has_precedent():
+        if (is_all_in_git or is_mistaken or self._leaves_its_creator(creators)) and not self._has_precedent():
             return self._violation("low", BY_GIT_ALONE)
         return self._plan_note()
+
+    def _leaves_its_creator(self, creators: Sequence[Creator]) -> bool:
+        """It had the very name of a custom object that likely makes it, and now has the name of none."""
+        names = {each.label.rpartition("/")[2] for each in creators}
+        was_named_alike = any(each.name in names for each in self._replaced)
+        is_explained = self._reference.name in names or new_creators(
+            self._reference, self._referrer, self._now, self._was
+        )
+        return was_named_alike and not is_explained
 
     def _plan_note(self) -> Violation | None:
         label, reference = self._referrer.resource.label, self._reference

@@ -55,7 +55,7 @@ class TestUnreadValues:
         [
             ("replicas: 3\nresource:\n  limits:\n    memory: 2Gi\n", 2, "resources", "resources:"),
             ("replica: 3\n", 1, "replicas", "replicas: 3"),
-            ("replicaCount: 3\n", 1, "replicas", None),
+            ("replicaCount: 3\n", 1, "replicas", "replicas: 3"),
             ("replicas: 3\ntag: v2.0\n", 2, "image.tag", None),
             ("image:\n  replicas: 3\n", 2, "replicas", None),
             ("replicas: 3\napi:\n  image:\n    tag: v2.0\n", 2, "image", None),
@@ -69,6 +69,15 @@ class TestUnreadValues:
         assert (finding.rule, finding.severity, finding.path) == ("effect/unread-value", "medium", PROD)
         assert (finding.line, finding.suggestion) == (line, suggestion)
         assert finding.message.endswith(f"Did you mean `{meant}`?")
+
+    def test_a_key_that_takes_the_place_of_one_that_is_read(self, reviewed):
+        (finding,) = idle(reviewed(BASE, {PROD: "instances: 3\n"}))
+        assert (finding.severity, finding.message[-24:]) == ("medium", "Did you mean `replicas`?")
+
+    @pytest.mark.parametrize(("value", "rules"), [('"false"', ["effect/quoted-false"]), ("false", [])])
+    def test_a_switch_in_quotes_stays_on(self, reviewed, value, rules):
+        text = "ingress:\n  host: a\n  enabled: %s\n"
+        assert [each.rule for each in idle(reviewed(BASE | {PROD: text % "true"}, {PROD: text % value}))] == rules
 
     def test_a_new_value_for_a_key_that_is_left_over(self, reviewed):
         review = reviewed(BASE | {PROD: "workers: 2\n"}, {PROD: "workers: 8\n"})

@@ -169,6 +169,18 @@ class TestOverridden:
         assert (finding.rule, finding.path) == ("effect/overridden", API)
         assert f"{PROD}:{line_of(base[PROD], winner)}" in " ".join([finding.message, *finding.also])
 
+    @pytest.mark.parametrize(("in_staging", "targets"), [("3.0", 1), ("2.0", 0)])
+    def test_an_overlay_that_has_the_new_value_already(self, reviewed, in_staging, targets):
+        base = BASE | {PROD: overlay(**PINNED), STAGING: overlay(**PINNED).replace("2.0", in_staging)}
+        findings = idle(reviewed(base, {API: deployment(image="registry.example/api:2.0")}))
+        assert sum(len(each.targets) for each in findings) == targets
+
+    def test_an_added_field(self, reviewed):
+        patches = [{"patch": container_patch(name="api", imagePullPolicy="Never")}]
+        base = BASE | dict.fromkeys([PROD, STAGING], overlay(patches=patches))
+        change = {API: deployment(image="registry.example/api:1.0", imagePullPolicy="Always")}
+        assert [each.rule for each in idle(reviewed(base, change))] == ["effect/overridden"]
+
     def test_by_one_overlay_of_two(self, reviewed):
         change = {API: deployment(image="registry.example/api:1.1")}
         assert idle(reviewed(BASE | {PROD: overlay(**PINNED)}, change)) == []

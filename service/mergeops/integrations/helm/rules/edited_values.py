@@ -26,6 +26,7 @@ from mergeops.integrations.helm.values.reads import Keys
 
 UNREAD = "effect/unread-value"
 OVERRIDDEN = "effect/overridden"
+QUOTED_FALSE = "effect/quoted-false"
 MAX_SINGLE_PROBES = 6
 
 
@@ -55,6 +56,7 @@ class ValueEdits:
         self._earlier: dict[Keys, list[Any]] = {}
         for path, value in (each for layer in (old.layers if old else ()) for each in layer.settings.items()):
             self._earlier.setdefault(keys_of(path), []).append(value)
+        self._earlier_layers = {each.path: each for each in old.layers} if old else {}
         self._label = f"HelmValues/{new.source.release}"
 
     def settings(self) -> Iterator[EditedSetting]:
@@ -113,7 +115,21 @@ class ValueEdits:
     def _judge(self, edited: EditedValue) -> IdleEdit | None:
         if edited.spot.has_anchor or self._comparison.head.wrapping_tool(self._target.target):
             return None
-        return self._unread(edited) if self._needs_probe(edited) else self._overridden(edited)
+        if self._needs_probe(edited):
+            return self._unread(edited)
+        return self._overridden(edited) or self._quoted_false(edited)
+
+    def _quoted_false(self, edited: EditedValue) -> IdleEdit | None:
+        """A switch that was on is set to the text `false`, and the objects stay as they were."""
+        was_on = any(each is True for each in self._earlier.get(keys_of(edited.path), ())[-1:])
+        cause = self._added_line(edited.spot, len(edited.spot.key_rows) - 1)
+        if not (was_on and cause and edited.value in ("false", "False")) or self._target.changes:
+            return None
+        message = (
+            f"`{spelled(edited.path)}` is the text `{edited.value}`, which a template's `if` takes for true, "
+            "so this edit does nothing. Remove the quotes."
+        )
+        return IdleEdit(QUOTED_FALSE, "medium", message, self._label, cause)
 
     def _needs_probe(self, edited: EditedValue) -> bool:
         return edited in self._suspects
@@ -137,7 +153,7 @@ class ValueEdits:
     def _unread(self, edited: EditedValue) -> IdleEdit | None:
         position = self._new.reads.first_unread(edited.path) or 0
         path = edited.path[: position + 1]
-        meant = self._meant(edited.path, position)
+        meant = self._replaced_key(edited, position) or self._meant(edited.path, position)
         if not (meant and meant.is_sure) and self._has_other_reader(edited, keys_of(path)):
             return None
         if not self._is_proven_idle(edited.path):
@@ -163,6 +179,16 @@ class ValueEdits:
         is_leftover = (is_first_written or edited.value in ({}, [], "")) and not (meant and meant.is_sure)
         severity: Severity = "low" if is_leftover else "medium"
         return IdleEdit(UNREAD, severity, message, self._label, cause, suggestion)
+
+    def _replaced_key(self, edited: EditedValue, position: int) -> Meant | None:
+        """The one key beside it that the chart reads, and that the same edit takes out of the file."""
+        earlier, parent = self._earlier_layers.get(edited.layer.path), edited.path[:position]
+        gone = earlier.settings.keys() - edited.layer.settings.keys() if earlier else set()
+        beside = (
+            each for each in gone if each[:position] == parent and each[position + 1 :] == edited.path[position + 1 :]
+        )
+        read = [each for each in beside if self._new.reads.first_unread(each) is None]
+        return Meant(pattern_of(read[0][: position + 1]), True) if len(read) == 1 else None
 
     def _meant(self, path: FieldPath, position: int) -> Meant | None:
         for chart in self._new.charts:

@@ -9,7 +9,7 @@ from mergeops.apps.trace import Tracer
 from mergeops.contracts.edit_rule import EditedSetting
 from mergeops.contracts.rule import RuleSet
 from mergeops.integrations.helm.rules.edited_templates import UNDEFINED, chart_edits
-from mergeops.integrations.helm.rules.edited_values import OVERRIDDEN, UNREAD, ValueEdits
+from mergeops.integrations.helm.rules.edited_values import OVERRIDDEN, QUOTED_FALSE, UNREAD, ValueEdits
 from mergeops.integrations.helm.values.layers import LayeredRelease
 
 
@@ -47,5 +47,6 @@ RULES = RuleSet(
         UNREAD: "A release's values set a key that no template of its chart reads.",
         UNDEFINED: "A template reads a key that no values set, where they set one that is nearly the same.",
         OVERRIDDEN: "An edited value is overridden in every target that reads it.",
+        QUOTED_FALSE: "A switch in a release's values is set to the text `false`, which counts as true.",
     },
 )

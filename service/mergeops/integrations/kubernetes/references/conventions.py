@@ -66,7 +66,7 @@ def _kind_named_at(resource: Resource, node: Node) -> str | None:
         return None
     if kind := next((kind for kind, keys in KINDS_BY_KEY.items() if keys.fullmatch(node.key)), None):
         return kind
-    if TYPED_KEYS.fullmatch(node.key):
+    if TYPED_KEYS.fullmatch(node.key) or (resource.family == "kubernetes" and node.at("kind") and node.at("name")):
         return node.at("kind").text
     return {"secret": "Secret", "configMap": "ConfigMap"}.get(node.at("type").text)
 

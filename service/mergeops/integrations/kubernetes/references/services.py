@@ -74,18 +74,23 @@ def node_ports(service: Resource) -> Iterator[Claim]:
             yield Claim(number.text, number.text, description, number.path, effect, "conflict/node-port")
 
 
-def fixed_addresses(service: Resource) -> Iterator[Claim]:
-    notes = list(annotations(service))
-    if any(each.key.endswith(SHARING_ANNOTATIONS) for each in notes):
-        return
-    asked = [each for each in notes if each.key.endswith(ADDRESS_ANNOTATIONS)]
+def asked_addresses(service: Resource) -> list[tuple[str, Node]]:
+    """Those that it wants from a load balancer, each with its field."""
     spec = body(service).at("spec")
-    balanced = [*asked, spec.at("loadBalancerIP")] if spec.at("type").text == "LoadBalancer" else []
-    for node in (*balanced, spec.at("clusterIP")):
-        for address in node.text.replace(",", " ").split():
-            if address not in ("None", "0.0.0.0", "::"):
-                effect = "The second will get no address."
-                yield Claim(address, address, f"the address {address}", node.path, effect, "conflict/address")
+    notes = (each for each in annotations(service) if each.key.endswith(ADDRESS_ANNOTATIONS))
+    fields = [*notes, spec.at("loadBalancerIP")] if spec.at("type").text == "LoadBalancer" else []
+    written = ((address, node) for node in fields for address in node.text.replace(",", " ").split())
+    return [(address, node) for address, node in written if address not in ("0.0.0.0", "::")]
+
+
+def fixed_addresses(service: Resource) -> Iterator[Claim]:
+    if any(each.key.endswith(SHARING_ANNOTATIONS) for each in annotations(service)):
+        return
+    inside = body(service).at("spec", "clusterIP")
+    for address, node in (*asked_addresses(service), (inside.text, inside)):
+        if address not in ("", "None"):
+            effect = "The second will get no address."
+            yield Claim(address, address, f"the address {address}", node.path, effect, "conflict/address")
 
 
 def claims(service: Resource) -> list[Claim]:

@@ -8,20 +8,24 @@ from mergeops.contracts.rule import RuleSet, Violation
 from mergeops.core.resources import Resource
 from mergeops.core.spelling import mistyped
 from mergeops.integrations.kubernetes.rules.known_annotations import KNOWN
+from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.sections import NOT_SETTINGS, sections, setting_name
 
 MISSPELT = "effect/misspelt-annotation"
 
 
-def misspelt_annotations(resource: Resource) -> Iterator[Violation]:
+def marks_of(resource: Resource) -> Iterator[Part]:
+    """Its mappings of annotations, labels and node selectors, at any depth."""
     metadata_alone = replace(resource, kind="", body={"metadata": resource.body.get("metadata")})
-    for section in sections(metadata_alone if resource.kind in NOT_SETTINGS else resource):
-        holder = section.node.key.lower()
-        if not holder.endswith(("annotations", "labels", "nodeselector")):
-            continue
+    found = sections(metadata_alone if resource.kind in NOT_SETTINGS else resource)
+    return (each for each in found if each.node.key.lower().endswith(("annotations", "labels", "nodeselector")))
+
+
+def misspelt_annotations(resource: Resource) -> Iterator[Violation]:
+    for section in marks_of(resource):
         for entry in section.node:
             if (meant := _meant(entry.key)) and meant not in section.node.value:
-                effect = "no node matches" if holder.endswith("nodeselector") else "nothing acts on it"
+                effect = "no node matches" if section.node.key.endswith("Selector") else "nothing acts on it"
                 message = f"`{entry.key}` is not spelt as its controller expects, so {effect}. Did you mean `{meant}`?"
                 subject = setting_name(section, entry.key)
                 yield Violation(MISSPELT, "medium", entry.path, message, subject, in_plan="warning")

@@ -67,6 +67,10 @@ def _first_error(text: str, language: str) -> int | None:
     return None
 
 
+def is_json(text: str) -> bool:
+    return _first_error(text, "JSON") is None
+
+
 def _is_json_lines(text: str) -> bool:
     lines = text.strip().split("\n")
     return len(lines) > 1 and all(line.startswith("{") and line.endswith("}") for line in lines)

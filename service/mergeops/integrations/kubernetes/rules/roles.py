@@ -1,16 +1,14 @@
-"""Finds wildcards and ways to escalate among the rights that a role gains, and rules that grant nothing.
+"""Finds wildcards and ways to escalate among the rights that a role gains.
 
 It compares rights, not text, so narrowing, splitting or reordering a role's rules reports nothing.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from mergeops.contracts.node import Node, body
 from mergeops.contracts.rule import RuleSet, Transition, Violation
-from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
 
 RBAC = "rbac.authorization.k8s.io"
@@ -19,7 +17,6 @@ WRITE = ("create", "update", "patch")
 # Besides the built-in groups, those whose objects make a controller deploy anything.
 POWERFUL_GROUP_SUFFIXES = (".k8s.io", "argoproj.io", "fluxcd.io", "kyverno.io")
 POWERFUL_NAMES = {"cluster-admin", "system:masters"}
-GROUP_WITH_VERSION = re.compile(r"(?:([a-z0-9.-]+)/)?v\d+(?:(?:alpha|beta)\d+)?")
 
 
 class Right(NamedTuple):
@@ -133,28 +130,11 @@ def _escalations(rule: PolicyRule, old: Sequence[PolicyRule], is_cluster_wide: b
             yield Violation("access/rbac-escalation", "high", rule.cause(gained, old).path, message, gained.resource)
 
 
-def versioned_groups(resource: Resource) -> Iterator[Violation]:
-    """The API server takes any text for a group, and compares it with a request's group alone."""
-    if resource.group != RBAC:
-        return
-    for groups in (rule.at("apiGroups") for rule in body(resource).at("rules")):
-        for group in groups:
-            found = GROUP_WITH_VERSION.fullmatch(group.text)
-            if found and {found[1] or "", "*"}.isdisjoint(each.text for each in groups):
-                meant = found[1] or '""'
-                message = f"`apiGroups` takes no version, so `{group.text}` grants nothing. Write `{meant}`."
-                yield Violation(
-                    "effect/versioned-api-group", "medium", group.path, message, group.text, meant, "warning"
-                )
-
-
 RULES = RuleSet(
     "kubernetes",
     {
         "access/rbac-wildcard": "A role gains a wildcard verb or resource.",
         "access/rbac-escalation": "A role gains a right that leads to more rights.",
-        "effect/versioned-api-group": "A role names an API group with its version, so that rule grants nothing.",
     },
-    state=[versioned_groups],
     change=[role_rights],
 )

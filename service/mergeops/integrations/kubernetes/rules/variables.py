@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mergeops.contracts.node import Node
-from mergeops.contracts.rule import RuleSet, Violation
+from mergeops.contracts.references import each_at, names_in
+from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.core.severity import Severity
 from mergeops.core.spelling import mistyped
@@ -67,11 +68,28 @@ def _unexpanded(container: Part, text: Node, defined: list[str], later: list[str
         yield Violation(UNEXPANDED, "medium", text.path, message, f"{container.name}:{name}", in_plan="warning")
 
 
+def lost_variables(step: Transition) -> Iterator[Violation]:
+    """A variable leaves `env`, although the container's script still reads it and has no default for it."""
+    before, after = (pod_of(each) if each else None for each in (step.before, step.after))
+    earlier = {each.name: each for each in before.containers} if before else {}
+    for container in (each for each in after.containers if each.name in earlier) if after else ():
+        old, new = (set(names_in(each_at(each.node, "env.*.name"))) for each in (earlier[container.name], container))
+        script = "\n".join([*container.node.at("command").texts, *container.node.at("args").texts])
+        is_imported = container.node.at("envFrom").value != earlier[container.name].node.at("envFrom").value
+        for name in sorted(old - new) if runs_shell(container) and not is_imported else ():
+            word = re.escape(name)
+            if re.search(rf"\${word}\b|\$\{{{word}\}}", script) and not re.search(rf"\b{word}=", script):
+                message = f"{container.label} no longer has the variable `{name}`, which its script still reads."
+                field, subject = container.node.at("env").path, f"{container.name}:{name}"
+                yield Violation(UNEXPANDED, "medium", field, message, subject, in_plan="warning")
+
+
 RULES = RuleSet(
     "kubernetes",
     {
         DUPLICATE: "A container sets one environment variable twice.",
-        UNEXPANDED: "A container uses `$(NAME)` where that variable is not yet defined.",
+        UNEXPANDED: "A container uses a variable where it is not defined.",
     },
     state=[duplicate_variables, unexpanded_variables],
+    change=[lost_variables],
 )

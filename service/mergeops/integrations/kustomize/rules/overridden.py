@@ -41,7 +41,7 @@ def overridden_edits(
             continue
         if cause.row.keys == ["spec", "replicas"] and (idle := _overridden_count(target, tracer, build, cause)):
             yield EditedSetting(("line", cause.path, cause.line), partial(IdleEdit, *idle))
-        elif len(edit.removed) == 1 or cause.row.keys == ["spec", "replicas"]:
+        elif len(edit.removed) == 1 or cause.row.keys == ["spec", "replicas"] or not target.changes:
             judge = partial(_overridden, comparison, target, tracer, build, cause)
             yield EditedSetting(("line", cause.path, cause.line), judge)
 
@@ -74,7 +74,7 @@ def _overridden(
     if not target.before or not target.after or len(tracer.edits) > MAX_EDITS or (is_only_edit and target.changes):
         return None
     aims = list(_entry_aims(target, build, cause) if cause.path in build.holders else _aims(comparison, target, cause))
-    if not aims or not all(_is_kept_otherwise(target, each) for each in aims):
+    if not aims or not all(_is_kept(target, each) for each in aims):
         return None
     resource, steps, _ = aims[0]
     image = Image.parse(str(value_at(resource.body, steps))) if steps[-1] == "image" else Image()
@@ -85,16 +85,20 @@ def _overridden(
         f"`{spell(steps)}` of {resource.label} is set again at {origin.row.path}:{origin.row.number}, which wins, "
         "so this edit does nothing."
     )
-    return IdleEdit(OVERRIDDEN, "medium", message, resource.label, cause)
+    return IdleEdit(OVERRIDDEN, "medium", message, resource.label, cause, is_already_so=all(map(_is_met, aims)))
 
 
-def _is_kept_otherwise(target: TargetChange, aim: Aim) -> bool:
-    """Whether the field stays as it was, and is not what the edit says."""
+def _is_kept(target: TargetChange, aim: Aim) -> bool:
     old, now = target.was.counterpart(aim.resource), value_at(aim.resource.body, aim.steps)
-    is_unchanged = old is not None and now is not None and value_at(old.body, aim.steps) == now
+    return old is not None and now is not None and value_at(old.body, aim.steps) == now
+
+
+def _is_met(aim: Aim) -> bool:
+    """Whether the field has the value that the edit asks for anyway."""
+    now = value_at(aim.resource.body, aim.steps)
     if aim.steps[-1] == "image" and Image.parse(str(aim.value)).tag in ("", Image.parse(str(now)).tag):
-        return False
-    return is_unchanged and as_written(now) != as_written(aim.value)
+        return True
+    return as_written(now) == as_written(aim.value)
 
 
 def _aims(comparison: Comparison, target: TargetChange, cause: Cause) -> Iterator[Aim]:

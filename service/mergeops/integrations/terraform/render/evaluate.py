@@ -13,7 +13,7 @@ from mergeops.core.resources import Resource, SourceLine
 from mergeops.integrations.terraform.render import blocks
 from mergeops.integrations.terraform.render.blocks import REPETITION, Instance
 from mergeops.integrations.terraform.render.expressions import EvaluationScope
-from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError
+from mergeops.integrations.terraform.render.limits import MAX_RESOURCES, Budget, BudgetError, OutOfTimeError
 from mergeops.integrations.terraform.render.modules import ORIGIN, Module, is_remote
 from mergeops.integrations.terraform.render.remote.downloads import Downloads, Unread
 from mergeops.integrations.terraform.render.sources import Declaration, Sources
@@ -54,6 +54,7 @@ class Evaluation:
     """The addresses of the remote modules that were read."""
     lacks_declarations: bool = False
     """True if the root has files that were not read, so that what it refers to may be declared there."""
+    ran_out_of_time: bool = False
 
 
 def evaluate(tree: Tree, root: TerraformRoot, downloads: Downloads | None = None) -> Evaluation:
@@ -68,16 +69,17 @@ def evaluate(tree: Tree, root: TerraformRoot, downloads: Downloads | None = None
 
 def evaluate_root(module: Module) -> Evaluation:
     sources = module.sources
-    walk = _Walk(sources)
+    walk, ran_out_of_time = _Walk(sources), False
     try:
         walk.module(module)
     except BudgetError as error:
+        ran_out_of_time = isinstance(error, OutOfTimeError)
         sources.fail(walk.path, f"Evaluation stopped, because {error}.")
         # No one module is to blame for the sum, so the next attempt goes without any.
         sources.downloads.set_aside |= dict.fromkeys(sources.tree.mounts, f"with its remote modules, {error}")
     moved = {old: _destination(old, walk.moved) for old in walk.moved}
     found = Evaluation(walk.resources, moved, walk.forgotten, list(sources.problems), sources.is_complete, walk.modules)
-    return replace(found, gaps=walk.gaps, releases=walk.releases)
+    return replace(found, gaps=walk.gaps, releases=walk.releases, ran_out_of_time=ran_out_of_time)
 
 
 def _destination(address: str, moved: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ MAX_MODULE_DEPTH = 16
 MAX_INSTANCES = 2_000
 MAX_RESOURCES = 20_000
 MAX_STEPS = 1_000_000
-MAX_SECONDS = 10
+MAX_SECONDS = 30
 STEPS_BETWEEN_LOOKS = 32
 
 # A value's size is its characters plus MEMBER_SIZE for each member, however many of them are shared.
@@ -21,6 +21,10 @@ SIZE_PER_STEP = 128
 
 class BudgetError(InputError):
     """The root as a whole is too much to evaluate."""
+
+
+class OutOfTimeError(BudgetError):
+    """A faster machine might have finished."""
 
 
 def check_size(size: int) -> None:
@@ -43,5 +47,5 @@ class Budget:
         # Reading the clock costs more than a step does.
         if self._steps >= self._next_look:
             if time.thread_time() > self._deadline:
-                raise BudgetError(f"it takes more than {MAX_SECONDS} seconds")
+                raise OutOfTimeError(f"it takes more than {MAX_SECONDS} seconds")
             self._next_look = self._steps + STEPS_BETWEEN_LOOKS

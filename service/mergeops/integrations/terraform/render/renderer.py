@@ -44,7 +44,8 @@ def _with_readable_modules(evaluator: Evaluator, tree: Tree, root: Any, fetcher:
 
 def _rendered(found: Evaluation) -> Rendered:
     if not found.is_complete:
-        return Rendered(error="; ".join(f"{path}: {reason}" for path, reason in found.problems))
+        error = "; ".join(f"{path}: {reason}" for path, reason in found.problems)
+        return Rendered(error=error, is_inconclusive=found.ran_out_of_time)
     gaps = [*(Gap(reason, path) for path, reason in found.problems), *found.gaps]
     rendered = Rendered(found.resources, gaps, releases=found.releases, moved=found.moved, forgotten=found.forgotten)
     rendered.settings = [partial(_named_values, root) for root in found.modules[:1]]

@@ -37,7 +37,7 @@ def _is_range(text: str, lowest: int, highest: int, names: tuple[str, ...]) -> b
     return lowest <= numbers[0] <= numbers[-1] <= highest
 
 
-def _is_time_zone(value: Any) -> bool:
+def is_time_zone(value: Any) -> bool:
     from zoneinfo import ZoneInfo
 
     try:
@@ -50,4 +50,4 @@ SCHEDULE = Format(
     "five cron fields: minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-6)", _is_schedule
 )
 WITHOUT_ZONE = Format("free of `TZ`, since the zone belongs in `timeZone`", lambda value: "TZ" not in str(value))
-TIME_ZONE = Format("a time zone, such as `Europe/London`", _is_time_zone)
+TIME_ZONE = Format("a time zone, such as `Europe/London`", is_time_zone)
