@@ -219,11 +219,11 @@ class TestManyTargets:
     def test_the_same_change_is_told_once_and_the_odd_one_apart(self, printed):
         changes = [self.change("api", "dev"), self.change("api", "prod", "3"), self.change("api", "staging")]
         assert printed(self.review(changes)).strip().split("\n") == [
-            "api in dev, staging",
-            "  ~ Deployment/api spec.image: v1 -> v2",
-            "",
             "api in prod",
             "  ~ Deployment/api spec.image: v1 -> v3",
+            "",
+            "api in dev, staging",
+            "  ~ Deployment/api spec.image: v1 -> v2",
         ]
 
     def test_the_same_lines_in_different_surroundings_are_told_once_without_them(self, printed):
@@ -240,8 +240,8 @@ class TestManyTargets:
 
         text = printed(self.review([added("dev"), added("prod")]))
         assert text.count("key0") == 1
-        assert "@@ as under api in dev, except:" in text
-        assert text.endswith("- site: dev\n      + site: prod\n")
+        assert "@@ as under api in prod, except:" in text
+        assert text.endswith("- site: prod\n      + site: dev\n")
 
     def test_one_change_in_200_targets_is_one_row(self):
         text = comment(self.review([self.change(f"app{a}", f"site{s}") for a in range(20) for s in range(10)]))
@@ -263,4 +263,4 @@ def test_a_finding_in_hundreds_of_targets_names_a_few_and_counts_the_rest():
     place = {"path": "base/d.yaml", "line": 1, "side": "head", "resource": "Deployment/api"}
     finding = Finding(rule="pods/privileged", severity="high", message="It is privileged.", targets=targets, **place)
     text = comment(Review(base="a" * 40, head="b" * 40, findings=[finding]))
-    assert "app4 in production · and 295 more</sub>" in text
+    assert "300 apps in production</sub>" in text

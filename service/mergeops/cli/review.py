@@ -110,7 +110,7 @@ def review(
     elif as_json:
         say_json(result.model_dump(mode="json"))
     else:
-        _print(result)
+        print_review(result)
     if result.reaches(fail_on) if fail_on else result.findings:
         raise typer.Exit(NEGATIVE_VERDICT)
     if not result.complete and not allow_incomplete:
@@ -118,7 +118,11 @@ def review(
 
 
 def print_findings(review: "Review") -> None:
-    for each in review.findings:
+    from mergeops.core.wording import listed
+    from mergeops.report.findings import finding_groups, gap_groups
+
+    for group in finding_groups(review.findings):
+        each = group.first
         removed, by = " (removed)" * (each.side == "base"), " (the model's judgement)" * (each.by == "model")
         by += f" (in {each.resource}, from {each.supplied})" if each.supplied else ""
         say(
@@ -126,19 +130,21 @@ def print_findings(review: "Review") -> None:
             bold=True,
             color=COLORS[each.severity],
         )
-        for line in (each.message, *each.also, f"In: {', '.join(each.targets) or each.resource}"):
+        for line in (each.message, *each.also, f"In: {', '.join(group.reach) or each.resource}"):
             say(f"  {line}")
+        if group.others:
+            say(f"  The same at {listed(f'{other.path}:{other.line}' for other in group.others)}")
         if each.suggestion:
             say(f"  Fix: {each.suggestion.strip()}")
     for each in review.waived:
         say(f"\nWaived {each.path}:{each.line}  {each.rule}: {each.waiver}", dim=True)
     if review.not_reviewed:
         say("\nNot reviewed", bold=True)
-    for gap in review.not_reviewed:
-        say(f"  {gap.path}: {gap.reason}")
+    for gap in gap_groups(review):
+        say(f"  {gap.first.path}: {gap.first.reason}" + f" The same for {gap.others} more apps." * bool(gap.others))
 
 
-def _print(review: "Review") -> None:
+def print_review(review: "Review") -> None:
     from mergeops.report.wording import headline, supplied_in_words
 
     say(f"{headline(review)}.")

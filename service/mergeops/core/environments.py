@@ -72,3 +72,9 @@ class Environments:
 
     def spellings(self, name: str) -> list[str]:
         return [word for word, known_as in self._names.items() if known_as == name]
+
+
+@lru_cache(maxsize=4096)
+def production_first(place: str) -> int:
+    """Sorts by the usual names: production, then what may be, then the rest. It is for a reader's order alone."""
+    return {"production": 0, None: 1}.get(Environments().classify(place), 2)

@@ -22,6 +22,7 @@ from mergeops.plans.plan import PLAN_PATH
 from mergeops.repo.config import ConfigError, RepoConfig, load_config
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
+from mergeops.report.findings import finding_groups
 from mergeops.report.reviews import inline_comment, summary_comment
 from mergeops.report.wording import SUPPLIED, headline
 from mergeops.review.engine import ADMISSION_REJECTED, BROKEN_RENDER
@@ -184,8 +185,13 @@ def _comment_inline(thread: Thread, review: Review) -> None:
         return
     pull = GitHubPull(thread.repo, thread.job.number)
     said, anchors = "".join(pull.bot_comments()), pull.anchors()
-    new = [each for each in review.findings if each.fingerprint not in said and _anchor(each) in anchors]
-    comments = [(_anchor(each), inline_comment(each)) for each in new[:MAX_INLINE_COMMENTS]]
+    groups = [each for each in finding_groups(review.findings) if _anchor(each.first) in anchors]
+    # The limit is on what stands at one time, or each push would add as many again.
+    comments = [
+        (_anchor(each.first), inline_comment(each.first, len(each.others)))
+        for each in groups[:MAX_INLINE_COMMENTS]
+        if each.first.fingerprint not in said
+    ]
     if not comments:
         return
     try:

@@ -1,32 +1,28 @@
 """Arranges rendered changes for people. A change that several targets share is told once, under all of them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from mergeops.apps.targets import target_label
 from mergeops.apps.text_diff import line_diff
-from mergeops.core.wording import counted, listed
-from mergeops.report.change_rows import ChangeRow, merged, rows_of
+from mergeops.core.environments import production_first
+from mergeops.report.change_rows import ChangeRow, rows_of
+from mergeops.report.folding import shared_rows
+from mergeops.report.reach import AppSite, in_lines, in_numbers, in_order, spelled_out
+from mergeops.report.wording import MANY_TARGETS
 from mergeops.review.result import Change
 
 MAX_ROWS = 40
 MAX_LABEL_CHARS = 100
-MAX_LISTED_NAMES = 30
-MAX_REACH_LINES = 10
 MAX_CHARS = 30_000
 MAX_SECTIONS = 20
 MAX_UNSHOWN_NAMED = 60
+MAX_OPEN_ROWS = 10
+MAX_OPEN_SECTIONS = 8
 # About what a row's Markdown adds to its text.
 MARKUP_CHARS = 40
-
-
-class AppSite(NamedTuple):
-    """A target. `site` is its cluster and environment, or empty if it has neither."""
-
-    app: str
-    site: str
+# Of the targets of a wide change, up to this share are exceptions.
+FEW = 0.1
 
 
 @dataclass(frozen=True)
@@ -37,30 +33,40 @@ class ChangeSection:
     rows: list[ChangeRow]
     more: int = 0
     """How many rows are left out."""
+    among: tuple[AppSite, ...] = ()
+    """All the changed targets, if they are many and most of them share a change."""
+
+    @property
+    def is_majority(self) -> bool:
+        return 2 * len(self.places) > len(self.among) > 0
+
+    @property
+    def is_outlier(self) -> bool:
+        return len(self.places) <= FEW * len(self.among)
 
     @property
     def label(self) -> str:
-        if not self.reach:
-            return "; ".join(_spelled_out(self.places))
-        apps, sites = Counter(each.app for each in self.places), {each.site for each in self.places}
-        who = next(iter(apps)) if len(apps) == 1 else counted(len(apps), "app")
-        if len(sites) == 1:
-            return f"{who} in {next(iter(sites))}".removesuffix(" in ")
-        return f"{who} in {counted(len(self.places), 'target')}"
+        if self._exceptions:
+            return f"All but {len(self._exceptions)} of the {len(self.among)} targets"
+        label = in_numbers(self.places) if self.reach else "; ".join(spelled_out(self.places))
+        return f"Only {label}" if self.is_outlier else label
 
     @property
     def reach(self) -> list[str]:
         """The targets by name, if they are too many for the label."""
-        lines = _spelled_out(self.places)
-        if len(self.places) == 1 or len("; ".join(lines)) <= MAX_LABEL_CHARS:
-            return []
-        if len(lines) <= MAX_REACH_LINES:
-            return lines
-        apps, sites = sorted({each.app for each in self.places}), sorted({each.site for each in self.places} - {""})
-        return [f"Apps: {listed(apps, MAX_LISTED_NAMES)}", f"Among: {listed(sites, MAX_LISTED_NAMES)}"]
+        if self._exceptions:
+            return [f"Not: {line}" for line in in_lines(self._exceptions)]
+        fits_label = len(self.places) == 1 or len("; ".join(spelled_out(self.places))) <= MAX_LABEL_CHARS
+        return [] if fits_label and len(self.places) < MANY_TARGETS else in_lines(self.places)
+
+    @property
+    def _exceptions(self) -> list[AppSite]:
+        is_nearly_all = len(self.among) - len(self.places) <= FEW * len(self.among)
+        return in_order(set(self.among) - set(self.places)) if is_nearly_all else []
 
 
 def sections(changes: Sequence[Change]) -> list[ChangeSection]:
+    """Those that reach production first, and then the widest."""
     by_place: dict[AppSite, list[Change]] = {}
     for change in changes:
         site = target_label("", change.environment, change.cluster).removeprefix(" in ")
@@ -68,27 +74,18 @@ def sections(changes: Sequence[Change]) -> list[ChangeSection]:
         place = AppSite(change.app, site + label) if site else AppSite(change.app + label, site)
         by_place.setdefault(place, []).append(change)
 
-    occurrences: dict[ChangeRow, list[tuple[AppSite, ChangeRow]]] = {}
-    for place, own in sorted(by_place.items()):
-        for row in rows_of(own):
-            occurrences.setdefault(_generalised(row, place.app), []).append((place, row))
-
+    every = tuple(in_order(by_place))
     by_places: dict[tuple[AppSite, ...], list[ChangeRow]] = {}
-    for found in occurrences.values():
-        places = tuple(dict.fromkeys(place for place, _ in found))
-        by_places.setdefault(places, []).append(merged([row for _, row in found]))
+    for row, places in shared_rows([(place, row) for place in every for row in rows_of(by_place[place])]):
+        by_places.setdefault(places, []).append(row)
+    has_majority = len(every) >= MANY_TARGETS and any(2 * len(each) > len(every) for each in by_places)
 
     arranged = []
-    for places, rows in sorted(by_places.items(), key=lambda each: (-len(each[0]), each[0])):
-        rows.sort(key=_importance)
-        arranged.append(ChangeSection(places, rows[:MAX_ROWS], len(rows[MAX_ROWS:])))
+    for places in sorted(by_places, key=lambda each: (production_first(each[0].site), -len(each), each)):
+        rows = sorted(by_places[places], key=_importance)
+        arranged.append(ChangeSection(places, rows[:MAX_ROWS], len(rows[MAX_ROWS:]), every if has_majority else ()))
     _without_repeated_bodies(arranged)
     return arranged
-
-
-def _generalised(row: ChangeRow, app: str) -> ChangeRow:
-    """Leave out what may differ between targets that have the same change: the namespace, and the app's name."""
-    return replace(row.essence, resources=tuple(name.replace(app, "\0") for name in row.resources))
 
 
 def _without_repeated_bodies(arranged: list[ChangeSection]) -> None:
@@ -111,28 +108,17 @@ def _importance(row: ChangeRow) -> tuple[int, bool, int]:
     return "-+~".index(row.mark), row.mark == "~" and not row.path, len(row.resources)
 
 
-def _spelled_out(places: Sequence[AppSite]) -> list[str]:
-    """Return a line for each group of apps that share their sites, as in `api, web in production, staging`."""
-    sites_by_app: dict[str, list[str]] = {}
-    for app, site in places:
-        sites_by_app.setdefault(app, []).append(site)
-    apps_by_sites: dict[tuple[str, ...], list[str]] = {}
-    for app, sites in sites_by_app.items():
-        apps_by_sites.setdefault(tuple(sites), []).append(app)
-
-    lines = []
-    for shared_sites, apps in apps_by_sites.items():
-        named = [site or "no environment" for site in shared_sites]
-        where = f" in {listed(named, MAX_LISTED_NAMES)}" if any(shared_sites) else ""
-        lines.append(listed(apps, MAX_LISTED_NAMES) + where)
-    return lines
-
-
 @dataclass(frozen=True)
 class FittedChanges:
     sections: list[ChangeSection]
     unshown: list[ChangeSection]
     """Those for which there is room only to name their targets."""
+
+    def is_open(self, section: ChangeSection) -> bool:
+        """In a wide change, neither what most targets share nor an outlier may hide behind its heading."""
+        telling = [each for each in self.sections if each.is_majority or each.is_outlier][:MAX_OPEN_SECTIONS]
+        are_few = len(self.sections) <= (MAX_OPEN_SECTIONS if section.among else 2)
+        return len(section.rows) <= MAX_OPEN_ROWS and (are_few or section in telling)
 
     @property
     def unshown_labels(self) -> list[str]:

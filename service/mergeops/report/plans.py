@@ -9,6 +9,7 @@ from mergeops.plans.plugin_call import PluginCall
 from mergeops.plans.receipt import APPROVAL, Receipt
 from mergeops.report.changes import fitted_changes
 from mergeops.report.comments import Safe, render
+from mergeops.report.findings import fitted_findings
 from mergeops.report.investigations import stored_briefing
 from mergeops.report.reviews import finding_url
 from mergeops.report.split import fit_comment
@@ -23,7 +24,8 @@ HIDDEN = "What was read from the cluster is not shown in a public repository. It
 def plan_description(plan: Plan, record: PlanRecord, repo_url: str, commit: str) -> str:
     review = Review(base=plan.base_commit, head=commit, findings=plan.findings, not_reviewed=plan.not_rendered)
     url_of = partial(finding_url, review, repo_url)
-    body = render("plan", plan=plan, record=record, review=review, url_of=url_of, changes=fitted_changes(plan.changes))
+    fitted = {"findings": fitted_findings(review), "changes": fitted_changes(plan.changes)}
+    body = render("plan", plan=plan, record=record, review=review, url_of=url_of, **fitted)
     return fit_comment(body, TOO_LONG)
 
 

@@ -7,6 +7,7 @@ from mergeops.core.wording import counted, listed
 from mergeops.review.result import Review, Supplied
 
 SUPPLIED = "Supplied, and not made by mergeops"
+MANY_TARGETS = 20
 
 
 def headline(review: Review) -> str:
@@ -17,6 +18,8 @@ def headline(review: Review) -> str:
     breakdown = ", ".join(f"{severities[each]} {each}" for each in reversed(SEVERITIES) if severities[each])
     findings = f"{counted(len(review.findings), 'finding')} ({breakdown})" if review.findings else ""
     changes = f"{counted(len(review.changes), 'resource')} changed" if review.changes else ""
+    if (targets := len({(each.app, each.environment, each.cluster) for each in review.changes})) >= MANY_TARGETS:
+        changes += f" in {targets} targets"
     unseen = {each.path for each in review.not_reviewed if each.deploys}
     if unseen:
         was_anything_judged = review.reviewed or review.changes

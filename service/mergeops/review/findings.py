@@ -6,9 +6,10 @@ from datetime import date
 from fnmatch import fnmatchcase
 
 from mergeops.apps.catalog.config_use import waiver_reaches
+from mergeops.apps.own_names import with_placeholders
 from mergeops.apps.targets import Target
 from mergeops.contracts.rule import Violation
-from mergeops.core.environments import Environments
+from mergeops.core.environments import Environments, production_first
 from mergeops.core.severity import rank
 from mergeops.repo.config import Waiver
 from mergeops.review.result import Finding
@@ -44,12 +45,25 @@ def waiver_for(hit: Hit, waivers: Sequence[Waiver], environments: Environments, 
 def fold(hits: Iterable[Hit]) -> list[Finding]:
     """The most severe first."""
     by_cause: dict[Hashable, list[Hit]] = {}
-    for hit in sorted(hits, key=lambda each: -rank(each.finding.severity)):
+    for hit in sorted(hits, key=lambda each: (-rank(each.finding.severity), production_first(each.target.environment))):
         by_cause.setdefault(hit.cause, []).append(hit)
     folded = []
     for first, *rest in by_cause.values():
-        others = [each for each in dict.fromkeys(hit.finding.message for hit in rest) if each != first.finding.message]
+        others = _distinct_messages([first, *rest])[1:]
         also = others if len(others) <= MAX_ALSO else [*others[:MAX_ALSO], f"And {len(others) - MAX_ALSO} more."]
         targets = sorted({hit.target.label for hit in (first, *rest)})
         folded.append(first.finding.model_copy(update={"also": also, "targets": targets}))
     return sorted(folded, key=lambda each: (-rank(each.severity), each.path, each.line))
+
+
+def _distinct_messages(hits: Sequence[Hit]) -> list[str]:
+    """If they are too many to list, those that differ only by their target's names count as one."""
+    messages = list(dict.fromkeys(hit.finding.message for hit in hits))
+    if len(messages) <= 1 + MAX_ALSO:
+        return messages
+    found: dict[str, str] = {}
+    for hit in hits:
+        target, message = hit.target, hit.finding.message
+        names = {"app": target.app, "environment": target.environment, "namespace": target.namespace}
+        found.setdefault(with_placeholders(message, **names, cluster=target.cluster), message)
+    return list(dict.fromkeys(found.values()))
