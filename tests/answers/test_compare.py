@@ -1,3 +1,4 @@
+from mergeops.answers.cells import where_they_differ
 from tests.answers.asking import compare
 from tests.samples import deployment, example, kustomization
 
@@ -47,3 +48,28 @@ def test_with_no_name_the_older_side_is_behind(catalog_of):
 
 def test_a_side_that_does_not_render_is_not_compared(catalog_of):
     assert compare(catalog_of(overlays(deployment(), "kind: [")), "api").status == "not_rendered"
+
+
+def test_terraform_variables_that_are_unread_unknown_or_named_after_an_environment(catalog_of):
+    names = ("staging_account", "production_account", "size", "zone", "unread")
+    root = "".join(f'variable "{each}" {{}}\n' for each in names)
+    root += (
+        'resource "a_b" "c" {\n  all = length([var.staging_account, var.production_account, var.size, var.zone])\n}\n'
+    )
+    shared = "staging_account = 1\nproduction_account = 2\n"
+    files = {"db/main.tf": root, "db/staging.tfvars": f"{shared}size = 1\nunread = 1\nzone = 1\n"}
+    result = compare(catalog_of(files | {"db/production.tfvars": f"{shared}size = 2\nunread = 2\n"}), "db")
+    assert differences(result) == [(1, 2)]
+    assert [each.name for each in result.undecided] == ["var.zone"]
+
+
+def test_a_table_shows_the_part_of_a_long_text_that_differs():
+    start = "a line that both have\n" * 20
+    assert where_they_differ(f"{start}level: debug\n", f"{start}level: info\n") == (
+        " … level: debug … ",
+        " … level: info … ",
+    )
+    assert [each[-3:] for each in where_they_differ("x" * 300 + "one", "x" * 300 + "two") if len(each) < 50] == [
+        "one",
+        "two",
+    ]

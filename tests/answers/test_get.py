@@ -2,7 +2,17 @@ import pytest
 
 from mergeops.answers.prose import as_answer
 from tests.answers.asking import get, source, values
-from tests.samples import application, chart, deployment, dump, example, flux_kustomization, kustomization, manifest
+from tests.samples import (
+    TEMPLATE,
+    application,
+    chart,
+    deployment,
+    dump,
+    example,
+    flux_kustomization,
+    kustomization,
+    manifest,
+)
 
 PRODUCTION = "charts/checkout/values-production.yaml"
 
@@ -71,3 +81,85 @@ def test_secrets_stay_hidden(catalog_of, field):
     result = get(catalog, "api", field)
     assert result.values
     assert "xyzzy" not in result.model_dump_json() + as_answer(result, catalog.tree.snapshot).model_dump_json()
+
+
+def test_a_variable_is_what_the_container_gets(catalog_of):
+    settings = dump(manifest("ConfigMap", "settings", data={"LEVEL": "info", "PORT": "80"}))
+    sources = [{"configMapRef": {"name": "settings"}}, {"configMapRef": {"name": "settings"}, "prefix": "OLD_"}]
+    workload = deployment(env=[{"name": "LEVEL", "value": "debug"}], envFrom=sources)
+    catalog = catalog_of({"api/a.yaml": f"{settings}---\n{workload}"})
+    found = {name: [value for value, _ in values(catalog, "api", name)] for name in ("LEVEL", "PORT", "OLD_LEVEL")}
+    assert found == {"LEVEL": ["debug"], "PORT": ["80"], "OLD_LEVEL": ["info"]}
+
+
+def test_a_variable_that_may_come_from_a_secret_is_not_called_unset(catalog_of):
+    result = get(catalog_of({"api/a.yaml": deployment(envFrom=[{"secretRef": {"name": "db"}}])}), "api", "DB_HOST")
+    assert (result.status, result.unread[0].reason) == (
+        "not_rendered",
+        "It takes all keys of the Secret db as variables.",
+    )
+
+
+def test_a_setting_inside_a_file_or_a_flag(catalog_of):
+    settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  app.ini: |\n"
+    settings += "    timeout = 30s\n    password = xyzzy-0815-plugh\n"
+    workload = deployment(args=["--log-level=warn", "--workers", "8"])
+    catalog = catalog_of({"api/a.yaml": workload, "api/c.yaml": settings})
+    assert values(catalog, "api", "timeout") == [("30s", ("api/c.yaml", "timeout = 30s"))]
+    assert values(catalog, "api", "log-level") == [("warn", ("api/a.yaml", "- --log-level=warn"))]
+    assert values(catalog, "api", "--workers") == [("8", ("api/a.yaml", "- '8'"))]
+    assert "xyzzy" not in get(catalog, "api", "password").model_dump_json()
+
+
+def test_one_part_of_a_target_that_holds_many(catalog_of):
+    def routed(name):
+        backend = {"path": "/", "backend": {"service": {"name": name, "port": {"number": 80}}}}
+        spec = {"rules": [{"host": f"{name}.test", "http": {"paths": [backend]}}]}
+        return dump(manifest("Service", name), manifest("Ingress", f"to-{name}", "networking.k8s.io/v1", spec=spec))
+
+    releases = [helm_release(name, version)[f"apps/{name}/release.yaml"] for name, version in (("a", "1"), ("b", "2"))]
+    parts = [deployment("web", replicas=2), routed("web"), deployment("web-admin", replicas=3), routed("web-admin")]
+    parts += [releases[0].partition("---\n")[0], releases[1]]
+    catalog = catalog_of(
+        {"clusters/production/all.yaml": flux_kustomization("all", "./all"), "all/all.yaml": "---\n".join(parts)}
+    )
+    assert [each.value for each in get(catalog, "web").values] == ["api:1.0", 2, "web.test"]
+    assert get(catalog, "web").complete
+    assert [each.value for each in get(catalog, "b", "version").values] == ["2"]
+
+
+def test_a_value_that_git_does_not_hold_is_marked(catalog_of):
+    declared = flux_kustomization("api", "./api", postBuild={"substituteFrom": [{"kind": "Secret", "name": "vars"}]})
+    catalog = catalog_of({"clusters/production/api.yaml": declared, "api/a.yaml": deployment(image="api:${TAG}")})
+    assert [(each.value, each.is_known) for each in get(catalog, "api", "image").values] == [("api:${TAG}", False)]
+
+
+def test_a_version_from_files_that_are_not_the_deployed_revision_says_so(catalog_of):
+    declared = application("api", path="api", targetRevision="v1.0.0")
+    (value,) = get(catalog_of({"argo/api.yaml": declared, "api/a.yaml": deployment()}), "api", "version").values
+    assert value.note == "It deploys the revision v1.0.0, and was rendered from this commit's files instead."
+
+
+def test_the_line_is_found_among_many_with_the_same_value(catalog_of):
+    files = chart(template=TEMPLATE.replace(".Values.size", ".Values.z.size"))
+    files["charts/api/values.yaml"] += "".join(f"a{each}:\n  replicas: 2\n" for each in range(20)) + "z:\n  size: 2\n"
+    assert values(catalog_of(files), "api", "replicas") == [(2, ("charts/api/values.yaml", "size: 2"))]
+
+
+def test_a_helmfile_release(catalog_of):
+    helmfile = "environments:\n  staging: {values: [{size: 2}]}\n  production:\n    values:\n      - size: 6\n---\n"
+    helmfile += "releases:\n  - {name: api, chart: ./charts/api, values: [api.yaml.gotmpl]}\n"
+    files = chart() | {"helmfile.yaml.gotmpl": helmfile, "api.yaml.gotmpl": "size: {{ .Values.size }}\n"}
+    assert values(catalog_of(files), "api", "replicas", "prod") == [(6, ("helmfile.yaml.gotmpl", "- size: 6"))]
+
+
+def test_a_terragrunt_unit(catalog_of):
+    unit = 'terraform {\n  source = "../../../modules/db"\n}\ninputs = {\n  size = "large"\n}\n'
+    module = (
+        'variable "size" {}\nvariable "zone" {}\nresource "aws_db_instance" "a" {\n  instance_class = var.size\n}\n'
+    )
+    catalog = catalog_of({"live/production/db/terragrunt.hcl": unit, "modules/db/main.tf": module})
+    assert values(catalog, "db", "instance_class") == [
+        ("large", ("live/production/db/terragrunt.hcl", 'size = "large"'))
+    ]
+    assert [each.is_known for each in get(catalog, "db", "zone").values] == [False]

@@ -37,3 +37,21 @@ def test_an_old_secret_stays_hidden(checkout, catalog_of):
     for field in ("DB_PASSWORD", None):
         result = history(catalog, "api", field)
         assert len(result.commits) == 2 and "xyzzy" not in result.model_dump_json()
+
+
+def test_a_merge_of_several_commits_is_told_by_itself_with_their_authors(checkout, catalog_of):
+    checkout.commit({"api/a.yaml": deployment(replicas=1)})
+    checkout.git("checkout", "-b", "pr")
+    checkout.commit({"api/a.yaml": deployment(replicas=2)}, "Grow", author="Ada <ada@example.com>")
+    checkout.commit({"api/a.yaml": deployment(replicas=2, image="api:2")}, "Bump", author="Bo <bo@example.com>")
+    checkout.git("checkout", "main")
+    checkout.git("merge", "--no-ff", "pr", "-m", "Merge pull request #1 from x/pr", "-m", "Prepare the sale")
+    newest = history(catalog_of({}), "api", "replicas").commits[0]
+    assert (newest.subject, newest.author) == ("Prepare the sale (#1)", "Bo, Ada")
+
+
+def test_a_sidecars_versions_do_not_crowd_out_the_apps(checkout, catalog_of):
+    for own, proxy in (("1", "1"), ("2", "1"), ("2", "2")):
+        pod = {"initContainers": [{"name": "proxy", "image": f"proxy:{proxy}"}]}
+        checkout.commit({"api/a.yaml": deployment(image=f"api:{own}", pod=pod)})
+    assert [each[1:] for each in changes(history(catalog_of({}), "api", "version"))] == [("1", "2"), (None, "1")]

@@ -42,3 +42,16 @@ def test_nothing_is_called_unused_while_a_chart_is_unread(catalog_of):
 def test_a_secret_cannot_be_guessed(catalog_of):
     catalog = catalog_of({"api/a.yaml": deployment(env=[{"name": "DB_PASSWORD", "value": "xyzzy-0815-plugh"}])})
     assert not uses(catalog, "xyzzy-0815-plugh").uses
+
+
+def test_a_definition_and_a_use_of_one_name_each_have_their_own_line(catalog_of):
+    made = manifest("ExternalSecret", "db", "external-secrets.io/v1", spec={"target": {"name": "db"}})
+    catalog = catalog_of({"api/a.yaml": deployment(**READS_DB), "api/secret.yaml": dump(made)})
+    result = uses(catalog, "Secret/db")
+    assert [each.path for each in (*result.uses, *result.definitions)] == ["api/a.yaml", "api/secret.yaml"]
+
+
+def test_a_remote_module_has_its_callers(catalog_of):
+    root = 'module "eks" {\n  source = "terraform-aws-modules/eks/aws"\n}\noutput "a" {\n  value = module.eks.id\n}\n'
+    catalog = catalog_of({"cluster/main.tf": root})
+    assert {each.line for each in uses(catalog, "module eks").uses} == {1, 2, 5}

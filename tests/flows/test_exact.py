@@ -24,3 +24,8 @@ def test_a_comment_links_each_value_to_its_line(bot, issue):
     reply = bot.ask(issue, "get catalog replicas")
     (row,) = [line for line in reply.split("\n") if line.startswith("| replicas | production | `4` |")]
     assert "/apps/catalog/overlays/prod/kustomization.yaml#L11)" in row
+
+
+def test_a_mistyped_name_gets_choices_and_other_words_are_a_question(bot, issue):
+    assert "`checkout`" in bot.ask(issue, "get chekout replicas")
+    assert "staging.tfvars" in bot.ask(issue, "get me the log retention")

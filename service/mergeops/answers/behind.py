@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mergeops.answers.compare import Sides, pairs_of
-from mergeops.answers.deployed import Deployed, deployed_all, unread_of
+from mergeops.answers.deployed import Deployed, add_limits, deployed_all
 from mergeops.answers.fields import Field
 from mergeops.answers.get import values_of
 from mergeops.answers.queries import Compare
@@ -32,7 +32,7 @@ def compare_versions(query: Compare, catalog: Catalog) -> Differences:
         each.target: each
         for each in deployed_all(catalog, {each for name in unlike for each in (*ones[name], *others[name])})
     }
-    result.unread = unread_of(list(apps.values()))
+    add_limits(result, list(apps.values()))
 
     differing: dict[tuple[str, str, str, str], tuple[Field, Field]] = {}
     for name in unlike:
@@ -41,7 +41,9 @@ def compare_versions(query: Compare, catalog: Catalog) -> Differences:
                 differing.setdefault((name, one.where, one.value, other.value), (one, other))
     values = iter(values_of(catalog, [each for pair in differing.values() for each in pair]))
     for (name, *_), (one, other) in differing.items():
-        behind = {one.value: query.first, other.value: query.second}.get(older(str(one.value), str(other.value)))
+        is_sure = not (one.app.hidden_versions or other.app.hidden_versions)
+        oldest = older(str(one.value), str(other.value)) if is_sure else None
+        behind = {one.value: query.first, other.value: query.second}.get(oldest)
         of = one.app.redactor.text(f"{one.what} of {one.where}")
         result.versions.append(Version(app=name, of=of, first=next(values), second=next(values), behind=behind))
     result.summary = _summary(result, len(shared))
@@ -79,7 +81,8 @@ def _versions(app: Deployed) -> dict[tuple[str, str], dict[str, Field]]:
 def _summary(result: Differences, shared: int) -> str:
     both = f"{counted(shared, 'app')} in both {result.first} and {result.second}"
     if not result.versions:
-        return f"No version differs in {'the' if result.complete else 'what was rendered of the'} {both}."
+        is_sure = result.complete and not result.assumed
+        return f"No version differs in {'the' if is_sure else 'what git shows of the'} {both}."
     behind = {
         side: {each.app for each in result.versions if each.behind == side} for side in (result.first, result.second)
     }

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mergeops.answers.deployed import Deployed, deployed_all, unread_of
-from mergeops.answers.fields import Field
+from mergeops.answers.deployed import Deployed, add_limits
+from mergeops.answers.fields import Field, is_known
 from mergeops.answers.lines import setting_lines
 from mergeops.answers.queries import Compare
 from mergeops.answers.renaming import is_bookkeeping, is_only_renamed, paired_resources, with_names_of
 from mergeops.answers.results import Difference, Differences, DifferentField
-from mergeops.answers.selection import targets_named
+from mergeops.answers.selection import apps_named
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import FieldChange, ResourceChange, diff_values
 from mergeops.apps.fields import Steps, path_in, steps_to
@@ -29,13 +29,11 @@ class Sides(NamedTuple):
 
 
 def compare_app(query: Compare, name: str, catalog: Catalog) -> Differences:
-    firsts, seconds = (targets_named(catalog, name, place) for place in (query.first, query.second))
-    if firsts == seconds:
+    ones, others = (apps_named(catalog, name, place) for place in (query.first, query.second))
+    if [each.target for each in ones] == [each.target for each in others]:
         raise InputError(f"{query.first} and {query.second} are the same place.")
-    catalog.render_all([*firsts, *seconds])
-    ones, others = deployed_all(catalog, firsts), deployed_all(catalog, seconds)
     result = Differences(commit=catalog.tree.snapshot.commit, first=query.first, second=query.second)
-    result.unread = unread_of([*ones, *others])
+    add_limits(result, [*ones, *others])
     ones, others = ([each for each in side if each.objects and not each.rendered.error] for side in (ones, others))
     if not ones or not others:
         result.status = "not_rendered"
@@ -46,6 +44,8 @@ def compare_app(query: Compare, name: str, catalog: Catalog) -> Differences:
 
     to_trace: list[tuple[DifferentField, Field, Field]] = []
     for sides in pairs_of(ones, others):
+        if not sides.first.is_comparable_to(sides.second):
+            result.notes = ["Only one side could be rendered, so only charts, values and variables are compared."]
         for change in _changes(sides):
             _add(result, sides, change, to_trace)
     _add_lines(catalog, to_trace[:MAX_TRACED_FIELDS])
@@ -97,7 +97,7 @@ def _add(
     result: Differences, sides: Sides, change: ResourceChange, to_trace: list[tuple[DifferentField, Field, Field]]
 ) -> None:
     redactor, target = sides.first.redactor.also(sides.second.secrets), sides.second.target
-    real, folded = (
+    real, undecided, folded = (
         Difference(
             app=target.app,
             environment=target.environment,
@@ -108,12 +108,15 @@ def _add(
             change=change.kind,
             between=f"{sides.first.place} → {sides.second.place}",
         )
-        for _ in range(2)
+        for _ in range(3)
     )
     for each in change.fields:
         shown = DifferentField(**changed_field(change, each, redactor).model_dump())
         if is_bookkeeping(each.steps) or is_only_renamed(*sides, each):
             folded.fields.append(shown)
+            continue
+        if _is_undecided(sides, each):
+            undecided.fields.append(shown)
             continue
         real.fields.append(shown)
         if change.before and change.after and not each.is_reorder and REDACTED not in f"{shown.before}{shown.after}":
@@ -125,7 +128,17 @@ def _add(
                 )
             )
     result.changes += [real] if real.fields or change.kind != "modified" else []
+    result.undecided += [undecided] if undecided.fields else []
     result.folded += [folded] if folded.fields else []
+
+
+def _is_undecided(sides: Sides, change: FieldChange) -> bool:
+    """A whole value that is not known may turn out to be the other side's."""
+    values = (change.before, change.after)
+    return None not in values and any(
+        not isinstance(value, list | dict) and not is_known(value, app)
+        for value, app in zip(values, sides, strict=True)
+    )
 
 
 def _field(app: Deployed, resource: Resource, steps: Steps) -> Field:
@@ -145,7 +158,8 @@ def _summary(result: Differences, name: str) -> str:
     fields = {(each.kind, each.name, field.path) for each in result.changes for field in each.fields}
     lone = {(each.kind, each.name) for each in result.changes if each.change != "modified"}
     if not result.changes:
-        subject = name if result.complete else f"What was rendered of {name}"
+        is_sure = result.complete and not (result.assumed or result.undecided)
+        subject = name if is_sure else f"What git shows of {name}"
         return (
             f"{subject} is the same in {result.first} and {result.second}{', but for names' if result.folded else ''}."
         )

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Any
 
 from mergeops.answers.files import Files
-from mergeops.answers.results import Unread, place_name
+from mergeops.answers.parts import resources_of_part
+from mergeops.answers.results import Result, Unread, place_name
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import CONTENT_HASH, Rendered
-from mergeops.apps.targets import NO_ENVIRONMENT, Target
+from mergeops.apps.targets import NO_ENVIRONMENT, OpaqueSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import words_of
 from mergeops.core.errors import InputError
@@ -30,9 +32,20 @@ class Deployed:
     target: Target
     environments: frozenset[str]
     """The names of all of the repository's."""
+    part: str | None = None
+    """The workload or the release that was asked about, if not the whole app."""
 
     @cached_property
     def rendered(self) -> Rendered:
+        if not self.part:
+            return self.whole
+        resources = resources_of_part(self.whole, self.part, self.neutral)
+        others = {each.name for each in self.whole.resources if each.family == "values" and each not in resources}
+        gaps = [gap for gap in self.whole.gaps if gap.release not in others]
+        return replace(self.whole, resources=resources, gaps=gaps)
+
+    @cached_property
+    def whole(self) -> Rendered:
         """A target that is pinned to a tag or a commit runs what that revision has, if it can be had."""
         if self.target.pin and self.target.pin.is_fixed:
             at_pin = self.catalog.rendered(self.target.at_pin)
@@ -48,17 +61,20 @@ class Deployed:
     @cached_property
     def settings(self) -> list[Resource]:
         """What went into the objects and is not among them: charts, their values, and Terraform's variables."""
-        found: list[Resource] = []
-        for work_out in self.rendered.settings:
-            with suppress(InputError):  # Rendering has reported a file that is broken.
-                found += work_out()
-        standing_in = {each.identity for each in self.objects}
-        return [each for each in found if each.identity not in standing_in]
+        standing_in = {each.identity for each in self.whole.resources}
+        installers = {self.rendered.installed_by.get(each.identity) for each in self.rendered.resources}
+        others = {
+            name
+            for each in self.whole.resources
+            if is_release(each.body) and each not in self.rendered.resources and each.identity not in installers
+            for name in (each.name, dig(each.body, "spec", "releaseName"), f"{each.namespace}-{each.name}")
+        }
+        return [each for each in self._all_settings if each.identity not in standing_in and each.name not in others]
 
     @cached_property
     def secrets(self) -> set[str]:
         in_values = self.catalog.secrets_in_values([self.target]) | self.rendered.secrets
-        return in_values.union(secrets_in([*self.rendered.resources, *self.settings]))
+        return in_values.union(secrets_in([*self.whole.resources, *self._all_settings]))
 
     @cached_property
     def redactor(self) -> Redactor:
@@ -74,9 +90,27 @@ class Deployed:
 
     @property
     def unread(self) -> list[Unread]:
-        reasons = dict.fromkeys(filter(None, [self.rendered.error, *(gap.reason for gap in self.rendered.omissions)]))
-        shown = (self.redactor.one_line(each.replace(REVIEWS_WORDS, ""), MAX_REASON_CHARS) for each in reasons)
-        return [Unread(target=self.target.label, reason=each) for each in shown]
+        return self._about([self.rendered.error, *(gap.reason for gap in self.rendered.omissions)])
+
+    @property
+    def assumed(self) -> list[Unread]:
+        """A reason's further sentences are advice for a reviewer."""
+        return self._about(gap.reason.partition(". ")[0] for gap in self.rendered.gaps if gap.is_assumption)
+
+    @cached_property
+    def hidden_versions(self) -> str | None:
+        """Why the versions that run may not be those in its files."""
+        sources = (each for each in self.target.sources if isinstance(each, OpaqueSource) and each.hides_versions)
+        reasons = {each.reason for each in sources} & {gap.reason for gap in self.rendered.gaps}
+        return self._about([min(reasons).partition(". ")[0]])[0].reason if reasons else None
+
+    def is_comparable_to(self, other: "Deployed") -> bool:
+        """False if a chart or a module was rendered for one, while only its values stand in for it in the other."""
+        return not any(
+            gap.release in rendered.releases - {each.release for each in rendered.omissions}
+            for rendered, lacking in permutations((self.rendered, other.rendered))
+            for gap in lacking.omissions
+        )
 
     def counterpart(self, resource: Resource) -> Resource | None:
         """Of a resource from another rendering of the target."""
@@ -86,6 +120,25 @@ class Deployed:
     def neutral(self, text: str) -> str:
         """Take the name of its environment and cluster out of a text: `api-staging` and `api-prod` both give `api`."""
         return self._own_names.sub("", CONTENT_HASH.sub("", text))
+
+    @cached_property
+    def _all_settings(self) -> list[Resource]:
+        found: list[Resource] = []
+        for work_out in self.whole.settings:
+            with suppress(InputError):  # Rendering has reported a file that is broken.
+                found += work_out()
+        return found
+
+    def _about(self, reasons: Iterable[str | None]) -> list[Unread]:
+        reworded = (
+            each.replace(REVIEWS_WORDS, "").replace("the PR's", "this commit's").removesuffix(".")
+            for each in reasons
+            if each
+        )
+        return [
+            Unread(target=self.target.label, reason=self.redactor.one_line(f"{each}.", MAX_REASON_CHARS))
+            for each in dict.fromkeys(reworded)
+        ]
 
     @cached_property
     def _own_names(self) -> re.Pattern[str]:
@@ -117,5 +170,7 @@ def deployed_all(catalog: Catalog, targets: Iterable[Target]) -> list[Deployed]:
     return [Deployed(catalog, each, environments) for each in ordered]
 
 
-def unread_of(apps: Sequence[Deployed]) -> list[Unread]:
-    return [each for app in apps for each in app.unread]
+def add_limits(result: Result, apps: Sequence[Deployed]) -> None:
+    """What could not be read of some targets, and what was assumed."""
+    result.unread += [each for app in apps for each in app.unread]
+    result.assumed += [each for app in apps for each in app.assumed]

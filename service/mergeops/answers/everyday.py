@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from mergeops.answers.deployed import Deployed
-from mergeops.answers.fields import Field, fields_in, keys_of, variable_field, variable_name, workload_of
+from mergeops.answers.fields import Field, fields_in, keys_of, workload_of
 from mergeops.answers.replicas import replica_fields
+from mergeops.answers.variables import variable_fields
 from mergeops.answers.versions import chart_fields, image_fields, version_fields
 from mergeops.apps.fields import Steps, spell
-from mergeops.core.resources import Resource, dig, items_at
+from mergeops.core.resources import Resource, dig
 from mergeops.kube.pod_specs import pod_spec_path
 
 AMOUNT = re.compile(r"(?:^|\.)\w*[rR]esources\.(request|limit)s\.(?!storage$)(.+)")
@@ -28,7 +29,6 @@ STORAGE = re.compile(r"\.requests\.storage$|(persistence|storage|volume|pvc)\w*\
 STORAGE_CLASS = re.compile(r"(^|\.)storageClass(Name)?$")
 SCHEDULE = re.compile(r"(^|\.)schedule$")
 SERVICE_ACCOUNT = re.compile(r"(^|\.)serviceAccount(Name|\.name)$")
-VARIABLES_KEY = re.compile(r"env|extraEnv|(extra)?envVars", re.IGNORECASE)
 OVERVIEW = ("image", "chart version", "replicas", "resources", "hosts")
 
 
@@ -89,29 +89,6 @@ def _is_enabled_in_values(resource: Resource, steps: Steps) -> bool:
     return resource.family == "values" and not any(each is False for each in switches)
 
 
-def _variables(app: Deployed) -> Iterator[Field]:
-    for resource in (each for each in app.objects if each.family in ("kubernetes", "values")):
-        for steps, _ in fields_in(resource.body) if resource.kind != "CustomResourceDefinition" else ():
-            if (name := variable_name(resource, steps)) and VARIABLES_KEY.fullmatch(str(steps[-3])):
-                yield variable_field(app, resource, steps, name)
-            elif len(steps) > 1 and isinstance(steps[-1], str) and VARIABLES_KEY.fullmatch(str(steps[-2])):
-                yield Field(app, resource, steps, steps[-1], workload_of(app, resource, steps))
-            elif steps[-1:] == ("name",) and "envFrom" in steps:
-                yield from _variables_from(app, resource, steps)
-    for resource in (each for each in app.settings if each.family == "terraform" and each.kind == "var"):
-        yield from (Field(app, resource, steps, spell(steps), "") for steps, _ in fields_in(resource.body))
-
-
-def _variables_from(app: Deployed, workload: Resource, steps: Steps) -> Iterator[Field]:
-    kind = "Secret" if "secretRef" in steps else "ConfigMap"
-    source = Field(app, workload, steps, f"all keys of the {kind}", workload_of(app, workload, steps))
-    named = (each for each in app.objects if dig(each.body, "metadata", "name") == source.value)
-    if found := next((each for each in named if each.kind == kind == "ConfigMap"), None):
-        yield from (Field(app, found, path, str(path[-1]), source.where) for path, _ in items_at(found.body, "data"))
-    else:
-        yield source
-
-
 def _namespaces(app: Deployed) -> Iterator[Field]:
     for namespace, resource in {each.namespace: each for each in reversed(app.objects) if each.namespace}.items():
         body = {"metadata": {"namespace": namespace}}
@@ -134,7 +111,7 @@ FINDERS: dict[str, Callable[[Deployed], Iterator[Field]]] = {
     },
     "hosts": _hosts,
     "ports": partial(_by_key, "port", PORT),
-    "variables": _variables,
+    "variables": variable_fields,
     "storage": partial(_by_key, "storage", STORAGE),
     "storage class": partial(_by_key, "storage class", STORAGE_CLASS),
     "schedule": partial(_by_key, "schedule", SCHEDULE),

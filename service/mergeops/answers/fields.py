@@ -1,5 +1,6 @@
 """A field that answers a question, and the walk through a resource that finds the candidates."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 from mergeops.answers.deployed import Deployed
 from mergeops.apps.edit.images import Image
 from mergeops.apps.fields import Selector, Steps, merge_key, path_in, spell, value_at
+from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.shown_change import shown_in_place
 from mergeops.apps.source_lines import as_written
 from mergeops.core.caching import cached_property
-from mergeops.core.resources import FieldPath, Resource, dig, leaves
+from mergeops.core.resources import FieldPath, Resource, Unknown, dig, leaves
 from mergeops.kube.pod_specs import CONTAINER_LISTS, containers
 from mergeops.secrets.redactor import Redactor
+
+PLACEHOLDER = re.compile(r"\$\{(\w+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,10 @@ class Field:
         return self.read(shown_in_place(resource, self.steps, written, redactor))
 
     @property
+    def is_known(self) -> bool:
+        return is_known(self.value, self.app)
+
+    @property
     def path(self) -> str:
         return self.app.redactor.text(spell(self.steps))
 
@@ -66,6 +74,16 @@ class Field:
         """What stands at the same position in another rendering, where an item may have another name."""
         same = other.counterpart(self.resource)
         return same and self.read(dig(same.body, *self.indexes))
+
+
+def is_known(value: Any, app: Deployed) -> bool:
+    """False if it is left to Terraform's run, made up at each rendering, or has a variable that git does not hold."""
+    parts = [each for _, each in leaves(value)]
+    names = {name for each in parts if isinstance(each, str) for name in PLACEHOLDER.findall(each)}
+    return not (
+        any(isinstance(each, Unknown) or GENERATED in str(each) for each in parts)
+        or any(name in gap.reason for name in names for gap in app.rendered.gaps)
+    )
 
 
 def fields_in(value: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:

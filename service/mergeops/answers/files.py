@@ -43,6 +43,10 @@ class Files:
             if text.encode(errors="replace") in self._tree.content(path):
                 yield from (row for row in rows_in(self._tree, path) if text in row.text and not row.line.is_prose)
 
+    def has_word(self, text: str) -> bool:
+        word = re.compile(rb"\b%b\b" % re.escape(text.encode()))
+        return any(word.search(self._tree.content(path)) for path in self.paths)
+
     def rows_holding(self, text: str) -> Iterator[Row]:
         """Those whose value holds a text as a whole word."""
         text = text[:MAX_TEXT_CHARS]

@@ -17,7 +17,8 @@ from mergeops.apps.origin import find_origin
 from mergeops.apps.source_lines import Row, fit, is_decisive
 from mergeops.core.resources import SourceLine
 
-MAX_CANDIDATES = 12
+# The likeliest lines are marked first, since each further mark may break the rendering.
+LIKELIEST, THE_REST = slice(12), slice(12, 200)
 MAX_SINGLE_SEARCHES = 4
 # Large enough to stand out, and small enough for a template to loop over.
 FIRST_MARK = 701
@@ -37,10 +38,14 @@ def setting_lines(catalog: Catalog, fields: Sequence[Field]) -> dict[Field, Sour
     rows: dict[Field, Row] = {}
     broken: Suspects = {}
     open_fields = [each for each in fields if not each.resource.origins and re.search(r"\w", each.text)]
-    for suspects_of in (_holding_it, _holding_a_part):
-        suspects = {
-            each: _likeliest(each, suspects_of(each)) for each in open_fields if each not in rows and each not in broken
-        }
+    # A chart cannot be fetched at a marked version, so that mark would hide all the others.
+    charts = {each: _likeliest(each, _holding_it(each)) for each in open_fields if each.resource.family == "chart"}
+    rows.update({field: own[0][0] for field, own in charts.items() if _is_only_source(field, own)})
+    rows.update(_marked_rendering(catalog, {field: own for field, own in charts.items() if field not in rows}, broken))
+    open_fields = [each for each in open_fields if each not in charts]
+    for suspects_of, batch in ((_holding_it, LIKELIEST), (_holding_it, THE_REST), (_holding_a_part, LIKELIEST)):
+        remaining = (each for each in open_fields if each not in rows and each not in broken)
+        suspects = {each: _likeliest(each, suspects_of(each))[batch] for each in remaining}
         rows.update(_marked_rendering(catalog, suspects, broken))
     # One mark that a template cannot take spoils the rendering for all fields, so try again with fewer.
     fewer = {
@@ -56,7 +61,8 @@ def setting_lines(catalog: Catalog, fields: Sequence[Field]) -> dict[Field, Sour
     for field in fields:
         if field.resource.origins and (lines := field.resource.origins(field.indexes)):
             found[field] = lines[0]
-    return found
+    # A fetched module's files are not this repository's.
+    return {field: line for field, line in found.items() if line.path in catalog.tree.snapshot.files}
 
 
 def _holding_it(field: Field) -> Iterator[tuple[Row, str]]:
@@ -76,7 +82,19 @@ def _likeliest(field: Field, suspects: Iterator[tuple[Row, str]]) -> list[tuple[
         if not (row.line.key in NAMING_KEYS - keys and text == row.value)
         and (as_word(text).search(ACTION.sub("", row.text)) or DEFAULT.search(row.text))
     ]
-    return sorted(usable, key=lambda each: -fit(each[0], field.resource, field.steps, each[1]))[:MAX_CANDIDATES]
+    return sorted(usable, key=lambda each: -likelihood(each[0], field, each[1]))
+
+
+def likelihood(row: Row, field: Field, text: object) -> float:
+    """In a file that lists many apps, the app's own entry comes first."""
+    target = field.app.target
+    is_apps_own = any(scope.name == target.app for scope in row.scopes[1:])
+    return fit(row, field.resource, field.steps, text) + 2 * is_apps_own + 0.1 * (target.environment in row.path)
+
+
+def _is_only_source(chart: Field, suspects: Sequence[tuple[Row, str]]) -> bool:
+    """A chart's version has no default, so it stands in some file, and one that was fetched could hold it too."""
+    return len(suspects) == 1 and not chart.app.rendered.fetched
 
 
 def _marked_rendering(catalog: Catalog, suspects: Suspects, broken: Suspects) -> Iterator[tuple[Field, Row]]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from mergeops.answers.results import Commits, Differences, Result
-from mergeops.answers.tables import Cell, Table, tables_of
+from mergeops.answers.cells import Cell
+from mergeops.answers.results import Commits, Differences, Result, Unread
+from mergeops.answers.tables import Table, tables_of
 from mergeops.core.evidence import Answer, Citation, CommitCitation
 from mergeops.core.resources import SourceLine
 from mergeops.core.wording import counted, listed
 from mergeops.repo.snapshot import Snapshot
 
 MAX_SENTENCES = 40
-MAX_REASONS = 4
+MAX_REASONS = 2
 MAX_LINE_CHARS = 300
 
 
@@ -48,13 +49,18 @@ def remarks(result: Result) -> Iterator[str]:
             yield from [f"Only in {side}: {listed(apps, 30)}."] if apps else []
     if isinstance(result, Commits) and result.stopped:
         yield result.stopped
+    yield from _limits("Not read in full:", result.unread)
+    yield from _limits("Git does not tell all about", result.assumed)
+
+
+def _limits(lead: str, limits: Sequence[Unread]) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
-    for each in result.unread:
+    for each in limits:
         by_reason.setdefault(each.reason, []).append(each.target)
-    reasons = list(by_reason.items())
-    yield from (f"Not read in full: {listed(targets, 4)}. {reason}" for reason, targets in reasons[:MAX_REASONS])
-    if rest := [target for _, targets in reasons[MAX_REASONS:] for target in targets]:
-        yield f"Not read in full, for {counted(len(reasons) - MAX_REASONS, 'other reason')}: {listed(rest)}."
+    for position, (reason, targets) in enumerate(list(by_reason.items())[:MAX_REASONS], 1):
+        rest = len(by_reason) - position if position == MAX_REASONS else 0
+        more = f" The JSON has {counted(rest, 'more reason')}." if rest else ""
+        yield f"{lead} {listed(targets, 3)}. {reason}{more}"
 
 
 def _spelled(cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """Tells what two environments merely call differently."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,22 +16,37 @@ BOOKKEEPING = re.compile(r"checksum/.*|.*/checksum|helm\.sh/chart|app\.kubernete
 
 
 def paired_resources(first: Deployed, second: Deployed) -> Iterator[tuple[Resource | None, Resource | None]]:
-    """`api-staging` in one namespace is the counterpart of `api-prod` in another."""
-    unpaired: dict[tuple[str, str, str], list[Resource]] = {}
-    for each in compared_resources(second):
-        unpaired.setdefault(_identity(second, each), []).append(each)
-    for one in compared_resources(first):
-        others = unpaired.get(_identity(first, one), [])
-        other = min(others, key=lambda each: (each.name != one.name, each.namespace != one.namespace), default=None)
-        if other:
-            others.remove(other)
-        yield one, other
-    yield from ((None, each) for others in unpaired.values() for each in others)
+    """`api-staging` in one namespace is the counterpart of `api-prod` in another, unless it has a namesake there."""
+    ones, others = (compared_resources(each) for each in (first, second))
+    if not first.is_comparable_to(second):
+        ones, others = ([each for each in (*app.settings, *app.objects) if _is_input(each)] for app in (first, second))
+    partners: dict[Resource, Resource] = {}
+    taken: set[Resource] = set()
+    identities: list[Callable[[Deployed, Resource], object]] = [
+        lambda _, each: each.identity,
+        lambda _, each: (each.group, each.kind, each.name),
+        _identity,
+    ]
+    for identity in identities:
+        unpaired: dict[object, list[Resource]] = {}
+        for other in (each for each in others if each not in taken):
+            unpaired.setdefault(identity(second, other), []).append(other)
+        for one in (each for each in ones if each not in partners):
+            if alike := unpaired.get(identity(first, one)):
+                partners[one] = alike.pop(0)
+                taken.add(partners[one])
+    yield from ((each, partners.get(each)) for each in ones)
+    yield from ((None, each) for each in others if each not in taken)
 
 
 def compared_resources(app: Deployed) -> list[Resource]:
-    """The versions of charts and Terraform's variables come first, since they explain the rest."""
-    return [*(each for each in app.settings if each.family == "chart" or each.kind == "var"), *app.objects]
+    """The versions of charts and Terraform's variables come first, since they explain the rest.
+
+    Roots often share one file of variables, so those that this one never reads are left out.
+    """
+    charts = [each for each in app.settings if each.family == "chart"]
+    variables = [each for each in app.settings if each.kind == "var" and app.files.has_word(each.name)]
+    return [*charts, *variables, *app.objects]
 
 
 def with_names_of(first: Deployed, one: Resource, second: Deployed, other: Resource) -> Any:
@@ -79,6 +94,10 @@ def is_only_renamed(first: Deployed, second: Deployed, change: FieldChange) -> b
 
 def is_bookkeeping(steps: Steps) -> bool:
     return steps[-2:-1] in (("annotations",), ("labels",)) and bool(BOOKKEEPING.fullmatch(str(steps[-1])))
+
+
+def _is_input(resource: Resource) -> bool:
+    return resource.family in ("chart", "values") or resource.kind == "var"
 
 
 def _identity(app: Deployed, resource: Resource) -> tuple[str, str, str]:

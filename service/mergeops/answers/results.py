@@ -24,6 +24,8 @@ class Result(BaseModel):
     choices: list[str] = []
     """What may have been meant instead."""
     unread: list[Unread] = []
+    assumed: list[Unread] = []
+    """Targets that were rendered in full, but on an assumption that git cannot confirm."""
     notes: list[str] = []
 
     @computed_field  # type: ignore[prop-decorator]
@@ -52,6 +54,8 @@ class Located(BaseModel):
 class Value(Located):
     label: str
     """A short name for the field, such as `memory limit`. It is the same in each environment."""
+    is_known: bool = True
+    """False if git does not hold all of it. `value` then shows what it depends on."""
     note: str | None = None
     """What a reader must know beside the value, such as that an autoscaler overrides it."""
     live: Any = None
@@ -99,6 +103,8 @@ class Differences(Result):
     only_in_first: list[str] = []
     only_in_second: list[str] = []
     """Apps that the other side lacks."""
+    undecided: list[Difference] = []
+    """Fields that may or may not differ, because git does not hold the value of one side."""
     folded: list[Difference] = []
     """What differs only by the name of the environment, the cluster or the namespace."""
 
@@ -132,6 +138,7 @@ class Commits(Result):
 
 
 class Use(Located):
+    namespace: str | None = None
     owners: list[str] = []
     """Of its file, by CODEOWNERS."""
 

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from mergeops.answers.deployed import Deployed
+from mergeops.answers.deployed import Deployed, deployed_all
 from mergeops.answers.everyday import OVERVIEW, everyday_fields
 from mergeops.answers.fields import Field
+from mergeops.answers.inside_texts import fields_inside_texts
 from mergeops.answers.named import as_field, candidates, fields_at_path, fields_with_words
+from mergeops.answers.parts import part_names
 from mergeops.answers.queries import everyday_field
+from mergeops.answers.variables import variable_fields
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_targets
 from mergeops.apps.targets import Target
-from mergeops.kube.pod_specs import pod_spec_path
 
 Finder = Callable[[Deployed], list[Field]]
 # A path or a variable's name is meant letter by letter.
 PLAIN_WORDS = re.compile(r"[a-z0-9 -]+|.* .*")
+VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,36 @@ def targets_named(catalog: Catalog, name: str, place: str | None) -> list[Target
     return find_targets(catalog, re.sub(r"^[A-Z]\w+/", "", name), place, with_terraform=True)
 
 
-def select(apps: Sequence[Deployed], name: str, field: str | None) -> Selection:
+def apps_named(catalog: Catalog, name: str, place: str | None) -> list[Deployed]:
+    """If the name is not the app's, but that of a workload or a release in it, each is narrowed to that."""
+    apps, bare = deployed_all(catalog, targets_named(catalog, name, place)), name.rpartition("/")[2].lower()
+    is_part = any(
+        each.neutral(bare) in part_names(each.whole, each.neutral)
+        for each in apps
+        if each.neutral(bare) != each.neutral(each.target.app.lower()) or "/" in name
+    )
+    return [replace(each, part=each.neutral(bare)) for each in apps] if is_part else apps
+
+
+def select(apps: Sequence[Deployed], field: str | None) -> Selection:
     """One reading of the words holds for all environments, so that a table compares like with like."""
     if not field:
-        return Selection(partial(_of_workload, name, _overview))
+        return Selection(_overview)
     word = everyday_field(field)
     readings = [Selection(lambda app: everyday_fields(app, word))] if word else []
+    if VARIABLE.fullmatch(field):
+        readings.append(Selection(partial(_variable, field)))
     readings.append(Selection(lambda app: fields_at_path(app, field)))
+    readings.append(Selection(lambda app: fields_inside_texts(app, field)))
     # Terraform has no field that is always the memory or the replicas.
     if PLAIN_WORDS.fullmatch(field) and (not word or any(each.target.is_terraform for each in apps)):
         readings.append(Selection(lambda app: fields_with_words(app, field), is_loose=True))
-    chosen = next((each for each in readings if any(map(each.find, apps))), readings[0])
-    return Selection(partial(_of_workload, name, chosen.find), chosen.is_loose)
+    return next((each for each in readings if any(map(each.find, apps))), readings[0])
+
+
+def _variable(name: str, app: Deployed) -> list[Field]:
+    """As the containers get it. Failing that, it is any field of the name."""
+    return [each for each in variable_fields(app) if each.what == name] or fields_at_path(app, name)
 
 
 def _overview(app: Deployed) -> list[Field]:
@@ -52,20 +73,6 @@ def _overview(app: Deployed) -> list[Field]:
     return found or [
         as_field(app, each) for each in candidates(app) if each.steps[0] not in ("apiVersion", "kind", "metadata")
     ]
-
-
-def _of_workload(name: str, find: Finder, app: Deployed) -> list[Field]:
-    """If the name is not the app's but one workload's, leave out the fields of the other workloads."""
-    name = name.rpartition("/")[2].lower()
-    workloads = {app.neutral(each.name): each.name for each in app.objects if pod_spec_path(each)}
-    if name == app.target.app.lower() or app.neutral(name) not in workloads:
-        return find(app)
-    others = workloads.keys() - {app.neutral(name)}
-    return [each for each in find(app) if others.isdisjoint((each.where.partition("/")[0], _workload(each)))]
-
-
-def _workload(field: Field) -> str | None:
-    return field.app.neutral(field.resource.name) if pod_spec_path(field.resource) else None
 
 
 def labels_of(fields: Sequence[Field]) -> dict[Field, str]:

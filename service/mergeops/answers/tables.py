@@ -3,11 +3,11 @@
 Rows that say the same of several environments or fields are joined, so that a table stays short.
 """
 
-import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from mergeops.answers.cells import Cell, value_cell, where_they_differ
 from mergeops.answers.results import (
     ChangingCommit,
     Commits,
@@ -27,22 +27,11 @@ from mergeops.core.resources import SourceLine
 from mergeops.core.text import shortened
 from mergeops.core.wording import counted, listed
 
-MAX_VALUE_CHARS = 200
 MAX_FIELDS_OF_BLOCK = 2
 MAX_PLACES = 20
 MAX_CHANGES_OF_COMMIT = 6
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str = ""
-    is_code: bool = False
-    line: SourceLine | None = None
-    commit: str | None = None
-    pull: int | None = None
-    """These three are what it links to."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +51,8 @@ def tables_of(result: Result) -> list[Table]:
             tables = [_values(result.values)]
         case Differences():
             folded = _changes(result, result.folded, "Differing only in names", is_folded=True)
-            tables = [_versions(result), _changes(result, result.changes), folded]
+            undecided = _changes(result, result.undecided, "Not known on one side or both", is_folded=True)
+            tables = [_versions(result), _changes(result, result.changes), undecided, folded]
         case Commits():
             columns = {"Date": "On {}", "Author": ", {}", "Field": " changed {}", "Where": " in {}", "From": " from {}"}
             columns |= {"To": " to {}", "Commit": " {}", "PR": " in PR {}", "Subject": ": {}"}
@@ -76,7 +66,7 @@ def _values(values: Sequence[Value]) -> Table:
     by_label = _grouped(values, lambda each: each.label)
     rows: dict[tuple[str, tuple[tuple[Cell, ...], ...]], list[str]] = {}
     for label, own in by_label.items():
-        alike = _grouped(own, lambda each: (_value(each.value), _line(each), _live(each), Cell(each.note or "")))
+        alike = _grouped(own, lambda each: (value_cell(each.value), _line(each), _live(each), Cell(each.note or "")))
         cells = tuple((_places(same), *key) for key, same in alike.items())
         rows.setdefault((label.partition(" of ")[0], cells), []).append(label)
     columns = {
@@ -91,7 +81,7 @@ def _values(values: Sequence[Value]) -> Table:
 
 
 def _live(value: Value) -> Cell:
-    return _value(value.live) if value.live_cluster else Cell()
+    return value_cell(value.live) if value.live_cluster else Cell()
 
 
 def _versions(result: Differences) -> Table:
@@ -101,7 +91,7 @@ def _versions(result: Differences) -> Table:
         [
             Cell(each.app),
             Cell(each.of),
-            *(_value(side.value, _line(side).line) for side in (each.first, each.second)),
+            *(value_cell(side.value, _line(side).line) for side in (each.first, each.second)),
             Cell(each.behind or ""),
             Cell(f"{each.first.place} → {each.second.place}" if has_clusters else ""),
         ]
@@ -118,9 +108,10 @@ def _changes(result: Differences, changes: Sequence[Difference], title: str = ""
             sides = [Cell("absent"), Cell("present")][:: 1 if change.change == "added" else -1]
             found.append(((Cell(resource, True), *sides), "", change.between))
         for field in _in_short(change.fields):
-            sides = [_value(field.before, _source(field.before_source)), _value(field.after, _source(field.source))]
+            before, after = where_they_differ(field.before, field.after)
+            sides = [value_cell(before, _source(field.before_source)), value_cell(after, _source(field.source))]
             found.append(((Cell(_short_path(field.path), True), *sides), resource, change.between))
-    every = {each.between for each in (*result.changes, *result.folded)}
+    every = {each.between for each in (*result.changes, *result.undecided, *result.folded)}
     rows = []
     for (field, *sides), same in _grouped(found, lambda each: each[0]).items():
         pairs = dict.fromkeys(between for *_, between in same)
@@ -150,7 +141,8 @@ def _sides(result: Differences) -> dict[str, str]:
 
 def _commit(commit: ChangingCommit) -> Iterator[list[Cell]]:
     alike = _grouped(
-        commit.changes, lambda each: (each.label.partition(" of ")[0], _value(each.before), _value(each.after))
+        commit.changes,
+        lambda each: (each.label.partition(" of ")[0], *map(value_cell, where_they_differ(each.before, each.after))),
     )
     about = [
         Cell(commit.commit[:7], True, commit=commit.commit),
@@ -199,13 +191,6 @@ def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Any, list
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
-
-
-def _value(value: Any, line: SourceLine | None = None) -> Cell:
-    if value is None:
-        return Cell("unset")
-    text = value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False, default=str)
-    return Cell(shortened(" ".join(text.split()), MAX_VALUE_CHARS), True, line)
 
 
 def _line(found: Located) -> Cell:

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mergeops.answers.deployed import Deployed, deployed_all, unread_of
+from mergeops.answers.deployed import Deployed, add_limits, deployed_all
 from mergeops.answers.fields import Field, fields_in, keys_of, variable_name
-from mergeops.answers.lines import ACTION
 from mergeops.answers.mentions import mentioning_targets, whole_name
+from mergeops.answers.naming_lines import naming_lines
 from mergeops.answers.queries import Uses
 from mergeops.answers.results import Unread, Usages, Use
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import targets_in
 from mergeops.apps.fields import Steps, steps_to
-from mergeops.apps.source_lines import Row, fit
 from mergeops.contracts.references import HASH
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource
-from mergeops.core.text import REDACTED, shortened
+from mergeops.core.resources import Resource, SourceLine
+from mergeops.core.text import shortened
 from mergeops.core.wording import counted
 from mergeops.repo.owners import Owners
 from mergeops.review.references.tables import provided_by, references_of
@@ -64,15 +63,22 @@ def uses(query: Uses, catalog: Catalog) -> Usages:
     result = Usages(commit=catalog.tree.snapshot.commit)
     likely, unsearched = mentioning_targets(catalog, targets_in(catalog, query.environment), thing.name)
     apps, owners = deployed_all(catalog, likely[:MAX_TARGETS]), Owners(catalog.tree.snapshot)
+    referring = {app: list(_referring(app, thing)) for app in apps}
+    defining = {app: list(_defining(app, thing)) for app in apps}
+    fields = [each for own in (*referring.values(), *defining.values()) for each in own]
+    lines = naming_lines(catalog, fields, thing.name)
     for app in apps:
-        result.uses += _distinct([*(_use(each, thing) for each in _referring(app, thing)), *_written(app, thing)])
-        result.definitions += _distinct([_use(each, thing) for each in _defining(app, thing)])
+        result.uses += _distinct([*_as_uses(referring[app], lines, thing.name), *_written(app, thing)])
+        result.definitions += _distinct(list(_as_uses(defining[app], lines, thing.name)))
     for use in (each for each in (*result.uses, *result.definitions) if each.path):
         use.owners = owners.of(str(use.path))
     over = f"It was not rendered, since more than {MAX_TARGETS} targets may hold the name. Name an environment."
-    result.unread = [*unread_of(apps), *(Unread(target=each.label, reason=over) for each in likely[MAX_TARGETS:])]
+    # No module or chart from elsewhere can read a variable of a Terraform root.
+    is_terraform_variable = thing.name.startswith("var.")
+    add_limits(result, [each for each in apps if each.rendered.error or not is_terraform_variable])
+    result.unread += [Unread(target=each.label, reason=over) for each in likely[MAX_TARGETS:]]
     remote = "Its own files lack the name, but it has a chart, a base or a module from elsewhere that was not searched."
-    result.unread += [Unread(target=each.label, reason=remote) for each in unsearched]
+    result.unread += [Unread(target=each.label, reason=remote) for each in unsearched if not is_terraform_variable]
     _sum_up(result, catalog.tree.snapshot.redactor.text(thing.name))
     return result
 
@@ -126,7 +132,7 @@ def _defining(app: Deployed, thing: Thing) -> Iterator[Field]:
                 and provided.kind != "Pod"
                 and thing.kind in ("", provided.kind.lower())
             ):
-                yield Field(app, resource, ("metadata", "name"), "", "")
+                yield Field(app, resource, steps_to(resource.body, provided.path), "", "")
     for resource in (each for each in app.settings if each.family == "terraform" and thing.kind in ("", "variable")):
         if thing.name in (resource.name, *resource.body):
             yield Field(app, resource, tuple(resource.body), "", "")
@@ -137,7 +143,7 @@ def _written(app: Deployed, thing: Thing) -> Iterator[Use]:
     name = re.escape(thing.name.removeprefix("var."))
     patterns = {
         "variable": rf"\b(?:var|local|Values)\.{name}(?![\w-])|\$\{{{name}[}}:=]",
-        "module": rf"\bmodule\.{name}(?![\w-])|^\s*source\s*=.*(?<![\w-]){name}(?![\w-])",
+        "module": rf"\bmodule(\.| +\"){name}(?![\w-])|^\s*source\s*=.*(?<![\w-]){name}(?![\w-])",
     }
     if not (wanted := "|".join(each for kind, each in patterns.items() if thing.kind in ("", kind))):
         return
@@ -155,37 +161,17 @@ def _written(app: Deployed, thing: Thing) -> Iterator[Use]:
                 )
 
 
-def _use(field: Field, thing: Thing) -> Use:
-    path, line = None, None
-    if field.resource.origins:
-        path, line = next(iter(field.resource.origins(field.indexes)), (None, None))
-    elif row := _likeliest_row(field, thing):
-        path, line = row.path, row.number
-    shown = field.shown
-    if isinstance(shown, str) and shown != REDACTED:
-        shown = shortened(
-            next((each.strip() for each in shown.split("\n") if thing.name in each), shown), MAX_VALUE_CHARS
-        )
-    return _located(field.app, field.resource.label, field.path, shown, path, line)
-
-
-def _likeliest_row(field: Field, thing: Thing) -> Row | None:
-    """A line that spells the name, or else the template's line for the field. The name is evidence enough."""
-    word, files, keys = whole_name(thing.name), field.app.files, keys_of(field.steps).split(".")[-2:]
-    spelling = [row for row in files.rows_mentioning(thing.name) if word.search(ACTION.sub("", row.text))]
-    spelling = [row for row in spelling if not row.path.endswith("Chart.yaml") or field.resource.family == "chart"]
-    templates = (row for row in files.rows_mentioning(keys[-1]) if row.keys[-2:] == keys and "{" in row.text)
-    rows = [*spelling, *(row for row in templates if field.resource.kind in row.scopes[-1].names.split())]
-
-    def score(row: Row) -> float:
-        is_apps_own = any(field.app.target.app in scope.names.split() for scope in row.scopes[1:])
-        return (
-            fit(row, field.resource, field.steps, field.value)
-            + is_apps_own
-            + 0.1 * (field.app.target.environment in row.path)
-        )
-
-    return max(rows, key=score, default=None)
+def _as_uses(fields: Sequence[Field], lines: dict[Field, SourceLine], name: str) -> Iterator[Use]:
+    for field in fields:
+        shown = field.shown
+        if isinstance(shown, str):
+            shown = shortened(
+                next((each.strip() for each in shown.split("\n") if name in each), shown), MAX_VALUE_CHARS
+            )
+        path, line = lines.get(field, (None, None))
+        use = _located(field.app, field.resource.label, field.path, shown, path, line)
+        use.namespace = field.resource.namespace
+        yield use
 
 
 def _located(app: Deployed, resource: str, field: str, value: object, path: str | None, line: int | None) -> Use:
@@ -203,7 +189,7 @@ def _located(app: Deployed, resource: str, field: str, value: object, path: str 
 
 
 def _distinct(found: Sequence[Use]) -> list[Use]:
-    return list({(each.resource, each.field): each for each in reversed(found)}.values())[::-1]
+    return list({(each.resource, each.field, each.line): each for each in reversed(found)}.values())[::-1]
 
 
 def _sum_up(result: Usages, name: str) -> None:

@@ -16,7 +16,7 @@ from mergeops.core.versions import newest_first
 # Such as `v12`, `1.4.0-rc.1` or `release-2024.06`. A commit's hash has digits too, but no order.
 NUMBERED = re.compile(r"(?P<prefix>[a-z_-]*)(?P<numbers>\d+(?:[._]\d+)*)(?P<suffix>[-+].*)?")
 HASH = re.compile(r"(?:sha-|git-)?[0-9a-f]{7,}")
-VERSION_ATTRIBUTE = re.compile(r"(\w+_)?(version|image|image_uri|image_tag|docker_tag)")
+VERSION_ATTRIBUTE = re.compile(r"(?!api_)(\w+_)?(version|image|image_uri|image_tag|docker_tag)")
 
 
 def image_fields(app: Deployed) -> Iterator[Field]:

@@ -4,9 +4,10 @@ Each is one entry in `COMMANDS`, which holds its line of help, its grammar and i
 grammar fits a request handles it, and a request that fits none is a question.
 """
 
+import difflib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 
 import anyio
@@ -104,8 +105,10 @@ def _exact(request: CommentRequest, query: Query) -> None:
 
     sources = request.thread.sources
     result = run_query(query, request.catalog, sources.live(request.cluster))
-    if result.status == "ambiguous" and request.services.settings.anthropic_api_key:
-        _answer(request)  # "get me the on-call's name" fits the grammar too.
+    names = {each.partition(" ")[0].lower() for each in result.choices}
+    is_near_miss = any(difflib.get_close_matches(str(each).lower(), names, cutoff=0.75) for each in astuple(query))
+    if result.status == "ambiguous" and names and not is_near_miss:
+        _answer(request)  # "get me the DNS zone" fits the grammar too.
     else:
         request.thread.reply(exact_comment(result, sources.urls[""]))
 

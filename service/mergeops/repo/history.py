@@ -55,11 +55,10 @@ def since(snapshot: Snapshot, floor: str | None, paths: list[str], *, limit: int
     return _log(snapshot, [*selection, *(["--regexp-ignore-case", f"-G{pattern}"] if pattern else [])], *paths)
 
 
-def merged_by(snapshot: Snapshot, merge: Commit, paths: list[str]) -> Commit | None:
-    """The last commit to touch some paths on the branch that a merge brought in. None if it is no merge."""
-    selection = ["--max-count=1", "--no-merges", merge.sha, f"^{merge.parent}"]
-    found = _log(snapshot, selection, *paths) if merge.parent else []
-    return next((each for each in found if each.sha != merge.sha), None)
+def merged_by(snapshot: Snapshot, merge: Commit, paths: list[str]) -> list[Commit]:
+    """The commits that touched some paths on the branch that a merge brought in. Empty if it is no merge."""
+    found = _log(snapshot, ["--no-merges", merge.sha, f"^{merge.parent}"], *paths) if merge.parent else []
+    return [each for each in found if each.sha != merge.sha]
 
 
 def lineage(snapshot: Snapshot, *, limit: int) -> list[str]:

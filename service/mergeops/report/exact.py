@@ -2,9 +2,10 @@
 
 import re
 
+from mergeops.answers.cells import Cell
 from mergeops.answers.prose import remarks
 from mergeops.answers.results import Result
-from mergeops.answers.tables import Cell, tables_of
+from mergeops.answers.tables import tables_of
 from mergeops.report import markdown
 from mergeops.report.comments import lines_url, render
 from mergeops.report.split import fit_comment

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from mergeops.answers.deployed import Deployed, deployed_all, unread_of
+from mergeops.answers.deployed import Deployed, add_limits
 from mergeops.answers.fields import Field, fields_in
 from mergeops.answers.get import say_not_found
 from mergeops.answers.history.past import Past
@@ -11,12 +12,14 @@ from mergeops.answers.history.states import differences
 from mergeops.answers.history.suspects import Watch
 from mergeops.answers.history.walk import Step, Walk
 from mergeops.answers.named import Candidate, as_field
-from mergeops.answers.queries import History
+from mergeops.answers.queries import History, everyday_field
 from mergeops.answers.renaming import compared_resources, is_bookkeeping
-from mergeops.answers.results import ChangingCommit, Commits, ValueChange
-from mergeops.answers.selection import labels_of, select, targets_named
+from mergeops.answers.results import ChangingCommit, Commits, ValueChange, place_name
+from mergeops.answers.selection import Finder, apps_named, labels_of, select
 from mergeops.answers.versions import image_fields
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.edit.images import Image
+from mergeops.apps.fields import value_at
 from mergeops.apps.shown_change import shortened
 from mergeops.core.wording import counted, listed
 from mergeops.repo import history
@@ -30,19 +33,24 @@ MAX_AGE_IN_COMMITS = 50_000
 # The targets share the first number, but each gets at least the second.
 MAX_RENDERINGS = 40
 MIN_RENDERINGS = 6
+MAX_SECONDS = 45
 PULL = re.compile(r"\(#(\d+)\)$|^Merge(?:d)? (?:pull request|PR) #?(\d+)|^See merge request \S*!(\d+)", re.MULTILINE)
 
 
 def value_history(query: History, catalog: Catalog) -> Commits:
-    apps = deployed_all(catalog, targets_named(catalog, query.name, query.environment))
-    result = Commits(commit=catalog.tree.snapshot.commit, unread=unread_of(apps))
-    find = select(apps, query.name, query.field).find if query.field else _every_field
+    apps = apps_named(catalog, query.name, query.environment)
+    result = Commits(commit=catalog.tree.snapshot.commit)
+    add_limits(result, apps)
+    find = select(apps, query.field).find if query.field else _every_field
+    if others := _other_images(apps, find, query):
+        find = partial(_without, find, others)
+        result.notes.append(f"Only its own image is followed, and not {listed(sorted(where for _, where in others))}.")
     words = re.findall(r"[\w-]+", query.field)[-1:] if query.field else None
     lineage, past = history.lineage(catalog.tree.snapshot, limit=MAX_AGE_IN_COMMITS + 1), Past(catalog)
     floor, ages = next(iter(lineage[MAX_AGE_IN_COMMITS:]), None), {sha: age for age, sha in enumerate(lineage)}
     renderings = max(MIN_RENDERINGS, MAX_RENDERINGS // len(apps))
     walks = {app: Walk(past, app, find, Watch(app, floor, words), renderings) for app in apps if app.objects}
-    steps = [(app, step) for app, walk in walks.items() for step in walk.steps(MAX_CHANGES)]
+    steps = [(app, step) for app, walk in walks.items() for step in walk.steps(MAX_CHANGES, MAX_SECONDS / len(walks))]
     redactor = catalog.tree.snapshot.redactor.also(secret for walk in walks.values() for secret in walk.secrets)
 
     by_commit: dict[str, list[tuple[Deployed, Step]]] = {}
@@ -57,12 +65,29 @@ def value_history(query: History, catalog: Catalog) -> Commits:
     subject = f"`{query.field}` of {query.name}" if query.field else query.name
     if result.commits:
         last = result.commits[0]
-        result.summary = f"{subject} was last changed by {last.author} on {last.date:%Y-%m-%d}."
+        places = listed(place_name(each.environment, each.cluster) for each in last.changes)
+        where = f" in {places}" if len(apps) > 1 else ""
+        result.summary = f"{subject} was last changed{where} by {last.author} on {last.date:%Y-%m-%d}."
     elif any(map(find, apps)):
         result.status, result.summary = "not_found", f"No change to {subject} was found."
     else:
         say_not_found(result, apps, query.name, query.field)
     return result
+
+
+def _other_images(apps: Sequence[Deployed], find: Finder, query: History) -> set[tuple[str, str]]:
+    """If an image has the app's name, the versions of its sidecars and charts would only crowd that one's out."""
+    if everyday_field(query.field or "") not in ("version", "image"):
+        return set()
+    own, others = set[tuple[str, str]](), set[tuple[str, str]]()
+    for field in (field for app in apps for field in find(app)):
+        image = Image.from_values(value_at(field.resource.body, field.steps))
+        (own if image.name == query.name.lower() else others).add((field.what, field.where))
+    return others - own if own else set()
+
+
+def _without(find: Finder, names: set[tuple[str, str]], app: Deployed) -> list[Field]:
+    return [each for each in find(app) if (each.what, each.where) not in names]
 
 
 def _every_field(app: Deployed) -> list[Field]:
@@ -102,12 +127,13 @@ def _changes(app: Deployed, step: Step, redactor: Redactor, *, is_whole: bool) -
 
 
 def _described(catalog: Catalog, landed: Commit, changes: list[ValueChange], redactor: Redactor) -> ChangingCommit:
-    """Whoever merged a branch did not write the change, so a merge is told by the commit that it brought in."""
-    written = history.merged_by(catalog.tree.snapshot, landed, landed.paths) or landed
+    """Whoever merged a branch did not write the change. If only one of its commits can have, that one is named."""
+    brought = history.merged_by(catalog.tree.snapshot, landed, landed.paths)
+    written = brought[0] if len(brought) == 1 else landed
     pull = PULL.search(f"{landed.subject}\n{landed.body}") or PULL.search(written.subject)
     return ChangingCommit(
         commit=written.sha,
-        author=written.author,
+        author=listed((each.author for each in brought), 3) or landed.author,
         date=landed.date,
         subject=redactor.text(written.subject),
         pull=int(pull[pull.lastindex or 0]) if pull else None,
@@ -125,7 +151,7 @@ def _where_it_stopped(walks: dict[Deployed, Walk], floor: str | None, *, is_cut:
             floor and not walk.is_at_creation and f"it goes back {counted(MAX_AGE_IN_COMMITS, 'commit')} at most"
         )
         if reason:
-            where = f"at {walk.reached.sha[:7]} of {walk.reached.date:%Y-%m-%d}" if walk.reached else "at the start"
+            where = f"at {walk.reached.date:%Y-%m-%d}" if walk.reached else "at the start"
             ends.setdefault(f"{where}, as {reason}", []).append(app.place)
     sentences: Sequence[str] = [
         f"The search{f' in {listed(places)}' if len(walks) > 1 else ''} stopped {end}." for end, places in ends.items()

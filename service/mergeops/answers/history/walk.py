@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import time
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -49,6 +50,9 @@ class Walk:
         self._here = Point(app.catalog.tree.snapshot.commit, app, [Entry(each) for each in find(app)])
         self._app = app
         self._points = {self._here.commit: self._here}
+        self._was_known = any(each.field.is_known for each in self._here.state)
+        self._end: str | None = None
+        self._deadline = 0.0
         self.reached: Commit | None = None
         """The oldest commit that is accounted for."""
         self.stopped: str | None = None
@@ -63,13 +67,21 @@ class Walk:
     def is_at_creation(self) -> bool:
         return not self._here.app
 
-    def steps(self, limit: int) -> list[Step]:
+    def steps(self, limit: int, seconds: float) -> list[Step]:
         """The commits that changed a value, newest first."""
+        self._deadline = time.monotonic() + seconds
         found: list[Step] = []
         try:
-            while self._here.app and self._here.commit and (stretch := self._stretch(limit - len(found))):
+            while self._here.app and self._here.commit:
+                stretch = self._stretch(limit - len(found))
                 found += [each for each in stretch if each.is_creation or any(differences(each.before, each.after))]
-                self.reached = stretch[-1].commit
+                self.reached = stretch[-1].commit if stretch else self.reached
+                if self._end:
+                    raise StoppedError(self._end)
+                if not stretch:
+                    break
+                if self._here.state and not any(each.field.is_known for each in self._here.state) and self._was_known:
+                    raise StoppedError("git does not hold the value from before it")
                 if len(found) >= limit and self._here.app:
                     raise StoppedError(f"{limit} changes were found")
         except (StoppedError, GitError) as error:
@@ -98,6 +110,9 @@ class Walk:
         if not is_as_read and not (unread and self._is_as_read(unread.sha, state)):
             read, unread, state = self._first_surprise(near.commit, last, read, near.state)
             far = self._before(unread)
+        if far.app and not far.app.is_comparable_to(near.app):
+            self._end = "a chart or a module could not be rendered on both sides of an older commit"
+            return read
         self._here = far
         return [*read, *([Step(unread, far.state, state, is_creation=not far.app)] if unread else [])]
 
@@ -156,8 +171,9 @@ class Walk:
 
     def _at(self, commit: str | None) -> Point:
         if commit not in self._points:
-            if self._renderings_left <= 0:
-                raise StoppedError("older commits would take too many renderings")
+            # The first rendering is always made, as it confirms what was read from lines.
+            if self._renderings_left <= 0 or (len(self._points) > 1 and time.monotonic() > self._deadline):
+                raise StoppedError("older commits would take too long to render")
             self._renderings_left -= 1
             app = self._past.at(self._app, commit) if commit else None
             self._points[commit] = Point(commit, app, [Entry(each) for each in self._find(app)] if app else [])
