@@ -45,6 +45,7 @@ nav:
           - deploy-checks.md
           - supplied.md
           - plans.md
+          - verification.md
           - investigations.md
           - alerts.md
       - Live systems:

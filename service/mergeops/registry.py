@@ -113,6 +113,8 @@ class Integration:
     """A `Policy`: what no plan may do in this system."""
     expectations: str | None = None
     """`Expectations`: the checks that prove a change to one of its objects."""
+    health: str | None = None
+    """`HealthChecks`: what shows that the objects which a change touches, and those that depend on them, work."""
     readiness: str | None = None
     """`Readiness`: the state of a workload whose pods this system runs."""
     needs_dry_run: str | None = None

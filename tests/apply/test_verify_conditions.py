@@ -1,6 +1,7 @@
 import pytest
 
-from mergeops.apply.verify import final_status, hold
+from mergeops.apply.outcome import final_status
+from mergeops.apply.verify import hold
 from mergeops.contracts.check import Observation
 from mergeops.integrations.prometheus.checks import ConditionHolds, judge_condition
 from mergeops.integrations.prometheus.client import Sample
@@ -22,7 +23,7 @@ def watched(verdict_at, *conditions):
         lambda: clock[0],
         lambda seconds: clock.__setitem__(0, clock[0] + seconds),
     )
-    return *(final_status(each, is_time_up=True) for each in verdicts), clock[0]
+    return *(final_status(each, is_final=True) for each in verdicts), clock[0]
 
 
 @pytest.mark.parametrize("values", [(), (0, 1), (float("nan"),)], ids=["no data", "one of two", "not a number"])

@@ -127,7 +127,7 @@ def deadline_of(name):
 
 
 CRASHED = {"terminated": {"reason": "Error", "exitCode": 1}}
-DEFINITE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "CrashLoopBackOff", "CreateContainerConfigError")
+DEFINITE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "CreateContainerConfigError")
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,9 @@ DEFINITE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "CrashLoopB
         (rollout(pod("old"), pod("new", waiting("ContainerCreating"))), "unready"),
         (rollout(pod("old", waiting("CrashLoopBackOff")), pod("new")), "unready"),
         (rollout(pod("old"), pod("new", CRASHED)), "unready"),
-        (rollout(pod("old"), pod("new", CRASHED, restarts=1)), "failed"),
+        (rollout(pod("old"), pod("new", CRASHED, restarts=3)), "failed"),
+        (rollout(pod("old"), pod("new", waiting("CrashLoopBackOff"), restarts=2)), "unready"),
+        (rollout(pod("old"), pod("new", waiting("CrashLoopBackOff"), restarts=3)), "failed"),
         *((rollout(pod("old"), pod("new", waiting(reason))), "failed") for reason in DEFINITE),
         (rollout(pod("old"), conditions=deadline_of("new")), "failed"),
         (rollout(pod("old"), conditions=deadline_of("old")), "unready"),

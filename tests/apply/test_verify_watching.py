@@ -2,7 +2,10 @@
 
 import pytest
 
-from mergeops.apply.verify import final_status, overall, watch
+from mergeops.apply.look import Look
+from mergeops.apply.observing import read_together
+from mergeops.apply.outcome import final_status, overall
+from mergeops.apply.verify import watch
 from mergeops.contracts.check import Observation
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.kubernetes.checks.objects import FieldsHold
@@ -13,6 +16,8 @@ WEB = {"kind": "Deployment", "object": "web", "via": SYNCED.key}
 CHECKS = (SYNCED, FieldsHold(**WEB, fields=[]), WorkloadReady(**WEB))
 OK, WAITING, UNREADY, FAILED = (Observation(state, "") for state in ("ok", "undelivered", "unready", "failed"))
 LATER = Observation("ok", "", later_commit="c" * 40)
+STUCK = Observation("unready", "", is_stuck=True)
+EARLY = Observation("ok", "", restarts=0, is_early=True)
 UNREAD = Observation("undelivered", "", is_unread=True)
 
 
@@ -28,6 +33,10 @@ def ready(restarts=0):
         pytest.param(lambda t: (OK, OK, ready() if t > 55 else UNREADY), "ok", 65, id="late pods still settle"),
         pytest.param(lambda t: (OK, OK, ready(int(t / 5))), "failed", 60, id="never settles"),
         pytest.param(lambda t: (OK, OK, ready() if t < 5 else FAILED), "failed", 5, id="crashes while settling"),
+        pytest.param(lambda t: (OK, OK, STUCK), "failed", 10, id="nothing is on its way to mend it"),
+        pytest.param(lambda t: (OK, OK, STUCK if t < 5 else ready()), "ok", 15, id="it is mended all the same"),
+        pytest.param(lambda t: (OK, OK, EARLY if t < 40 else ready()), "ok", 40, id="it outlives its liveness probe"),
+        pytest.param(lambda t: (OK, OK, EARLY if t < 40 else FAILED), "failed", 40, id="its liveness probe kills it"),
         pytest.param(lambda t: (OK, OK, UNREADY), "failed", 60, id="never ready"),
         pytest.param(lambda t: (WAITING, OK, FAILED), "failed", 0, id="fails while the sync waits for health"),
         pytest.param(lambda t: (WAITING, WAITING, FAILED), "pending", 60, id="the old pods crash"),
@@ -40,8 +49,10 @@ def ready(restarts=0):
 )
 def test_the_verdict_and_when_it_comes(at, status, seconds):
     naps = []
-    found, is_time_up = watch(
-        lambda: list(zip(CHECKS, at(sum(naps)), strict=True)), 60, 10, lambda: sum(naps), naps.append
-    )
-    assert overall(final_status(each, is_time_up=is_time_up) for _, each in found) == status
+
+    def look():
+        return Look(read_together(list(zip(CHECKS, at(sum(naps)), strict=True))))
+
+    seen, is_final = watch(look, 60, 10, lambda: sum(naps), naps.append)
+    assert overall(final_status(each, is_final=is_final) for _, each in seen.found) == status
     assert seconds <= sum(naps) <= seconds + 5

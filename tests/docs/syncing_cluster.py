@@ -7,6 +7,7 @@ import yaml
 
 from mergeops.integrations.argocd.client import REFRESH
 from mergeops.integrations.kubernetes.checks.workloads import REVISION
+from mergeops.kube.endpoints import SERVICE_LABEL
 from tests.fakes.kubernetes import FakeKubernetes, manifest, pod
 from tests.fakes.server import Response
 from tests.samples import example
@@ -45,7 +46,7 @@ class SyncingCluster(FakeKubernetes):
         values = [f"--values={chart / each}" for each in helm["valueFiles"]]
         command = ["helm", "template", helm["releaseName"], chart, f"--namespace={namespace}", *values]
         for each in filter(None, yaml.safe_load_all(subprocess.check_output(command))):
-            each["metadata"]["namespace"] = namespace
+            each["metadata"] |= {"namespace": namespace, "uid": each["kind"]}
             self.add(each)
             if each["kind"] == "Deployment":
                 self._roll_out(each)
@@ -64,5 +65,9 @@ class SyncingCluster(FakeKubernetes):
         self.add(manifest("ReplicaSet", name, namespace, metadata=shared | owned))
         for number in range(replicas):
             ready = pod(f"{name}-{number}", namespace)
-            ready["metadata"] |= shared | {"ownerReferences": [{"uid": "replica-set"}]}
+            ready["metadata"] |= shared | {"uid": f"pod-{number}", "ownerReferences": [{"uid": "replica-set"}]}
+            ready["spec"] |= deployment["spec"]["template"]["spec"]
             self.add(ready)
+        endpoints = [{"targetRef": {"name": f"{name}-{number}"}} for number in range(replicas)]
+        listed = manifest("EndpointSlice", name, namespace, metadata={"uid": "slice", "labels": {SERVICE_LABEL: name}})
+        self.add(listed | {"endpoints": endpoints})

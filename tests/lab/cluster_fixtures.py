@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,7 @@ READER_RULES = [
         "networking.k8s.io": ["ingressclasses"],
         "rbac.authorization.k8s.io": ["roles", "rolebindings", "clusterroles", "clusterrolebindings"],
         "storage.k8s.io": ["storageclasses"],
+        "traefik.io": ["ingressroutes", "ingressroutetcps", "middlewares", "traefikservices"],
     }.items()
 ]
 APPLIER_RULES = [
@@ -100,7 +102,13 @@ def lab_cluster(kubectl, tmp_path_factory):
 
 @pytest.fixture
 def namespace(kubectl, lab_cluster):
-    """A new one. Applications that deploy to it, or whose names start with it, are deleted with it."""
+    with new_namespace(kubectl) as name:
+        yield name
+
+
+@contextmanager
+def new_namespace(kubectl):
+    """Applications that deploy to it, or whose names start with it, are deleted with it."""
     name = f"t{secrets.token_hex(4)}"
     create(
         kubectl,

@@ -8,6 +8,7 @@ from tests.harness import Bot
 from tests.lab.story import Story, server_settings
 
 APPLIED = "**Applied and verified"
+IN_PART = "**Applied, and verified in part"
 
 
 class InProcess(Bot):

@@ -55,7 +55,7 @@ def test_a_merge_is_synced_at_once_and_a_bad_image_fails(live, app, auto_sync):
     (result,) = execute(steps, live.clusters, run, live.effects)
     assert result.status == "ok", result
     status, results = live.verify(checks, run)
-    assert status == "ok" and "2 of 2" in results[-1].detail, results
+    assert status == "ok" and "2 of 2" in str(results), results
 
     status, said = live.deliver({"web/web.yaml": deployment(tag="missing", replicas=2)})
     assert status == "failed" and "ErrImageNeverPull" in said, said

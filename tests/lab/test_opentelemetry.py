@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from mergeops.apply.verify import look
+from mergeops.apply.observing import observe
 from mergeops.core.clusters import Identity
 from mergeops.integrations.opentelemetry.checks import OperatorReady, PodsInjected
 from tests.fakes.telemetry_operators import KINDS, S3_KEYS, FakeTelemetryOperators
@@ -96,6 +96,6 @@ def test_pods_that_were_not_injected_and_a_tempo_without_its_secret_do_not_pass(
     create(kubectl, inside(namespace, workload("nowhere")), inside(namespace, tempo | {"spec": {"storage": storage}}))
     injected = PodsInjected(kind="Deployment", object="web", namespace=namespace, languages=["java"])
     ready = OperatorReady(api_version=tempo["apiVersion"], kind="TempoStack", object="main", namespace=namespace)
-    eventually(lambda: "lack the java injection" in look(injected, live.clusters, None).detail)
-    eventually(lambda: "InvalidStorageConfig" in look(ready, live.clusters, None).detail)
-    assert [look(each, live.clusters, None).state for each in (injected, ready)] == ["failed", "unready"]
+    eventually(lambda: "lack the java injection" in observe(injected, live.clusters, None).detail)
+    eventually(lambda: "InvalidStorageConfig" in observe(ready, live.clusters, None).detail)
+    assert [observe(each, live.clusters, None).state for each in (injected, ready)] == ["failed", "unready"]

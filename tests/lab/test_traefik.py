@@ -17,6 +17,7 @@ from tests.harness import eventually
 from tests.integrations.traefik.edge import ingress, op, repository, route, service, split
 from tests.lab.cluster_fixtures import create, deployment
 from tests.lab.crds import install_kind
+from tests.lab.desk import IN_PART
 from tests.lab.story import CHART
 
 OPERATOR = "app-operator"
@@ -97,7 +98,9 @@ def test_a_split_is_measured_a_limit_limits_and_each_op_takes_effect(desk, get):
             tls={"secret_name": "none-yet"},
         ),
         request="Make these changes, with the TCP route.",
+        outcome=IN_PART,
     )
+    assert "Not proven: The right requests get through Middleware/limited" in receipt.splitlines()[0]
     assert f"enabled without errors, with {desk.namespace}-web-80 80, {desk.namespace}-canary-80 20" in receipt
     assert Counter(get("shop").text.split()[0] for _ in range(200))["canary"] == pytest.approx(40, abs=4)
     assert [get("limited").status_code for _ in range(5)] == [200, 200, 200, 429, 429]
@@ -130,7 +133,9 @@ def test_a_migrated_ingress_serves(desk, get):
         ingress(name="office", host=f"office.{domain}", annotations={"allowlist-source-range": "192.0.2.0/24"}),
     ]
     deploy(desk, *ingresses)
-    desk.carry_out(OPERATOR, *(op("migrate_ingress", ingress=each["metadata"]["name"]) for each in ingresses))
+    desk.carry_out(
+        OPERATOR, *(op("migrate_ingress", ingress=each["metadata"]["name"]) for each in ingresses), outcome=IN_PART
+    )
 
     assert "proxy-read-timeout" in desk.repo.pulls[-1].body
     answers = [get("shop", path).text for path in ("/api/", "/apiary/", "/exact", "/")]
@@ -170,7 +175,8 @@ def test_what_traefik_refuses_fails_verification_without_showing_the_secret(live
 
     blind = Clusters({"lab": lab_cluster.model_copy(update={"traefik": None})})
     _, results = verify(checks, blind, run, timeout=0, settle=0)
-    assert [each.status for each in results] == ["ok", "skipped"] * 2
+    assert [each.status for each in results if each.name.startswith("Traefik has")] == ["skipped"] * 2
+    assert [each.detail for each in results if each.status == "failed"] == ["No pod has its selector's app=web."]
 
 
 def over_tls(host):

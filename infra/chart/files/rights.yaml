@@ -117,6 +117,10 @@ change:
   - apiGroups: [argoproj.io]
     resources: [rollouts/status]
     verbs: [patch]
+  # To ask a port that no probe asks. Whoever may create a pod there can reach it anyway.
+  - apiGroups: [""]
+    resources: [pods/proxy]
+    verbs: [get]
 
 readHelm:
   - apiGroups: [""]

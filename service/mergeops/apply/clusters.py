@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 
 from mergeops.contracts.action import LiveAction
+from mergeops.contracts.check import Check, CheckContext
+from mergeops.contracts.run import Run
 from mergeops.core.clusters import Binding, Cluster
 from mergeops.core.errors import ChoiceNeededError, MergeopsError
 from mergeops.kube.api import ClusterUnreachableError
 from mergeops.kube.cluster import Reader
+from mergeops.kube.ports import PortAnswer
 from mergeops.kube.writer import Writer
 
 
@@ -49,6 +52,14 @@ class Clusters:
             self._confirm_identity(name, writer)
             self._writers[name] = writer
         return self._writers[name]
+
+    def context_for(self, check: Check, run: Run) -> CheckContext:
+        def ask_port(namespace: str, pod: str, port: int) -> PortAnswer:
+            return self.writer(check.cluster).ask_port(namespace, pod, port)
+
+        return CheckContext(
+            self.reader(check.cluster), self.binding, run, ask_port if self.can_write(check.cluster) else None
+        )
 
     def is_in_reach(self, action: LiveAction) -> bool:
         return bool(self.reachable_reader(action.cluster) if action.needs_kubernetes else self._known(action.cluster))

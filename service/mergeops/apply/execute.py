@@ -187,6 +187,10 @@ def attempt(action: LiveAction, key: str, clusters: Clusters, run: Run, effects:
     return effects.once(key, run.plan_id, find, act)
 
 
+def any_done_elsewhere(actions: Sequence[LiveAction], clusters: Clusters, run: Run) -> bool:
+    return any(was_done_elsewhere(action, _key(run, index), clusters, run) for index, action in enumerate(actions))
+
+
 def was_done_elsewhere(action: LiveAction, key: str, clusters: Clusters, run: Run) -> bool:
     with suppress(MergeopsError):
         if shared := _shared_marker(action, key):

@@ -1,105 +1,85 @@
-"""Proves with fresh reads that a plan worked.
+"""Waits until fresh reads prove that a change works, or that it does not.
 
-`watch` observes every check in rounds until they all hold, one fails, or time is up. Each observation is read beside
-the others of its round: ready pods prove nothing while they are still the old ones. `hold` then watches the sustained
-checks, which begin only once the change is live, so that the old state cannot meet them.
+`watch` takes one look after another until every check holds, one fails, or time is up. The investigation's rules then
+run on the touched objects. `hold` watches the sustained checks last, so that the old state cannot meet them.
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mergeops.apply.baseline import Baseline
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.execute import StepStatus, reported
-from mergeops.contracts.check import (
-    Check,
-    CheckContext,
-    DeliveryCheck,
-    ObjectCheck,
-    Observation,
-    SustainedCheck,
-)
+from mergeops.apply.execute import reported
+from mergeops.apply.look import Look, look
+from mergeops.apply.observing import observe
+from mergeops.apply.outcome import final_status, outcome, overall
+from mergeops.contracts.check import Check, Observation, SustainedCheck
 from mergeops.contracts.results import CheckResult, Status
 from mergeops.contracts.run import Run
-from mergeops.core.errors import MergeopsError
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3
-Observations = Sequence[tuple[Check, Observation]]
-
-WORST_FIRST: tuple[Status, ...] = ("failed", "pending", "superseded")
 LONGEST_SUSTAINED_PAUSE_SECONDS = 10
 NOT_BEGUN = Observation("skipped", "Not checked, because the checks before it did not pass.")
 
 
 def verify(
-    checks: Sequence[Check], clusters: Clusters, run: Run, *, timeout: float, settle: float
+    checks: Sequence[Check],
+    clusters: Clusters,
+    run: Run,
+    *,
+    timeout: float,
+    settle: float,
+    baseline: Baseline | None = None,
 ) -> tuple[Status, list[CheckResult]]:
-    """One result for each check, and one for each workload that a check turned out to cover."""
-    look_at = partial(look, clusters=clusters, run=run)
+    """A result for each check, and for those that follow from the objects that the change touches."""
+    baseline = baseline or Baseline()
     conditions = [each for each in checks if isinstance(each, SustainedCheck)]
     others = [each for each in checks if each not in conditions]
-    found, is_time_up = watch(partial(_round, others, look_at), timeout, settle)
-    results = [
-        reported(check.name, final_status(each, is_time_up=is_time_up), each.detail, run) for check, each in found
-    ]
-    is_live = overall(each.status for each in results) == "ok"
-    observations = hold(conditions, look_at, timeout) if conditions and is_live else [NOT_BEGUN] * len(conditions)
+    last, is_final = watch(partial(look, others, baseline, clusters, run), timeout, settle)
+    results = outcome(last, baseline, clusters, run, is_final=is_final)
+
+    observations = [NOT_BEGUN] * len(conditions)
+    if conditions and overall(each.status for each in results) == "ok":
+        observations = hold(conditions, partial(observe, clusters=clusters, run=run), timeout)
     for check, each in zip(conditions, observations, strict=True):
-        results.append(reported(check.name, final_status(each, is_time_up=True), each.detail, run))
+        results.append(reported(check.name, final_status(each, is_final=True), each.detail, run))
     return overall(each.status for each in results), results
 
 
-def look(check: Check, clusters: Clusters, run: Run) -> Observation:
-    try:
-        return check.observe(CheckContext(clusters.reader(check.cluster), clusters.binding, run))
-    except MergeopsError as error:
-        return Observation("undelivered", f"It could not be read: {error}", is_unread=True)
-
-
 def watch(
-    one_round: Callable[[], Observations],
+    one_look: Callable[[], Look],
     timeout: float,
     settle: float,
     now: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], None] = time.sleep,
-) -> tuple[Observations, bool]:
-    """Gives the last round, and whether time ran out. Pods that are ready by then still get to settle."""
+) -> tuple[Look, bool]:
+    """Gives the last look, and whether what is unready has had its time. What holds by then still gets to settle."""
     start = now()
-    calm_since, restarts = None, None
+    calm_since, calm_as = None, None
     while True:
-        found = read_together(one_round())
-        states, moment = {each.state for _, each in found}, now()
-        if "failed" in states:
-            return found, False
-        counts = [each.restarts for _, each in found if each.restarts is not None]
-        is_time_up = moment - start >= timeout
-        if not states <= {"ok", "superseded", "skipped"}:
+        seen, moment = one_look(), now()
+        observations = [each for _, each in seen.found]
+        if any(each.state == "failed" for each in observations):
+            return seen, False
+        is_time_up, is_stuck = moment - start >= timeout, any(each.is_stuck for each in observations)
+        settling = [
+            (each.restarts, each.is_stuck) for each in observations if each.restarts is not None or each.is_stuck
+        ]
+        if not is_stuck and not all(each.holds or each.state == "superseded" for each in observations):
             calm_since = None
-        elif calm_since is None or counts != restarts:
+        elif calm_since is None or settling != calm_as:
             if is_time_up and calm_since is not None:
-                return [(check, _unsettled(each)) for check, each in found], True
-            calm_since, restarts = moment, counts
-        if calm_since is None and is_time_up:
-            return found, True
-        if calm_since is not None and (not counts or moment - calm_since >= settle):
-            return found, False
-        sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 30))
-
-
-def _round(checks: Sequence[Check], look_at: Callable[[Check], Observation]) -> Observations:
-    """Each read is at least as fresh as those that it is compared with: controllers, then objects, then pods."""
-
-    def turn(index: int) -> int:
-        check = checks[index]
-        return 1 + check.awaits_arrival if isinstance(check, ObjectCheck) else 0
-
-    observations = {index: look_at(checks[index]) for index in sorted(range(len(checks)), key=turn)}
-    found = [(check, observations[index]) for index, check in enumerate(checks)]
-    planned = {(each.type, each.cluster, each.ref) for each in checks if isinstance(each, ObjectCheck)}
-    further = (check for _, observation in found for check in observation.further_checks)
-    return [*found, *((each, look_at(each)) for each in further if (each.type, each.cluster, each.ref) not in planned)]
+                return replace(seen, found=[(check, _unsettled(each)) for check, each in seen.found]), True
+            calm_since, calm_as = moment, settling
+        if is_time_up and (calm_since is None or is_stuck):
+            return seen, True
+        is_early = not is_time_up and any(each.is_early for each in observations)
+        if calm_since is not None and not is_early and (not settling or moment - calm_since >= settle):
+            return seen, is_stuck
+        sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 10))
 
 
 def _unsettled(observation: Observation) -> Observation:
@@ -108,59 +88,6 @@ def _unsettled(observation: Observation) -> Observation:
     return Observation(
         "unready", f"Its pods do not stay ready: their containers have restarted {observation.restarts} times."
     )
-
-
-def read_together(found: Observations) -> Observations:
-    """Reads each observation beside the others of its round."""
-    deliveries = [(check, each) for check, each in found if isinstance(check, DeliveryCheck)]
-    controllers = {check.key: each for check, each in deliveries}
-    synced = {check.key for check, each in deliveries if check.is_last_step and each.state == "ok"}
-
-    def in_context(check: Check, observation: Observation) -> Observation:
-        if not isinstance(check, ObjectCheck) or observation.is_unread:
-            return observation
-        controller = controllers.get(check.via or "")
-        if not check.awaits_arrival:
-            observation = _unless_superseded(observation, controller)
-            is_overdue = observation.state == "undelivered" and check.via in synced
-            return replace(observation, state="unready") if is_overdue else observation
-        beside = [_unless_superseded(each, controller) for other, each in found if _is_beside(other, check)]
-        # Its own fields tell first: a controller may hold back its word until the pods are healthy.
-        return _once_delivered(observation, beside or ([controller] if controller else []))
-
-    return [(check, in_context(check, observation)) for check, observation in found]
-
-
-def final_status(observation: Observation, *, is_time_up: bool) -> StepStatus:
-    if observation.state == "unready":
-        return "failed" if is_time_up else "pending"
-    return "pending" if observation.state == "undelivered" else observation.state
-
-
-def overall(statuses: Iterable[str]) -> Status:
-    present = set(statuses)
-    return next((each for each in WORST_FIRST if each in present), "ok")
-
-
-def _is_beside(other: Check, workload: ObjectCheck) -> bool:
-    if not isinstance(other, ObjectCheck) or not other.proves_arrival:
-        return False
-    return (other.cluster, other.ref) == (workload.cluster, workload.ref)
-
-
-def _unless_superseded(observation: Observation, controller: Observation | None) -> Observation:
-    if observation.state != "undelivered" or observation.is_unread or not controller or not controller.later_commit:
-        return observation
-    detail = f"The later commit {controller.later_commit[:12]} is live. {observation.detail}"
-    return replace(observation, state="superseded", detail=detail)
-
-
-def _once_delivered(pods: Observation, delivery: Sequence[Observation]) -> Observation:
-    """Until the change arrives, the pods are the old ones, whether they are ready or crashing."""
-    states = {each.state for each in delivery}
-    if "superseded" in states:
-        return Observation("superseded", "Its pods are those of a later commit.")
-    return pods if states <= {"ok"} else Observation("undelivered", "The change has not reached it.")
 
 
 def hold(

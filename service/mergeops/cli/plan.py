@@ -92,7 +92,8 @@ def apply(
     if as_json:
         say_json(receipt.model_dump(mode="json"))
     else:
-        say(f"{plan_id}: {receipt.status}", bold=True)
+        in_part = f", but verified in part ({len(receipt.not_checked)} not proven)" if not receipt.complete else ""
+        say(f"{plan_id}: {receipt.status}{in_part if receipt.status == 'ok' else ''}", bold=True)
         _print_results(receipt.checks)
         if receipt.investigation:
             say()

@@ -143,6 +143,8 @@ class LiveAction(Action):
     """`find` goes by the marker alone, so it may be asked where no record of an earlier attempt exists."""
     takes_up_halfway: ClassVar[bool] = False
     """`apply` goes on from wherever an earlier attempt got to, which `moved` would take for someone else's change."""
+    goes_back: ClassVar[bool] = False
+    """It returns to a state that the system itself has on record, as a rollback does."""
     needs_kubernetes: ClassVar[bool] = True
     """False if it deals only with another of the cluster's systems. It then works while the API server is down."""
     writer_name: ClassVar[str] = "applier identity"

@@ -1,22 +1,25 @@
 """A check says what success means, and can look whether it is so.
 
-Checks are data: they are written into the plan file, and approved with it. After the merge, `apply/verify` calls each
-check's `observe` again and again, and weighs the observations against one another until it has a result.
+Checks are data. Those that say whether a change has arrived are written into the plan file, and approved with it.
+Those that say whether it works follow from the objects that it touches, as `contracts/health` describes. After the
+merge, `apply/verify` calls each check's `observe` again and again, until it has a result.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from mergeops.contracts.fields import PlanData
+from mergeops.contracts.results import FailureSite
 from mergeops.contracts.run import Run
 from mergeops.core.clusters import Binding
 from mergeops.core.resources import Resource
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.objects import Object
+from mergeops.kube.ports import PortAnswer
 from mergeops.registry import integrations
 
 
@@ -25,7 +28,7 @@ class Observation:
     """What one look at one check found.
 
     When time is up, `undelivered` becomes "pending" in the receipt, and `unready` becomes "failed". A check is
-    `skipped` if the system that could judge it is not configured.
+    `skipped` if nothing that mergeops can read proves it or refutes it.
     """
 
     state: Literal["ok", "undelivered", "unready", "failed", "superseded", "skipped"]
@@ -36,8 +39,17 @@ class Observation:
     """How often the pods' containers have restarted. If it is set, the count must stay still for a while."""
     is_unread: bool = False
     """The system did not answer."""
-    further_checks: "tuple[ObjectCheck, ...]" = ()
-    """Checks on the workloads that an Application or a release turned out to hold."""
+    is_early: bool = False
+    """It holds, but a pod has not yet run for long enough to show that it stays up."""
+    is_stuck: bool = False
+    """It is `unready`, and nothing is under way that would mend it. It fails once it has settled so."""
+    faults: tuple[str, ...] = ()
+    """A key for each thing that is wrong. If all of them were there before the change, the change is not blamed."""
+
+    @property
+    def holds(self) -> bool:
+        """Whether it leaves nothing to wait for."""
+        return self.state in ("ok", "skipped")
 
 
 MISSING = Observation("undelivered", "It does not exist.")
@@ -50,20 +62,12 @@ class CheckContext:
     reader: Reader
     binding: Binding | None
     run: Run
+    ask_port: Callable[[str, str, int], PortAnswer] | None = None
+    """Asks a pod's port, by namespace, name and number. Only where the cluster has an applier."""
 
     @property
     def scoped_reader(self) -> Reader:
         return self.reader.bound_to(self.binding)
-
-
-@dataclass(frozen=True)
-class FailureSite:
-    """Where to investigate when a check fails: an app by its name, or a namespace, or one workload in it."""
-
-    app: str | None = None
-    namespace: str | None = None
-    workload: str | None = None
-    """As `Kind/name`."""
 
 
 class Check(PlanData, ABC):
@@ -80,8 +84,17 @@ class Check(PlanData, ABC):
         """The claim, as a sentence without its full stop: "Deployment/web exists"."""
 
     @property
-    def failure_site(self) -> FailureSite:
-        return FailureSite()
+    def failure_site(self) -> FailureSite | None:
+        return None
+
+    @property
+    def covers_all_deployed(self) -> bool:
+        """Whether all the objects in `deployed` are verified. Otherwise only those that are seen to change are."""
+        return False
+
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        """The objects that its subject, such as an Application or a release, now holds in the check's cluster."""
+        return ()
 
     @abstractmethod
     def observe(self, context: CheckContext) -> Observation:
@@ -114,6 +127,10 @@ class ObjectCheck(Check):
     """When it holds, the planned change has reached the object."""
     awaits_arrival: ClassVar[bool] = False
     """It checks what the object does, which means nothing until the planned change has reached it."""
+    awaits_workloads: ClassVar[bool] = False
+    """It means nothing until the change's workloads have rolled out, as with a Service's endpoints."""
+    judges_health: ClassVar[bool] = False
+    """It says whether the object as a whole works. A plan's own check of this sort replaces that of the kind."""
 
     api_version: str | None = None
     """If it is not known, the cluster's discovery resolves `kind`."""
@@ -129,7 +146,7 @@ class ObjectCheck(Check):
 
     @property
     def failure_site(self) -> FailureSite:
-        return FailureSite(namespace=self.namespace)
+        return FailureSite(cluster=self.cluster, namespace=self.namespace, object=f"{self.kind}/{self.object}")
 
     def read(self, reader: Reader) -> Object | None:
         if self.api_version:

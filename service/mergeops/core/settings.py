@@ -109,7 +109,7 @@ class Settings(BaseSettings):
     bindings: dict[RepoName, Binding] = Field({}, description="what each repository [may do](#clusters) in them")
     plan_hours: PositiveFloat = Field(72, description="how long a plan may wait for its merge")
     verify_seconds: PositiveFloat = Field(600, description="how long to wait for a change to be live")
-    settle_seconds: NonNegativeFloat = Field(10, description="how long new pods must stay ready")
+    settle_seconds: NonNegativeFloat = Field(30, description="how long new pods must stay ready")
 
     alerts: Alerting = Field(Alerting(), description="receivers and limits of [alerts](alerts.md#settings)")
     plugins: dict[PluginName, PluginSettings] = Field({}, description="[plugins](plugins.md#settings), by name")

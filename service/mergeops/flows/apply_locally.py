@@ -7,19 +7,21 @@ from pathlib import Path
 
 from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
+from mergeops.apply.baseline import Baseline
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
 from mergeops.core import results
 from mergeops.core.errors import InputError, MergeopsError
-from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
+from mergeops.flows.applying import baseline_of, execute_plan, run_at, verify_plan, with_investigation
 from mergeops.flows.fetching import local_fetcher
-from mergeops.flows.planning import catalog_at, draft_plan, local_scope, revert_id, reverting_actions
+from mergeops.flows.planning import catalog_at, draft_plan, local_scope, reverting_actions
 from mergeops.flows.services import Services
 from mergeops.kube.live import Live
 from mergeops.plans.build import branch_of
 from mergeops.plans.plan import PLAN_ID, Plan, plan_path
 from mergeops.plans.receipt import APPROVAL, Receipt
+from mergeops.plans.way_back import revert_id
 from mergeops.repo.commands import git
 from mergeops.repo.commits import create_branch
 from mergeops.repo.config import load_config
@@ -67,11 +69,17 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
         git(main.directory, "fetch", "--quiet", "--no-write-fetch-head", "origin", revision)
 
     plan, run = landed.derived, run_at(landed.derived, landed.comparison.head, fetch)
+    # A second run must compare with how things were before the first.
+    key = f"baseline/{plan.id}/{run.commit}"
+    stored = services.effects.remember(
+        key, plan.id, lambda: baseline_of(landed, scope, clusters, run).model_dump_json()
+    )
+    baseline = Baseline.model_validate_json(stored)
     receipt = execute_plan(receipt, plan, clusters, run, services.effects)
     if receipt.status == "ok":
-        receipt = verify_plan(receipt, plan, clusters, run, timeout, services.settings.settle_seconds)
+        receipt = verify_plan(receipt, plan, clusters, run, timeout, services.settings.settle_seconds, baseline)
     if receipt.status == "failed":
-        receipt = with_investigation(receipt, plan, Live(scope.clusters), tip, services.redactor)
+        receipt = with_investigation(receipt, plan, baseline, Live(scope.clusters), tip, services.redactor)
         receipt.revert = _branch_that_reverts(services, plan, commit.commit, tip, scope)
     return receipt
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from mergeops.apply import approval, merged_plan
 from mergeops.apply.approval import Person
+from mergeops.apply.baseline import Baseline
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
@@ -16,8 +17,8 @@ from mergeops.contracts.run import Run
 from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
-from mergeops.flows.applying import execute_plan, run_at, verify_plan, with_investigation
-from mergeops.flows.planning import catalog_at, revert_id, reverting_actions, server_scope
+from mergeops.flows.applying import baseline_of, execute_plan, run_at, verify_plan, with_investigation
+from mergeops.flows.planning import catalog_at, reverting_actions, server_scope
 from mergeops.flows.propose import Proposer, end_plan, was_proposed
 from mergeops.flows.services import Services
 from mergeops.flows.sources import refresh
@@ -27,6 +28,7 @@ from mergeops.github.repository import GitHubPull
 from mergeops.github.webhooks import User
 from mergeops.plans.plan import PLAN_PATH, Plan
 from mergeops.plans.receipt import APPROVAL, Receipt
+from mergeops.plans.way_back import revert_id
 from mergeops.repo.config import load_config
 from mergeops.repo.history import changed_paths, merge_base
 from mergeops.repo.snapshot import Snapshot
@@ -40,6 +42,8 @@ NOT_APPLIED = "Nothing was applied, because the GitHub Action runs no steps."
 class Progress(BaseModel):
     receipt: Receipt
     plan: Plan | None = None
+    baseline: Baseline | None = None
+    """Only in the stage of the approval."""
 
 
 class ClosedPull:
@@ -109,11 +113,15 @@ class ClosedPull:
         if not plan or receipt.status != "ok":
             return executed
         times = self._services.settings.verify_seconds, self._services.settings.settle_seconds
-        return Progress(receipt=verify_plan(receipt, plan, self._clusters, self._run(plan), *times), plan=plan)
+        receipt = verify_plan(receipt, plan, self._clusters, self._run(plan), *times, self._baseline())
+        return Progress(receipt=receipt, plan=plan)
+
+    def _baseline(self) -> Baseline | None:
+        return self._stage("approved", self._approve).baseline
 
     def _investigate(self, receipt: Receipt, plan: Plan) -> Progress:
         live, redactor = self._sources.live(), self._services.redactor
-        return Progress(receipt=with_investigation(receipt, plan, live, self._tip, redactor))
+        return Progress(receipt=with_investigation(receipt, plan, self._baseline(), live, self._tip, redactor))
 
     def _approve(self) -> Progress:
         named = PLAN_PATH.fullmatch(self._plan_path)
@@ -151,9 +159,9 @@ class ClosedPull:
         receipt.approved_by = list(dict.fromkeys(each.login for each in permitted))
         if reason := merged_plan.overtaken(landed, tip):
             return Progress(receipt=receipt.ended("superseded", APPROVAL, reason), plan=plan)
-        return Progress(
-            receipt=receipt.ended("ok", APPROVAL, f"What landed has the checked digest, {plan.digest[:19]}."), plan=plan
-        )
+        receipt = receipt.ended("ok", APPROVAL, f"What landed has the checked digest, {plan.digest[:19]}.")
+        baseline = baseline_of(landed, self._scope, self._clusters, self._run(plan))
+        return Progress(receipt=receipt, plan=plan, baseline=baseline)
 
     def _propose_revert(self, receipt: Receipt, plan: Plan, record: PlanRecord) -> str:
         actions = reverting_actions(plan, receipt.commit or "")

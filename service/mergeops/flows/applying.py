@@ -6,19 +6,26 @@ from contextlib import suppress
 
 import anyio
 
+from mergeops.apply.baseline import Baseline, take_baseline
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.execute import execute, preflight
+from mergeops.apply.execute import any_done_elsewhere, execute, preflight
+from mergeops.apply.merged_plan import Rederived
+from mergeops.apply.observing import observe
+from mergeops.apply.rule_findings import KNOWN_KINDS
+from mergeops.apply.touched import Touched, in_diff, in_touches
 from mergeops.apply.verify import verify
 from mergeops.apps.catalog.catalog import Catalog
-from mergeops.contracts.check import Check, SustainedCheck
-from mergeops.contracts.results import Status
+from mergeops.contracts.check import Check, DeliveryCheck, ObjectCheck, SustainedCheck
+from mergeops.contracts.results import FailureSite, Status
 from mergeops.contracts.run import Run
-from mergeops.core.errors import MergeopsError
+from mergeops.contracts.scope import Scope
+from mergeops.core.errors import InputError, MergeopsError
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
 from mergeops.kube.live import Live
 from mergeops.plans.plan import Plan
+from mergeops.plans.plugin_call import PluginCall
 from mergeops.plans.receipt import Receipt
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
@@ -47,6 +54,32 @@ def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
     return Run(plan.id, catalog, contains_commit)
 
 
+def baseline_of(landed: Rederived, scope: Scope, clusters: Clusters, run: Run) -> Baseline:
+    """What the plan touches, and how that is before its first step."""
+    plan, redactor = landed.derived, run.catalog.tree.snapshot.redactor
+    touched: list[Touched] = []
+    for change in landed.comparison.targets if plan.checks else ():
+        with suppress(InputError):
+            place = scope.place(change.target, landed.comparison.base.config)
+            if place.can_read_workloads and change.target.app not in plan.undeployed_charts:
+                touched += in_diff(change, place.cluster, redactor)
+    for action in (each for each in plan.live_actions if each.needs_kubernetes and not isinstance(each, PluginCall)):
+        with suppress(MergeopsError):
+            touched += in_touches(action.touches(run.catalog, clusters.bound_reader(action.cluster)), action.cluster)
+    if _may_have_begun(plan, clusters, run):
+        return Baseline(touched=touched)
+    return take_baseline(plan.checks, touched, clusters, run)
+
+
+def _may_have_begun(plan: Plan, clusters: Clusters, run: Run) -> bool:
+    """A controller may deliver a merge within a second, and someone may have run `mergeops apply` elsewhere."""
+    signs: list[Check] = [each for each in plan.checks if isinstance(each, ObjectCheck) and each.proves_arrival]
+    signs += [each for each in plan.checks if isinstance(each, DeliveryCheck) and each.is_last_step]
+    if plan.edited_files and any(observe(each, clusters, run).state == "ok" for each in signs):
+        return True
+    return any_done_elsewhere(plan.steps, clusters, run)
+
+
 def execute_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, effects: Effects) -> Receipt:
     """Nothing is written unless the live state is still what every step assumed."""
     results = preflight(plan.steps, clusters, run, effects) or execute(plan.steps, clusters, run, effects)
@@ -54,7 +87,15 @@ def execute_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, eff
     return receipt.with_results(next((each for each in SETBACKS if each in statuses), "ok"), results)
 
 
-def verify_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, timeout: float, settle: float) -> Receipt:
+def verify_plan(
+    receipt: Receipt,
+    plan: Plan,
+    clusters: Clusters,
+    run: Run,
+    timeout: float,
+    settle: float,
+    baseline: Baseline | None = None,
+) -> Receipt:
     deployed = [each for each in plan.changes if each.app not in plan.undeployed_charts]
     # A condition alone could be met by the state before the change.
     is_unchecked = all(isinstance(each, SustainedCheck) for each in plan.checks)
@@ -62,19 +103,27 @@ def verify_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, time
         return receipt.ended(
             "pending", "Verification", "It is merged, but mergeops can see nothing that shows it to be live."
         )
-    if not any(not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in plan.checks):
+    if not any(
+        not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in (*plan.checks, *plan.steps)
+    ):
         timeout = 0
-    return receipt.with_results(*verify(plan.checks, clusters, run, timeout=timeout, settle=settle))
+    return receipt.with_verdict(*verify(plan.checks, clusters, run, timeout=timeout, settle=settle, baseline=baseline))
 
 
-def with_investigation(receipt: Receipt, plan: Plan, live: Live, catalog: Catalog, redactor: Redactor) -> Receipt:
+def with_investigation(
+    receipt: Receipt, plan: Plan, baseline: Baseline | None, live: Live, catalog: Catalog, redactor: Redactor
+) -> Receipt:
     """Never raises: the receipt matters more."""
     if not live.clusters:
         return receipt
-    failed = {each.name for each in receipt.checks if each.status == "failed"}
+    failed = [each.site for each in receipt.checks if each.site]
+    touched = [
+        FailureSite(cluster=each.cluster, namespace=each.ref.namespace, object=f"{each.ref.kind}/{each.ref.name}")
+        for each in (baseline.touched if baseline else ())
+    ]
+    planned = [each.failure_site for each in plan.checks if each.failure_site]
     try:
-        culpable = [each for each in plan.checks if each.name in failed]
-        if not (subject := _subject(culpable, live, catalog) or _subject(plan.checks, live, catalog)):
+        if not (subject := _subject(failed, live, catalog) or _subject([*planned, *touched], live, catalog)):
             return receipt
         found = anyio.run(investigate, subject, live, catalog, redactor)
     except Exception as error:
@@ -83,13 +132,13 @@ def with_investigation(receipt: Receipt, plan: Plan, live: Live, catalog: Catalo
     return receipt.model_copy(update={"investigation": found.model_dump(mode="json")})
 
 
-def _subject(checks: Sequence[Check], live: Live, catalog: Catalog) -> Subject | None:
-    """The narrowest that the checks name: workloads come before an app or a whole namespace."""
-    sites = [(each.cluster, each.failure_site) for each in checks]
-    for cluster, site in sorted(sites, key=lambda each: not (each[1].namespace and each[1].workload)):
-        if site.app:
-            return locate(live, catalog, site.app, None)
-        if site.namespace:
-            beside = (other.workload for at, other in sites if (at, other.namespace) == (cluster, site.namespace))
-            return locate_in(live, catalog, cluster, site.namespace, list(filter(None, beside)))
-    return None
+def _subject(sites: Sequence[FailureSite], live: Live, catalog: Catalog) -> Subject | None:
+    """The change's own objects, or else its app. In a whole namespace, any other fault could take the blame."""
+    known = [each for each in sites if (each.object or "").partition("/")[0] in (*KNOWN_KINDS, "Rollout")]
+    for first in known:
+        if first.namespace:
+            beside = (
+                each.object for each in known if (each.cluster, each.namespace) == (first.cluster, first.namespace)
+            )
+            return locate_in(live, catalog, first.cluster, first.namespace, list(dict.fromkeys(filter(None, beside))))
+    return next((locate(live, catalog, each.app, None) for each in sites if each.app), None)

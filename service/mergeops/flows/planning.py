@@ -52,10 +52,6 @@ def reverting_actions(plan: Plan, landed: str) -> list[Action]:
     return [*in_git, *(each for each in undone if each)]
 
 
-def revert_id(plan_id: str) -> str:
-    return f"revert-{plan_id[-60:].strip('-')}"
-
-
 def server_scope(
     settings: Settings, repo: str, *, is_private: bool, preferred: str | None = None
 ) -> tuple[Scope, Clusters]:

@@ -44,6 +44,8 @@ class CheckedCause:
     confidence: float
     doubt: str | None
     """Why the independent check did not confirm it. If set, confidence is capped and no fix may be offered."""
+    about: str = ""
+    """What fails, as `Kind/name`, if that is one of the cluster's objects."""
 
 
 @dataclass

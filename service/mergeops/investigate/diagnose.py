@@ -86,6 +86,7 @@ def _checked(folded: FoldedCause, doubt: str | None, cluster: str, redactor: Red
         suspects=(*(each.suspect for each in cause.blamed), *cause.missing),
         confidence=min(cause.confidence, DOUBTED_CONFIDENCE) if doubt else cause.confidence,
         doubt=doubt and redactor.text(doubt),
+        about=cause.about,
     )
 
 

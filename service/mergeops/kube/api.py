@@ -8,6 +8,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ CONNECT_SECONDS = 3
 READ_SECONDS = 5
 # Admission webhooks may take 30 s.
 WRITE_SECONDS = 35
+PEEK_SECONDS = 3
+PEEK_BYTES = 2000
 # An investigation makes this many reads at once.
 KEPT_CONNECTIONS = 32
 JSON = "application/json"
@@ -103,6 +106,19 @@ class Connection:
 
     def text(self, path: str, query: Mapping[str, str] | None = None) -> str:
         return str(self._send("GET", path, query, None, {"Accept": "*/*"}).data.decode(errors="replace"))
+
+    def peek(self, path: str) -> tuple[int, bytes] | None:
+        """The status and the start of an answer that is passed on from a pod. None if none comes soon."""
+        import urllib3
+
+        url, login = self.credentials.configuration.host + path, self.credentials.login_headers()
+        options = {"timeout": PEEK_SECONDS, "retries": False, "preload_content": False}
+        with (
+            suppress(urllib3.exceptions.HTTPError),
+            self._pool.request("GET", url, headers={"User-Agent": "mergeops", **login}, **options) as response,
+        ):
+            return response.status, response.read(PEEK_BYTES)
+        return None
 
     def _send(
         self, method: str, path: str, query: Mapping[str, str] | None, body: object, headers: Mapping[str, str] | None

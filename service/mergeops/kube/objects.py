@@ -1,5 +1,7 @@
 """Reads what all Kubernetes objects have in common: names, owners, conditions and times."""
 
+import hashlib
+import json
 from datetime import UTC, datetime
 from typing import Any
 
@@ -78,6 +80,19 @@ def changed(body: Object) -> datetime:
     return max(
         [created(body), *(moment(each.get("lastTransitionTime")) for each in each_at(body, "status", "conditions"))]
     )
+
+
+def last_written(body: Object) -> datetime:
+    """When anything but its status was last changed."""
+    writes = (each for each in each_at(body, "metadata", "managedFields") if not each.get("subresource"))
+    return max([created(body), *(moment(each.get("time")) for each in writes)])
+
+
+def content_digest(body: Object) -> str:
+    """Changes with an object's spec or data. A Secret's values are masked, so any write to it counts."""
+    content = {key: each for key, each in body.items() if key not in ("apiVersion", "kind", "metadata", "status")}
+    version = dig(body, "metadata", "resourceVersion") if body.get("kind") == "Secret" else None
+    return hashlib.sha256(json.dumps(version or content, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def last_seen(event: Object) -> datetime:

@@ -57,6 +57,11 @@ def port_number(port: int | str, containers: list[Object]) -> int | None:
     return port if isinstance(port, int) else next(named, None)
 
 
+def patience(probe: Object) -> int:
+    """For how many seconds a probe may fail before the kubelet acts on it."""
+    return int(probe.get("initialDelaySeconds", 0) + probe.get("periodSeconds", 10) * probe.get("failureThreshold", 3))
+
+
 def spec_path(body: Object) -> FieldPath:
     return POD_SPEC_PATHS.get(body["kind"], TEMPLATE)
 

@@ -1,6 +1,7 @@
 """Changes a cluster. Only `apply/clusters.py` builds a `Writer`, in a job that calls no model."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import collection_path
 from mergeops.kube.objects import Object
 from mergeops.kube.pod_exec import exit_code_of
+from mergeops.kube.ports import PortAnswer
 
 FIELD_MANAGER = "mergeops"
 NO_IDENTITY = Identity(kubeconfig=Path(os.devnull))
+API_SERVERS_OWN = re.compile(rb'"kind":\s*"Status"|^error trying to reach service')
 
 
 class Writer(Reader):
@@ -77,6 +80,15 @@ class Writer(Reader):
         """Over a WebSocket the verb is `get`. Newer servers ask for `create` as well."""
         rights = (Right(verb, "pods/exec") for verb in ("get", "create"))
         return all(may(self._connection, each, pod.namespace, pod.name) for each in rights)
+
+    def ask_port(self, namespace: str, pod: str, port: int) -> PortAnswer:
+        """Sends `GET /` through the API server's proxy. No reader may use that, as it reaches every path of a pod."""
+        if not (answer := self._connection.peek(f"{self._path(Ref('v1', 'Pod', pod, namespace))}:{port}/proxy/")):
+            return None
+        status, start = answer
+        if not API_SERVERS_OWN.search(start):
+            return status
+        return "refused" if f":{port}: connect: connection refused".encode() in start else None
 
     def _patch(self, ref: Ref, body: Object, content_type: str, query: dict[str, str], dry_run: bool) -> list[str]:
         query = query | _write_options(dry_run)

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from datetime import date
 
 from mergeops.apps.comparison import Comparison
-from mergeops.contracts.action import CheckAction, GitAction
+from mergeops.contracts.action import CheckAction
 from mergeops.contracts.check import Check
 from mergeops.contracts.policy import Effect, Proposal
 from mergeops.contracts.rule import Violation
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.errors import ChoiceNeededError
 from mergeops.plans import denials
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
-from mergeops.plans.edits import Revert
 from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.enforcement import enforce
 from mergeops.plans.live_team_rules import live_team_violations
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
+from mergeops.plans.way_back import on_the_way_back
 from mergeops.review.contexts import Contexts
 from mergeops.review.engine import BROKEN_RENDER
 from mergeops.review.result import Finding, Review
@@ -96,9 +96,6 @@ def _reviewed(
     """The review of a plan's edits and live actions, and the violations that it must do more about than list them."""
     review, violations = review_change(contexts, today)
     review.not_reviewed = [each for each in review.not_reviewed if each.path != intent.path]
-    if any(each.in_plan == "failure" for each in violations) and _only_reverts(intent, contexts.comparison):
-        # Going back may be the only way out of an outage, so what is wrong with the old state is only a finding.
-        violations = [each for each in violations if each.in_plan != "failure"]
     found = list(live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor))
     if contexts.comparison.base.config.review.rules:
         found += live_team_violations(live, contexts, intent.path, today)
@@ -115,21 +112,7 @@ def _reviewed(
                     message=each.message,
                 )
             )
-    return review, violations
-
-
-def _only_reverts(intent: Intent, comparison: Comparison) -> bool:
-    """Whether every edit is what the plan's reverts give. A plan file may claim any action, so they are run again."""
-    reverted = comparison.base.tree
-    for action in (each for each in intent.actions if isinstance(each, GitAction)):
-        if not isinstance(action, Revert):
-            return False
-        try:
-            reverted = reverted.edited(action.edit(comparison.base.at(reverted)).files)
-        except InputError:
-            return False
-    edited = (path for path in comparison.paths if path != intent.path)
-    return all(reverted.files.get(path) == comparison.head.tree.files.get(path) for path in edited)
+    return review, on_the_way_back(violations, intent, contexts.comparison)
 
 
 def _added_checks(intent: Intent, changed_clusters: set[str | None], scope: Scope) -> list[Check]:

@@ -38,6 +38,8 @@ def enforce(violations: Iterable[Violation], request: str) -> Enforcement:
             result.refusals.append(each.message)
         elif each.in_plan == "warning":
             result.warnings.append(each.message)
+        elif each.in_plan == "approval" and not each.approval_words:
+            result.risks.append(("high", f"{each.message} That is allowed, as it returns to an earlier state."))
         elif each.in_plan == "approval" and any(asks_for(words, request) for words in each.approval_words):
             result.risks.append(("high", f"{each.message} That needs explicit approval."))
         elif each.in_plan == "approval":

@@ -60,8 +60,7 @@ def _success(plan: Plan, receipt: Receipt) -> str:
         return "Applied, by the plugin's word"
     if not plan.steps and not plan.checks:
         return "Merged, with nothing to deploy"
-    skipped = {each.name for each in receipt.checks if each.status == "skipped"}
-    return "Applied, and verified in part" if any(each.name in skipped for each in plan.checks) else VERIFIED
+    return "Applied, and verified in part" if receipt.not_checked else VERIFIED
 
 
 def _shown(results: Sequence[CheckResult], shows_live_data: bool) -> list[CheckResult]:

@@ -145,6 +145,10 @@ def test_a_tcp_route_that_is_left_alone_needs_none(planned):
 SHIFTS = {
     "the old backend stays at 80": ([route()], [route(backends(canary=20, web=80))], None),
     "back to the stable one": ([route(backends(web=80, canary=20))], [route(backends(web=1, canary=0))], None),
+    "back from half": ([route(backends(web=5, canary=5))], [route(backends(web=1, canary=0))], None),
+    "back from nearly all": ([route(backends(web=1, canary=99))], [route(backends(web=1))], None),
+    "back, though the canary is first": ([route(backends(canary=9, web=1))], [route(backends(web=1))], None),
+    "on, though the canary is first": ([route(backends(canary=6, web=4))], [route(backends(canary=1))], "100%"),
     "on from an approved step": ([route(backends(web=4, canary=6))], [route(backends(web=0, canary=1))], "100%"),
     "relative weights": ([route()], [route(backends(web=1, canary=3))], "75%"),
     "barely": ([route()], [route(backends(web=4999, canary=5001))], "50.1%"),

@@ -1,7 +1,7 @@
 import pytest
 
-from mergeops.investigate.clues.ports import announced_ports
 from mergeops.investigate.wording import near_miss
+from mergeops.kube.ports import announced_ports
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ INTEGRATION = Integration(
         "argocd.onboard": "actions.onboard:Onboard",
         "argocd.remove": "actions.remove:Remove",
     },
+    health="checks:health_checks",
     checks={"argocd.synced": "checks:ArgoSynced"},
     rules=["rules:RULES"],
     target_rules=[

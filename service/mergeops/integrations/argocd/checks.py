@@ -1,13 +1,17 @@
-"""Checks that Argo CD has synced an Application to the merged commit."""
+"""Checks that Argo CD has synced an Application to the merged commit, and that one which was changed is healthy."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pydantic import Field
 
-from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, FailureSite, Observation
+from mergeops.contracts.check import MISSING, CheckContext, DeliveryCheck, ObjectCheck, Observation, about
+from mergeops.contracts.health import Surroundings, TouchedObject
+from mergeops.contracts.results import FailureSite
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
 from mergeops.integrations.argocd.client import (
+    API_VERSION,
     IN_CLUSTER,
     Application,
     Operation,
@@ -15,8 +19,8 @@ from mergeops.integrations.argocd.client import (
     application_ref,
     resource_ref,
 )
-from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
-from mergeops.kube.objects import Object
+from mergeops.kube.cluster import Ref
+from mergeops.kube.objects import content_digest
 
 
 class ArgoSynced(DeliveryCheck):
@@ -29,7 +33,7 @@ class ArgoSynced(DeliveryCheck):
     revisions: list[str] = Field([])
     """For a rollback: exactly what must be live."""
     with_workloads: bool = False
-    """Also checks each workload that the Application turns out to hold."""
+    """All that the Application turns out to hold is verified, and not only what is seen to change."""
 
     @property
     def key(self) -> str:
@@ -53,9 +57,48 @@ class ArgoSynced(DeliveryCheck):
     def failure_site(self) -> FailureSite:
         return FailureSite(app=self.app)
 
+    @property
+    def covers_all_deployed(self) -> bool:
+        return self.with_workloads
+
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        if not (app := self._read(context)) or app.destination_cluster not in IN_CLUSTER:
+            return ()
+        return [resource_ref(each) for each in app.resources if not each.get("hook")]
+
     def observe(self, context: CheckContext) -> Observation:
+        return judge_application(self, app, context.run) if (app := self._read(context)) else MISSING
+
+    def _read(self, context: CheckContext) -> Application | None:
         body = context.reader.get(application_ref(self.app, self.namespace or context.reader.argocd_namespace))
-        return judge_application(self, Application(body), context.run) if body else MISSING
+        return Application(body) if body else None
+
+
+class ApplicationHealthy(ObjectCheck):
+    """Of an Application that is itself among the objects that a change touches."""
+
+    awaits_arrival = awaits_workloads = True
+
+    type: Literal["argocd.healthy"] = "argocd.healthy"
+
+    @property
+    def name(self) -> str:
+        return f"Argo CD finds no fault with {self.ref}"
+
+    def observe(self, context: CheckContext) -> Observation:
+        if not (body := self.read(context.reader)):
+            return MISSING
+        app = Application(body)
+        detail = " ".join([f"Argo CD calls it {app.health} and {app.sync_status}.", *app.errors])
+        if app.errors or app.health in ("Degraded", "Progressing"):
+            return Observation("unready", detail, faults=(content_digest(body),))
+        return Observation("ok" if app.health == "Healthy" else "skipped", detail, restarts=0)
+
+
+def health_checks(touched: Sequence[TouchedObject], around: Surroundings) -> Iterator[ObjectCheck]:
+    for each in touched:
+        if each.now and each.ref[:2] == (API_VERSION, "Application"):
+            yield ApplicationHealthy(**about(each.ref, around.cluster))
 
 
 def judge_application(check: ArgoSynced, app: Application, run: Run) -> Observation:
@@ -71,11 +114,8 @@ def judge_application(check: ArgoSynced, app: Application, run: Run) -> Observat
         return Observation("undelivered", " ".join([f"{app.name} {at}.", *app.errors]))
     later = run.later_commit(live)
     detail = f"{abbreviated(live)} is live" + (", and contains the merge." if later else ".")
-    if not check.with_workloads:
+    if not check.with_workloads or app.destination_cluster in IN_CLUSTER:
         return Observation("ok", detail, later)
-    if app.destination_cluster in IN_CLUSTER:
-        deployed = (resource_ref(each) for each in app.resources if _is_deployed(each))
-        return Observation("ok", detail, later, further_checks=readiness_checks(deployed, check.cluster))
     # The pods are in a cluster that this check cannot read, so Argo CD's word for them has to do.
     health = dig(app.body, "status", "health", "status")
     return Observation(
@@ -99,8 +139,3 @@ def _live_revisions(check: ArgoSynced, app: Application, run: Run) -> list[str]:
     if app.operation and app.operation.is_active:
         return []
     return app.operation.revisions if app.operation and app.operation.plan_id == run.plan_id else in_sync
-
-
-def _is_deployed(entry: Object) -> bool:
-    """Whether an entry of the Application's `status.resources` is in the cluster, and meant to stay."""
-    return not entry.get("hook") and not entry.get("requiresPruning") and dig(entry, "health", "status") != "Missing"

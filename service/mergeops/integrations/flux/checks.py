@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -10,8 +11,8 @@ from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import dig
 from mergeops.integrations.flux.client import Address, FluxObject, read, short
-from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import annotation
+from mergeops.kube.cluster import Ref
 from mergeops.kube.objects import Object, condition
 
 ORIGIN_ANNOTATION = "org.opencontainers.image.revision"
@@ -32,6 +33,9 @@ class FluxApplied(DeliveryCheck):
     @property
     def name(self) -> str:
         return f"Flux has applied the merged commit to {self.kustomization}"
+
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        return _inventory(Address("Kustomization", self.kustomization, self.namespace), context)
 
     def observe(self, context: CheckContext) -> Observation:
         found = read(context.reader, Address("Kustomization", self.kustomization, self.namespace))
@@ -83,6 +87,14 @@ class FluxReconciled(FluxObjectCheck):
     def name(self) -> str:
         return f"Flux has reconciled {self.address}"
 
+    @property
+    def covers_all_deployed(self) -> bool:
+        """Unless a Kustomization has health checks, it is ready as soon as the API server has taken its objects."""
+        return True
+
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        return _inventory(self.address, context)
+
     def observe(self, context: CheckContext) -> Observation:
         if not (found := read(context.reader, self.address)):
             return MISSING
@@ -98,10 +110,14 @@ class FluxReconciled(FluxObjectCheck):
             return _not_ready(found)
         detail = f"It is ready at {short(found.revision)}."
         if found.is_remote:
-            return Observation("ok", f"{detail} Its workloads are in another cluster, and were not checked.")
-        # Unless a Kustomization has health checks, it is ready as soon as the API server has taken its objects.
-        in_scope = (each for each in found.inventory or () if context.scoped_reader.may_read(each.namespace or ""))
-        return Observation("ok", detail, further_checks=readiness_checks(in_scope, self.cluster))
+            return Observation("skipped", f"{detail} Its workloads are in another cluster, and were not checked.")
+        return Observation("ok", detail)
+
+
+def _inventory(address: Address, context: CheckContext) -> list[Ref]:
+    if not (found := read(context.reader, address)) or found.is_remote:
+        return []
+    return [each for each in found.inventory or () if context.scoped_reader.may_read(each.namespace or "")]
 
 
 def marker_key(op: str) -> str:

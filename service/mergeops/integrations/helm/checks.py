@@ -1,11 +1,12 @@
 """Checks that a Helm release is deployed, or gone."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, FailureSite, Observation
+from mergeops.contracts.check import MISSING, Check, CheckContext, DeliveryCheck, Observation
 from mergeops.integrations.helm.client import COMMIT_LABEL, StoredRelease, stored_objects, trouble_with
-from mergeops.integrations.kubernetes.checks.workloads import readiness_checks
 from mergeops.integrations.kubernetes.objects import ref_of
+from mergeops.kube.cluster import Ref
 
 
 class ReleaseDeployed(DeliveryCheck):
@@ -14,7 +15,7 @@ class ReleaseDeployed(DeliveryCheck):
     namespace: str
     after_revision: int = 0
     with_workloads: bool = False
-    """Also checks each workload that the deployed revision turns out to hold."""
+    """All that the deployed revision turns out to hold is verified, and not only what is seen to change."""
 
     @property
     def key(self) -> str:
@@ -27,8 +28,11 @@ class ReleaseDeployed(DeliveryCheck):
         )
 
     @property
-    def failure_site(self) -> FailureSite:
-        return FailureSite(namespace=self.namespace)
+    def covers_all_deployed(self) -> bool:
+        return self.with_workloads
+
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        return _objects_of(StoredRelease(context.reader, self.release, self.namespace))
 
     def observe(self, context: CheckContext) -> Observation:
         release = StoredRelease(context.reader, self.release, self.namespace)
@@ -41,13 +45,7 @@ class ReleaseDeployed(DeliveryCheck):
             # With no revision to count from, only its label shows that a failure is not an earlier one.
             has_failed = latest.status == "failed" and (context.run.containing(commits) or self.after_revision)
             return Observation("failed" if has_failed else "undelivered", trouble_with(release, latest))
-        objects = stored_objects(release, latest.number) if self.with_workloads else []
-        return Observation(
-            "ok",
-            f"Revision {latest.number} is deployed.",
-            context.run.later_commit(commits),
-            further_checks=readiness_checks(map(ref_of, objects), self.cluster),
-        )
+        return Observation("ok", f"Revision {latest.number} is deployed.", context.run.later_commit(commits))
 
 
 class ReleaseAbsent(Check):
@@ -59,7 +57,15 @@ class ReleaseAbsent(Check):
     def name(self) -> str:
         return f"The Helm release {self.release} in {self.namespace} is gone"
 
+    def deployed(self, context: CheckContext) -> Sequence[Ref]:
+        return _objects_of(StoredRelease(context.reader, self.release, self.namespace))
+
     def observe(self, context: CheckContext) -> Observation:
         if latest := StoredRelease(context.reader, self.release, self.namespace).latest():
             return Observation("undelivered", f"It is {latest.status}.")
         return Observation("ok", "It is not installed.")
+
+
+def _objects_of(release: StoredRelease) -> list[Ref]:
+    running = release.running()
+    return [ref_of(each) for each in stored_objects(release, running.number)] if running else []

@@ -4,7 +4,8 @@ It has no client of its own, because every system that lives in a cluster shares
 reads a folder of plain manifests, and `rules` judges objects however they were rendered.
 
 `deploy` applies a target, or leaves that to your own pipeline. `expectations` turns each rendered change into the
-`checks` that prove it live. The deployers of Helm, Argo CD and Flux build on both.
+`checks` that prove it live, and `health` gives the checks that show it to work. The deployers of Helm, Argo CD and Flux
+build on these.
 """
 
 from mergeops.registry import Integration
@@ -157,6 +158,7 @@ INTEGRATION = Integration(
     unread_file_rules=["rules.stray_files:file_without_object"],
     coverage=["installers:unrendered_installs"],
     deployers={"kubectl": "deploy:KubectlDeployer", "external": "deploy:ExternalDeployer"},
+    health="health:health_checks",
     admission="admission:try_object",
     policy="policy:evicting_taints",
 )

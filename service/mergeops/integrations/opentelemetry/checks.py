@@ -29,7 +29,7 @@ OPERATED = {(GROUP, COLLECTOR), *((tempo.GROUP, each) for each in tempo.KINDS.va
 class OperatorReady(ObjectCheck):
     """Of a collector or a Tempo."""
 
-    awaits_arrival = True
+    awaits_arrival = judges_health = True
 
     type: Literal["operator.ready"] = "operator.ready"
 

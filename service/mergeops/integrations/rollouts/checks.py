@@ -18,6 +18,8 @@ UNSEEN = Observation("undelivered", "Its controller has not seen the change yet.
 
 
 class RolloutStopped(ObjectCheck):
+    judges_health = True
+
     type: Literal["rollout.stopped"] = "rollout.stopped"
     how: Literal["paused", "aborted"]
 

@@ -5,13 +5,15 @@ objects and what they refer to, and `traffic` works out each backend's share of 
 both build on these two.
 
 Kubernetes accepts a route that Traefik then rejects. So `checks` works out what Traefik must have loaded after a
-change, and compares that with Traefik's own API, which `client` reads.
+change, and compares that with Traefik's own API, which `client` reads. `health` finds the routes that
+a change bears on, and has their backends checked.
 """
 
 from mergeops.registry import Integration
 
 INTEGRATION = Integration(
     name="traefik",
+    requires=["kubernetes"],
     api_groups=["traefik.io", "traefik.containo.us"],
     kinds=["TCPRoute"],
     references={
@@ -29,7 +31,8 @@ INTEGRATION = Integration(
         "traefik.migrate_ingress": "actions.migrate:MigrateIngress",
     },
     checks={"traefik.loaded": "checks:TraefikLoaded"},
-    rules=["rules.backends:RULES", "rules.traffic:RULES"],
+    rules=["rules.backends:RULES", "rules.endpoints:RULES", "rules.traffic:RULES"],
     probes={"traefik": "client:probe"},
+    health="health:health_checks",
     expectations="checks:expectations",
 )

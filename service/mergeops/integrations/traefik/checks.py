@@ -78,7 +78,7 @@ def look_at_traefik(check: TraefikLoaded, endpoint: Endpoint | None) -> Observat
 def judge_traefik(check: TraefikLoaded, configuration: LoadedConfiguration) -> Observation:
     faults = [f"{item.name} {fault}" for item in check.items for fault in _faults(check.kind, item, configuration)]
     if faults:
-        return Observation("unready", "; ".join(faults) + ".")
+        return Observation("unready", "; ".join(faults) + ".", faults=tuple(faults))
     numbers = [f"{name} {number}" for each in check.items for name, number in (each.weights | each.percents).items()]
     planned = f", with {', '.join(dict.fromkeys(numbers))}" if numbers else ""
     return Observation("ok", f"It is enabled without errors{planned}.")

@@ -9,6 +9,8 @@ from mergeops.core.resources import Resource
 from mergeops.integrations.traefik.objects import BackendGroup, Find, ObjectReference, groups_of, mirrors_of
 
 MAX_DEPTH = 8
+STABLE_WORDS = {"stable", "primary", "active"}
+CANDIDATE_WORDS = {"canary", "preview", "candidate", "next", "new", "beta"}
 
 
 @dataclass
@@ -55,6 +57,16 @@ class Traffic:
             else:
                 self._known[backend, depth] = TrafficShares({backend: Fraction(1)}, is_endless=service is not None)
         return self._known[backend, depth]
+
+
+def stable_backend(flow: TrafficShares) -> ObjectReference | None:
+    """The first that is listed, unless the names say otherwise. The weights have no say: they change with each step."""
+
+    def rank(backend: ObjectReference) -> int:
+        words = set(backend.name.split("-"))
+        return bool(words & CANDIDATE_WORDS) - bool(words & STABLE_WORDS)
+
+    return min(flow.served, key=rank, default=None)
 
 
 def percent(share: Fraction) -> str:

@@ -8,15 +8,15 @@ from mergeops.apps.fields import Selector, Steps
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Cause, blame_container
-from mergeops.investigate.clues import ports
 from mergeops.investigate.clues.exits import complaints, keeps_crashing, quoted, services_called
-from mergeops.investigate.clues.ports import probe_port
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.signals.workload import Workload
 from mergeops.investigate.wording import near_miss, sentence, some, who
+from mergeops.kube import ports
 from mergeops.kube.objects import Object, last_seen, moment
-from mergeops.kube.pod_specs import declared_ports, port_number
+from mergeops.kube.pod_specs import declared_ports, patience, port_number
+from mergeops.kube.ports import probe_port
 
 # How a process ends when the kubelet stops it: obligingly, by SIGKILL, or by SIGTERM.
 STOPPED = (0, 137, 143)
@@ -48,11 +48,6 @@ class FailingProbe:
     def opening(self) -> str:
         outcome = "keeps being restarted" if self.kills else "is not ready"
         return f"{who(self.workload, self.container)} {outcome}: its {self.kind} probe"
-
-
-def patience(probe: Object) -> int:
-    """In seconds."""
-    return int(probe.get("initialDelaySeconds", 0) + probe.get("periodSeconds", 10) * probe.get("failureThreshold", 3))
 
 
 def failing_probes(signals: Signals) -> Iterator[FailingProbe]:

@@ -1,6 +1,5 @@
 """Services that lead nowhere: to no pod, to a wrong port, or to a name that does not exist."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,18 +7,17 @@ from mergeops.apps.fields import steps_to
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
 from mergeops.investigate.cause import INFERRED, SHOWN, SYMPTOM, Cause, FaultyField, mere_effect
-from mergeops.investigate.clues import ports, services
+from mergeops.investigate.clues import services
 from mergeops.investigate.clues.exits import services_blamed
 from mergeops.investigate.clues.services import served
 from mergeops.investigate.signals.handoff import aliased_service
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import mismatches, near_miss, some
+from mergeops.kube import ports
+from mergeops.kube.endpoints import ready_endpoints
 from mergeops.kube.objects import Object, each_at, labels_of, name_of, title_of
 from mergeops.kube.pod_specs import port_number, serving_containers, spec_path, template_of
 from mergeops.kube.workloads import wanted_pods
-
-# That only such a port is declared says nothing of where the main one is.
-SIDE_PORT = re.compile(r"metric|prom|health|admin|debug|probe|status|manage|monitor|telemetry")
 
 
 def wrong_selector(signals: Signals) -> Iterator[Cause]:
@@ -28,10 +26,10 @@ def wrong_selector(signals: Signals) -> Iterator[Cause]:
     all_slices = services.slices_by_service(signals)
     for service in signals.all("Service") if signals.knows("EndpointSlice") else ():
         slices, title = all_slices.get(name_of(service), []), title_of(service)
-        if not services.selector_of(service) or _any_ready(slices):
+        if not services.selector_of(service) or ready_endpoints(slices):
             continue
         fact = facts.Fact(
-            services.slices_query(service), f"{title} has no ready endpoints", lambda fresh: not _any_ready(fresh)
+            services.slices_query(service), f"{title} has no ready endpoints", lambda fresh: not ready_endpoints(fresh)
         )
         if behind := [each for each in bodies if services.serves(service, each)]:
             examined = [each for each in behind if signals.workload(title_of(each)) and wanted_pods(each)]
@@ -56,10 +54,6 @@ def _unserved(body: Object, title: str, fact: facts.Fact) -> Cause:
         )
     message = f"{fact.claim}: no pod of {title_of(body)} is ready. Investigate that next."
     return Cause("service-endpoints", title, message, [fact], confidence=SYMPTOM)
-
-
-def _any_ready(slices: list[Object]) -> bool:
-    return any(dig(each, "conditions", "ready") is not False for each in services.endpoints_in(slices))
 
 
 def _meant(service: Object, bodies: list[Object]) -> Object | None:
@@ -137,17 +131,10 @@ def _fault(entry: Object, containers: list[Object], taken: set[int | None]) -> t
         only = declared[0].get("name", declared[0]["containerPort"]) if len(declared) == 1 else None
         theirs = some(each.get("name", each["containerPort"]) for each in declared)
         return "targetPort", f"have no port of that name; theirs are {theirs}", near_miss(target, names) or only
-    probed = {asked[1] for each in containers for probe in ports.PROBES if (asked := ports.probe_port(each, probe))}
-    if target in probed or any(ports.is_mentioned(target, each) for each in containers):
+    if not (free := ports.served_instead(target, containers) - taken):
         return None
-    main = {each["containerPort"] for each in declared if not SIDE_PORT.search(each.get("name", ""))}
-    if not (free := (main or {port for each in containers for port in ports.configured_ports(each)}) - taken):
-        return None
-    return (
-        "targetPort",
-        f"{'declare' if main else 'listen on'} port {some(free)}",
-        min(free) if len(free) == 1 else None,
-    )
+    verb = "declare" if free <= {each["containerPort"] for each in declared} else "listen on"
+    return "targetPort", f"{verb} port {some(free)}", min(free) if len(free) == 1 else None
 
 
 def missing_external_name(signals: Signals) -> Iterator[Cause]:

@@ -6,12 +6,12 @@ from datetime import timedelta
 from mergeops.apps.fields import value_at
 from mergeops.core.resources import dig
 from mergeops.investigate import facts
-from mergeops.investigate.analysers.probes import patience
 from mergeops.investigate.cause import INFERRED, SYMPTOM, Cause, FaultyField
 from mergeops.investigate.signals.container import Container
 from mergeops.investigate.signals.signals import Signals
 from mergeops.investigate.wording import sentence, some
 from mergeops.kube.objects import Object, changed, condition, deletion_time, each_at, has_condition, title_of
+from mergeops.kube.pod_specs import patience
 from mergeops.kube.workloads import ready_pods, wanted_pods
 
 REPAIRABLE = ("image", "command", "args", "resources", "envFrom", "readinessProbe", "livenessProbe", "startupProbe")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from mergeops.core.resources import dig
 from mergeops.investigate.signals.query import Query
 from mergeops.investigate.signals.signals import Signals
+from mergeops.kube.endpoints import SERVICE_LABEL
 from mergeops.kube.objects import Object, each_at, labels_of, name_of
 from mergeops.kube.pod_specs import template_of
 
-SERVICE_LABEL = "kubernetes.io/service-name"
 SERVING_KINDS = ("Deployment", "StatefulSet", "DaemonSet")
 # Controllers add these to pods, so no template has them.
 ADDED_LABELS = frozenset(

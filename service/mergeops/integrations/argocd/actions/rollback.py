@@ -29,6 +29,7 @@ class Rollback(ApplicationAction):
     """Rolls an Argo CD Application back. If it syncs automatically, revert the change in git instead."""
 
     is_known_by_marker = True
+    goes_back = True
 
     op: Literal["argocd.rollback"] = "argocd.rollback"
     history_id: int | None = None

@@ -116,6 +116,8 @@ def hiding_secrets_of(objects: Sequence[Resource]) -> Iterator[None]:
 class Rollback(ReleaseAction):
     """Rolls a Helm release back. This also repairs one that a killed helm left pending."""
 
+    goes_back = True
+
     op: Literal["helm.rollback"] = "helm.rollback"
     revision: PositiveInt | None = None
     """By default, the last one before the latest that was deployed."""

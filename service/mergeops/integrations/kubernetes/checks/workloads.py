@@ -1,23 +1,25 @@
 """Checks that a workload's new pods are ready. The state of its old pods does not count."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from mergeops.contracts.check import (
-    MISSING,
-    CheckContext,
-    FailureSite,
-    ObjectCheck,
-    Observation,
-    Readiness,
-    about,
+from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation, Readiness
+from mergeops.core.resources import dig
+from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, staying_up
+from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import (
+    Object,
+    condition,
+    content_digest,
+    created,
+    deletion_time,
+    has_condition,
+    is_owned_by,
+    last_seen,
+    last_written,
 )
-from mergeops.core.resources import dig, items_at
-from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay
-from mergeops.kube.cluster import Reader, Ref
-from mergeops.kube.objects import Object, condition, deletion_time, has_condition, is_owned_by
-from mergeops.kube.pods import is_ready, restarts_of
+from mergeops.kube.pods import is_ready
 from mergeops.kube.workloads import REVISION
 from mergeops.registry import integrations
 
@@ -53,7 +55,7 @@ class WorkloadState:
 
 
 class WorkloadReady(ObjectCheck):
-    awaits_arrival = True
+    awaits_arrival = judges_health = True
 
     type: Literal["ready"] = "ready"
 
@@ -63,15 +65,12 @@ class WorkloadReady(ObjectCheck):
             f"{self.ref} completes" if self.kind == "Job" else f"The pods of {self.ref} are up to date and stay ready"
         )
 
-    @property
-    def failure_site(self) -> FailureSite:
-        return FailureSite(namespace=self.namespace, workload=f"{self.kind}/{self.object}")
-
     def observe(self, context: CheckContext) -> Observation:
         if not (body := self.read(context.reader)):
             return MISSING
         is_built_in = body["kind"] in BUILT_IN_KINDS
         found = judge_workload(WorkloadState.read(body, context.reader)) if is_built_in else None
+        found = found and replace(found, faults=(content_digest(body),))
         # Another controller may run the pods of a workload that has none of its own.
         if not is_built_in or dig(body, "spec", "replicas") == 0:
             for integration in integrations():
@@ -79,6 +78,28 @@ class WorkloadReady(ObjectCheck):
                     readiness: Readiness = integration.load(integration.readiness)
                     found = readiness(body, found, context.reader) or found
         return found or Observation("skipped", f"Not checked: mergeops cannot tell when a {body['kind']} is ready.")
+
+
+class CronJobRuns(ObjectCheck):
+    awaits_arrival = judges_health = True
+
+    type: Literal["runs"] = "runs"
+
+    @property
+    def name(self) -> str:
+        return f"The next run of {self.ref} completes"
+
+    def observe(self, context: CheckContext) -> Observation:
+        if not (body := self.read(context.reader)):
+            return MISSING
+        if dig(body, "spec", "suspend"):
+            return Observation("ok", "It is suspended, so it has none.")
+        jobs = _owned(context.reader.select("batch/v1", "Job", self.namespace, {}), body)
+        if runs := [each for each in jobs if created(each) > last_written(body)]:
+            found = _judge_job(WorkloadState.read(max(runs, key=created), context.reader))
+            if found.state != "undelivered":
+                return replace(found, faults=(content_digest(body),))
+        return Observation("skipped", "Not checked: no run has ended since it was changed.", restarts=0)
 
 
 def judge_workload(workload: WorkloadState) -> Observation:
@@ -92,7 +113,7 @@ def judge_workload(workload: WorkloadState) -> Observation:
     ready = [pod for pod in pods if is_ready(pod)]
     count = f"{len(ready)} of {wanted} up-to-date pods are ready"
     if is_rolled_out and len(ready) >= wanted:
-        return Observation("ok", f"{count}.", restarts=restarts_of(*pods))
+        return staying_up(pods, f"{count}.")
     if cause := next(filter(None, map(definite_failure, pods)), None) or _refusal(workload, len(pods) < wanted):
         return Observation("failed", cause)
     if dig(body, "spec", "paused") or (
@@ -108,6 +129,8 @@ def _judge_job(job: WorkloadState) -> Observation:
         return Observation("ok", "It has completed.")
     if (failed := condition(job.body, "Failed")).get("status") == "True":
         return Observation("failed", f"It has failed ({failed.get('reason')}): {failed.get('message')}")
+    if dig(job.body, "spec", "suspend"):
+        return Observation("skipped", "Not checked: it is suspended.")
     pods = _owned(job.pods, job.body)
     failures = (definite_failure(pod, may_retry=True) for pod in pods)
     if cause := next(filter(None, failures), None) or _refusal(job, not pods):
@@ -165,13 +188,5 @@ def _creation_failures(workload: WorkloadState) -> list[str]:
         failure = condition(_new_replica_set(workload) or {}, "ReplicaFailure")
         return [failure["message"]] if failure.get("status") == "True" else []
     # Events linger for an hour, so only those since the spec was last written are about it.
-    writes = (each for _, each in items_at(workload.body, "metadata", "managedFields") if not each.get("subresource"))
-    written = max((each.get("time", "") for each in writes), default="")
-    recent = (each for each in workload.events if (each.get("lastTimestamp") or "") >= written)
+    recent = (each for each in workload.events if last_seen(each) >= last_written(workload.body))
     return [each["message"] for each in recent if each.get("reason") == "FailedCreate"]
-
-
-def readiness_checks(refs: Iterable[Ref], cluster: str | None) -> tuple[WorkloadReady, ...]:
-    """A check for each of these objects that is a workload."""
-    workloads = (ref for ref in refs if (ref.api_version.rpartition("/")[0], ref.kind) in WORKLOADS)
-    return tuple(WorkloadReady(**about(ref, cluster)) for ref in workloads)

@@ -19,9 +19,9 @@ from mergeops.contracts.references import (
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.references.addresses import LISTENING_PORT
 from mergeops.integrations.kubernetes.references.pods import selected_pods
+from mergeops.kube.endpoints import SERVICE_LABEL
 
 HAS_ADDRESS = "has an address"
-SERVICE_LABEL = "kubernetes.io/service-name"
 # How Cilium, MetalLB and kube-vip are asked for an address, and told that it is shared.
 ADDRESS_ANNOTATIONS = ("/lb-ipam-ips", "lbipam.cilium.io/ips", "/loadBalancerIPs", "/loadbalancerIPs")
 SHARING_ANNOTATIONS = ("sharing-key", "/allow-shared-ip")

@@ -8,25 +8,28 @@ from mergeops.contracts.rule import RuleSet, Violation, needs_approval
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.matching import normal
 from mergeops.integrations.traefik.objects import ROUTE_KINDS, finder, groups_of, is_traefik, reference_to, rules_of
-from mergeops.integrations.traefik.traffic import Traffic, TrafficShares, percent
+from mergeops.integrations.traefik.traffic import Traffic, TrafficShares, percent, stable_backend
 
 MAX_STEP = Fraction(50, 100)
 MAX_MIRRORED = Fraction(20, 100)
 
 
 def large_shifts(resource: Resource, context: Context) -> Iterator[Violation]:
+    for old, new in flows_of(resource, context):
+        yield from _shift(old or _all_on_stable(new), new)
+
+
+def flows_of(resource: Resource, context: Context) -> Iterator[tuple[TrafficShares | None, TrafficShares]]:
+    """Where the requests of each of its rules went before the change, if anywhere, and where they will go."""
     now, was = Traffic(finder(context)), Traffic(finder(context.earlier))
     if is_traefik(resource, *ROUTE_KINDS):
         for at, group in enumerate(groups_of(resource)):
-            flow = now.of_group(group)
             earlier = [was.of_group(groups_of(route)[index]) for route, index in _earlier_rules(resource, at, context)]
-            yield from (each for old in earlier or [_all_on_first(flow)] for each in _shift(old, flow))
+            yield from ((old, now.of_group(group)) for old in earlier or [None])
     elif is_traefik(resource, "TraefikService"):
-        flow = now.of_service(resource)
-        if before := _earlier_self(resource, context):
-            yield from _shift(was.of_service(before), flow)
-        elif not _is_used(resource, context):
-            yield from _shift(_all_on_first(flow), flow)
+        before = _earlier_self(resource, context)
+        if before or not _is_used(resource, context):
+            yield was.of_service(before) if before else None, now.of_service(resource)
 
 
 def heavy_mirroring(resource: Resource, context: Context) -> Iterator[Violation]:
@@ -72,8 +75,8 @@ def _mirroring(resource: Resource, flow: TrafficShares) -> Iterator[Violation]:
 
 
 def _shift(old: TrafficShares, new: TrafficShares) -> Iterator[Violation]:
-    """Traffic may always go back to the stable backend: the first, while it has most of it."""
-    stable = next((each for each, share in list(old.served.items())[:1] if share > MAX_STEP), None)
+    """Traffic may always go back to the stable backend."""
+    stable = stable_backend(old)
     gaining = {each: share for each, share in new.served.items() if share > old.served.get(each, 0) and each != stable}
     moved = sum((share - old.served.get(each, 0) for each, share in gaining.items()), Fraction())
     most = {each: share for each, share in gaining.items() if share > MAX_STEP}
@@ -83,11 +86,17 @@ def _shift(old: TrafficShares, new: TrafficShares) -> Iterator[Violation]:
         before = percent(sum((old.served.get(each, Fraction()) for each in taking), Fraction()))
         reason = f"{' and '.join(each.name for each in taking)} would go from {before} to {after} of the traffic"
         yield needs_approval("traffic/large-shift", ("spec",), f"{reason}, which is above {percent(MAX_STEP)}.", after)
+    # Otherwise a new order, and then a step "back", would move all the traffic unasked.
+    elif (heir := stable_backend(new)) and stable in new.served and heir != stable and new.served[heir] < MAX_STEP:
+        reason = f"{heir.name} would become the stable backend, to which all traffic may move at once."
+        yield needs_approval(
+            "traffic/large-shift", ("spec",), f"{reason} List {stable.name} first to keep it so.", "stable"
+        )
 
 
-def _all_on_first(flow: TrafficShares) -> TrafficShares:
+def _all_on_stable(flow: TrafficShares) -> TrafficShares:
     """What a split with no past is taken to start from."""
-    return TrafficShares(dict.fromkeys(list(flow.served)[:1], Fraction(1)))
+    return TrafficShares({stable: Fraction(1)} if (stable := stable_backend(flow)) else {})
 
 
 def _earlier_self(resource: Resource, context: Context) -> Resource | None:

@@ -1,0 +1,82 @@
+"""Whether the pods behind a Service really serve one of its target ports.
+
+Kubernetes lists a ready pod as an endpoint of any numbered port, whether or not anything listens there. So the proof is
+a probe that asks the port, or a request through the API server's proxy. A declared port alone is only a claim.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mergeops.contracts.check import CheckContext, Observation
+from mergeops.kube import ports
+from mergeops.kube.objects import Object, controller_of, each_at, name_of, uid_of
+from mergeops.kube.pod_specs import declared_ports, port_number, serving_containers
+
+MAX_ASKED_PODS = 5
+SERVER_ERRORS = (500, 502, 503, 504)
+HTTP = re.compile(r"http(?!s)|web(?!s|hook)")
+HTTP_PORTS = frozenset({80, 3000, 8000, 8080})
+WORST_FIRST = ("unready", "skipped", "ok")
+
+
+def judge_port(service: Object, entry: Object, ready: Sequence[Object], context: CheckContext) -> Observation:
+    """`entry` is one of the Service's ports. One pod stands for all that have the same controller."""
+    target = entry.get("targetPort", entry["port"])
+    distinct = {controller_of(pod).get("uid") or uid_of(pod): pod for pod in ready}.values()
+    # A pod that lacks a named port is left out of its endpoints.
+    numbered = [(pod, number) for pod in distinct if (number := port_number(target, _containers(pod)))]
+    found = [_judge_pod(service, entry, pod, number, context) for pod, number in numbered[:MAX_ASKED_PODS]]
+    unnamed = Observation("unready", "which no pod has", is_stuck=True)
+    worst = min(found, key=lambda each: WORST_FIRST.index(each.state), default=unnamed)
+    detail = f"Port {entry['port']} leads to port {target}, {worst.detail}."
+    return replace(worst, detail=detail, faults=(f"port {target}",))
+
+
+def _judge_pod(service: Object, entry: Object, pod: Object, number: int, context: CheckContext) -> Observation:
+    containers = _containers(pod)
+    if (protocol := entry.get("protocol", "TCP")) != "TCP":
+        declared = [each for container in containers for each in each_at(container, "ports")]
+        if any((each["containerPort"], each.get("protocol")) == (number, protocol) for each in declared):
+            return Observation("ok", f"which the pods declare for {protocol}")
+        return Observation("skipped", f"which the pods do not declare for {protocol}")
+
+    probes = ports.handlers_asking(number, containers)
+    answer = None
+    if context.ask_port and probes <= {"tcpSocket"} and _speaks_http(entry):
+        answer = context.ask_port(pod["metadata"]["namespace"], name_of(pod), number)
+    if answer in SERVER_ERRORS:
+        return Observation("unready", f"where {name_of(pod)} answers a request for / with {answer}")
+    if answer == 404:
+        return Observation("skipped", "which is open, but answers a request for / with 404 and has no HTTP probe")
+    if isinstance(answer, int):
+        return Observation("ok", f"which answers a request for / with {answer}")
+    if probes:
+        return Observation("ok", "which the pods' probes ask")
+
+    taken = {
+        port_number(each.get("targetPort", each["port"]), containers) for each in each_at(service, "spec", "ports")
+    }
+    if instead := sorted(ports.served_instead(number, containers) - taken):
+        return Observation("unready", f"but the pods serve port {', '.join(map(str, instead))}", is_stuck=True)
+    if answer == "refused":
+        return Observation("unready", f"where {name_of(pod)} refuses connections")
+    if any(number in declared_ports(each) and _is_probed(each) for each in containers):
+        return Observation("ok", "which is declared by a container that answers its probes")
+    return Observation("skipped", "and nothing shows that the pods listen there: no probe asks it")
+
+
+def _speaks_http(entry: Object) -> bool:
+    """No other port is sent a request: a database would log it as an attack."""
+    if name := entry.get("appProtocol") or entry.get("name"):
+        return bool(HTTP.search(name))
+    return not HTTP_PORTS.isdisjoint((entry["port"], entry.get("targetPort")))
+
+
+def _containers(pod: Object) -> list[Object]:
+    return serving_containers(pod["spec"])
+
+
+def _is_probed(container: Object) -> bool:
+    """Over the network. A command would pass too if the program listened only on loopback."""
+    return any(ports.probe_port(container, each) for each in ports.PROBES)
