@@ -43,6 +43,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # On a self-hosted runner this Python cannot find its own library, and setup-python was told to export nothing.
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         "$PYTHON" -I -m venv mergeops
         mergeops/bin/python -I -m pip install --quiet --no-compile --disable-pip-version-check \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
@@ -57,6 +59,7 @@ runs:
       shell: bash
       working-directory: ${{ runner.temp }}
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ github.token }}
         INPUT_API_KEY: ${{ inputs.anthropic-api-key }}
         INPUT_APP_ID: ${{ inputs.app-id }}
@@ -69,6 +72,7 @@ runs:
         INPUT_COVERS: ${{ inputs.covers }}
         INPUT_MINUTES: ${{ inputs.minutes }}
       run: |
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         private=$(mktemp -d "$PWD/mergeops-inputs.XXXXXX")
         trap 'rm -rf "$private"' EXIT
         # An empty input leaves the workflow's own `env` as it is.

@@ -133,3 +133,10 @@ def changed_fields(review, kind="Deployment"):
 
 def unreviewed(review):
     return " ".join(f"{each.path}: {each.reason}" for each in review.not_reviewed)
+
+
+ONE_APP = {
+    "api/api.yaml": deployment(),
+    ".github/mergeops.yaml": "apps: [{name: api, environment: staging, path: api, namespace: shop}]\n",
+}
+"""The quickest repository to plan and review in: it needs no renderer."""

@@ -95,6 +95,18 @@ def test_no_expression_is_pasted_into_the_actions_shell():
     assert not [step for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")]
 
 
+def test_both_steps_let_python_find_its_library_as_a_self_hosted_runner_needs(tmp_path):
+    (python := tmp_path / "tool cache/bin/python").parent.mkdir(parents=True)
+    (tmp_path / "mergeops/bin").mkdir(parents=True)
+    for program in (python, tmp_path / "mergeops/bin/python", tmp_path / "mergeops/bin/mergeops"):
+        program.write_text(f"#!/bin/sh\ntest \"$LD_LIBRARY_PATH\" = '{tmp_path}/tool cache/lib'\n")
+        program.chmod(0o755)
+    for step in (ACTION["runs"]["steps"][at] for at in (1, -1)):
+        environment = {name: str(python) if name == "PYTHON" else "" for name in step["env"]}
+        shell = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        subprocess.run(shell, cwd=tmp_path, env={"PATH": os.environ["PATH"], **environment}, check=True)
+
+
 @pytest.mark.slow
 def test_the_actions_shell_step_hands_its_inputs_on_as_text_and_leaves_no_key_behind(as_app, github, issue):
     environment = as_app.environment(issue.comment("maintainer", "/mergeops switch to the blue cluster"))
@@ -106,6 +118,7 @@ def test_the_actions_shell_step_hands_its_inputs_on_as_text_and_leaves_no_key_be
         "settings": "# $(touch ran) `touch ran` '\n[clusters.blue.reader]\n[bindings.'acme/infra']\nclusters = ['*']",
     }
     values = {f"inputs.{name}": given.get(name, each.get("default", "")) for name, each in ACTION["inputs"].items()}
+    values["steps.python.outputs.python-path"] = sys.executable
     values["github.token"] = environment.pop("GITHUB_TOKEN")
     step = ACTION["runs"]["steps"][-1]
     environment |= {name: values[expression.strip("${ }")] for name, expression in step["env"].items()}

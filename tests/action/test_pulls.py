@@ -60,6 +60,15 @@ def test_on_pull_request_target_a_forks_review_is_posted_and_costs_nothing(runne
     assert (len(pull.replies), verdicts(repo), model.requests) == (1, ["failure"], [])
 
 
+def test_a_maintainers_comment_gives_a_fork_both_checks_and_its_findings_take_replies(runner, repo):
+    pull = repo.open_pull("stranger", "From a fork", PRIVILEGED, fork=True)
+    runner.succeeds(pull.comment("maintainer", "/mergeops review"))
+    assert sorted(each["name"] for each in repo.check_runs) == ["mergeops/plan", "mergeops/review"]
+    asked = pull.reply_inline("maintainer", "/mergeops help")
+    assert "An earlier run" in [runner.succeeds(asked) for _ in range(2)][-1].summary
+    assert len(pull.review_comments) == 3
+
+
 def test_a_merge_queue_gets_both_checks(runner, repo):
     pull = repo.open_pull("maintainer", "Notes", {"NOTES.txt": "x\n"})
     runner.succeeds(pull.enqueue("maintainer"), permissions=REVIEWER)

@@ -11,9 +11,8 @@ from tests.emulator.emulator import REPO, as_user
 from tests.fakes.git import isolated_environment
 from tests.fakes.server import FakeServer, Response
 
-GIT = re.compile(rf"/{REPO}\.git/(info/refs|git-upload-pack|git-receive-pack)")
+GIT = re.compile(rf"/{REPO}\.git/(info/refs|git-upload-pack)")
 PULL_FILES = re.compile(rf"/repos/{REPO}/pulls/(\d+)/files")
-COMMIT_FIELDS = "%P%x00%an%x00%ae%x00%aI%x00%cn%x00%ce%x00%cI%x00%B"
 
 
 class Bridge(FakeServer):
@@ -49,19 +48,16 @@ class Bridge(FakeServer):
         )
 
     def _serve_git(self, request, endpoint):
-        """The emulator judges the caller's token: by letting it read, and for a push by letting it write."""
+        """The emulator judges the caller's token, by letting it read."""
         token = base64.b64decode(request.headers.get("Authorization", "").partition(" ")[2]).decode().partition(":")[2]
         listed = self.emulator.http.get(f"/repos/{REPO}/branches", headers=as_user(token))
         if not listed.is_success:
             return Response(403)
-        before = {f"refs/heads/{each['name']}": each["commit"]["sha"] for each in listed.json()}
+        branches = {f"refs/heads/{each['name']}": each["commit"]["sha"] for each in listed.json()}
         if endpoint == "info/refs":
             pulls = self.emulator.call("GET", "/pulls?state=all")
-            self._mirror_refs(before | {f"refs/pull/{each['number']}/head": each["head"]["sha"] for each in pulls})
-        response = self._http_backend(request, endpoint)
-        if endpoint == "git-receive-pack":
-            self._publish_refs(before, token)
-        return response
+            self._mirror_refs(branches | {f"refs/pull/{each['number']}/head": each["head"]["sha"] for each in pulls})
+        return self._http_backend(request, endpoint)
 
     def _http_backend(self, request, endpoint):
         cgi = {
@@ -109,29 +105,6 @@ class Bridge(FakeServer):
         if not self._has(sha):
             self._store("blob", base64.b64decode(self.emulator.call("GET", f"/git/blobs/{sha}")["content"]), sha)
 
-    def _publish_refs(self, before, token):
-        after = self._refs("refs/heads")
-        for ref in before.keys() - after.keys():
-            self.emulator.call("DELETE", f"/git/{ref}", user=token)
-        for ref, sha in after.items() - before.items():
-            self._upload_commit(sha, token)
-            self.emulator.call("POST", "/git/refs", {"ref": ref, "sha": sha}, token)
-
-    def _upload_commit(self, sha, token):
-        """A plan is one commit, on top of one that GitHub has. Here it deletes no file."""
-        parent, *people, message = self._git("show", "-s", f"--format=format:{COMMIT_FIELDS}", sha).decode().split("\0")
-        entries = []
-        for line in self._git("diff-tree", "-r", "--diff-filter=AM", parent, sha).decode().splitlines():
-            (_, mode, _, blob, _), path = line.split("\t")[0].split(), line.split("\t")[1]
-            content = self._git("cat-file", "blob", blob).decode()
-            entries.append({"path": path, "mode": mode, "type": "blob", "content": content})
-        base = self.emulator.call("GET", f"/git/commits/{parent}")["tree"]["sha"]
-        tree = self.emulator.call("POST", "/git/trees", {"base_tree": base, "tree": entries}, token)
-        commit = {"message": message, "tree": tree["sha"], "parents": [parent]}
-        for role, person in (("author", people[:3]), ("committer", people[3:])):
-            commit[role] = dict(zip(("name", "email", "date"), person, strict=True))
-        assert self.emulator.call("POST", "/git/commits", commit, token)["sha"] == sha
-
     def _refs(self, under):
         listed = self._git("for-each-ref", "--format=%(refname) %(objectname)", under).decode()
         return dict(line.split() for line in listed.splitlines())
@@ -140,7 +113,7 @@ class Bridge(FakeServer):
         return self._mirror / "objects" / sha[:2] / sha[2:]
 
     def _has(self, sha):
-        """Git unpacks a small push, so every object is loose."""
+        """Every object here is loose."""
         return self._loose(sha).exists()
 
     def _store(self, kind, content, sha):

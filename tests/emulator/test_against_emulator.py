@@ -5,7 +5,7 @@ and holds the issues, comments, roles, git objects, pull requests, reviews, chec
 
 Two things that it lacks are bridged, in `bridge.py`:
 
-- Git over HTTP. A bare mirror is filled from its Git Data API, and a push is written back with the pusher's token.
+- Git over HTTP. A bare mirror is filled from its Git Data API.
 - A pull request's files, which it leaves empty. They are taken from its own comparison of the base and the head.
 
 It has no reactions and no list of the App's deliveries. Those calls get its 404, which the server must bear. It does

@@ -38,13 +38,15 @@ class GitRepo:
     def head(self):
         return self.git("rev-parse", "HEAD")
 
-    def git(self, *args, author=AUTHOR, date=None):
+    def git(self, *args, author=AUTHOR, date=None, env=None):
         """Run git here and return its output, less the final newline."""
         name, _, email = author.removesuffix(">").partition(" <")
         identity = {"NAME": name, "EMAIL": email}
         if date:
             identity["DATE"] = date.isoformat() if isinstance(date, datetime) else date
-        env = {f"GIT_{who}_{key}": value for who in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
+        env = (env or {}) | {
+            f"GIT_{who}_{key}": value for who in ("AUTHOR", "COMMITTER") for key, value in identity.items()
+        }
         command = ["git", "-c", "maintenance.auto=false", *map(str, args)]
         done = subprocess.run(command, cwd=self.path, env=isolated_environment() | env, capture_output=True)
         if done.returncode:

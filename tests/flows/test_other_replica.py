@@ -10,7 +10,7 @@ from mergeops.jobs import steps
 from mergeops.jobs.steps import QueuePosition
 
 
-@pytest.mark.parametrize("interrupted_at", ["/git-receive-pack$", "/pulls$"])
+@pytest.mark.parametrize("interrupted_at", ["/git/commits$", "/git/refs$", "/pulls$"])
 @pytest.mark.parametrize("after_effect", [False, True])
 def test_a_plan_is_opened_once_and_checked_at_its_head(
     bot, github, repo, issue, tmp_path, monkeypatch, interrupted_at, after_effect

@@ -110,7 +110,7 @@ class TestProposing:
         assert "There is no tool propose" in model.tool_results()[0]
         assert repo.pulls == []
 
-    @pytest.mark.parametrize("route", ["/pulls$", "/git-receive-pack$", r"/issues/\d+/comments$"])
+    @pytest.mark.parametrize("route", ["/pulls$", "/git/commits$", "/git/refs$", r"/issues/\d+/comments$"])
     def test_a_retry_opens_one_pr(self, github, repo, plan, route):
         github.fail("POST", route, after_effect=True)
         plan()

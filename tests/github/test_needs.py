@@ -1,6 +1,6 @@
 from pydantic import ValidationError
 
-from mergeops.github.manifest import EVENTS, compare_permissions, least_permissions
+from mergeops.github.manifest import AUTOMATIC_EVENTS, EVENTS, compare_permissions, least_permissions
 from mergeops.github.webhooks import job_for
 from mergeops.secrets.redactor import Redactor
 from tests.fakes.github import app
@@ -17,7 +17,7 @@ def is_read(event):
 
 
 def test_the_app_subscribes_to_exactly_those_of_githubs_events_that_are_read():
-    assert set(filter(is_read, webhook_events())) == set(EVENTS)
+    assert set(filter(is_read, webhook_events())) == set(EVENTS) | AUTOMATIC_EVENTS
 
 
 def test_the_least_permissions_are_those_under_which_every_other_test_runs():

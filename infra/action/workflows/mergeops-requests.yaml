@@ -6,6 +6,8 @@ on:
     types: [opened]
   issue_comment:
     types: [created]
+  pull_request_review_comment:
+    types: [created]
 
 permissions: {}
 
@@ -16,7 +18,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 25
     concurrency:
-      group: mergeops-${{ github.event.issue.number }}
+      group: mergeops-${{ github.event.issue.number || github.event.pull_request.number }}
       queue: max
     permissions:
       contents: write # Pushes a plan's branch. With `read`, all but plans works.

@@ -30,6 +30,16 @@ class Person:
     is_bot: bool = False
 
 
+@dataclass(frozen=True)
+class Merge:
+    merger: Person
+    approvers: Collection[Person]
+    """Those who had approved the last commit when it was merged."""
+    requesters: Collection[str]
+    is_rewritten: bool
+    """mergeops proposed a plan in this pull request, and another one landed."""
+
+
 def judge_content(found: Rederived, scope: Scope, now: datetime) -> str | None:
     """The checks that git alone allows. `derived` is worked out from the commits, and `claimed` is the file."""
     claimed, derived = found.claimed, found.derived
@@ -69,20 +79,22 @@ def is_permitted(person: Person, config: RepoConfig, minimum: Role) -> bool:
     return not is_denied and all(at_least(person.role, each) for each in needed)
 
 
-def judge_people(
-    plan: Plan,
-    merger: Person,
-    approvers: Collection[Person],
-    requesters: Collection[str],
-    config: RepoConfig,
-    minimum: Role,
-) -> str | None:
-    """`approvers` are those who approved the PR's last commit."""
-    if not is_permitted(merger, config, minimum):
+def judge_people(plan: Plan, merge: Merge, config: RepoConfig, minimum: Role) -> str | None:
+    merger, requesters = merge.merger, [*merge.requesters]
+    people = {each.login.lower() for each in (merger, *merge.approvers) if is_permitted(each, config, minimum)}
+    if not merger.is_bot and not is_permitted(merger, config, minimum):
         return f"It was merged by {merger.login}, who may not approve plans here."
+    if not people:
+        return (
+            f"It was merged by {merger.login}, who may not approve plans here, "
+            "and nobody who may had approved its last commit."
+        )
+    if merge.is_rewritten:
+        # Whoever rewrote it asked for the new plan, and may be the very person who approved or merged it.
+        if merger.is_bot:
+            return "It was rewritten after mergeops proposed it, so a person must merge it, and not a bot."
+        requesters.append(merger.login)
     threshold = config.approval.second_person
-    if threshold and rank(plan.risk.level) >= rank(threshold):
-        people = {each.login.lower() for each in (merger, *approvers) if is_permitted(each, config, minimum)}
-        if not people - {each.lower() for each in requesters}:
-            return f"A {plan.risk.level}-risk plan must be approved or merged by someone who did not ask for it."
+    if threshold and rank(plan.risk.level) >= rank(threshold) and not people - set(map(str.lower, requesters)):
+        return f"A {plan.risk.level}-risk plan must be approved or merged by someone who did not ask for it."
     return None

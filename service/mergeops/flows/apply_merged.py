@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 
 from mergeops.apply import approval, merged_plan
-from mergeops.apply.approval import Person
+from mergeops.apply.approval import Merge, Person
 from mergeops.apply.baseline import Baseline
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.catalog.catalog import Catalog
@@ -141,27 +141,40 @@ class ClosedPull:
         before = tip.at(tip.tree.at(merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)))
         landed = merged_plan.rederive(Comparison(before, self._landed), self._plan_path, self._scope, now.date())
         merged_plan.require_sources(landed)
-        plan, merger = landed.derived, self._person(pull.merged_by)
-        approvers = list(map(self._person, self._github.approvers(pull.head.sha)))
-        requesters, minimum = self._record(plan.id).requesters, self._services.settings.min_permission
-        # Whoever rewrote our PR with another plan asked for that one, and may be the very person who merged it.
-        is_ours = self._job.author == self._services.github.login or self._job.author not in requesters
-        if is_ours and not was_proposed(self._services, self._job.repo, plan):
-            requesters = [*requesters, merger.login]
+        plan, minimum = landed.derived, self._services.settings.min_permission
+        merge = self._merge_of(plan)
         refusal = (
-            approval.judge_people(plan, merger, approvers, requesters, tip.config, minimum)
+            approval.judge_people(plan, merge, tip.config, minimum)
             or approval.judge_content(landed, self._scope, now)
             or approval.judge_check(plan, self._services.plans.checked_digest(self._job.repo, pull.head.sha))
         )
         if refusal:
             raise InputError(refusal)
-        permitted = (each for each in (merger, *approvers) if approval.is_permitted(each, tip.config, minimum))
+        permitted = (
+            each for each in (merge.merger, *merge.approvers) if approval.is_permitted(each, tip.config, minimum)
+        )
         receipt.approved_by = list(dict.fromkeys(each.login for each in permitted))
         if reason := merged_plan.overtaken(landed, tip):
             return Progress(receipt=receipt.ended("superseded", APPROVAL, reason), plan=plan)
         receipt = receipt.ended("ok", APPROVAL, f"What landed has the checked digest, {plan.digest[:19]}.")
         baseline = baseline_of(landed, self._scope, self._clusters, self._run(plan))
         return Progress(receipt=receipt, plan=plan, baseline=baseline)
+
+    def _merge_of(self, plan: Plan) -> Merge:
+        services, job = self._services, self._job
+        merger, approvers = self._github.merger(self._pull), self._github.approvers(self._pull)
+        records = services.plans.of(job.repo)
+        here = [each for each in records if each.pull == job.number]
+        # Whoever asked for this plan in another pull request has asked for its copy too.
+        asked = (*here, *(each for each in records if each.plan_id == plan.id), self._record(plan.id))
+        is_ours = bool(here) or job.author == services.github.login
+        is_as_proposed = any(each.plan_id == plan.id for each in here) and was_proposed(services, job.repo, plan)
+        return Merge(
+            self._person(merger),
+            list(map(self._person, approvers)),
+            {login for each in asked for login in each.requesters},
+            is_rewritten=is_ours and not is_as_proposed,
+        )
 
     def _propose_revert(self, receipt: Receipt, plan: Plan, record: PlanRecord) -> str:
         actions = reverting_actions(plan, receipt.commit or "")

@@ -92,7 +92,7 @@ def _queued_scope(services: Services, repo: GitHubRepo, group: MergeGroup, confi
 
 def _admit(services: Services, repo: GitHubRepo, pull: Pull) -> None:
     """A dry run uses the applier's identity, so a stranger's PR gets none."""
-    author = pull.user.login if pull.user else "ghost"
+    author = pull.author
     if author != services.github.login and not at_least(repo.role(author), "write"):
         raise InputError(f"{author} may not propose plans here.")
     if pull.base.ref != repo.details.default_branch:

@@ -22,7 +22,7 @@ from mergeops.repo import history
 from mergeops.repo.snapshot import Snapshot
 
 # A push needs none, as every request fetches first.
-WORTH_REDELIVERING = ("issue_comment", "issues", "pull_request", "merge_group")
+WORTH_REDELIVERING = ("issue_comment", "issues", "pull_request", "pull_request_review_comment", "merge_group")
 # What the webhook handler answers to a body that it will never take.
 FINAL_STATUSES = (400, 413, 422)
 MAX_ATTEMPTS = 10
@@ -80,7 +80,7 @@ def submit_unanswered_merges(services: Services, name: str) -> None:
         pull = GitHubPull(repo, number).read()
         if pull.merged and not _has_receipt(Thread(services, job)):
             log.info("found a merged plan with no receipt", job=job.key)
-            services.submit(job.model_copy(update={"author": pull.user.login if pull.user else "ghost"}))
+            services.submit(job.model_copy(update={"author": pull.author}))
 
 
 def _is_missed(attempts: Sequence[DeliveryAttempt]) -> bool:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from pydantic import BaseModel
 
@@ -15,6 +14,7 @@ from mergeops.flows.hidden_state import PlanState
 from mergeops.flows.planning import catalog_at, draft_plan, server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
+from mergeops.github.commits import create_commit, delete_plan_branch, set_plan_branch
 from mergeops.github.jobs import Message, PlanCheck
 from mergeops.github.repository import GitHubPull, find_pull, open_pull
 from mergeops.plans.build import branch_of, name_plan
@@ -22,8 +22,7 @@ from mergeops.plans.commands import ChangeRequest, action_for
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
 from mergeops.remote.trust import Trust
-from mergeops.repo.commands import GitError
-from mergeops.repo.commits import has_commit
+from mergeops.repo.commits import draft_of, has_commit
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
 from mergeops.report.answers import answer_comment
@@ -163,8 +162,9 @@ class Proposer:
             pull=known and known.pull,
         )
         self._services.plans.save(known.model_copy(update={"requesters": requesters}) if known else record)
-        branch, body = branch_of(plan.id), self._description(plan, record, commit)
-        effects.once(f"{key}/push", key, lambda _: None, lambda _: self._sources.push(branch, commit))
+        branch = branch_of(plan.id)
+        commit = self._publish(branch, commit)
+        body = self._description(plan, record, commit)
         if record.pull:
             GitHubPull(self._repo, record.pull).update(title=plan.summary, body=body)
         else:
@@ -182,14 +182,26 @@ class Proposer:
         )
         return self._with_limits(plan_reply(plan, record.pull))
 
+    def _publish(self, branch: str, built: str) -> str:
+        """Gives the commit that GitHub made in place of the one that was built here."""
+        effects, key = self._services.effects, self._job.key
+
+        def signed() -> str:
+            return effects.remember(
+                f"{key}/commit", key, lambda: create_commit(self._repo, draft_of(self._main.at(built)))
+            )
+
+        return effects.remember(f"{key}/push", key, lambda: set_plan_branch(self._repo, branch, signed()))
+
     def _proposal(self, build: Callable[[], str]) -> BuiltPlan:
-        """Until it is pushed, a commit is only in the clone of the replica that built it. Any other builds anew."""
+        """Until GitHub has it, a commit is only in the clone of the replica that built it. Any other builds anew."""
         effects, request, key = self._services.effects, self._job.key, f"{self._job.key}/plan"
+        is_published = any(effects.is_done(f"{request}/{each}") for each in ("commit", "push"))
         while True:
             proposal = BuiltPlan.model_validate_json(effects.remember(key, request, build))
             commit, key = proposal.commit, f"{key}/again"
             is_replaced = effects.owner(key) is not None
-            if not is_replaced and (not commit or has_commit(self._main, commit) or effects.is_done(f"{request}/push")):
+            if not is_replaced and (not commit or is_published or has_commit(self._main, commit)):
                 return proposal
 
     def _description(self, plan: Plan, record: PlanRecord, commit: str) -> str:
@@ -249,6 +261,4 @@ def _proposal_key(repo: str, digest: str) -> str:
 
 def end_plan(services: Services, thread: Thread, record: PlanRecord) -> None:
     services.plans.save(record.model_copy(update={"state": "cancelled"}))
-    # It may be gone already.
-    with suppress(GitError):
-        thread.sources.push(branch_of(record.plan_id), None)
+    delete_plan_branch(thread.repo, branch_of(record.plan_id))

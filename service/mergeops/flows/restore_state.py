@@ -43,7 +43,7 @@ def restore_state(services: Services, job: Job) -> None:
         return
     if isinstance(job, Message):
         _restore_plans(services, thread.repo, open_pulls(thread.repo), job.number)
-    _restore_conversation(services, thread)
+    _restore_conversation(services, thread, is_pull=isinstance(job, PullUpdate) or job.is_pull)
 
 
 def _check_of(services: Services, job: ThreadJob, number: int) -> PlanCheck:
@@ -67,9 +67,10 @@ def _is_its_pull(services: Services, repo: GitHubRepo, pull: Pull, plan_id: str)
     return pull.user.login == services.github.login or at_least(repo.role(pull.user.login), "write")
 
 
-def _restore_conversation(services: Services, thread: Thread) -> None:
+def _restore_conversation(services: Services, thread: Thread, *, is_pull: bool) -> None:
     name, conversations = thread.job.thread, services.conversations
-    said = [(each, state) for each in thread.own_comments() if (state := ThreadState.found_in(each.body or ""))]
+    own = thread.own_comments(with_inline=is_pull)
+    said = [(each, state) for each in own if (state := ThreadState.found_in(each.body or ""))]
     if not said or conversations.thread(name):
         return
     spent = Question(key=f"{name}/earlier", thread=name, asker="mergeops", text="Earlier runs", kind="review")

@@ -49,11 +49,14 @@ def review_update(services: Services, update: PullUpdate) -> None:
     if pull.state != "open" or is_outrun:
         return
     thread.audit("request", author=update.author, text="(automatic review)", delivery=update.delivery)
-    is_plan = _start_plan_check(services, thread, update, pull)
+    is_plan = _start_plan_check(services, thread, pull, again=update.cause == "rerun")
     main, role = thread.sources.default_branch(), thread.repo.role(update.author)
     config, refusal = usable_config(main, thread.sources), access.judge_role(role, services.settings.min_permission)
     with_model = config is not None and not (refusal or access.judge_access(update.author, role, config.access))
-    _review(services, thread, pull, main, config, with_model=with_model, is_plan=is_plan)
+    is_quiet = update.cause == "installation"
+    _review(
+        services, thread, pull, main, config, with_model=with_model and not is_quiet, is_plan=is_plan, is_quiet=is_quiet
+    )
     services.effects.remember(reviewed, update.key, lambda: "done")
 
 
@@ -64,6 +67,8 @@ def review_on_request(
     pull = GitHubPull(thread.repo, thread.job.number).read()
     if at_least(role, "write"):
         PullTrust(services, thread.repo, pull, config).vouch_for_sources(thread.job.key)
+    if pull.state == "open":
+        _start_plan_check(services, thread, pull, again=True)
     if services.is_action and SUPPLIED in newest_summary(thread.repo, REVIEW_CHECK, pull.head.sha):
         thread.reply(render("notice", text=NEEDS_RERUN))
     elif _review(services, thread, pull, main, config, with_model=True).touches_infrastructure:
@@ -115,13 +120,15 @@ def check_run_for(review: Review, config: RepoConfig, summary: str, *, is_all_tr
     return CheckRun(REVIEW_CHECK, review.head, "success" if is_clear else "neutral", headline(review), summary)
 
 
-def _start_plan_check(services: Services, thread: Thread, update: PullUpdate, pull: Pull) -> bool:
+def _start_plan_check(services: Services, thread: Thread, pull: Pull, *, again: bool) -> bool:
     """False if the PR is no plan."""
+    job = thread.job
     is_plan = any(map(PLAN_PATH.fullmatch, GitHubPull(thread.repo, pull.number).added_paths()))
     if is_plan:
-        services.submit(PlanCheck(**update.repo_fields(), number=pull.number, author=update.author, head=pull.head.sha))
+        about = job.repo_fields() | {"number": pull.number, "author": job.author}
+        services.submit(PlanCheck(**about, head=pull.head.sha, asked_in=job.delivery if again else ""))
     else:
-        post_check_run(services, thread.repo, not_a_plan(pull.head.sha), update.key)
+        post_check_run(services, thread.repo, not_a_plan(pull.head.sha), job.key)
     return is_plan
 
 
@@ -134,6 +141,7 @@ def _review(
     *,
     with_model: bool,
     is_plan: bool = False,
+    is_quiet: bool = False,
     verdicts: Sequence[ObjectVerdict] | None = None,
 ) -> Review:
     """`config` is None if it has a mistake, and `verdicts` until a dry run has been done."""
@@ -158,6 +166,8 @@ def _review(
         post_check_run(services, thread.repo, check, thread.job.key)
     if awaits_dry_run:
         _ask_for_dry_run(services, thread, pull)
+    if is_quiet:
+        return review
     # A plan's description says all that a summary would.
     thread.keep_updated(summary, "review", only_if_posted=is_plan or not review.touches_infrastructure)
     _comment_inline(thread, review)

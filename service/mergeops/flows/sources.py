@@ -98,11 +98,6 @@ class RepoSources:
         if not has_commit(main, commit):
             self._clone.fetch_commit(_remote(self.repo), commit)
 
-    def push(self, branch: str, commit: str | None) -> str:
-        remote = Remote(self.repo.details.clone_url, self.repo.token("push"))
-        self._clone.push_plan_branch(remote, branch, commit)
-        return commit or ""
-
     @property
     def _clone(self) -> Clone:
         return Clone(self.services.settings.data_dir, self.repo.name)

@@ -1,5 +1,6 @@
 """The issue or PR that a job is about: what was said there, and the replies and check runs that mergeops posts."""
 
+from contextlib import suppress
 from functools import partial
 
 from mergeops.agent.prompt import Post
@@ -8,7 +9,7 @@ from mergeops.flows.access import AccessRefusal
 from mergeops.flows.hidden_state import ThreadState
 from mergeops.flows.services import Services
 from mergeops.flows.sources import RepoSources
-from mergeops.github.api import GitHubError
+from mergeops.github.api import GitHubError, NotFoundError
 from mergeops.github.checks import (
     CheckRun,
     add_check_run,
@@ -16,7 +17,7 @@ from mergeops.github.checks import (
     find_same_verdict,
 )
 from mergeops.github.jobs import Message, ThreadJob
-from mergeops.github.repository import GitHubRepo, Reaction
+from mergeops.github.repository import GitHubPull, GitHubRepo, Reaction
 from mergeops.github.webhooks import Comment
 from mergeops.report.comments import render
 from mergeops.report.split import split_comment
@@ -31,6 +32,7 @@ class Thread:
         self.repo = GitHubRepo(services.github, job.repo, job.installation_id, as_of)
         self.sources = RepoSources(services, self.repo)
         self._services, self.job = services, job
+        self._inline_thread = job.inline_thread if isinstance(job, Message) else None
 
     def other(self, number: int) -> "Thread":
         """Another issue or PR that the same job reports in."""
@@ -42,6 +44,8 @@ class Thread:
     def posts(self, message: Message) -> list[Post]:
         """The title, the description and people's latest comments before the message."""
         opening = Post(f"the title and description of #{message.number}", f"{message.title}\n{message.description}")
+        if message.inline_thread:
+            return [opening, *self._inline_posts(message)]
         earlier = [
             Post(f"a comment by {each.user.login}", self._services.redactor.text(each.body))
             for each in (self.repo.comments(message.number) if message.comment_id else [])
@@ -49,17 +53,32 @@ class Thread:
         ]
         return [opening, *earlier[-MAX_EARLIER_COMMENTS:]]
 
-    def own_comments(self) -> list[Comment]:
-        login = self._services.github.login
-        return [each for each in self.repo.comments(self.job.number) if each.user and each.user.login == login]
+    def _inline_posts(self, message: Message) -> list[Post]:
+        """The comment that a reply stands under, which is mostly a finding of ours, and the latest replies."""
+        earlier = [
+            Post(
+                f"a comment by {each.user.login} on {each.path}:{each.line or 'an old line'}",
+                self._services.redactor.text(each.body),
+            )
+            for each in GitHubPull(self.repo, message.number).inline_comments()
+            if each.thread == message.inline_thread and each.id < (message.comment_id or 0) and each.body and each.user
+        ]
+        return [*earlier[:1], *earlier[1:][-MAX_EARLIER_COMMENTS:]]
+
+    def own_comments(self, *, with_inline: bool = False) -> list[Comment]:
+        comments, login = self.repo.comments(self.job.number), self._services.github.login
+        if with_inline:
+            comments += GitHubPull(self.repo, self.job.number).inline_comments()
+        return [each for each in comments if each.user and each.user.login == login]
 
     def has_replied(self, key: str) -> bool:
         """Whether an earlier run of the Action did."""
         return self._is_left_by_earlier_run(f"{key}/comment/0")
 
     def react(self, reaction: Reaction) -> None:
+        comment_id = self.job.comment_id if isinstance(self.job, Message) else None
         try:
-            self.repo.react(self.job.number, self.job.comment_id if isinstance(self.job, Message) else None, reaction)
+            self.repo.react(self.job.number, comment_id, reaction, is_inline=bool(self._inline_thread))
         except GitHubError as error:
             # The comment may be gone, or the thread locked. A reply may still get through.
             self.audit("error", problem=str(error))
@@ -101,6 +120,11 @@ class Thread:
 
     def _post(self, body: str, key: str) -> str:
         def post(marker: str) -> str:
+            if self._inline_thread and key.startswith(f"{self.job.key}/"):
+                # If the comments on that line were deleted, the reply goes to the conversation.
+                with suppress(NotFoundError):
+                    pull = GitHubPull(self.repo, self.job.number)
+                    return str(pull.reply_inline(self._inline_thread, self._marked(body, marker)))
             return str(self.repo.add_comment(self.job.number, self._marked(body, marker)))
 
         comment_id = self._services.effects.once(key, self.job.key, self._find, post)
@@ -122,7 +146,8 @@ class Thread:
 
     def _find(self, marker: str) -> str | None:
         """A marker counts only at the end of a comment of ours: further up, we may be quoting a stranger."""
-        marked = (each for each in self.own_comments() if (each.body or "").rstrip().endswith(_tag(marker)))
+        own = self.own_comments(with_inline=bool(self._inline_thread))
+        marked = (each for each in own if (each.body or "").rstrip().endswith(_tag(marker)))
         return next((str(each.id) for each in marked), None)
 
 

@@ -17,6 +17,7 @@ from mergeops.core.errors import MergeopsError, RateLimitError, TransientError
 API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
+MAX_CAUSES_CHARS = 1000
 NEXT_CURSOR = re.compile(r'[?&]cursor=([^&>]+)[^>]*>; rel="next"')
 
 
@@ -93,8 +94,7 @@ class Api:
         try:
             return self._requester.requestJsonAndCheck(verb, path, parameters or None, input=body)
         except GithubException as error:
-            reason = error.data.get("message", "") if isinstance(error.data, dict) else ""
-            message = f"GitHub answered {error.status} to {verb} {path}: {reason}"
+            message = f"GitHub answered {error.status} to {verb} {path}: {_reason(error.data)}"
             headers = error.headers or {}
             if error.status == 429 or isinstance(error, RateLimitExceededException) or "retry-after" in headers:
                 raise RateLimitError(message, _rate_limit_wait(headers)) from error
@@ -103,6 +103,23 @@ class Api:
             raise (NotFoundError if error.status == 404 else GitHubError)(message, error.status) from error
         except OSError as error:
             raise TransientError(f"GitHub is unreachable: {error}") from error
+
+
+def _reason(body: object) -> str:
+    """The message of a 422 is only "Validation Failed". Its `errors` say why, as text or by field and code."""
+    if not isinstance(body, dict):
+        return ""
+    errors = body.get("errors") or []
+    causes = "; ".join(map(_cause, errors if isinstance(errors, list) else [errors]))
+    return f"{body.get('message', '')}: {causes[:MAX_CAUSES_CHARS]}" if causes else str(body.get("message", ""))
+
+
+def _cause(error: object) -> str:
+    if not isinstance(error, dict):
+        return str(error)
+    return str(
+        error.get("message") or " ".join(str(error[key]) for key in ("resource", "field", "code") if key in error)
+    )
 
 
 def _rate_limit_wait(headers: Mapping[str, str]) -> float:

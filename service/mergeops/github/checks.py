@@ -41,6 +41,10 @@ def find_same_verdict(repo: GitHubRepo, run: CheckRun, external_id: str) -> str 
     return str(newest["id"]) if newest and said == (external_id, run.conclusion, run.title[:MAX_TITLE_CHARS]) else None
 
 
+def has_check(repo: GitHubRepo, name: str, commit: str) -> bool:
+    return bool(_runs(repo, name, commit))
+
+
 def newest_summary(repo: GitHubRepo, name: str, commit: str) -> str:
     """Empty if the commit has no such check."""
     newest = max(_runs(repo, name, commit), key=lambda each: int(each["id"]), default=None)

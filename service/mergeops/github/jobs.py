@@ -41,11 +41,13 @@ class Message(ThreadJob):
     comment_id: int | None
     """None when the message is the issue itself."""
     body: str
+    inline_thread: int | None = None
+    """For a comment on a line of the diff: the id of the first comment there."""
 
     @property
     def key(self) -> str:
         # Not the delivery id: a captured delivery could be sent again under a new one.
-        return f"{self.thread}/{self.comment_id or 'opened'}"
+        return f"{self.thread}/{'inline/' if self.inline_thread else ''}{self.comment_id or 'opened'}"
 
 
 class PullUpdate(ThreadJob):
@@ -53,6 +55,8 @@ class PullUpdate(ThreadJob):
 
     kind: Literal["pull"] = "pull"
     head: str
+    cause: Literal["change", "rerun", "installation"] = "change"
+    """One that was open before the installation gets its checks, but no comment and no model."""
 
     @property
     def key(self) -> str:
@@ -64,10 +68,12 @@ class PlanCheck(ThreadJob):
 
     kind: Literal["plan_check"] = "plan_check"
     head: str
+    asked_in: str = ""
+    """The delivery that asked for it again. Unasked, a commit is checked once."""
 
     @property
     def key(self) -> str:
-        return f"{self.thread}/plan-check/{self.head}"
+        return f"{self.thread}/plan-check/{self.head}" + (f"/{self.asked_in}" if self.asked_in else "")
 
 
 class PullDryRun(ThreadJob):
@@ -161,6 +167,28 @@ class Push(RepoJob):
         return f"{self.repo}/push/{self.delivery}"
 
 
+class Rerun(RepoJob):
+    """Someone pressed Re-run on a commit's checks. For a fork, GitHub does not say in which pull request."""
+
+    kind: Literal["rerun"] = "rerun"
+    head: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.repo}/rerun/{self.delivery}"
+
+
+class Installed(RepoJob):
+    """The App was given access to repositories, of which `repo` is the first."""
+
+    kind: Literal["installed"] = "installed"
+    repos: list[str]
+
+    @property
+    def key(self) -> str:
+        return f"{self.repo}/installed/{self.delivery}"
+
+
 Job = (
     Message
     | PullUpdate
@@ -172,6 +200,8 @@ Job = (
     | ObservedFix
     | MergeGroup
     | Push
+    | Rerun
+    | Installed
 )
 # By default pydantic keeps the short strings that it parses, and no two jobs share their ids.
 JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")], config=ConfigDict(cache_strings=False))

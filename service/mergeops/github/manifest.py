@@ -23,15 +23,26 @@ EVENTS = {
     "issues": "issues",
     "merge_group": "merge_queues",
     "pull_request": "pull_requests",
+    "pull_request_review_comment": "pull_requests",
     "push": "contents",
+}
+# It acts on these too. GitHub sends the first two to every App that may write checks, and the others to every App.
+AUTOMATIC_EVENTS = frozenset({"check_run", "check_suite", "installation", "installation_repositories"})
+# No token ever carries this one. A ruleset offers an App as a check's source only if the App has it.
+CHECK_SOURCE_PERMISSION = ("statuses", "write")
+# What is lost without each of the permissions and events that mergeops can do without.
+OPTIONAL = {
+    "statuses (write)": "a ruleset cannot name the App as the source of a required check",
+    "pull_request_review_comment": "`/mergeops` in a comment on a line of the diff gets no answer",
 }
 MAX_NAME_CHARS = 34
 CODE_SECONDS = 3600
 
 
 def least_permissions() -> dict[str, str]:
-    """Enough to be sent every event, and to ask for every kind of token."""
+    """Enough to be sent every event, to ask for every kind of token, and to be a required check's source."""
     wanted = [
+        CHECK_SOURCE_PERMISSION,
         *((name, "read") for name in EVENTS.values()),
         *(one for each in PERMISSIONS.values() for one in each.items()),
     ]
@@ -51,7 +62,9 @@ def compare_permissions(granted: Mapping[str, str]) -> Difference:
 
 
 def compare_events(subscribed: Collection[str]) -> Difference:
-    return Difference(sorted(EVENTS.keys() - set(subscribed)), sorted(set(subscribed) - EVENTS.keys()))
+    return Difference(
+        sorted(EVENTS.keys() - set(subscribed)), sorted(set(subscribed) - EVENTS.keys() - AUTOMATIC_EVENTS)
+    )
 
 
 def _beyond(these: Mapping[str, str], those: Mapping[str, str]) -> list[str]:

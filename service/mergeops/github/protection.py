@@ -26,7 +26,7 @@ class BranchProtection:
 
 def protection_of(repo: GitHubRepo, branch: str) -> BranchProtection:
     found = repo.call("read", "GET", f"/repos/{repo.name}/branches/{quote(branch, safe='')}")
-    rules = _rules(repo, f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}")
+    rules = rules_of(repo, branch)
     classic = found["protection"]
     checks = _classic_checks(classic.get("required_status_checks") or {})
     checks += [
@@ -41,9 +41,15 @@ def protection_of(repo: GitHubRepo, branch: str) -> BranchProtection:
     return BranchProtection(checks, None if classic.get("enabled", found["protected"]) else False)
 
 
-def _rules(repo: GitHubRepo, path: str) -> list[dict[str, Any]]:
+def may_bypass(repo: GitHubRepo, ruleset_id: int) -> bool:
+    ruleset = repo.call("read", "GET", f"/repos/{repo.name}/rulesets/{ruleset_id}")
+    return ruleset.get("current_user_can_bypass") in ("always", "exempt")
+
+
+def rules_of(repo: GitHubRepo, branch: str) -> list[dict[str, Any]]:
+    """The active rules of all rulesets. The branch need not exist."""
     try:
-        return list(repo.pages("read", path))
+        return list(repo.pages("read", f"/repos/{repo.name}/rules/branches/{quote(branch, safe='')}"))
     except GitHubError as error:
         # An Enterprise Server from before rulesets, or a private repository on a plan without them.
         if error.status == 404 or (error.status == 403 and "upgrade" in str(error).lower()):

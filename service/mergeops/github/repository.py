@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any, Literal
 from urllib.parse import quote
@@ -17,10 +18,11 @@ from mergeops.core.latest import Latest
 from mergeops.core.roles import ROLES, Role
 from mergeops.github.api import Api, GitHubError, NotFoundError
 from mergeops.github.app import GitHubApp, Purpose
-from mergeops.github.webhooks import Comment, Pull, User
+from mergeops.github.webhooks import Comment, InlineComment, Pull, User
 
 Reaction = Literal["eyes", "confused", "+1"]
 MAX_SEARCHED = 300
+MERGE_QUEUE = "github-merge-queue[bot]"
 HUNK_HEADER = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
@@ -88,10 +90,10 @@ class GitHubRepo:
             return False
         return True
 
-    def react(self, number: int, comment_id: int | None, reaction: Reaction) -> None:
+    def react(self, number: int, comment_id: int | None, reaction: Reaction, *, is_inline: bool = False) -> None:
         """GitHub keeps one reaction of a kind per user, so repeating this is harmless."""
-        subject = f"comments/{comment_id}" if comment_id else number
-        self.call("comment", "POST", f"/repos/{self.name}/issues/{subject}/reactions", {"content": reaction})
+        subject = f"{'pulls' if is_inline else 'issues'}/{f'comments/{comment_id}' if comment_id else number}"
+        self.call("comment", "POST", f"/repos/{self.name}/{subject}/reactions", {"content": reaction})
 
     def call(self, purpose: Purpose, verb: str, path: str, body: object = None, **parameters: object) -> Any:
         """Makes one request, with a token that is good only for this repository and this purpose."""
@@ -148,13 +150,26 @@ class GitHubPull:
     def added_paths(self) -> list[str]:
         return [each["filename"] for each in self._list("files") if each["status"] in ("added", "renamed", "copied")]
 
-    def approvers(self, commit: str) -> list[User]:
-        """Those whose last word on the PR is an approval of this commit."""
+    def approvers(self, pull: Pull) -> list[User]:
+        """Those whose last word before the merge was an approval of the last commit. Reviews go on after a merge."""
         verdicts = (
-            each for each in self._list("reviews") if each["user"] and each["state"] not in ("COMMENTED", "PENDING")
+            each
+            for each in self._list("reviews")
+            if each["user"] and each["state"] not in ("COMMENTED", "PENDING")
+            if pull.merged_at and datetime.fromisoformat(each["submitted_at"]) <= pull.merged_at
         )
         latest = {each["user"]["login"]: each for each in verdicts}.values()
-        return [User(**each["user"]) for each in latest if (each["state"], each["commit_id"]) == ("APPROVED", commit)]
+        return [
+            User(**each["user"]) for each in latest if (each["state"], each["commit_id"]) == ("APPROVED", pull.head.sha)
+        ]
+
+    def merger(self, pull: Pull) -> User | None:
+        """Where the merge queue itself is named, whoever queued it last. Any push takes a pull request out again."""
+        if not pull.merged_by or pull.merged_by.login != MERGE_QUEUE:
+            return pull.merged_by
+        events = self._repo.pages("comment", f"/repos/{self._repo.name}/issues/{pull.number}/events")
+        actors = [each["actor"] for each in events if each["event"] == "added_to_merge_queue"]
+        return User(**actors[-1]) if actors and actors[-1] else pull.merged_by
 
     def anchors(self) -> set[Anchor]:
         """The lines that may take a comment. One outside them would lose the whole review."""
@@ -164,8 +179,13 @@ class GitHubPull:
 
     def bot_comments(self) -> list[str]:
         """The bodies of the inline comments that Apps have left."""
-        comments = map(Comment.model_validate, self._list("comments"))
-        return [each.body or "" for each in comments if each.user and each.user.is_bot]
+        return [each.body or "" for each in self.inline_comments() if each.user and each.user.is_bot]
+
+    def inline_comments(self) -> list[InlineComment]:
+        return list(map(InlineComment.model_validate, self._list("comments")))
+
+    def reply_inline(self, thread: int, body: str) -> int:
+        return int(self._repo.call("comment", "POST", f"{self._path}/comments/{thread}/replies", {"body": body})["id"])
 
     def add_review(self, commit: str, body: str, comments: Sequence[tuple[Anchor, str]]) -> int:
         """Only ever a comment: mergeops neither approves nor blocks."""

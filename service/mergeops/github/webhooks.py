@@ -1,12 +1,13 @@
 """Reads a webhook's payload and decides what work, if any, it asks for. No I/O."""
 
 import re
+from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field
 
 from mergeops.core.settings import RepoName
-from mergeops.github.jobs import Job, MergeGroup, Message, PullClosed, PullUpdate, Push
+from mergeops.github.jobs import Installed, Job, MergeGroup, Message, PullClosed, PullUpdate, Push, Rerun
 from mergeops.secrets.redactor import Redactor
 
 # GitHub's own limit is 65,536 characters, which it counts generously.
@@ -52,6 +53,16 @@ class Comment(BaseModel):
     user: User | None
 
 
+class InlineComment(Comment):
+    path: str
+    line: int | None = None
+    in_reply_to_id: int | None = None
+
+    @property
+    def thread(self) -> int:
+        return self.in_reply_to_id or self.id
+
+
 class Branch(BaseModel):
     ref: str
     sha: FullSha
@@ -69,7 +80,12 @@ class Pull(BaseModel):
     commits: int = 1
     merged: bool | None = False
     merged_by: User | None = None
+    merged_at: datetime | None = None
     merge_commit_sha: str | None = None
+
+    @property
+    def author(self) -> str:
+        return self.user.login if self.user else "ghost"
 
     @property
     def is_from_fork(self) -> bool:
@@ -104,6 +120,28 @@ class CommentEvent(IssueEvent):
     comment: Comment
 
 
+class InlineCommentEvent(CommentEvent):
+    issue: Issue = Field(alias="pull_request")
+    comment: InlineComment
+
+
+class CheckPayload(BaseModel):
+    head_sha: FullSha
+
+
+class CheckEvent(RepoEvent):
+    action: str
+    check: CheckPayload = Field(validation_alias=AliasChoices("check_run", "check_suite"))
+
+
+class InstallationEvent(BaseModel):
+    action: str
+    installation: InstallationPayload
+    added: list[RepositoryPayload] | None = Field(
+        None, validation_alias=AliasChoices("repositories", "repositories_added")
+    )
+
+
 class PullEvent(RepoEvent):
     action: str
     pull_request: Pull
@@ -123,8 +161,8 @@ class PushEvent(RepoEvent):
 def job_for(event: str, delivery: str, body: bytes, redactor: Redactor) -> Job | None:
     """Raises pydantic's ValidationError for broken JSON or the wrong shape."""
     match event:
-        case "issue_comment":
-            commented = CommentEvent.model_validate_json(body)
+        case "issue_comment" | "pull_request_review_comment":
+            commented = (CommentEvent if event == "issue_comment" else InlineCommentEvent).model_validate_json(body)
             is_new = commented.action == "created"
             return _message(commented, commented.comment, delivery, redactor) if is_new else None
         case "issues":
@@ -134,6 +172,12 @@ def job_for(event: str, delivery: str, body: bytes, redactor: Redactor) -> Job |
             return _pull_job(PullEvent.model_validate_json(body), delivery)
         case "merge_group":
             return _group_job(GroupEvent.model_validate_json(body), delivery)
+        case "check_run" | "check_suite":
+            checked = CheckEvent.model_validate_json(body)
+            is_rerun = checked.action == "rerequested"
+            return Rerun(**checked.job_fields(delivery), head=checked.check.head_sha) if is_rerun else None
+        case "installation" | "installation_repositories":
+            return _installed_job(InstallationEvent.model_validate_json(body), delivery)
         case "push":
             pushed = PushEvent.model_validate_json(body)
             is_default = pushed.ref == f"refs/heads/{pushed.repository.default_branch}"
@@ -144,7 +188,7 @@ def job_for(event: str, delivery: str, body: bytes, redactor: Redactor) -> Job |
 
 def _pull_job(event: PullEvent, delivery: str) -> PullUpdate | PullClosed | None:
     pull = event.pull_request
-    fields = {**event.job_fields(delivery), "number": pull.number, "author": pull.user.login if pull.user else "ghost"}
+    fields = {**event.job_fields(delivery), "number": pull.number, "author": pull.author}
     if event.action in ("opened", "synchronize", "reopened", "ready_for_review") or "base" in event.changes:
         return PullUpdate(**fields, head=pull.head.sha)
     return PullClosed(**fields, is_merged=bool(pull.merged)) if event.action == "closed" else None
@@ -158,6 +202,13 @@ def _group_job(event: GroupEvent, delivery: str) -> MergeGroup | None:
     return MergeGroup(**event.job_fields(delivery), branch=branch, base=group.base_sha, head=group.head_sha)
 
 
+def _installed_job(event: InstallationEvent, delivery: str) -> Installed | None:
+    repos = [each.full_name for each in event.added or ()]
+    if event.action not in ("created", "added") or not repos:
+        return None
+    return Installed(delivery=delivery, repo=repos[0], repos=repos, installation_id=event.installation.id)
+
+
 def _message(event: IssueEvent, post: Comment | Issue, delivery: str, redactor: Redactor) -> Message | None:
     text = as_typed(post.body or "") if post is event.issue else post.body or ""
     # Most comments cannot be requests, and are not worth keeping. The job decides about the rest.
@@ -166,12 +217,13 @@ def _message(event: IssueEvent, post: Comment | Issue, delivery: str, redactor: 
     return Message(
         **event.job_fields(delivery),
         number=event.issue.number,
-        is_pull=event.issue.pull_request is not None,
+        is_pull=event.issue.pull_request is not None or isinstance(post, InlineComment),
         title=redactor.text(event.issue.title),
         description=redactor.text(event.issue.body or "") if post is not event.issue else "",
         comment_id=post.id if isinstance(post, Comment) else None,
         author=post.user.login,
         body=redactor.text(text),
+        inline_thread=post.thread if isinstance(post, InlineComment) else None,
     )
 
 

@@ -18,7 +18,7 @@ from mergeops.flows.parsing import find_request
 from mergeops.flows.review_pull import UnpostedReview, review_fork
 from mergeops.flows.services import Services
 from mergeops.github.app import GitHubApp, WorkflowToken
-from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push
+from mergeops.github.jobs import JOB, Job, Message, PlanCheck, PullClosed, PullUpdate, Push, Rerun
 from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.github.runner import WorkflowEvent
 from mergeops.jobs import steps
@@ -91,7 +91,7 @@ class ActionRun:
     def _reason_to_skip(self) -> str:
         services, event = self._services, self._event
         match event.job:
-            case None | Push():
+            case None | Push() | Rerun():
                 return f"This {event.name} event asks nothing of mergeops."
             case Message(body=body) if not find_request(body, services.github.slug):
                 return "The message does not address mergeops."
@@ -134,6 +134,8 @@ class ActionRun:
 
     def _has_proposed(self, check: PlanCheck) -> bool:
         cause = self._event.job
+        if check.asked_in:
+            return False
         return isinstance(cause, Message) or (isinstance(cause, PullClosed) and cause.number != check.number)
 
 

@@ -19,12 +19,14 @@ from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
     DryRunResult,
+    Installed,
     Job,
     Message,
     ObservedFix,
     PullDryRun,
     PullUpdate,
     Push,
+    Rerun,
 )
 from mergeops.jobs import steps
 from mergeops.jobs.steps import QueuePosition
@@ -120,13 +122,16 @@ def _with_status(statuses: list[str], *, load_input: bool = False) -> list[Workf
 
 def _route(job: Job) -> tuple[str, str]:
     """The queue and the lane. Only `questions` calls a model, and only `applier` writes to a cluster."""
+    if isinstance(job, PullUpdate) and job.cause == "installation":
+        # One at a time, so that hundreds of old pull requests hold up no question.
+        return "questions", f"{job.repo}/open-pulls"
     if isinstance(job, Message | PullUpdate | DryRunResult | AlertPlaybook | ObservedFix):
         return "questions", job.thread
     if isinstance(job, PullDryRun):
         # A lane of their own, so that a slow admission webhook holds up no merge.
         return "applier", f"{job.repo}/dry-runs"
     # One lane for a repository's checks and applies: a check ends before its merge is judged, and applies keep order.
-    return "refresh" if isinstance(job, Push) else "applier", job.repo
+    return "refresh" if isinstance(job, Push | Rerun | Installed) else "applier", job.repo
 
 
 def _jobs_url(services: Services) -> sa.URL:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import structlog
 
 from mergeops.core.errors import MergeopsError, TransientError, in_words
-from mergeops.flows import check_plan, dry_run_pull, respond, review_pull, warm_up
+from mergeops.flows import check_plan, dry_run_pull, open_pulls, respond, review_pull, warm_up
 from mergeops.flows.alerts import follow_ups
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread, post_check_run
@@ -23,6 +23,7 @@ from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
     DryRunResult,
+    Installed,
     Job,
     MergeGroup,
     Message,
@@ -32,6 +33,7 @@ from mergeops.github.jobs import (
     PullDryRun,
     PullUpdate,
     Push,
+    Rerun,
 )
 from mergeops.github.repository import GitHubRepo
 from mergeops.jobs.retry import LONGEST_PAUSE_SECONDS, PATIENCE_SECONDS, patiently
@@ -93,7 +95,9 @@ def run_or_postpone(
 
 def see(services: Services, key: str, job: Job) -> bool:
     """Acknowledges an event. False if it asks for nothing."""
-    if not isinstance(job, Message):
+    if isinstance(job, Installed):
+        is_wanted = not services.settings.repos.isdisjoint(job.repos)
+    elif not isinstance(job, Message):
         is_wanted = job.repo in (
             services.settings.repos_and_their_links() if isinstance(job, Push) else services.settings.repos
         )
@@ -144,6 +148,8 @@ def _run_flow(services: Services, job: Job, event: StoredEvent) -> None:
             follow_ups.follow_playbook(services, job)
         case ObservedFix():
             follow_ups.plan_fix(services, job)
+        case Rerun() | Installed():
+            open_pulls.start_checks(services, job)
         case Push():
             warm_up.after_push(services, GitHubRepo(services.github, job.repo, job.installation_id))
 

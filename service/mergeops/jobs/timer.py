@@ -13,6 +13,7 @@ import structlog
 from mergeops.core.errors import MergeopsError, TransientError
 from mergeops.flows import sources
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
+from mergeops.flows.open_pulls import check_unseen_pulls
 from mergeops.flows.services import Services
 from mergeops.github.jobs import JOB
 from mergeops.github.repository import GitHubRepo
@@ -51,6 +52,7 @@ def start_timers(services: Services, queues: "Queues", workers: Workers, name: s
         _start(observe_forever, services)
         _start(_repeat, "recover deliveries", Redeliveries(services).request, settings.recovery_minutes * 60)
         _start(_repeat, "look for merged plans", partial(_find_merges, services), settings.recovery_minutes * 60)
+        _start(check_open_pulls, services)
         _start(_repeat, "prune", partial(_prune, services, queues), HOUR)
 
     _start(_repeat, "take over jobs", partial(queues.take_over, workers), TAKEOVER_SECONDS)
@@ -96,6 +98,19 @@ def observe_forever(services: Services) -> None:
     while True:
         time.sleep(settings.alerts.observe_minutes * 60)
         _for_each(services, settings.repos & settings.bindings.keys(), "observe", observe)
+
+
+def check_open_pulls(services: Services) -> None:
+    """Once for each repository, as soon as the App can read it. The App is mostly installed before the server runs."""
+    left = set(services.settings.repos)
+
+    def check(name: str) -> None:
+        check_unseen_pulls(services, name)
+        left.remove(name)
+
+    while left:
+        _for_each(services, left, "check the open pull requests", check)
+        time.sleep(services.settings.recovery_minutes * 60)
 
 
 def _find_merges(services: Services) -> None:

@@ -18,6 +18,7 @@ from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
 from mergeops.contracts.action import Action, GitAction, LiveAction
 from mergeops.contracts.scope import Scope
+from mergeops.core.commits import PLAN_BRANCHES
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import leaves
 from mergeops.core.text import REDACTED
@@ -27,7 +28,6 @@ from mergeops.plans.derive import derive
 from mergeops.plans.edits import SetValue
 from mergeops.plans.plan import Intent, Plan, plan_file
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.repo.clones import PLAN_BRANCHES
 from mergeops.repo.commits import commit_files
 from mergeops.repo.snapshot import Snapshot, decode
 from mergeops.review.coverage.accounting import account_for

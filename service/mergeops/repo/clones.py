@@ -19,7 +19,6 @@ from mergeops.repo.commands import GitError, git
 FETCH_TIMEOUT_SECONDS = 900
 TIDY_SECONDS = 24 * 3600
 DEFAULT_BRANCH = "refs/heads/default"
-PLAN_BRANCHES = "mergeops/"
 OUTAGE = re.compile(r"returned error: (5\d\d|429)|not resolve host|connect to|timed out|early EOF|Connection reset")
 
 
@@ -75,11 +74,6 @@ class Clone:
     def fetch_pull(self, remote: Remote, number: int) -> str:
         """Works for forks too, whose branches are not in the repository."""
         return self._fetch(remote, f"refs/pull/{number}/head", f"refs/pull/{number}/head")
-
-    def push_plan_branch(self, remote: Remote, branch: str, commit: str | None) -> None:
-        """With no commit, it deletes the branch. No other kind of branch is ever pushed."""
-        assert branch.startswith(PLAN_BRANCHES)
-        self._talk_to(remote, "push", "--quiet", "--", remote.url, f"+{commit or ''}:refs/heads/{branch}")
 
     def last_fetched(self) -> str | None:
         """The default branch's commit as of the last successful fetch."""

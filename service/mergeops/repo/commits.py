@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
+from mergeops.core.commits import CommitDraft, FileChange
 from mergeops.repo.commands import GitError, git
+from mergeops.repo.history import changed_paths
 from mergeops.repo.snapshot import Snapshot
 
 NAME, EMAIL = "mergeops", "mergeops@noreply.invalid"
@@ -25,6 +27,16 @@ def commit_files(base: Snapshot, files: Mapping[str, bytes | None], message: str
     return base.at(
         git(base.directory, "commit-tree", "--no-gpg-sign", "-p", base.commit, tree, env=env, stdin=message.encode())
     )
+
+
+def draft_of(commit: Snapshot) -> CommitDraft:
+    """Of a commit that `commit_files` made."""
+    tree, parent, message = git(commit.directory, "log", "-1", "--format=%T%n%P%n%B", commit.commit).split("\n", 2)
+    before, changes = commit.at(parent), []
+    for path in changed_paths(before, commit):
+        file = commit.files.get(path)
+        changes.append(FileChange(path, (file or before.files[path]).mode, commit.stored(path) if file else None))
+    return CommitDraft(message, parent, git(commit.directory, "rev-parse", f"{parent}^{{tree}}"), tree, changes)
 
 
 def create_branch(snapshot: Snapshot, name: str) -> None:

@@ -152,6 +152,10 @@ class Snapshot:
         """The file's bytes, secrets included: for parsing, never for showing."""
         return self._blob(self.file(path))
 
+    def stored(self, path: str) -> bytes:
+        """Like `content`, but of a symlink it gives the link itself."""
+        return self._blob(self.files[path])
+
     def lines(self, path: str) -> list[str]:
         """The file as it may be shown."""
         file = self.file(path)

@@ -56,6 +56,10 @@ class Inbox(Store):
     def holds(self, key: str) -> bool:
         return bool(self._select(BY_KEY, key=key))
 
+    def holds_any(self, key_prefix: str) -> bool:
+        matching = sa.select(events.c.key).where(events.c.key.startswith(key_prefix, autoescape=True))
+        return self._database.scalar(matching.limit(1)) is not None
+
     def received(self, limit: int = 200) -> list[StoredEvent]:
         return [each.event for each in self.due(limit)]
 

@@ -28,6 +28,10 @@ class Registration:
         self.webhook |= {"secret": "********", "insecure_ssl": "0"}
         self.installation = {}  # How every installation differs from one that has accepted all that the App asks.
 
+    @property
+    def permissions(self):
+        return self.installation.get("permissions", app.PERMISSIONS)
+
     def submit(self, request):
         """The page that takes a manifest, with someone called `octocat` at it who accepts."""
         manifest = json.loads(dict(parse_qsl(request.body.decode()))["manifest"])
@@ -104,4 +108,11 @@ def get_branch(call):
 def list_rules(call):
     if call.repo.rules is None:
         raise ApiError(403, "Upgrade to GitHub Pro or make this repository public to enable this feature.")
-    return 200, call.page(call.repo.rules)
+    return 200, call.page(call.repo.rules if call.params["branch"] == "main" else call.repo.rules_elsewhere)
+
+
+@route("GET", REPO + "/rulesets/{ruleset_id}", "metadata")
+def get_ruleset(call):
+    number = int(call.params["ruleset_id"])
+    bypass = "always" if number in call.repo.bypassed_rulesets else "never"
+    return 200, {"id": number, "name": f"Ruleset {number}", "enforcement": "active", "current_user_can_bypass": bypass}

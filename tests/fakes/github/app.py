@@ -22,8 +22,9 @@ PERMISSIONS = {
     "merge_queues": "read",
     "metadata": "read",
     "pull_requests": "write",
+    "statuses": "write",
 }
-EVENTS = ["issue_comment", "issues", "merge_group", "pull_request", "push"]
+EVENTS = ["issue_comment", "issues", "merge_group", "pull_request", "pull_request_review_comment", "push"]
 PROFILE = {
     "id": ID,
     "slug": SLUG,
@@ -82,13 +83,13 @@ class Grant:
 class Grants(dict):
     """Every installation token issued, with its grant."""
 
-    def issue(self, owner, repositories, permissions):
-        if not all(_covers(PERMISSIONS, name, level) for name, level in permissions.items()):
+    def issue(self, owner, repositories, permissions, granted=PERMISSIONS):
+        if not all(_covers(granted, name, level) for name, level in permissions.items()):
             raise ApiError(422, "The permissions requested are not granted to this installation.")
         expires = int(time.time()) + 3600
         claims = {"iss": "github", "exp": expires, "jti": secrets.token_hex(16)}
         token = f"ghs_{ID}_{jwt.encode(claims, _key(), 'RS256')}"
-        self[token] = Grant(owner, repositories, {"metadata": "read"} | (permissions or PERMISSIONS), expires)
+        self[token] = Grant(owner, repositories, {"metadata": "read"} | (permissions or granted), expires)
         return token
 
     def verify(self, token):

@@ -7,7 +7,7 @@ class ApiError(Exception):
     """An error that GitHub gives in the normal course of things, and that a client should handle."""
 
     def __init__(self, status, message, *errors, headers=None):
-        super().__init__(" ".join([message, *errors]))
+        super().__init__(" ".join([message, *map(str, errors)]))
         body = {"message": message, "status": str(status)} | ({"errors": errors} if errors else {})
         self.response = Response.json(status, body, headers)
 

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from tests.fakes.github import app, rest, smart_http, webhooks
+from tests.fakes.github import app, git_data, rest, smart_http, webhooks  # noqa: F401 (git_data adds its routes)
 from tests.fakes.github.administration import NEW_APP_PAGE, Registration
 from tests.fakes.github.deliveries import Hook
 from tests.fakes.github.description import REST, WEBHOOKS
@@ -45,6 +45,14 @@ class FakeGitHub(FakeServer):
         if repo := self.repos.get(f"{owner}/{name}".lower()):
             return repo
         raise not_found()
+
+    def installed(self, *repos, event="installation"):
+        """The delivery that reports a new installation, or more repositories for one."""
+        listed = [{key: each.as_json()[key] for key in ("id", "name", "full_name", "private")} for each in repos]
+        payload = {"action": "created", "repositories": listed}
+        if event == "installation_repositories":
+            payload = {"action": "added", "repositories_added": listed}
+        return webhooks.build(self, event, payload | {"installation": {"id": repos[0].installation_id}})
 
     def ping(self):
         return webhooks.build(self, "ping", {"zen": "Keep it logically awesome.", "hook_id": 1})

@@ -1,10 +1,11 @@
 """Pull requests, backed by real commits, and their reviews."""
 
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from tests.fakes.github import app, diff, merges
 from tests.fakes.github.errors import unprocessable
-from tests.fakes.github.objects import account, login_of, record, timestamp
+from tests.fakes.github.objects import account, login_of, new_id, record, timestamp
 from tests.fakes.github.threads import Thread, checked_body, checked_title
 
 QUEUE_BRANCHES = "gh-readonly-queue/"
@@ -71,6 +72,9 @@ class Pull(Thread):
         with self.repo.github.lock:
             self._require_open()
             login, tip = login_of(user, bot), self.repo.tip(self.base_branch)
+            if any(rule["type"] == "required_signatures" for rule in self.repo.rules or ()):
+                commits = self._git.git("rev-list", f"{tip}..{self.head}").split()
+                assert self.repo.signed_commits.issuperset(commits), "commits must have verified signatures"
             landed = self._landing(tip, method)
             self.repo.advance(self.base_branch, landed, login)
             self.base, self.merge_commit, self.merged_by = tip, landed, login
@@ -85,6 +89,7 @@ class Pull(Thread):
             self._dequeue()
             ref = f"refs/heads/{QUEUE_BRANCHES}{self.base_branch}/pr-{self.number}-{tip}"
             self._git.git("update-ref", ref, sha)
+            self.events.append(record("locked-issue-event", event="added_to_merge_queue", actor=account(user)))
             self._queued = {
                 "head_sha": sha,
                 "head_ref": ref,
@@ -106,6 +111,38 @@ class Pull(Thread):
 
     def request_changes(self, user):
         return self.add_review(body="Please change this.", event="REQUEST_CHANGES", login=user)
+
+    def dismiss(self, review):
+        """A dismissed review keeps its time and its commit."""
+        review["state"] = "DISMISSED"
+
+    def reply_inline(self, user, body):
+        """Replies under the first inline comment, and gives the delivery."""
+        reply = self.add_reply(self.review_comments[0], user, body)
+        payload = {"action": "created", "comment": reply, "pull_request": self.as_listed()}
+        return self.repo.delivery("pull_request_review_comment", user, **payload)
+
+    def add_reply(self, parent, login, body):
+        own = {"id": new_id(), "user": account(login), "body": body, "in_reply_to_id": parent["id"]}
+        self.review_comments.append(parent | own)
+        return self.review_comments[-1]
+
+    def rerun(self, user, name=None):
+        """Presses Re-run on one check, or on all. For a fork, the event does not name the pull request."""
+        ends = {
+            side: {
+                "ref": end["ref"],
+                "sha": end["sha"],
+                "repo": {key: end["repo"][key] for key in ("id", "name", "url")},
+            }
+            for side, end in self.as_listed().items()
+            if side in ("base", "head")
+        }
+        pulls = [] if self.fork else [{"id": self.id, "number": self.number, "url": self.url, **ends}]
+        about = {"head_sha": self.head, "pull_requests": pulls}
+        if name:
+            return self.repo.delivery("check_run", user, action="rerequested", check_run=about | {"name": name})
+        return self.repo.delivery("check_suite", user, action="rerequested", check_suite=about)
 
     def edit(self, title=None, body=None, state=None):
         """The App's edit. A refused one changes nothing."""
@@ -147,7 +184,8 @@ class Pull(Thread):
         shared |= {"pull_request_url": self.url, "html_url": self.html_url}
         review = record("pull-request-review", **shared, body=body, state=_STATES[event])
         if event:
-            review["submitted_at"] = timestamp()
+            # GitHub counts in seconds, and nobody reviews in the very second of a merge.
+            review["submitted_at"] = timestamp(datetime.now(UTC) + timedelta(seconds=bool(self.merged_by)))
         files = self.files(commit_id)
         # Nothing is stored until every anchor has passed: one bad one loses the whole review.
         self.review_comments += [

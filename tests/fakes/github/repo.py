@@ -1,7 +1,7 @@
 """A repository on which the App is installed, and the things that people do in it."""
 
 from tests.fakes.git import GitRepo
-from tests.fakes.github import diff, webhooks
+from tests.fakes.github import app, diff, webhooks
 from tests.fakes.github.errors import unprocessable
 from tests.fakes.github.objects import account, new_id, timestamp
 from tests.fakes.github.pulls import Pull
@@ -24,6 +24,9 @@ class Repo:
         self.roles = {}  # From a login to a built-in role, or to a custom (role_name, base role) pair.
         self.classic_checks = None  # With classic protection: from each required check to the App that must report it.
         self.rules = []  # Those of its rulesets; None on a plan that has no rulesets.
+        self.rules_elsewhere = []  # Those for every branch but main.
+        self.bypassed_rulesets = set()  # The ids of those that let the App through.
+        self.signed_commits = set()
         self.threads = []
         self.check_runs = []
         self.annotations = {}  # By check run id.
@@ -57,7 +60,7 @@ class Repo:
     def check_can_open(self, branch, base):
         for field, name in (("head", branch), ("base", base)):
             if name not in self.branches:
-                raise unprocessable(f"The {field} is invalid: there is no branch {name}")
+                raise unprocessable({"resource": "PullRequest", "field": field, "code": "invalid"})
         if any(pull.follows(branch) for pull in self.pulls):
             raise unprocessable(f"A pull request already exists for {self.owner}:{branch}.")
         if not self.count_commits(self.tip(base), self.tip(branch)):
@@ -95,6 +98,14 @@ class Repo:
             commit[status] = [change["filename"] for change in changes if change["status"] == status]
         refs = {"ref": "refs/heads/main", "before": before, "after": after}
         return self.delivery("push", user, **refs, commits=[commit], head_commit=commit, pusher=person)
+
+    def require_check_from_app(self, name):
+        """As in a ruleset's settings, which offer an App as a check's source only on these two conditions."""
+        assert self.github.registration.permissions.get("statuses") == "write", "the App may not write statuses"
+        assert self.check_runs, "the App has posted no check run"
+        checks = [{"context": name, "integration_id": app.ID}]
+        parameters = {"required_status_checks": checks, "strict_required_status_checks_policy": False}
+        self.rules.append({"type": "required_status_checks", "parameters": parameters})
 
     def access(self, login):
         """The user's exact role, and the legacy permission that it amounts to."""

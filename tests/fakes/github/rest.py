@@ -95,6 +95,8 @@ def serve(github, routes, request):
     call = Call(github, request, route)
     _authorize(call, route, request)
     status, data = route.handler(call)
+    if status == 204:
+        return Response(status)
     schema = REST.json_schema(route.operation["responses"][str(status)])
     data = REST.fill(schema, data)
     if problem := REST.mismatch(schema, data):

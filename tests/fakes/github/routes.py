@@ -48,7 +48,8 @@ def create_token(call):
     if not known.keys() >= set(wanted):
         raise unprocessable("At least one repository does not exist or is not accessible to the installation.")
     repos = [known[key] for key in wanted] or None
-    token = call.github.grants.issue(installed[0].owner, repos, call.body.get("permissions", {}))
+    granted = call.github.registration.permissions
+    token = call.github.grants.issue(installed[0].owner, repos, call.body.get("permissions", {}), granted)
     grant = call.github.grants[token]
     return 201, {
         "token": token,
@@ -194,6 +195,28 @@ def list_review_comments(call):
     comments = _since(call, call.thread.review_comments)
     descending = "sort" in call.query and call.query.get("direction") == "desc"
     return 200, call.page(comments[::-1] if descending else comments)
+
+
+@route("POST", REPO + "/pulls/{pull_number}/comments/{comment_id}/replies", "pull_requests")
+def reply_to_review_comment(call):
+    parent = call.find(call.thread.review_comments, "comment_id")
+    if "in_reply_to_id" in parent:
+        raise ContractError(422, "Replies to replies are not supported")
+    return 201, call.thread.add_reply(parent, app.LOGIN, checked_body(call.body["body"]))
+
+
+@route("POST", REPO + "/pulls/comments/{comment_id}/reactions", "pull_requests")
+def react_to_review_comment(call):
+    comment_id = int(call.params["comment_id"])
+    for pull in (each for each in call.repo.pulls if any(one["id"] == comment_id for one in each.review_comments)):
+        is_new, reaction = pull.react(comment_id, call.body["content"])
+        return 201 if is_new else 200, reaction
+    raise not_found()
+
+
+@route("GET", REPO + "/issues/{issue_number}/events", THREAD)
+def list_events(call):
+    return 200, call.page(call.thread.events)
 
 
 @route("POST", REPO + "/check-runs", "checks")

@@ -20,7 +20,7 @@ def serve(github, request):
         grant.require(repo, "contents", "write")
     if endpoint != "git-receive-pack":
         return _backend(repo, endpoint, request)
-    branches = [_checked_branch(ref) for ref in _pushed_refs(request.body)]
+    branches = [checked_branch(ref) for ref in _pushed_refs(request.body)]
     with github.lock:
         response = _backend(repo, endpoint, request)
         for branch in branches:
@@ -38,7 +38,7 @@ def _pushed_refs(body):
         start += length
 
 
-def _checked_branch(ref):
+def checked_branch(ref):
     branch = ref.removeprefix("refs/heads/")
     if branch == "main":
         raise ContractError(403, "The App must never push to main")

@@ -36,6 +36,7 @@ class Thread:
         self.issue_url = f"{repo.url}/issues/{number}"
         self.html_url = f"{repo.html_url}/{self.web_path}/{number}"
         self.comments = []
+        self.events = []
         self._reactions = {}
 
     @property

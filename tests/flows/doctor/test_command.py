@@ -45,7 +45,8 @@ def test_a_sound_installation_passes_and_is_left_as_it_was(cli, installation, gi
         *("data directory", "database"),
         *("routine model", "deep model", "App", "App permissions", "App events", "installation on acme", "webhook"),
         "webhook deliveries",
-        *(f"acme/infra: {each}" for each in ("required check", "pull requests", "clone", "config", "playbooks")),
+        *(f"acme/infra: {each}" for each in ("required check", "pull requests", "rulesets", "clone")),
+        *("acme/infra: config", "acme/infra: playbooks"),
         *("bindings", "cluster eu", "cluster eu: uid", "cluster eu: reader", "cluster eu: reader cannot write"),
     ]
     assert {path.rpartition("/")[2] for method, path in github.requests if method != "GET"} == {

@@ -11,6 +11,12 @@ from tests.flows.doctor.findings import assert_problems
 
 PLAN = "mergeops/plan"
 PULLS = {"type": "pull_request"}
+REVIEW_SWITCHES = (
+    "dismiss_stale_reviews_on_push",
+    "require_code_owner_review",
+    "require_last_push_approval",
+    "required_review_thread_resolution",
+)
 
 
 def requiring(**check):
@@ -148,12 +154,12 @@ def test_branch_protection(client, repo, classic, rules, expected):
 
 
 def test_rules_that_cannot_be_read_are_unknown_and_the_clone_is_still_checked(client, github, repo):
-    github.fail("GET", "/rules/", status=403)
+    github.fail("GET", "/rules/", status=403, times=2)
 
     results = examined(client)
 
-    assert_problems(results, ("unknown", "branch protection", "403"))
-    assert results[1].detail == f"main is at {repo.git.head[:7]}."
+    assert_problems(results, ("unknown", "branch protection", "403"), ("unknown", "rulesets", "403"))
+    assert results[2].detail == f"main is at {repo.git.head[:7]}."
 
 
 def test_a_repository_that_cannot_be_reached(client, github, repo):
@@ -182,3 +188,49 @@ def test_a_config_that_reaches_beyond_its_binding(client, repo, monkeypatch):
     repo.push({".github/mergeops.yaml": config})
 
     assert_problems(examined(client), ("failed", "not bound to: us."), ("failed", "may not read: hr."))
+
+
+def test_what_an_older_installation_lacks_costs_only_its_feature(client, github, repo):
+    github.registration.installation = {
+        "permissions": {name: level for name, level in app.PERMISSIONS.items() if name != "statuses"},
+        "events": [*(each for each in app.EVENTS if each != "pull_request_review_comment"), "check_run"],
+    }
+
+    assert_problems(
+        check_installations(client, load_settings()),
+        ("warning", "Without statuses (write)", "source of a required check"),
+        ("warning", "Without pull_request_review_comment", "no answer"),
+    )
+
+
+def pattern(kind, operator, text, **more):
+    return {"type": f"{kind}_pattern", "parameters": {"operator": operator, "pattern": text, **more}}
+
+
+def test_rulesets_that_would_block_a_plan(client, repo):
+    conventional = pattern("commit_message", "regex", "^(feat|fix): ")
+    methods = dict.fromkeys(REVIEW_SWITCHES, False) | {"required_approving_review_count": 1}
+    rebase = PULLS | {"parameters": methods | {"allowed_merge_methods": ["rebase"]}}
+    repo.rules += [{"type": "required_signatures"}, {"type": "deletion"}, conventional, rebase]
+    repo.rules_elsewhere = [
+        {"type": "required_signatures"},
+        {"type": "creation", "ruleset_id": 1},
+        {"type": "update", "ruleset_id": 2},
+        {"type": "non_fast_forward"},
+        pattern("branch_name", "starts_with", "feature/"),
+        pattern("branch_name", "contains", "wip", negate=True),
+        pattern("commit_author_email", "ends_with", "@acme.com"),
+        {"type": "file_path_restriction", "parameters": {"restricted_file_paths": [".mergeops/**/*"]}},
+    ]
+    repo.bypassed_rulesets = {2}
+
+    assert_problems(
+        examined(client),
+        ("failed", "creation", "Exclude `mergeops/*`"),
+        ("warning", "non_fast_forward", "replan"),
+        ("failed", "branch_name_pattern refuses `mergeops/"),
+        ("failed", "users.noreply.github.com"),
+        ("failed", ".mergeops/plans/"),
+        ("warning", "On main", "commit_message_pattern"),
+        ("failed", "cannot sign"),
+    )

@@ -186,7 +186,9 @@ def _environment(home: Path, programs: Mapping[str, Path]) -> dict[str, str]:
     folders = {"HOME": str(home), "PATH": str(home / "bin"), "TMPDIR": str(home / "tmp")}
     # By default, Helm and Kustomize spend up to a third of their time on collecting garbage from a small heap.
     collector = {"GOGC": "400", "GOMEMLIMIT": str(MAX_MEMORY_BYTES // 2)}
-    return {**folders, **collector, "HTTP_PROXY": NO_PROXY_THERE, "HTTPS_PROXY": NO_PROXY_THERE}
+    # Some builds of Python, which runs Jsonnet, need this to start.
+    libraries = {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"}
+    return {**folders, **collector, **libraries, "HTTP_PROXY": NO_PROXY_THERE, "HTTPS_PROXY": NO_PROXY_THERE}
 
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:

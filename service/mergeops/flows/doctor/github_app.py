@@ -12,7 +12,7 @@ from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import DiagnosticResult, failed, ok, unknown, warning
 from mergeops.github.api import PAGE_SIZE, GitHubError
 from mergeops.github.app import GitHubApp
-from mergeops.github.manifest import Difference, compare_events, compare_permissions
+from mergeops.github.manifest import OPTIONAL, Difference, compare_events, compare_permissions
 from mergeops.github.profile import WEBHOOK_PATH, Installation, Webhook, attempts, installations, profile, webhook
 
 API_URL_FIX = "Correct MERGEOPS_GITHUB_API_URL. Enterprise Server's is https://HOST/api/v3."
@@ -76,12 +76,22 @@ def check_installations(app: GitHubApp, settings: Settings) -> Iterator[Diagnost
 
 
 def _compared(name: str, difference: Difference, page: str) -> Iterator[DiagnosticResult]:
-    if difference.missing:
-        yield failed(name, f"Missing: {', '.join(difference.missing)}.", f"Add them at {page}")
+    if needed := _needed(difference):
+        yield failed(name, f"Missing: {', '.join(needed)}.", f"Add them at {page}")
+    yield from _lost_features(name, difference.missing, f"Add it at {page}")
     if difference.surplus:
         yield warning(name, f"More than mergeops uses: {', '.join(difference.surplus)}.", f"Remove them at {page}")
     if not difference.missing and not difference.surplus:
         yield ok(name, "Those that mergeops uses, and no more.")
+
+
+def _needed(difference: Difference) -> list[str]:
+    return [each for each in difference.missing if each not in OPTIONAL]
+
+
+def _lost_features(name: str, missing: list[str], fix: str) -> Iterator[DiagnosticResult]:
+    for each in (each for each in missing if each in OPTIONAL):
+        yield warning(name, f"Without {each}, {OPTIONAL[each]}. All else works.", fix)
 
 
 def _faults(name: str, installation: Installation) -> Iterator[DiagnosticResult]:
@@ -91,9 +101,10 @@ def _faults(name: str, installation: Installation) -> Iterator[DiagnosticResult]
         yield failed(
             name, f"It has been suspended since {installation.suspended_at:%Y-%m-%d}.", f"Unsuspend it at {page}"
         )
-    if missing := [*permissions.missing, *(f"the event {each}" for each in events.missing)]:
-        fix = f"Once the App asks for them, an owner of the account must accept at {page}"
+    fix = f"Once the App asks for them, an owner of the account must accept at {page}"
+    if missing := [*_needed(permissions), *(f"the event {each}" for each in _needed(events))]:
         yield failed(name, f"Not granted: {listed(missing)}.", fix)
+    yield from _lost_features(name, [*permissions.missing, *events.missing], fix)
     if surplus := [*permissions.surplus, *(f"the event {each}" for each in events.surplus)]:
         yield warning(name, f"More than mergeops uses: {listed(surplus)}.", "Remove them from the App.")
     if installation.repository_selection == "all":

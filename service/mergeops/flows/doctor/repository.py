@@ -10,6 +10,7 @@ from mergeops.core.errors import MergeopsError
 from mergeops.core.settings import Settings
 from mergeops.core.wording import listed
 from mergeops.flows.doctor.diagnostics import Diagnostic, DiagnosticResult, contained, failed, ok, unknown, warning
+from mergeops.flows.doctor.rulesets import check_rulesets
 from mergeops.github.app import GitHubApp
 from mergeops.github.checks import PLAN_CHECK
 from mergeops.github.profile import is_installed_on, profile
@@ -32,6 +33,7 @@ def check_repository(app: GitHubApp, settings: Settings, name: str, seconds: flo
     repo, is_served = GitHubRepo(app, name), name in settings.repos
     if is_served:
         yield from contained(Diagnostic(f"{name}: branch protection", partial(_check_protection, app, repo)))
+        yield from contained(Diagnostic(f"{name}: rulesets", partial(check_rulesets, app, repo)))
     with tempfile.TemporaryDirectory(prefix="mergeops-doctor-", ignore_cleanup_errors=True) as scratch:
         try:
             commit = _fetch_tip(repo, Path(scratch), seconds)
