@@ -163,3 +163,34 @@ def test_a_terragrunt_unit(catalog_of):
         ("large", ("live/production/db/terragrunt.hcl", 'size = "large"'))
     ]
     assert [each.is_known for each in get(catalog, "db", "zone").values] == [False]
+
+
+def test_an_unfetched_base_answers_from_what_is_written_over_it(catalog_of):
+    def limit(memory):
+        container = {"name": "manager", "resources": {"limits": {"memory": memory}}}
+        return dump(manifest("Deployment", "api", "apps/v1", spec={"template": {"spec": {"containers": [container]}}}))
+
+    count = {
+        "target": {"kind": "Deployment", "name": "api"},
+        "patch": "- op: add\n  path: /spec/replicas\n  value: 3\n",
+    }
+    secret = {"patch": dump(manifest("Secret", "db", stringData={"url": "pg-4711-xyzzy"}))}
+    base, overlay = "apps/api/base", "apps/api/overlays/production"
+    catalog = catalog_of(
+        {
+            f"{base}/kustomization.yaml": kustomization(
+                "https://git.test/acme/api.git//config?ref=v1",
+                images=[{"name": "acme/api", "newTag": "v1.1"}],
+                patches=[{"path": "limit.yaml"}, secret],
+            ),
+            f"{base}/limit.yaml": limit("1Gi"),
+            f"{overlay}/kustomization.yaml": kustomization("../../base", patches=[{"path": "limit.yaml"}, count]),
+            f"{overlay}/limit.yaml": limit("2Gi"),
+        }
+    )
+    assert values(catalog, "api", "image") == [("acme/api:v1.1", (f"{base}/kustomization.yaml", "newTag: v1.1"))]
+    assert values(catalog, "api", "memory limit") == [("2Gi", (f"{overlay}/limit.yaml", "memory: 2Gi"))]
+    result = get(catalog, "api", "replicas")
+    assert [(each.value, each.note) for each in result.values] == [(3, "Written over a base that was not fetched.")]
+    assert not result.complete
+    assert [each.value for each in get(catalog, "api", "stringData.url").values] == ["[redacted]"]

@@ -46,6 +46,12 @@ class Deployed:
 
     @cached_property
     def whole(self) -> Rendered:
+        """With what is written over a missing base, in place of that base's objects."""
+        overrides = [each for each in self._all_settings if is_override(each)]
+        return replace(self._as_rendered, resources=[*self._as_rendered.resources, *overrides])
+
+    @cached_property
+    def _as_rendered(self) -> Rendered:
         """A target that is pinned to a tag or a commit runs what that revision has, if it can be had."""
         if self.target.pin and self.target.pin.is_fixed:
             at_pin = self.catalog.rendered(self.target.at_pin)
@@ -105,9 +111,10 @@ class Deployed:
         return self._about([min(reasons).partition(". ")[0]])[0].reason if reasons else None
 
     def is_comparable_to(self, other: "Deployed") -> bool:
-        """False if a chart or a module was rendered for one, while only its values stand in for it in the other."""
+        """False if a chart, a module or a base was rendered for one, and could not be had for the other."""
         return not any(
             gap.release in rendered.releases - {each.release for each in rendered.omissions}
+            or (gap.remote and gap.remote.address in {each.address for each in rendered.fetched})
             for rendered, lacking in permutations((self.rendered, other.rendered))
             for gap in lacking.omissions
         )
@@ -124,7 +131,7 @@ class Deployed:
     @cached_property
     def _all_settings(self) -> list[Resource]:
         found: list[Resource] = []
-        for work_out in self.whole.settings:
+        for work_out in self._as_rendered.settings:
             with suppress(InputError):  # Rendering has reported a file that is broken.
                 found += work_out()
         return found
@@ -157,6 +164,10 @@ class Deployed:
             return resource
         spec: dict[str, Any] = {key: each for key, each in dig(resource.body, "spec").items() if key != "values"}
         return replace(resource, body=resource.body | {"spec": spec})
+
+
+def is_override(resource: Resource) -> bool:
+    return resource.family == "values" and resource.kind != "HelmValues"
 
 
 def deployed_all(catalog: Catalog, targets: Iterable[Target]) -> list[Deployed]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mergeops.answers.deployed import Deployed, add_limits
+from mergeops.answers.deployed import Deployed, add_limits, is_override
 from mergeops.answers.fields import Field
 from mergeops.answers.lines import setting_lines
 from mergeops.answers.live import LiveValues
@@ -84,6 +84,8 @@ def say_not_found(result: Result, apps: Sequence[Deployed], name: str, field: st
 def _note(field: Field) -> str | None:
     if not field.is_known:
         return "Git does not hold all of it."
+    if is_override(field.resource):
+        return "Written over a base that was not fetched."
     return (field.is_version and field.app.hidden_versions) or field.note
 
 

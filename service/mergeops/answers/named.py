@@ -60,7 +60,7 @@ def suggestions(apps: Sequence[Deployed], wanted: str, also: Sequence[str]) -> l
 
 def candidates(app: Deployed) -> Iterator[Candidate]:
     # A dependency's values are also among those of the chart that has it.
-    dependencies = {key for each in app.settings if each.family == "values" for key in each.body}
+    dependencies = {key for each in app.settings if each.kind == "HelmValues" for key in each.body}
     objects = (each for each in app.objects if each.family != "values" or each.name not in dependencies)
     for resource in (*app.settings, *objects):
         if resource.kind != "CustomResourceDefinition" and resource.family != "chart":

@@ -72,6 +72,7 @@ class Resource:
     | kubernetes | `Deployment`                   | `metadata.name`         | the whole object                  |
     | terraform  | `aws_s3_bucket`, `module`, ... | the full address        | arguments; blocks are lists       |
     | values     | `HelmValues`                   | the release             | values of a chart that is missing |
+    | values     | `Deployment`, `Image`, ...     | the object or the image | what is patched in a missing base |
     | chart      | `HelmChart`                    | the release             | that chart's address and version  |
     | workflow   | `Workflow`                     | the file's name         | the file; `on` is a string key    |
     """

@@ -18,6 +18,7 @@ from mergeops.apps.tree import MOUNTS, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import items_at
 from mergeops.integrations.helm.render.releases import render_helm
+from mergeops.integrations.kustomize.overrides import overrides_of_missing_bases
 from mergeops.integrations.kustomize.partial import ABSENT_OBJECT, without_unknown_objects, without_what_needs_it
 from mergeops.remote.fetcher import Fetcher
 
@@ -44,6 +45,9 @@ def render_kustomize(
     if closure.problems:
         return Rendered(error=_named(tree, closure.problems[0]), fetched=fetched.fetched)
     rendered = Rendered(gaps=[*fetched.gaps, *_gaps(closure)], fetched=fetched.fetched)
+    if fetched.gaps:
+        top = wrapping_kustomization(source)
+        rendered.settings.append(lambda: overrides_of_missing_bases(fetched, top, rendered.resources))
     try:
         charts = {path: _chart_objects(tree, source, closure, path, fetcher, rendered) for path in closure.charts}
         documents = read_output(_built(tree, source, closure, charts, is_partial=bool(rendered.omissions)))
@@ -57,7 +61,7 @@ def render_kustomize(
         if rendered.omissions and ABSENT_OBJECT.search(message):
             first = rendered.omissions[0]
             reason = f"It does not build without the part that is missing ({message}). {first.reason}"
-            return Rendered(gaps=[Gap(reason, cause=first.cause, remote=first.remote)])
+            return Rendered(gaps=[Gap(reason, cause=first.cause, remote=first.remote)], settings=rendered.settings)
         rendered.error = message
     rendered.error = rendered.error and _named(tree, rendered.error)
     return rendered
