@@ -40,10 +40,21 @@ def test_a_tag_that_names_the_environment_is_a_difference(catalog_of):
 
 def test_with_no_name_the_older_side_is_behind(catalog_of):
     files = {}
-    for app, tags in {"a": ("1.10", "1.9"), "b": ("v2", "v3"), "c": ("1234abc", "9876fed"), "d": ("1", "1")}.items():
+    for app, tags in {
+        "a": ("1.10", "1.9"),
+        "b": ("v2", "v3"),
+        "c": ("1234abc", "9876fed"),
+        "d": ("8.4", "8.4.9"),
+        "e": ("1", "1"),
+    }.items():
         files |= overlays(*(deployment(app, f"{app}:{tag}") for tag in tags), app)
     result = compare(catalog_of(files), None)
-    assert [(each.app, each.behind) for each in result.versions] == [("a", "production"), ("b", "staging"), ("c", None)]
+    assert [(each.app, each.behind) for each in result.versions] == [
+        ("a", "production"),
+        ("b", "staging"),
+        ("c", None),
+        ("d", None),
+    ]
 
 
 def test_a_side_that_does_not_render_is_not_compared(catalog_of):

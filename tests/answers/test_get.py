@@ -194,3 +194,15 @@ def test_an_unfetched_base_answers_from_what_is_written_over_it(catalog_of):
     assert [(each.value, each.note) for each in result.values] == [(3, "Written over a base that was not fetched.")]
     assert not result.complete
     assert [each.value for each in get(catalog, "api", "stringData.url").values] == ["[redacted]"]
+
+
+def test_a_file_from_windows_gives_the_same_line(catalog_of):
+    saved = "\ufeff" + deployment(replicas=4).replace("\n", "\r\n")
+    assert values(catalog_of({"api/a.yaml": saved}), "api", "replicas") == [(4, ("api/a.yaml", "replicas: 4"))]
+
+
+def test_odd_words_find_nothing(catalog_of):
+    catalog = catalog_of({"api/a.yaml": deployment()})
+    for field in ("(", "[", "...", "*", "\\", "{0}", "名前", "-", "a b c d"):
+        assert get(catalog, "api", field).status == "not_found", field
+    assert get(catalog, "api", "x" * 1000).summary == "A name or a field can have at most 300 characters."

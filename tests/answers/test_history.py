@@ -1,5 +1,5 @@
 from tests.answers.asking import history
-from tests.samples import application, chart, deployment
+from tests.samples import application, chart, claim, deployment
 
 
 def changes(result):
@@ -55,3 +55,35 @@ def test_a_sidecars_versions_do_not_crowd_out_the_apps(checkout, catalog_of):
         pod = {"initContainers": [{"name": "proxy", "image": f"proxy:{proxy}"}]}
         checkout.commit({"api/a.yaml": deployment(image=f"api:{own}", pod=pod)})
     assert [each[1:] for each in changes(history(catalog_of({}), "api", "version"))] == [("1", "2"), (None, "1")]
+
+
+def test_with_no_field_a_new_resource_is_one_change(checkout, catalog_of):
+    checkout.commit({"api/a.yaml": deployment()})
+    checkout.commit({"api/a.yaml": deployment(replicas=2), "api/claim.yaml": claim()})
+    newest = history(catalog_of({}), "api").commits[0]
+    assert [(each.label, each.after) for each in newest.changes] == [
+        ("PersistentVolumeClaim/data", "present"),
+        ("spec.replicas", 2),
+    ]
+
+
+def test_an_app_is_followed_through_a_move_but_not_into_another_app(checkout, catalog_of):
+    shared = {"claim.yaml": claim()}
+    other = shared | {"a.yaml": deployment("other", replicas=9), "b.yaml": claim("logs")}
+    checkout.commit({f"other/{name}": text for name, text in other.items()})
+    removed = {f"other/{name}": None for name in other}
+    checkout.commit(removed | {"old/claim.yaml": claim(), "old/a.yaml": deployment(replicas=1)}, "Add")
+    checkout.commit({"old/a.yaml": deployment(replicas=2)}, "Grow")
+    checkout.git("mv", "old", "api")
+    checkout.commit({}, "Move")
+    assert changes(history(catalog_of({}), "api", "replicas")) == [("Grow", 1, 2), ("Add", None, 1)]
+
+
+def test_it_stops_where_git_did_not_hold_the_value(checkout, catalog_of):
+    for default in ("default = 1", "", "default = 2"):
+        checkout.commit(
+            {"db/main.tf": f'variable "size" {{\n  {default}\n}}\nresource "a_b" "c" {{\n  n = var.size\n}}\n'}
+        )
+    result = history(catalog_of({}), "db", "size")
+    assert [each[1:] for each in changes(result)] == [("(unknown: var.size)", 2)]
+    assert result.stopped.endswith("as git does not hold the value from before it.")

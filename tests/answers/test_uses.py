@@ -55,3 +55,11 @@ def test_a_remote_module_has_its_callers(catalog_of):
     root = 'module "eks" {\n  source = "terraform-aws-modules/eks/aws"\n}\noutput "a" {\n  value = module.eks.id\n}\n'
     catalog = catalog_of({"cluster/main.tf": root})
     assert {each.line for each in uses(catalog, "module eks").uses} == {1, 2, 5}
+
+
+def test_a_service_is_used_only_through_its_addresses_in_the_cluster(catalog_of):
+    inside = {"A": "db:5432", "B": "postgres://app@db/x", "C": "db.data.svc.cluster.local", "DB_HOST": "db"}
+    outside = {"E": "https://db.example.com", "F": "https://db.com", "G": "db", "H": "my-db:5432", "I": "acme/db:1"}
+    variables = [{"name": name, "value": value} for name, value in (inside | outside).items()]
+    catalog = catalog_of({"api/a.yaml": deployment(image="db:1", env=variables, pod={"serviceAccountName": "db"})})
+    assert {each.value for each in uses(catalog, "Service/db").uses} == set(inside.values())

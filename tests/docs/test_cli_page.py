@@ -24,7 +24,7 @@ def commands(group, prefix=""):
 
 
 def spelled(parameter):
-    value = (parameter.metavar or parameter.name.upper()).strip("[]")
+    value = re.sub(r"^\[(.*)\]$", r"\1", parameter.metavar or parameter.name.upper())
     if parameter.param_type_name == "argument":
         return value
     return max(parameter.opts, key=len) + ("" if parameter.is_flag else f" {value}")

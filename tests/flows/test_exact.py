@@ -1,6 +1,7 @@
 import pytest
 
 from mergeops.flows.commands import parse_command
+from tests.samples import deployment
 
 
 @pytest.mark.parametrize(
@@ -29,3 +30,11 @@ def test_a_comment_links_each_value_to_its_line(bot, issue):
 def test_a_mistyped_name_gets_choices_and_other_words_are_a_question(bot, issue):
     assert "`checkout`" in bot.ask(issue, "get chekout replicas")
     assert "staging.tfvars" in bot.ask(issue, "get me the log retention")
+
+
+def test_a_value_stays_text_in_its_cell(bot, github):
+    value = "a | b\n<img src=x> @acme/all `c`"
+    repo = github.add_repo("acme/infra", {"api/a.yaml": deployment(env=[{"name": "MOTD", "value": value}])})
+    repo.roles["maintainer"] = "write"
+    reply = bot.ask(repo.open_issue("maintainer", "A question", ""), "get api MOTD")
+    assert r"| MOTD | `` a \| b <img src=x> @acme/all `c` `` |" in reply

@@ -133,9 +133,10 @@ def _add(
 
 
 def _is_undecided(sides: Sides, change: FieldChange) -> bool:
-    """A whole value that is not known may turn out to be the other side's."""
-    values = (change.before, change.after)
-    return None not in values and any(
+    """A value that is not known may turn out to be the other side's, and so may the default of a missing chart."""
+    if None in (values := (change.before, change.after)):
+        return not sides.first.is_comparable_to(sides.second)
+    return any(
         not isinstance(value, list | dict) and not is_known(value, app)
         for value, app in zip(values, sides, strict=True)
     )

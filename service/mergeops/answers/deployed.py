@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import Any
 
 from mergeops.answers.files import Files
@@ -112,12 +111,7 @@ class Deployed:
 
     def is_comparable_to(self, other: "Deployed") -> bool:
         """False if a chart, a module or a base was rendered for one, and could not be had for the other."""
-        return not any(
-            gap.release in rendered.releases - {each.release for each in rendered.omissions}
-            or (gap.remote and gap.remote.address in {each.address for each in rendered.fetched})
-            for rendered, lacking in permutations((self.rendered, other.rendered))
-            for gap in lacking.omissions
-        )
+        return not (self._has_what_is_missing_in(other) or other._has_what_is_missing_in(self))
 
     def counterpart(self, resource: Resource) -> Resource | None:
         """Of a resource from another rendering of the target."""
@@ -135,6 +129,15 @@ class Deployed:
             with suppress(InputError):  # Rendering has reported a file that is broken.
                 found += work_out()
         return found
+
+    def _has_what_is_missing_in(self, other: "Deployed") -> bool:
+        ours, gaps = self.rendered, other.rendered.omissions
+        releases = set(map(self.neutral, ours.releases - {gap.release for gap in ours.omissions}))
+        addresses = {each.address for each in ours.fetched}
+        return any(
+            (gap.release and other.neutral(gap.release) in releases) or (gap.remote and gap.remote.address in addresses)
+            for gap in gaps
+        )
 
     def _about(self, reasons: Iterable[str | None]) -> list[Unread]:
         reworded = (

@@ -50,7 +50,7 @@ def remarks(result: Result) -> Iterator[str]:
     if isinstance(result, Commits) and result.stopped:
         yield result.stopped
     yield from _limits("Not read in full:", result.unread)
-    yield from _limits("Git does not tell all about", result.assumed)
+    yield from _limits("On an assumption:", result.assumed)
 
 
 def _limits(lead: str, limits: Sequence[Unread]) -> Iterator[str]:

@@ -25,7 +25,7 @@ from mergeops.answers.results import (
 from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.core.resources import SourceLine
 from mergeops.core.text import shortened
-from mergeops.core.wording import counted, listed
+from mergeops.core.wording import listed
 
 MAX_FIELDS_OF_BLOCK = 2
 MAX_PLACES = 20
@@ -159,8 +159,8 @@ def _commit(commit: ChangingCommit) -> Iterator[list[Cell]]:
             *sides,
             *about,
         ]
-    if (rest := len(alike) - MAX_CHANGES_OF_COMMIT) > 0:
-        yield [*who, Cell(counted(rest, "more field")), Cell(), Cell(), Cell(), *about]
+    if len(alike) > MAX_CHANGES_OF_COMMIT:
+        yield [*who, Cell("other fields"), Cell(), Cell(), Cell(), *about]
 
 
 def _uses(uses: Sequence[Use], verb: str, title: str = "") -> Table:

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from mergeops.answers.deployed import Deployed, add_limits, deployed_all
-from mergeops.answers.fields import Field, fields_in, keys_of, variable_name
-from mergeops.answers.mentions import mentioning_targets, whole_name
+from mergeops.answers.fields import Field, fields_in
+from mergeops.answers.mentions import mentioning_targets
 from mergeops.answers.naming_lines import naming_lines
 from mergeops.answers.queries import Uses
 from mergeops.answers.results import Unread, Usages, Use
+from mergeops.answers.things import Thing
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import targets_in
-from mergeops.apps.fields import Steps, steps_to
+from mergeops.apps.fields import steps_to
 from mergeops.contracts.references import HASH
 from mergeops.core.errors import InputError
-from mergeops.core.resources import Resource, SourceLine
+from mergeops.core.resources import SourceLine
 from mergeops.core.text import shortened
 from mergeops.core.wording import counted
 from mergeops.repo.owners import Owners
@@ -23,37 +23,6 @@ from mergeops.review.references.tables import provided_by, references_of
 
 MAX_TARGETS = 300
 MAX_VALUE_CHARS = 200
-WITH_KIND = re.compile(
-    r"(?P<kind>[A-Z]\w+|secret|configmap|service|svc|pvc|cm|sa)/(?P<name>[\w.:-]+)"
-    r"|(?:the )?(?P<words>[\w ]+?) +(?P<last>\S+)"
-)
-KIND_WORDS = {
-    "cm": "configmap",
-    "svc": "service",
-    "sa": "serviceaccount",
-    "pvc": "persistentvolumeclaim",
-    **dict.fromkeys(("hostname", "domain", "url"), "host"),
-    **dict.fromkeys(("var", "env", "envvar", "environmentvariable"), "variable"),
-}
-NO_OBJECTS = ("", "image", "host", "module", "variable", "chart")
-# Here a name only labels something, or ties two parts of one object together.
-LABELLING = re.compile(
-    r"(^|\.)(labels|matchLabels|selector|podLabels|matchExpressions)\.|^(kind|apiVersion|metadata\.name(space)?)$"
-    r"|(^|\.)(containers|initContainers|volumes|volumeMounts|ports)\.name$|\.(containerName|container|portName)$"
-)
-
-
-class Thing(NamedTuple):
-    name: str
-    kind: str = ""
-    """In lower case. Empty if it was not given."""
-
-    @classmethod
-    def parse(cls, text: str) -> "Thing":
-        if not (found := WITH_KIND.fullmatch(text.strip())):
-            return cls(text.strip())
-        kind = (found["kind"] or found["words"]).lower().replace(" ", "")
-        return cls(found["name"] or found["last"], KIND_WORDS.get(kind, kind))
 
 
 def uses(query: Uses, catalog: Catalog) -> Usages:
@@ -84,56 +53,26 @@ def uses(query: Uses, catalog: Catalog) -> Usages:
 
 
 def _referring(app: Deployed, thing: Thing) -> Iterator[Field]:
-    word = whole_name(thing.name)
+    namespaces = {str(each.namespace) for each in app.catalog.targets} | {str(each.namespace) for each in app.objects}
     for resource in (each for each in app.objects if each.kind != "CustomResourceDefinition"):
         named = [each for each in references_of(resource) if each.name.removesuffix(HASH) == thing.name]
-        for reference in (each for each in named if thing.kind in ("", each.kind.lower())):
-            yield Field(app, resource, steps_to(resource.body, reference.path), "", "")
-        known = {steps_to(resource.body, each.path) for each in named}
-        for steps, value in fields_in(resource.body):
-            if steps and steps not in known and _may_refer(resource, steps, value, thing, word):
-                field = Field(app, resource, steps, "", "")
-                # A match in what is hidden would let a secret be guessed.
-                if _is_variable(resource, steps, thing) or word.search(str(field.shown)):
-                    yield field
-
-
-def _may_refer(resource: Resource, steps: Steps, value: object, thing: Thing, word: re.Pattern[str]) -> bool:
-    if _is_variable(resource, steps, thing):
-        return True
-    if thing.name not in str(value) or not word.search(str(value)) or LABELLING.search(keys := keys_of(steps)):
-        return False
-    if steps[-1] == "valueFrom" or (steps[-1] == "name" and keys.endswith("env.name")):
-        return resource.family != "kubernetes" and steps[-1] == "valueFrom"
-    if thing.kind in ("image", "module"):
-        return bool(re.search("image|repository" if thing.kind == "image" else "source", keys, re.IGNORECASE))
-    if thing.kind in NO_OBJECTS:
-        return thing.kind != "variable"
-    is_address = thing.kind == "service" and re.search(
-        rf"(//|@){word.pattern}|{word.pattern}(:\d|\.[\w.-]*svc)", str(value)
-    )
-    words = {"persistentvolumeclaim": "claim"}.get(thing.kind, thing.kind)
-    is_typed = words in keys.lower() or (words == "secret" and resource.family == "values" and "persistence" in keys)
-    return bool(is_address) or (is_typed and thing.name in (value if isinstance(value, list) else [value]))
-
-
-def _is_variable(resource: Resource, steps: Steps, thing: Thing) -> bool:
-    if thing.kind not in ("", "variable") or (resource.family == "terraform" and not thing.name.isupper()):
-        return False
-    is_key = steps[-1] == thing.name and (thing.name.isupper() or str(steps[-2:-1]).lower().count("env") > 0)
-    return is_key or variable_name(resource, steps) == thing.name
+        known = {steps_to(resource.body, each.path): each.kind for each in named}
+        yield from (Field(app, resource, steps, "", "") for steps, kind in known.items() if thing.may_be(kind))
+        for steps, value in (each for each in fields_in(resource.body) if each[0] and each[0] not in known):
+            field = Field(app, resource, steps, "", "")
+            # A match in what is hidden would let a secret be guessed.
+            if thing.is_variable_at(resource, steps) or (
+                thing.is_named_at(resource, steps, value, namespaces) and thing.name in str(field.shown)
+            ):
+                yield field
 
 
 def _defining(app: Deployed, thing: Thing) -> Iterator[Field]:
     for resource in app.objects:
-        for provided in provided_by(resource):
-            if (
-                provided.name.removesuffix(HASH) == thing.name
-                and provided.kind != "Pod"
-                and thing.kind in ("", provided.kind.lower())
-            ):
+        for provided in (each for each in provided_by(resource) if each.name.removesuffix(HASH) == thing.name):
+            if provided.kind != "Pod" and thing.may_be(provided.kind):
                 yield Field(app, resource, steps_to(resource.body, provided.path), "", "")
-    for resource in (each for each in app.settings if each.family == "terraform" and thing.kind in ("", "variable")):
+    for resource in (each for each in app.settings if each.family == "terraform" and thing.may_be("variable")):
         if thing.name in (resource.name, *resource.body):
             yield Field(app, resource, tuple(resource.body), "", "")
 
@@ -145,20 +84,14 @@ def _written(app: Deployed, thing: Thing) -> Iterator[Use]:
         "variable": rf"\b(?:var|local|Values)\.{name}(?![\w-])|\$\{{{name}[}}:=]",
         "module": rf"\bmodule(\.| +\"){name}(?![\w-])|^\s*source\s*=.*(?<![\w-]){name}(?![\w-])",
     }
-    if not (wanted := "|".join(each for kind, each in patterns.items() if thing.kind in ("", kind))):
+    if not (wanted := "|".join(each for kind, each in patterns.items() if thing.may_be(kind))):
         return
     for row in app.files.rows_mentioning(thing.name.removeprefix("var.")):
         if re.search(wanted, row.text):
             text = app.redactor.text(app.catalog.tree.snapshot.lines(row.path)[row.number - 1].strip())
             if re.search(wanted, text):
-                yield _located(
-                    app,
-                    row.keys[0] if app.target.is_terraform and row.keys else row.path.rpartition("/")[2],
-                    row.line.key,
-                    text,
-                    row.path,
-                    row.number,
-                )
+                holder = row.keys[0] if app.target.is_terraform and row.keys else row.path.rpartition("/")[2]
+                yield _located(app, holder, row.line.key, text, row.path, row.number)
 
 
 def _as_uses(fields: Sequence[Field], lines: dict[Field, SourceLine], name: str) -> Iterator[Use]:

@@ -56,6 +56,9 @@ def older(one: str, other: str) -> str | None:
     first, second = (None if HASH.fullmatch(each) else NUMBERED.fullmatch(each) for each in tags)
     if not first or not second or first["prefix"].strip("v") != second["prefix"].strip("v"):
         return None
+    # `8.4` often stands for the newest `8.4.x`.
+    if first["numbers"].startswith(f"{second['numbers']}.") or second["numbers"].startswith(f"{first['numbers']}."):
+        return None
     numbers = [f"{each['numbers']}{each['suffix'] or ''}" for each in (first, second)]
     is_candidate = all(re.fullmatch(r"|-(rc|alpha|beta)[.\d]*", each["suffix"] or "") for each in (first, second))
     if numbers[0] == numbers[1] or (first["numbers"] == second["numbers"] and not is_candidate):

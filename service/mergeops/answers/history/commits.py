@@ -113,9 +113,19 @@ def _every_field(app: Deployed) -> list[Field]:
 def _changes(app: Deployed, step: Step, redactor: Redactor, *, is_whole: bool) -> Iterator[ValueChange]:
     place = {"environment": app.target.environment, "cluster": app.target.cluster}
     if step.is_creation and is_whole:
-        yield ValueChange(**place, resource=app.target.app, field="", label="the app", before=None, after="added")
+        yield ValueChange(**place, resource=app.target.app, field="", label="the app", before="absent", after="present")
         return
-    pairs = list(differences(step.before, step.after))[:MAX_FIELDS]
+    pairs = list(differences(step.before, step.after))
+    if is_whole:
+        old, new = ({each.field.resource.label for each in side} for side in (step.before, step.after))
+        for label in sorted(old ^ new):
+            before, after = ("present", "absent") if label in old else ("absent", "present")
+            shown = redactor.text(label)
+            yield ValueChange(**place, resource=shown, field="", label=shown, before=before, after=after)
+        pairs = [
+            pair for pair in pairs if all(pair) or any(each and each.field.resource.label in old & new for each in pair)
+        ]
+    pairs = pairs[:MAX_FIELDS]
     changed = {each.field.what for pair in pairs for each in pair if each}
     labels = labels_of([each.field for each in (*step.before, *step.after) if each.field.what in changed])
     for pair in pairs:

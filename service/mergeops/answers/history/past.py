@@ -47,16 +47,13 @@ def _predecessor(app: Deployed, catalog: Catalog) -> Target | None:
     there = [each for each in gone if is_same_place(each, target, catalog.environments)]
     if named := [each for each in there if each.app == target.app]:
         return min(named, key=lambda each: (not each.controller, each.namespace != target.namespace))
+    blobs = {app.catalog.tree.files[path].blob for path in app.catalog.existing_inputs(target)}
 
-    def blobs(of: Catalog, each: Target) -> set[str]:
-        return {of.tree.files[path].blob for path in of.existing_inputs(each)}
+    def shared_files(each: Target) -> int:
+        return len(blobs & {catalog.tree.files[path].blob for path in catalog.existing_inputs(each)})
 
-    ours = blobs(app.catalog, target)
-    if not ours or not there:
+    if not (moved := max(there, key=shared_files, default=None)):
         return None
-    moved = max(there, key=lambda each: len(ours & blobs(catalog, each)))
-    is_shared = any(
-        each != target and blobs(app.catalog, each) & ours for each in later.values() if each.app != target.app
-    )
-    is_same_workload = {each.name for each in app.objects} & {each.name for each in catalog.rendered(moved).resources}
-    return moved if is_same_workload or (not is_shared and ours & blobs(catalog, moved)) else None
+    # Unrelated apps share a chart or a data source too, so most of their objects must be the same.
+    ours, theirs = ({each.label for each in side.resources} for side in (app.whole, catalog.rendered(moved)))
+    return moved if 2 * len(ours & theirs) > max(len(ours), len(theirs)) else None
