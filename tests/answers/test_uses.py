@@ -51,6 +51,12 @@ def test_a_definition_and_a_use_of_one_name_each_have_their_own_line(catalog_of)
     assert [each.path for each in (*result.uses, *result.definitions)] == ["api/a.yaml", "api/secret.yaml"]
 
 
+def test_what_makes_a_secret_does_not_use_it(catalog_of):
+    made = manifest("Certificate", "web", "cert-manager.io/v1", spec={"secretName": "web-tls"})
+    result = uses(catalog_of({"api/a.yaml": dump(made)}), "Secret/web-tls")
+    assert (result.summary, result.definitions[0].field) == ("Nothing refers to `web-tls`.", "spec.secretName")
+
+
 def test_a_remote_module_has_its_callers(catalog_of):
     root = 'module "eks" {\n  source = "terraform-aws-modules/eks/aws"\n}\noutput "a" {\n  value = module.eks.id\n}\n'
     catalog = catalog_of({"cluster/main.tf": root})

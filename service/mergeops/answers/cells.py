@@ -1,10 +1,11 @@
-"""One cell of a table, and how a value is made to fit in it."""
+"""Tables and their cells, and how a value is made to fit in one."""
 
 import json
 import re
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import Any
+from typing import Any, TypeVar
 
 from mergeops.core.resources import SourceLine
 from mergeops.core.text import shortened
@@ -13,6 +14,8 @@ MAX_VALUE_CHARS = 200
 MAX_UNKNOWN_CHARS = 70
 CHARS_BEFORE_DIFFERENCE = 40
 DIGEST = re.compile(r"(@sha256:[0-9a-f]{12})[0-9a-f]{52}")
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,26 @@ class Cell:
     commit: str | None = None
     pull: int | None = None
     """These three are what it links to."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, str]
+    """Each heading, and how a sentence gives a cell of that column, such as ` in {}`."""
+    rows: list[list[Cell]]
+    title: str = ""
+    is_folded: bool = False
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Any, list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def short_path(path: str) -> str:
+    return path.rpartition("template.spec.")[2].replace("[name=", "[")
 
 
 def value_cell(value: Any, line: SourceLine | None = None) -> Cell:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mergeops.answers.cells import Cell
+from mergeops.answers.cells import Cell, Table
 from mergeops.answers.results import Commits, Differences, Result, Unread
-from mergeops.answers.tables import Table, tables_of
+from mergeops.answers.tables import tables_of
 from mergeops.core.evidence import Answer, Citation, CommitCitation
 from mergeops.core.resources import SourceLine
 from mergeops.core.wording import counted, listed

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from mergeops.core.resources import SourceLine
 from mergeops.review.result import Change, ChangedField
 
 
@@ -49,6 +50,10 @@ class Located(BaseModel):
     @property
     def place(self) -> str:
         return place_name(self.environment, self.cluster)
+
+    @property
+    def source(self) -> SourceLine | None:
+        return SourceLine(self.path, self.line) if self.path and self.line else None
 
 
 class Value(Located):

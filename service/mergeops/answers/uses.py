@@ -58,7 +58,8 @@ def _referring(app: Deployed, thing: Thing) -> Iterator[Field]:
         named = [each for each in references_of(resource) if each.name.removesuffix(HASH) == thing.name]
         known = {steps_to(resource.body, each.path): each.kind for each in named}
         yield from (Field(app, resource, steps, "", "") for steps, kind in known.items() if thing.may_be(kind))
-        for steps, value in (each for each in fields_in(resource.body) if each[0] and each[0] not in known):
+        settled = {(), *known, *(steps_to(resource.body, each.path) for each in provided_by(resource))}
+        for steps, value in (each for each in fields_in(resource.body) if each[0] not in settled):
             field = Field(app, resource, steps, "", "")
             # A match in what is hidden would let a secret be guessed.
             if thing.is_variable_at(resource, steps) or (

@@ -20,7 +20,7 @@ from mergeops.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from mergeops.answers.tables import Table
+    from mergeops.answers.cells import Table
 
 EXIT_CODES = {"answered": 0, "not_found": NEGATIVE_VERDICT, "ambiguous": BAD_INPUT, "not_rendered": UNFINISHED}
 # A longer cell pushes the rest of its own row aside, and not of every row.
