@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_resources
 from mergeops.apps.fetched_owners import MAX_FOLLOWED, TOO_MANY, declared_pairs
-from mergeops.apps.pairing import Pair, Pairing, is_same_place
+from mergeops.apps.pairing import OnRendered, Pair, Pairing, is_same_place
 from mergeops.apps.pins import by_revision, with_pin_gaps
 from mergeops.apps.pruning import Fate, fate_of
 from mergeops.apps.render.rendered import Rendered
@@ -92,8 +92,8 @@ class TargetChange:
 
 
 class Comparison:
-    def __init__(self, base: Catalog, head: Catalog) -> None:
-        self.base, self.head = base, head
+    def __init__(self, base: Catalog, head: Catalog, on_rendered: OnRendered | None = None) -> None:
+        self.base, self.head, self._on_rendered = base, head, on_rendered
         self.paths = changed_paths(base.tree.snapshot, head.tree.snapshot)
         self._changed = set(self.paths)
         self.secrets: set[str] = set()
@@ -101,7 +101,7 @@ class Comparison:
 
     @cached_property
     def targets(self) -> list[TargetChange]:
-        found = self._changes(Pairing(self.base, self.head, self._changed).pairs())
+        found = self._changes(Pairing(self.base, self.head, self._changed).pairs(self._on_rendered))
         followed = 0
         # The list grows on the way, as fetched files declare further targets.
         for position, change in enumerate(found):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +11,7 @@ from mergeops.apps.fields import Selector, Steps, value_at
 from mergeops.apps.render.unstable import GENERATED
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.apps.tree import Tree
+from mergeops.core.caching import once_per_object
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, Sensitive, Unknown, Withheld, dig, leaves
 from mergeops.core.text import REDACTED
@@ -44,14 +45,20 @@ def is_secret_field(resource: Resource, steps: Steps, value: object) -> bool:
 
 def secrets_in(resources: Iterable[Resource]) -> Iterator[str]:
     """Values to hide wherever else they turn up, such as inside a connection string or an error."""
-    for resource in resources:
-        if resource.kind != "CustomResourceDefinition":
-            yield from known_in_data(resource.body, Place(kind=resource.kind))
-        if resource.family == "terraform":
-            sensitive = (value for _, value in leaves(resource.body) if isinstance(value, Sensitive))
-            yield from filter(is_distinctive, sensitive)
-        if resource.kind in ARGO_CD_KINDS:
-            yield from filter(is_distinctive, _argo_cd_secrets(resource.body))
+    return (secret for resource in resources for secret in secrets_of(resource))
+
+
+@once_per_object
+def secrets_of(resource: Resource) -> Sequence[str]:
+    found: list[str] = []
+    if resource.kind != "CustomResourceDefinition":
+        found += known_in_data(resource.body, Place(kind=resource.kind))
+    if resource.family == "terraform":
+        sensitive = (value for _, value in leaves(resource.body) if isinstance(value, Sensitive))
+        found += filter(is_distinctive, sensitive)
+    if resource.kind in ARGO_CD_KINDS:
+        found += filter(is_distinctive, _argo_cd_secrets(resource.body))
+    return found
 
 
 def secrets_in_values(tree: Tree, targets: Iterable[Target]) -> Iterator[str]:

@@ -6,16 +6,20 @@ it, the two stay apart: one is removed, and the other added.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
+from contextlib import closing
 from dataclasses import dataclass
 
-from mergeops.apps.catalog.catalog import Catalog, render_together
+from mergeops.apps.catalog.catalog import Catalog, as_rendered, render_together
 from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
 from mergeops.apps.render.rendered import Gap, Rendered
 from mergeops.apps.targets import NO_ENVIRONMENT, Chain, OpaqueSource, Target
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.resources import Resource, ResourceIdentity
+
+OnRendered = Callable[[Rendered, Rendered], None]
+"""Is given both sides of a target as soon as they are there, while other targets are still being rendered."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,15 @@ class Pairing:
         self._taken: set[Chain] = set()
         self._added = [each for key, each in head.by_key.items() if key not in base.by_key]
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self, on_rendered: OnRendered | None = None) -> list[Pair]:
         base, head = self._base, self._head
         gone = [each for key, each in base.by_key.items() if key not in head.by_key]
         kept = [(base.by_key[key], each) for key, each in head.by_key.items() if key in base.by_key]
         kept = [pair for pair in kept if self._is_affected(*pair)]
-        render_together([(base, each) for each, _ in kept] + [(head, each) for _, each in kept])
+        with closing(as_rendered([job for old, new in kept for job in ((base, old), (head, new))])) as renderings:
+            for was, now in zip(renderings, renderings, strict=True):
+                if on_rendered:
+                    on_rendered(was, now)
 
         obscured = self._obscured([after for _, after in kept])
         gone = [each for each in gone if not self._is_obscured(each, obscured)]

@@ -23,6 +23,7 @@ from mergeops.repo.config import RepoConfig
 from mergeops.repo.history import merge_base, uncommitted_paths
 from mergeops.repo.snapshot import Snapshot
 from mergeops.review.contexts import Contexts
+from mergeops.review.head_start import head_start
 from mergeops.review.result import Review
 from mergeops.review.reviewer import review_comparison
 from mergeops.review.scanners import ScannerTable
@@ -47,7 +48,7 @@ def compare(
 
     def compared() -> Comparison:
         before = Catalog(fork_point, config, fetcher, settings.schema_catalog, live)
-        return Comparison(before, before.at(fork_point.at(head)))
+        return Comparison(before, before.at(fork_point.at(head)), head_start)
 
     comparison = compared()
     is_behind = fetcher.learns_from(base.commit) and fork_point.snapshot.commit != base.commit

@@ -4,11 +4,12 @@ It loads the rules of only those integrations that the changed resources concern
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import ContextRule, RuleSet, StateRule, Transition, Violation
+from mergeops.core.caching import once_per_object
 from mergeops.core.recent import Recent
 from mergeops.core.resources import Resource
 from mergeops.core.severity import rank
@@ -45,22 +46,35 @@ def new_violations(transition: Transition) -> Iterator[Violation]:
     """What one resource's own change introduces."""
     before, after = transition.before, transition.after
     families = {each.family for each in (before, after) if each}
-    judges = _state_judge(before), _state_judge(after)
     for rules in (each for each in rule_sets(concerned_with([before, after])) if each.family in families):
-        old, new = ([each for rule in rules.state for each in judge(rule)] for judge in judges)
-        yield from _worse(old, new)
+        yield from _worse(_state_violations(rules, before), _state_violations(rules, after))
         yield from (violation for rule in rules.change for violation in rule(transition))
 
 
-def _state_judge(resource: Resource | None) -> Callable[[StateRule], list[Violation]]:
-    """Runs a rule on an object, unless it has run on an equal one, as when many targets render it alike."""
+def judge_state(resource: Resource) -> None:
+    """Runs the rules that look at nothing but this object, so that their verdicts are at hand later."""
+    for rules in rule_sets(concerned_with([resource])):
+        if rules.family == resource.family:
+            _state_violations(rules, resource)
+
+
+def _state_violations(rules: RuleSet, resource: Resource | None) -> list[Violation]:
     if not resource:
-        return lambda _: []
-    verdicts: dict[StateRule, list[Violation]] = {}
-    if resource.family == "kubernetes" and not resource.is_embedded:
-        content = repr((resource.identity, resource.body))
-        verdicts = _verdicts.get(content, dict, lambda _: len(content))
-    return lambda rule: verdicts[rule] if rule in verdicts else verdicts.setdefault(rule, list(rule(resource)))
+        return []
+    verdicts = _verdicts_on(resource)
+    for rule in rules.state:
+        if rule not in verdicts:
+            verdicts[rule] = list(rule(resource))
+    return [each for rule in rules.state for each in verdicts[rule]]
+
+
+@once_per_object
+def _verdicts_on(resource: Resource) -> dict[StateRule, list[Violation]]:
+    """Those of the rules that have run. Equal objects share them, as when many targets render one alike."""
+    if resource.family != "kubernetes" or resource.is_embedded:
+        return {}
+    content = repr((resource.identity, resource.body))
+    return _verdicts.get(content, dict, lambda _: len(content))
 
 
 def context_violations(changes: Sequence[ObjectChange], context: Context) -> Iterator[ContextViolation]:

@@ -4,7 +4,7 @@ Nothing is worked out until it is asked for. Catalogs that are made from one ano
 targets too where an edit leaves those alone. So a base and a head do what they have in common once.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.discoveries import Discoveries
@@ -152,7 +152,12 @@ class Catalog(Renderings):
 
 def render_together(jobs: Sequence[tuple[Catalog, Target]]) -> None:
     """Renders in parallel, leaving each result with its catalog."""
+    list(as_rendered(jobs))
+
+
+def as_rendered(jobs: Sequence[tuple[Catalog, Target]]) -> Generator[Rendered, None, None]:
+    """Gives the renderings in the order of the jobs, while the later ones are still being made."""
     with rendering_threads() as pool:
         # The others may depend on the trust that the default branch gives.
-        for batch in ([job for job in jobs if job[0].is_trusted_branch], jobs):
-            list(pool.map(lambda job: job[0].rendered(job[1]), batch))
+        list(pool.map(lambda job: job[0].rendered(job[1]), (job for job in jobs if job[0].is_trusted_branch)))
+        yield from pool.map(lambda job: job[0].rendered(job[1]), jobs)

@@ -4,6 +4,7 @@ from mergeops.contracts.references import Reference
 from mergeops.contracts.rule import Violation, failure
 from mergeops.core.resources import Resource
 from mergeops.review.references.inventory import Inventory
+from mergeops.review.references.tables import references_of
 
 CYCLE = "reference/cycle"
 
@@ -19,7 +20,7 @@ def cycle_through(start: Resource, reference: Reference, first: Resource, invent
             return failure(CYCLE, reference.path, f"{start.label} waits for {order}. None of them will be reconciled.")
         if last.identity not in seen:
             seen.add(last.identity)
-            needed = (each for each in inventory.references(last) if each.is_prerequisite)
+            needed = (each for each in references_of(last) if each.is_prerequisite)
             found = (inventory.resolve(each, inventory.referrer(last)).found for each in needed)
             chains += [[*chain, each.source] for each in found if each]
     return None

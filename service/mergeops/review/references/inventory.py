@@ -11,7 +11,7 @@ from mergeops.core.caching import cached_property
 from mergeops.core.resources import ObjectKey, Resource
 from mergeops.review.contexts import kubernetes_objects
 from mergeops.review.references.matching import is_in_reach, is_meant, satisfies
-from mergeops.review.references.tables import is_always_there, provided_by, references_of
+from mergeops.review.references.tables import is_always_there, provided_by
 
 # A common word, such as `config`, is in too many targets to render them all for one reference.
 MAX_TARGETS = 25
@@ -43,8 +43,6 @@ class Inventory:
         self.context = context
         self.beside = [each for each in (*context.objects, *context.stand_ins) if each.key not in context.deleted]
         self._resources: dict[Target, list[Resource]] = {}
-        self._provided: dict[Resource, list[Provided]] = {}
-        self._references: dict[Resource, list[Reference]] = {}
 
     @property
     def neighbouring_targets(self) -> list[Target]:
@@ -75,18 +73,8 @@ class Inventory:
         twin = kind.removeprefix("Cluster") if kind.startswith("Cluster") else f"Cluster{kind}"
         holders = neighbours.defining(twin, name)[:1] if neighbours and name else []
         twins = (each for resources in self.resources_of(holders).values() for each in resources if each.kind == twin)
-        provided = (each for source in (*self.beside, *twins) for each in self.provided(source))
+        provided = (each for source in (*self.beside, *twins) for each in provided_by(source))
         return next((each for each in provided if each.name == name and each.kind in (kind, twin)), None)
-
-    def provided(self, resource: Resource) -> list[Provided]:
-        if resource not in self._provided:
-            self._provided[resource] = provided_by(resource)
-        return self._provided[resource]
-
-    def references(self, resource: Resource) -> list[Reference]:
-        if resource not in self._references:
-            self._references[resource] = references_of(resource)
-        return self._references[resource]
 
     def resources_of(self, targets: Iterable[Target]) -> dict[Target, list[Resource]]:
         """Without what live actions replace or delete, and without the changed target, which is in `beside`."""
@@ -144,7 +132,7 @@ class Inventory:
 
     def _entries_in_reach(self, reference: Reference, referrer: Referrer) -> Iterator[list[Entry]]:
         def entries(resources: Iterable[Resource], *, is_beside: bool = False) -> list[Entry]:
-            found = (Entry(each, source) for source in resources for each in self.provided(source))
+            found = (Entry(each, source) for source in resources for each in provided_by(source))
             return [each for each in found if is_in_reach(reference, each.provided, is_beside=is_beside)]
 
         yield entries(referrer.beside, is_beside=True)

@@ -17,7 +17,7 @@ from mergeops.review.references.creators import new_creators
 from mergeops.review.references.inventory import MAX_TARGETS, Inventory, Referrer
 from mergeops.review.references.matching import is_in_reach, is_meant, satisfies
 from mergeops.review.references.messages import describe
-from mergeops.review.references.tables import live_referrers
+from mergeops.review.references.tables import live_referrers, provided_by, references_of
 from mergeops.review.references.violations import is_said_by_another, violation_of
 
 # Labels that end so change with every release, and only the target's own objects can keep up with them.
@@ -47,12 +47,12 @@ def broken_references(changes: Sequence[ObjectChange], now: Inventory, was: Inve
 
 
 def _losses(changes: Sequence[ObjectChange], now: Inventory, was: Inventory) -> Iterator[Loss]:
-    earlier = {_place(each) for change in changes if change.before for each in was.provided(change.before)}
-    later = {_place(each) for change in changes if change.after for each in now.provided(change.after)}
+    earlier = {_place(each) for change in changes if change.before for each in provided_by(change.before)}
+    later = {_place(each) for change in changes if change.after for each in provided_by(change.after)}
     gained_kinds = {kind for kind, _, _ in later - earlier}
     for change in changes:
-        remaining = now.provided(change.after) if change.after else []
-        for old in was.provided(change.before) if change.before else ():
+        remaining = provided_by(change.after) if change.after else []
+        for old in provided_by(change.before) if change.before else ():
             same = [each for each in remaining if _place(each) == _place(old)]
             if old.is_watched and all(_lost_labels(old, each) or _has_lost_more(old, each) for each in same):
                 yield Loss(change, old, next(iter(same), None), old.kind in gained_kinds)
@@ -112,13 +112,13 @@ def _relying_on(old: Provided, referrer: Referrer, earlier: Sequence[Resource], 
     resource, is_beside = referrer.resource, referrer.beside is now.beside
     relying = [
         each
-        for each in now.references(resource)
+        for each in references_of(resource)
         if is_in_reach(each, old, is_beside=is_beside) and is_meant(each, old) and satisfies(each, old)
     ]
     if not relying:
         return []
     before = (each for each in earlier if each.identity == resource.identity)
-    unchanged = {reference.identity for each in before for reference in now.references(each)}
+    unchanged = {reference.identity for each in before for reference in references_of(each)}
     return [each for each in relying if each.identity in unchanged]
 
 

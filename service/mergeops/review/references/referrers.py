@@ -12,7 +12,7 @@ from mergeops.review.references.cycles import cycle_through
 from mergeops.review.references.inventory import Inventory, Resolution
 from mergeops.review.references.live import in_cluster
 from mergeops.review.references.messages import describe, intended_name, is_slip
-from mergeops.review.references.tables import references_of
+from mergeops.review.references.tables import provided_by, references_of
 from mergeops.review.references.violations import is_said_by_another, violation_of
 
 # A cluster comes with objects of these kinds, and in these namespaces, so git never shows them all.
@@ -22,7 +22,7 @@ BY_GIT_ALONE = ", as far as git shows"
 
 
 def written_references(before: Resource | None, after: Resource, now: Inventory, was: Inventory) -> Iterator[Violation]:
-    old, new = was.references(before) if before else [], now.references(after)
+    old, new = references_of(before) if before else [], references_of(after)
     known, kept = ({each.identity for each in side} for side in (old, new))
     dropped = [each for each in old if each.identity not in kept]
     reported: set[object] = set()
@@ -188,13 +188,13 @@ class _WrittenReference:
         return is_own or bool(neighbours and neighbours.deploying_to(reference.namespace))
 
     def _has_siblings(self) -> bool:
-        provided = (each for resource in self._now.beside for each in self._now.provided(resource))
+        provided = (each for resource in self._now.beside for each in provided_by(resource))
         return not self._reference.may_be_anywhere and any(each.kind == self._reference.kind for each in provided)
 
     def _has_precedent(self) -> bool:
         """An object of the target used it before, so it is most likely made by hand."""
         wanted = self._reference.identity_of_object
-        earlier = (each for other in self._was.beside for each in self._was.references(other))
+        earlier = (each for other in self._was.beside for each in references_of(other))
         return any(each.identity_of_object == wanted for each in earlier)
 
     def _has_only_moved(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from mergeops.contracts.references import ANY, PLACEHOLDER, Claim, Provided, Reference, ReferenceTable, itself
+from mergeops.core.caching import once_per_object
 from mergeops.core.resources import Resource
 from mergeops.registry import integrations
 
@@ -14,12 +15,14 @@ UNKNOWN_GROUPS = "?"
 T = TypeVar("T")
 
 
+@once_per_object
 def references_of(resource: Resource) -> list[Reference]:
     """Without those that name nothing, and those with a value that something else fills in later."""
     rows = (row for table in _tables_for(resource) for rows in _for_kind(table.refers, resource) for row in rows)
     return [each for row in rows for each in row(resource) if _is_definite(each)]
 
 
+@once_per_object
 def provided_by(resource: Resource) -> list[Provided]:
     if resource.family != "kubernetes":
         return []

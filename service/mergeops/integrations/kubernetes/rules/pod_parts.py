@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mergeops.contracts.node import Node, body
+from mergeops.core.caching import once_per_object
 from mergeops.core.resources import Resource
 from mergeops.kube.pod_specs import containers, pod_spec_path
 
@@ -33,6 +34,7 @@ class Pod(NamedTuple):
         return self.spec.node.at("os", "name").text == "windows"
 
 
+@once_per_object
 def pod_of(resource: Resource) -> Pod | None:
     path = pod_spec_path(resource)
     if path is None:
