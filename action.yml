@@ -26,11 +26,25 @@ inputs:
   minutes:
     description: Give up, and say so, after this long. Keep it below the job's `timeout-minutes`.
     default: "20"
+  cache:
+    description: With `true`, a push to the default branch fills an Actions cache, which runs on that branch read.
+    default: "false"
 
 # Nothing is checked out, and nothing runs in the workspace, where an earlier step may have put a fork's files.
 runs:
   using: composite
   steps:
+    # A run on any other ref would first get what a job of that branch or pull request has saved under the same key.
+    - name: Restore the cache
+      if: >-
+        inputs.cache == 'true' && github.event_name != 'push'
+        && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/mergeops-cache
+        key: mergeops-${{ runner.os }}-${{ runner.arch }}-${{ github.event.pull_request.base.sha || github.sha }}
+        restore-keys: mergeops-${{ runner.os }}-${{ runner.arch }}-
+
     - id: python
       uses: actions/setup-python@v6
       with:
@@ -71,6 +85,7 @@ runs:
         INPUT_HEAD: ${{ inputs.rendered-head }}
         INPUT_COVERS: ${{ inputs.covers }}
         INPUT_MINUTES: ${{ inputs.minutes }}
+        INPUT_CACHE: ${{ inputs.cache }}
       run: |
         export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         private=$(mktemp -d "$PWD/mergeops-inputs.XXXXXX")
@@ -89,4 +104,14 @@ runs:
         for_each_line --terraform-plan "$INPUT_PLANS"
         for_each_line --covers "$INPUT_COVERS"
         [[ -z $INPUT_BASE$INPUT_HEAD ]] || options+=(--rendered "$INPUT_BASE" "$INPUT_HEAD")
+        [[ ${INPUT_CACHE,,} != true ]] || options+=(--cache "$PWD/mergeops-cache")
         PATH=$PATH:$PWD/mergeops/programs mergeops/bin/mergeops action "${options[@]}"
+
+    - name: Save the cache
+      if: >-
+        inputs.cache == 'true' && github.event_name == 'push'
+        && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/mergeops-cache
+        key: mergeops-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}

@@ -113,6 +113,7 @@ def test_the_actions_shell_step_hands_its_inputs_on_as_text_and_leaves_no_key_be
     temp = Path(environment["RUNNER_TEMP"])
     (temp / "mergeops").symlink_to(Path(sys.executable).parents[1])
     given = {
+        "cache": "true",
         "app-id": str(github.app_id),
         "app-private-key": github.private_key.strip(),
         "settings": "# $(touch ran) `touch ran` '\n[clusters.blue.reader]\n[bindings.'acme/infra']\nclusters = ['*']",
@@ -120,7 +121,7 @@ def test_the_actions_shell_step_hands_its_inputs_on_as_text_and_leaves_no_key_be
     values = {f"inputs.{name}": given.get(name, each.get("default", "")) for name, each in ACTION["inputs"].items()}
     values["steps.python.outputs.python-path"] = sys.executable
     values["github.token"] = environment.pop("GITHUB_TOKEN")
-    step = ACTION["runs"]["steps"][-1]
+    step = next(each for each in ACTION["runs"]["steps"] if each.get("name") == "Run mergeops")
     environment |= {name: values[expression.strip("${ }")] for name, expression in step["env"].items()}
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("MERGEOPS_")}
     shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]

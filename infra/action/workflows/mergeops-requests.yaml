@@ -29,3 +29,4 @@ jobs:
       - uses: OWNER/mergeops@v0.1.0 # Better: a commit's full SHA.
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }} # Optional.
+          cache: true # Reads what mergeops-cache.yaml saved.

@@ -25,6 +25,12 @@ def action(
     plans: PlansOption = None,
     rendered: RenderedOption = None,
     covers: CoversOption = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", file_okay=False, help="A push to the default branch fills it, and other events read it."
+        ),
+    ] = None,
 ) -> None:
     """Handle the event of the GitHub Actions workflow that this is a step of."""
     from mergeops.apps.render import sandbox
@@ -32,10 +38,11 @@ def action(
     from mergeops.core.settings import load_settings
     from mergeops.github.jobs import MergeGroup, Message, PullUpdate
     from mergeops.github.runner import read_event
+    from mergeops.jobs.action_cache import use_cache
     from mergeops.jobs.action_run import ActionRun, ActionServices
     from mergeops.secrets.logs import configure_logging
 
-    # The cache on disk stays off. Whatever outlasts a run, other workflows on the runner could read and write.
+    # The data directory's cache stays off, since other workflows on the runner could read and write it.
     settings = load_settings()
     if api_url := os.environ.get("GITHUB_API_URL"):
         settings = settings.model_copy(update={"github_api_url": api_url})
@@ -48,6 +55,8 @@ def action(
         services = ActionServices(settings, event.repo, Path(data_dir), _workflow_token(settings, event))
         if inputs.inputs and isinstance(event.job, PullUpdate | MergeGroup):
             services.supplied = {event.job.head: inputs}
+        if cache:
+            use_cache(cache.absolute(), event.job, services.settings)
         configure_logging(services.redactor)
         sandbox.protect([Path(data_dir), *settings.private_paths()])
         # Reading the key now turns a mistake in it into an error here, not into a job that fails.

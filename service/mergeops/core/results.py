@@ -25,6 +25,7 @@ FOLDER = "cache"
 class _State:
     folder: Path | None = None
     max_bytes: int = 0
+    is_shared: bool = False
     running_afresh: int = 0
     times_afresh: int = 0
 
@@ -46,11 +47,17 @@ _turns = WeakValueDictionary[bytes, _Turn]()
 _lock = threading.Lock()
 
 
-def keep_on_disk(data_dir: Path, megabytes: int) -> None:
+def keep_on_disk(data_dir: Path, megabytes: int, *, is_shared: bool = False) -> None:
     """For the whole process. With 0 megabytes, results stay in memory."""
     global _state
+    folder = data_dir / FOLDER if megabytes else None
     with _lock:
-        _state = replace(_state, folder=data_dir / FOLDER if megabytes else None, max_bytes=megabytes * 1_000_000)
+        _state = replace(_state, folder=folder, max_bytes=megabytes * 1_000_000, is_shared=is_shared)
+
+
+def is_shared() -> bool:
+    """Whether the folder travels between machines, and so may reach anyone who can read the repository."""
+    return _state.is_shared
 
 
 def is_on_disk() -> bool:

@@ -54,6 +54,11 @@ class RepoAccess:
         private_hosts |= {self._github_host} if is_enterprise else set()
         return _fetcher(settings, trust, private_hosts, self._login, self.repo.details.clone_url)
 
+    def public_fetcher(self) -> Fetcher:
+        """Reads only what anyone could, even in a private repository."""
+        address = self.repo.details.clone_url
+        return _fetcher(self.services.settings, Trust.in_everything(), frozenset(), no_logins, address)
+
     def _login(self, source: RemoteSource, protocol: Protocol) -> Login | None:
         is_on_github = protocol == "git" and source.host == self._github_host
         if is_on_github and source.name.lower() == self.repo.name:

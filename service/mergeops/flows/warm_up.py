@@ -5,10 +5,12 @@ import structlog
 from mergeops.apps.catalog.feeds import feeds_of
 from mergeops.core import results
 from mergeops.core.errors import MergeopsError
+from mergeops.flows.fetching import RepoAccess
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.services import Services
-from mergeops.flows.sources import RepoSources, refresh
+from mergeops.flows.sources import refresh
 from mergeops.github.repository import GitHubRepo
+from mergeops.remote.trust import Trust
 from mergeops.repo.clones import Clone
 from mergeops.repo.config import load_config
 from mergeops.repo.search.index import index_of
@@ -24,7 +26,9 @@ def after_push(services: Services, repo: GitHubRepo) -> None:
         return
     try:
         main = Snapshot(Clone(settings.data_dir, repo.name).directory, commit, services.redactor)
-        catalog = catalog_at(settings, main, load_config(main), RepoSources(services, repo).fetcher(main))
+        access = RepoAccess(services, repo, main)
+        fetcher = access.public_fetcher() if results.is_shared() else access.fetcher(Trust.in_everything())
+        catalog = catalog_at(settings, main, load_config(main), fetcher)
         feeds_of(main, catalog.config, lambda: catalog)
         index_of(main)
         log.info("warmed the cache", targets=len(catalog.targets))

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import structlog
 
+from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import TransientError, in_words
 from mergeops.core.settings import Settings
-from mergeops.flows import restore_state
+from mergeops.flows import restore_state, warm_up
 from mergeops.flows.parsing import find_request
 from mergeops.flows.review_pull import UnpostedReview, review_fork
 from mergeops.flows.services import Services
@@ -78,6 +79,9 @@ class ActionRun:
         self._outcome.skipped = patiently(self._reason_to_skip)
         if self._outcome.skipped or not job:
             return
+        if isinstance(job, Push):
+            patiently(lambda: warm_up.after_push(services, GitHubRepo(services.github, job.repo)))
+            return
         if self._event.is_read_only and isinstance(job, PullUpdate):
             self._outcome.review = patiently(lambda: review_fork(services, job))
             return
@@ -91,8 +95,10 @@ class ActionRun:
     def _reason_to_skip(self) -> str:
         services, event = self._services, self._event
         match event.job:
-            case None | Push() | Rerun():
+            case None | Rerun():
                 return f"This {event.name} event asks nothing of mergeops."
+            case Push() if not results.is_on_disk():
+                return "A push only fills the cache, and the cache is off."
             case Message(body=body) if not find_request(body, services.github.slug):
                 return "The message does not address mergeops."
             case PullClosed() if event.is_read_only:

@@ -1,5 +1,6 @@
 """Works out which files make up an installed program: its interpreter, its libraries, and what a wrapper starts."""
 
+import hashlib
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from mergeops.core import results
 from mergeops.core.shims import behind_shim
 
 HEAD_BYTES = 16_384
@@ -40,15 +42,25 @@ def installation_of(program: Path) -> Installation:
     return found
 
 
-def version_stamp(program: Path) -> list[tuple[str, int, int, int]]:
+def version_stamp(program: Path) -> list[tuple[str, object]]:
     """Changes whenever the program is replaced, or a package is installed among its libraries."""
     installation, stamp = installation_of(program), []
     for path in sorted({program, *installation.executable, *installation.readable}):
         with suppress(OSError):
             status = path.stat()
             # Some package managers give every version the same modification time. None can choose the change time.
-            stamp.append((str(path), status.st_ino, status.st_size, status.st_ctime_ns))
+            version = status.st_ino, status.st_size, status.st_ctime_ns
+            stamp.append((str(path), _content_of(path, version) if results.is_shared() else version))
     return stamp
+
+
+@cache
+def _content_of(path: Path, _version: object) -> bytes:
+    """Slower than a file's status, but the same on every machine. In a folder of libraries, the names hold versions."""
+    if path.is_dir():
+        return results.digest_of(sorted(each.name for each in path.iterdir() if each.name != "__pycache__"))
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _add(program: Path, found: Installation) -> None:

@@ -21,6 +21,7 @@ from mergeops.repo.snapshot import decode
 TIMEOUT_SECONDS = 30
 # A question comes back in an error message, which the sandbox cuts short.
 MAX_QUESTION_BYTES = 400
+PREFIX_ENTRY = "the prefix of Helmfile's templates"
 END_OF_HELPERS = "<end of helpers>"
 NEEDS_REWRITING = rf"\b({'|'.join(REPLACED_FUNCTIONS)})\b"
 
@@ -62,8 +63,9 @@ def digest_of(question: str) -> str:
 def run(jobs: Sequence[Job]) -> dict[Job, Outcome]:
     """The results of all the jobs, or else the outcome of the one that stopped the run. Empty if that is not known."""
     # A template that knew the names of those defined here could call them. So no template ever gets to see this.
-    # It is remembered because it is part of the input, by which the output is found again.
-    prefix = results.remembered("the prefix of Helmfile's templates", lambda: f"m{secrets.token_hex(8)}")
+    # It is remembered because it is part of the input, by which the output is found again. Anyone could read
+    # it from a shared cache, so there each run makes its own.
+    prefix = results.remembered(PREFIX_ENTRY, lambda: f"m{secrets.token_hex(8)}", lambda: not results.is_shared())
     named_jobs = [(job, f"{prefix}-{number}") for number, job in enumerate(jobs)]
     lines = [f'- "{_call(job, name)}"' for job, name in named_jobs]
     state = "\n".join(["values:", "- results:", *(f"  {line}" for line in lines), "releases: []"])
