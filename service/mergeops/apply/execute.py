@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from mergeops.apply.clusters import Clusters
 from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError
@@ -16,7 +16,9 @@ from mergeops.kube.api import ClusterUnreachableError
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import never_deleted, outside_binding
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.store.effects import Effects
+
+if TYPE_CHECKING:
+    from mergeops.store.effects import Effects
 
 MAX_DETAIL_CHARS = 1500
 
@@ -35,7 +37,7 @@ def inapplicable(actions: Sequence[LiveAction], clusters: Clusters) -> list[str]
     ]
 
 
-def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[CheckResult]:
+def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: "Effects") -> list[CheckResult]:
     """Only the objections: "pending" for a cluster that is out of reach, or else "refused".
 
     "refused" tells people that nothing ran, so a plan that an earlier attempt began has "failed" instead.
@@ -56,7 +58,7 @@ def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effec
     return results
 
 
-def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[CheckResult]:
+def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: "Effects") -> list[CheckResult]:
     """One result for each action. Those after one that is "failed" or "pending" are "skipped"."""
     results: list[CheckResult] = []
     for index, action in enumerate(actions):
@@ -150,7 +152,7 @@ def _denial(action: LiveAction, clusters: Clusters, run: Run) -> str | None:
     return reason and f"Policy denies it. {reason}"
 
 
-def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: Effects) -> tuple[StepStatus, str]:
+def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: "Effects") -> tuple[StepStatus, str]:
     try:
         return "ok", attempt(action, key, clusters, run, effects)
     except TransientError:
@@ -161,7 +163,7 @@ def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effect
         return "failed", str(error)
 
 
-def attempt(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: Effects) -> str:
+def attempt(action: LiveAction, key: str, clusters: Clusters, run: Run, effects: "Effects") -> str:
     redactor = run.catalog.tree.snapshot.redactor
     if isinstance(action, PluginCall):
         return effects.at_most_once(

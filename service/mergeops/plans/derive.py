@@ -15,7 +15,6 @@ from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.enforcement import enforce
-from mergeops.plans.live_team_rules import live_team_violations
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
 from mergeops.plans.way_back import on_the_way_back
@@ -98,6 +97,8 @@ def _reviewed(
     review.not_reviewed = [each for each in review.not_reviewed if each.path != intent.path]
     found = list(live_violations(live, contexts, contexts.comparison.head.tree.snapshot.redactor))
     if contexts.comparison.base.config.review.rules:
+        from mergeops.plans.live_team_rules import live_team_violations
+
         found += live_team_violations(live, contexts, intent.path, today)
     for each, resource in found:
         violations.append(each)

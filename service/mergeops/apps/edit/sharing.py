@@ -63,7 +63,8 @@ def value_files(targets: Iterable[Target]) -> set[str]:
 
 
 def changed_among(targets: Sequence[Target], base: Catalog, edited: Catalog, files: Collection[str]) -> list[Target]:
-    pairs = [(each, counterpart(base, edited, each, files)) for each in targets]
+    # The edited catalog takes over the targets with their lists of files, which is quicker than making each list anew.
+    pairs = [(each, edited.by_key.get(each.key)) for each in targets]
     gone = [old for old, new in pairs if not new]
     touched = [(old, new) for old, new in pairs if new and (new != old or edited.inputs(new).intersection(files))]
     render_together([job for old, new in touched for job in ((base, old), (edited, new))])
