@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from mergeops.apps.catalog import catalog
+from mergeops.apps.catalog import renderings
 from tests.samples import deployment, dump, manifest
 
 RBAC = "rbac.authorization.k8s.io"
@@ -100,13 +100,13 @@ def test_a_waiver_lifts_a_failure_in_a_plan_as_in_a_review(planned):
 
 
 def test_only_the_targets_that_a_rule_looks_at_are_rendered(reviewed, monkeypatch):
-    rendered, render = [], catalog.render
+    rendered, render = [], renderings.render
 
     def noting(layout, target, *rest, **options):
         rendered.append(target.app)
         return render(layout, target, *rest, **options)
 
-    monkeypatch.setattr(catalog, "render", noting)
+    monkeypatch.setattr(renderings, "render", noting)
     others = {f"apps/other-{n}/app.yaml": deployment(f"other-{n}") for n in range(5)}
     base = {**others, "apps/rbac/role.yaml": role("*"), "apps/worker/account.yaml": ACCOUNT}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mergeops.apps.catalog import catalog
+from mergeops.apps.catalog import renderings
 from mergeops.apps.neighbours import Neighbours
 from tests.review.references.objects import ingress, service, thing, using_secret, workload
 from tests.samples import URL, application, dump, flux_kustomization, kustomization, line_of, with_fields
@@ -48,7 +48,7 @@ def test_a_tag_bump_looks_nothing_up_and_renders_no_other_target(reviewed, monke
         text = dump(using_secret(), service(selector="app: web"), ingress()).replace("web:1.0", f"web:{tag}")
         return text.replace("      labels:\n", f"      labels:\n        app.kubernetes.io/version: v{tag}\n")
 
-    rendered, render = [], catalog.render
+    rendered, render = [], renderings.render
     monkeypatch.setattr(
         catalog,
         "render",
