@@ -50,7 +50,7 @@ def test_a_tag_bump_looks_nothing_up_and_renders_no_other_target(reviewed, monke
 
     rendered, render = [], renderings.render
     monkeypatch.setattr(
-        catalog,
+        renderings,
         "render",
         lambda tree, target, *rest, **options: rendered.append(target.app) or render(tree, target, *rest, **options),
     )
