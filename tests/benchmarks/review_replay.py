@@ -8,6 +8,7 @@ To judge findings, use --lines 30 --severity medium: that leaves out version bum
 """
 
 import argparse
+import gc
 import re
 import statistics
 import time
@@ -37,7 +38,7 @@ INFRASTRUCTURE = re.compile(r"[^.].*\.(ya?ml|tf|tfvars|tpl)")
 NUMBER_OR_DIGEST = re.compile(r"[0-9a-f]{7,}|\d+")
 NEEDS_MORE_THAN_THE_CLONE = re.compile("MERGEOPS_FETCH turns downloads off|Argo CD plugin|This clone lacks the content")
 HEADING = [
-    *("repository", "commits", "fully reviewed", "needs a plugin or remote source", "listed"),
+    *("repository", "commits", "fully reviewed", "needs a plugin or remote source", "deploys nothing", "listed"),
     *("share, leaving those aside", "share of all"),
     *("findings", "high", "incomplete", "all-clears", "unconfirmed", "median"),
 ]
@@ -83,8 +84,11 @@ def reviews(clone, limit, least_lines=0):
 def count_files(review):
     """A file is left aside only if a plugin or something outside the clone is its sole reason to be unreviewed."""
     unreviewed = {each.path for each in review.not_reviewed}
-    listed = {each.path for each in review.not_reviewed if not NEEDS_MORE_THAN_THE_CLONE.search(each.reason)}
-    return Counter(reviewed=len(review.reviewed), aside=len(unreviewed - listed), listed=len(listed))
+    gaps = [each for each in review.not_reviewed if each.deploys]
+    deployed = {each.path for each in gaps}
+    listed = {each.path for each in gaps if not NEEDS_MORE_THAN_THE_CLONE.search(each.reason)}
+    counts = {"undeployed": unreviewed - deployed, "aside": deployed - listed, "listed": listed}
+    return Counter(reviewed=len(review.reviewed), **{kind: len(paths) for kind, paths in counts.items()})
 
 
 def share(part, whole):
@@ -115,10 +119,10 @@ def replay(clone, options):
                 counts["unconfirmed"] += 1
                 verdict = "changes nothing" if review.touches_infrastructure else "is wholly ignored"
                 print(clone.name, name, f"{verdict}:", commit.subject, flush=True)
-    reviewed, aside, listed = counts["reviewed"], counts["aside"], counts["listed"]
-    shares = [share(reviewed, reviewed + listed), share(reviewed, reviewed + aside + listed)]
+    files = [counts[kind] for kind in ("reviewed", "aside", "undeployed", "listed")]
+    shares = [share(counts["reviewed"], counts["reviewed"] + counts["listed"]), share(counts["reviewed"], sum(files))]
     totals = [counts[kind] for kind in ("findings", "high", "incomplete", "all-clears", "unconfirmed")]
-    return [clone.name, len(seconds), reviewed, aside, listed, *shares, *totals, f"{statistics.median(seconds):.1f} s"]
+    return [clone.name, len(seconds), *files, *shares, *totals, f"{statistics.median(seconds):.1f} s"]
 
 
 if __name__ == "__main__":
@@ -129,4 +133,5 @@ if __name__ == "__main__":
     parser.add_argument("--severity", choices=["low", "medium", "high"], default="high", help="the lowest to print")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write each review there as JSON")
     arguments = parser.parse_args()
+    gc.set_threshold(50_000)  # As the command line does.
     print_table(HEADING, [replay(clone, arguments) for clone in arguments.clones])
