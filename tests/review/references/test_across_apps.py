@@ -223,3 +223,13 @@ def test_with_no_namespace_only_a_target_with_pods_must_have_a_services_pods(rev
     base = {WEB: dump(workload(namespace=None) if has_pods else thing("ServiceAccount", "web", namespace=None))}
     review = reviewed(base, {WEB: base[WEB] + "---\n" + dump(service(selector="app: worker", namespace=None))})
     assert [each.severity for each in review.findings] == expected
+
+
+def test_another_copy_of_a_workload_does_not_stand_in_for_it(reviewed):
+    def app(port):
+        return dump(
+            service("{port: 80, targetPort: 8080}", "app: web"), workload(f"ports: [{{containerPort: {port}}}]")
+        )
+
+    review = reviewed({WEB: app(8080), SHARED: app(8080)}, {WEB: app(9090)})
+    assert any("uses the port 8080" in text for each in review.findings for text in (each.message, *each.also))

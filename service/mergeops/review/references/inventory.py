@@ -59,6 +59,8 @@ class Inventory:
         short, others = None, []
         for entries in self._entries_in_reach(reference, referrer):
             meant = [each for each in entries if is_meant(reference, each.provided)]
+            # Another target's copy of a workload is a variant of it, and runs in its place or not at all.
+            meant = [each for each in meant if not short or each.provided.name != short.provided.name]
             if found := next((each for each in meant if satisfies(reference, each.provided)), None):
                 return Resolution(True, found)
             short = short or next(iter(meant), None)

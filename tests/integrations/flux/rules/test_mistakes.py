@@ -80,3 +80,23 @@ def test_a_kustomization_that_deploys_itself_loses_its_folder(reviewed):
     base = {"clusters/prod/own.yaml": f"{dump(source)}---\n{own}", "clusters/prod/app.yaml": deployment()}
     review = reviewed(base, {"clusters/prod/own.yaml": base["clusters/prod/own.yaml"].replace("/prod", "/prd")})
     assert [severity for severity, _ in said(review, "reference/path")] == ["high"]
+
+
+@pytest.mark.parametrize("path", ["./shpo", "./kubernetes/shop"])
+def test_a_path_in_a_generated_artifact_that_starts_below_the_root(reviewed, path):
+    def placed(kind, api_version, **spec):
+        metadata = {"name": "shop", "namespace": "flux-system"}
+        return dump({"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec})
+
+    packed = placed("OCIRepository", "source.toolkit.fluxcd.io/v1", url="oci://registry.example/acme/infra")
+    generator = placed(
+        "ArtifactGenerator",
+        "source.extensions.fluxcd.io/v1beta1",
+        sources=[{"alias": "all", "kind": "OCIRepository", "name": "shop"}],
+        artifacts=[{"name": "shop", "copy": [{"from": "@all/shop/", "to": "@artifact/shop/"}]}],
+    )
+    declared = flux_kustomization("shop", "./shop", sourceRef={"kind": "ExternalArtifact", "name": "shop"})
+    where = "kubernetes/clusters/prod/shop.yaml"
+    base = {where: "---\n".join([packed, generator, declared]), "kubernetes/shop/app.yaml": deployment()}
+    review = reviewed(base, {where: base[where].replace("./shop", path)})
+    assert [each.rule for each in review.findings] == ["reference/path"]

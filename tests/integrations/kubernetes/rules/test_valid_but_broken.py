@@ -48,8 +48,8 @@ def policed(label="app", app="api", port="8080"):
     return together(WEB, manifest("CiliumNetworkPolicy", "api", "cilium.io/v2", spec=spec))
 
 
-def probed(**get):
-    return deployment(ports=PORTS, readinessProbe={"httpGet": {"path": "/", **get}})
+def probed(args=(), **get):
+    return deployment(ports=PORTS, args=list(args), readinessProbe={"httpGet": {"path": "/", **get}})
 
 
 def weighted(*weights):
@@ -115,6 +115,7 @@ MISTAKES = {
     "policy port": (policed(), policed(port="80"), "other ports"),
     "probe port": (probed(port="http"), probed(port="https"), "sends HTTP to"),
     "probe scheme": (probed(port="http"), probed(port="http", scheme="HTTPS"), "sends HTTPS to"),
+    "TLS stays on": (probed(["-tls"], port=8080, scheme="HTTPS"), probed(["-tls"], port=8080), "sends HTTP to"),
     "weights": (weighted(1, 0), weighted(0, 0), "weight 0"),
     "size": (VOLUME, claimed("20Gi"), "`storage`"),
     "mode": (VOLUME, claimed(mode="ReadWriteOnce"), "`accessModes`"),
@@ -142,6 +143,7 @@ HARMLESS = {
     "a level that is met": (admitted("privileged"), admitted("baseline")),
     "a label of Cilium's": (policed(), policed("k8s:app")),
     "port and scheme": (probed(port="http"), probed(port="https", scheme="HTTPS")),
+    "TLS goes off": (probed(["-tls"], port=8080, scheme="HTTPS"), probed(port=8080)),
     "all weight on one": (weighted(1, 0), weighted(0, 1)),
     "a smaller claim": (VOLUME, claimed("5Gi")),
     "both protocols": (service(), service(protocols=["TCP", "UDP"])),

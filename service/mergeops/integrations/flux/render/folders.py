@@ -61,7 +61,7 @@ def _only(entry: Any, keys: tuple[str, ...]) -> dict[str, Any]:
 def _in_source(path: str, artifact: Artifact) -> str | None:
     """A generated artifact may hold a folder of its source under another name."""
     for origin, destination in artifact.copies:
-        if origin == destination:
+        if origin == destination and is_within(destination, path):
             return path
         if is_within(path, destination):
             return from_root(f"{origin}/{path.removeprefix(destination)}")

@@ -12,6 +12,7 @@ from mergeops.contracts.node import Node
 from mergeops.contracts.paths import NamedPath, missing_path
 from mergeops.contracts.rule import PlacedViolation
 from mergeops.integrations.flux.render.kustomizations import NO_SUCH_PATH
+from mergeops.integrations.flux.render.source import FluxSource
 
 
 def missing_folder(comparison: Comparison, target: TargetChange, tracer: Tracer) -> Iterator[PlacedViolation]:
@@ -31,12 +32,20 @@ def missing_folder(comparison: Comparison, target: TargetChange, tracer: Tracer)
     unseen = _without_folder(after)
     is_here = bool(unseen and unseen.cause == "limit")
     is_same_source = old_spec.at("sourceRef").value == spec.at("sourceRef").value and (unseen or not is_same_path)
-    was_here = had_folder and is_same_source and from_root(old_spec.at("path").text) in comparison.base.tree.folders
+    old_path = from_root(old_spec.at("path").text)
+    root = _root_of_artifact(before, old_path)
+    was_here = had_folder and is_same_source and root + old_path in comparison.base.tree.folders
     if not spec.at("path").is_placeholder and (was_here or (is_here and not is_same_path)):
-        named = NamedPath(from_root(spec.at("path").text), spec.at("path").text, is_folder=True)
+        named = NamedPath(root + from_root(spec.at("path").text), spec.at("path").text, is_folder=True)
         if not named.is_in(tree := comparison.head.tree):
             effect = "Flux will not reconcile it."
             yield missing_path(declaration, named, effect, tree, tracer, is_certain=is_here and not is_same_path)
+
+
+def _root_of_artifact(target: Target | None, path: str) -> str:
+    """An artifact that a pipeline packs may start below the repository's root. This ends in `/` if it does."""
+    folders = (each.folder for each in (target.sources if target else ()) if isinstance(each, FluxSource))
+    return next((each.removesuffix(path) for each in folders if path and each.endswith(f"/{path}")), "")
 
 
 def _declared_alike(declaration: Declaration, base: Catalog) -> Target | None:

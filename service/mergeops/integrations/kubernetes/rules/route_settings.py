@@ -104,20 +104,26 @@ def _speaks_tls(ports: Sequence[Node]) -> bool | None:
 
 
 def wrong_probe_schemes(step: Transition) -> Iterator[Violation]:
-    """The same for a probe."""
-    earlier = dict(_probes(step.before))
-    for name, probe in _probes(step.after):
-        if name in earlier and _agrees(earlier[name]) and _agrees(probe) is False:
-            field = probe.at("port" if probe.at("port").text != earlier[name].at("port").text else "scheme")
+    """The same for a probe. Its scheme also cannot change alone, while the container serves as it did."""
+    earlier = {name: (probe, serving) for name, probe, serving in _probes(step.before)}
+    for name, probe, serving in (each for each in _probes(step.after) if each[0] in earlier):
+        old, served = earlier[name]
+        drops_tls = (
+            old.at("scheme").text == "HTTPS" != probe.at("scheme").text and probe.at("port").text == old.at("port").text
+        )
+        if (_agrees(old) and _agrees(probe) is False) or (drops_tls and serving == served and "tls" in serving.lower()):
+            field = probe.at("port" if probe.at("port").text != old.at("port").text else "scheme")
             scheme = probe.at("scheme").text or "HTTP"
             message = f"The {name} now sends {scheme} to the port `{probe.at('port').text}`, and is likely to fail."
             yield Violation(PROTOCOL, "medium", field.path, message, name, in_plan="warning")
 
 
-def _probes(workload: Resource | None) -> Iterator[tuple[str, Node]]:
+def _probes(workload: Resource | None) -> Iterator[tuple[str, Node, str]]:
+    """Each with its name, and with the settings that decide how its container serves."""
     pod = pod_of(workload) if workload else None
     for container, probe in product(pod.containers if pod else (), PROBES):
-        yield f"`{probe}` of container `{container.name}`", container.node.at(probe, "httpGet")
+        serving = [container.node.at(key).value for key in ("image", "command", "args", "env", "volumeMounts")]
+        yield f"`{probe}` of container `{container.name}`", container.node.at(probe, "httpGet"), str(serving)
 
 
 def _agrees(probe: Node) -> bool | None:
