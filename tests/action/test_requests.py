@@ -44,7 +44,7 @@ def test_a_follow_up_builds_on_the_question_before_it(runner, issue):
 
 
 def test_the_threads_budget_holds_across_runs_and_a_stranger_cannot_spend_it(runner, repo, issue, model, monkeypatch):
-    model.script(*(say("The first answer.", output_tokens=15_000) for _ in range(3)))
+    model.script(*(say("I cannot tell.", output_tokens=15_000) for _ in range(3)))
     replies = [runner.ask(issue, QUESTION) for _ in range(2)]
     # Each cost a little over $0.15.
     monkeypatch.setenv("MERGEOPS_THREAD_USD", "0.3")

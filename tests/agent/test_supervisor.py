@@ -102,7 +102,7 @@ def test_handoffs_are_bounded(bot, issue, model):
     def pass_it_on(request):
         offered = [each for each in request["tools"] if each["name"] == "handoff"]
         if not offered:
-            return say("Nobody is left.")
+            return say("I cannot tell.")
         choices = offered[0]["input_schema"]["properties"]["to"]
         return call("handoff", to=choices.get("const") or choices["enum"][0], request="Yours.")
 

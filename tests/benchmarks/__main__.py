@@ -76,6 +76,7 @@ WITH_MISTAKES = (
     "ipni/storetheindex",
     "OCP-on-NERC/nerc-ocp-config",
 )
+WITH_CLAIMS = (*WITH_MISTAKES, "cds-snc/notification-manifests", "cds-snc/notification-terraform")
 RENDERERS = ("helm", "kustomize")
 # checkov would otherwise ask its registry for a newer version, on the clock.
 ENVIRONMENT = {"CKV_SKIP_PACKAGE_UPDATE_CHECK": "true", "MERGEOPS_FETCH": "false"}
@@ -115,6 +116,7 @@ def bumped_charts(needs):
 
 BENCHMARKS = {
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
+    "checked_claims": module(lambda needs: [needs.clones(*WITH_CLAIMS)]),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
     "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),
     "review_replay": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),

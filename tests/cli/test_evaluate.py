@@ -50,7 +50,7 @@ def test_with_no_model_a_fact_counts_only_on_the_expected_lines(evaluate):
 def test_answers_are_graded_and_totalled(evaluate, model):
     model.script(
         RIGHT,
-        say(f"140 days, or 90 [{STAGING}:14]."),
+        say(f"Ask for it, and try 90 [{STAGING}:14]."),
         say("I don't have enough signal."),
         say("I don't have enough signal."),
         say(f"Many [{STAGING}:4]."),

@@ -6,9 +6,11 @@ from typing import Any
 import anyio
 
 from mergeops.agent.budget import Limits
-from mergeops.agent.citations import CheckedText, check_citations
+from mergeops.agent.checking import check_answer
+from mergeops.agent.citations import CheckedText
 from mergeops.agent.model import Model, ModelError
 from mergeops.agent.prompt import data_block, inert
+from mergeops.agent.shown import Shown
 from mergeops.agent.transcript import Transcript, proposed_in
 from mergeops.contracts.output import Output, ToolResult
 from mergeops.contracts.tool import describe_call
@@ -20,7 +22,10 @@ from mergeops.tools.toolbox import ToolSet
 
 MAX_CALLS_PER_TURN = 10
 LAST_TURN = "This is your last turn. Answer now from what you have, and say what is still unknown."
-CORRECTION = "These citations failed the check: {}. Read those again or drop the claims, then give the whole answer."
+CORRECTION = (
+    "These failed the check, and would be left out:\n{}\n"
+    "Correct each, cite the lines that say it, or drop it. Then give the whole answer again."
+)
 UNFINISHED = {
     "refusal": "the model declined to answer",
     "max_tokens": "the model's reply was cut off at its length limit",
@@ -84,10 +89,11 @@ class Loop:
             self._transcript.add(turn)
             return HandedOff() if turn.handoff else None
         checked = self._check(last.text)
-        if not checked.rejected or turns_left <= 0 or len(self._drafts()) > 1:
+        faults = [*checked.rejected, *checked.unsupported]
+        if not faults or turns_left <= 0 or len(self._drafts()) > 1:
             return checked
-        correction = self._redactor.text(CORRECTION.format("; ".join(checked.rejected)))
-        self._transcript.add(Turn(role="user", content=[{"type": "text", "text": correction}]))
+        correction = self._redactor.text(CORRECTION.format("\n".join(f"- {each}" for each in faults)))
+        self._transcript.add(Turn(role="user", content=[{"type": "text", "text": inert(correction)}]))
         return None
 
     async def _run_tools(self, tools: ToolSet, calls: list[dict[str, Any]]) -> list[ToolResult]:
@@ -130,8 +136,7 @@ class Loop:
         return [turn for turn in self._transcript.replies if not _calls(turn) and turn.stop_reason not in UNFINISHED]
 
     def _check(self, text: str) -> CheckedText:
-        transcript = self._transcript
-        return check_citations(self._redactor.text(text), self._workspace, transcript.thread_reads, transcript.evidence)
+        return check_answer(self._redactor.text(text), self._workspace, Shown.in_transcript(self._transcript))
 
 
 def _calls(turn: Turn) -> list[dict[str, Any]]:

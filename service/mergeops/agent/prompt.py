@@ -29,6 +29,8 @@ BESIDE_BRIEFING = (
     "Code has investigated this, and its briefing is posted with your answer. Do not repeat it. Say what it means, "
     "and add only what you can cite. You cannot raise its confidence, and must offer no fix if it is unconfirmed."
 )
+# The blocks of the first message that code worked out, and that an answer may rest on as on a tool's result.
+COMPUTED_BLOCKS = ("sources", "the investigation")
 OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:data|request)\b)", re.IGNORECASE)
 
 

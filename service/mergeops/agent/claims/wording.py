@@ -1,0 +1,44 @@
+"""Tells from its wording whether a sentence asserts something, denies it, or only gives advice."""
+
+import re
+
+NEGATION = re.compile(
+    r"\b(?:not|no|never|neither|nor|none|nothing|without|cannot|rather than|instead of)\b|n['\u2019]t\b", re.I
+)
+_VERBS = (
+    "add|adjust|ask|avoid|be|bear|beware|bump|change|check|compare|confirm|consider|consult|contact|coordinate"
+    "|double-check|edit|ensure|feel free|give|increase|keep|leave|look|lower|make|merge|mind|monitor|open|plan|raise"
+    "|reach out|read|reduce|remember|remove|restart|review|rotate|run|say|scale|see|set|take|talk|tell|test|treat|try"
+    "|update|use|verify|wait|watch|do not|don't|let me"
+)
+# An imperative, words addressed to the reader, or a condition with something to do about it.
+ADVICE = re.compile(
+    rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b(?! (?:is|are|(?<!look )(?:in|at|by|to))\b)"
+    r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|\?\W*$"
+    r"|\b(?:you|your|please|should|would|recommend\w*|suggest|worth)\b"
+    r"|\b(?:best|wise|idea|sense|happy|safer?|needs?) to\b",
+    re.IGNORECASE,
+)
+# What the model says about its own knowledge, or about how git relates to what runs.
+CAVEAT = re.compile(
+    r"\b(?:I|may|might|could|unknown|unclear|unconfirmed|can differ|not necessarily|no playbook|hope)\b"
+    r"|\b(?:git|repo|repository|files?)\b.*\b(?:live|running|actual|says?|shows?|declares?|desired|intended)"
+    r"|\b(?:what|from|in|only|on|reflects) (?:the |this )?(?:git|repo|repository)\b|:\W*$|^\W*\w+\W*$"
+    r"|^\W*(?:note that )?(?:this|that|these|those) (?:is|are|reflects?|comes?|covers?)\b"
+    r".*\b(?:not|rather than|only)\b",
+    re.IGNORECASE,
+)
+# Words with which a sentence sums up others, and which assert nothing of their own.
+CONNECTING_WORDS = """
+    yes both same different differ differs match matches identical higher lower more fewer less ahead behind newer older
+    run runs currently default override overrides environment environments everywhere short overall means setting
+"""
+# What stands just before a value that is suggested, approximate, or given as the answer.
+SUGGESTS = re.compile(r"\b(?:to|as|say|example|e\.g\.|try|than|need|want|add|wait)\W*$", re.IGNORECASE)
+APPROXIMATES = re.compile(r"(?:\b(?:about|around|roughly|approximately|nearly|almost|just (?:over|under))|~)\W*$", re.I)
+INTRODUCES_VALUE = re.compile(r"(?:\b(?:is|are|be|to|as|at|uses?|using|named|called)(?: the| an?)?|[:=])[ `*\"“]*$")
+SPEAKS_OF_DEFAULT = re.compile(r"\b(?:defaults?|base|overrid\w+|chart|otherwise|instead|from|shared)\b", re.IGNORECASE)
+
+
+def ends_in_negation(text: str) -> bool:
+    return bool(NEGATION.search(" ".join(text.split()[-3:])))
