@@ -30,7 +30,7 @@ RUN tar -xzf /programs/helm.tar.gz -C /opt/mergeops/bin --no-same-owner --strip-
     && tar -xzf /programs/kustomize.tar.gz -C /opt/mergeops/bin --no-same-owner kustomize \
     && tar -xzf /programs/helmfile.tar.gz -C /opt/mergeops/bin --no-same-owner helmfile
 COPY . /source
-RUN /opt/mergeops/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[postgres]'
+RUN /opt/mergeops/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[postgres,bedrock,vertex]'
 
 FROM base
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/mergeops --shell /usr/sbin/nologin mergeops \

@@ -1,8 +1,11 @@
 import re
 import threading
+from functools import partial
 
 import pytest
 
+from mergeops.agent import loop
+from mergeops.repo.commands import git as run_git
 from mergeops.tools import files, toolbox
 from tests.fakes.anthropic import Hold, call, calls, error, refuse, say, truncated
 
@@ -15,7 +18,10 @@ def test_the_first_message_holds_the_hits_and_the_prefix_is_cached(bot, issue, m
     model.script(call("list"), ANSWER)
     reply = bot.ask(issue, RETENTION)
     assert "4| log_retention_days = 14" in model.first_message()
-    assert model.requests[0]["system"][-1]["cache_control"] == model.requests[0]["cache_control"]
+    assert (
+        model.requests[0]["system"][-1]["cache_control"]
+        == model.requests[1]["messages"][-1]["content"][-1]["cache_control"]
+    )
     assert "model: claude-sonnet-5-5 · playbook: none matched" in reply
     assert [entry["tool"] for entry in bot.audited("tool_call")] == ["search", "list"]
 
@@ -63,6 +69,14 @@ def test_whatever_hangs_it_stops_at_the_deadline(bot, repo, issue, model, hangin
     assert STAGING in reply
 
 
+def test_near_the_deadline_tools_are_cut_short_and_the_model_must_answer(bot, issue, model, hanging_list, monkeypatch):
+    monkeypatch.setattr(loop, "SHARE_OF_TIME_FOR_LOOKING", 0.01)
+    model.script(call("list"), ANSWER)
+    assert bot.ask(issue, RETENTION).startswith("14 days")
+    result, notice = model.requests[1]["messages"][-1]["content"]
+    assert result["content"].startswith("Not finished") and "last turn" in notice["text"]
+
+
 def test_a_slow_tool_is_an_error_that_the_model_can_work_around(bot, issue, model, hanging_list, monkeypatch):
     monkeypatch.setattr(toolbox, "TIMEOUT_SECONDS", 0.1)
     model.script(call("list"), ANSWER)
@@ -107,3 +121,14 @@ def test_recent_changes_are_cited_by_commit(bot, repo, issue, model):
     model.script(call("recent_changes"), say(f"Retention was shortened [commit {repo.git.head[:7]}]."))
     reply = bot.ask(issue, "what changed recently?")
     assert f"/commit/{repo.git.head}) Shorten logs, fixes `#12`" in reply
+
+
+def test_a_merge_commit_has_its_diff_and_can_be_reverted(cli, checkout, model):
+    git = partial(run_git, checkout.path, "-c", "user.name=t", "-c", "user.email=t@example.invalid")
+    before, branch = checkout.commit({"a.yaml": "size: 1\n"}), checkout.commit({"a.yaml": "size: 2\n"})
+    merge = git("commit-tree", f"{branch}^{{tree}}", "-p", before, "-p", branch, "-m", "Grow")
+    git("update-ref", "HEAD", merge)
+    model.script(call("diff", commit=merge), say(f"It grew from 1 to 2 [commit {merge[:7]}]."))
+    assert cli("ask", "--repo", checkout.path, "Why did it grow?").out.startswith("It grew from 1 to 2")
+    assert "-1| size: 1\n+1| size: 2" in model.tool_results()[0]
+    assert cli("plan", "--repo", checkout.path, "--json", f"revert {merge}").json["edited_files"] == ["a.yaml"]

@@ -125,7 +125,9 @@ class TestWithAModel:
     def test_its_findings_need_a_changed_line_are_marked_and_fail_no_check(self, bot, repo, model):
         repo.push({"playbooks/security-review.md": "---\ndescription: Ours\n---\nFraud checks stay on.\n"})
         pull = repo.open_pull("maintainer", "Faster", example(VALUES, "LOG_LEVEL: debug", "FRAUD_CHECKS: 'off'"))
-        model.script(calls(self.report(7), self.report(1), self.report(7, path="README.md"), call("approve")))
+        model.script(
+            calls(self.report(7), self.report(1), self.report(7, path="README.md"), call("approve")), say("Done.")
+        )
         bot.deliver(pull.opened)
         assert "Fraud checks stay on." in model.requests[0]["system"][0]["text"]
         assert "+7|   FRAUD_CHECKS: 'off'" in model.first_message()
@@ -134,10 +136,18 @@ class TestWithAModel:
         assert "3 of the model's findings named no changed line" in pull.replies[0]
         assert conclusions(repo) == [(pull.head, "success")]
 
+    def test_it_goes_on_after_a_report_and_learns_of_a_wrong_line(self, bot, repo, model):
+        pull = repo.open_pull("maintainer", "Faster", example(VALUES, "LOG_LEVEL: debug", "FRAUD_CHECKS: 'off'"))
+        model.script(self.report(1), self.report(7), say("That is all."))
+        bot.deliver(pull.opened)
+        assert model.tool_results(1)[0].startswith("Dropped") and model.tool_results(2) == ["Noted."]
+        assert [each["line"] for each in pull.review_comments] == [7]
+
     @pytest.mark.parametrize("fails", [False, True])
     def test_it_never_clears_a_rules_finding(self, bot, repo, model, fails):
         pull = repo.open_pull("maintainer", "Debug", PRIVILEGED)
         model.script(error(400, "invalid_request_error") if fails else self.report(NEXT_LINE + 1, severity="low"))
+        model.always(say("Done."))
         bot.deliver(pull.opened)
         assert pull.replies[0].startswith("**1 finding (1 critical)")
         assert ("The playbook was not applied" in pull.replies[0]) == fails

@@ -9,7 +9,11 @@ from mergeops.repo.config import Budgets
 
 TROUBLE = re.compile(
     r"\b(fail(s|ed|ing)|crash\w*|broken?|is down|went down|outage|incident|stuck|hang(s|ing)|flak\w+|slow(er)?"
-    r"|spik\w+|jump(ed)?|doubled|regress\w+|oom\w*|\w+backoff|evicted|unhealthy|degraded|errors|5xx|50[0234]s?"
+    r"|spik\w+|jump(ed)?|doubled|regress\w+|oom\w*|\w+backoff|evicted|unhealthy|degraded|errors|5xx|50[0234]s"
+    # 500 is as often an amount.
+    r"|50[0234](?= (error|response|status|bad|gateway|service|internal))"
+    r"|(http|status|code|error|returns?|returning|gets?|getting|gives?|giving|throws?|throwing|seeing|an?) 50[0234]"
+    r"(?!\W?([kmgt]i?b?|ms|seconds?|millicores?|replicas?|pods?|nodes?|requests?|connections?)\b)"
     r"|tim(ing|ed) out|keeps? \w+ing|stopped \w+ing|(not|\w+n't) (work|start|resolv|sync|deploy|reach|connect)\w*)\b",
     re.IGNORECASE,
 )
@@ -22,6 +26,7 @@ LOOK_UP = re.compile(r"\W*(where|who|which|how (many|much|long|often)|what('s| i
 PASTED_OUTPUT_LINES = 8
 MAX_OUTPUT_TOKENS = 16_000
 MIN_OUTPUT_TOKENS = 1000
+PRICE_LISTS = {"anthropic": "anthropic", "bedrock": "aws", "vertex": "google"}
 # Dearer than any known model, so that a cap also holds for one that has no listed price.
 ASSUMED_PRICE = ModelPrice(input=10, output=50, cache_read=1, cache_write=12.5)
 
@@ -65,7 +70,7 @@ class Tokens:
 
 class Meter:
     def __init__(self, model: str, settings: Settings) -> None:
-        self._model = model
+        self._model, self._seller = model, PRICE_LISTS[settings.model_provider]
         self._price = settings.model_prices.get(model)
         self.is_guessing = False
 
@@ -95,4 +100,4 @@ class Meter:
             cache_read_tokens=tokens.cache_read,
             cache_write_tokens=tokens.cache_write,
         )
-        return float(calc_price(usage, self._model, provider_id="anthropic").total_price)
+        return float(calc_price(usage, self._model, provider_id=self._seller).total_price)

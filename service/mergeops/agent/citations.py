@@ -83,9 +83,9 @@ def search_results(findings: Findings, workspace: Workspace) -> Answer:
     )
 
 
-def checked_answer(checked: CheckedText, workspace: Workspace) -> Answer:
-    """With no evidence, nothing that the model said is shown."""
-    supported = bool(checked.citations or checked.commits or checked.evidence)
+def checked_answer(checked: CheckedText, workspace: Workspace, *, saw_preview: bool = False) -> Answer:
+    """With no evidence, nothing that the model said is shown. A plan's preview is evidence for its words about that."""
+    supported = bool(checked.citations or checked.commits or checked.evidence or (saw_preview and checked.text))
     read = "the repository and the live systems" if workspace.live.clusters else "the repository"
     return Answer(
         status="answered" if supported and not checked.text.startswith(NO_SIGNAL) else "no_signal",

@@ -22,6 +22,8 @@ from mergeops.tools.toolbox import ToolSet
 
 MAX_CALLS_PER_TURN = 10
 LAST_TURN = "This is your last turn. Answer now from what you have, and say what is still unknown."
+# The rest of the time is kept for the model's answer.
+SHARE_OF_TIME_FOR_LOOKING = 0.75
 CORRECTION = (
     "These failed the check, and would be left out:\n{}\n"
     "Correct each, cite the lines that say it, or drop it. Then give the whole answer again."
@@ -37,6 +39,8 @@ UNFINISHED = {
 class Stopped:
     reason: str
     reached_spend_cap: bool = False
+    is_busy: bool = False
+    """The model's service is overloaded, so a later attempt may get further."""
 
 
 class HandedOff:
@@ -53,7 +57,7 @@ async def ask_within_cap(model: Model, transcript: Transcript, limits: Limits) -
     try:
         transcript.add(await model.reply(transcript.conversation, max_tokens))
     except ModelError as error:
-        return Stopped(str(error))
+        return Stopped(str(error), is_busy=error.is_busy)
     return None
 
 
@@ -63,6 +67,7 @@ class Loop:
     def __init__(self, workspace: Workspace, transcript: Transcript, limits: Limits) -> None:
         self._workspace, self._transcript, self._limits = workspace, transcript, limits
         self._redactor = workspace.main.redactor
+        self._wrap_up_at = anyio.current_time() + limits.deadline_seconds * SHARE_OF_TIME_FOR_LOOKING
 
     async def run(self, model: Model, tools: ToolSet) -> CheckedText | Stopped | HandedOff:
         while True:
@@ -84,7 +89,7 @@ class Loop:
             if turns_left <= 0:
                 return Stopped(f"this question reached its limit of {self._limits.max_turns} model turns")
             turn = self._turn_from(calls, await self._run_tools(tools, calls))
-            if turns_left == 1:
+            if turns_left == 1 or self._is_late:
                 turn.content.append({"type": "text", "text": LAST_TURN})
             self._transcript.add(turn)
             return HandedOff() if turn.handoff else None
@@ -97,7 +102,9 @@ class Loop:
         return None
 
     async def _run_tools(self, tools: ToolSet, calls: list[dict[str, Any]]) -> list[ToolResult]:
-        results = [ToolResult(text=f"Not run: at most {MAX_CALLS_PER_TURN} calls a turn.", is_error=True)] * len(calls)
+        unfinished = ToolResult(text="Not finished: time is running out.", is_error=True)
+        too_many = ToolResult(text=f"Not run: at most {MAX_CALLS_PER_TURN} calls a turn.", is_error=True)
+        results = [unfinished if index < MAX_CALLS_PER_TURN else too_many for index in range(len(calls))]
         handoffs = self._transcript.handoffs
         by = {"operator": handoffs[-1].to} if handoffs else {}
 
@@ -106,6 +113,8 @@ class Loop:
             results[index] = await tools.call(name, arguments)
 
         async with anyio.create_task_group() as group:
+            if not self._is_late:
+                group.cancel_scope.deadline = self._wrap_up_at
             for index, call in enumerate(calls[:MAX_CALLS_PER_TURN]):
                 group.start_soon(run, index, call["name"], call["input"])
         return results
@@ -126,11 +135,16 @@ class Loop:
             refused=[reason for each in results for reason in each.refused],
             doubted={subject: doubt for each in results for subject, doubt in each.doubted.items()},
             proposed=next((each.proposed for each in reversed(results) if each.proposed), []),
+            withdraws=any(each.withdraws for each in results),
             playbook=next((each.playbook for each in results if each.playbook), None),
         )
         if not (handoff := next((each.handoff for each in results if each.handoff), None)):
             return turn
         return handoff_turn(handoff, self._check(handoff.findings), turn, self._transcript, self._redactor)
+
+    @property
+    def _is_late(self) -> bool:
+        return anyio.current_time() >= self._wrap_up_at
 
     def _drafts(self) -> list[Turn]:
         return [turn for turn in self._transcript.replies if not _calls(turn) and turn.stop_reason not in UNFINISHED]

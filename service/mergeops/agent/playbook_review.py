@@ -1,8 +1,10 @@
 """Has the model apply the security playbook to a rendered change. Code checks the line of each finding."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import anyio
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -45,6 +47,10 @@ class Report(BaseModel):
     resource: str = Field(max_length=200)
     message: str = Field(max_length=1000, description="One or two sentences: what is wrong, and what it allows.")
 
+    @property
+    def place(self) -> ChangedLine:
+        return self.path, "base" if self.is_removed_line else "head", self.line
+
 
 @dataclass
 class Judgement:
@@ -74,44 +80,71 @@ async def judge_by_playbook(
         blocks = {"rendered change": changes.text, "changed lines": lines.text, "already reported": known or "Nothing."}
         text = "\n\n".join(data_block(about, each) for about, each in blocks.items())
         transcript.add(Turn(role="user", content=[{"type": "text", "text": text}]))
-    if stopped := await _ask(settings, transcript, limits, playbook):
-        judgement.notes.append(f"The playbook was not applied, because {stopped.reason}.")
-    else:
-        _collect(transcript.replies[0], places, review, redactor, judgement)
+    if stopped := await _ask(settings, transcript, limits, playbook, places):
+        extent = "only partly" if any(map(_reports_in, transcript.replies)) else "not"
+        judgement.notes.append(f"The playbook was {extent} applied, because {stopped.reason}.")
+    _collect(transcript, places, review, redactor, judgement)
     return judgement
 
 
-async def _ask(settings: Settings, transcript: Transcript, limits: Limits, playbook: Playbook) -> Stopped | None:
-    if not transcript.replies:
-        rules = (Path(__file__).parent / "review_prompt.md").read_text(encoding="utf-8")
-        system = [{"type": "text", "text": f"{rules}\n{playbook.body}", "cache_control": {"type": "ephemeral"}}]
-        tool = {"name": "report", "description": Report.__doc__, "input_schema": Report.model_json_schema()}
-        async with Model(settings, ModelChoice(settings.routine_model, "medium"), system, [tool]) as model:
-            with anyio.move_on_after(limits.deadline_seconds):
-                if stopped := await ask_within_cap(model, transcript, limits):
+async def _ask(
+    settings: Settings, transcript: Transcript, limits: Limits, playbook: Playbook, places: set[ChangedLine]
+) -> Stopped | None:
+    """Answers each report, until the model has no more."""
+    rules = (Path(__file__).parent / "review_prompt.md").read_text(encoding="utf-8")
+    system = [{"type": "text", "text": f"{rules}\n{playbook.body}", "cache_control": {"type": "ephemeral"}}]
+    tool = {"name": "report", "description": Report.__doc__, "input_schema": Report.model_json_schema()}
+    async with Model(settings, ModelChoice(settings.routine_model, "medium"), system, [tool]) as model:
+        with anyio.move_on_after(limits.deadline_seconds):
+            while not _is_finished(transcript):
+                last = transcript.turns[-1]
+                if last.stop_reason in UNFINISHED:
+                    return Stopped(UNFINISHED[last.stop_reason])
+                if len(transcript.replies) >= limits.max_turns:
+                    return Stopped(f"it reached its limit of {limits.max_turns} model turns")
+                if not model.can_continue(transcript.turns):
+                    transcript.start_over(transcript.turns[0])
+                elif last.role == "assistant":
+                    transcript.add(Turn(role="user", content=[_receipt(each, places) for each in _reports_in(last)]))
+                elif stopped := await ask_within_cap(model, transcript, limits):
                     return stopped
-    if not transcript.replies:
-        return Stopped(f"the model took longer than {limits.deadline_seconds:g} s")
-    reason = UNFINISHED.get(transcript.replies[0].stop_reason or "")
-    return Stopped(reason) if reason else None
+            return None
+    return Stopped(f"the model took longer than {limits.deadline_seconds:g} s")
 
 
-def _collect(reply: Turn, places: set[ChangedLine], review: Review, redactor: Redactor, into: Judgement) -> None:
+def _is_finished(transcript: Transcript) -> bool:
+    last = transcript.turns[-1]
+    has_no_more = last.role == "assistant" and last.stop_reason not in UNFINISHED and not _reports_in(last)
+    return has_no_more or sum(len(_reports_in(each)) for each in transcript.replies) >= MAX_FINDINGS
+
+
+def _reports_in(reply: Turn) -> list[dict[str, Any]]:
+    return [each for each in reply.content if each["type"] == "tool_use" and reply.stop_reason not in UNFINISHED]
+
+
+def _checked(call: dict[str, Any], places: set[ChangedLine]) -> Report | None:
+    with suppress(ValidationError):
+        report = Report.model_validate(call["input"])
+        return report if report.place in places else None
+    return None
+
+
+def _receipt(call: dict[str, Any], places: set[ChangedLine]) -> dict[str, Any]:
+    text = "Noted." if _checked(call, places) else "Dropped: it must fit the schema, and name a listed line."
+    return {"type": "tool_result", "tool_use_id": call["id"], "content": text}
+
+
+def _collect(
+    transcript: Transcript, places: set[ChangedLine], review: Review, redactor: Redactor, into: Judgement
+) -> None:
     taken = {(each.path, each.side, each.line) for each in (*review.findings, *review.waived)}
-    dropped = 0
-    for call in [block for block in reply.content if block["type"] == "tool_use"][:MAX_FINDINGS]:
-        try:
-            report = Report.model_validate(call["input"])
-        except ValidationError:
-            dropped += 1
-            continue
-        place: ChangedLine = (report.path, "base" if report.is_removed_line else "head", report.line)
-        dropped += place not in places
-        if place in places - taken:
-            taken.add(place)
+    reports = [_checked(call, places) for reply in transcript.replies for call in _reports_in(reply)][:MAX_FINDINGS]
+    for report in filter(None, reports):
+        if report.place not in taken:
+            taken.add(report.place)
             said = redactor.json(report.model_dump(exclude={"is_removed_line"}))
-            into.findings.append(Finding(rule=MODEL_RULE, side=place[1], by="model", **said))
-    if dropped:
+            into.findings.append(Finding(rule=MODEL_RULE, side=report.place[1], by="model", **said))
+    if dropped := reports.count(None):
         into.notes.append(f"{dropped} of the model's findings named no changed line, and were dropped.")
 
 

@@ -18,6 +18,7 @@ from mergeops.repo.search.findings import Findings
 from mergeops.store.conversations import Exchange, Question, Turn
 from mergeops.tools.files import show_findings
 from mergeops.tools.investigations import show_investigation
+from mergeops.tools.servers import can_read
 
 if TYPE_CHECKING:
     from mergeops.investigate.result import Investigation
@@ -49,6 +50,8 @@ def system_prompt(
     sections = [_written("system_prompt.md"), _index("Playbooks", workspace.playbooks.by_name.values())]
     if others:
         sections += [_index("Operators", others), _written("handoff_prompt.md")]
+    if blind := [each.name for each in others if not can_read(each, workspace)]:
+        sections += [f"These can read nothing here, so hand them only changes, and no questions: {', '.join(blind)}."]
     if operator:
         sections += [f"## You are the {operator.name}", _written("operator_prompt.md"), operator.instructions]
         sections += [operator.memory and f"## Your memory\n\n{workspace.main.redactor.text(operator.memory)}"]

@@ -13,13 +13,18 @@ from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.settings import Settings
 from mergeops.tools.commands.tool import RunCommand
-from mergeops.tools.propose import propose_tool
+from mergeops.tools.propose import Withdraw, propose_tool
 from mergeops.tools.servers import able_operators
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, ToolSet, handoff_tool
 
 MAX_HANDOFFS = 4
 
-LoopOutcome = CheckedText | Stopped | HandedOff
+
+class StartedOver:
+    """The stored turns could not be sent back to the model."""
+
+
+LoopOutcome = CheckedText | Stopped | HandedOff | StartedOver
 
 
 class Supervisor:
@@ -41,9 +46,9 @@ class Supervisor:
         loop = Loop(self._workspace, self._transcript, self._limits)
         outcome: LoopOutcome = HandedOff()
         with anyio.move_on_after(self._limits.deadline_seconds):
-            while isinstance(outcome, HandedOff):
+            while isinstance(outcome, HandedOff | StartedOver):
                 outcome = await self._work(loop)
-        if isinstance(outcome, HandedOff):
+        if isinstance(outcome, HandedOff | StartedOver):
             outcome = Stopped(f"this question reached its deadline of {self._limits.deadline_seconds:g} s")
         # If a correction was asked for and never came, the draft's sound parts still stand.
         return (loop.last_draft() or outcome) if isinstance(outcome, Stopped) else outcome
@@ -56,7 +61,7 @@ class Supervisor:
         others = [each for each in self._operators.values() if each is not operator and len(handoffs) < MAX_HANDOFFS]
         further = [handoff_tool([each.name for each in others])] if others else []
         if not operator:
-            tools = Toolbox(self._workspace, [*REPOSITORY_TOOLS, RunCommand, propose_tool(), *further])
+            tools = Toolbox(self._workspace, [*REPOSITORY_TOOLS, RunCommand, propose_tool(), Withdraw, *further])
             return await self._converse(loop, tools, system_prompt(self._workspace, None, others, []))
         # A question about the repository does not pay for importing MCP.
         from mergeops.tools.operator_tools import open_tools
@@ -68,4 +73,7 @@ class Supervisor:
 
     async def _converse(self, loop: Loop, tools: ToolSet, system: list[dict[str, Any]]) -> LoopOutcome:
         async with Model(self._settings, self._route, system, tools.definitions(), self.meter) as model:
+            if not model.can_continue(self._transcript.conversation):
+                self._transcript.start_over(self._transcript.turns[0])
+                return StartedOver()
             return await loop.run(model, tools)

@@ -19,13 +19,18 @@ class Transcript:
         redactor: Redactor,
     ) -> None:
         self.question: Question = exchange.question
-        self.turns = list(exchange.turns)
+        self._stored = list(exchange.turns)
         self._earlier_turns = [turn for each in earlier for turn in each.turns]
         self._conversations, self._audit, self._redactor = conversations, audit, redactor
 
     @property
+    def turns(self) -> list[Turn]:
+        """Since it last started over."""
+        return self._stored[max((n for n, turn in enumerate(self._stored) if turn.starts_over), default=0) :]
+
+    @property
     def cost_usd(self) -> float:
-        return sum(turn.cost_usd for turn in self.turns)
+        return sum(turn.cost_usd for turn in self._stored)
 
     @property
     def thread_cost_usd(self) -> float:
@@ -63,20 +68,26 @@ class Transcript:
         return any({subject: doubt for turn in self.turns for subject, doubt in turn.doubted.items()}.values())
 
     def add(self, turn: Turn) -> None:
-        # What the model is sent is redacted already. What it says must go back to it untouched.
-        redacted = {"content": [*map(self._redacted, turn.content)]} if turn.role == "assistant" else {}
-        self._conversations.add_turn(self.question, len(self.turns), turn.model_copy(update=redacted))
+        self._conversations.add_turn(self.question, len(self._stored), self._as_stored(turn))
         if turn.handoff:
             self.audit("handoff", handoff=turn.handoff.model_dump(), evidence=[*self.evidence])
-        self.turns.append(turn)
+        self._stored.append(turn)
+
+    def start_over(self, opening: Turn) -> None:
+        self.add(opening.model_copy(update={"starts_over": True}))
+
+    def _as_stored(self, turn: Turn) -> Turn:
+        """What the model is sent is redacted already. A reply that had to be redacted can never be sent back."""
+        content = [*map(self._redacted, turn.content)] if turn.role == "assistant" else turn.content
+        return turn if content == turn.content else turn.model_copy(update={"content": content, "prompt_digest": ""})
 
     def _redacted(self, block: dict[str, Any]) -> dict[str, Any]:
-        """The API checks what it sealed when a resumed job sends it back."""
+        """A signature only looks like a secret."""
         sealed = {key: block[key] for key in ("signature", "data") if key in block}
         return dict(self._redactor.json(block)) | sealed
 
     def audit(self, kind: str, **data: object) -> None:
-        self._audit.append(self.question.thread, self.question.key, kind, turn=len(self.turns), **data)
+        self._audit.append(self.question.thread, self.question.key, kind, turn=len(self._stored), **data)
 
 
 def proposed_in(turns: Sequence[Turn]) -> list[dict[str, Any]]:
@@ -84,6 +95,8 @@ def proposed_in(turns: Sequence[Turn]) -> list[dict[str, Any]]:
     settled: list[dict[str, Any]] = []
     latest: list[dict[str, Any]] = []
     for turn in turns:
+        if turn.withdraws:
+            settled, latest = [], []
         latest = [each for each in turn.proposed if each not in settled] if turn.proposed else latest
         if turn.handoff:
             settled, latest = [*settled, *latest], []

@@ -1,10 +1,13 @@
 """`mergeops audit`"""
 
 import json
+import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,11 +21,13 @@ from mergeops.cli.terminal import (
     warn,
 )
 from mergeops.core.errors import InputError
+from mergeops.core.wording import counted
 
 if TYPE_CHECKING:
     from mergeops.store.audit import AuditEntry
 
 app = typer.Typer(help="Show, export and verify the audit log and the transcripts.")
+MAX_QUESTION_CHARS = 120
 THREAD_HELP = "OWNER/NAME#NUMBER, or local/NAME."
 
 
@@ -99,6 +104,26 @@ def transcript(thread: Annotated[str, typer.Argument(help=THREAD_HELP)], as_json
                     say(f"[{turn.role}, {block['type']}]", dim=True)
                     say(text)
         say(f"Answer: {exchange.answer.answer if exchange.answer else '(none yet)'}\n", bold=True)
+
+
+@app.command()
+def gaps(
+    days: Annotated[int, typer.Option(min=1, max=36500, help="How far back to look.")] = 30, as_json: JsonOption = False
+) -> None:
+    """List the questions that got no answer, grouped by subject, to show which playbook to write next."""
+    from mergeops.flows.gaps import find_gaps
+
+    found = find_gaps(load_services().conversations, time.time() - timedelta(days=days).total_seconds())
+    if as_json:
+        say_json({"gaps": [each.model_dump() for each in found]})
+        return
+    if not found:
+        say(f"No question of the last {counted(days, 'day')} went unanswered.")
+    for gap in found:
+        say(f"{gap.subject}: {counted(len(gap.questions), 'question')}", bold=True)
+        for each in gap.questions:
+            followed = f", despite the playbook {each.playbook}" if each.playbook else ""
+            say(f"  {shorten(each.question, MAX_QUESTION_CHARS, placeholder='…')} ({each.thread}{followed})")
 
 
 def _exported(file: Path) -> Iterator["AuditEntry"]:

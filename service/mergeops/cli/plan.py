@@ -24,6 +24,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 
 if TYPE_CHECKING:
     from mergeops.contracts.results import CheckResult
+    from mergeops.core.evidence import Answer
     from mergeops.flows.plan_locally import LocalPlan
 
 
@@ -64,7 +65,8 @@ def plan(
     if as_json:
         dry_run = [each.model_dump() for each in result.dry_run]
         own = {"branch": result.branch, "dry_run": dry_run, "obstacles": result.obstacles}
-        say_json(result.plan.model_dump(mode="json") | own)
+        said = {"answer": result.answer and result.answer.model_dump(mode="json")}
+        say_json(result.plan.model_dump(mode="json") | own | said)
     else:
         _print(result)
     if result.plan.risk.denied or result.has_failed:
@@ -110,6 +112,8 @@ def _print(result: "LocalPlan") -> None:
     from mergeops.review.result import Review
 
     plan = result.plan
+    if result.answer:
+        _print_models_words(result.answer)
     say(f"{plan.summary}: {'DENIED' if plan.risk.denied else f'{plan.risk.level} risk'}", bold=True)
     clusters = (f"Cluster: {each}" for each in plan.blast_radius.clusters)
     for line in (*clusters, *plan.risk.reasons, *(f"Warning: {each}" for each in plan.warnings)):
@@ -133,6 +137,15 @@ def _print(result: "LocalPlan") -> None:
         say(f"\nAdd what is missing, or open a pull request from the branch {result.branch} for the server to apply.")
     else:
         say(f"\nMerge the branch {result.branch}, then run: mergeops apply {plan.id}")
+
+
+def _print_models_words(answer: "Answer") -> None:
+    if answer.status == "answered":
+        say(f"The model says: {answer.answer}\n")
+    for origin in answer.flagged:
+        warn(f"The model read text that looks like instructions to it, in {origin}.")
+    for note in answer.notes:
+        warn(note)
 
 
 def _print_results(results: "list[CheckResult]") -> None:

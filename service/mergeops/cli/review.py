@@ -99,7 +99,7 @@ def review(
     result.notes += checkout_notes(comparison)
     if scope:
         result.notes += unread_cluster_notes(comparison, scope)
-    if settings.anthropic_api_key:
+    if settings.has_model:
         from mergeops.flows.model_review import add_model_findings
 
         add_model_findings(load_services(), result, comparison, before, f"local/review-{after.commit[:7]}")

@@ -31,6 +31,7 @@ class ToolResult(BaseModel):
     doubted: dict[str, bool] = {}
     playbook: str | None = None
     proposed: list[dict[str, Any]] = []
+    withdraws: bool = False
     handoff: Handoff | None = None
 
 
@@ -44,6 +45,7 @@ class Output:
         self.doubted: dict[str, bool] = {}
         self.playbook: str | None = None
         self.proposed: list[dict[str, Any]] = []
+        self.withdraws = False
         self.handoff: Handoff | None = None
         self.is_error = False
         self.is_full = False
@@ -69,6 +71,7 @@ class Output:
             doubted=self.doubted,
             playbook=self.playbook,
             proposed=self.proposed,
+            withdraws=self.withdraws,
             handoff=self.handoff,
         )
 

@@ -37,6 +37,10 @@ class ChoiceNeededError(InputError):
         self.question, self.choices = question, list(choices[:MAX_CHOICES])
 
 
+class UnknownAppError(ChoiceNeededError):
+    """No app, and no part of one, has the name."""
+
+
 def in_words(error: BaseException) -> str:
     """Ours explain themselves. Any other means little without its type."""
     return str(error) if isinstance(error, MergeopsError) else repr(error)

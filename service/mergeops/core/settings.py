@@ -36,6 +36,8 @@ from mergeops.core.tokens import read_token
 # GitHub ignores case in these names, so they are compared in lower case.
 RepoName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[\w-]+/[\w.-]+$")]
 
+BEDROCK_SECRETS = ("AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+
 
 class AlertReceiver(Section):
     """The token that a delivery bears decides its repository and its cluster. No label does."""
@@ -136,10 +138,13 @@ class Settings(BaseSettings):
         None, description="`postgresql://…`; without it, SQLite in the data directory"
     )
 
+    model_provider: Literal["anthropic", "bedrock", "vertex"] = Field(
+        "anthropic", description="`anthropic`, or [`bedrock` or `vertex`](questions.md#bedrock-and-vertex)"
+    )
     anthropic_api_key: SecretStr | None = Field(
         None,
         validation_alias=AliasChoices("anthropic_api_key"),
-        description="the model's key; without it, no model is used",
+        description="the key for Anthropic's API; without it or another provider, no model is used",
     )
     anthropic_base_url: str | None = Field(
         None, validation_alias=AliasChoices("anthropic_base_url"), description="another server of the Messages API"
@@ -181,7 +186,7 @@ class Settings(BaseSettings):
             raise ValueError("give a folder, or an https address with no login or query")
         return place
 
-    @field_validator("role", mode="before")
+    @field_validator("role", "model_provider", mode="before")
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
@@ -226,18 +231,27 @@ class Settings(BaseSettings):
         clusters = {name: each.without_appliers() for name, each in self.clusters.items()}
         return self.model_copy(update={"clusters": clusters})
 
+    @property
+    def has_model(self) -> bool:
+        return self.model_provider != "anthropic" or bool(self.anthropic_api_key)
+
+    def without_model(self) -> "Settings":
+        return self.model_copy(update={"model_provider": "anthropic", "anthropic_api_key": None})
+
     def for_role(self) -> "Settings":
         """Without what the role must not use, in case both were handed the same settings."""
         if self.role == "reader":
             return self.without_appliers()
-        return self.model_copy(update={"anthropic_api_key": None}) if self.role == "applier" else self
+        return self.without_model() if self.role == "applier" else self
 
     def secrets(self) -> list[str]:
         """Every configured credential, for redaction."""
         configured = (self.github_webhook_secret, self.anthropic_api_key, self.database_url)
         handed_out = (secret for each in (*self.plugins.values(), *self.commands.values()) for secret in each.secrets())
         passwords = filter(None, (each.password.value for each in self.credentials))
-        return [*(each.get_secret_value() for each in configured if each), *self._tokens(), *handed_out, *passwords]
+        for_bedrock = filter(None, map(os.environ.get, BEDROCK_SECRETS)) if self.model_provider == "bedrock" else ()
+        own = (each.get_secret_value() for each in configured if each)
+        return [*own, *for_bedrock, *self._tokens(), *handed_out, *passwords]
 
     def private_paths(self) -> list[Path]:
         """What no renderer or scanner may be able to read."""

@@ -14,7 +14,7 @@ from mergeops.agent.budget import Limits, route
 from mergeops.agent.prompt import Post, opening_turn
 from mergeops.agent.transcript import Transcript
 from mergeops.contracts.workspace import Planning, Workspace
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, TransientError
 from mergeops.core.evidence import Answer
 from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.kubeconfig import callers_cluster
@@ -22,6 +22,7 @@ from mergeops.flows.parsing import asks_why_failing
 from mergeops.flows.services import Services
 from mergeops.kube.live import Live
 from mergeops.remote.trust import Trust
+from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.search.passages import Passage
@@ -36,9 +37,17 @@ MAX_QUERY_CHARS = 2000
 
 
 async def answer_question(
-    services: Services, question: Question, workspace: Workspace, config: RepoConfig, posts: Sequence[Post] = ()
+    services: Services,
+    question: Question,
+    workspace: Workspace,
+    config: RepoConfig,
+    posts: Sequence[Post] = (),
+    may_wait: bool = False,
 ) -> Answer:
-    """Safe to run again: it goes on from what is stored under the question's key."""
+    """Safe to run again: it goes on from what is stored under the question's key.
+
+    With `may_wait`, it raises TransientError while the model is overloaded. Without, it gives what it has found.
+    """
     if not question.text.strip() or len(question.text) > MAX_QUESTION_CHARS:
         raise InputError(f"A question needs between 1 and {MAX_QUESTION_CHARS:,} characters.")
     exchange, earlier = join_thread(services, question, workspace)
@@ -58,8 +67,11 @@ async def answer_question(
     if not transcript.turns:
         transcript.audit("tool_call", tool="search", arguments={"query": question.query})
         transcript.add(opening_turn(question, workspace, _questions(earlier), posts, findings, found))
-    if services.settings.anthropic_api_key:
-        answer = await _ask_model(services, transcript, workspace, config, findings.passages)
+    elif any(question.commits.get(source, each.commit) != each.commit for source, each in workspace.sources.items()):
+        # A force-push has taken away what the earlier turns were about.
+        transcript.start_over(opening_turn(question, workspace, _questions(earlier), posts, findings, found))
+    if services.settings.has_model:
+        answer = await _ask_model(services, transcript, workspace, config, findings.passages, may_wait=may_wait)
         answer = await why_failing.rechecked(answer, found, transcript, workspace) if found else answer
     elif found:
         answer = why_failing.briefing_alone(found, workspace)
@@ -95,17 +107,25 @@ def _questions(exchanges: Sequence[Exchange]) -> list[Exchange]:
 
 
 def _at_commits(workspace: Workspace, commits: dict[str, str]) -> Workspace:
-    """A retry reads what the first attempt read, even if a branch has moved since."""
-    pinned = {
-        source: snapshot if commits.get(source, snapshot.commit) == snapshot.commit else snapshot.at(commits[source])
-        for source, snapshot in workspace.sources.items()
-    }
+    """A retry reads what the first attempt read, even if a branch has moved since, unless that commit is gone."""
+
+    def as_first_read(snapshot: Snapshot) -> Snapshot:
+        commit = commits.get(snapshot.source, snapshot.commit)
+        return snapshot.at(commit) if commit != snapshot.commit and has_commit(snapshot, commit) else snapshot
+
+    pinned = {source: as_first_read(snapshot) for source, snapshot in workspace.sources.items()}
     linked = [pinned[each.source] for each in workspace.linked]
     return replace(workspace, main=pinned[""], linked=linked, pull=workspace.pull and pinned[workspace.pull.source])
 
 
 async def _ask_model(
-    services: Services, transcript: Transcript, workspace: Workspace, config: RepoConfig, hits: Sequence[Passage]
+    services: Services,
+    transcript: Transcript,
+    workspace: Workspace,
+    config: RepoConfig,
+    hits: Sequence[Passage],
+    *,
+    may_wait: bool,
 ) -> Answer:
     # The SDK takes seconds to import, which a question with no model must not pay.
     from mergeops.agent.loop import Stopped
@@ -116,10 +136,14 @@ async def _ask_model(
     supervisor = Supervisor(settings, chosen, workspace, transcript, Limits.tightest(settings, config.budgets))
     result = await supervisor.run()
     if isinstance(result, Stopped):
+        if result.is_busy and may_wait:
+            raise TransientError(services.redactor.text(result.reason))
         answer = citations.stopped_answer(result.reason, transcript.turns, hits, workspace)
         answer.reached_spend_cap = result.reached_spend_cap
     else:
-        answer = citations.checked_answer(result, workspace)
+        answer = citations.checked_answer(
+            result, workspace, saw_preview=any(each.proposed for each in transcript.turns)
+        )
         answer.proposed = transcript.proposed
         if transcript.is_in_doubt:
             citations.withhold_proposal(answer)

@@ -23,7 +23,15 @@ from mergeops.flows.parsing import NAME, PLACE
 from mergeops.flows.request import CommentRequest
 from mergeops.flows.review_pull import review_on_request
 from mergeops.kube.live import Live
-from mergeops.plans.commands import CHANGE_COMMANDS, USAGE, ChangeRequest, Words, resembles_change, words_of
+from mergeops.plans.commands import (
+    CHANGE_COMMANDS,
+    USAGE,
+    ChangeRequest,
+    Words,
+    names_nothing,
+    resembles_change,
+    words_of,
+)
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.report.answers import answer_comment
 from mergeops.report.apps import apps_comment
@@ -34,6 +42,8 @@ NOTICEABLE_WAIT_SECONDS = 20
 # Up to four words, or a path.
 FIELD = r"(?: +`?(?P<field>(?!(?:in|on) )[^\s`?]+(?: +(?!(?:in|on) )[^\s`?]+){0,3}?)`?)?"
 FIRST, SECOND = (NAME.replace("name", each) for each in ("first", "second"))
+# While a question waits, so does all else in its thread.
+LONGEST_WAIT_FOR_MODEL_SECONDS = 1800
 SWITCH = re.compile(
     r"(?:please +)?(?:switch(?: over)? to|use) +(?:the +)?"
     r"(?:cluster +`?(?P<after>\w[\w./:@-]*?)`?|`?(?P<before>\w[\w./:@-]*)`? +cluster)"
@@ -78,7 +88,7 @@ def _help(request: CommentRequest, _words: Words) -> None:
         playbooks=load_playbooks(request.main),
         slug=services.github.slug,
         login=services.github.login,
-        has_model=bool(services.settings.anthropic_api_key),
+        has_model=services.settings.has_model,
         is_action=services.is_action,
     )
     request.thread.reply(body)
@@ -122,7 +132,11 @@ def _investigate(request: CommentRequest, words: Words, *, only_timeline: bool =
 
 
 def _change(verb: str, request: CommentRequest, words: Words) -> None:
-    request.proposer.on_command(request.text, ChangeRequest(verb, words))
+    change = ChangeRequest(verb, words)
+    if request.services.settings.has_model and names_nothing(change, request.catalog):
+        _answer(request)
+    else:
+        request.proposer.on_command(request.text, change)
 
 
 def _switch_cluster(request: CommentRequest, words: Words) -> None:
@@ -241,7 +255,7 @@ def handle(request: CommentRequest, without: Sequence[str] = ()) -> None:
 
 def _answer(request: CommentRequest) -> None:
     services, thread, message, text = request.services, request.thread, request.message, request.text
-    has_model = bool(services.settings.anthropic_api_key)
+    has_model = services.settings.has_model
     if not has_model and resembles_change(text):
         lead = "With no model, I understand only these forms of a change:"
         thread.reply(render("choices", question=lead, choices=USAGE))
@@ -254,7 +268,8 @@ def _answer(request: CommentRequest) -> None:
         workspace = replace(workspace, planning=Planning(text, request.proposer.scope))
     question = Question(key=message.key, thread=message.thread, asker=message.author, text=text)
     posts = thread.posts(message) if has_model else []
-    answer = anyio.run(answer_question, services, question, workspace, workspace.config, posts)
+    may_wait = not services.is_action and request.waited_seconds < LONGEST_WAIT_FOR_MODEL_SECONDS
+    answer = anyio.run(answer_question, services, question, workspace, workspace.config, posts, may_wait)
     answer.notes += services.redactor.json(thread.sources.notes)
     if request.waited_seconds >= NOTICEABLE_WAIT_SECONDS:
         answer.notes.append(

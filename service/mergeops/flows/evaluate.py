@@ -92,14 +92,14 @@ class Score(BaseModel):
 
 def services_with_model(settings: Settings, model: str | None, *, use_model: bool) -> Services:
     """A named model answers every question, routine or deep."""
-    if model and not (use_model and settings.anthropic_api_key):
+    if model and not (use_model and settings.has_model):
         raise InputError("--model needs ANTHROPIC_API_KEY." if use_model else "Choose --model or --no-model.")
     # Built from the whole settings, so that a key which is not used is still redacted.
     services = Services(settings)
     if model:
         services.settings = settings.model_copy(update={"routine_model": model, "deep_model": model})
     elif not use_model:
-        services.settings = settings.model_copy(update={"anthropic_api_key": None})
+        services.settings = settings.without_model()
     return services
 
 
@@ -112,7 +112,7 @@ class EvalRun:
         self._workspace = replace(whole, main=self._snapshot)
         self.cases = parse_evals(file.read_bytes(), str(file), UnderTest(self._snapshot, whole.playbooks))
         self.commit = whole.main.commit
-        self.has_model = bool(services.settings.anthropic_api_key)
+        self.has_model = services.settings.has_model
         if not any(map(self._can_grade, self.cases)):
             raise InputError(f"With no model only facts and citations are graded, and {file} expects none.")
 

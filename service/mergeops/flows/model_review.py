@@ -18,7 +18,7 @@ from mergeops.store.conversations import Question
 
 def add_model_findings(services: Services, review: Review, comparison: Comparison, main: Snapshot, thread: str) -> None:
     """`main` is the default branch, whose playbook counts. The rules' findings stay as they are."""
-    if not services.settings.anthropic_api_key or not review.changes:
+    if not services.settings.has_model or not review.changes:
         return
     from mergeops.agent.playbook_review import PLAYBOOK, judge_by_playbook
 

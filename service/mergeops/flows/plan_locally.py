@@ -12,11 +12,12 @@ from mergeops.contracts.results import CheckResult
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
+from mergeops.core.evidence import Answer
 from mergeops.core.settings import Settings
 from mergeops.flows.fetching import local_fetcher
 from mergeops.flows.planning import catalog_at, draft_plan, local_scope
 from mergeops.plans.build import name_plan
-from mergeops.plans.commands import USAGE, action_for, parse_change
+from mergeops.plans.commands import USAGE, action_for, names_nothing, parse_change
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import Plan
 from mergeops.remote.trust import Trust
@@ -31,6 +32,8 @@ class LocalPlan:
     plan: Plan
     branch: str | None
     dry_run: list[CheckResult]
+    answer: Answer | None = None
+    """What the model said, if it made the proposal."""
     obstacles: Sequence[str] = ()
     """Why `mergeops apply` could not finish it with the caller's settings."""
 
@@ -44,19 +47,22 @@ def plan_locally(
 ) -> LocalPlan:
     """With no actions, they are taken from the request."""
     base = Snapshot.local(directory, Redactor(settings.secrets()))
-    command = None if actions else parse_change(request)
-    trust = Trust.in_everything() if actions or command else Trust.for_model(base, request)
-    catalog = catalog_at(settings, base, load_config(base), local_fetcher(settings, trust))
+    config, command, answer = load_config(base), None if actions else parse_change(request), None
+    catalog = catalog_at(settings, base, config, local_fetcher(settings, Trust.in_everything()))
     scope, clusters = local_scope(context, settings.clusters)
-    if not actions:
-        actions = [action_for(command, catalog, scope)] if command else _ask_model(settings, directory, request, scope)
+    if command and not (settings.has_model and names_nothing(command, catalog)):
+        actions = [action_for(command, catalog, scope)]
+    elif not actions:
+        answer = _ask_model(settings, directory, request, scope)
+        actions = list(map(parse_action, answer.proposed))
+        catalog = catalog_at(settings, base, config, local_fetcher(settings, Trust.for_model(base, request)))
     draft = draft_plan(settings, name_plan(actions, secrets.token_hex(3)), request, actions, catalog, scope)
     if not draft.commit:
-        return LocalPlan(draft.plan, None, [])
+        return LocalPlan(draft.plan, None, [], answer)
     create_branch(draft.commit, draft.branch)
     results = dry_run(draft.plan.steps, clusters, Run(draft.plan.id, draft.catalog, lambda _: False))
     obstacles = [*inapplicable(draft.plan.steps, clusters), *_unwatchable(draft.plan, scope)]
-    return LocalPlan(draft.plan, draft.branch, results, obstacles)
+    return LocalPlan(draft.plan, draft.branch, results, answer, obstacles)
 
 
 def _unwatchable(plan: Plan, scope: Scope) -> list[str]:
@@ -66,8 +72,8 @@ def _unwatchable(plan: Plan, scope: Scope) -> list[str]:
     return [f"Check that {each.name}: its cluster has no `prometheus` address." for each in conditions]
 
 
-def _ask_model(settings: Settings, directory: Path | None, request: str, scope: Scope) -> list[Action]:
-    if not settings.anthropic_api_key:
+def _ask_model(settings: Settings, directory: Path | None, request: str, scope: Scope) -> Answer:
+    if not settings.has_model:
         raise InputError("With no model, a request must be one of:\n  " + "\n  ".join(USAGE))
     from mergeops.flows.answer import ask_locally
     from mergeops.flows.services import Services
@@ -75,4 +81,4 @@ def _ask_model(settings: Settings, directory: Path | None, request: str, scope: 
     answer = ask_locally(Services(settings), directory, request, None, context=scope.only_cluster, scope=scope)
     if not answer.proposed:
         raise InputError(f"The model proposed no change. {answer.answer}")
-    return list(map(parse_action, answer.proposed))
+    return answer

@@ -25,7 +25,7 @@ from mergeops.core.text import REDACTED
 from mergeops.kube.cluster import OutOfScopeError
 from mergeops.plans.denials import not_bound_to
 from mergeops.plans.derive import derive
-from mergeops.plans.edits import SetValue
+from mergeops.plans.edits import AppendValue, KeyEdit, SetValue
 from mergeops.plans.plan import Intent, Plan, plan_file
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.repo.commits import commit_files
@@ -48,7 +48,7 @@ class NothingToChangeError(InputError):
 class FileEdits(NamedTuple):
     files: dict[str, bytes | None]
     warnings: list[str]
-    new_keys: list[SetValue]
+    new_keys: list[KeyEdit]
     """The actions that set a key which their file did not have."""
 
 
@@ -123,7 +123,7 @@ def refuse_secrets(actions: Sequence[Action], redactor: Redactor) -> None:
             raise _holds_secret(action.op, redactor.text(next(hidden, "")))
 
 
-def _lands_as_secret(action: SetValue, before: Tree, files: Mapping[str, bytes | None]) -> bool:
+def _lands_as_secret(action: SetValue | AppendValue, before: Tree, files: Mapping[str, bytes | None]) -> bool:
     """Its key may be harmless while its place is not, as in a Secret's data or an env pair."""
     value, redactor = action.value.strip("\"'"), before.snapshot.redactor
     for path, content in files.items():
@@ -147,17 +147,17 @@ def _holds_secret(op: str, key: str = "") -> InputError:
 
 def _edits(actions: Sequence[Action], catalog: Catalog) -> FileEdits:
     """Each action sees the edits of those before it."""
-    new_keys: list[SetValue] = []
+    new_keys: list[KeyEdit] = []
     files: dict[str, bytes | None] = {}
     warnings: list[str] = []
     for action in (each for each in actions if isinstance(each, GitAction)):
         so_far = catalog.at(catalog.tree.edited(files)) if files else catalog
         edited = action.edit(so_far)
-        if isinstance(action, SetValue) and _lands_as_secret(action, so_far.tree, edited.files):
+        if isinstance(action, SetValue | AppendValue) and _lands_as_secret(action, so_far.tree, edited.files):
             raise _holds_secret(action.op)
         files |= edited.files
         warnings += edited.warnings
-        if isinstance(action, SetValue) and edited.adds_key:
+        if isinstance(action, KeyEdit) and edited.adds_key:
             new_keys.append(action)
     result = catalog.tree.edited(files)
     changed = {path: each for path, each in files.items() if result.files.get(path) != catalog.tree.files.get(path)}
@@ -192,7 +192,7 @@ def _prepared(action: Action, catalog: Catalog, scope: Scope) -> tuple[Action, s
         return placed, str(error)
 
 
-def _judge_new_key(action: SetValue, comparison: Comparison) -> str | None:
+def _judge_new_key(action: KeyEdit, comparison: Comparison) -> str | None:
     """`comparison` shows what this action alone does. Gives a warning if the key's effect cannot be told.
 
     Raises InputError if every consumer of the file was rendered, and none changed.

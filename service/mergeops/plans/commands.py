@@ -13,12 +13,13 @@ from pydantic import ValidationError
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target, find_targets
 from mergeops.apps.comparison import Comparison
+from mergeops.apps.edit.paths import real_path
 from mergeops.apps.target_history import TargetHistory
 from mergeops.apps.targets import Target
 from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import NamedTarget, deployer_of
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError
+from mergeops.core.errors import InputError, UnknownAppError
 from mergeops.plans.edits import Promote, Revert, Scale, SetImage, SetValue
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH
@@ -146,6 +147,17 @@ def parse_change(request: str) -> ChangeRequest | None:
 def resembles_change(request: str) -> bool:
     """Whether the text starts as a change command does, even if the rest fits no grammar."""
     return request.lower().startswith(tuple(f"{each.split()[0]} " for each in USAGE)) and "?" not in request
+
+
+def names_nothing(request: ChangeRequest, catalog: Catalog) -> bool:
+    """Whether its app or its file does not exist, so that the words were probably not meant as this command."""
+    words = request.words
+    try:
+        if "app" in words:
+            find_targets(catalog, words["app"].partition("/")[0], words.get("environment"), with_terraform=True)
+        return "path" in words and real_path(catalog.tree, words["path"]) not in catalog.tree.files
+    except InputError as error:
+        return isinstance(error, UnknownAppError) or words.get("path") in catalog.tree.folders
 
 
 def action_for(request: ChangeRequest, catalog: Catalog, scope: Scope) -> Action:

@@ -3,6 +3,7 @@
 `scale`, `image.set` and `promote` name an app, and `apps.edit` finds the line to change. The others name a file.
 """
 
+from abc import abstractmethod
 from functools import partial
 from typing import Annotated, Literal
 
@@ -17,6 +18,7 @@ from mergeops.apps.edit.images import Image
 from mergeops.apps.edit.paths import existing_path, link_warnings, real_path
 from mergeops.apps.edit.promotion import promote
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.text.file_members import append_value, remove_value
 from mergeops.apps.edit.text.file_value import has_key, set_value
 from mergeops.apps.edit.workload_fields import EditSubject
 from mergeops.apps.render.renderer import involved_in
@@ -103,26 +105,67 @@ class Promote(GitAction):
         raise InputError(f"{destination.label} is a Terraform root, which has no one version. Use `set` or edit it.")
 
 
-class SetValue(GitAction):
-    """Set one value in a YAML, JSON, tfvars or Terragrunt file, and keep every other byte. Missing keys are created."""
+class KeyEdit(GitAction):
+    """An edit at one key of a data file."""
 
-    op: Literal["value.set"] = "value.set"
     path: str
     """From the repository's root."""
     key: str
     """A dotted path: `a.b`, `a[0].b`, `a[name=x].b` or `a["x.y"]`."""
+
+    @abstractmethod
+    def applied_to(self, file: DataFile) -> tuple[DataFile, list[str]]:
+        """The edited file, and warnings."""
+
+    def edit(self, catalog: Catalog) -> Edited:
+        path = existing_path(catalog.tree, self.path)
+        file = DataFile(path, catalog.tree.content(path))
+        edited, warnings = self.applied_to(file)
+        files: dict[str, bytes | None] = {} if edited == file else {path: edited.content}
+        return Edited(files, link_warnings(self.path, path) + warnings, adds_key=not has_key(file, self.key))
+
+
+class SetValue(KeyEdit):
+    """Set one value in a YAML, JSON, tfvars or Terragrunt file, and keep every other byte. Missing keys are created."""
+
+    op: Literal["value.set"] = "value.set"
     value: str
     """One scalar, as a person would type it. Put it in quotes to make it a string."""
 
     def describe(self) -> str:
         return f"Set {self.key}={self.value} in {self.path}"
 
-    def edit(self, catalog: Catalog) -> Edited:
-        path = existing_path(catalog.tree, self.path)
-        file = DataFile(path, catalog.tree.content(path))
-        edited, warnings = set_value(file, self.key, self.value)
-        files: dict[str, bytes | None] = {} if edited == file else {path: edited.content}
-        return Edited(files, link_warnings(self.path, path) + warnings, adds_key=not has_key(file, self.key))
+    def applied_to(self, file: DataFile) -> tuple[DataFile, list[str]]:
+        return set_value(file, self.key, self.value)
+
+
+class AppendValue(KeyEdit):
+    """Add one item to the end of a list in a YAML, JSON, tfvars or Terragrunt file. A missing list is created."""
+
+    op: Literal["value.append"] = "value.append"
+    value: str
+    """One scalar, or a mapping on one line: `{name: A, value: "1"}`."""
+
+    def describe(self) -> str:
+        return f"Add {self.value} to {self.key} in {self.path}"
+
+    def applied_to(self, file: DataFile) -> tuple[DataFile, list[str]]:
+        edited, warnings = append_value(file, self.key, self.value)
+        if not has_key(file, self.key):
+            warnings.append(f"{self.key} is a new list in {self.path}, so it replaces any list that it would inherit.")
+        return edited, warnings
+
+
+class RemoveValue(KeyEdit):
+    """Remove one key with all that is under it, or one item of a list, from a YAML, JSON, tfvars or Terragrunt file."""
+
+    op: Literal["value.remove"] = "value.remove"
+
+    def describe(self) -> str:
+        return f"Remove {self.key} from {self.path}"
+
+    def applied_to(self, file: DataFile) -> tuple[DataFile, list[str]]:
+        return remove_value(file, self.key), []
 
 
 class WriteFile(GitAction):

@@ -13,14 +13,34 @@ from mergeops.contracts.action import Action
 from mergeops.core.errors import InputError
 from mergeops.core.typed_yaml import BARE, CURLY_QUOTED, TypedYaml
 from mergeops.core.yaml_mistakes import Location
-from mergeops.plans.edits import DeleteFile, Promote, Revert, Scale, SetImage, SetValue, WriteFile
+from mergeops.plans.edits import (
+    AppendValue,
+    DeleteFile,
+    Promote,
+    RemoveValue,
+    Revert,
+    Scale,
+    SetImage,
+    SetValue,
+    WriteFile,
+)
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.registry import integrations
 
 MAX_ACTIONS = 100
 MAX_FILE_CHARS = 5_000_000
 
-EDITS: tuple[type[Action], ...] = (Scale, SetImage, SetValue, Promote, WriteFile, DeleteFile, Revert)
+EDITS: tuple[type[Action], ...] = (
+    Scale,
+    SetImage,
+    SetValue,
+    AppendValue,
+    RemoveValue,
+    Promote,
+    WriteFile,
+    DeleteFile,
+    Revert,
+)
 """The ops that edit git, whoever deploys it. Everyone may propose them."""
 _BUILT_IN: dict[str, type[Action]] = {each.model_fields["op"].default: each for each in EDITS} | {
     "plugin.call": PluginCall

@@ -92,7 +92,7 @@ def commits_changing(snapshot: Snapshot, text: str, path: str = "", *, limit: in
 
 
 def describe(snapshot: Snapshot, shas: list[str]) -> dict[str, Commit]:
-    return {commit.sha: commit for commit in _log(snapshot, ["--no-walk", "--sparse", *shas], "")}
+    return {commit.sha: commit for commit in _log(snapshot, ["--no-walk", "--sparse", "--first-parent", *shas], "")}
 
 
 def blame(snapshot: Snapshot, path: str, start_line: int, end_line: int) -> dict[int, str]:

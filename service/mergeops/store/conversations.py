@@ -1,6 +1,7 @@
 """A thread's questions, the model's turns on each, and the answers. Together they are its transcript."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,6 +17,11 @@ IN_THREAD = questions.c.thread == sa.bindparam("thread")
 ASKED = questions.select().where(IN_THREAD).order_by(questions.c.id)
 ONLY_ASKED = ASKED.with_only_columns(questions.c.question)
 SAID = sa.select(turns).join(questions).where(IN_THREAD).order_by(turns.c.position)
+ANSWERED = (
+    questions.select()
+    .where(questions.c.answer.is_not(None), questions.c.at >= sa.bindparam("since"))
+    .order_by(questions.c.id)
+)
 ANSWER = questions.update().where(questions.c.key == sa.bindparam("of"))
 
 
@@ -51,6 +57,8 @@ class Turn(BaseModel):
     flagged: list[str] = []
     playbook: str | None = None
     proposed: list[dict[str, Any]] = []
+    withdraws: bool = False
+    """It takes back all that was proposed before."""
     evidence: list[EvidenceRef] = []
     unavailable: list[str] = []
     refused: list[str] = []
@@ -58,6 +66,10 @@ class Turn(BaseModel):
     """For each subject that a tool investigated, whether its cause is unconfirmed."""
     handoff: Handoff | None = None
     """If set, this turn opens the conversation of the operator that it names."""
+    prompt_digest: str = ""
+    """Of the model, system prompt and tools that a reply was signed with. Empty if it is stored with a redaction."""
+    starts_over: bool = False
+    """The turns before it were given up, and count only for their cost."""
 
     @property
     def text(self) -> str:
@@ -92,6 +104,11 @@ class Conversations(Store):
         return [
             Question.model_validate_json(row.question) for row in self._database.rows(ONLY_ASKED, {"thread": thread})
         ]
+
+    def answered_since(self, since: float) -> Iterator[tuple[Question, Answer]]:
+        """Of all threads, oldest first."""
+        for row in self._database.rows(ANSWERED, {"since": since}):
+            yield Question.model_validate_json(row.question), Answer.model_validate_json(row.answer)
 
     def add_question(self, question: Question) -> None:
         row = {"key": question.key, "thread": question.thread, "question": question.model_dump_json()}

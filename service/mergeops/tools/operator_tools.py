@@ -15,7 +15,7 @@ from mergeops.core.mcp_servers import OWN_SERVER, BuiltInServer, OutsideServer
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.tools.mcp_connections import RECORD, McpConnection, McpTarget, connected, mcp_server, text_of
 from mergeops.tools.plugins.schemas import check_call, definition, offered_name, plan_only_listing
-from mergeops.tools.propose import Propose, propose_tool
+from mergeops.tools.propose import Propose, Withdraw, propose_tool
 from mergeops.tools.servers import built_in_tools_of, plannable_servers
 from mergeops.tools.structured import redacted_output
 from mergeops.tools.toolbox import REPOSITORY_TOOLS, Toolbox, skill_tool
@@ -97,7 +97,7 @@ async def open_tools(
     offers = built_in_tools_of(operator, workspace)
     actions = [action for each in offers.values() for action in each.actions]
     propose = propose_tool([*actions, *([PluginCall] if plannable_servers(operator, workspace) else [])])
-    own = [*REPOSITORY_TOOLS, *([skill_tool(operator.skills)] if operator.skills else []), propose, *further]
+    own = [*REPOSITORY_TOOLS, *([skill_tool(operator.skills)] if operator.skills else []), propose, Withdraw, *further]
     targets: dict[str, McpTarget] = {OWN_SERVER: mcp_server(OWN_SERVER, Toolbox(workspace, own))}
     for name, server in operator.servers.items():
         if not isinstance(server, BuiltInServer):

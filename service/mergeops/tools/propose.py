@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, create_model
 
+from mergeops.apps.text_diff import line_diff
 from mergeops.contracts.action import Action, Trial
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import Tool
@@ -15,6 +16,8 @@ from mergeops.plans.build import build_plan
 from mergeops.plans.ops import EDITS, AnyAction, action_class, one_of
 from mergeops.plans.plan import Plan
 from mergeops.registry import integrations
+from mergeops.repo.history import lines_or_empty
+from mergeops.repo.snapshot import Snapshot
 
 MAX_PROPOSED = 20
 MAX_CHANGES_SHOWN = 30
@@ -24,8 +27,8 @@ MAX_FIELDS_SHOWN = 10
 class Propose(Tool):
     """Propose the change that the request asks for, and only if it asks for one. You get a preview of the plan. Code
     then opens a plan PR, which changes nothing until a person merges it. Prefer the actions that edit git, and among
-    them `scale`, `image.set` and `value.set` to `file.write`. Give all actions in one call; a later call replaces an
-    earlier one."""
+    them `scale`, `image.set` and the `value` ops to `file.write`. Give all actions in one call; a later call replaces
+    an earlier one."""
 
     model_config = ConfigDict(str_max_length=None)
 
@@ -43,6 +46,8 @@ class Propose(Tool):
         draft = build_plan("preview", planning.request, self.actions, workspace.catalog, planning.scope, now, lifetime)
         notes = list(_trial_notes(draft.plan, workspace))
         _preview(draft.plan, output)
+        for path in () if draft.plan.risk.denied else draft.plan.edited_files:
+            _show_edit(workspace.main, draft.catalog.tree.snapshot, path, output)
         for note in notes:
             output.say(note)
         output.proposed = [action.model_dump(mode="json") for action in self.actions]
@@ -50,7 +55,24 @@ class Propose(Tool):
             output.say(self.next_step())
 
     def next_step(self) -> str:
-        return "Noted. The reply will link the plan PR, so do not describe the plan again."
+        return (
+            "If this is not what was asked for, propose again or `withdraw`. Otherwise end with a sentence or two, "
+            "which the person sees above the plan: say only what the plan does not, such as an assumption or a doubt."
+        )
+
+
+class Withdraw(Tool):
+    """Take back all that has been proposed, so that no plan is made. Then tell the person why."""
+
+    name = "withdraw"
+
+    @classmethod
+    def is_offered(cls, workspace: Workspace) -> bool:
+        return workspace.planning is not None
+
+    def run(self, workspace: Workspace, output: Output) -> None:
+        output.withdraws = True
+        output.say("Withdrawn. No plan will be made.")
 
 
 def propose_tool(further: Iterable[type[Action]] = (), base: type[Propose] = Propose) -> type[Propose]:
@@ -79,15 +101,27 @@ def _preview(plan: Plan, output: Output) -> None:
         return
     clusters = (f"Cluster: {each}." for each in plan.blast_radius.clusters)
     output.say(" ".join([f"{plan.summary}.", *clusters, f"Risk: {plan.risk.level}.", *plan.risk.reasons]))
-    lines = [f"Edits {path}" for path in plan.edited_files]
+    lines = [f"Environments: {', '.join(plan.blast_radius.environments) or 'none that mergeops knows'}."]
     for change in plan.changes[:MAX_CHANGES_SHOWN]:
         fields = (
             f"{each.path}: {each.diff or f'{each.before} -> {each.after}'}"[:400]
             for each in change.fields[:MAX_FIELDS_SHOWN]
         )
-        lines.append(" ".join([f"{change.kind}/{change.name} is {change.change}.", "; ".join(fields)]))
+        lines.append(
+            " ".join(
+                [
+                    f"{change.app} in {change.environment}: {change.kind}/{change.name} is {change.change}.",
+                    "; ".join(fields),
+                ]
+            )
+        )
     lines += [f"After the merge: {step.describe()}" for step in plan.steps]
     lines += [f"Finding ({each.severity}): {each.message}" for each in plan.findings[:MAX_CHANGES_SHOWN]]
     lines += [f"Not rendered: {each.path}: {each.reason}" for each in plan.not_rendered[:MAX_CHANGES_SHOWN]]
     lines += [f"Warning: {each}" for each in plan.warnings]
     output.say("\n".join(lines), "the plan's preview")
+
+
+def _show_edit(before: Snapshot, after: Snapshot, path: str, output: Output) -> None:
+    old, new = lines_or_empty(before, path), lines_or_empty(after, path)
+    output.say(f"Edits {path}:\n{line_diff(old, new, old, new)}", "the plan's preview")

@@ -63,12 +63,18 @@ def plannable_servers(operator: Operator, workspace: Workspace) -> dict[str, str
     return {name: plugin for name, plugin in outside if plugin and plugin in allowed}
 
 
+def can_read(operator: Operator, workspace: Workspace) -> bool:
+    """Whether it has something to look at that the repository's own tools do not show."""
+    offers = built_in_tools_of(operator, workspace)
+    needs_no_system = not offers or len(offers) < len(operator.servers)
+    return needs_no_system or bool(workspace.live.clusters and any(each.tools for each in offers.values()))
+
+
 def able_operators(workspace: Workspace) -> dict[str, Operator]:
-    """Leaves out those whose every system is not configured."""
-
-    def is_able(operator: Operator) -> bool:
-        offers = built_in_tools_of(operator, workspace)
-        needs_no_system = not offers or len(offers) < len(operator.servers)
-        return needs_no_system or any(each.tools or each.actions for each in offers.values())
-
-    return {name: each for name, each in workspace.extensions.operators.items() if is_able(each)}
+    """Leaves out those that have nothing to read, unless the request may be a change that one of their ops makes."""
+    return {
+        name: operator
+        for name, operator in workspace.extensions.operators.items()
+        if can_read(operator, workspace)
+        or any(each.actions for each in built_in_tools_of(operator, workspace).values())
+    }

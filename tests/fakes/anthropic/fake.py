@@ -4,7 +4,7 @@ import json
 import secrets
 from collections import deque
 
-from tests.fakes.anthropic import prompt, rules
+from tests.fakes.anthropic import clouds, prompt, rules
 from tests.fakes.anthropic.cache import PromptCache
 from tests.fakes.anthropic.schema import API_VERSION, MODELS
 from tests.fakes.anthropic.steps import Failure
@@ -46,7 +46,11 @@ class FakeAnthropic(FakeServer):
         except ValueError:
             return self._reject(_invalid(f"{request.method} {request.path}: the body is not valid JSON"))
         self.requests.append(body)
-        if failure := self._check(request, body):
+        provider = clouds.provider_of(request)
+        if provider and (failure := provider.check(request, body)):
+            return self._reject(failure)
+        body = provider.as_messages_request(request, body) if provider else body
+        if failure := (not provider and self._check_login(request)) or _check(body):
             return self._reject(failure)
         with self.lock:
             step = self._steps.popleft() if self._steps else self._default
@@ -60,7 +64,7 @@ class FakeAnthropic(FakeServer):
             return self._reject(_invalid(f"The script has no step for request {len(self.requests)}"))
         return _error(step) if isinstance(step, Failure) else self._message(body, step)
 
-    def _check(self, request, body):
+    def _check_login(self, request):
         headers = request.headers
         if (request.method, request.path) != ("POST", "/v1/messages"):
             return Failure(404, "not_found_error", f"Not found: {request.method} {request.path}")
@@ -68,10 +72,6 @@ class FakeAnthropic(FakeServer):
             return Failure(401, "authentication_error", "invalid API key")
         if headers["anthropic-version"] != API_VERSION:
             return _invalid(f"anthropic-version: the header must be {API_VERSION}")
-        if problem := rules.first_problem(body):
-            return _invalid(problem)
-        if body["model"] not in MODELS:
-            return Failure(404, "not_found_error", f"model: {body['model']}")
         return None
 
     def _reject(self, failure):
@@ -100,6 +100,14 @@ class FakeAnthropic(FakeServer):
             "usage": usage,
         }
         return Response.json(200, message, {"request-id": _new_id("req")})
+
+
+def _check(body):
+    if problem := rules.first_problem(body):
+        return _invalid(problem)
+    if body["model"] not in MODELS:
+        return Failure(404, "not_found_error", f"model: {body['model']}")
+    return None
 
 
 def _invalid(message):

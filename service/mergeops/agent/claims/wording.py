@@ -16,14 +16,15 @@ ADVICE = re.compile(
     rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b(?! (?:is|are|(?<!look )(?:in|at|by|to))\b)"
     r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|\?\W*$"
     r"|\b(?:you|your|please|should|would|recommend\w*|suggest|worth)\b"
-    r"|\b(?:best|wise|idea|sense|happy|safer?|needs?) to\b",
+    r"|\b(?:best|wise|idea|sense|happy|safer|needs?) to\b",
     re.IGNORECASE,
 )
 # What the model says about its own knowledge, or about how git relates to what runs.
 CAVEAT = re.compile(
     r"\b(?:I|may|might|could|unknown|unclear|unconfirmed|can differ|not necessarily|no playbook|hope)\b"
     r"|\b(?:git|repo|repository|files?)\b.*\b(?:live|running|actual|says?|shows?|declares?|desired|intended)"
-    r"|\b(?:what|from|in|only|on|reflects) (?:the |this )?(?:git|repo|repository)\b|:\W*$|^\W*\w+\W*$"
+    r"|\b(?:what|from|in|only|on|reflects) (?:the |this )?(?:git|repo|repository)\b|:\W*$"
+    r"|^\W*(?:yes|no|correct|done|proposed|unclear)\W*$"
     r"|^\W*(?:note that )?(?:this|that|these|those) (?:is|are|reflects?|comes?|covers?)\b"
     r".*\b(?:not|rather than|only)\b",
     re.IGNORECASE,

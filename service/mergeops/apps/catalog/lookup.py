@@ -10,7 +10,7 @@ from mergeops.apps.catalog.declarations import is_release
 from mergeops.apps.documents import OWN_JSONNET, load_mapping
 from mergeops.apps.targets import NO_ENVIRONMENT, HelmSource, Target
 from mergeops.core.environments import words_of
-from mergeops.core.errors import ChoiceNeededError, InputError
+from mergeops.core.errors import ChoiceNeededError, InputError, UnknownAppError
 from mergeops.core.resources import dig, items_at
 from mergeops.kube.pod_specs import pod_spec_path
 
@@ -69,7 +69,7 @@ def find_targets(catalog: Catalog, name: str, place: str | None, *, with_terrafo
     if not named:
         apps = sorted({each.app for each in pool})
         close = difflib.get_close_matches(name.lower(), apps, n=8, cutoff=0.5)
-        raise ChoiceNeededError(
+        raise UnknownAppError(
             f"There is no app called {name}. Which do you mean?", close if close and len(apps) > 20 else apps
         )
     if all(each.key in catalog.leftovers for each in named):

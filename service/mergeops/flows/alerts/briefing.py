@@ -109,7 +109,7 @@ class _Briefer:
         briefing = Briefing(
             text=report.playbook_steps(playbook, self._sources.urls[""], main.commit), at=self._allowance.now()
         )
-        if playbook and self._services.settings.anthropic_api_key:
+        if playbook and self._services.settings.has_model:
             key = self._key
             reserved = self._services.effects.remember(f"{key}/usd", key, lambda: str(self._allowance.reserve_usd(key)))
             briefing.playbook, briefing.model_usd = playbook.name, float(reserved)

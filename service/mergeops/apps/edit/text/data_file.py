@@ -1,14 +1,16 @@
 """A YAML, JSON, HCL or Jsonnet file. Every edit is read back, and refused unless it did just what was asked."""
 
 import codecs
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from mergeops.apps.documents import load
-from mergeops.apps.edit.text.data import as_parsed, differences, has, read
+from mergeops.apps.edit.text.data import as_parsed, differences, has, opened, read
 from mergeops.apps.edit.text.hcl_editor import HclFile
 from mergeops.apps.edit.text.jsonnet_literals import JSONNET_SUFFIXES, JsonnetLiterals
 from mergeops.apps.edit.text.object_editor import ObjectFile
+from mergeops.apps.edit.text.removal import REMOVED
 from mergeops.apps.edit.text.yaml_editor import set_in_yaml
 from mergeops.apps.fields import spell
 from mergeops.core.caching import cached_property
@@ -35,15 +37,30 @@ class DataFile:
             raise InputError(f"{self.path} cannot be read as YAML, JSON or tfvars: {error}") from error
 
     def with_value(self, document: int, path: FieldPath, value: Any) -> "DataFile":
+        edited = self._edited(document, path, value)
+        if edited and edited._holds(document, path, value) and self._only_aliases_followed(edited, document, path):
+            return edited
+        raise InputError(f"{spell(path)} cannot be set to that in {self.path} without disturbing the rest of the file.")
+
+    def without(self, document: int, path: FieldPath) -> "DataFile":
+        holder = opened(read(self.documents[document], path[:-1]))
+        rest = holder.copy()
+        del rest[path[-1]]
+        edited = None if self.path.endswith(JSONNET_SUFFIXES) else self._edited(document, path, REMOVED)
+        if edited and not self.also_changed(edited, document, path[:-1]):
+            left = opened(read(list(edited.documents), (document, *path[:-1])))
+            if not list(differences(left, rest)):
+                return edited
+        raise InputError(f"{spell(path)} cannot be removed from {self.path} without disturbing the rest of the file.")
+
+    def _edited(self, document: int, path: FieldPath, value: Any) -> "DataFile | None":
+        """None if the result cannot be written, or read back."""
         if any(dig(each, "sops", "mac") for each in self.documents):
             raise InputError(f"{self.path} is encrypted with SOPS, and an edit would break its checksum.")
-        try:
+        with suppress(InputError, UnicodeEncodeError):
             edited = DataFile(self.path, self.content.removesuffix(self._body) + self._set(document, path, value))
-            if edited._holds(document, path, value) and self._only_aliases_followed(edited, document, path):
-                return edited
-        except (InputError, UnicodeEncodeError):
-            pass
-        raise InputError(f"{spell(path)} cannot be set to that in {self.path} without disturbing the rest of the file.")
+            return edited if edited.documents else None
+        return None
 
     def also_changed(self, edited: "DataFile", document: int, path: FieldPath) -> list[FieldPath]:
         """What else differs. Each path begins with its document's index."""

@@ -141,13 +141,7 @@ def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]
     """Gives the edited file, and warnings."""
     if is_template(file.path, file.content):
         return _set_in_template(file, key, text), []
-    # Helmfile's environment values are YAML, and are often called `.env`.
-    is_yaml_env = file.path.endswith(".env") and YAML_KEY.search(file.content) and not ASSIGNMENT.search(file.content)
-    if file.path.lower().endswith(OTHER_FORMATS) and not is_yaml_env:
-        raise InputError(f"{file.path} is not a YAML, JSON or tfvars file.")
-    document, steps = _choose_document(file, parse_key(key))
-    data = dig(list(file.documents), document)
-    path = locate(data, steps)
+    document, data, path = find_key(file, key)
     old = read(data, path)
     if isinstance(old, dict | list):
         raise InputError(f"{key} is a {'list' if isinstance(old, list) else 'mapping'}. Name one value in it.")
@@ -155,8 +149,25 @@ def set_value(file: DataFile, key: str, text: str) -> tuple[DataFile, list[str]]
     if has(data, path) and not list(differences(old, as_parsed(value))):
         return file, []
     edited = file.with_value(document, path, value)
-    others = [spell(steps_to(data, each[1:])) for each in file.also_changed(edited, document, path)]
-    return edited, [f"Through a YAML anchor, this also changes {', '.join(others)}."] if others else []
+    return edited, anchor_warnings(file, edited, document, path)
+
+
+def find_key(file: DataFile, key: str) -> tuple[int, Any, FieldPath]:
+    """The index of the document that a key means, that document's data, and the path in it."""
+    if is_template(file.path, file.content):
+        raise InputError(f"{file.path} is a template. Edit it by hand.")
+    # Helmfile's environment values are YAML, and are often called `.env`.
+    is_yaml_env = file.path.endswith(".env") and YAML_KEY.search(file.content) and not ASSIGNMENT.search(file.content)
+    if file.path.lower().endswith(OTHER_FORMATS) and not is_yaml_env:
+        raise InputError(f"{file.path} is not a YAML, JSON or tfvars file.")
+    document, steps = _choose_document(file, parse_key(key))
+    data = dig(list(file.documents), document)
+    return document, data, locate(data, steps)
+
+
+def anchor_warnings(file: DataFile, edited: DataFile, document: int, path: FieldPath) -> list[str]:
+    others = [spell(steps_to(file.documents[document], each[1:])) for each in file.also_changed(edited, document, path)]
+    return [f"Through a YAML anchor, this also changes {', '.join(others)}."] if others else []
 
 
 def _set_in_template(file: DataFile, key: str, text: str) -> DataFile:

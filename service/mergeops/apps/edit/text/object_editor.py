@@ -1,4 +1,4 @@
-"""Sets one value in JSON or tfvars by replacing or inserting a span of the bytes."""
+"""Sets or removes one value in JSON or tfvars by changing one span of the bytes."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mergeops.apps.edit.text.data import Verbatim, has, with_value
+from mergeops.apps.edit.text.removal import REMOVED, cut, end_of_member
 from mergeops.apps.edit.text.yaml_spelling import double_quoted
 from mergeops.apps.hcl.json_parser import parse_json
 from mergeops.apps.hcl.syntax import Expression, Literal, Object, Template, Tuple
@@ -28,6 +29,8 @@ class ObjectFile:
         return _value(self._root())
 
     def with_value(self, path: FieldPath, value: Any) -> bytes:
+        if value is REMOVED:
+            return self._without(path)
         node, reached = self._root(), FieldPath()
         while path and (member := _members(node).get(path[0])):
             node, reached, path = member, (*reached, path[0]), path[1:]
@@ -39,6 +42,23 @@ class ObjectFile:
         if not reached and not self.is_json:
             return self._with_assignment(str(path[0]), added)
         return self._with_member(node, reached, path[0], added)
+
+    def _without(self, path: FieldPath) -> bytes:
+        holder = self._root()
+        for step in path[:-1]:
+            holder = _members(holder).get(step, holder)
+        first = _members(holder).get(path[-1])
+        if isinstance(holder, Object):
+            first = next((key for key, member in holder.items if member is first), None)
+        if not first:
+            raise InputError("That is not a plain value.")
+        offset = first.span[0] if isinstance(first, Literal | Template) else getattr(first, "offset", 0)
+        text, searched_from = self.content.decode(), len(self.content[: offset or self._start_of(first.line)].decode())
+        # The HCL tree has only the line of a key or a bracket.
+        begins = rf'"?(?<![\w-]){re.escape(str(path[-1]))}"?\s*[=:]' if isinstance(holder, Object) else r"\S"
+        if not (found := re.compile(begins).search(text, searched_from)):
+            raise InputError("Its beginning was not found.")
+        return cut(text, found.start(), end_of_member(text, found.start())).encode()
 
     def _with_member(self, holder: Object | Tuple, path: FieldPath, key: str | int, value: Any) -> bytes:
         if isinstance(holder, Tuple) and holder.items:

@@ -1,4 +1,4 @@
-"""Sets one value in YAML by replacing or inserting a span of the text, so that every other byte stays."""
+"""Sets or removes one value in YAML by changing one span of the text, so that every other byte stays."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,9 @@ from typing import Any
 
 from mergeops.apps.documents import TextNode, parse
 from mergeops.apps.edit.text.data import Verbatim, with_value
+from mergeops.apps.edit.text.removal import REMOVED, cut
 from mergeops.apps.edit.text.yaml_spelling import Indentation, flow, is_nested, scalar
+from mergeops.core.errors import InputError
 from mergeops.core.resources import FieldPath, dig
 
 ANCHOR_AND_TAG = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
@@ -37,6 +39,8 @@ class _Editor:
         return self._text + (self._newline if self._text[-1:] not in ("", "\n") else "") + lines
 
     def set(self, node: TextNode, parent: TextNode | None, path: FieldPath, value: Any) -> str:
+        if value is REMOVED and node.style != "|":
+            return self._without(node, parent, path)
         if path and node.is_alias:
             return self._replaced(node, parent, self._overriding(node, path, value))
         if path and node.style == "|":
@@ -50,6 +54,22 @@ class _Editor:
         added = with_value(node.value, path, value)[path[0]]
         entry = {path[0]: added} if isinstance(node.value, dict) else [added]
         return self._added_in_flow(node, entry) if node.is_flow else self._added_in_block(node, entry)
+
+    def _without(self, node: TextNode, parent: TextNode | None, path: FieldPath) -> str:
+        member, members = dig(node.members, path[0]), _members(node)
+        if not member or member.is_merged or node.is_alias:
+            raise InputError("It comes from an anchor.")
+        if path[1:]:
+            return self.set(member, node, path[1:], REMOVED)
+        # With nothing left under it, a key would be null, which makes Helm drop the chart's defaults too.
+        if len(members) == 1:
+            return self._replaced(node, parent, type(node.value)())
+        start = (member.key or member).start if member.key or node.is_flow else self._text.rfind("-", 0, member.start)
+        before = self._text[:start].rpartition("\n")[2]
+        if before.strip() and not node.is_flow:
+            # It follows a list's dash, which the next member takes over.
+            return self._text[:start] + self._text[self._line_end(self._content_end(member)) :].lstrip()
+        return cut(self._text, start, self._content_end(member))
 
     def _overriding(self, alias: TextNode, path: FieldPath, value: Any) -> Any:
         changed = with_value(alias.value, path, value)
