@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from mergeops.agent.claims.entries import Entry
 from mergeops.agent.claims.keys import meanings
@@ -39,23 +40,37 @@ def calculated(clause: str, entries: Sequence[Entry]) -> Iterator[tuple[Quantity
             yield _quantity(dimension, total), [entry for _, entry in alike]
 
 
-def counts(counted: frozenset[str], entries: Sequence[Entry]) -> tuple[set[int], set[int]]:
-    """The sizes of the cited groups that the counted noun names, and the sizes of all groups."""
-    groups: Counter[tuple[str, ...]] = Counter()
+class Sizes(NamedTuple):
+    """How many members the groups in the cited lines have."""
+
+    of_named_lists: set[int]
+    named: set[int]
+    """Of all groups that the counted noun names."""
+    others: set[int]
+
+
+def counts(counted: frozenset[str], entries: Sequence[Entry]) -> Sizes:
+    # Each group goes by its name, and by what else tells it from others of that name.
+    lists, blocks, alike = (Counter[tuple[str, object]]() for _ in range(3))
     for entry in (each for each in entries if not each.is_remark and re.search(r"\w", each.text)):
-        indent = str(len(entry.text) - len(entry.text.lstrip()))
-        groups[entry.parent, "items" if entry.is_item else "children", entry.location, indent] += 1
-        groups[entry.scalar, "same value", entry.key] += 1
-        groups[entry.key.partition(".")[0], "repeats"] += 1
-        groups["", "items", indent] += entry.is_item
+        level = (entry.location, len(entry.text) - len(entry.text.lstrip()))
+        if entry.is_item:
+            lists.update([(entry.parent, level), ("", level[1])] if entry.parent else [("", level[1])])
+        elif entry.parent or not entry.scalar:
+            blocks[entry.parent, level] += 1
         if "," in entry.value.rstrip(", ") or re.match(r"\[.*\w.*\]", entry.value):
-            groups[entry.subject, "listed", str(entry.line)] = len(re.findall(r"[^,]*\w[^,]*", entry.value))
-    is_telling = {key: size > 1 or key[1] in ("items", "listed") for key, size in groups.items() if size}
-    sizes = {key: groups[key] for key, telling in is_telling.items() if telling}
-    named = {size for key, size in sizes.items() if meanings(key[0]) & counted and key[1] != "same value"}
+            lists[entry.subject, entry] = len(re.findall(r"[^,]*\w[^,]*", entry.value))
+        blocks[entry.key.partition(".")[0], "repeated"] += 1
+        alike[entry.scalar, entry.key.rpartition("_")[2]] += bool(entry.scalar)
+    groups = [*lists.items(), *(each for each in blocks.items() if each[1] > 1)]
+    named = {size for (name, _), size in groups if meanings(name) & counted}
     # "Three control-plane nodes" are those of the cited nodes that have `type: controlplane`.
-    alike = {size for key, size in groups.items() if key[1] == "same value" and _is_named(key[0], counted)}
-    return named and named | alike, {size for key, size in sizes.items() if key[1] != "same value"} | alike
+    subsets = {size for (value, _), size in alike.items() if _is_named(value, counted)}
+    return Sizes(
+        {size for (name, _), size in lists.items() if meanings(name) & counted},
+        named and named | subsets,
+        {size for _, size in groups} | subsets | {size for size in alike.values() if size > 1},
+    )
 
 
 def _is_named(value: str, counted: frozenset[str]) -> bool:

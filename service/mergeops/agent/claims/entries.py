@@ -17,7 +17,8 @@ ON, OFF = ("true", "yes", "on", "enabled"), ("false", "no", "off", "disabled")
 IN_SECONDS = frozenset({"timeout", "ttl", "delay"})
 MAX_QUOTED_CHARS = 120
 TRAILING_COMMENT = re.compile(r"\s+(?:#|//)\s.*")
-FLAG = re.compile(r"""["']?-{0,2}([A-Za-z][\w.-]*)=(.+)""")
+ONE_WORD = re.compile(r"""["']?[A-Za-z][\w-]*["']?""")
+FLAG = re.compile(r"""["']?-{0,2}([A-Za-z][\w.-]*)(?:=| (?=true$|false$))(.+)""")
 FLOW_PART = re.compile(r"""(?:["']?([\w./-]+)["']?\s*(?::\s|=)\s*)?(\{(?!\{)|\}|"[^"]*"|[^,{}\s][^,{}]*)""")
 
 
@@ -76,6 +77,9 @@ class Entry:
 def file_entries(location: str, lines: Sequence[str]) -> list[Entry]:
     entries: list[Entry] = []
     for number, (text, place) in enumerate(zip(lines, outline(location, list(lines)), strict=True), 1):
+        # An item with no name goes by its first value, as `- size: small` does.
+        if text.lstrip().startswith("- ") and place.key and place.parent and ONE_WORD.fullmatch(place.value):
+            place.parent.names = place.parent.names or place.value
         whole = Entry(text, text.strip(), "", _above(place), location, number, text.lstrip().startswith(("- ", "* ")))
         whole = replace(whole, parent=_parent(place))
         if place.is_prose:
@@ -83,7 +87,8 @@ def file_entries(location: str, lines: Sequence[str]) -> list[Entry]:
             continue
         # The outline cuts long lines short.
         value = text[text.find(place.value) :] if place.value else ""
-        entries += _split(replace(whole, key=place.key, value=TRAILING_COMMENT.sub("", value)))
+        is_remark = place.key == "description"
+        entries += _split(replace(whole, key=place.key, value=TRAILING_COMMENT.sub("", value), is_remark=is_remark))
         entries += [
             replace(whole, value=each, is_item=False, is_remark=True) for each in TRAILING_COMMENT.findall(value)
         ]

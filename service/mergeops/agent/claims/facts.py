@@ -23,7 +23,7 @@ PART = re.compile(
     rf"|(?P<time>{CRON.pattern}|{DATE.pattern}|{CLOCK.pattern})"
     rf"|(?P<quantity>{QUANTITY.pattern})(?![:/@]\d|-[a-z]+[-.\d]\w)"
     rf"|(?<![\w-])(?P<switch>{SWITCH})(?![\w-])"
-    r"|(?P<word>\w(?:[\w./:@+-]*\w)?)",
+    r"|(?P<word>(?:(?<![^\s`\"(])/(?=[a-z]))?\w(?:[\w./:@+-]*\w)?)",
     re.IGNORECASE | re.MULTILINE,
 )
 VERSION = re.compile(
@@ -31,7 +31,10 @@ VERSION = re.compile(
 )
 TOP_LEVEL = "com|org|net|io|dev|cloud|local|internal|svc|edu|gov|uk|ca|de|fr|eu|ai|co|digital|codes|example|invalid"
 HOST = re.compile(rf"\w+://.+|\d+(?:\.\d+){{3}}(?:[:/]\d+)?|(?:[a-z0-9@-]+\.)+(?:{TOP_LEVEL})(?:[:/].*)?")
-CODE_LIKE = re.compile(r"_|^[a-z]{2,}[A-Z]|[a-z0-9]\.[a-z0-9]|[a-z]:\w|/.*/|^(?=.*\d)[0-9a-f]{7,}$|^[a-z]+-[a-z-]+-\d")
+CODE_LIKE = re.compile(
+    r"^/|_|^[a-z]{2,}[A-Z]|[a-z0-9]\.[a-z0-9]|[a-z]:\w|/.*/|^(?=.*\d)[0-9a-f]{7,}$|^[a-z]+-[a-z-]+-\d"
+)
+NAMED_IN_PROSE = re.compile(r"the (?!same|default|target|right|other|whole|release)[a-z-]+ (?:namespace|branch)\b")
 TERM = re.compile(r"\w[-/]\w|[a-zA-Z]\d|.[A-Z]")
 # "One" is as often a pronoun.
 PRONOUN_BEFORE = re.compile(r"\b(?:the|this|that|no|each|every|any|which|another|new|old|other|than) $", re.IGNORECASE)
@@ -83,7 +86,7 @@ def _kind(found: re.Match[str], *, is_code: bool) -> Kind | None:
         return "version"
     if HOST.fullmatch(word):
         return "host"
-    if is_code or CODE_LIKE.search(word):
+    if is_code or CODE_LIKE.search(word) or NAMED_IN_PROSE.match(found.string, max(found.start() - 4, 0)):
         return "name"
     return (
         "term" if TERM.search(word) or (word[0].isupper() and len(word) > 1 and re.search(r"\w,? $", before)) else None

@@ -1,5 +1,7 @@
 """Decides whether the evidence bears out one statement."""
 
+import re
+
 from mergeops.agent.claims import keys, names, switches, values, wording
 from mergeops.agent.claims.claim import Claim, UnsupportedError
 from mergeops.agent.claims.clauses import Clause
@@ -21,11 +23,13 @@ def judge(claim: Claim) -> None:
 
 
 def _is_only_mentioned(claim: Claim, fact: Fact, clause: Clause) -> bool:
-    """Advice may name a command or a new value, and an answer may deny what the question supposed."""
+    """Advice may name a command or a new value. An answer may suppose something, or deny what the question did."""
     before = clause.before(fact)
     if claim.is_advice and (not fact.is_value or fact.in_snippet or fact.kind == "switch" or "```" in claim.text):
         return True
     if claim.is_advice and fact.kind != "host" and (wording.SUGGESTS.search(before) or fact.text == "one"):
+        return True
+    if fact.kind == "switch" and wording.SUPPOSES.search(before):
         return True
     if not fact.is_value:
         return bool(wording.NEGATION.search(clause.text)) and not wording.INTRODUCES_VALUE.search(before)
@@ -38,24 +42,25 @@ def _check_fact(claim: Claim, fact: Fact, clause: Clause) -> None:
         case "switch":
             switches.check_switch(claim, fact, clause)
         case "term":
-            _check_term(claim, fact)
+            _check_term(claim, fact, clause)
         case "quantity":
             values.check_quantity(claim, fact, clause)
         case _:
             values.check_literal(claim, fact, clause)
 
 
-def _check_term(claim: Claim, fact: Fact) -> None:
-    """It may be plain English, so it fails only beside a value that is spelled almost like it."""
+def _check_term(claim: Claim, fact: Fact, clause: Clause) -> None:
+    """It may be plain English, so it fails only in place of a cited value, or beside one that is spelled like it."""
     if names.has_term(claim.evidence, fact.text) or claim.places.is_environment(fact.text):
         return
-    for entry in names.near_misses(fact.text, claim.cited):
+    replaced = values.replaced_by(claim, fact, clause) if re.search("[a-z][A-Z]", fact.text) else []
+    for entry in (*replaced, *names.near_misses(fact.text, claim.cited)):
         if not names.has_term(claim.text, entry.scalar):
             raise UnsupportedError(f"the evidence says {entry.quoted}, and not {fact.text}")
 
 
 def _check_plain_words(claim: Claim) -> None:
-    if wrong := names.other_alternative(claim.text, claim.cited, claim.evidence):
+    if wrong := names.other_alternative(claim.text, claim.entries):
         raise UnsupportedError(f"the evidence says {wrong[1].quoted}, and not {wrong[0]}")
     if all(each.kind != "switch" for each in claim.facts):
         switches.check_implied(claim)

@@ -21,7 +21,7 @@ PARAPHRASES = {
     r"keeps?|kept|retain\w*": "retention",
 }
 # Words of a key that a sentence need not say in order to name it.
-FILLER = frozenset(stems("number name enable allow is seconds minutes days ms percentage variable default"))
+FILLER = frozenset(stems("number name enable allow is seconds minutes days ms percentage variable default run"))
 # A value that is under one of these alone is not the value of another.
 RESOURCE_BOUNDS = frozenset(stems("limit request"))
 RESOURCES = frozenset(stems("memory cpu"))
@@ -79,8 +79,9 @@ def is_meant_instead(entry: Entry, rival: Entry, said: frozenset[str], context: 
     for nearest in (said, *context):
         if (own | theirs) & nearest:
             return not own & nearest
-    is_spelled_out = len(meanings(rival.subject)) > 1 and share_named(rival, said) == 1
-    return bool(context and own and not theirs) and (entry.subject == rival.subject or is_spelled_out)
+    # One word is too little to choose `port` over `targetPort`.
+    is_named = len(meanings(rival.subject) & said) > 1 or (len(own) > 1 and share_named(rival, said) == 1)
+    return bool(context and rival.key and own and not theirs) and (entry.subject == rival.subject or is_named)
 
 
 def is_better_twin(entry: Entry, other: Entry, said: frozenset[str]) -> bool:

@@ -1,7 +1,7 @@
 """Finds names, hosts and versions in text, whole: `1.2.3` is not in `1.2.30`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from mergeops.agent.claims.entries import Entry
 from mergeops.agent.claims.times import WEEKDAYS, schedule_in_words
@@ -15,6 +15,7 @@ ALTERNATIVES = [
         "hourly daily weekly monthly",
         "tcp udp",
         "spot demand",
+        "clusterip nodeport loadbalancer externalname",
         "recreate rolling",
         "postgres mysql mariadb mongodb",
         "amd64 arm64",
@@ -66,10 +67,11 @@ def near_misses(term: str, entries: Iterable[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def other_alternative(sentence: str, entries: Iterable[Entry], everything: str) -> tuple[str, Entry] | None:
+def other_alternative(sentence: str, entries: Sequence[Entry]) -> tuple[str, Entry] | None:
     """A word of the sentence that the evidence lacks, and the entry that has its alternative instead."""
-    said = _choices(sentence)
-    for entry in (each for each in entries if not each.is_remark):
+    said, settings = _choices(sentence), [each for each in entries if not each.is_remark]
+    everything = " ".join(part for each in settings for part in (each.key, each.value, each.location, *each.above))
+    for entry in settings:
         written = _choices(entry.value)
         for group in ALTERNATIVES:
             if group & written - said and (wrong := group & said - _choices(everything)):

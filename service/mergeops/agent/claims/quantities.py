@@ -50,7 +50,12 @@ MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "half": 0.5, "quarte
 UNIT = rf"(?:{'|'.join(UNITS)})(?![a-z])"
 _WORD = rf"(?:{'|'.join(SPELLED)}|dozen|hundred|thousand)\b"
 _FRACTION = rf"(?:(?:one|two|three)[ -])?(?:half|quarter|tenth)s?(?: of)?(?: an?)?(?=[ -]{UNIT})"
-_IN_WORDS = rf"{_FRACTION}|{_WORD}(?:(?:[ -]|(?<=hundred) and ){_WORD})*(?: and a half)?"
+# The "a" of "for a week", but not that of "twice a week".
+_ONE = (
+    r"(?:(?<=for )|(?<=after )|(?<=within )|(?<= is ))an?"
+    r"(?= (?:minute|hour|day|week|month|year)(?:[.,;]| on | in |$))"
+)
+_IN_WORDS = rf"{_ONE}|{_FRACTION}|{_WORD}(?:(?:[ -]|(?<=hundred) and ){_WORD})*(?: and a half)?"
 _IN_DIGITS = r"\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+(?:\.\d+)?"
 QUANTITY = re.compile(
     rf"(?<![\w.])(?<![a-z]-)(?P<number>{_IN_DIGITS}|{_IN_WORDS})"
@@ -113,6 +118,8 @@ def parse_quantity(found: re.Match[str]) -> Quantity:
 def _number(text: str) -> float:
     if text[0].isdigit():
         return float(text.replace(",", ""))
+    if text in ("a", "an"):
+        return 1
     whole, half, _ = text.partition(" and a half")
     thousands, rest = 0.0, 0.0
     for word in (each.removesuffix("s") for each in re.findall(r"\w+", whole)):

@@ -12,7 +12,7 @@ from mergeops.agent.claims.keys import FILLER, key_words, meanings, share_named
 
 OFF = re.compile(r"dis|de|in|false|off", re.IGNORECASE)
 # With `skip_backup: true`, the backup is off.
-NEGATIVE_KEY = meanings("disable skip suspend pause ignore exclude insecure no non")
+NEGATIVE_KEY = meanings("disable skip suspend pause ignore exclude insecure deny no non")
 PREVENTS = re.compile(r"\b(?:forbid|block|prevent|den[iy]|disallow|drop|refus|manual|unset|left|leav)", re.IGNORECASE)
 OPPOSITES = {r"write?able|read-write": "not read-only", r"mutable": "not immutable", r"unprivileged": "not privileged"}
 YES_OR_NO = re.compile(r"\W*(?:yes|no)[,.:]", re.IGNORECASE)
@@ -71,10 +71,14 @@ def _agrees(fact: Fact, clause: Clause, entry: Entry) -> bool:
 def _implies(text: str, entry: Entry, *, is_direct: bool) -> bool | None:
     """Whether the words say that the entry is true. None if they leave it open."""
     own, tokens = meanings(entry.subject) - FILLER, text.split()
-    if f"{entry.key}`" in text or own & NEGATIVE_KEY - meanings(text):
+    # "Yes, it runs as root" says that `runAsNonRoot` is false.
+    is_inverted = bool(own & NEGATIVE_KEY - meanings(text))
+    if f"{entry.key}`" in text or (is_inverted and not is_direct):
         return None
     last = max((position for position, token in enumerate(tokens) if meanings(token) & own), default=0)
+    reach = last + 3 if is_direct or re.search(r"\b(?:allowed|permitted)\b", text) else last + 1
     negations = len(wording.NEGATION.findall(text))
-    if negations == 1 and wording.NEGATION.search(" ".join(tokens[: last + 1 + 2 * is_direct])):
-        return False
-    return None if negations or PREVENTS.search(text) or (entry.key in EMPTY_KEYS and not is_direct) else True
+    if negations == 1 and wording.NEGATION.search(" ".join(tokens[:reach])):
+        return is_inverted
+    is_open = negations or PREVENTS.search(text) or (entry.key in EMPTY_KEYS and not is_direct)
+    return None if is_open else not is_inverted

@@ -16,6 +16,7 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 DATE = re.compile(
     rf"\b(?:\d{{4}}-\d\d-\d\d|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?|{_MONTH} \d{{4}})", re.IGNORECASE
 )
+COMPACT_DATE = re.compile(r"(20\d\d)(\d\d)(\d\d)")
 CLOCK = re.compile(
     r"(?<![\d.])(?<!\d:)(?:\d\d?(?::\d\d)? ?[ap]\.?m\b|\d\d?:\d\d(?::\d\d)?(?!\d|\.\d+\.))|\b(?:midnight|noon)\b",
     re.IGNORECASE,
@@ -30,7 +31,9 @@ def states_time(said: str, text: str) -> bool:
     if CRON.fullmatch(said):
         return any(said.lower() == each.lower() for each in CRON.findall(text))
     if DATE.fullmatch(said):
-        return any(_date(said).items() <= _date(each).items() for each in DATE.findall(text))
+        return any(
+            _date(said).items() <= _date(each).items() for each in DATE.findall(COMPACT_DATE.sub(r" \1-\2-\3", text))
+        )
     scheduled = (
         (hour, minute)
         for minutes, hours, *_ in map(str.split, CRON.findall(text.replace("@daily", "0 0 * * *")))

@@ -72,28 +72,26 @@ def _is_count(claim: Claim, fact: Fact, clause: Clause) -> bool:
     if not fact.quantity or fact.quantity.readings:
         return False
     noun = keys.spoken(ENDS_NOUN.split(clause.after(fact))[0]) or keys.spoken(clause.text)
-    named, any_size = derived.counts(noun, claim.cited)
-    # "3 replicas" is no count of lines where one cited key is called `replicas`.
-    numbers = [each for each in claim.cited if QUANTITY.fullmatch(each.scalar) and keys.share_named(each, noun)]
-    if any(each.key for each in numbers) and not any(
-        each.is_item and keys.meanings(each.parent) & noun for each in claim.cited
-    ):
-        return False
+    sizes = derived.counts(noun, claim.cited)
+    # "3 replicas" is no count of lines where a cited key is called `replicas`.
+    if any(each.key and QUANTITY.fullmatch(each.scalar) and keys.share_named(each, noun) for each in claim.cited):
+        return fact.quantity.number in sizes.of_named_lists
     environments = {each for each in claim.text.split() if claim.places.is_environment(each)}
     listed = [each for each in claim.facts if each.start > fact.start and each.kind != "term"]
-    return fact.quantity.number in (named or {*any_size, *claim.sizes, len(listed), len(environments)} - {0})
+    return fact.quantity.number in (sizes.named or {*sizes.others, *claim.sizes, len(listed), len(environments)} - {0})
 
 
 def _is_known_elsewhere(claim: Claim, fact: Fact, clause: Clause, *, is_asked: bool) -> bool:
-    if fact.kind != "name":
-        return is_asked and any(names.has_host(each.text, fact.text) for each in claim.uncited)
-    # No name may be given as the value of a cited key whose real value the sentence leaves out.
-    said = keys.spoken(clause.around(fact))
+    if fact.kind == "name":
+        return not replaced_by(claim, fact, clause) and claim.is_known_name(fact.text)
+    return is_asked and any(names.has_host(each.text, fact.text) for each in claim.uncited)
+
+
+def replaced_by(claim: Claim, fact: Fact, clause: Clause) -> list[Entry]:
+    """The cited entries as whose value the clause gives the fact, while it leaves their real value out."""
+    said, is_value = keys.spoken(clause.around(fact)), wording.INTRODUCES_VALUE.search(clause.before(fact))
     unsaid = (each for each in claim.cited if each.key and each.scalar and not names.has_term(claim.text, each.scalar))
-    is_value = wording.INTRODUCES_VALUE.search(clause.before(fact))
-    return not (is_value and any(keys.share_named(each, said) == 1 for each in unsaid)) and claim.is_known_name(
-        fact.text
-    )
+    return [each for each in unsaid if is_value and keys.share_named(each, said) == 1]
 
 
 def _is_assembled(claim: Claim, fact: Fact) -> bool:
@@ -113,21 +111,24 @@ def _check_place(claim: Claim, fact: Fact, clause: Clause) -> None:
         here = [each for each in claim.entries if not claim.places.is_elsewhere(each, named)]
         if not (candidates := [each for each in found if each in here]):
             raise UnsupportedError(f"{fact.text} is from {found[0].location}, which is another environment's")
-        rivals = [each for each in here if each not in found and _is_comparable(fact, clause, each)]
+        comparable = [each for each in here if each not in found and _is_comparable(fact, each)]
+        given = _given_in(clause.text, comparable)
+        rivals = [each for each in comparable if each not in given and not names.has_name(clause.text, each.scalar)]
         objections = {each: _objection(claim, fact, clause, each, rivals, named) for each in candidates}
         if not (sound := [each for each, objection in objections.items() if not objection]):
             raise UnsupportedError(objections[candidates[0]])
         claim.deciding.append(max(sound, key=lambda each: len(keys.key_words(each) & keys.spoken(clause.text))))
 
 
-def _is_comparable(fact: Fact, clause: Clause, entry: Entry) -> bool:
-    """Whether the entry holds the same sort of value as the fact, and the clause does not give that too."""
-    if not entry.scalar or entry.is_remark or names.has_name(clause.text, entry.scalar):
+def _is_comparable(fact: Fact, entry: Entry) -> bool:
+    """Whether the entry holds the same sort of value as the fact."""
+    if not entry.scalar or entry.is_remark:
         return False
     if QUANTITY.fullmatch(entry.scalar):
-        is_version = fact.kind == "version" and "." in entry.scalar
+        if fact.kind == "version" or (fact.quantity and not fact.quantity.readings and "." in fact.text):
+            return "." in entry.scalar
         is_bare = fact.quantity and not fact.quantity.readings and entry.scalar.isdigit()
-        return is_version or bool(is_bare or (fact.quantity and fact.quantity.is_comparable(entry.quantities[0])))
+        return bool(is_bare or (fact.quantity and fact.quantity.is_comparable(entry.quantities[0])))
     if VERSION.fullmatch(entry.scalar):
         return fact.kind == "version" or (fact.kind == "quantity" and "." in fact.text)
     if HOST.fullmatch(entry.scalar):

@@ -11,17 +11,25 @@ _VERBS = (
     "|reach out|read|reduce|remember|remove|restart|review|rotate|run|say|scale|see|set|take|talk|tell|test|treat|try"
     "|update|use|verify|wait|watch|do not|don't|let me"
 )
+_NO_VERBS = (
+    "in|on|at|by|for|of|to|from|with|without|within|under|over|after|before|behind|during|inside|outside|through|per"
+    "|if|when|while|once|since|because|and|but|so|yet|only|all|both|half|even|also|then|there|here"
+    "|today|now|not|(?:un)?like"
+)
 # An imperative, words addressed to the reader, or a condition with something to do about it.
 ADVICE = re.compile(
-    rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b(?! (?:is|are|(?<!look )(?:in|at|by|to))\b)"
+    rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b"
+    r"(?! (?:is|are|\w+s are|(?<!look )(?:in(?! mind)|at|by|to))\b)"
+    rf"|^(?!(?:{_NO_VERBS}|\w+(?:s|ed|ly))\b)[a-z]+ (?:an?|the|them|with)\b"
     r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|\?\W*$"
-    r"|\b(?:you|your|please|should|would|recommend\w*|suggest|worth)\b"
+    r"|\b(?:you|your|please|should|would|recommend\w*|suggest|worth|sensible|advisable|prudent)\b"
     r"|\b(?:best|wise|idea|sense|happy|safer|needs?) to\b",
     re.IGNORECASE,
 )
 # What the model says about its own knowledge, or about how git relates to what runs.
 CAVEAT = re.compile(
     r"\b(?:I|may|might|could|unknown|unclear|unconfirmed|can differ|not necessarily|no playbook|hope)\b"
+    r"|(?:not|n't) (?:been )?(?:checked|verified|confirmed|looked at)\b"
     r"|\b(?:git|repo|repository|files?)\b.*\b(?:live|running|actual|says?|shows?|declares?|desired|intended)"
     r"|\b(?:what|from|in|only|on|reflects) (?:the |this )?(?:git|repo|repository)\b|:\W*$"
     r"|^\W*(?:yes|no|correct|done|proposed|unclear)\W*$"
@@ -34,9 +42,12 @@ CONNECTING_WORDS = """
     yes both same different differ differs match matches identical higher lower more fewer less ahead behind newer older
     run runs currently default override overrides environment environments everywhere short overall means setting
 """
-# What stands just before a value that is suggested, approximate, or given as the answer.
+# What stands just before a value that is suggested, supposed, approximate, or given as the answer.
 SUGGESTS = re.compile(r"\b(?:to|as|say|example|e\.g\.|try|than|need|want|add|wait)\W*$", re.IGNORECASE)
-APPROXIMATES = re.compile(r"(?:\b(?:about|around|roughly|approximately|nearly|almost|just (?:over|under))|~)\W*$", re.I)
+SUPPOSES = re.compile(r"\b(?:if|when|whenever|once|unless|until|can be)\b", re.IGNORECASE)
+APPROXIMATES = re.compile(
+    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|(?:just|little) (?:over|under))|~)\W*$", re.I
+)
 INTRODUCES_VALUE = re.compile(r"(?:\b(?:is|are|be|to|as|at|uses?|using|named|called)(?: the| an?)?|[:=])[ `*\"“]*$")
 SPEAKS_OF_DEFAULT = re.compile(r"\b(?:defaults?|base|overrid\w+|chart|otherwise|instead|from|shared)\b", re.IGNORECASE)
 
