@@ -85,7 +85,8 @@ def search_results(findings: Findings, workspace: Workspace) -> Answer:
 
 def checked_answer(checked: CheckedText, workspace: Workspace, *, saw_preview: bool = False) -> Answer:
     """With no evidence, nothing that the model said is shown. A plan's preview is evidence for its words about that."""
-    supported = bool(checked.citations or checked.commits or checked.evidence or (saw_preview and checked.text))
+    says_more_than_done = saw_preview and len(checked.text.split()) > 1
+    supported = bool(checked.citations or checked.commits or checked.evidence or says_more_than_done)
     read = "the repository and the live systems" if workspace.live.clusters else "the repository"
     return Answer(
         status="answered" if supported and not checked.text.startswith(NO_SIGNAL) else "no_signal",

@@ -18,7 +18,6 @@ from mergeops.repo.search.findings import Findings
 from mergeops.store.conversations import Exchange, Question, Turn
 from mergeops.tools.files import show_findings
 from mergeops.tools.investigations import show_investigation
-from mergeops.tools.servers import can_read
 
 if TYPE_CHECKING:
     from mergeops.investigate.result import Investigation
@@ -47,6 +46,9 @@ def system_prompt(
     workspace: Workspace, operator: Operator | None, others: Sequence[Operator], unavailable: Sequence[str]
 ) -> list[dict[str, Any]]:
     """The same for every question in a repository, so it is cached together with the tools."""
+    # A question with no model does not pay for importing the ops.
+    from mergeops.tools.servers import can_read
+
     sections = [_written("system_prompt.md"), _index("Playbooks", workspace.playbooks.by_name.values())]
     if others:
         sections += [_index("Operators", others), _written("handoff_prompt.md")]

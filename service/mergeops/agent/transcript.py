@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mergeops.contracts.output import DENIED
 from mergeops.core.evidence import EvidenceRef, Read
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.audit import AuditLog
@@ -61,6 +62,12 @@ class Transcript:
     @property
     def proposed(self) -> list[dict[str, Any]]:
         return proposed_in(self.turns)
+
+    @property
+    def saw_preview(self) -> bool:
+        """Whether the model's last proposal got a preview. A denial is not the model's to comment on."""
+        last = next((turn for turn in reversed(self.turns) if turn.proposed), None)
+        return bool(last and not any(each.get("content", "").startswith(DENIED) for each in last.content))
 
     @property
     def is_in_doubt(self) -> bool:

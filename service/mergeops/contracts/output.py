@@ -16,6 +16,8 @@ from mergeops.store.conversations import Handoff
 MAX_CHARS = 24_000
 MAX_LINE_CHARS = 500
 MAX_ROWS = 100
+DENIED = "Policy denies this."
+"""How the result of a proposal begins that will make no plan."""
 
 
 class ToolResult(BaseModel):

@@ -141,9 +141,7 @@ async def _ask_model(
         answer = citations.stopped_answer(result.reason, transcript.turns, hits, workspace)
         answer.reached_spend_cap = result.reached_spend_cap
     else:
-        answer = citations.checked_answer(
-            result, workspace, saw_preview=any(each.proposed for each in transcript.turns)
-        )
+        answer = citations.checked_answer(result, workspace, saw_preview=transcript.saw_preview)
         answer.proposed = transcript.proposed
         if transcript.is_in_doubt:
             citations.withhold_proposal(answer)

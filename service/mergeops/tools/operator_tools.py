@@ -97,7 +97,8 @@ async def open_tools(
     offers = built_in_tools_of(operator, workspace)
     actions = [action for each in offers.values() for action in each.actions]
     propose = propose_tool([*actions, *([PluginCall] if plannable_servers(operator, workspace) else [])])
-    own = [*REPOSITORY_TOOLS, *([skill_tool(operator.skills)] if operator.skills else []), propose, Withdraw, *further]
+    skills = [skill_tool(operator.skills)] if operator.skills else []
+    own: list[type[Tool]] = [*REPOSITORY_TOOLS, *skills, propose, Withdraw, *further]
     targets: dict[str, McpTarget] = {OWN_SERVER: mcp_server(OWN_SERVER, Toolbox(workspace, own))}
     for name, server in operator.servers.items():
         if not isinstance(server, BuiltInServer):

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, create_model
 
 from mergeops.apps.text_diff import line_diff
 from mergeops.contracts.action import Action, Trial
-from mergeops.contracts.output import Output
+from mergeops.contracts.output import DENIED, Output
 from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
 from mergeops.plans.build import build_plan
@@ -56,8 +56,8 @@ class Propose(Tool):
 
     def next_step(self) -> str:
         return (
-            "If this is not what was asked for, propose again or `withdraw`. Otherwise end with a sentence or two, "
-            "which the person sees above the plan: say only what the plan does not, such as an assumption or a doubt."
+            "If this is not what was asked for, propose again or `withdraw`. The person sees your last words above "
+            'the plan, so say only what it does not, such as an assumption or a doubt, or else just "Done."'
         )
 
 
@@ -97,7 +97,7 @@ def _trial_notes(plan: Plan, workspace: Workspace) -> Iterator[str]:
 
 def _preview(plan: Plan, output: Output) -> None:
     if plan.risk.denied:
-        output.say(" ".join(["Policy denies this.", *plan.risk.reasons, "Do not look for a way around it."]))
+        output.say(" ".join([DENIED, *plan.risk.reasons, "Do not look for a way around it."]))
         return
     clusters = (f"Cluster: {each}." for each in plan.blast_radius.clusters)
     output.say(" ".join([f"{plan.summary}.", *clusters, f"Risk: {plan.risk.level}.", *plan.risk.reasons]))

@@ -158,7 +158,7 @@ def _objection(
     meant = (each for each in rivals if keys.is_meant_instead(entry, each, said, [] if each in given else context))
     twins = (each for each in claim.uncited if fact.quantity and keys.is_better_twin(entry, each, said))
     other = next(meant, None) or next(twins, None)
-    return other and f"{fact.text} is the value of {entry.path}, and not of {other.path}"
+    return f"{fact.text} is the value of {entry.path}, and not of {other.path}" if other else None
 
 
 def _given_in(text: str, entries: Sequence[Entry]) -> list[Entry]:

@@ -32,7 +32,7 @@ CAVEAT = re.compile(
     r"|(?:not|n't) (?:been )?(?:checked|verified|confirmed|looked at)\b"
     r"|\b(?:git|repo|repository|files?)\b.*\b(?:live|running|actual|says?|shows?|declares?|desired|intended)"
     r"|\b(?:what|from|in|only|on|reflects) (?:the |this )?(?:git|repo|repository)\b|:\W*$"
-    r"|^\W*(?:yes|no|correct|done|proposed|unclear)\W*$"
+    r"|^\W*\w+\W*$"
     r"|^\W*(?:note that )?(?:this|that|these|those) (?:is|are|reflects?|comes?|covers?)\b"
     r".*\b(?:not|rather than|only)\b",
     re.IGNORECASE,
