@@ -103,7 +103,7 @@ class FaultRun:
             answers = [each for each in thread.replies if not _is_receipt(each)]
             if len(answers) != count:
                 yield f"{thread.html_url}: {len(answers)} replies to {count} requests"
-            takes = [int(take) for each in answers for take in re.findall(r"This is take (\d+)", each)]
+            takes = [int(take) for each in answers for take in re.findall(r"This is take-(\d+)", each)]
             kept = [each for each in takes if each in self._in_order[thread]]
             if kept != sorted(kept) or len(set(takes)) != len(takes):
                 yield f"{thread.html_url}: answered in the order {takes}"
@@ -277,7 +277,7 @@ def _scripted(request):
     if not (take := re.search(r"take (\d+)", asked)):
         return say("Nothing to add.")
     if "silence" not in asked:
-        return say(f"This is take {take[1]}: 14 days [terraform/environments/staging.tfvars:4].")
+        return say(f"This is take-{take[1]}: 14 days [terraform/environments/staging.tfvars:4].")
     if "handoffs so far" not in conversation:
         return call("handoff", to="observability-operator", request="Silence it.")
     silence = {"op": "alertmanager.silence", "matchers": {"alertname": f"Flap{take[1]}"}, "duration": "2h"}
