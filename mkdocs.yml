@@ -46,6 +46,7 @@ nav:
           - supplied.md
           - plans.md
           - verification.md
+          - live-difference.md
           - investigations.md
           - alerts.md
       - Live systems:

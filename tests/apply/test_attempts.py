@@ -6,8 +6,10 @@ from itertools import count
 import pytest
 
 from mergeops.apply.clusters import Clusters
+from mergeops.apps.comparison import Comparison
 from mergeops.apps.merge_patch import merge_patched
 from mergeops.contracts.run import Run
+from mergeops.contracts.scope import Scope
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan
 from mergeops.integrations.kubernetes.actions.commands import RunPod
@@ -77,7 +79,9 @@ def machine(tmp_path, monkeypatch):
 
 def applied(steps, run, effects):
     plan = Plan.model_construct(actions=steps)
-    return execute_plan(Receipt(plan_id="p", status="ok"), plan, Clusters({"main": CLUSTER}), run, effects)
+    landed, clusters = Comparison(run.catalog, run.catalog), Clusters({"main": CLUSTER})
+    scope = Scope({"main": CLUSTER}, clusters.reader)
+    return execute_plan(Receipt(plan_id="p", status="ok"), plan, landed, scope, clusters, run, effects)
 
 
 @pytest.mark.parametrize("action", [RESTART, SCALE, RUN], ids=lambda each: each.op)

@@ -20,7 +20,7 @@ def test_a_plan_with_no_cluster_leaves_a_branch_and_the_work_tree_alone(cli, che
     (checkout.path / VALUES).write_text("unsaved\n")
     result = cli("plan", SCALE, "--json")
     plan = result.json
-    assert (result.code, plan["risk"]["level"], plan["base_commit"]) == (0, "low", checkout.head)
+    assert (result.code, plan["risk"]["level"], plan["base_commit"]) == (0, "medium", checkout.head)
     assert plan["changes"][0]["fields"][0].items() >= {"path": "spec.replicas", "before": 1, "after": 5}.items()
     assert "not done" in plan["dry_run"][0]["detail"]
     assert checkout.git("diff", "--name-only", "main", plan["branch"]).split() == [

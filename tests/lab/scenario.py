@@ -129,7 +129,9 @@ class Stage:
         plan, run = landed.derived, run_at(landed.derived, comparison.head, lambda _: None)
         baseline = baseline_of(landed, self.scope, self.clusters, run)
         self.applied.append((plan, run.commit, baseline))
-        receipt = execute_plan(Receipt(plan_id=plan.id, status="ok"), plan, self.clusters, run, self.effects)
+        receipt = execute_plan(
+            Receipt(plan_id=plan.id, status="ok"), plan, comparison, self.scope, self.clusters, run, self.effects
+        )
         if receipt.status == "ok":
             receipt = verify_plan(receipt, plan, self.clusters, run, timeout, settle, baseline)
         verdict = "in part" if receipt.status == "ok" and not receipt.complete else receipt.status

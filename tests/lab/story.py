@@ -5,6 +5,7 @@ import json
 import yaml
 
 from tests.harness import eventually
+from tests.lab.before_and_after import nothing_more_than
 from tests.lab.cluster_fixtures import application, create, deployment
 
 TEMPLATE = yaml.safe_dump(deployment(tag="TAG", replicas="SIZE"))
@@ -53,11 +54,17 @@ class Story:
         return self.repo.pulls[-1]
 
     def merge(self, pull):
-        """Gives the receipt."""
-        self.server.send(pull.merge("maintainer", method="squash"))
-        self.server.finish_jobs()
+        """Gives the receipt. It fails if more changes in the cluster than the plan showed."""
+        with nothing_more_than(self.plan_file(pull), self.namespace):
+            self.server.send(pull.merge("maintainer", method="squash"))
+            self.server.finish_jobs()
         (receipt,) = pull.replies
         return receipt
+
+    def plan_file(self, pull):
+        added = self.repo.git.git("diff", "--name-only", "--diff-filter=A", f"{pull.head}^", pull.head).split()
+        (path,) = (each for each in added if each.startswith(".mergeops/plans/"))
+        return yaml.safe_load(self.repo.git.git("show", f"{pull.head}:{path}"))
 
     def application(self):
         return json.loads(self.kubectl("get", "application", self.namespace, "-n", "argocd", "-o", "json"))

@@ -11,19 +11,21 @@ from mergeops.apply.execute import dry_run, preflight
 from mergeops.core.clusters import Binding
 from mergeops.integrations.helm.actions.release import Uninstall
 from mergeops.integrations.kubernetes.actions.apply import Apply
+from tests.lab.before_and_after import nothing_more_than
 from tests.lab.cluster_fixtures import application, create, deployment, eventually
 
 
 @pytest.fixture
-def carry_out(cli, checkout, monkeypatch):
+def carry_out(cli, checkout, monkeypatch, namespace):
     monkeypatch.setenv("MERGEOPS_SETTLE_SECONDS", "1")
     where = ("--repo", checkout.path, "--json")
 
     def run(*request, timeout=45):
         planned = cli("plan", *request, *where)
         assert planned.code == 0, planned.out + planned.err
-        checkout.git("merge", planned.json["branch"])
-        return cli("apply", planned.json["id"], "--timeout", str(timeout), *where).json
+        with nothing_more_than(planned.json, namespace):
+            checkout.git("merge", planned.json["branch"])
+            return cli("apply", planned.json["id"], "--timeout", str(timeout), *where).json
 
     return run
 

@@ -194,7 +194,7 @@ def test_a_helm_plan_shows_the_fields_that_change_and_no_secret(plan):
     }
     action = {"op": "helm.upgrade", "release": "web", "chart": "web", "values": {"size": "2", "guess": "no"}, **HERE}
     result = plan(action, Recording(running), files)
-    changes = {each.kind: each for each in result.changes}
+    changes = {each.kind: each for each in result.asked_changes}
     assert {each.path: (each.before, each.after) for each in changes["ConfigMap"].fields} == {
         "data.size": ("1", "2"),
         "data.address": ("old/[redacted]", "new/[redacted]"),

@@ -135,8 +135,8 @@ def test_an_edit_that_breaks_rendering(planned):
         (
             example(),
             {"op": "scale", "app": "catalog", "environment": "staging", "replicas": 2},
-            "low",
-            "nothing in production",
+            "medium",
+            "difference from what is live is unknown",
         ),
         (example(), {"op": "scale", "app": "catalog", "environment": "staging", "replicas": 0}, "medium", "no pods"),
         (

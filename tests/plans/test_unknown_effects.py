@@ -55,7 +55,9 @@ class TestNewKeys:
 
     def test_one_that_changes_something_is_planned(self, plan):
         done = plan({"k/dev/a.yaml": deployment()}, "set spec.paused=true in k/dev/a.yaml")
-        assert (done.json["risk"]["level"], done.json["warnings"]) == ("low", [])
+        assert (done.json["risk"]["level"], done.json["warnings"]) == ("medium", [])
+        (reason,) = done.json["risk"]["reasons"]
+        assert reason.endswith("No cluster is in reach.")
 
     def test_one_whose_consumers_were_not_all_rendered_has_an_unknown_effect(self, plan):
         done = plan(chart() | HELMWAVE, "set Size=5 in charts/api/values.yaml")

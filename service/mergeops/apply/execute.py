@@ -73,6 +73,28 @@ def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects
     return results
 
 
+def steps_left(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[LiveAction]:
+    """Those that `execute` would still write with."""
+
+    def is_over(action: LiveAction, key: str) -> bool:
+        if effects.is_done(key) or was_done_elsewhere(action, key, clusters, run):
+            return True
+        if not (marker := effects.marker(key)):
+            return False
+        try:
+            return bool(action.find(clusters.reader(action.cluster), run, _shared_marker(action, key) or marker))
+        except MergeopsError:
+            return True  # `execute` will meet the same error, and report it.
+
+    in_clusters = ((index, each) for index, each in enumerate(actions) if not isinstance(each, PluginCall))
+    ours = ((index, each) for index, each in in_clusters if not _is_left_to_others(each, clusters))
+    return [each for index, each in ours if not is_over(each, _key(run, index))]
+
+
+def has_begun(actions: Sequence[LiveAction], run: Run, effects: Effects) -> bool:
+    return any(effects.owner(_key(run, index)) is not None for index in range(len(actions)))
+
+
 def _key(run: Run, index: int) -> str:
     return f"apply/{run.plan_id}/{run.commit}/{index}"
 

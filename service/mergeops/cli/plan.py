@@ -120,7 +120,10 @@ def _print(result: "LocalPlan") -> None:
         say(f"  {line}")
     if plan.risk.denied:
         return
-    print_changes(plan.changes)
+    print_changes(plan.asked_changes)
+    if plan.unasked_changes:
+        say("\nNot asked for, but it comes along", bold=True)
+        print_changes(plan.unasked_changes)
     print_findings(Review(base="", head="", findings=plan.findings, not_reviewed=plan.not_rendered))
     if result.dry_run:
         say("\nAfter the merge", bold=True)

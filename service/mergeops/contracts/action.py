@@ -18,6 +18,7 @@ from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.targets import Target
 from mergeops.contracts.check import Check
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.clusters import Cluster
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
@@ -145,6 +146,8 @@ class LiveAction(Action):
     """`apply` goes on from wherever an earlier attempt got to, which `moved` would take for someone else's change."""
     goes_back: ClassVar[bool] = False
     """It returns to a state that the system itself has on record, as a rollback does."""
+    is_told_by_touches: ClassVar[bool] = False
+    """Its description and its `touches` say all that it changes, whatever is live. Any other needs `writes`."""
     needs_kubernetes: ClassVar[bool] = True
     """False if it deals only with another of the cluster's systems. It then works while the API server is down."""
     writer_name: ClassVar[str] = "applier identity"
@@ -181,6 +184,10 @@ class LiveAction(Action):
 
     @abstractmethod
     def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]: ...
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        """All that it would write or prune if it ran now, for the plan to compare with the live objects."""
+        return Writes(unknown=f"{self.op} does not say what it writes.")
 
     @abstractmethod
     def checks(self, catalog: Catalog) -> list[Check]:

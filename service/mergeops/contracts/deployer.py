@@ -10,6 +10,8 @@ from mergeops.apps.targets import Target
 from mergeops.contracts.action import Action, LiveAction
 from mergeops.contracts.check import Check
 from mergeops.contracts.scope import Placement
+from mergeops.contracts.writes import Writes
+from mergeops.kube.cluster import Reader
 from mergeops.registry import integrations
 
 
@@ -40,6 +42,10 @@ class Deployer(ABC):
     @abstractmethod
     def deliver(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
         """What runs after the merge, and what then proves the change. The same for everyone who derives the plan."""
+
+    def writes(self, change: TargetChange, head: Catalog, reader: Reader) -> Writes:
+        """What it writes or prunes by itself after the merge. It is asked only if no step writes for it."""
+        return Writes(unknown=f"mergeops does not know what {self.title} writes.")
 
     def checks_from_afar(self, checks: Sequence[Check]) -> list[Check]:
         """What is left of a delivery's checks when the workloads are in a cluster that mergeops cannot read."""

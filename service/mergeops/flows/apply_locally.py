@@ -75,7 +75,7 @@ def _apply(services: Services, checkout: Snapshot, context: str | None, plan_id:
         key, plan.id, lambda: baseline_of(landed, scope, clusters, run).model_dump_json()
     )
     baseline = Baseline.model_validate_json(stored)
-    receipt = execute_plan(receipt, plan, clusters, run, services.effects)
+    receipt = execute_plan(receipt, plan, landed.comparison, scope, clusters, run, services.effects)
     if receipt.status == "ok":
         receipt = verify_plan(receipt, plan, clusters, run, timeout, services.settings.settle_seconds, baseline)
     if receipt.status == "failed":

@@ -102,8 +102,9 @@ class ClosedPull:
                 return approved
             if self._services.is_action:
                 return Progress(receipt=_left_to_others(receipt, plan), plan=plan)
+            where = self._comparison, self._scope, self._clusters
             return Progress(
-                receipt=execute_plan(receipt, plan, self._clusters, self._run(plan), self._services.effects), plan=plan
+                receipt=execute_plan(receipt, plan, *where, self._run(plan), self._services.effects), plan=plan
             )
 
         return self._stage("executed", work)
@@ -136,10 +137,7 @@ class ClosedPull:
         pull, now, tip = self._pull, datetime.now(UTC), self._tip
         if pull.base.ref != self._repo.details.default_branch:
             raise InputError(f"It was merged into {pull.base.ref}, which is not the default branch.")
-        head = self._main.at(pull.head.sha)
-        proposed = changed_paths(merge_base(head.at(pull.base.sha), head), head)
-        before = tip.at(tip.tree.at(merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)))
-        landed = merged_plan.rederive(Comparison(before, self._landed), self._plan_path, self._scope, now.date())
+        landed = merged_plan.rederive(self._comparison, self._plan_path, self._scope, now.date())
         merged_plan.require_sources(landed)
         plan, minimum = landed.derived, self._services.settings.min_permission
         merge = self._merge_of(plan)
@@ -224,6 +222,14 @@ class ClosedPull:
             return self._tip.at(self._tip.tree.at(self._main.at(self._pull.merge_commit_sha or "")))
         except InputError as error:
             raise TransientError("The merge has not reached GitHub's git remote yet.") from error
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        """What the merge changed."""
+        pull, tip, head = self._pull, self._tip, self._main.at(self._pull.head.sha)
+        proposed = changed_paths(merge_base(head.at(pull.base.sha), head), head)
+        before = merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)
+        return Comparison(tip.at(tip.tree.at(before)), self._landed)
 
     def _run(self, plan: Plan) -> Run:
         run = run_at(plan, self._landed, lambda _: refresh(self._services, self._repo))

@@ -8,18 +8,20 @@ import anyio
 
 from mergeops.apply.baseline import Baseline, take_baseline
 from mergeops.apply.clusters import Clusters
-from mergeops.apply.execute import any_done_elsewhere, execute, preflight
+from mergeops.apply.execute import any_done_elsewhere, execute, has_begun, preflight, reported, steps_left
 from mergeops.apply.merged_plan import Rederived
 from mergeops.apply.observing import observe
+from mergeops.apply.piled_up import piled_up_after_merge
 from mergeops.apply.rule_findings import KNOWN_KINDS
 from mergeops.apply.touched import Touched, in_diff, in_touches
 from mergeops.apply.verify import verify
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.comparison import Comparison
 from mergeops.contracts.check import Check, DeliveryCheck, ObjectCheck, SustainedCheck
-from mergeops.contracts.results import FailureSite, Status
+from mergeops.contracts.results import CheckResult, FailureSite, Status
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError, MergeopsError
+from mergeops.core.errors import InputError, MergeopsError, UnreachableError
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
@@ -27,12 +29,15 @@ from mergeops.kube.live import Live
 from mergeops.plans.plan import Plan
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.plans.receipt import Receipt
+from mergeops.plans.way_back import is_own_revert
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.effects import Effects
 
 SETBACKS: tuple[Status, ...] = ("refused", "failed", "pending")
+LIVE_STATE = "The difference from what is live"
+REPLAN_MERGED = "It needs a replan, which will show all that is waiting."
 
 
 def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
@@ -80,11 +85,32 @@ def _may_have_begun(plan: Plan, clusters: Clusters, run: Run) -> bool:
     return any_done_elsewhere(plan.steps, clusters, run)
 
 
-def execute_plan(receipt: Receipt, plan: Plan, clusters: Clusters, run: Run, effects: Effects) -> Receipt:
-    """Nothing is written unless the live state is still what every step assumed."""
-    results = preflight(plan.steps, clusters, run, effects) or execute(plan.steps, clusters, run, effects)
+def execute_plan(
+    receipt: Receipt, plan: Plan, landed: Comparison, scope: Scope, clusters: Clusters, run: Run, effects: Effects
+) -> Receipt:
+    """Nothing is written unless the live state is what every step assumed, and the plan showed all its effects."""
+    results = preflight(plan.steps, clusters, run, effects) or _piled_up(plan, landed, scope, clusters, run, effects)
+    if all(each.status == "ok" for each in results):
+        results += execute(plan.steps, clusters, run, effects)
     statuses = {each.status for each in results}
     return receipt.with_results(next((each for each in SETBACKS if each in statuses), "ok"), results)
+
+
+def _piled_up(
+    plan: Plan, landed: Comparison, scope: Scope, clusters: Clusters, run: Run, effects: Effects
+) -> list[CheckResult]:
+    """Empty if the steps will do no more than the plan showed."""
+    try:
+        excess = piled_up_after_merge(plan, landed, scope, run, steps_left(plan.steps, clusters, run, effects))
+    except UnreachableError as error:
+        return [reported(LIVE_STATE, "pending", str(error), run)]
+    if not excess:
+        return []
+    if is_own_revert(plan, landed):
+        return [reported(LIVE_STATE, "ok", f"{excess} A revert is not held up for that.", run)]
+    if has_begun(plan.steps, run, effects):
+        return [reported(LIVE_STATE, "failed", f"{excess} An earlier attempt had already begun. {REPLAN_MERGED}", run)]
+    return [reported(LIVE_STATE, "refused", f"{excess} {REPLAN_MERGED}", run)]
 
 
 def verify_plan(

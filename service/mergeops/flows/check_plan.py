@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from mergeops.apply import merged_plan
 from mergeops.apply.approval import judge_content
 from mergeops.apply.execute import dry_run, inapplicable
+from mergeops.apply.piled_up import piled_up_before_merge
 from mergeops.apply.plugins import Plugins
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
@@ -24,6 +25,7 @@ from mergeops.github.checks import PLAN_CHECK, CheckRun, not_a_plan
 from mergeops.github.jobs import MergeGroup, PlanCheck
 from mergeops.github.repository import GitHubPull, GitHubRepo
 from mergeops.github.webhooks import Pull
+from mergeops.plans.way_back import is_own_revert
 from mergeops.repo.config import RepoConfig, load_config
 from mergeops.report.comments import render
 from mergeops.report.plans import check_summary
@@ -123,6 +125,8 @@ def _judge(services: Services, repo: GitHubRepo, comparison: Comparison) -> Plan
     statuses = {each.status for each in results}
     if "failed" in statuses:
         return PlanCheckResult(CheckRun(PLAN_CHECK, head.commit, "failure", "The dry run failed", summary))
+    if not is_own_revert(plan, comparison) and (excess := piled_up_before_merge(plan, comparison, scope, run)):
+        raise InputError(excess)
     untried = (step for step, result in zip(plan.steps, results, strict=True) if result.status == "skipped")
     if any(step.required_dry_runs(run.catalog) for step in untried):
         return PlanCheckResult(

@@ -102,7 +102,9 @@ def build_plan(
         actions=[action for action, _ in prepared],
         expires_at=(now + lifetime).replace(microsecond=0),
     )
-    plan = derive(intent, Comparison(catalog, edited), scope, now.date(), [each for _, each in prepared if each])
+    plan = derive(
+        intent, Comparison(catalog, edited), scope, now.date(), [each for _, each in prepared if each], is_new=True
+    )
     plan.warnings = base.redactor.json([*warnings, *plan.warnings])
     plan.evidence += evidence
     if plan.risk.denied:

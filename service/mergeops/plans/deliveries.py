@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 from copy import copy
+from typing import NamedTuple
 
 from mergeops.apps.comparison import Comparison, TargetChange
 from mergeops.apps.targets import Target
@@ -16,6 +17,13 @@ from mergeops.plans.effects import git_effects
 from mergeops.plans.plan import Intent
 
 
+class Delivery(NamedTuple):
+    change: TargetChange
+    place: Placement | None = None
+    """None if the repository is bound to no cluster."""
+    steps: Sequence[LiveAction] = ()
+
+
 class Deliveries:
     def __init__(self, intent: Intent, comparison: Comparison, scope: Scope) -> None:
         self._onboarded = _apps(intent, "onboarded")
@@ -26,6 +34,8 @@ class Deliveries:
         self.undeployed_charts: list[str] = []
         self.effects: list[Effect] = []
         self.clusters: set[str | None] = set()
+        self.made: list[Delivery] = []
+        """Each target that will be deployed, by mergeops or by another."""
         self.steps: list[LiveAction] = []
         self.checks: list[Check] = []
         self.every_check: list[Check] = []
@@ -48,6 +58,8 @@ class Deliveries:
             self.effects += git_effects(self._comparison, change, None)
             if change.changes:
                 self.warnings.append(f"mergeops neither delivers nor verifies {target.label}; your own pipeline must.")
+            if is_in_cluster and needs_delivery(change):
+                self.made.append(Delivery(change))
             return
         bound = scope.bound_cluster(target, config)
         if bound and not scope.is_local and not scope.holds(bound):
@@ -72,6 +84,8 @@ class Deliveries:
         target, scope, head = change.target, self._scope, self._comparison.head
         deployer = deployer_of(target)
         steps, checks = deployer.deliver(change, place, head)
+        if steps or checks or (not deployer.is_controller and change.changes):
+            self.made.append(Delivery(change, place, steps))
         self.every_check += [each for each in checks if each not in self.every_check]
         if not place.can_read_workloads:
             if any(each.required_dry_runs(head) for each in steps):

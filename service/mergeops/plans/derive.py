@@ -8,6 +8,7 @@ from mergeops.contracts.action import CheckAction
 from mergeops.contracts.check import Check
 from mergeops.contracts.policy import Effect, Proposal
 from mergeops.contracts.rule import Violation
+from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import ChoiceNeededError
 from mergeops.plans import denials
@@ -15,19 +16,31 @@ from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
 from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
 from mergeops.plans.enforcement import enforce
+from mergeops.plans.live.assessment import Assessment, assess_forecasts, hook_warnings
+from mergeops.plans.live.forecast import forecast
+from mergeops.plans.live.stale_pods import stale_pod_warnings
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
 from mergeops.plans.way_back import on_the_way_back
 from mergeops.review.contexts import Contexts
 from mergeops.review.engine import BROKEN_RENDER
-from mergeops.review.result import Finding, Review
+from mergeops.review.result import Change, Finding, Review
 from mergeops.review.reviewer import review_change
+from mergeops.secrets.redactor import Redactor
 
 MAX_SUMMARY_CHARS = 200
 
 
-def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, denied: Sequence[str] = ()) -> Plan:
-    """`denied` is what planning has already met."""
+def derive(
+    intent: Intent,
+    comparison: Comparison,
+    scope: Scope,
+    today: date,
+    denied: Sequence[str] = (),
+    *,
+    is_new: bool = False,
+) -> Plan:
+    """`denied` is what planning has already met. Only a plan that `is_new` is compared with the live objects."""
     comparison = without_released(comparison, intent)
     base, head, redactor = comparison.base, comparison.head, comparison.head.tree.snapshot.redactor
     paths = [path for path in comparison.paths if path != intent.path]
@@ -52,27 +65,37 @@ def derive(intent: Intent, comparison: Comparison, scope: Scope, today: date, de
         *enforced.refusals,
         *(each.message for each in review.findings if each.rule == BROKEN_RENDER),
     ]
+    forecasts = (
+        forecast(intent, delivery, scope, Run(intent.id, head, lambda _: False)) if is_new and not refusals else []
+    )
+    seen = assess_forecasts(forecasts, comparison, scope, intent.path, today)
+    if is_new:
+        intent = intent.model_copy(update={"live": seen.record})
     declared = [*(reason for each in intent.actions for reason in each.risks()), *enforced.risks]
+    declared += intent.live.risks if intent.live else []
     risk = assess(declared, effects, review, head.environments, refusals)
     own_checks = [] if risk.denied else [check for action in intent.live_actions for check in action.checks(head)]
     own_checks += conditions
     checks = [*delivery.checks, *own_checks]
+    found = {each.message for each in review.findings}
     plan = Plan(
         **{name: getattr(intent, name) for name in Intent.model_fields},
         summary=_summary(intent),
         base_commit=base.tree.snapshot.commit,
         edited_files=paths,
-        changes=[*review.changes, *(live_change(each, redactor) for each in _not_in_git(live, delivery.effects))],
-        findings=review.findings,
+        changes=[*review.changes, *_live_changes(_not_in_git(live, delivery.effects), seen, redactor)],
+        findings=[*review.findings, *(each for each in seen.findings if each.message not in found)],
         not_rendered=review.not_reviewed,
         undeployed_charts=delivery.undeployed_charts,
         warnings=[
             *delivery.warnings,
             *enforced.warnings,
             *(warning for each in intent.actions for warning in each.warnings()),
+            *hook_warnings(forecasts),
+            *(stale_pod_warnings(forecasts, live, head, scope) if is_new and not refusals else ()),
         ],
         risk=risk,
-        blast_radius=_blast_radius(comparison, effects, clusters),
+        blast_radius=_blast_radius(comparison, [*effects, *(each.effect for each in seen.shown)], clusters),
         delivery=delivery.steps,
         checks=[each for index, each in enumerate(checks) if each not in checks[:index]],
         rollback=_rollback_note(intent, paths),
@@ -130,6 +153,14 @@ def _not_in_git(live: Sequence[Effect], in_git: Sequence[Effect]) -> list[Effect
     """Onboarding and removal also edit git, and would otherwise show their objects twice."""
     shown = {(each.touch.verb, str(each)) for each in in_git}
     return [each for each in live if not each.touch.argocd_project or (each.touch.verb, str(each)) not in shown]
+
+
+def _live_changes(effects: Sequence[Effect], seen: Assessment, redactor: Redactor) -> list[Change]:
+    """What the actions say themselves, unless the comparison with the live object says it better."""
+    compared = {str(each.effect) for each in seen.shown}
+    declared = ((str(each), live_change(each, redactor)) for each in effects)
+    own = [change for name, change in declared if change.fields or name not in compared]
+    return [*own, *(each.change for each in seen.shown)]
 
 
 def _summary(intent: Intent) -> str:

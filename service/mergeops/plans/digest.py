@@ -61,7 +61,8 @@ def plan_checksum(plan: Plan, edits: str) -> str:
 
 def _intent(plan: Intent) -> dict[str, Any]:
     actions = [_data(each, set()) for each in plan.actions]
-    return {"id": plan.id, "request": plan.request, "expires_at": plan.expires_at.timestamp(), "actions": actions}
+    asked = {"id": plan.id, "request": plan.request, "expires_at": plan.expires_at.timestamp(), "actions": actions}
+    return asked | ({"live": _data(plan.live, set())} if plan.live else {})
 
 
 def _data(model: BaseModel, without: set[str]) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def git_effects(comparison: Comparison, change: TargetChange, cluster: str | Non
     yield from (_effect("apply", each.after, target, cluster) for each in change.changes if each.after)
 
 
-def _live_effect(touch: Touch, cluster: str | None, catalog: Catalog) -> Effect:
+def live_effect(touch: Touch, cluster: str | None, catalog: Catalog) -> Effect:
     """A namespace is in the environment of the targets that deploy to it, or else in the one that its name says."""
     pattern = [touch.namespace] if touch.namespace else []  # A silence's may hold `*`.
     named = {each.environment for each in catalog.targets if each.namespace and matches(each.namespace, pattern)}
@@ -100,7 +100,7 @@ def live_effects(actions: Sequence[LiveAction], catalog: Catalog, scope: Scope) 
         except OutOfScopeError as error:
             denials.append(str(error))
             touches = action.touches(catalog, None)
-        effects += [_live_effect(each, action.cluster, catalog) for each in touches]
+        effects += [live_effect(each, action.cluster, catalog) for each in touches]
     return effects, denials
 
 

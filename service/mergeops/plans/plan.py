@@ -35,14 +35,25 @@ class BlastRadius(BaseModel):
     resources: int = 0
 
 
+class LiveRecord(BaseModel):
+    """What a plan showed of the cluster. That cannot be worked out again later, so it is approved as it stands."""
+
+    shown: list[str] = []
+    """A fingerprint of each change to a live object."""
+    unknown: list[str] = []
+    """The targets, steps and objects that were not compared."""
+    risks: list[tuple[Level, str]] = []
+
+
 class Intent(BaseModel):
-    """The part of a plan that is asked for. All the rest is derived from it and from the commits."""
+    """The part of a plan that is asked for, and what it saw live. The rest is derived from it and from the commits."""
 
     schema_version: Literal[1] = 1
     id: Annotated[str, Field(pattern=f"^{PLAN_ID}$")]
     request: str
     actions: list[AnyAction] = Field(max_length=MAX_ACTIONS)
     expires_at: AwareDatetime
+    live: LiveRecord | None = None
 
     @property
     def path(self) -> str:
@@ -84,6 +95,14 @@ class Plan(Intent):
         return sorted(steps, key=lambda each: not each.precedes_delivery)
 
     @property
+    def asked_changes(self) -> list[Change]:
+        return [each for each in self.changes if not each.unasked]
+
+    @property
+    def unasked_changes(self) -> list[Change]:
+        return [each for each in self.changes if each.unasked]
+
+    @property
     def proofs(self) -> list[str]:
         """What success means for the steps that need no checks."""
         return [proof for each in self.steps if (proof := each.proof())]
@@ -100,6 +119,8 @@ def plan_path(plan_id: str) -> str:
 def plan_file(plan: Plan) -> bytes:
     heading = "# Written by mergeops. Merging it approves it; after any edit it must be planned again.\n"
     fields = plan.model_dump(mode="json")
+    # Fingerprints are for mergeops, so they stand after all that is for people.
+    fields["live"] = fields.pop("live")
     # The bodies of added objects are only for the reader, and in many targets they would flood the file.
     if sum(len(each.body or "") for each in plan.changes) > MAX_BODIES_CHARS:
         fields["changes"] = [each.model_dump(mode="json", exclude={"body"}) for each in plan.changes]

@@ -21,6 +21,7 @@ class PluginCall(LiveAction):
     """Call a plugin's tool once, after the merge, with exactly these arguments."""
 
     at_most_once = True
+    is_told_by_touches = True
 
     op: Literal["plugin.call"] = "plugin.call"
     plugin: str = Field(max_length=64)

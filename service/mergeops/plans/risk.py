@@ -26,7 +26,7 @@ def assess(
         return Risk(level="high", denied=True, reasons=list(dict.fromkeys(denials))[:MAX_REASONS])
     found = [
         *declared,
-        *(reason for each in effects for reason in _of_effect(each, environments)),
+        *(reason for each in effects for reason in risks_of_effect(each, environments)),
         *_of_review(review, environments),
     ]
     ranked = sorted(dict.fromkeys(found), key=lambda each: -rank(each[0]))
@@ -35,7 +35,7 @@ def assess(
     return Risk(level=ranked[0][0], reasons=[reason for _, reason in ranked[:MAX_REASONS]])
 
 
-def _of_effect(effect: Effect, environments: Environments) -> Iterator[tuple[Level, str]]:
+def risks_of_effect(effect: Effect, environments: Environments) -> Iterator[tuple[Level, str]]:
     touch = effect.touch
     if reason := why_production(effect, environments):
         yield "high", reason

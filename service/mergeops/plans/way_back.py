@@ -26,6 +26,12 @@ def on_the_way_back(violations: Iterable[Violation], intent: Intent, comparison:
     return [replace(each, approval_words=()) for each in kept]
 
 
+def is_own_revert(intent: Intent, comparison: Comparison) -> bool:
+    """Whether it is named as the revert of a merged plan, and does nothing but go back."""
+    merged = filter(None, map(PLAN_PATH.fullmatch, comparison.base.tree.files))
+    return any(revert_id(each[1]) == intent.id for each in merged) and _goes_back(intent, comparison)
+
+
 def _goes_back(intent: Intent, comparison: Comparison) -> bool:
     """A plan file may claim any action, so the reverts are run again, and must give every edit."""
     reverted, undoing = comparison.base.tree, list(_recorded_undos(intent, comparison.base.tree))

@@ -24,8 +24,10 @@ HIDDEN = "What was read from the cluster is not shown in a public repository. It
 def plan_description(plan: Plan, record: PlanRecord, repo_url: str, commit: str) -> str:
     review = Review(base=plan.base_commit, head=commit, findings=plan.findings, not_reviewed=plan.not_rendered)
     url_of = partial(finding_url, review, repo_url)
-    fitted = {"findings": fitted_findings(review), "changes": fitted_changes(plan.changes)}
-    body = render("plan", plan=plan, record=record, review=review, url_of=url_of, **fitted)
+    changes = {"changes": fitted_changes(plan.asked_changes), "unasked": fitted_changes(plan.unasked_changes)}
+    body = render(
+        "plan", plan=plan, record=record, review=review, url_of=url_of, findings=fitted_findings(review), **changes
+    )
     return fit_comment(body, TOO_LONG)
 
 

@@ -79,6 +79,8 @@ class Change(BaseModel):
     fields: list[ChangedField] = []
     body: Annotated[str | None, ONLY_IF_SET] = None
     """The start of an added resource, as YAML."""
+    unasked: Annotated[bool | None, ONLY_IF_SET] = None
+    """In a plan: it comes along because the live object is not what git, or the request, takes it to be."""
     supplied: Annotated[str | None, ONLY_IF_SET] = None
 
 

@@ -66,6 +66,10 @@ class Effects(Store):
         """The request that first intended this effect."""
         return self._database.scalar(sa.select(effects.c.owner).where(effects.c.key == key))
 
+    def marker(self, key: str) -> str | None:
+        """Under which an attempt was made, if one was."""
+        return self._database.scalar(sa.select(effects.c.marker).where(effects.c.key == key))
+
     def is_done(self, key: str) -> bool:
         return self._database.scalar(sa.select(effects.c.result).where(effects.c.key == key)) is not None
 

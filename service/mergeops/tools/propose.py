@@ -107,14 +107,9 @@ def _preview(plan: Plan, output: Output) -> None:
             f"{each.path}: {each.diff or f'{each.before} -> {each.after}'}"[:400]
             for each in change.fields[:MAX_FIELDS_SHOWN]
         )
-        lines.append(
-            " ".join(
-                [
-                    f"{change.app} in {change.environment}: {change.kind}/{change.name} is {change.change}.",
-                    "; ".join(fields),
-                ]
-            )
-        )
+        unasked = ", though that was not asked for" if change.unasked else ""
+        subject = f"{change.app} in {change.environment}: {change.kind}/{change.name}"
+        lines.append(f"{subject} is {change.change}{unasked}. {'; '.join(fields)}")
     lines += [f"After the merge: {step.describe()}" for step in plan.steps]
     lines += [f"Finding ({each.severity}): {each.message}" for each in plan.findings[:MAX_CHANGES_SHOWN]]
     lines += [f"Not rendered: {each.path}: {each.reason}" for each in plan.not_rendered[:MAX_CHANGES_SHOWN]]

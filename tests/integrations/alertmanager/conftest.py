@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mergeops.apply.execute import dry_run
+from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan, verify_plan
@@ -44,8 +45,9 @@ class Server:
         return dry_run(plan.steps, self.scope()[1], self.run)
 
     def merge(self, plan):
-        clusters, effects = self.scope()[1], Effects(Database(self.settings))
-        receipt = execute_plan(Receipt(plan_id=plan.id, status="ok"), plan, clusters, self.run, effects)
+        (scope, clusters), effects = self.scope(), Effects(Database(self.settings))
+        landed = Comparison(self.catalog, self.catalog)
+        receipt = execute_plan(Receipt(plan_id=plan.id, status="ok"), plan, landed, scope, clusters, self.run, effects)
         return verify_plan(receipt, plan, clusters, self.run, 0, 0) if receipt.status == "ok" else receipt
 
 

@@ -149,6 +149,10 @@ class Application:
         return automated is not None and dig(automated, "enabled") is not False
 
     @property
+    def auto_prunes(self) -> bool:
+        return self.auto_sync and bool(dig(self.body, "spec", "syncPolicy", "automated", "prune"))
+
+    @property
     def is_refreshing(self) -> bool:
         return dig(self.body, "metadata", "annotations", REFRESH) is not None
 

@@ -5,11 +5,15 @@ from mergeops.apps.comparison import TargetChange
 from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
 from mergeops.contracts.scope import Placement
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import InputError
 from mergeops.integrations.flux.actions.reconcile import Reconcile
 from mergeops.integrations.flux.checks import FluxApplied
-from mergeops.integrations.flux.client import FLUX_NAMESPACE
+from mergeops.integrations.flux.client import FLUX_NAMESPACE, Address, read
+from mergeops.integrations.flux.writes import applied_by_kustomization, applied_by_release, pruned_by
 from mergeops.integrations.kubernetes.deploy import KubernetesDeployer, changed_object_checks
+from mergeops.integrations.kubernetes.writes import what_is_missing
+from mergeops.kube.cluster import Reader
 
 
 class FluxDeployer(KubernetesDeployer):
@@ -23,6 +27,25 @@ class FluxDeployer(KubernetesDeployer):
             cluster=place.cluster, kustomization=owner.name, namespace=owner.namespace or FLUX_NAMESPACE
         )
         return DeliveryPlan(checks=[applied, *changed_object_checks(change, place, applied.key)])
+
+    def writes(self, change: TargetChange, head: Catalog, reader: Reader) -> Writes:
+        """Helm leaves a release alone unless its chart or its values change."""
+        was, now, owner = change.was, change.now, change.target.controller
+        changed = {each.resource.identity for each in change.changes}
+        upgraded = changed | {(now.installed_by | was.installed_by).get(each) for each in changed}
+        own = [each for each in now.resources if each.family == "kubernetes" and each.identity not in now.installed_by]
+        installed = [each for each in now.resources if now.installed_by.get(each.identity, ()) in upgraded]
+        address = owner and Address("Kustomization", owner.name, owner.namespace or FLUX_NAMESPACE)
+        live = read(reader, address) if address else None
+        if live and live.is_remote:
+            return Writes(unknown=f"{live} deploys to another cluster.")
+        installed = [each for each in installed if each.identity not in now.chart_crds]
+        unknown = what_is_missing(now)
+        return Writes(
+            [*applied_by_kustomization(own, was.resources), *applied_by_release(installed, was.resources)],
+            prunes=pruned_by(live, own, reader) if live and not unknown else [],
+            unknown=unknown,
+        )
 
     def sync(self, named: NamedTarget) -> Action:
         if not (owner := named.target.controller):

@@ -6,14 +6,18 @@ from abc import abstractmethod
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.live.prediction import WriteMethod
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
 from mergeops.contracts.action import needs_dry_run
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import DeliveryPlan, Deployer
 from mergeops.contracts.scope import Placement
+from mergeops.contracts.writes import Writes
 from mergeops.integrations.kubernetes.actions.apply import Apply, DryRun, place_of
 from mergeops.integrations.kubernetes.expectations import object_checks
+from mergeops.integrations.kubernetes.writes import bodies_of, what_is_missing, writing
+from mergeops.kube.cluster import Reader
 
 
 class KubernetesDeployer(Deployer):
@@ -55,6 +59,12 @@ class ExternalDeployer(KubernetesDeployer):
 
     def own_part(self, change: TargetChange, place: Placement, head: Catalog) -> DeliveryPlan:
         return DeliveryPlan(checks=changed_object_checks(change, place))
+
+    def writes(self, change: TargetChange, head: Catalog, reader: Reader) -> Writes:
+        """It is taken to apply what is rendered, as `kubectl apply` or Helm would."""
+        previous = bodies_of(change.was.resources)
+        objects = writing(change.now.resources, lambda each: WriteMethod(previous=previous.get(each.identity)))
+        return Writes(objects, unknown=what_is_missing(change.now))
 
 
 def changed_object_checks(change: TargetChange, place: Placement, via: str | None = None) -> list[Check]:

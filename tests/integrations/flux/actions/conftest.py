@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mergeops.apply.execute import dry_run
+from mergeops.apps.comparison import Comparison
 from mergeops.contracts.run import Run
 from mergeops.core.settings import Settings
 from mergeops.flows.applying import execute_plan, verify_plan
@@ -59,7 +60,10 @@ class Server:
         assert not plan.risk.denied, plan.risk.reasons
         self._databases += 1
         effects = Effects(Database(Settings(database_url=f"sqlite:///{self._folder}/{self._databases}.db")))
-        receipt = execute_plan(Receipt(plan_id=plan.id, status="ok"), plan, self.scope()[1], self._run(plan), effects)
+        landed = Comparison(self.catalog, self.catalog)
+        receipt = execute_plan(
+            Receipt(plan_id=plan.id, status="ok"), plan, landed, *self.scope(), self._run(plan), effects
+        )
         return self.verify(plan, receipt) if receipt.status == "ok" else receipt
 
     def verify(self, plan, receipt=None):

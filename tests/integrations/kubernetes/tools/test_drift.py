@@ -2,7 +2,8 @@ import pytest
 import yaml
 
 from mergeops.apps.fields import spell
-from mergeops.integrations.kubernetes.tools.differences import departures
+from mergeops.apps.live.differences import drift_of
+from mergeops.apps.render.rendered import as_resources
 from tests.fakes.kubernetes import manifest
 
 SETTINGS = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "api"}, "data": {"mode": "fast"}}
@@ -44,15 +45,15 @@ def repository(*objects, namespace="shop", **config):
             pods(tolerations=[TOLERATIONS[0]] * 2),
             ["spec.template.spec.tolerations[1].effect"],
         ),
-        ({"env": [{"name": "A"}]}, {"env": [{"name": "B"}]}, ["env[name=A]", "env[name=B]"]),
+        ({"env": [{"name": "A"}]}, {"env": [{"name": "B"}]}, ["env[name=B].name", "env[name=A].name"]),
         ({"rules": [{"to": 1}]}, {"rules": [{"to": 1, "protocol": "TCP"}]}, []),
-        ({"rules": [{"to": 1}]}, {"rules": [{"to": 1}, {"to": 2}]}, ["rules"]),
+        ({"rules": [{"to": 1}]}, {"rules": [{"to": 1}, {"to": 2}]}, ["rules[1].to"]),
         ({"checksum": "<generated>"}, {"checksum": "abc"}, []),
     ],
 )
 def test_what_counts_as_drift(written, live, differing):
     in_git, running = ({"apiVersion": "apps/v1", "kind": "Deployment", **each} for each in (written, live))
-    assert [spell(each.steps) for each in departures(in_git, running)] == differing
+    assert [spell(each.steps) for each in drift_of(as_resources([in_git], None)[0], running).fields] == differing
 
 
 def test_the_cluster_is_never_guessed(api, tools_for):

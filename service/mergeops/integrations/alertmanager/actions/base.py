@@ -27,6 +27,7 @@ Duration = Annotated[str, BeforeValidator(_is_duration)]
 
 
 class AlertmanagerAction(LiveAction):
+    is_told_by_touches = True
     needs_kubernetes = False
     writer_name = "Alertmanager that mergeops may write to"
 

@@ -39,6 +39,7 @@ class Onboard(NewApp, GitAction, LiveAction):
     """Puts a new app under Argo CD and deploys it. Writes its Application beside the others in git, with a project that
     allows only this source and destination, and registers the repository if it is new. Give `path` or `chart`."""
 
+    is_told_by_touches = True
     precedes_delivery: ClassVar[bool] = True
 
     op: Literal["argocd.onboard"] = "argocd.onboard"

@@ -37,6 +37,8 @@ DEPLOYING = ((API_VERSION, "Application"), (API_VERSION, "ApplicationSet"))
 class Remove(GitAction, LiveAction):
     """Removes an Argo CD Application, from git too if it is there. Its project and its source files stay."""
 
+    is_told_by_touches = True
+
     op: Literal["argocd.remove"] = "argocd.remove"
     app: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.-]{0,252}$")]
     """The Application's exact name."""

@@ -1,6 +1,7 @@
 """Returns an Application to a sync in its history."""
 
 import time
+from dataclasses import replace
 from typing import Literal, Self
 
 from mergeops.apps.catalog.catalog import Catalog
@@ -8,11 +9,13 @@ from mergeops.contracts.action import LiveAction, NotYetError, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.integrations.argocd.actions.base import ApplicationAction, Wiring, other_operation, wait_deadline
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.checks import ArgoSynced
 from mergeops.integrations.argocd.client import REFRESH_PATCH, Application, abbreviated
+from mergeops.integrations.argocd.writes import ApplicationWrites, as_in_history
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 
@@ -58,6 +61,13 @@ class Rollback(ApplicationAction):
 
     def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
         return [self._sync_touch((self._read(reader) if reader else None) or self._declared(catalog))]
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        app = self._existing(reader)
+        goal, own = self._goal(app), ApplicationWrites(run.catalog, app, self._declared(run.catalog))
+        rendered = own.rendered_at(as_in_history(app, goal), app.revisions_of(goal))
+        # Its operation carries none of the Application's sync options, runs no hook, and prunes nothing.
+        return replace(own.of(rendered, [], self._target(run.catalog)), hooks=[])
 
     def checks(self, catalog: Catalog) -> list[Check]:
         return [

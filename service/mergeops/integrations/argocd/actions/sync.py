@@ -13,6 +13,7 @@ from mergeops.contracts.action import DeliveryAction, NotYetError, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.argocd.actions.base import (
@@ -32,6 +33,8 @@ from mergeops.integrations.argocd.client import (
     abbreviated,
     application_ref,
 )
+from mergeops.integrations.argocd.render.caveats import revision_of
+from mergeops.integrations.argocd.writes import ApplicationWrites, own_commits, pruned_by
 from mergeops.integrations.kubernetes.dry_run import try_applying
 from mergeops.integrations.kubernetes.objects import annotation, in_namespace, placed, ref_of
 from mergeops.kube.cluster import Reader
@@ -82,6 +85,28 @@ class Sync(ApplicationAction, DeliveryAction):
             *(Touch("delete", kind, name, ns or None, sync.argocd_project) for kind, ns, name in sorted(doomed)),
             *(_cascades(doomed, reader) if reader else ()),
         ]
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        live, declared, target = self._read(reader), self._declared(run.catalog), self._target(run.catalog)
+        is_declared = declared and (not live or self.awaits_spec or has_spec_of(live, declared))
+        if not (app := live if live and not self.awaits_spec else declared):
+            return Writes(unknown=f"There is no Application {self._name} yet.")
+        if live and self.follows_merge and not self.awaits_spec and _has_the_merge(live, run):
+            return Writes()
+        revisions = _revisions_after_merge(live, run) if live else []
+        own = ApplicationWrites(run.catalog, app, declared)
+        if (
+            target
+            and is_declared
+            and (self.at_commit or not revisions or self.awaits_spec)
+            and not run.later_commit(revisions)
+        ):
+            rendered = run.catalog.rendered(target if self.at_commit else target.at_pin)
+        else:
+            rendered = own.rendered_at(app, revisions)
+        writes = own.of(rendered, app.sync_options, target)
+        prunes = live and (self.prune or (self.follows_merge and app.auto_prunes))
+        return replace(writes, prunes=pruned_by(live, writes, reader)) if live and prunes else writes
 
     def checks(self, catalog: Catalog) -> list[Check]:
         return [
@@ -224,6 +249,19 @@ def _already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | 
     # With nothing to do for a later commit, Argo CD records no sync. Syncing ours would go backwards.
     compared = run.containing(app.compared)
     return compared if app.is_synced and compared != run.commit else None
+
+
+def _has_the_merge(app: Application, run: Run) -> bool:
+    """Whether Argo CD has deployed the merge, or has seen it and so deploys it by itself."""
+    return bool(run.containing(app.deployed) or (app.auto_sync and run.containing(app.compared)))
+
+
+def _revisions_after_merge(app: Application, run: Run) -> list[str]:
+    """A source that follows the default branch will be at the merge, or at a later commit, once it is refreshed."""
+    revisions = _revisions_to_sync(app, run)
+    behind = [each for each in own_commits(run.catalog.tree.snapshot, revisions) if not run.containing([each])]
+    follows = (not revision_of(each.get("targetRevision")) for each in app.sources)
+    return [run.commit if moves and each in behind else each for each, moves in zip(revisions, follows, strict=False)]
 
 
 def _revisions_to_sync(app: Application, run: Run) -> list[str]:

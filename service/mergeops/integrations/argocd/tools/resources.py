@@ -5,18 +5,18 @@ Argo CD 3 keeps each resource's health in its own cache and not in the Applicati
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import product
 
-from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.display import guarding
 from mergeops.contracts.output import Output, table
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig
-from mergeops.integrations.argocd.catalog import ApplicationFinder
 from mergeops.integrations.argocd.client import Application, abbreviated, resource_ref
-from mergeops.integrations.argocd.tools.status import ApplicationTool, own_commits, place, secrets_of
+from mergeops.integrations.argocd.ignored_fields import ignored_fields
+from mergeops.integrations.argocd.tools.status import ApplicationTool, place, secrets_of
+from mergeops.integrations.argocd.writes import own_commits, target_at
 from mergeops.integrations.kubernetes.tools.drift import drift_report
 from mergeops.integrations.kubernetes.tools.objects import built_in_name, noting_refusal
 from mergeops.integrations.kubernetes.tools.problems import pod_status, problem_of, readiness, ready_containers
@@ -149,19 +149,14 @@ class GetDiff(ApplicationTool):
 
 
 def _fields(app: Application, reader: Reader, workspace: Workspace) -> list[str]:
-    main, catalog = workspace.main, workspace.catalog
+    main = workspace.main
     in_git = {revision for each, revision in zip(app.sources, app.compared, strict=False) if "chart" not in each}
     if not app.compared or len(in_git) > 1 or in_git != set(own_commits(main, in_git)):
         raise InputError("What Argo CD compared it with is not one commit of this repository.")
-    if (commit := next(iter(in_git), main.commit)) != main.commit:
-        catalog = catalog.at(catalog.tree.at(main.at(commit)))
-    (node,) = ApplicationFinder(catalog.layout).deployed_by([Declaration(app.body, "", frozenset())])
-    # It is rendered at the very revision that its controller deploys, so that needs no caveat.
-    target = replace(node.target, controller=None, cluster=node.destination)
+    # The workspace's fetcher decides which of its addresses may be read.
+    catalog, target = target_at(workspace.catalog, app, app.compared, declared=app)
     redactor = main.redactor.also([*secrets_of(app), *catalog.secrets_in_values([target])])
-    lines = drift_report(reader, target, catalog.rendered(target), redactor)
-    if commit != main.commit:
+    lines = drift_report(reader, target, catalog.rendered(target), redactor, ignored=partial(ignored_fields, app.body))
+    if catalog.tree.snapshot.commit != main.commit:
         lines.append(f"The default branch is at {abbreviated([main.commit])}, which this comparison does not cover.")
-    if app.body["spec"].get("ignoreDifferences"):
-        lines.append("Its `ignoreDifferences` are not applied here, so Argo CD may ignore some of these fields.")
     return lines

@@ -1,19 +1,18 @@
 """One Application's state and its earlier syncs, and the base class of every tool about one Application."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import islice
 
 from mergeops.apps.display import USER_INFO, shown_source, source_secrets
 from mergeops.contracts.output import Output, table
-from mergeops.contracts.run import COMMIT
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import dig, items_at
 from mergeops.core.text import REDACTED
 from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application, abbreviated, resource_ref
+from mergeops.integrations.argocd.writes import own_commits
 from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import Object
 from mergeops.repo import history
@@ -60,15 +59,6 @@ class ApplicationTool(ClusterTool):
 
 def without_user_info(text: str) -> str:
     return USER_INFO.sub(REDACTED, text)
-
-
-def own_commits(snapshot: Snapshot, revisions: Iterable[str]) -> list[str]:
-    """Those that are commits of this repository."""
-    known = []
-    for each in filter(COMMIT.fullmatch, revisions):
-        with suppress(InputError):
-            known.append(snapshot.at(each).commit)
-    return known
 
 
 def place(app: Application) -> str:

@@ -7,11 +7,13 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.contracts.action import Level, LiveAction, Touch
 from mergeops.contracts.fields import Name, Namespace, Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import InputError
 from mergeops.integrations.flux.actions.declared import Declared, find_declared
 from mergeops.integrations.flux.actions.reach import Reach, ReachSurvey, wiring_of
 from mergeops.integrations.flux.checks import marker_key, request_token
 from mergeops.integrations.flux.client import FLUX_NAMESPACE, Address, FluxKind, FluxObject, existing, read
+from mergeops.integrations.flux.writes import applied_by_kustomization, applied_by_release
 from mergeops.integrations.kubernetes.objects import annotation, replaced
 from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import Object
@@ -75,6 +77,19 @@ class FluxAction(LiveAction, ABC):
             *(Touch("sync", kind, ANY, None) for kind in sorted(cluster_kinds)),
             *(Touch("delete", kind, name, namespace or None) for kind, namespace, name in sorted(prunes)),
         ]
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        """What it prunes is among its `touches`."""
+        live, declared = existing(reader, self.address), self._declared(run.catalog)
+        if not declared or not declared.is_complete or not live.deploys or live.is_remote:
+            return Writes(unknown=f"What Flux will apply for {self.address} cannot be rendered from this repository.")
+        applied = applied_by_kustomization if self.kind == "Kustomization" else applied_by_release
+        unrendered = str(self.address) in self._survey(run.catalog, reader).unrendered
+        return Writes(
+            [] if unrendered else applied(declared.resources, declared.resources),
+            unknown=f"{self.address} does not deploy what this repository declares for it." if unrendered else None,
+            target=declared.target,
+        )
 
     def moved(self, reader: Reader, run: Run) -> str | None:
         if not (live := read(reader, self.address)):

@@ -147,7 +147,7 @@ class ReachSurvey:
         if owner.kind == "HelmRelease":
             return _is_kept_by_helm(body)
         has_moved = owner_of(body) not in (None, owner.address)
-        return has_moved or _has_keeping_mark(body)
+        return has_moved or has_keeping_mark(body)
 
     def _read(self, address: Address) -> FluxObject | None:
         return read(self._reader, address) if self._reader else None
@@ -192,7 +192,7 @@ def _is_kept_by_helm(body: Object) -> bool:
     return is_from_crds or annotation(body, "helm.sh/resource-policy") == "keep"
 
 
-def _has_keeping_mark(body: Object) -> bool:
+def has_keeping_mark(body: Object) -> bool:
     return any(
         str(dig(body, "metadata", place, key)).lower() == value
         for place in ("labels", "annotations")

@@ -64,6 +64,7 @@ class SuspensionAction(FluxAction, ABC):
 class Suspend(SuspensionAction):
     """Stops Flux from reconciling a Kustomization, a HelmRelease or a source. What it deployed keeps running."""
 
+    is_told_by_touches = True
     suspends = True
     deploys = False
 

@@ -16,6 +16,7 @@ from mergeops.apps.targets import HelmSource, RemoteChart
 from mergeops.contracts.action import DeliveryAction, LiveAction, Touch
 from mergeops.contracts.fields import Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.helm.actions.cluster_apis import apis_if_any_is_lacking
@@ -24,7 +25,6 @@ from mergeops.integrations.helm.actions.release import (
     ReleaseAction,
     Rollback,
     Uninstall,
-    dropped,
     hiding_secrets_of,
     refuse_unless_deployed,
 )
@@ -34,7 +34,9 @@ from mergeops.integrations.helm.actions.values import (
     refuse_secret_values,
     with_stand_ins,
 )
+from mergeops.integrations.helm.actions.writes import dropped, release_writes
 from mergeops.integrations.helm.client import MARKER_LABEL, objects_in_manifests, trouble_with
+from mergeops.integrations.helm.release_secrets import Rendering
 from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
 from mergeops.integrations.helm.render.releases import render_helm
@@ -96,6 +98,10 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
             *(upgrading(self._in(reader), objects) if reader else touching("apply", objects)),
             *touching("delete", dropped(self._running_objects(reader), objects)),
         ]
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        running, goal = self._in(reader).running(), Rendering({}, {}, self._planned_objects(run.catalog, reader))
+        return release_writes(self._in(reader), running and running.number, goal, "upgrade" if running else "install")
 
     def rollback_note(self) -> str:
         return f"{undo.describe()}." if (undo := self.undo()) else f"Roll the release {self.release} back."

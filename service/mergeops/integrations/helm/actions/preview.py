@@ -20,7 +20,7 @@ from mergeops.secrets.redactor import Redactor
 def upgrading(release: StoredRelease, planned: Sequence[Resource]) -> list[Touch]:
     """The new side has a mask of its own. With the release's, a plan's values could confirm a guess at a secret."""
     running = release.running()
-    old, stored = _stored(release, running.number) if running else ([], Rendering({}, {}, []))
+    old, stored = stored_revision(release, running.number) if running else ([], Rendering({}, {}, []))
     old_mask = Mask([stored], Redactor())
     # A secret that other objects repeat reaches the new chart as it is.
     given = (value for _, value in leaves(with_stand_ins(stored.given, stored.objects)))
@@ -29,12 +29,12 @@ def upgrading(release: StoredRelease, planned: Sequence[Resource]) -> list[Touch
 
 
 def rolling_back(release: StoredRelease, latest: int, goal: int) -> list[Touch]:
-    (old, was), (new, will_be) = _stored(release, latest), _stored(release, goal)
+    (old, was), (new, will_be) = stored_revision(release, latest), stored_revision(release, goal)
     mask = Mask([was, will_be], Redactor())
     return _previewed(old, mask, new, mask)
 
 
-def _stored(release: StoredRelease, revision: int) -> tuple[list[Resource], Rendering]:
+def stored_revision(release: StoredRelease, revision: int) -> tuple[list[Resource], Rendering]:
     """A revision's objects, and all that a mask learns its secrets from."""
     contents = release.contents(revision)
     objects = objects_in_manifests([contents.manifest], release)

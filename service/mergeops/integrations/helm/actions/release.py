@@ -14,15 +14,17 @@ from mergeops.contracts.action import LiveAction, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Namespace, Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Writes
 from mergeops.core.errors import ChoiceNeededError, InputError, MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.helm.actions.preview import rolling_back
+from mergeops.integrations.helm.actions.preview import rolling_back, stored_revision
+from mergeops.integrations.helm.actions.writes import dropped, release_writes
 from mergeops.integrations.helm.checks import ReleaseAbsent, ReleaseDeployed
 from mergeops.integrations.helm.client import RELEASE_NAME, Revision, StoredRelease, stored_objects, trouble_with
 from mergeops.integrations.helm.writer import TIMEOUT_SECONDS, Helm, HelmError, turn, was_started_here
 from mergeops.integrations.kubernetes.actions.ownership import controlled_targets, edit_the_source, refuse_if_controlled
 from mergeops.integrations.kubernetes.dry_run import try_applying
-from mergeops.integrations.kubernetes.objects import in_namespace, is_kept_by_helm, ref_of, touching, without_secrets
+from mergeops.integrations.kubernetes.objects import in_namespace, ref_of, touching, without_secrets
 from mergeops.kube.cluster import Reader
 from mergeops.kube.writer import Writer
 
@@ -94,12 +96,6 @@ class ReleaseAction(LiveAction, ABC):
         refuse_if_controlled([ref_of(each) for each in objects], self.cluster, catalog, reader)
 
 
-def dropped(before: Sequence[Resource], after: Sequence[Resource]) -> list[Resource]:
-    """What Helm deletes on the way from one revision to another."""
-    staying = {ref_of(each)[1:] for each in after}
-    return [each for each in before if ref_of(each)[1:] not in staying and not is_kept_by_helm(each)]
-
-
 def refuse_unless_deployed(release: StoredRelease, revision: Revision) -> None:
     if not revision.was_deployed:
         raise MergeopsError(trouble_with(release, revision))
@@ -139,6 +135,11 @@ class Rollback(ReleaseAction):
         release, goal, latest = self._in(reader), self._goal(reader), self._latest_number(reader)
         gone = dropped(stored_objects(release, latest), stored_objects(release, goal))
         return [self._own_touch("apply"), *rolling_back(release, latest, goal), *touching("delete", gone)]
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        release = self._in(reader)
+        _, goal = stored_revision(release, self._goal(reader))
+        return release_writes(release, self._latest_number(reader), goal, "rollback")
 
     def rollback_note(self) -> str:
         return f"{undo.describe()}." if (undo := self.undo()) else "Roll back again, to the revision that runs now."
@@ -195,6 +196,8 @@ class Rollback(ReleaseAction):
 
 class Uninstall(ReleaseAction):
     """Uninstalls a Helm release, and deletes its objects."""
+
+    is_told_by_touches = True
 
     op: Literal["helm.uninstall"] = "helm.uninstall"
 

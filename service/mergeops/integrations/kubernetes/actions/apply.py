@@ -10,12 +10,14 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target, find_targets
 from mergeops.apps.documents import MANIFEST_SUFFIXES, load, overlay
 from mergeops.apps.kustomizations import kustomization_in
+from mergeops.apps.live.prediction import WriteMethod
 from mergeops.apps.render.rendered import as_resources, is_object
 from mergeops.apps.targets import NO_ENVIRONMENT, KustomizeSource, ManifestSource, Target
 from mergeops.contracts.action import DeliveryAction, LiveAction, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.fields import Namespace, Pinned
 from mergeops.contracts.run import Run
+from mergeops.contracts.writes import Write, Writes
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.actions.ownership import refuse_if_controlled
@@ -36,7 +38,7 @@ from mergeops.integrations.kubernetes.objects import (
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
-from mergeops.kube.writer import Writer
+from mergeops.kube.writer import FIELD_MANAGER, Writer
 
 MARKER = "mergeops/applied"
 NEW_KIND_SECONDS = 10
@@ -81,6 +83,11 @@ class Apply(DeliveryAction):
 
     def touches(self, catalog: Catalog, reader: Reader | None) -> list[Touch]:
         return touching("apply", self._objects(catalog, reader))
+
+    def writes(self, run: Run, reader: Reader) -> Writes:
+        objects = [Write(each, WriteMethod(FIELD_MANAGER)) for each in self._objects(run.catalog, reader)]
+        target = find_target(run.catalog, self.app, self.environment) if self.app else None
+        return Writes(objects, target=target, means_removals=False)
 
     def checks(self, catalog: Catalog) -> list[Check]:
         return presence_checks(self._objects(catalog, None), self.cluster)
@@ -166,6 +173,7 @@ def _applied(objects: list[Resource]) -> str:
 class DryRun(LiveAction):
     """Planning derives it. It changes nothing, and no later step runs unless it passes."""
 
+    is_told_by_touches = True
     precedes_delivery = True
 
     op: Literal["dry_run"] = "dry_run"

@@ -53,6 +53,7 @@ class Exec(LiveAction):
     """Runs a command once in a running pod, for its effect. It must exit with 0. Nobody sees its output, so it is no
     way to read anything. Always high risk."""
 
+    is_told_by_touches = True
     at_most_once = True
 
     op: Literal["kubernetes.exec"] = "kubernetes.exec"
@@ -155,6 +156,7 @@ class RunPod(LiveAction):
     """Runs a command once in a new pod, which must exit with 0 and then stays for its logs. It runs as a non-root
     user, can write only to /tmp, and gets no Secret or API token. For more than that, apply a Job."""
 
+    is_told_by_touches = True
     at_most_once = True
     is_known_by_marker = True
 

@@ -27,6 +27,8 @@ ONE_KIND = re.compile(r"(?!all$)[a-z][a-z0-9.-]*", re.IGNORECASE)
 class Delete(LiveAction):
     """Deletes one object by its name. For what is in git, delete its source instead."""
 
+    is_told_by_touches = True
+
     op: Literal["kubernetes.delete"] = "kubernetes.delete"
     kind: str
     name: str = ""

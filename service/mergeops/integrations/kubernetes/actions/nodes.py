@@ -34,6 +34,7 @@ LONGEST_PAUSE_SECONDS = 5
 
 
 class NodeAction(LiveAction, ABC):
+    is_told_by_touches = True
     cordons: ClassVar[bool] = True
 
     node: Name

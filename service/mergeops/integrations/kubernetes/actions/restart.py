@@ -25,6 +25,7 @@ RESTARTABLE = ("Deployment", "StatefulSet", "DaemonSet")
 class Restart(LiveAction):
     """Restarts the pods of a Deployment, StatefulSet or DaemonSet, one after another."""
 
+    is_told_by_touches = True
     is_known_by_marker = True
 
     op: Literal["kubernetes.restart"] = "kubernetes.restart"

@@ -42,6 +42,7 @@ MAX_PATCH_CHARS = 100_000
 
 
 class PatchAction(LiveAction, ABC):
+    is_told_by_touches = True
     is_known_by_marker = True
     git_action: ClassVar[str]
     """The op to use for an object that is in git."""

@@ -7,8 +7,11 @@ from os.path import commonprefix
 
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.diff import FieldChange
-from mergeops.apps.display import guarding, secrets_in, shown
-from mergeops.apps.fields import spell, value_at
+from mergeops.apps.display import secrets_in
+from mergeops.apps.fields import spell
+from mergeops.apps.live.differences import drift_of, writer_of
+from mergeops.apps.live.prediction import Spared
+from mergeops.apps.live.shown import without_secrets
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import Target
 from mergeops.contracts.output import Output, table
@@ -19,7 +22,6 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.expectations import is_checkable
 from mergeops.integrations.kubernetes.objects import ref_of
-from mergeops.integrations.kubernetes.tools.differences import departures, last_writer
 from mergeops.integrations.kubernetes.tools.objects import noting_refusal
 from mergeops.kube.cluster import Reader
 from mergeops.kube.discovery import UnknownKindError
@@ -74,7 +76,12 @@ class GetDrift(ClusterTool):
 
 
 def drift_report(
-    reader: Reader, target: Target, rendered: Rendered, redactor: Redactor, namespace: str | None = None
+    reader: Reader,
+    target: Target,
+    rendered: Rendered,
+    redactor: Redactor,
+    namespace: str | None = None,
+    ignored: Spared = lambda live: (),
 ) -> list[str]:
     if rendered.error:
         raise InputError(f"{target.label} does not render. {rendered.error}")
@@ -86,7 +93,7 @@ def drift_report(
     for each in resources[:MAX_OBJECTS]:
         with noting_refusal(notes, each.label):
             live = _live(reader, each, target.namespace or namespace)
-            compared.append(list(_rows(each, live, target, redactor)))
+            compared.append(list(_rows(each, live, target, redactor, ignored)))
     if any(each.kind == "Secret" for each in resources):
         notes.insert(0, "Of a Secret, only the keys are compared.")
     if target.controller and target.controller.revision not in (None, "", "HEAD"):
@@ -110,22 +117,19 @@ def _live(reader: Reader, resource: Resource, default_namespace: str | None) -> 
     return reader.get_named(kind, ref.name, namespace)
 
 
-def _rows(resource: Resource, live: Object | None, target: Target, redactor: Redactor) -> Iterator[Row]:
+def _rows(
+    resource: Resource, live: Object | None, target: Target, redactor: Redactor, ignored: Spared
+) -> Iterator[Row]:
     if not live:
         yield resource.label, "the whole object", "present", "absent", ""
         return
-    changes = [each for each in departures(resource.body, live) if not _is_filled_in_later(each, target)]
-    if not changes:
-        return
-    redactor = guarding(redactor, live)
-    # Redacted whole, since only its neighbours tell that a value is a secret.
-    bodies = [shown(resource, (), body, redactor) for body in (resource.body, live)]
-    for each in changes:
-        in_git, running = (value_at(body, each.steps) for body in bodies)
-        was, now = _contrasted(in_git or _mark(each.before), running or _mark(each.after))
-        writer = last_writer(live, each.steps) if each.after is not None else {}
-        by = " at ".join(filter(None, (writer.get("manager"), writer.get("time"))))
-        yield resource.label, spell(each.steps), was, now, by
+    drift = drift_of(resource, live, ignored)
+    for each, visible in zip(drift.fields, without_secrets(drift, redactor).fields, strict=True):
+        if not _is_filled_in_later(each, target):
+            writer = writer_of(live, each)
+            by = " at ".join(filter(None, (writer.manager, writer.time))) if writer else ""
+            in_git, running = _contrasted(visible.after, visible.before)
+            yield resource.label, redactor.text(spell(each.steps)), in_git, running, by
 
 
 def _contrasted(*sides: object) -> list[str]:
@@ -137,11 +141,6 @@ def _contrasted(*sides: object) -> list[str]:
     return [f"{'…' if start else ''}{each[start:end]}{'…' if each[end:] else ''}" for each in texts]
 
 
-def _mark(value: object) -> object:
-    """Stands for a value that is empty, or that cannot be shown."""
-    return "present" if value else value
-
-
 def _is_filled_in_later(change: FieldChange, target: Target) -> bool:
     """Flux takes `${name}` from objects that may not be in git."""
-    return target.delivery == "flux" and "${" in str(change.before)
+    return target.delivery == "flux" and "${" in str(change.after)

@@ -21,6 +21,8 @@ MAX_CONFLICTS = 5
 
 
 class RolloutAction(LiveAction):
+    is_told_by_touches = True
+
     name: Name
     namespace: Namespace
     uid: Pinned[str] = None
