@@ -44,6 +44,37 @@ def test_data_files_are_inputs_if_they_may_be_read(tree_of, code, inline_values,
     assert tuple(path for path in DATA if f"c/{path}" in inputs) == read
 
 
+TAG = '{{ $.Files.Get (printf "tags/%s/%s" $.Values.site "api") }}'
+TAGS = {"c/tags/dev/api": "v1", "c/tags/prod/api": "v2", "dev.yaml": "site: dev\nother: {site: prod}\n"}
+
+
+@pytest.mark.parametrize(
+    ("code", "options", "tag", "is_narrowed"),
+    [
+        (TAG, {}, "v1", True),
+        (TAG.replace("$", ""), {"inline_values": "site: prod"}, "v2", True),
+        (TAG, {"inline_values": "site: prod", "files_over_inline_values": 1}, "v1", True),
+        (TAG.replace(".site", ".other.site"), {}, "v2", True),
+        ('{{ $_ := mergeOverwrite . (dict "Stack" "live") }}{{ $_ := set .Values "size" 2 }}' + TAG, {}, "v1", True),
+        (TAG, {"parameters": (("--set", "site=prod"),)}, "v2", False),
+        (TAG, {"unseen_values": ("$other/values.yaml",)}, "v1", False),
+        ('{{ $_ := set .Values "site" "prod" }}' + TAG, {}, "v2", False),
+        ("{{ range $k, $v := .Values.other }}{{ $_ := set $.Values $k $v }}{{ end }}" + TAG, {}, "v2", False),
+        ("{{ $_ := mergeOverwrite .Values .Values.other }}" + TAG, {}, "v2", False),
+        ("{{ $_ := .Values.other | mustMergeOverwrite .Values }}" + TAG, {}, "v2", False),
+        ('{{ $_ := set . "Values" .Values.other }}' + TAG, {}, "v2", False),
+        ('{{ with dict "Values" .Values.other }}' + TAG.replace("$.V", ".V") + "{{ end }}", {}, "v2", False),
+        ("{{ with .Values.other }}" + TAG.replace("$.Values", "") + "{{ end }}", {}, "v2", False),
+    ],
+)
+def test_a_value_narrows_a_read_only_if_it_is_certain(tree_of, code, options, tag, is_narrowed):
+    tree = tree_of(chart("c", dump(manifest("ConfigMap", "NAME")).replace("NAME", code)) | TAGS)
+    source = HelmSource("c", "c", ("dev.yaml",), **options)
+    assert names_in(render_helm(tree, source, None, OFFLINE)) == [tag]
+    read = {TAGS[path] for path in inputs_of(tree, source) if "/tags/" in path}
+    assert read == ({tag} if is_narrowed else {"v1", "v2"})
+
+
 def test_a_library_chart_reads_its_parents_files(tree_of):
     library = chart("library", "", type="library") | {
         "library/templates/_read.tpl": '{{ define "read" }}{{ .Files.Get "docs/a.txt" }}{{ end }}'

@@ -1,31 +1,22 @@
-"""The files that make up a chart in the repository: those that `.helmignore` leaves, and that its templates can read.
-
-Of the files beside the templates, only those count that they can read through `.Files`. Counting them all would make
-each environment's values file an input of every other environment.
-"""
+"""The files of a chart in the repository: those that `.helmignore` leaves, and that its templates can read."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 from mergeops.apps.chart_archives import MAX_CHART_FILES
-from mergeops.apps.documents import load_mapping
+from mergeops.apps.chart_data import readable_files
+from mergeops.apps.documents import load_mapping, overlay
 from mergeops.apps.facts import fact
 from mergeops.apps.globs import Matcher, go_path_pattern
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree, files_behind, links_on_the_way
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-
-USE = re.compile(rb"\.Files\b")
-# With a name, a pattern or a `printf` format, of which the start up to any wildcard is captured.
-NAMED_USE = re.compile(rb'\.Files\.(?:Get|GetBytes|Lines|Glob)\s+(?:\(\s*printf\s+)?\\?["`]([^"`*?{\[%\\]*)')
-# These usually lie beside a chart without being part of what it renders.
-BYSTANDERS = re.compile(r"(ci|\w*tests?|hack|docs?|examples?|env\w*)/|[^/]*\.md(\.gotmpl)?$|[^/]*values")
 
 MAX_LINK_DEPTH = 8
 CHART_PARTS = re.compile(
@@ -75,22 +66,27 @@ def _rule(line: str) -> _Rule:
     return _Rule(matches, line.startswith("!"), line.endswith("/"), "/" in pattern)
 
 
-def release_inputs(tree: Tree, source: HelmSource) -> set[str]:
-    """Every file of the repository that can change what a release renders to."""
+def release_inputs(tree: Tree, source: HelmSource, *, has_all_values: bool = False) -> set[str]:
+    """Every file of the repository that can change what a release renders to.
+
+    With `has_all_values`, Helm is given no values but the source's, so those may narrow which files it reads.
+    """
     named = (*source.value_files, *(path for _, path in source.file_parameters))
     inputs = set[str]().union(*(files_behind(tree, path) for path in named))
     if not isinstance(source.chart, str):
         return inputs
-    chart = _Chart(tree, source)
+    chart = _Chart(tree, source, has_all_values)
     try:
         return inputs | set(chart.files(source.chart).values()) | chart.consulted
     except InputError:
         return inputs | chart.consulted | set(tree.under(source.chart))  # Rendering will report it.
 
 
-def chart_files(tree: Tree, folder: str, release: HelmSource | None = None) -> dict[str, str]:
+def chart_files(
+    tree: Tree, folder: str, release: HelmSource | None = None, *, has_all_values: bool = False
+) -> dict[str, str]:
     """Each path inside the chart, with the repository's file that fills it. Local dependencies go in `charts/`."""
-    return _Chart(tree, release or HelmSource(folder, "")).files(folder)
+    return _Chart(tree, release or HelmSource(folder, ""), has_all_values).files(folder)
 
 
 def dependencies(tree: Tree, files: dict[str, str]) -> list[dict[str, Any]]:
@@ -119,13 +115,15 @@ def vendored_paths(paths: Iterable[str], name: str) -> list[str]:
 
 
 class _Chart:
-    def __init__(self, tree: Tree, release: HelmSource) -> None:
-        self._tree, self._release = tree, release
+    def __init__(self, tree: Tree, release: HelmSource, has_all_values: bool) -> None:
+        self._tree, self._release, self._has_all_values = tree, release, has_all_values
         self.consulted: set[str] = set()
         """Symlinks and `.helmignore` files, which decide what the chart's files are."""
 
     def files(self, folder: str, depth: int = 0, outer_code: bytes = b"") -> dict[str, str]:
         files = self._without_ignored(self._expanded(folder, depth))
+        for inside in () if depth else self._release.left_out:
+            files.pop(inside, None)
         declared = dependencies(self._tree, files)
         absent = [each for each in declared if not vendored_paths(files, str(each["name"]))]
         # Dependencies are built only if one is missing, and then all of them are. Argo CD builds only the top chart's.
@@ -134,7 +132,9 @@ class _Chart:
         if data := [inside for inside in files if not CHART_PARTS.match(inside)]:
             is_downloaded = any(not str(each.get("repository")).startswith("file://") for each in absent)
             is_unseen = is_downloaded or any(map(ARCHIVE.match, files))
-            readable = readable_files(data, outer_code + self._code(files), has_unseen_templates=is_unseen)
+            # A dependency has values of its own.
+            given = cache(self._given_values) if self._has_all_values and not depth else None
+            readable = readable_files(data, outer_code + self._code(files), given, has_unseen_templates=is_unseen)
             files = {inside: path for inside, path in files.items() if CHART_PARTS.match(inside) or inside in readable}
         return files
 
@@ -166,6 +166,20 @@ class _Chart:
             with suppress(InputError):  # Rendering will report it.
                 texts.append(self._tree.content(path))
         return b"\n".join(texts)
+
+    def _given_values(self) -> dict[str, Any]:
+        """What the release's values files and inline values set, and no parameter may replace."""
+        release = self._release
+        if release.unseen_values or release.packaged_value_files:
+            return {}
+        try:
+            texts = [self._tree.text(path) for path in release.value_files]
+            texts.insert(len(texts) - release.files_over_inline_values, release.inline_values)
+            values = reduce(overlay, map(load_mapping, texts))
+        except InputError:
+            return {}  # Rendering will report it.
+        parameters = str((release.parameters, release.file_parameters))
+        return {key: value for key, value in values.items() if key not in parameters}
 
     def _without_ignored(self, files: dict[str, str]) -> dict[str, str]:
         if ".helmignore" not in files:
@@ -200,21 +214,3 @@ def _not_ignored(helmignore: str, paths: tuple[str, ...]) -> list[str]:
 def _check_size(files: dict[str, str]) -> None:
     if len(files) > MAX_CHART_FILES:
         raise InputError(f"The chart has more than {MAX_CHART_FILES:,} files.")
-
-
-def readable_files(paths: Iterable[str], code: bytes, *, has_unseen_templates: bool) -> set[str]:
-    """`code` is the templates, and the values, which `tpl` may run as templates. A computed name may be any file.
-
-    A library chart that is an archive, or is still to be downloaded, reads its parent's files too. It is taken to
-    read those that the code names, and those that are not known to be bystanders.
-    """
-    starts = [each.decode(errors="replace") for each in NAMED_USE.findall(code)]
-    if len(starts) < len(USE.findall(code)):
-        return set(paths)
-    readable = set()
-    for path in paths:
-        folder, slash, _ = path.partition("/")
-        is_offered = has_unseen_templates and (not BYSTANDERS.match(path) or f"{folder}{slash}".encode() in code)
-        if is_offered or path.startswith(tuple(starts)):
-            readable.add(path)
-    return readable

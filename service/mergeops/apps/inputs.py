@@ -52,7 +52,7 @@ def inputs_of(tree: Tree, source: Source) -> frozenset[str]:
 def _own_inputs(tree: Tree, source: Source) -> set[str]:
     match source:
         case HelmSource():
-            return release_inputs(tree, source).union(source.override_files)
+            return release_inputs(tree, source, has_all_values=True).union(source.override_files)
         case KustomizeSource():
             return source_closure(tree, source).inputs.union(source.override_files)
         case ManifestSource(paths):

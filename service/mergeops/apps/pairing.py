@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import closing
 from dataclasses import dataclass
 
+from mergeops.apps.catalog.bulk_templates import without_bulk_templates
 from mergeops.apps.catalog.catalog import Catalog, as_rendered, render_together
 from mergeops.apps.pruning import UNKNOWN_FATE, Fate, fate_of, owner_label
 from mergeops.apps.render.rendered import Gap, Rendered
@@ -67,6 +68,10 @@ class Pairing:
                 if on_rendered:
                     on_rendered(was, now)
 
+        revived = self._revived(kept)
+        kept = [pair for pair in kept if pair[1].key not in revived]
+        self._added += revived.values()
+
         obscured = self._obscured([after for _, after in kept])
         gone = [each for each in gone if not self._is_obscured(each, obscured)]
         self._added = [each for each in self._added if self._is_really_added(each)]
@@ -91,6 +96,18 @@ class Pairing:
 
     def _has_changed_input(self, before: Target, after: Target) -> bool:
         return self._base.reads_any(before, self._changed) or self._head.reads_any(after, self._changed)
+
+    def _revived(self, kept: list[tuple[Target, Target]]) -> dict[Chain, Target]:
+        """What a mended owner deploys now. The base knows these too if it found them without the broken template."""
+        base, head = self._base, self._head
+        mended = {
+            after.key
+            for before, after in kept
+            if base.rendered(before).error and not head.rendered(after).error
+            if without_bulk_templates(base.tree, before) != before
+        }
+        known = (each for each in head.targets if each.key in base.by_key) if mended else ()
+        return {each.key: each for each in known if any(owner.key in mended for owner in head.owners_of(each))}
 
     def _obscured(self, kept: list[Target]) -> set[str]:
         """Changed files whose declarations can no longer be worked out. What they declared has not been removed."""

@@ -93,6 +93,8 @@ class HelmSource(KubernetesSource):
     """The options of `helm template` that take no value."""
     sees_cluster: bool = True
     """False if the deployer only runs `helm template`, so that `lookup` finds nothing and nothing is an upgrade."""
+    left_out: tuple[str, ...] = ()
+    """Templates that are not rendered, by their paths in the chart. This is only for finding what a chart declares."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ PLAIN_SOURCE_FIELDS = frozenset({"repoURL", "path", "targetRevision", "name", "r
 DEPLOYING = {owner for each in integrations() for owner in each.owners}
 # Tells which files are worth parsing for one of those.
 MAY_DEPLOY = re.compile(rb"kind\"?: *[\"']?Application(Set)?\b|kustomize\.toolkit\.fluxcd\.io/v")
+# What these deploy may depend on a ConfigMap that is rendered beside them.
+READS_CONFIG_MAPS = re.compile(rb"toolkit\.fluxcd\.io/v")
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from mergeops.apps.catalog.bulk_templates import without_bulk_templates
 from mergeops.apps.catalog.configured import added_nodes
 from mergeops.apps.catalog.declarations import Declaration
 from mergeops.apps.catalog.finder import Finder, finders_by_files
@@ -26,6 +27,7 @@ from mergeops.apps.targets import (
     ManifestSource,
     OpaqueSource,
     Source,
+    Target,
 )
 from mergeops.registry import integrations
 from mergeops.repo.config import RepoConfig
@@ -66,7 +68,7 @@ class Owners:
         level = [(root, {_instance(root)}) for root in roots]
         for depth in range(MAX_DEPTH + 1):
             level = [(node, seen) for node, seen in level if self.may_declare(node)]
-            self._catalog.render_owners(node.target for node, _ in level)
+            self._catalog.render_owners(self._as_owner(node) for node, _ in level)
             deeper = []
             for node, seen in level:
                 if depth == MAX_DEPTH:
@@ -90,8 +92,12 @@ class Owners:
                 )
         return root
 
+    def _as_owner(self, node: TargetNode) -> Target:
+        """As much of its target as may bear on what it declares."""
+        return node.target if self._written.may_read_config_maps else without_bulk_templates(self._tree, node.target)
+
     def _children(self, node: TargetNode) -> list[TargetNode]:
-        rendered, files = self._catalog.rendered_as_owner(node.target), self.deployed_files(node)
+        rendered, files = self._catalog.rendered_as_owner(self._as_owner(node)), self.deployed_files(node)
         objects = [each.body for each in (*rendered.resources, *rendered.shadowed) if each.family == "kubernetes"]
         if not objects and (rendered.error or rendered.omissions):
             # What is written is the best guess at what a failed rendering would have declared.

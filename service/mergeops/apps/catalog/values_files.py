@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from mergeops.apps.catalog import words
+from mergeops.apps.catalog.folders import APP_FOLDERS
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.catalog.path_hints import Places, variant_of
 from mergeops.apps.charts import metadata
@@ -72,9 +73,15 @@ class ValuesFiles:
         stem = variant_of(path)
         names = [stem, stem.rpartition("-")[0], stem.rpartition(".")[0], *reversed(path.split("/")[:-1])]
         for name in names:
-            if len(named := self._by_folder_name.get(name, [])) == 1:
+            if len(named := self._by_folder_name.get(name, [])) == 1 and not self._is_in_an_app_of(name, path):
                 return named[0]
         return next(iter(self._charts)) if len(self._charts) == 1 and "values" in path.lower() else None
+
+    def _is_in_an_app_of(self, folder_name: str, path: str) -> bool:
+        """`apps/web/values.yaml` is for the app `web`, even if a chart is called `apps`."""
+        below = path.split("/")[:-1]
+        below = below[below.index(folder_name) + 1 :] if folder_name in APP_FOLDERS.intersection(below) else []
+        return bool(below) and self._places.of_file(path).app in below
 
     def _variant(self, path: str, chart: str) -> str:
         """`values-prod-eu.yaml` is `prod-eu`, and `envs/staging/api.yaml` is `staging`."""

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from mergeops.apps.catalog.declarations import MAY_DEPLOY, Declaration, declarations_in
+from mergeops.apps.catalog.declarations import MAY_DEPLOY, READS_CONFIG_MAPS, Declaration, declarations_in
 from mergeops.apps.catalog.layout import Layout
 from mergeops.apps.charts import metadata
 from mergeops.apps.facts import fact, has_text
@@ -50,6 +50,10 @@ class WrittenDeclarations:
         return (
             self.homes | self.templates | {path for path in self._layout.data_files if _may_declare(self._tree, path)}
         )
+
+    @cached_property
+    def may_read_config_maps(self) -> bool:
+        return any(has_text(self._tree, path, READS_CONFIG_MAPS) for path in self.declaring_files)
 
 
 @fact

@@ -209,9 +209,11 @@ def _digest(value: Any) -> str:
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 
-def local_chart(tree: Tree, folder: str, fetcher: Fetcher, release: HelmSource | None = None) -> LocalChart:
+def local_chart(
+    tree: Tree, folder: str, fetcher: Fetcher, release: HelmSource | None = None, *, has_all_values: bool = False
+) -> LocalChart:
     """An empty chart stands in for a dependency that cannot be had, so that the rest still renders."""
-    paths = chart_files(tree, folder, release)
+    paths = chart_files(tree, folder, release, has_all_values=has_all_values)
     if "Chart.yaml" not in paths:
         raise InputError(f"There is no Chart.yaml in {folder}.")
     # Its rules have been applied. Helm would apply them again, to the archives that are unpacked here.

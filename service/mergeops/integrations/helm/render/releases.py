@@ -131,7 +131,7 @@ def _options_of(source: HelmSource) -> dict[str, Any]:
 def _local(
     tree: Tree, folder: str, release: Release, fetcher: Fetcher, repackage: Callable[[Files], Files]
 ) -> Rendered:
-    found = local_chart(tree, folder, fetcher, release.source)
+    found = local_chart(tree, folder, fetcher, release.source, has_all_values=True)
     chart, name = repackage(found.files), release.source.release
     declaration, defaults = f"{folder}/Chart.yaml".lstrip("/"), chart.get("values.yaml", b"")
     values = release.values(defaults) if found.missing else {}
