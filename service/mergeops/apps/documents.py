@@ -5,14 +5,16 @@ name, a bare `=`, an unknown tag.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
 
+from mergeops.core import plain_pickle, results
 from mergeops.core.errors import InputError
 from mergeops.core.recent import Recent
+from mergeops.core.shipped import code_digest
 
 # Jsonnet, other than the libraries that jsonnet-bundler installs and overwrites.
 OWN_JSONNET = re.compile(r"(?!(.*/)?vendor/).*\.(jsonnet|libsonnet)$")
@@ -20,6 +22,8 @@ MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_DEPTH = 150
 # Counted with aliases expanded. The largest CRDs in use have about 50,000.
 MAX_VALUES = 1_000_000
+# Less than this is parsed about as fast as it is stored.
+MIN_STORED_CHARS = 30_000
 
 CONSTANTS: dict[str, object] = {
     spelling: value
@@ -89,7 +93,32 @@ def parse(text: str, read_scalar: Callable[[str], object] = plain_scalar) -> lis
 
 def load(text: str) -> tuple[Any, ...]:
     """The value of each document. The results are shared, so never change them."""
-    return _loaded.get(text, lambda: tuple(root.value for root in parse(text)), lambda _: len(text))
+    return load_each([text])[0]
+
+
+def load_each(texts: Sequence[str]) -> list[tuple[Any, ...]]:
+    """As `load` for each. Texts that are long enough together are kept on disk, as one entry."""
+    generation = results.generation()
+    found = {text: _loaded.find((generation, text)) for text in texts}
+    if new := [text for text, values in found.items() if values is None]:
+        read = _stored_or_parsed if sum(map(len, new)) >= MIN_STORED_CHARS and results.is_on_disk() else _parsed
+        for text, values in zip(new, read(new), strict=True):
+            found[text] = values
+            _loaded.keep((generation, text), values, len(text))
+    return [found[text] or () for text in texts]
+
+
+def _parsed(texts: list[str]) -> list[tuple[Any, ...]]:
+    return [tuple(root.value for root in parse(text)) for text in texts]
+
+
+def _stored_or_parsed(texts: list[str]) -> list[tuple[Any, ...]]:
+    key = ("parsed", code_digest(), yaml.__version__, texts)
+    if content := results.stored(key):
+        return plain_pickle.loads(content, list)
+    values = _parsed(texts)
+    results.store(key, plain_pickle.dumps(values))
+    return values
 
 
 def load_mapping(text: str) -> dict[str, Any]:

@@ -27,9 +27,9 @@ class Peers:
         for node in nodes:
             self._by_software[node.software].append(node)
 
-    def twins_of(self, node: TargetNode) -> list[TargetNode]:
+    def twins_of(self, node: TargetNode) -> Iterator[TargetNode]:
         """The other nodes that deploy the same folder or remote chart."""
-        return [each for each in self._by_software[node.software] if each is not node]
+        return (each for each in self._by_software[node.software] if each is not node)
 
 
 class FileHints:
@@ -148,7 +148,7 @@ class EnvironmentHints:
             return [shared]
         app = posixpath.basename(node.folder or "")
         added = words.without_word(name, app) if app and name.startswith(app) else ""
-        if self._peers.twins_of(node) and added not in ("", name) and self._environments.is_production(added):
+        if any(self._peers.twins_of(node)) and added not in ("", name) and self._environments.is_production(added):
             return [Hint(added, f"its name {name}")]
         return []
 
@@ -163,8 +163,8 @@ class EnvironmentHints:
                 yield Hint(parts.word, f"its {what} {name}")
         namespace, named = node.target.namespace, self._environments.named
         if namespace and named(namespace):
-            others = {each.target.namespace for each in self._peers.twins_of(node)} - {namespace}
-            if any(each and named(each) for each in others):
+            others = (each.target.namespace for each in self._peers.twins_of(node))
+            if any(each and each != namespace and named(each) for each in others):
                 yield Hint(namespace, f"its namespace {namespace}")
 
     def _from_folders(self, node: TargetNode) -> Iterator[Hint]:

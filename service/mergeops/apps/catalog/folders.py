@@ -42,10 +42,12 @@ class Folders:
         return self._subfolders.get(folder, set())
 
     def siblings(self, folder: str) -> list[str]:
-        """The paths of the folders beside one, without those that only follow a convention."""
-        parent, name = posixpath.split(folder)
-        others = self.subfolders(parent) - SHARED_FOLDERS - CONVENTIONS - SITE_FOLDERS - {name}
-        return [posixpath.join(parent, each) for each in others if not each.startswith(".")]
+        return [each for each in self.named_in(posixpath.dirname(folder)) if each != folder]
+
+    def named_in(self, parent: str) -> list[str]:
+        """The paths of the folders in one, without those that only follow a convention."""
+        names = self.subfolders(parent) - SHARED_FOLDERS - CONVENTIONS - SITE_FOLDERS
+        return [posixpath.join(parent, each) for each in names if not each.startswith(".")]
 
     def file_names(self, beside: str) -> list[str]:
         """The names of the other files in a file's folder."""

@@ -11,6 +11,7 @@ A word inside the app's own name is never a hint. Whichever applies, a hint that
 """
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -31,6 +32,8 @@ class Naming:
         self._places, self._environments, self._layout = places, places.structure.environments, layout
         self._hints = EnvironmentHints(Peers(nodes), places)
         self._named: dict[TargetNode, Target] = {}
+        self._clusters: dict[TargetNode, set[str | None]] = {}
+        self._sites: dict[TargetNode, dict[str | None, set[str]]] = {}
         self._named_by_cluster: set[TargetNode] = set()
 
     def named(self, node: TargetNode) -> Target:
@@ -77,14 +80,23 @@ class Naming:
         assert node.parent
         if parent.environment == NO_ENVIRONMENT:
             return False
-        siblings = node.parent.children
-        if node.own_destination not in (None, parent.cluster):
-            has_several_clusters = len({each.destination for each in siblings} - {None}) > 1
-            if has_several_clusters or node.parent in self._named_by_cluster:
-                return False
-        twins = (each for each in siblings if each.folder == node.folder)
-        sites = {hint.environment for each in twins for hint in self._hints.firm(each)[:1]}
-        return len(sites) < 2 or not self._hints.firm(node)
+        is_elsewhere = node.own_destination not in (None, parent.cluster)
+        if is_elsewhere and (len(self._clusters_under(node.parent)) > 1 or node.parent in self._named_by_cluster):
+            return False
+        return not self._hints.firm(node) or len(self._sites_under(node.parent)[node.folder]) < 2
+
+    def _clusters_under(self, owner: TargetNode) -> set[str | None]:
+        if owner not in self._clusters:
+            self._clusters[owner] = {each.destination for each in owner.children} - {None}
+        return self._clusters[owner]
+
+    def _sites_under(self, owner: TargetNode) -> dict[str | None, set[str]]:
+        """For each folder that its children deploy, the environments that they hint at."""
+        if owner not in self._sites:
+            sites = self._sites[owner] = defaultdict(set)
+            for each in owner.children:
+                sites[each.folder].update(hint.environment for hint in self._hints.firm(each)[:1])
+        return self._sites[owner]
 
     def _in_order_of_spelling(self, node: TargetNode, hints: list[Hint]) -> list[Hint]:
         """Of hints that agree, a label gives the name, then the most exact, then the word in the owner's own name."""

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from mergeops.apps.catalog.bulk_templates import without_bulk_templates
@@ -109,11 +110,13 @@ class Owners:
         # A file that holds one declaration is no part of another. Every other input may be.
         shared = (files - homes - self._written.templates) | node.target.defined_by if is_transformed else set()
         declaring, declarations = sorted(files & self._written.declaring_files), []
+        # A chart may generate thousands from the same files, and they share one set of those.
+        with_shared = cache(lambda found: frozenset({*found, *shared}))
         for body in objects:
             declaration = Declaration(body, "", frozenset(), objects, node.declaration)
             if declaration.deploys:
                 found = self._homes(declaration, written, declaring)
-                declarations.append(replace(declaration, home=found[0], files=frozenset({*found, *shared})))
+                declarations.append(replace(declaration, home=found[0], files=with_shared(tuple(found))))
         children = self.nodes(declarations, node)
         return (
             list(map(self._unless_blank, children)) if node.target.inferred_from and not node.values_files else children

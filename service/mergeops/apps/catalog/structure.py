@@ -42,6 +42,7 @@ class Role(Enum):
 class Structure:
     def __init__(self, tree: Tree, environments: Environments) -> None:
         self._tree, self.environments = tree, environments
+        self._sites: dict[str, list[str]] = {}
         self._roles: dict[str, Role] = {}
 
     @cached_property
@@ -132,8 +133,13 @@ class Structure:
 
     def _sites_beside(self, folder: str) -> list[str]:
         """Its siblings that are named as environments."""
-        siblings = self.folders.siblings(folder)
-        return [each for each in siblings if words.is_site(posixpath.basename(each), self.environments)]
+        parent = posixpath.dirname(folder)
+        if parent not in self._sites:
+            inside = self.folders.named_in(parent)
+            self._sites[parent] = [
+                each for each in inside if words.is_site(posixpath.basename(each), self.environments)
+            ]
+        return [each for each in self._sites[parent] if each != folder]
 
     def _builds_on_sibling(self, folder: str) -> bool:
         """Whether it is an overlay of the app that its parent folder holds, as `web/east` is of `web/base`."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from mergeops.apps.documents import load
+from mergeops.apps.documents import load_each
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, ResourceIdentity, dig
 
 # Kustomize renames a generated object whenever its content changes.
@@ -121,7 +121,7 @@ def shape_problem(error: Exception) -> str:
 
 def output_documents(output: str) -> list[Any]:
     """One by one, so that the documents which two renders share are parsed once and compare at once."""
-    return [document for text in DOCUMENT_START.split(output) for document in load(text)]
+    return [document for documents in load_each(DOCUMENT_START.split(output)) for document in documents]
 
 
 def is_object(document: Any) -> bool:

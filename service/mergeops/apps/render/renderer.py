@@ -134,7 +134,7 @@ class _Mentions:
 
     def in_any(self, files: Set[str], kinds: tuple[str, ...]) -> bool:
         tree, found = self._tree, self._found.setdefault(kinds, {})
-        new = dict.fromkeys(files - found.keys(), False)
+        new = {path: False for path in files if path not in found}
         manifests = [path for path in new if path in tree.files and path.endswith(MANIFEST_SUFFIXES)]
         tree.preload(manifests)
         found |= new | {path: _names(tree, path, kinds) for path in manifests}

@@ -133,7 +133,7 @@ class ApplicationFinder(Finder):
             pin=found.pin,
             key=(*([application_set.reference] if application_set else []), application.reference),
             home=application.home,
-            defined_by=application.files | found.files,
+            defined_by=application.files | found.files if found.files else application.files,
         )
         return TargetNode(target, found.folder, application)
 
