@@ -7,6 +7,7 @@ from mergeops.core.recent import Recent
 
 KEPT_IN_MEMORY = (
     "mergeops.core.results._memory",
+    "mergeops.apps.documents._loaded",
     "mergeops.apps.catalog.discoveries._opened",
     "mergeops.integrations.argocd.render.application_sets._expanded",
     "mergeops.integrations.helmfile.templates.evaluator._outcomes",

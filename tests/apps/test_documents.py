@@ -3,8 +3,10 @@ import subprocess
 
 import pytest
 
+from mergeops.apps import documents
 from mergeops.apps.documents import YamlError, load, parse
 from mergeops.apps.render.rendered import as_resources
+from mergeops.core import results
 from tests.fakes.git import GitRepo
 from tests.samples import chart
 
@@ -71,3 +73,19 @@ def test_places():
 def test_bad_input_is_refused_with_the_cause(text, problem):
     with pytest.raises(YamlError, match=problem):
         load(text)
+
+
+def test_a_long_text_is_parsed_once_and_again_for_an_apply(tmp_path, renderer_runs, monkeypatch):
+    def loaded(text):
+        renderer_runs.restart()
+        return repr(load(text))
+
+    text, parsed = f"{QUIRKS}padding: {'x' * documents.MIN_STORED_CHARS}\n", []
+    monkeypatch.setattr(documents, "parse", lambda text: parsed.append(text) or parse(text))
+    results.keep_on_disk(tmp_path, 100)
+    assert loaded(text) == loaded(text)
+    assert len(parsed) == 1
+    assert loaded(text.replace("twice: 2", "twice: 3")) != loaded(text)
+    with results.afresh():
+        load(text)
+    assert len(parsed) == 3

@@ -16,6 +16,19 @@ def test_the_environment_overrides_the_file(monkeypatch, tmp_path):
     assert (settings.github_app_id, settings.max_turns, settings.secrets()) == ("7", 3, ["k"])
 
 
+def test_a_variable_is_merged_into_the_files_table(monkeypatch, tmp_path):
+    file = tmp_path / "mergeops.toml"
+    file.write_text('max_turns = 3\nalerts = {daily_usd = 1, reuse_hours = 2}\nlinks = {"a/b" = "c/d"}\n')
+    monkeypatch.setenv("MERGEOPS_SETTINGS_FILE", str(file))
+    monkeypatch.setenv("MERGEOPS_ALERTS", '{"daily_usd": 9}')
+    monkeypatch.setenv("mergeops_links", '{"e/f": "g/h"}')
+    monkeypatch.setenv("MERGEOPS_MAX_TURNS", "")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "k")
+    settings = load_settings()
+    assert (settings.alerts.daily_usd, settings.alerts.reuse_hours, settings.max_turns) == (9, 2, 3)
+    assert (settings.links, settings.secrets()) == ({"a/b": ["c/d"], "e/f": ["g/h"]}, ["k"])
+
+
 def test_a_lone_name_is_a_list_of_one(monkeypatch, tmp_path):
     listed = """
         links = {"a/b" = ["C/d"]}

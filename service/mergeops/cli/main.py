@@ -1,6 +1,7 @@
 """Assembles the commands and turns errors into exit codes. Each command imports what it needs when it runs."""
 
 import atexit
+import copy
 import gc
 import os
 import sys
@@ -85,10 +86,19 @@ def run() -> None:
     # mergeops uses none, and looking for them reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
-        app()
+        _app_for(sys.argv[1:2])()
     except Exception as error:
         warn(_redacted(f"mergeops: {error}" if isinstance(error, MergeopsError) else traceback.format_exc()))
         sys.exit(BAD_INPUT if isinstance(error, InputError) else UNFINISHED)
+
+
+def _app_for(words: list[str]) -> typer.Typer:
+    """With only the command that is named, since Typer works out the options of every one that it has."""
+    if not (named := [each for each in app.registered_commands if each.name in words]):
+        return app
+    narrowed = copy.copy(app)
+    narrowed.registered_commands, narrowed.registered_groups = named, []
+    return narrowed
 
 
 def _redacted(text: str) -> str:

@@ -22,8 +22,8 @@ from pydantic import (
     StringConstraints,
     ValidationError,
     field_validator,
+    model_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from mergeops.core.clusters import Binding, Cluster, Endpoint, Section, matches, with_mixed_stores_closed
 from mergeops.core.errors import InputError
@@ -32,6 +32,7 @@ from mergeops.core.lists import Listed
 from mergeops.core.remote_settings import HostCredential
 from mergeops.core.roles import AnyCaseRole
 from mergeops.core.tokens import read_token
+from mergeops.core.variables import overridden_by_variables
 
 # GitHub ignores case in these names, so they are compared in lower case.
 RepoName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[\w-]+/[\w.-]+$")]
@@ -77,27 +78,25 @@ def _default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "mergeops"
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MERGEOPS_", env_ignore_empty=True, frozen=True)
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
     github_app_id: str | None = Field(None, coerce_numbers_to_str=True, description="needed by `serve`")
     github_private_key_file: Path | None = Field(None, description="needed by `serve`")
     github_webhook_secret: SecretStr | None = Field(None, description="needed by `serve`, but not by an applier")
     github_api_url: str = Field("https://api.github.com", description="for Enterprise Server, `https://HOST/api/v3`")
 
-    repos: Annotated[frozenset[RepoName], NoDecode] = Field(
-        frozenset(), description="the allow-list: `owner/name`, separated by commas"
-    )
+    repos: frozenset[RepoName] = Field(frozenset(), description="the allow-list: `owner/name`, separated by commas")
     links: dict[RepoName, Listed[RepoName]] = Field({}, description="the other repositories that each one may read")
     min_permission: AnyCaseRole = Field(
         "write", description="the lowest role that may ask; in a public repository, everyone has `read`"
     )
     refresh_minutes: PositiveFloat = Field(30, description="how often clones are fetched without a push")
     fetch: bool = Field(True, description="`false` turns off all downloads of charts and other remote sources")
-    chart_hosts: Annotated[frozenset[str], NoDecode] = Field(
+    chart_hosts: frozenset[str] = Field(
         frozenset(), description="if set, the only hosts that are read, with `*` and any port: `*.github.io,ghcr.io`"
     )
-    private_hosts: Annotated[frozenset[str], NoDecode] = Field(
+    private_hosts: frozenset[str] = Field(
         frozenset(), description="the hosts of remote sources that may have a private address, or speak plain HTTP"
     )
     credentials: tuple[HostCredential, ...] = Field(
@@ -204,17 +203,11 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
+    @model_validator(mode="before")
     @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # The file's values arrive as arguments, and the environment overrides them.
-        return env_settings, init_settings
+    def _under_the_environment(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """The file's values arrive as arguments, and the environment overrides them."""
+        return overridden_by_variables(cls, given, "MERGEOPS_")
 
     def repos_and_their_links(self) -> set[str]:
         return {*self.repos, *(linked for repo in self.repos for linked in self.links.get(repo, []))}
@@ -283,5 +276,3 @@ def load_settings() -> Settings:
         # Pydantic's own message repeats the value, which may be a credential.
         problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
         raise InputError(f"Bad setting {'; '.join(problems)}") from None
-    except ValueError as error:
-        raise InputError(f"Bad setting: {error}. Write it as JSON.") from None

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from mergeops.apps.display import secrets_in
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.render.unstable import GENERATED
-from mergeops.contracts.action import Touch
 from mergeops.core.errors import InputError
 from mergeops.core.resources import CLUSTER_SCOPED, Resource, dig, leaves
 from mergeops.kube.cluster import Reader, Ref
@@ -16,6 +15,9 @@ from mergeops.kube.discovery import UnknownKindError
 from mergeops.kube.kinds import Kind, built_in_kind, canonical_kind
 from mergeops.kube.objects import Object
 from mergeops.secrets.redactor import Redactor
+
+if TYPE_CHECKING:
+    from mergeops.contracts.action import Touch
 
 HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")
 FOUNDATIONS = ("Namespace", "CustomResourceDefinition")
@@ -101,7 +103,9 @@ def placed(resources: Iterable[Resource], reader: Reader | None) -> list[Resourc
     return sorted(found, key=lambda each: (each.kind not in FOUNDATIONS, each.kind not in BEFORE_PODS))
 
 
-def touching(verb: Literal["apply", "delete"], resources: Iterable[Resource]) -> list[Touch]:
+def touching(verb: Literal["apply", "delete"], resources: Iterable[Resource]) -> "list[Touch]":
+    from mergeops.contracts.action import Touch
+
     return [
         Touch(
             verb,

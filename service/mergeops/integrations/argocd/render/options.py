@@ -1,4 +1,4 @@
-"""A source's `helm`, `kustomize` and `jsonnet` options as Argo CD passes them on, with its variables filled in."""
+"""A source's `helm` and `kustomize` options as Argo CD passes them on, with its variables filled in."""
 
 import json
 import posixpath
@@ -15,8 +15,6 @@ from mergeops.apps.targets import HelmSource, KustomizeSource, RemoteChart
 from mergeops.apps.tree import MOUNTS, Mount, Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.jsonnet.imports import imports_of
-from mergeops.integrations.jsonnet.sources import JsonnetSource, Variable
 from mergeops.repo.snapshot import is_within
 
 TEXTS = ("namePrefix", "nameSuffix", "namespace", "kubeVersion")
@@ -68,24 +66,6 @@ class BuildEnvironment:
             return self._values.get(name, "")
 
         return VARIABLE.sub(value, text)
-
-
-def jsonnet_source(
-    tree: Tree, folder: str, paths: list[str], options: Any, environment: BuildEnvironment
-) -> JsonnetSource:
-    """A library's path starts at the repository's root. A later library wins, and any wins over the folder."""
-    external, arguments = (
-        tuple(
-            Variable(str(each["name"]), environment.expand(as_written(each.get("value", ""))), bool(each.get("code")))
-            for _, each in items_at(options, key)
-        )
-        for key in ("extVars", "tlas")
-    )
-    root = mount.root if (mount := tree.mount_of(folder)) and not mount.at else ""
-    listed = [tree.resolve(tree.joined(root, str(each).lstrip("/"))) for _, each in items_at(options, "libs")]
-    libraries = (*reversed(listed), folder)
-    imports = imports_of(tree, paths, libraries, (each.value for each in (*external, *arguments) if each.is_code))
-    return JsonnetSource(tuple(paths), libraries, external, arguments, frozenset(imports.inputs))
 
 
 def helm_source(

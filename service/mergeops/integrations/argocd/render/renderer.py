@@ -12,7 +12,7 @@ from mergeops.apps.targets import ManifestSource, Source
 from mergeops.apps.tree import Tree
 from mergeops.core.errors import InputError
 from mergeops.core.resources import Resource, dig
-from mergeops.integrations.argocd.render.options import BuildEnvironment, jsonnet_source
+from mergeops.integrations.argocd.render.options import BuildEnvironment
 from mergeops.integrations.kubernetes.render import render_manifests
 from mergeops.remote.fetcher import Fetcher
 
@@ -62,6 +62,8 @@ def directory_sources(tree: Tree, folder: str, options: Any, environment: BuildE
     manifests = ManifestSource(tuple(path for path in paths if not path.endswith(".jsonnet")))
     if len(manifests.paths) == len(paths):
         return [manifests]
+    from mergeops.integrations.argocd.render.jsonnet_options import jsonnet_source
+
     programs = [path for path in paths if path.endswith(".jsonnet")]
     jsonnet = jsonnet_source(tree, folder, programs, dig(options, "jsonnet"), environment)
     return [*([manifests] if manifests.paths else []), jsonnet]
