@@ -73,7 +73,7 @@ def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects
     return results
 
 
-def steps_left(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: Effects) -> list[LiveAction]:
+def steps_left(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: "Effects") -> list[LiveAction]:
     """Those that `execute` would still write with."""
 
     def is_over(action: LiveAction, key: str) -> bool:
@@ -91,7 +91,7 @@ def steps_left(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effe
     return [each for index, each in ours if not is_over(each, _key(run, index))]
 
 
-def has_begun(actions: Sequence[LiveAction], run: Run, effects: Effects) -> bool:
+def has_begun(actions: Sequence[LiveAction], run: Run, effects: "Effects") -> bool:
     return any(effects.owner(_key(run, index)) is not None for index in range(len(actions)))
 
 
