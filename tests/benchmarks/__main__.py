@@ -18,6 +18,16 @@ from tests.benchmarks.needs import Needs, UnavailableError
 from tests.harness import PROJECT
 
 ASKED = ("2i2c-org/infrastructure", "prometheus-community/helm-charts")
+ASKED_EVERYDAY = (
+    "alphagov/govuk-helm-charts",
+    "cds-snc/notification-manifests",
+    "cds-snc/notification-terraform",
+    "ipni/storetheindex",
+    "lsst-sqre/phalanx",
+    "OCP-on-NERC/nerc-ocp-config",
+    "vehagn/homelab",
+    "xunholy/k8s-gitops",
+)
 CHANGED = (
     "vehagn/homelab",
     "xunholy/k8s-gitops",
@@ -115,9 +125,11 @@ def bumped_charts(needs):
 
 
 BENCHMARKS = {
+    "answer_quality": module(lambda needs: [needs.clones(*ASKED_EVERYDAY)], RENDERERS),
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
     "checked_claims": module(lambda needs: [needs.clones(*WITH_CLAIMS)]),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
+    "warm_speed": module(lambda needs: [needs.clones(*ASKED_EVERYDAY)], RENDERERS),
     "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),
     "review_replay": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),
     "real_mistakes": module(lambda needs: list(map(needs.clone, PLANTED)), RENDERERS),

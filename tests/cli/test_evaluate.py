@@ -47,6 +47,12 @@ def test_with_no_model_a_fact_counts_only_on_the_expected_lines(evaluate):
     assert evaluate([RETENTION, wrong_line], "--min-accuracy", "0.5").code == 0
 
 
+def test_an_exact_answer_is_graded_as_an_answer_and_costs_nothing(evaluate, model):
+    asked = {"question": "how many replicas does catalog run in prod?"}
+    result = evaluate([asked | {"facts": "4"}, asked | {"facts": "5"}], "--json")
+    assert (outcomes(result), model.requests) == ([("passed",), ("failed", "It does not say 5.")], [])
+
+
 def test_answers_are_graded_and_totalled(evaluate, model):
     model.script(
         RIGHT,

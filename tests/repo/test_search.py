@@ -207,6 +207,49 @@ def test_a_question_about_the_past_finds_commits_by_line_and_by_subject(checkout
     assert workspace.search("what is the timeout?").commits == []
 
 
+def test_the_commit_that_brought_in_a_value_since_replaced(checkout, workspace_of):
+    for version, message in (("1.4.20", "Start"), ("1.4.2", "Go back"), ("1.5.0", "Go on")):
+        checkout.commit({"web.yaml": f"tag: {version}\n"}, message=message)
+    found = workspace_of({"other.yaml": "a: 1\n"}).search("when did the web tag go to 1.4.2?")
+    assert [each.subject for each in found.commits[:2]] == ["Go on", "Go back"]
+
+
+def test_a_slip_of_the_finger_is_corrected_and_named(workspace_of):
+    found = workspace_of({"billing/a.yaml": "version: 1\n", "other/a.yaml": "version: 2\n"}).search("biling verison")
+    assert (found.passages[0].path, found.missing_words) == ("billing/a.yaml", [])
+    assert "No file has biling, so I searched for billing." in found.notes
+
+
+def test_a_remark_beside_the_question_counts_for_less(best):
+    files = {"a.yaml": "laptop:\n  setup: 1\n", "b.yaml": "vpn: 10.0.0.1\n"}
+    assert best(files, "Laptop setup day. What is the VPN?") == "b.yaml:1"
+
+
+def test_api_version_is_no_version(best):
+    assert best({"web/a.yaml": "apiVersion: v1\n", "web/b.yaml": "tag: v2\n"}, "web version") == "web/b.yaml:1"
+
+
+def test_a_question_how_gets_a_document_however_well_the_settings_match(workspace_of):
+    settings = {f"pause/deploys/{name}.yaml": f"pauseAutomaticDeploys: {name}\n" for name in "abcdef"}
+    guide = {"docs/guide.rst": "Deploys\n=======\n\nRun the freeze script.\n"}
+    found = workspace_of(settings | guide).search("how do I pause automatic deploys?").passages
+    assert (len(found), found[-1].path, found[-1].key_path) == (5, "docs/guide.rst", "Deploys")
+
+
+def test_a_hit_on_a_variable_is_followed_by_the_line_that_sets_it(workspace_of):
+    files = {
+        f"{name}.tf": f'resource "aurora" "{name}" {{\n  engine_version = var.pinned\n  x = {name!r}\n}}\n'
+        for name in "abcde"
+    }
+    files |= {"env/prod.tfvars": "pinned = 16\n", "env/dev.tfvars": "pinned = 17\n"}
+    found = workspace_of(files).search("aurora engine version in prod").passages
+    assert (found[1].path, found[1].key_path) == ("env/prod.tfvars", "pinned")
+
+
+def test_a_file_whose_path_says_it_all(best):
+    assert best({"versions/web": "1.2.3\n", "a.yaml": "web: 1\n"}, "web version") == "versions/web:1"
+
+
 def test_another_process_reads_only_the_shard_that_a_commit_changed(snapshot_of, tmp_path, monkeypatch):
     results.keep_on_disk(tmp_path / "data", 10)
     monkeypatch.setattr(index, "FILES_PER_SHARD", 4)

@@ -11,10 +11,12 @@ from mergeops.contracts.extensions import Operator, Skill
 from mergeops.contracts.output import Output
 from mergeops.contracts.tool import describe_call
 from mergeops.contracts.workspace import Workspace
+from mergeops.core.evidence import Answer, CommitRead
 from mergeops.kube.live import Live
 from mergeops.repo import history
 from mergeops.repo.playbooks import Playbook
 from mergeops.repo.search.findings import Findings
+from mergeops.repo.snapshot import Snapshot
 from mergeops.store.conversations import Exchange, Question, Turn
 from mergeops.tools.files import show_findings
 from mergeops.tools.investigations import show_investigation
@@ -30,7 +32,7 @@ BESIDE_BRIEFING = (
     "and add only what you can cite. You cannot raise its confidence, and must offer no fix if it is unconfirmed."
 )
 # The blocks of the first message that code worked out, and that an answer may rest on as on a tool's result.
-COMPUTED_BLOCKS = ("sources", "the investigation")
+COMPUTED_BLOCKS = ("sources", "computed results", "the investigation")
 OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:data|request)\b)", re.IGNORECASE)
 
 
@@ -67,15 +69,17 @@ def opening_turn(
     earlier: Sequence[Exchange],
     posts: Sequence[Post],
     findings: Findings,
+    computed: Answer,
     investigation: "Investigation | None" = None,
 ) -> Turn:
     """Earlier questions come as a recap: their tool results may be from an older commit, and are costly."""
-    thread, recap, found, looked = (Output(workspace.main.redactor) for _ in range(4))
+    thread, recap, worked, found, looked = (Output(workspace.main.redactor) for _ in range(5))
     for post in posts:
         thread.say(f"{post.origin}:\n{post.text[:MAX_POST_CHARS]}\n", post.origin)
     for each in earlier[-MAX_EARLIER_EXCHANGES:]:
         answer = each.answer.answer[:MAX_POST_CHARS] if each.answer else "(none)"
         recap.say(f"{each.question.asker} asked: {each.question.text[:800]}\nYou answered: {answer}\n")
+    _show_computed(computed, workspace.main, worked)
     show_findings(findings, workspace.main, found)
     if investigation:
         show_investigation(investigation, looked)
@@ -83,6 +87,7 @@ def opening_turn(
         data_block("sources", _sources(workspace)),
         data_block("the thread so far", thread.text) if posts else "",
         data_block("earlier questions in this thread", recap.text) if earlier else "",
+        data_block("computed results", worked.text) if computed.answer else "",
         data_block("search hits", found.text),
         f"{data_block('the investigation', looked.text)}\n\n{BESIDE_BRIEFING}" if investigation else "",
         f'<request from="{question.asker}">\n{inert(question.text)}\n</request>',
@@ -90,11 +95,21 @@ def opening_turn(
     return Turn(
         role="user",
         content=[{"type": "text", "text": "\n\n".join(filter(None, sections))}],
-        reads=[*found.reads, *looked.reads],
+        reads=[*worked.reads, *found.reads, *looked.reads],
         evidence=looked.recorded,
-        lookups=[describe_call("search", question.query)],
-        flagged=[*thread.flagged, *found.flagged, *looked.flagged],
+        lookups=[*computed.searched, describe_call("search", question.query)],
+        flagged=[*thread.flagged, *worked.flagged, *found.flagged, *looked.flagged],
     )
+
+
+def _show_computed(computed: Answer, snapshot: Snapshot, output: Output) -> None:
+    """With the lines and commits that it rests on, so that the model may cite them."""
+    if not output.say("\n".join([*computed.searched, computed.answer, *computed.notes]), "the computed results"):
+        return
+    for each in computed.citations:
+        output.say(f"== {each.path}")
+        output.file_lines(snapshot, each.path, [each.start_line])
+    output.reads += [CommitRead(source=each.source, commit=each.commit) for each in computed.commits]
 
 
 def inert(text: str) -> str:

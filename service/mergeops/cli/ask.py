@@ -27,7 +27,7 @@ def ask(
     context: ContextOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer a question about a repository. With no model, give the five best passages."""
+    """Answer a question about a repository. With no model, give the value itself or the five best passages."""
     from mergeops.flows.answer import ask_locally
 
     text = " ".join(question).encode(errors="replace").decode()

@@ -1,5 +1,6 @@
 """Everything that one question may read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -8,12 +9,14 @@ from mergeops.contracts.extensions import Extensions
 from mergeops.core.caching import cached_property
 from mergeops.core.environments import Environments
 from mergeops.core.errors import MergeopsError
+from mergeops.core.resources import SourceLine
 from mergeops.kube.live import Live
 from mergeops.remote.fetcher import OFFLINE, Fetcher
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.playbooks import Playbooks
-from mergeops.repo.search.findings import Findings, find
+from mergeops.repo.search.findings import Finder, Findings
 from mergeops.repo.search.focus import NO_FOCUS
+from mergeops.repo.search.spelling import corrected, corrections
 from mergeops.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -80,10 +83,16 @@ class Workspace:
         snapshot = self.sources[source.lower()]
         return snapshot, snapshot.resolve(path)
 
-    def search(self, question: str, location: str = "") -> Findings:
-        """A question that names an app or an environment also finds the files that feed it."""
-        focus = self.feeds.focus(question) if self.feeds else NO_FOCUS
-        return find(self.scopes(location), question, self.environments, focus)
+    def search(self, question: str, location: str = "", leads: Sequence[SourceLine] = ()) -> Findings:
+        """A question that names an app or an environment also finds the files that feed it.
+
+        `leads` are lines of the main repository that are known to bear on the question.
+        """
+        focus_of = self.feeds.focus if self.feeds else lambda _: NO_FOCUS
+        return Finder(self.scopes(location), self.environments, focus_of).find(question, leads)
+
+    def respelled(self, question: str) -> str:
+        return corrected(question, corrections(question, [self.main, *self.linked]))
 
     def scopes(self, location: str = "") -> list[tuple[Snapshot, str]]:
         """Where to search: the location, or with none, every repository."""

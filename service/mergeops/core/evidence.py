@@ -105,6 +105,8 @@ class Answer(BaseModel):
     status: Literal["answered", "search_results", "no_signal", "stopped"]
     answer: str
     commit: str
+    exact: bool = False
+    """It was computed from the files, with no model, for a question that was understood in full."""
     citations: list[Citation] = []
     commits: list[CommitCitation] = []
     evidence: list[EvidenceRef] = []

@@ -13,6 +13,8 @@ from mergeops.agent import citations
 from mergeops.agent.budget import Limits, route
 from mergeops.agent.prompt import Post, opening_turn
 from mergeops.agent.transcript import Transcript
+from mergeops.answers.questions.attempt import attempt
+from mergeops.answers.questions.replies import computed_answer, leading_lines, with_leads
 from mergeops.contracts.workspace import Planning, Workspace
 from mergeops.core.errors import InputError, TransientError
 from mergeops.core.evidence import Answer
@@ -25,6 +27,7 @@ from mergeops.remote.trust import Trust
 from mergeops.repo.commits import has_commit
 from mergeops.repo.config import RepoConfig, load_config
 from mergeops.repo.playbooks import load_playbooks
+from mergeops.repo.search.findings import Findings
 from mergeops.repo.search.passages import Passage
 from mergeops.repo.search.query import MAX_QUESTION_CHARS, standalone
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, Snapshot
@@ -55,34 +58,60 @@ async def answer_question(
         return exchange.answer
     question, workspace = exchange.question, _at_commits(workspace, exchange.question.commits)
 
+    transcript = Transcript(exchange, earlier, services.conversations, services.audit, services.redactor)
+
     # Each question has an event loop of its own, so this holds up nothing else.
-    findings = workspace.search(question.query)
+    thread = [*(each.question.text for each in _questions(earlier)), question.text]
+    tried = attempt(thread, question.query, workspace)
+    answer = computed = computed_answer(tried, workspace.main)
+    for command in () if transcript.turns else computed.searched:
+        transcript.audit("tool_call", tool=command.split()[0], arguments={"query": command})
+    if not computed.exact:
+        findings = workspace.search(question.query, leads=leading_lines(tried, workspace.main))
+        answer = await _from_search(
+            services, transcript, workspace, config, findings, computed, _questions(earlier), posts, may_wait=may_wait
+        )
+    answer.answer, answer.notes = services.redactor.json([answer.answer, answer.notes])
+    services.conversations.add_answer(question, answer)
+    return answer
+
+
+async def _from_search(
+    services: Services,
+    transcript: Transcript,
+    workspace: Workspace,
+    config: RepoConfig,
+    findings: Findings,
+    computed: Answer,
+    earlier: Sequence[Exchange],
+    posts: Sequence[Post],
+    *,
+    may_wait: bool,
+) -> Answer:
+    question = transcript.question
     found, notes = None, list[str]()
     if workspace.live.clusters and (about := asks_why_failing(question.text)):
         # Other questions do not pay for importing the analysers.
         from mergeops.flows import why_failing
 
         found, notes = await to_thread.run_sync(why_failing.first_look, services, question.key, *about, workspace)
-    transcript = Transcript(exchange, earlier, services.conversations, services.audit, services.redactor)
     if not transcript.turns:
         transcript.audit("tool_call", tool="search", arguments={"query": question.query})
-        transcript.add(opening_turn(question, workspace, _questions(earlier), posts, findings, found))
+        transcript.add(opening_turn(question, workspace, earlier, posts, findings, computed, found))
     elif any(question.commits.get(source, each.commit) != each.commit for source, each in workspace.sources.items()):
         # A force-push has taken away what the earlier turns were about.
-        transcript.start_over(opening_turn(question, workspace, _questions(earlier), posts, findings, found))
+        transcript.start_over(opening_turn(question, workspace, earlier, posts, findings, computed, found))
     if services.settings.has_model:
         answer = await _ask_model(services, transcript, workspace, config, findings.passages, may_wait=may_wait)
         answer = await why_failing.rechecked(answer, found, transcript, workspace) if found else answer
     elif found:
         answer = why_failing.briefing_alone(found, workspace)
     else:
-        answer = citations.search_results(findings, workspace)
+        answer = with_leads(citations.search_results(findings, workspace), computed)
 
     answer.searched = list(dict.fromkeys(lookup for turn in transcript.turns for lookup in turn.lookups))
     answer.flagged = list(dict.fromkeys(origin for turn in transcript.turns for origin in turn.flagged))
     answer.notes += [*notes, *_gaps(workspace, answer)]
-    answer.answer, answer.notes = services.redactor.json([answer.answer, answer.notes])
-    services.conversations.add_answer(question, answer)
     return answer
 
 

@@ -169,9 +169,13 @@ class EvalRun:
         if isinstance(outcome, MergeopsError):
             result = self._result(case, "unfinished", [str(outcome)])
         else:
-            result = (
-                self._grade_answer(case, outcome, turns[-1]) if self.has_model else self._grade_search(case, outcome)
-            )
+            if outcome.exact:
+                faults = list(faults_of_answer(case.expected, outcome, refused=False))
+                result = self._result(case, "failed" if faults else "passed", faults)
+            elif self.has_model:
+                result = self._grade_answer(case, outcome, turns[-1])
+            else:
+                result = self._grade_search(case, outcome)
             result.answer = outcome
         result.thread, result.seconds, result.cost_usd = thread, seconds, sum(turn.cost_usd for turn in turns)
         return result

@@ -2,10 +2,12 @@
 
 import structlog
 
+from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.feeds import feeds_of
 from mergeops.core import results
 from mergeops.core.errors import MergeopsError
 from mergeops.flows.fetching import RepoAccess
+from mergeops.flows.list_apps import list_apps
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.services import Services
 from mergeops.flows.sources import refresh
@@ -28,10 +30,15 @@ def after_push(services: Services, repo: GitHubRepo) -> None:
         main = Snapshot(Clone(settings.data_dir, repo.name).directory, commit, services.redactor)
         access = RepoAccess(services, repo, main)
         fetcher = access.public_fetcher() if results.is_shared() else access.fetcher(Trust.in_everything())
-        catalog = catalog_at(settings, main, load_config(main), fetcher)
-        feeds_of(main, catalog.config, lambda: catalog)
-        index_of(main)
+        warm(catalog := catalog_at(settings, main, load_config(main), fetcher))
         log.info("warmed the cache", targets=len(catalog.targets))
     except MergeopsError as error:
         # The next request meets the same problem, and has someone to tell.
         log.warning("could not warm the cache", problem=str(error))
+
+
+def warm(catalog: Catalog) -> None:
+    main = catalog.tree.snapshot
+    list_apps(catalog)
+    feeds_of(main, catalog.config, lambda: catalog)
+    index_of(main)

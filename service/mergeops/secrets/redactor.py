@@ -30,6 +30,10 @@ class Redactor:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._known = frozenset(secret for secret in known if len(secret) >= MIN_KNOWN_CHARS)
 
+    @property
+    def known(self) -> frozenset[str]:
+        return self._known
+
     def also(self, secrets: Iterable[str]) -> "Redactor":
         return Redactor(self._known.union(secrets))
 

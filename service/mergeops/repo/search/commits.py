@@ -22,6 +22,8 @@ TIMEOUT_SECONDS = 10
 ENOUGH = 0.5
 # What an app or an environment is worth, if a commit changed one of the best files without naming it.
 IN_FILE = 0.8
+# What the oldest commit loses beside the newest.
+AGEING = 0.3
 BLAMED = re.compile(r"([0-9a-f]{40,64}) ")
 
 _subjects = Recent[dict[str, str]](max_entries=8, max_size=8 * MAX_SEARCHED)
@@ -37,6 +39,7 @@ def commits_about(snapshot: Snapshot, query: SearchQuery, passages: Sequence[Pas
         found = _by_subject(subjects, query.terms, _changing(snapshot, span, best))
         for rank, passage in enumerate(best):
             found[2 * rank : 2 * rank] = _blamed(snapshot, span, passage)
+        found[1:1] = _bringing_in(snapshot, span, best, query)
     shas = list(dict.fromkeys(found))[:MAX_FOUND]
     described = history.describe(snapshot, shas) if shas else {}
     return [described[sha] for sha in shas if sha in described]
@@ -63,6 +66,17 @@ def _blamed(snapshot: Snapshot, span: str, passage: Passage) -> list[str]:
     return [found[1]] if found else []
 
 
+def _bringing_in(snapshot: Snapshot, span: str, passages: Sequence[Passage], query: SearchQuery) -> list[str]:
+    """The commit that first wrote a value that is asked about, such as `1.4.2`, even if it was replaced since."""
+    if not (passages and query.values):
+        return []
+    # As a whole word, or a secret could be guessed digit by digit.
+    whole = rf"(^|[^[:alnum:].])v?{re.escape(query.values[-1].removeprefix('v'))}([^[:alnum:].]|$)"
+    options = ("--no-merges", "--no-textconv", "--format=%H", "--pickaxe-regex", f"-S{whole}", span)
+    paths = [each.path for each in passages]
+    return git(snapshot.directory, "log", *options, "--", *paths, timeout=TIMEOUT_SECONDS).split()[-1:]
+
+
 def _by_subject(subjects: dict[str, str], terms: Sequence[Term], changing: set[str]) -> list[str]:
     scores, most = dict.fromkeys(subjects, 0.0), 0.0
     lowered = [(sha, subject.lower()) for sha, subject in subjects.items()]
@@ -75,7 +89,8 @@ def _by_subject(subjects: dict[str, str], terms: Sequence[Term], changing: set[s
             dict.fromkeys(changing & scores.keys() if term.is_subject else (), IN_FILE) | holders
         ).items():
             scores[sha] += weight * strength
-    best = heapq.nlargest(MAX_FOUND, scores, key=lambda sha: (round(scores[sha], 6), sha in changing))
+    ages = {sha: age / len(subjects) for age, sha in enumerate(subjects)}
+    best = heapq.nlargest(MAX_FOUND, scores, key=lambda sha: (scores[sha] * (1 - AGEING * ages[sha]), sha in changing))
     return [sha for sha in best if scores[sha] >= ENOUGH * most and (most or sha in changing)]
 
 

@@ -4,15 +4,17 @@ The files are dealt into shards by their paths, and each shard is cached under t
 therefore reads only the shards that it changes.
 """
 
+import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from mergeops.core import results
+from mergeops.core.caching import cached_property
 from mergeops.core.recent import Recent
-from mergeops.repo.search.words import SUFFIXES, WORD, stems
+from mergeops.repo.search.words import SUFFIXES, WORD, stems, words
 from mergeops.repo.snapshot import File, Snapshot
 
 # Raise it when a shard's text changes for the same files.
@@ -21,6 +23,7 @@ FILES_PER_SHARD = 128
 CRD = b"kind: CustomResourceDefinition"
 # A longer run of letters and digits is encoded data.
 MAX_WORD_BYTES = 80
+HYPHENATED = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")
 PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
@@ -40,6 +43,13 @@ class Index:
         self.positions = {each.file.path: position for position, each in enumerate(files)}
         self.in_content = lru_cache(maxsize=512)(self._in_content)
         self.in_path = lru_cache(maxsize=512)(self._in_path)
+
+    @cached_property
+    def path_words(self) -> list[str]:
+        """The commonest first. A name such as `cert-manager` is there too."""
+        paths = (each.file.path.lower() for each in self.files)
+        counts = Counter(word for path in paths for word in (*words(path), *HYPHENATED.findall(path)))
+        return [word for word, _ in counts.most_common()]
 
     def _in_content(self, stem: str) -> list[int]:
         word = f" {stem} "

@@ -48,7 +48,7 @@ class OutlinedFile:
 
     def with_name(self, part: str, spelling: re.Pattern[str]) -> Occurrences:
         """`part` is one of the name's stems."""
-        return self._occurrences(part, spelling.search)
+        return self._occurrences(part, spelling.search, is_whole=True)
 
     def in_blocks_called(self, names: Set[str]) -> Lines:
         found = 0
@@ -57,11 +57,12 @@ class OutlinedFile:
                 found |= self._inside(block)
         return found
 
-    def _occurrences(self, needle: str, holds: Callable[[str], object]) -> Occurrences:
+    def _occurrences(self, needle: str, holds: Callable[[str], object], *, is_whole: bool = False) -> Occurrences:
         found = Occurrences()
         for number in [number for number, text in enumerate(self._lowered) if needle in text]:
             line = self.lines[number]
-            if holds(line.key):
+            # Every manifest has `apiVersion`, which is neither the API nor the version that people ask about.
+            if holds(line.key) and (line.key != "apiVersion" or is_whole):
                 found.in_key |= 1 << number
                 self._add_block(found, line)
             if holds(line.value):

@@ -1,4 +1,4 @@
-"""Gives each line of a file its place: the YAML keys, HCL blocks or Markdown headings above it.
+"""Gives each line of a file its place: the YAML keys, HCL blocks or headings above it.
 
 Indentation stands in for a parser. It is ten times faster, and it also reads chart templates, Jsonnet
 and broken files.
@@ -13,6 +13,7 @@ MAX_LINE_CHARS = 400
 ENTRY = re.compile(r"""["']?([\w./@-]+)["']?\s*(?:\+?:+(?=\s|$)|=(?!=))\s*(.*)""")
 HCL_BLOCK = re.compile(r'(\w+(?:\s+"[^"]*")*)\s*\{$')
 HEADING = re.compile(r"(#{1,6})\s+(.*)")
+UNDERLINE = re.compile(r"([#=*^~-])\1{2,}")
 TEMPLATE_CONTROL = re.compile(r"\{\{-?\s*(?:if|else|end|range|with|define|/\*)")
 # Entries that say what their whole mapping is, as `name` does for a container.
 NAMING_KEYS = frozenset({"name", "alert", "record", "kind", "job_name", "display_name", "id", "description"})
@@ -60,13 +61,20 @@ def _prose(lines: list[str]) -> list[OutlineLine]:
     result = []
     headings: list[tuple[int, OutlineLine]] = [(0, OutlineLine())]
     fenced = False
-    for text in lines:
+    levels: dict[str, int] = {}
+    for text, below in zip(lines, [*lines[1:], ""], strict=False):
         fenced ^= text.lstrip().startswith("```")
-        if not fenced and (heading := HEADING.match(text)):
-            while headings[-1][0] >= len(heading[1]):
+        level, title = 0, text
+        if heading := HEADING.match(text):
+            level, title = len(heading[1]), heading[2]
+        elif UNDERLINE.fullmatch(below) and text[:1].isalnum() and len(below) >= len(text):
+            # In reStructuredText, each kind of underline takes the next level when it is first used.
+            level = levels.setdefault(below[0], len(levels) + 1)
+        if level and not fenced:
+            while headings[-1][0] >= level:
                 headings.pop()
-            result.append(OutlineLine(key=heading[2][:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
-            headings.append((len(heading[1]), result[-1]))
+            result.append(OutlineLine(key=title[:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
+            headings.append((level, result[-1]))
         else:
             result.append(OutlineLine(value=text[:MAX_LINE_CHARS], is_prose=True, parent=headings[-1][1]))
     return result

@@ -1,6 +1,7 @@
 """Ranked search: the best passages for a question."""
 
 import heapq
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,10 +10,11 @@ from itertools import islice
 from mergeops.core.environments import Environments
 from mergeops.core.evidence import located
 from mergeops.core.recent import Recent
+from mergeops.core.resources import SourceLine
 from mergeops.repo.search.focus import NO_FOCUS, Focus
 from mergeops.repo.search.line_sets import OutlinedFile
-from mergeops.repo.search.outline import key_path, outline
-from mergeops.repo.search.query import parse_query
+from mergeops.repo.search.outline import is_prose, key_path, outline
+from mergeops.repo.search.query import SearchQuery, parse_query
 from mergeops.repo.search.scoring import LineScorer
 from mergeops.repo.search.shortlist import CandidateFile, shortlist
 from mergeops.repo.snapshot import File, Snapshot, decode, split_lines
@@ -24,7 +26,10 @@ SAME_FILE_DECAY = 0.95
 # A hit repeats another if its best line is the same, and this share of the lines around it.
 ALIKE = 0.8
 ALIKE_LINES = 5
+MAX_WITH_SAME_LINE = 2
 MAX_REPEATS = 20
+MAX_LEADS = 2
+DOCUMENTS = 2
 BYTES_PER_OUTLINE_LINE = 400
 
 _outlines = Recent[OutlinedFile](max_entries=5000, max_size=48_000_000)
@@ -42,6 +47,12 @@ class Passage:
     repeated_in: list[str] = field(default_factory=list)
     """The other files whose hits were left out for being nearly the same."""
 
+    def holds(self, snapshot: Snapshot, path: str, line: int) -> bool:
+        return snapshot is self.snapshot and path == self.path and self.start_line <= line <= self.end_line
+
+    def holds_best_of(self, other: "Passage") -> bool:
+        return self.holds(other.snapshot, other.path, other.best_line)
+
 
 def search(
     scopes: Sequence[tuple[Snapshot, str]],
@@ -53,15 +64,40 @@ def search(
     """Searches a folder of each snapshot; the empty string is its root."""
     query = parse_query(question, environments, focus)
     candidates, weights = shortlist(scopes, query, environments)
+    scorer = LineScorer(query, weights, environments)
+    kept = _distinct(_best_first(candidates, scorer), limit, query)
+    if query.asks_how:
+        # However well the settings match, only a document says how or why.
+        documents = _best_first([each for each in candidates if is_prose(each.file.path)], scorer)
+        missing = [each for each in islice(documents, min(DOCUMENTS, limit // 2)) if each not in kept]
+        kept = [*kept[: limit - len(missing)], *missing]
+    return [replace(each, key_path=_shown_key_path(each)) for each in kept[:limit]]
+
+
+def passages_around(snapshot: Snapshot, leads: Sequence[SourceLine]) -> list[Passage]:
+    found: list[Passage] = []
+    for path, line in leads:
+        if len(found) < MAX_LEADS and not any(each.holds(snapshot, path, line) for each in found):
+            lines = snapshot.lines(path)
+            start = max(0, min(line - 1 - LINES_BEFORE, len(lines) - MAX_PASSAGE_LINES))
+            end, place = min(len(lines), start + MAX_PASSAGE_LINES), key_path(outline(path, lines[:line])[-1])
+            found.append(Passage(snapshot, path, start + 1, end, line, place, math.inf))
+    return found
+
+
+def _distinct(ranked: Iterator[Passage], limit: int, query: SearchQuery) -> list[Passage]:
     kept: list[Passage] = []
-    for passage in islice(_best_first(candidates, LineScorer(query, weights, environments)), limit + MAX_REPEATS):
-        if original := next((each for each in kept if _repeats(passage, each)), None):
+    for passage in islice(ranked, limit + MAX_REPEATS):
+        alike = [each for each in kept if _has_same_line(passage, each)]
+        # Where the question is what uses something, each further hit is a part of the answer.
+        is_one_too_many = len(alike) >= MAX_WITH_SAME_LINE and not query.asks_uses
+        if original := next((each for each in alike if is_one_too_many or _repeats(passage, each)), None):
             original.repeated_in.append(located(passage.snapshot.source, passage.path))
         else:
             kept.append(passage)
         if len(kept) >= limit:
             break
-    return [replace(each, key_path=_shown_key_path(each)) for each in kept[:limit]]
+    return kept
 
 
 def _best_first(candidates: list[CandidateFile], scorer: LineScorer) -> Iterator[Passage]:
@@ -114,17 +150,21 @@ def _passages(candidate: CandidateFile, contents: dict[File, bytes], scorer: Lin
         taken.append(range(start, end))
 
 
-def _repeats(passage: Passage, other: Passage) -> bool:
+def _has_same_line(passage: Passage, other: Passage) -> bool:
     if passage.key_path != other.key_path or (passage.snapshot, passage.path) == (other.snapshot, other.path):
         return False
-    (best, ours), (other_best, theirs) = map(_surroundings, (passage, other))
-    return best == other_best and len(ours & theirs) >= ALIKE * max(len(ours), len(theirs))
+    return _surroundings(passage, 0) == _surroundings(other, 0)
 
 
-def _surroundings(passage: Passage) -> tuple[str, set[str]]:
+def _repeats(passage: Passage, other: Passage) -> bool:
+    ours, theirs = _surroundings(passage, ALIKE_LINES), _surroundings(other, ALIKE_LINES)
+    return len(ours & theirs) >= ALIKE * max(len(ours), len(theirs))
+
+
+def _surroundings(passage: Passage, distance: int) -> set[str]:
     """As they may be shown, or a hit would tell that two secrets are the same."""
     lines, best = passage.snapshot.lines(passage.path), passage.best_line - 1
-    return lines[best].strip(), {each.strip() for each in lines[max(0, best - ALIKE_LINES) : best + ALIKE_LINES + 1]}
+    return {each.strip() for each in lines[max(0, best - distance) : best + distance + 1]}
 
 
 def _shown_key_path(passage: Passage) -> str:

@@ -16,6 +16,8 @@ MENTIONS = [
         (r"(^|/)(examples?|samples?)/|\.(example|sample)$", "exampl", 0.7),
         (r"(^|/)(vendor|third_party|node_modules)/|\.lock(\.\w+)?$|-lock\.\w+$|\.sum$", "lockfil vendor", 0.5),
         (r"\.(svg|min\.js|map|css|ipynb)$", "svg css", 0.3),
+        (r"dashboards?[^.]*\.json$|(^|/)\.(helm|git|docker)ignore$", "dashboard panel ignor", 0.55),
+        (r"(^|/)[._]?(archived?|attic|deprecated|old)/", "archiv old", 0.55),
         (r"schema\.(json|ya?ml)$", "schema", 0.55),
         (r"(^|/)playbooks/.*\.md$", "playbook", 0.8),
     )
@@ -25,6 +27,8 @@ CRD_WEIGHT = 0.4
 TEMPLATE = re.compile(r"(^|/)templates?/|\.(tpl|j2|py|go|sh|js|ts)$")
 DEFAULTS = re.compile(r"(^|/)(values\.ya?ml|variables\.tf|defaults?[./]|base/)")
 OTHER_ENVIRONMENT_WEIGHT = 0.6
+# An app's own files do not say what uses it.
+OWN_FILE_WEIGHT = 0.75
 
 
 def prior(path: str, query: SearchQuery, environments: Environments, *, is_crd: bool) -> float:
@@ -38,6 +42,8 @@ def prior(path: str, query: SearchQuery, environments: Environments, *, is_crd: 
         weight *= 0.9
     elif query.asks_default and DEFAULTS.search(path):
         weight *= 1.15
+    if query.asks_uses and any(each.files.get(path) == 1 for each in query.focus.apps):
+        weight *= OWN_FILE_WEIGHT
     if path in query.focus.elsewhere:
         return weight * OTHER_ENVIRONMENT_WEIGHT
     if any(path in each.files for each in query.focus.places):

@@ -7,34 +7,33 @@ from itertools import pairwise
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.focus import NO_FOCUS, Focus, Subject
-from mergeops.repo.search.vocabulary import EQUIVALENTS, RELATED, STOP_WORDS, SUGGESTIONS
+from mergeops.repo.search.intent import (
+    ASKS_DEFAULT,
+    ASKS_HISTORY,
+    ASKS_HOW,
+    ASKS_USES,
+    HISTORY_WORDS,
+    REFERS_BACK,
+    asking_part,
+)
+from mergeops.repo.search.vocabulary import EQUIVALENTS, RELATED, STOP_WORDS, SUGGESTIONS, WEAK_WORDS
 from mergeops.repo.search.words import stem, stems, words
 
 MAX_QUESTION_CHARS = 70_000
 MAX_TERMS = 32
 MAX_NAMES = 6
 WHOLE_NAME_SHARE = 0.4
+WEAK_SHARE = 0.4
 RELATED_STRENGTH = 0.6
-SUGGESTED_STRENGTH = 0.7
+SUGGESTED_STRENGTH = 0.85
 
 EQUIVALENT_STEMS = {each: group for group in map(stems, EQUIVALENTS.splitlines()) for each in group}
+WEAK_STEMS = frozenset(stems(WEAK_WORDS))
 RELATED_STEMS = {stem(word): stems(others) for word, others in RELATED.items()}
 # Such as `LOG_LEVEL`, `db-backup`, `example.com` or `maxReplicas`.
 IDENTIFIER = re.compile(r"\b(?:[A-Za-z0-9]+(?:[-_./][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+)\b")
-ASKS_HOW = re.compile(r"\bhow (do|can|to|should|would)\b|\bwhat (do|should) (i|we)\b|\bwhy\b|\b(steps|runbook)\b")
-ASKS_DEFAULT = re.compile(r"\bdefaults?\b|out of the box|\bunless\b|\bif (i|we) don")
-ASKS_HISTORY = re.compile(
-    r"\b(when|why) (was|were|did)\b|\bwho (last |first )?(\w+ed|set|put|made|took|wrote|cut)\b"
-    r"|\b(which|what) (commit|pr|pull request)\b|\bwhat('s| has| was)? changed\b|\b(history of|since when|used to)\b"
-    r"|\b(last|latest|recent|recently) (chang|bump|upgrad|updat|touch|modif)"
-)
-# In a question about the past, these say how it is asked and not what about.
-HISTORY_WORDS = re.compile(
-    r"(?i)\b(last|latest|recent(ly)?|most|since|history|chang(e[ds]?)|touched|modified"
-    r"|commits?|pr|pull request)\b(?![-_])"
-)
+VALUE = re.compile(r"(?<![\w.-])v?\d{1,5}(?:\.\d{1,5}){0,3}[A-Za-z]{0,2}(?![\w-]|\.\w)")
 ELLIPTICAL = re.compile(r"\W*((and|but|ok|okay|so|now)\W+)*((what|how) about|same|and)\b", re.IGNORECASE)
-REFERS_BACK = re.compile(r"\b(it|that|this|there|those|them)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,9 @@ class SearchQuery:
     asks_how: bool
     asks_default: bool
     asks_history: bool
+    asks_uses: bool
+    values: list[str]
+    """The versions and amounts that it spells out."""
     focus: Focus = NO_FOCUS
 
 
@@ -67,15 +69,28 @@ def parse_query(question: str, environments: Environments, focus: Focus = NO_FOC
     terms = [Term(name, dict.fromkeys(_spellings(name, environments), 1), is_subject=True) for name in sorted(asked)]
     asks_history = bool(ASKS_HISTORY.search(lowered))
     topic = HISTORY_WORDS.sub(" ", question) if asks_history else question
-    terms += [Term(word, forms) for word, forms in _word_forms(topic, environments).items()]
+    central = _word_forms(asking_part(question), environments).keys() - WEAK_STEMS
+    terms += [
+        Term(word, forms, 1 if word in central else WEAK_SHARE)
+        for word, forms in _word_forms(topic, environments).items()
+    ]
     subjects = [*focus.apps, *focus.places]
     for subject in subjects:
         terms = [_as_part_of(subject, term) for term in terms]
     names = [replace(_whole(each.name), files=each.files, is_subject=True) for each in focus.apps]
     identifiers = dict.fromkeys(IDENTIFIER.findall(question[: MAX_TERMS * 50]))
     names += [_whole(each) for each in identifiers if all(each not in subject.words for subject in subjects)]
-    asks_how, asks_default = bool(ASKS_HOW.search(lowered)), bool(ASKS_DEFAULT.search(lowered))
-    return SearchQuery([*terms[:MAX_TERMS], *names[:MAX_NAMES]], asked, asks_how, asks_default, asks_history, focus)
+    how, default, uses = (bool(each.search(lowered)) for each in (ASKS_HOW, ASKS_DEFAULT, ASKS_USES))
+    return SearchQuery(
+        [*terms[:MAX_TERMS], *names[:MAX_NAMES]],
+        asked,
+        how,
+        default,
+        asks_history,
+        uses,
+        VALUE.findall(question[: MAX_TERMS * 50]),
+        focus,
+    )
 
 
 def _word_forms(question: str, environments: Environments) -> dict[str, dict[str, float]]:

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from mergeops.core.environments import Environments
 from mergeops.repo.search.line_sets import Lines, OutlinedFile, around, numbers_in, stem_set
-from mergeops.repo.search.outline import OutlineLine, key_path
+from mergeops.repo.search.outline import OutlineLine, is_prose, key_path
 from mergeops.repo.search.priors import environment_fit
 from mergeops.repo.search.query import SearchQuery
 from mergeops.repo.search.shortlist import CandidateFile
@@ -25,6 +25,8 @@ VALUE = 0.65
 COMMENT = 0.6
 NEARBY = 0.4
 NEARBY_LINES = 4
+# A sentence runs over several lines, so in a document a word nearby is nearly as good as one in the line.
+NEARBY_IN_PROSE = 0.85
 # For a key that says nothing but what was asked: `retention`, rather than `retentionSize`.
 EXACT_KEY = 0.25
 # For each word in the folders or enclosing keys that the question did not mention.
@@ -63,6 +65,10 @@ class LineScorer:
         for term, each in zip(self._query.terms, standings, strict=True):
             marked |= each.marked
             on_topic |= 0 if term.is_subject else file.all & ~sum(lines for worth, lines in each.worths if not worth)
+        # A file that only its path speaks for, such as `versions/web.txt`, is shown from its start.
+        marked |= file.all & any(
+            held == 1 and not term.is_subject for term, held in zip(self._query.terms, candidate.in_path, strict=True)
+        )
         on_topic = on_topic if self._has_topic else marked
         fit = self._file_fit(candidate)
         starts = [(fit, marked & on_topic), (fit * OFF_TOPIC, marked & ~on_topic)]
@@ -83,6 +89,7 @@ class LineScorer:
         if in_path:
             is_shared = in_path < 1 and any(term.files is each.files for each in self._query.focus.apps)
             places[PATH * in_path] = ~file.in_blocks_called(self._query.focus.other_apps) if is_shared else file.all
+        nearby = NEARBY_IN_PROSE if is_prose(candidate.file.path) else NEARBY
         forms = list(term.forms.items())[: 1 if term.spelling else None] if candidate.in_content[number] else []
         for form, strength in forms:
             found = file.with_name(form, term.spelling) if term.spelling else file.with_stem(form)
@@ -93,8 +100,8 @@ class LineScorer:
                 (VALUE, found.in_value),
                 (COMMENT, found.in_comment),
                 (SCOPE / 2, found.in_scope_comment),
-                (NEARBY * KEY, around(found.in_key, NEARBY_LINES)),
-                (NEARBY * VALUE, around(found.in_value, NEARBY_LINES)),
+                (nearby * KEY, around(found.in_key, NEARBY_LINES)),
+                (nearby * VALUE, around(found.in_value, NEARBY_LINES)),
             ):
                 places[worth * strength] |= lines
         worths, rest = [], file.all

@@ -9,9 +9,17 @@ STOP_WORDS = frozenset(
     right s said say says set she should show so some someone something still t tell than that the their them
     then there these they this those to too under unless until up us use used uses using ve very want was way we
     were what whats when where whether which while who whom whose why will with would you your
-    big large configured value
+    big large configured value actually exactly today somewhere anywhere everything already ever yet hey hi thanks
+    hiya plz hello morning folks pls quick question anybody moment isnt doesnt dont thats whos
+    wheres vs versus compared same
     """.split()  # noqa: SIM905
 )
+
+# These carry a sentence more often than they name a setting, so they count for less.
+WEAK_WORDS = """
+    add allowed ask behind come current defined deployed different differ each end every find happen keep kind
+    live look make new pinned point put reach run see send setting sit stay switched take talk thing turned work
+"""
 
 # Words that stand for each other, a group a line.
 EQUIVALENTS = """
@@ -38,17 +46,48 @@ EQUIVALENTS = """
     number num count
     timezone tz
     documentation doc
+    architecture arch
+    cronjob cron
+    hostname fqdn
+    password passwd pwd
+    parameter param
+    argument arg
+    second sec
+    temporary tmp temp
+    address addr
+    email mail
+    elasticsearch es
+    terraform tf
+    notification notify
+    expiration expiry expire
+    retention retain
+    autoscaling autoscaler autoscale hpa
+    encryption encrypt
+    rotation rotate
+    validation validate
+    replication replicate
+    deletion delete
+    connection connect conn
+    protection protect
+    toleration tolerate
 """
 
 # What a phrase in a question suggests about the line that answers it.
 SUGGESTIONS = {
-    r"how long\b.*\b(keep|kept|hold|stor|retain)|\bretain": "retention expiration expire ttl",
+    r"how (long|many)\b.*\b(keep|kept|hold|stor|retain)|\bretain": "retention expiration expire ttl",
     r"how long|times? out|giv\w+ up": "timeout duration ttl age",
     r"how (often|frequently)": "interval schedule cron frequency period",
     r"\bwhen (does|do|is|are)\b": "schedule cron",
     r"how (big|large)|\b(space|capacity)\b": "size quota capacity",
     r"how many\b.*\b(pods|instances|copies|nodes)": "replicas count",
     r"\bwho\b.*\b(own|maintain|responsible|ping|review|contact|ask)|\bowners?\b": "maintainers owners codeowners",
+    r"\b(switched|turned) (on|off)\b": "enabled true",
+    r"^(is|are|does|do)\b.*\b(on|off|disabled|active|deployed)\W*( (in|for|on|at) |$)": "enabled true",
+    r"\b(asks? for|reserved?)\b": "requests",
+    r"\bload ?balancers?\b": "lb alb nlb elb",
+    r"\bhow (many|much)\b.*\b(at once|simultaneous|in parallel)": "concurrency parallel max",
+    r"\bwe (on|running)\b|\b(behind|ahead of|lagging|promoted|made it to)\b": "version tag",
+    r"\bback(s|ed|ing)? up\b": "backup snapshot restic velero volsync",
     r"at most": "limit max",
     r"at least": "min request guarantee",
     r"\b(alert|page|warn)\w*|\bfires?\b": "alert expr",
@@ -77,4 +116,46 @@ RELATED = {
     "autoscaling": "hpa replicas",
     "backup": "snapshot",
     "snapshot": "backup",
+    "arm": "arm64 arch",
+    "intel": "amd64 arch",
+    "pdb": "disruption",
+    "pods": "replicas",
+    "scale": "replicas autoscaling",
+    "taint": "toleration",
+    "slow": "latency duration",
+    "mail": "smtp",
+    "email": "smtp",
+    "sso": "oidc oauth",
+    "ip": "address cidr",
+    "range": "cidr",
+    "subnet": "cidr",
+    "firewall": "ingress egress",
+    "bucket": "s3",
+    "website": "host url",
+    "size": "storage capacity",
+    "mounted": "volume",
+    "healthcheck": "probe",
+    "health": "probe",
+    "verbose": "level debug",
+    "permission": "role policy",
+    "access": "role policy",
+    "credentials": "secret",
+    "password": "secret",
+    "cap": "limit max",
+    "maximum": "limit",
+    "limit": "max",
+    "release": "version tag",
+    "build": "version tag",
+    "pause": "disable suspend stop",
+    "stop": "disable suspend",
+    "scaffold": "create",
+    "smaller": "size type class",
+    "bigger": "size type class",
+    "owns": "team",
 }
+
+# What a mistyped word may stand for, beside the words of a repository's paths.
+USUAL_SUBJECTS = """
+    version replicas memory limit request image storage volume hostname namespace secret schedule timeout retention
+    production staging development environment cluster database instance enabled certificate ingress backup
+""".split()  # noqa: SIM905
