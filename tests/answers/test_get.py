@@ -206,3 +206,11 @@ def test_odd_words_find_nothing(catalog_of):
     for field in ("(", "[", "...", "*", "\\", "{0}", "名前", "-", "a b c d"):
         assert get(catalog, "api", field).status == "not_found", field
     assert get(catalog, "api", "x" * 1000).summary == "A name or a field can have at most 300 characters."
+
+
+def test_an_operators_resource_answers_and_another_things_namesake_does_not(catalog_of):
+    login = manifest("Keycloak", "login", "k8s.keycloak.org/v1", spec={"instances": 3, "version": "26.1"})
+    store = manifest("Database", "store", "acme.test/v1", spec={"backups": {"replicas": 2}})
+    catalog = catalog_of({"login/a.yaml": dump(login, store), "store/a.yaml": dump(store)})
+    assert [values(catalog, "login", each)[0][0] for each in ("replicas", "version")] == [3, "26.1"]
+    assert get(catalog, "store", "replicas").choices == ["spec.backups.replicas"]

@@ -69,3 +69,9 @@ def test_a_service_is_used_only_through_its_addresses_in_the_cluster(catalog_of)
     variables = [{"name": name, "value": value} for name, value in (inside | outside).items()]
     catalog = catalog_of({"api/a.yaml": deployment(image="db:1", env=variables, pod={"serviceAccountName": "db"})})
     assert {each.value for each in uses(catalog, "Service/db").uses} == set(inside.values())
+
+
+def test_a_use_in_a_list_has_its_own_items_line(catalog_of):
+    catalog = catalog_of({"api/a.yaml": deployment(args=["--quiet", "--peer=shop.example.com"])})
+    (use,) = uses(catalog, "shop.example.com").uses
+    assert (use.value, source(catalog, use)[1]) == ("--peer=shop.example.com", "- --peer=shop.example.com")

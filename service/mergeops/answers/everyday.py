@@ -16,13 +16,13 @@ from mergeops.kube.pod_specs import pod_spec_path
 
 AMOUNT = re.compile(r"(?:^|\.)\w*[rR]esources\.(request|limit)s\.(?!storage$)(.+)")
 HOST = re.compile(
-    r"^spec\.(rules\.host|host|hosts|hostnames|listeners\.hostname|servers\.hosts|virtualhost\.fqdn|routes\.match)$"
+    r"(^|\.)spec\.(rules\.host|host|hosts|hostnames|listeners\.hostname|servers\.hosts|virtualhost\.fqdn|routes\.match)$"
 )
 HOST_IN_VALUES = re.compile(
     r"(ingress|route|gateway|^server)\w*\.(.*\.)?(host|hostname|domain)s?(\.name)?$|^(global\.)?(host|hostname|domain)$",
     re.I,
 )
-ROUTING_KIND = re.compile(r"Ingress\w*|\w*Route|Gateway|VirtualService|HTTPProxy")
+ROUTING_KIND = re.compile(r"\w*Ingress\w*|\w*Route|Gateway|VirtualService|HTTPProxy")
 HOST_RULE = re.compile(r"Host(?:SNI)?\(`([^`]+)`")
 PORT = re.compile(r"\.containerPort$|^spec\.ports\.port$|^service\.(.*\.)?port$")
 STORAGE = re.compile(r"\.requests\.storage$|(persistence|storage|volume|pvc)\w*\.(.*\.)?size$", re.IGNORECASE)

@@ -33,6 +33,8 @@ def replica_fields(app: Deployed) -> Iterator[Field]:
             if (bound := BOUND.search(keys_of(steps))) and not _is_switched_off(resource, steps):
                 yield Field(app, resource, steps, f"{bound[1]} replicas", app.neutral(scaled), note="Autoscaled.")
     for resource in app.objects:
+        if resource.family == "kubernetes" and type(dig(resource.body, "spec", "instances")) is int:
+            yield Field(app, resource, ("spec", "instances"), "replicas", app.neutral(resource.label))
         if resource.kind == "DaemonSet":
             yield Field(app, resource, ("kind",), "replicas", app.neutral(resource.name), lambda _: "one on each node")
 

@@ -11,7 +11,7 @@ from mergeops.answers.fields import Field
 from mergeops.answers.inside_texts import fields_inside_texts
 from mergeops.answers.named import as_field, candidates, fields_at_path, fields_with_words
 from mergeops.answers.parts import part_names
-from mergeops.answers.queries import everyday_field
+from mergeops.answers.queries import FIELD_WORDS, everyday_field
 from mergeops.answers.variables import variable_fields
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_targets
@@ -54,10 +54,12 @@ def select(apps: Sequence[Deployed], field: str | None) -> Selection:
     readings = [Selection(lambda app: everyday_fields(app, word))] if word else []
     if VARIABLE.fullmatch(field):
         readings.append(Selection(partial(_variable, field)))
-    readings.append(Selection(lambda app: fields_at_path(app, field)))
-    readings.append(Selection(lambda app: fields_inside_texts(app, field)))
-    # Terraform has no field that is always the memory or the replicas.
-    if PLAIN_WORDS.fullmatch(field) and (not word or any(each.target.is_terraform for each in apps)):
+    # Terraform has no field that is always the replicas. Elsewhere, a namesake would be those of something else.
+    is_open = not word or any(each.target.is_terraform for each in apps)
+    if is_open or field.lower() not in FIELD_WORDS:
+        readings.append(Selection(lambda app: fields_at_path(app, field)))
+        readings.append(Selection(lambda app: fields_inside_texts(app, field)))
+    if is_open and PLAIN_WORDS.fullmatch(field):
         readings.append(Selection(lambda app: fields_with_words(app, field), is_loose=True))
     return next((each for each in readings if any(map(each.find, apps))), readings[0])
 

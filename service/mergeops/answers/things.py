@@ -68,7 +68,7 @@ class Thing:
             return self.kind != "variable"
         if self.kind == "service" and "image" not in keys.lower() and self._is_address_in(text, namespaces):
             return True
-        nearest = f"{keys_of(steps[-3:])} {variable_name(resource, steps) or ''}"
+        nearest = " ".join([*keys.split(".")[-2:], variable_name(resource, steps) or ""])
         if self.kind == "secret" and resource.family == "values" and "persistence" in keys:
             nearest += " secret"
         is_whole = self.kind in ("image", "module") or self.name in (value if isinstance(value, list) else [value])

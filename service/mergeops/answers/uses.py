@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from mergeops.answers.deployed import Deployed, add_limits, deployed_all
 from mergeops.answers.fields import Field, fields_in
-from mergeops.answers.mentions import mentioning_targets
+from mergeops.answers.mentions import mentioning_targets, whole_name
 from mergeops.answers.naming_lines import naming_lines
 from mergeops.answers.queries import Uses
 from mergeops.answers.results import Unread, Usages, Use
@@ -37,8 +39,10 @@ def uses(query: Uses, catalog: Catalog) -> Usages:
     fields = [each for own in (*referring.values(), *defining.values()) for each in own]
     lines = naming_lines(catalog, fields, thing.name)
     for app in apps:
-        result.uses += _distinct([*_as_uses(referring[app], lines, thing.name), *_written(app, thing)])
-        result.definitions += _distinct(list(_as_uses(defining[app], lines, thing.name)))
+        rendered = list(_as_uses(referring[app], lines))
+        taken = {each.source for each in rendered}
+        result.uses += _distinct([*rendered, *(each for each in _written(app, thing) if each.source not in taken)])
+        result.definitions += _distinct(list(_as_uses(defining[app], lines)))
     for use in (each for each in (*result.uses, *result.definitions) if each.path):
         use.owners = owners.of(str(use.path))
     over = f"It was not rendered, since more than {MAX_TARGETS} targets may hold the name. Name an environment."
@@ -60,7 +64,7 @@ def _referring(app: Deployed, thing: Thing) -> Iterator[Field]:
         yield from (Field(app, resource, steps, "", "") for steps, kind in known.items() if thing.may_be(kind))
         settled = {(), *known, *(steps_to(resource.body, each.path) for each in provided_by(resource))}
         for steps, value in (each for each in fields_in(resource.body) if each[0] not in settled):
-            field = Field(app, resource, steps, "", "")
+            field = Field(app, resource, steps, "", "", partial(_part_with, thing.name))
             # A match in what is hidden would let a secret be guessed.
             if thing.is_variable_at(resource, steps) or (
                 thing.is_named_at(resource, steps, value, namespaces) and thing.name in str(field.shown)
@@ -95,13 +99,15 @@ def _written(app: Deployed, thing: Thing) -> Iterator[Use]:
                 yield _located(app, holder, row.line.key, text, row.path, row.number)
 
 
-def _as_uses(fields: Sequence[Field], lines: dict[Field, SourceLine], name: str) -> Iterator[Use]:
+def _part_with(name: str, value: Any) -> Any:
+    """Of a list or a text of several lines, the first item or line that has the name."""
+    parts = value if isinstance(value, list) else value.split("\n") if isinstance(value, str) else []
+    return next((str(each).strip() for each in parts if whole_name(name).search(str(each))), value)
+
+
+def _as_uses(fields: Sequence[Field], lines: dict[Field, SourceLine]) -> Iterator[Use]:
     for field in fields:
-        shown = field.shown
-        if isinstance(shown, str):
-            shown = shortened(
-                next((each.strip() for each in shown.split("\n") if name in each), shown), MAX_VALUE_CHARS
-            )
+        shown = shortened(field.shown, MAX_VALUE_CHARS) if isinstance(field.shown, str) else field.shown
         path, line = lines.get(field, (None, None))
         use = _located(field.app, field.resource.label, field.path, shown, path, line)
         use.namespace = field.resource.namespace

@@ -10,12 +10,14 @@ from mergeops.answers.fields import Field, fields_in, workload_of
 from mergeops.apps.edit.images import Image
 from mergeops.apps.edit.workload_fields import image_slots
 from mergeops.apps.fields import spell
-from mergeops.core.resources import Unknown
+from mergeops.core.resources import Unknown, dig
 from mergeops.core.versions import newest_first
 
 # Such as `v12`, `1.4.0-rc.1` or `release-2024.06`. A commit's hash has digits too, but no order.
 NUMBERED = re.compile(r"(?P<prefix>[a-z_-]*)(?P<numbers>\d+(?:[._]\d+)*)(?P<suffix>[-+].*)?")
 HASH = re.compile(r"(?:sha-|git-)?[0-9a-f]{7,}")
+# An operator's resource gives the version to run as `spec.version`. In these, it is an API's or a chart's.
+API_KINDS = ("APIService", "CustomResourceDefinition", "HelmChart")
 VERSION_ATTRIBUTE = re.compile(r"(?!api_)(\w+_)?(version|image|image_uri|image_tag|docker_tag)")
 
 
@@ -33,15 +35,19 @@ def image_fields(app: Deployed) -> Iterator[Field]:
 def chart_fields(app: Deployed) -> Iterator[Field]:
     for chart in (each for each in (*app.objects, *app.settings) if each.family == "chart"):
         if chart.body["version"]:
-            yield Field(app, chart, ("version",), "chart version", chart.body["name"], is_version=True)
+            where = chart.body["name"] + ("" if chart.body["repository"] else " (local)")
+            yield Field(app, chart, ("version",), "chart version", where, is_version=True)
 
 
 def version_fields(app: Deployed) -> Iterator[Field]:
-    """Image tags, the versions of charts from elsewhere, and whatever Terraform calls a version."""
+    """Image tags, the versions of charts from elsewhere, and whatever an operator or Terraform calls a version."""
     for field in image_fields(app):
         if (image := Image.parse(field.value)).version:
             yield replace(field, what="image tag", where=image.name or field.where, read=_version)
     yield from (each for each in chart_fields(app) if each.resource.body["repository"] or each.resource in app.objects)
+    for resource in (each for each in app.objects if each.family == "kubernetes" and each.kind not in API_KINDS):
+        if isinstance(dig(resource.body, "spec", "version"), str):
+            yield Field(app, resource, ("spec", "version"), "version", app.neutral(resource.label), is_version=True)
     for resource in (each for each in app.objects if each.family == "terraform" and each.kind != "terraform"):
         for steps, value in fields_in(resource.body):
             is_source = resource.kind.startswith("module") and steps == ("source",) and "ref=" in str(value)
