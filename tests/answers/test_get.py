@@ -214,3 +214,9 @@ def test_an_operators_resource_answers_and_another_things_namesake_does_not(cata
     catalog = catalog_of({"login/a.yaml": dump(login, store), "store/a.yaml": dump(store)})
     assert [values(catalog, "login", each)[0][0] for each in ("replicas", "version")] == [3, "26.1"]
     assert get(catalog, "store", "replicas").choices == ["spec.backups.replicas"]
+
+
+def test_a_version_that_is_not_the_apps_own_says_whose_it_is(catalog_of):
+    catalog = catalog_of({"api/a.yaml": deployment(), "login/a.yaml": deployment("login", image="postgres:15")})
+    labels = [get(catalog, each, "version").values[0].label for each in ("api", "login")]
+    assert labels == ["image tag", "image tag of postgres"]

@@ -83,8 +83,14 @@ def labels_of(fields: Sequence[Field]) -> dict[Field, str]:
     for field in fields:
         places.setdefault((field.what, field.app), set()).add(field.where)
     several = {what for (what, _), wheres in places.items() if len(wheres) > 1}
-    # In Terraform, `version` alone would not tell whose it is.
-    several |= {each.what for each in fields if each.is_version and each.resource.family == "terraform"}
+    # A bare `image tag` would pass for the app's own, even if it is that of its database.
+    several |= {
+        each.what
+        for each in fields
+        if each.is_version
+        and each.what != "image"
+        and each.where.partition(" ")[0] != (each.app.part or each.app.target.app)
+    }
     return {
         each: each.app.redactor.text(
             f"{each.what} of {each.where}" if each.what in several and each.where else each.what
