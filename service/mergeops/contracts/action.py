@@ -7,6 +7,7 @@ check. A live action says what it `touches`, and policy judges that, never the a
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -43,6 +44,9 @@ class AppEvent(NamedTuple):
     """The name of its owner, such as an Application, or of the scaffolded app itself."""
     owner_kind: str | None = None
     """For an app that leaves: the kind of its owner, which the action itself deletes."""
+    namespace: str | None = None
+    own_objects: tuple[tuple[str, str], ...] = ()
+    """For an app that comes: where it deploys to, and the kind and name of each object that serves it alone."""
 
 
 class Action(BaseModel, ABC):
@@ -133,6 +137,14 @@ class Touch:
         return f"{self.kind}/{self.name}" + (f" in {self.namespace}" if self.namespace else "")
 
 
+class Freeze(NamedTuple):
+    """A deployer's own limit on when it deploys, such as Argo CD's sync windows."""
+
+    description: str
+    is_in_force: bool = False
+    lets_people_pass: bool = False
+
+
 class LiveAction(Action):
     """Runs after the merge. What it assumes of the live state is kept in its own fields, so the digest covers it."""
 
@@ -148,6 +160,8 @@ class LiveAction(Action):
     """It returns to a state that the system itself has on record, as a rollback does."""
     is_told_by_touches: ClassVar[bool] = False
     """Its description and its `touches` say all that it changes, whatever is live. Any other needs `writes`."""
+    heeds_freezes: ClassVar[bool] = False
+    """It has a `freeze`, and is held back by that unless the run says that it passes."""
     needs_kubernetes: ClassVar[bool] = True
     """False if it deals only with another of the cluster's systems. It then works while the API server is down."""
     writer_name: ClassVar[str] = "applier identity"
@@ -203,6 +217,9 @@ class LiveAction(Action):
 
     def undo(self) -> "LiveAction | None":
         """The action that a revert plan would hold, if there is one."""
+        return None
+
+    def freeze(self, catalog: Catalog, reader: Reader, now: datetime) -> Freeze | None:
         return None
 
     def moved(self, reader: Reader, run: Run) -> str | None:

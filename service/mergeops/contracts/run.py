@@ -1,7 +1,7 @@
 """The commit at which a plan is tried or applied, as its actions and checks see it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -32,6 +32,8 @@ class Run:
     """Whether a revision that a controller reports is this commit or a descendant of it."""
     plugins: PluginHost | None = None
     """Only on the server."""
+    passed_freezes: Collection[str] = ()
+    """The descriptions of the steps that were approved as passing a freeze."""
 
     @property
     def commit(self) -> str:

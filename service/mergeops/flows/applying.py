@@ -56,7 +56,7 @@ def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
                     known[revision] = is_ancestor(snapshot, revision)
         return known.get(revision, False)
 
-    return Run(plan.id, catalog, contains_commit)
+    return Run(plan.id, catalog, contains_commit, passed_freezes=plan.passed_freezes)
 
 
 def baseline_of(landed: Rederived, scope: Scope, clusters: Clusters, run: Run) -> Baseline:

@@ -14,10 +14,11 @@ from mergeops.core.errors import ChoiceNeededError
 from mergeops.plans import denials
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.digest import applied_objects, edits_digest, plan_checksum, plan_digest
-from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations
+from mergeops.plans.effects import contexts_for, live_change, live_effects, live_violations, placed_with_new_apps
 from mergeops.plans.enforcement import enforce
 from mergeops.plans.live.assessment import Assessment, assess_forecasts, hook_warnings
 from mergeops.plans.live.forecast import forecast
+from mergeops.plans.live.freezes import freeze_risks, freezes_in_the_way
 from mergeops.plans.live.stale_pods import stale_pod_warnings
 from mergeops.plans.plan import BlastRadius, Intent, Plan
 from mergeops.plans.risk import assess
@@ -46,7 +47,8 @@ def derive(
     paths = [path for path in comparison.paths if path != intent.path]
     delivery = Deliveries(intent, comparison, scope)
     live, unreadable = live_effects(intent.live_actions, head, scope)
-    effects = [*delivery.effects, *live]
+    live = placed_with_new_apps(live, intent.actions, head)
+    effects = [*placed_with_new_apps(delivery.effects, intent.actions, head), *live]
     review, violations = _reviewed(intent, contexts_for(comparison, live, scope), live, today)
     enforced = enforce(violations, intent.request)
     clusters = {*delivery.clusters, *(each.cluster for each in live)}
@@ -69,9 +71,11 @@ def derive(
         forecast(intent, delivery, scope, Run(intent.id, head, lambda _: False)) if is_new and not refusals else []
     )
     seen = assess_forecasts(forecasts, comparison, scope, intent.path, today)
+    steps = [*delivery.steps, *intent.live_actions] if is_new and not refusals else []
+    freezes = freezes_in_the_way(intent, steps, head, scope)
     if is_new:
-        intent = intent.model_copy(update={"live": seen.record})
-    declared = [*(reason for each in intent.actions for reason in each.risks()), *enforced.risks]
+        intent = intent.model_copy(update={"live": seen.record.model_copy(update={"passed_freezes": freezes.passed})})
+    declared = [*(reason for each in intent.actions for reason in each.risks()), *enforced.risks, *freeze_risks(intent)]
     declared += intent.live.risks if intent.live else []
     risk = assess(declared, effects, review, head.environments, refusals)
     own_checks = [] if risk.denied else [check for action in intent.live_actions for check in action.checks(head)]
@@ -88,6 +92,7 @@ def derive(
         not_rendered=review.not_reviewed,
         undeployed_charts=delivery.undeployed_charts,
         warnings=[
+            *redactor.json(freezes.warnings),
             *delivery.warnings,
             *enforced.warnings,
             *(warning for each in intent.actions for warning in each.warnings()),

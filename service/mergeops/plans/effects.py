@@ -13,7 +13,7 @@ from mergeops.apps.display import secrets_in, shown
 from mergeops.apps.fields import Steps, spell, value_at
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
-from mergeops.contracts.action import LiveAction, Touch
+from mergeops.contracts.action import Action, LiveAction, Touch
 from mergeops.contracts.context import Context
 from mergeops.contracts.policy import Effect
 from mergeops.contracts.rule import Transition, Violation
@@ -58,6 +58,21 @@ def live_effect(touch: Touch, cluster: str | None, catalog: Catalog) -> Effect:
     by_risk = sorted(named - {NO_ENVIRONMENT}, key=lambda each: not catalog.environments.is_production(each))
     said = (name for name in (touch.namespace, cluster) if name and catalog.environments.classify(name))
     return Effect(touch, next(iter(by_risk), None) or next(said, NO_ENVIRONMENT), cluster)
+
+
+def placed_with_new_apps(effects: Sequence[Effect], actions: Sequence[Action], catalog: Catalog) -> list[Effect]:
+    """A new app's files may say nothing of its environment. Then that of its namespace holds for all that it brings."""
+    events = [event for each in actions if (event := each.app_event()) and event.namespace]
+
+    def placed(effect: Effect) -> Effect:
+        touch = effect.touch
+        for event in events if effect.environment == NO_ENVIRONMENT else ():
+            if touch.namespace == event.namespace or (touch.kind, touch.name) in event.own_objects:
+                there = live_effect(replace(touch, namespace=event.namespace), effect.cluster, catalog)
+                return replace(effect, environment=there.environment)
+        return effect
+
+    return list(map(placed, effects))
 
 
 def why_production(effect: Effect, environments: Environments) -> str | None:

@@ -43,6 +43,8 @@ class LiveRecord(BaseModel):
     unknown: list[str] = []
     """The targets, steps and objects that were not compared."""
     risks: list[tuple[Level, str]] = []
+    passed_freezes: list[str] = []
+    """The steps that pass a freeze which was in force, each by its description."""
 
 
 class Intent(BaseModel):
@@ -62,6 +64,10 @@ class Intent(BaseModel):
     @property
     def live_actions(self) -> list[LiveAction]:
         return [each for each in self.actions if isinstance(each, LiveAction)]
+
+    @property
+    def passed_freezes(self) -> list[str]:
+        return self.live.passed_freezes if self.live else []
 
     def has_expired(self, now: datetime) -> bool:
         return now > self.expires_at

@@ -15,17 +15,19 @@ class RejectedError(Exception):
 
 
 class RealArgoCd:
-    def __init__(self, kubectl, label, chart_url):
+    def __init__(self, kubectl, label, chart_url=None):
         self._kubectl, self._label, self._created = kubectl, label, {}
         secret = json.loads(kubectl("get", "secret", "argocd-initial-admin-secret", "-n", "argocd", "-o", "json"))
         self._client = httpx2.Client(base_url="http://127.0.0.1:8080/api/v1", timeout=120)
         login = {"username": "admin", "password": b64decode(secret["data"]["password"]).decode()}
         self._client.headers["Authorization"] = f"Bearer {self._call('POST', '/session', json=login)['token']}"
         self._chart_url = chart_url
-        self._call("POST", "/repositories", json={"repo": chart_url, "type": "helm", "name": label})
+        if chart_url:
+            self._call("POST", "/repositories", json={"repo": chart_url, "type": "helm", "name": label})
 
     def close(self):
-        self._call("DELETE", f"/repositories/{quote(self._chart_url, safe='')}", json={})
+        if self._chart_url:
+            self._call("DELETE", f"/repositories/{quote(self._chart_url, safe='')}", json={})
         self._client.close()
         self._kubectl(
             "delete",
@@ -52,6 +54,10 @@ class RealArgoCd:
         for metadata in (each.get("metadata", {}) for each in objects):
             metadata.get("annotations", {}).pop(TRACKING, None)
         return objects
+
+    def sync_windows(self, name):
+        """Those that are assigned to an Application and those that are active, and whether a person can sync it."""
+        return self._call("GET", f"/applications/{name}/syncwindows")
 
     def _call(self, method, path, **request):
         response = self._client.request(method, path, **request)

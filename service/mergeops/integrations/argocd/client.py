@@ -16,6 +16,7 @@ API_VERSION = "argoproj.io/v1alpha1"
 REFRESH = "argocd.argoproj.io/refresh"
 PLAN_INFO = "mergeops plan"
 IN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
+AUTO_SYNC_RETRY: Object = {"limit": 5}
 REFRESH_PATCH: Object = {"metadata": {"annotations": {REFRESH: "normal"}}}
 NO_REFRESH_PATCH: Object = {"metadata": {"annotations": {REFRESH: None}}}
 
@@ -70,6 +71,12 @@ class Operation:
     @property
     def has_failed(self) -> bool:
         return self.phase in ("Failed", "Error")
+
+    @property
+    def is_blocked(self) -> bool:
+        """By a sync window, and before it has written anything."""
+        has_begun = dig(self.state, "syncResult", "resources") or self.state.get("retryCount")
+        return self.is_active and "blocked by sync window" in self.message and not has_begun
 
     @property
     def revisions(self) -> list[str]:
@@ -214,21 +221,42 @@ class Application:
         records = [*self.history.values(), *([self.operation.request] if self.operation else [])]
         return any(dig(each, "initiatedBy", "username") == _initiator(marker) for each in records)
 
-    def sync_patch(self, revisions: list[str], plan_id: str, marker: str, *, prune: bool) -> Object:
+    def sync_patch(
+        self, revisions: list[str], plan_id: str, marker: str, *, prune: bool, is_manual: bool = False
+    ) -> Object:
         wanted = {"revisions": revisions} if dig(self.body, "spec", "sources") else {"revision": revisions[0]}
-        return self._starting({**wanted, "prune": prune}, plan_id, marker)
+        patch = self._starting({**wanted, "prune": prune}, plan_id, marker, is_manual)
+        patch["operation"]["retry"] = self._retry_policy
+        return patch
 
-    def rollback_patch(self, history_id: int, plan_id: str, marker: str) -> Object:
+    def rollback_patch(self, history_id: int, plan_id: str, marker: str, *, is_manual: bool) -> Object:
         entry = self.history[history_id]
         keys = ("sources", "revisions") if entry.get("sources") else ("source", "revision")
-        return self._starting({**{key: entry[key] for key in keys}, "syncStrategy": {"apply": {}}}, plan_id, marker)
+        return self._starting(
+            {**{key: entry[key] for key in keys}, "syncStrategy": {"apply": {}}}, plan_id, marker, is_manual
+        )
 
-    def _starting(self, sync: Object, plan_id: str, marker: str) -> Object:
+    def withdrawal_patch(self) -> Object:
+        """For an operation that has written nothing. One that a sync window blocks cannot even be terminated."""
+        metadata = {"resourceVersion": self.body["metadata"]["resourceVersion"]}
+        return {"metadata": metadata, "operation": None, "status": {"operationState": None}}
+
+    @property
+    def _retry_policy(self) -> Object:
+        policy = dig(self.body, "spec", "syncPolicy", "retry")
+        if self.auto_sync:
+            # Auto-sync does not try a revision again once our sync of it has failed, so ours gets its retries.
+            return AUTO_SYNC_RETRY if policy is None else policy
+        # With `refresh`, a retry would deploy the branch's head, which nobody has approved.
+        return {key: each for key, each in (policy or {}).items() if key != "refresh"}
+
+    def _starting(self, sync: Object, plan_id: str, marker: str, is_manual: bool) -> Object:
         return {
             # A merge patch would blend into an operation that has begun since this was read.
             "metadata": {"resourceVersion": self.body["metadata"]["resourceVersion"]},
             "operation": {
-                "initiatedBy": {"username": _initiator(marker)},
+                # Only `automated` makes the controller hold it to a sync window that lets manual syncs pass.
+                "initiatedBy": {"username": _initiator(marker), "automated": not is_manual},
                 "info": [{"name": PLAN_INFO, "value": plan_id}],
                 "sync": {**sync, "syncOptions": self.sync_options},
             },

@@ -173,3 +173,18 @@ def test_a_named_project_is_joined_if_it_exists(api, planned, in_git, is_live):
     files = WEB | ({"argocd/shop.yaml": dump(project())} if in_git else {})
     draft = planned(files, ONBOARD | {"project": "shop"})
     assert ("argocd/shop-project.yaml" in written(draft)) == draft.plan.actions[0].create_project == (not is_live)
+
+
+@pytest.mark.parametrize(
+    ("files", "namespace", "is_production"),
+    [
+        (WEB, "shop-staging", False),
+        (WEB | PARENT, "shop-staging", False),
+        (WEB, "shop-prod", True),
+        (WEB, "shop", True),
+    ],
+)
+def test_the_environment_is_that_of_the_namespace(planned, files, namespace, is_production):
+    plan = planned(files, ONBOARD | {"namespace": namespace}).plan
+    assert len(plan.blast_radius.environments) == 1
+    assert any("production" in each for each in plan.risk.reasons) == is_production, plan.risk.reasons

@@ -3,7 +3,7 @@
 import pytest
 
 from mergeops.kube.kinds import Kind
-from tests.fakes.kubernetes import manifest
+from tests.fakes.kubernetes import manifest, pod
 from tests.integrations.argocd.objects import application, live
 from tests.integrations.helm.stored import revision
 
@@ -11,7 +11,7 @@ from tests.integrations.helm.stored import revision
 def service(name, endpoints, ports=({"port": 8080},), **spec):
     spec = {"selector": {"app": name}, "ports": [{"port": 80, "targetPort": "http"}]} | spec
     owner = {"labels": {"kubernetes.io/service-name": name}}
-    listed = [{"conditions": {"ready": each}} for each in endpoints]
+    listed = [{"conditions": {"ready": each}, "targetRef": {"name": "api-0"}} for each in endpoints]
     endpoint_slice = manifest("EndpointSlice", f"{name}-1", "shop", metadata=owner, endpoints=listed, ports=ports)
     return manifest("Service", name, "shop", spec=spec), endpoint_slice
 
@@ -20,8 +20,9 @@ def service(name, endpoints, ports=({"port": 8080},), **spec):
 def test_services_that_lead_nowhere(api, use, call):
     api.add(*service("well", [False, True]), *service("manual", [], selector=None))
     api.add(*service("empty", []), *service("unready", [False]), *service("misnamed", [True], ports=None))
+    api.add(*service("astray", [True], ports=[{"port": 9999}]), pod("api-0", ports=[{"containerPort": 8080}]))
     text = use(**call).text
-    assert "5 in all, 3 with a problem" in text
+    assert "6 in all, 4 with a problem" in text and "port 9999, but its pods serve port 8080" in text
     assert all(each in text for each in ("matches no running pod", "none of its pods is ready", "have no port http"))
     api.forbidden = {"EndpointSlice"}
     assert "Not read: the endpoints of services" in use(**call).text

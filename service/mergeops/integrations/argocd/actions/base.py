@@ -3,12 +3,13 @@
 import time
 from abc import ABC
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.targets import HelmSource, KustomizeSource, ManifestSource, OpaqueSource, Source, Target
-from mergeops.contracts.action import LiveAction, Touch
+from mergeops.contracts.action import Freeze, LiveAction, Touch
 from mergeops.contracts.action import NotYetError as NotYetError
 from mergeops.contracts.fields import Namespace, Pinned, PlanData
 from mergeops.contracts.run import Run
@@ -16,6 +17,7 @@ from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.resources import leaves
 from mergeops.integrations.argocd.client import Application, application_ref
 from mergeops.integrations.argocd.render.caveats import TAG_OR_COMMIT
+from mergeops.integrations.argocd.sync_windows import freeze_of
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.discovery import OBJECT_NAME
@@ -23,6 +25,7 @@ from mergeops.kube.objects import Object
 from mergeops.kube.writer import Writer
 
 WAIT_SECONDS = 60
+ANSWER_SECONDS = 2
 POLL_SECONDS = 0.1
 
 
@@ -38,6 +41,8 @@ class Wiring(PlanData):
 
 
 class ApplicationAction(LiveAction, ABC):
+    heeds_freezes = True
+
     app: str
     """An Application's name, or an app in the repository."""
     environment: str | None = None
@@ -45,6 +50,10 @@ class ApplicationAction(LiveAction, ABC):
     """The Application's own, if it is not Argo CD's."""
     application: Pinned[str] = None
     wiring: Pinned[Wiring] = None
+
+    def freeze(self, catalog: Catalog, reader: Reader, now: datetime) -> Freeze | None:
+        app = self._read(reader) or self._declared(catalog)
+        return freeze_of(app, reader, now) if app else None
 
     def moved(self, reader: Reader, run: Run) -> str | None:
         if not self.wiring:
@@ -120,8 +129,33 @@ class ApplicationAction(LiveAction, ABC):
                 raise NotYetError(reason)
             time.sleep(POLL_SECONDS)
 
-    def _started(self, writer: Writer, patch: Object) -> bool:
-        """False if the Application has changed since the patch was made from it."""
+    def _is_manual(self, run: Run) -> bool:
+        return self.describe() in run.passed_freezes
+
+    def _started(self, writer: Writer, app: Application, patch: Object, run: Run) -> bool:
+        """False if the Application has changed since the patch was made from it. Raises NotYetError in a freeze."""
+        freeze = freeze_of(app, writer, datetime.now(UTC))
+        if freeze and freeze.is_in_force and not (freeze.lets_people_pass and self._is_manual(run)):
+            raise _held_back(app, freeze.description)
+        if not self._patched(writer, patch):
+            return False
+        # On its first look, the controller takes even a manual operation for an automatic one, and calls it blocked.
+        if not self._is_manual(run) and self._was_withdrawn(writer, run):
+            raise _held_back(app, f"Argo CD says that a sync window blocks {app.name}.")
+        return True
+
+    def _was_withdrawn(self, writer: Writer, run: Run) -> bool:
+        """Argo CD may know of more windows. Left in place, a blocked operation would keep out every manual sync."""
+        deadline = time.monotonic() + ANSWER_SECONDS
+        while time.monotonic() < deadline and (operation := (app := self._existing(writer)).operation):
+            if operation.plan_id != run.plan_id or (operation.message and not operation.is_blocked):
+                break
+            if operation.is_blocked and self._patched(writer, app.withdrawal_patch()):
+                return True
+            time.sleep(POLL_SECONDS)
+        return False
+
+    def _patched(self, writer: Writer, patch: Object) -> bool:
         try:
             writer.patch(self._ref(writer), patch, dry_run=False)
         except ApiError as error:
@@ -129,6 +163,11 @@ class ApplicationAction(LiveAction, ABC):
                 raise
             return False
         return True
+
+
+def _held_back(app: Application, reason: str) -> NotYetError:
+    then = "Argo CD will sync it by itself afterwards." if app.auto_sync else "Apply the plan again afterwards."
+    return NotYetError(f"{reason} Nothing was synced. {then}")
 
 
 def wait_deadline() -> float:

@@ -47,7 +47,11 @@ class Onboard(NewApp, GitAction, LiveAction):
     """For the new files. By default, where the other Applications are."""
 
     def app_event(self) -> AppEvent:
-        return AppEvent("onboarded", self.app)
+        own, app = [("Application", self.app)], self.application()
+        # A repository that is registered for an existing project serves that project's other apps too.
+        if self.create_project:
+            own += [("AppProject", app.project), ("Secret", repository_for(app)["metadata"]["name"])]
+        return AppEvent("onboarded", self.app, namespace=self.namespace, own_objects=tuple(own))
 
     def describe(self) -> str:
         return f"Onboard {self.app} to Argo CD, deploying to {self.namespace}"

@@ -113,7 +113,8 @@ class Rollback(ApplicationAction):
             # The operation that was waited for may have deployed something that the plan never saw.
             if moved := self.moved(writer, run):
                 raise InputError(moved)
-            if self._started(writer, app.rollback_patch(self._goal(app), run.plan_id, marker)):
+            patch = app.rollback_patch(self._goal(app), run.plan_id, marker, is_manual=self._is_manual(run))
+            if self._started(writer, app, patch, run):
                 return self._done()
         raise NotYetError(f"The Application {self._name} kept changing, so no rollback was started.")
 

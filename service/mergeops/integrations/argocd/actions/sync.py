@@ -162,7 +162,8 @@ class Sync(ApplicationAction, DeliveryAction):
                 return f"{self._name} is already synced to {abbreviated([live])}."
             self._refuse_unplanned_prunes(app)
             revisions = _revisions_to_sync(app, run)
-            if self._started(writer, app.sync_patch(revisions, run.plan_id, marker, prune=self.prune)):
+            patch = app.sync_patch(revisions, run.plan_id, marker, prune=self.prune, is_manual=self._is_manual(run))
+            if self._started(writer, app, patch, run):
                 return f"Started a sync of {self._name} to {abbreviated(revisions)}."
         raise NotYetError(f"The Application {self._name} kept changing, so no sync was started.")
 

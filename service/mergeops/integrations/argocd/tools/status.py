@@ -145,9 +145,8 @@ def _trouble(app: Application) -> Iterator[str]:
 
 
 def _initiator(record: Object) -> str:
-    return (
-        "auto-sync" if dig(record, "initiatedBy", "automated") else dig(record, "initiatedBy", "username") or "unknown"
-    )
+    who = record.get("initiatedBy") or {}
+    return str(who.get("username") or ("auto-sync" if who.get("automated") else "unknown"))
 
 
 def _subjects(snapshot: Snapshot, revisions: set[str]) -> dict[str, str]:
