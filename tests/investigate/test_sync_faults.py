@@ -6,8 +6,7 @@ import anyio
 import pytest
 
 from mergeops.core.errors import UnreachableError
-from mergeops.integrations.argocd.client import Application
-from mergeops.integrations.argocd.sync_faults import sync_fault
+from mergeops.integrations.argocd.client import Application, sync_fault
 from mergeops.investigate.delivery import read_argo_cd
 from mergeops.investigate.result import Subject
 from mergeops.investigate.steps import StepRunner

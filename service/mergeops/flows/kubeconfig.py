@@ -33,7 +33,7 @@ def callers_cluster(context: str | None, configured: Mapping[str, Cluster] = {})
 
 def _entry_for(caller: Identity, configured: Mapping[str, Cluster]) -> Cluster | None:
     """Never a guess: a silence must not go to the Alertmanager of another cluster."""
-    if caller.context in configured:
+    if caller.context and caller.context in configured:
         return configured[caller.context]
     named = [each for each in configured.values() if each.reader.context == caller.context]
     server = _api_server(caller) if configured and not named else None

@@ -7,8 +7,7 @@ from mergeops.apps.display import guarding
 from mergeops.apps.targets import HelmSource, Target
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import EvidenceRef
-from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
-from mergeops.integrations.argocd.sync_faults import SyncFault, sync_fault
+from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application, SyncFault, sync_fault
 from mergeops.investigate.cause import CheckedCause
 from mergeops.investigate.result import DOUBTED_CONFIDENCE, Finding, Subject
 from mergeops.investigate.steps import StepRunner

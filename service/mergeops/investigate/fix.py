@@ -22,7 +22,7 @@ from mergeops.contracts.deployer import NamedTarget, deployer_of
 from mergeops.contracts.scope import Placement
 from mergeops.core.errors import InputError, MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.argocd.sync_faults import DRIFT
+from mergeops.integrations.argocd.client import DRIFT
 from mergeops.investigate.cause import CheckedCause, Suspect
 from mergeops.investigate.culprit import Timing, Traced, git_agrees, trace, written
 from mergeops.investigate.locate import targets_around

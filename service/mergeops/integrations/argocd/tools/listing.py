@@ -6,8 +6,7 @@ from mergeops.contracts.output import Output, table
 from mergeops.contracts.tool import ClusterTool
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.resources import dig, items_at
-from mergeops.integrations.argocd.client import API_VERSION, Application, abbreviated
-from mergeops.integrations.argocd.sync_faults import sync_failure
+from mergeops.integrations.argocd.client import API_VERSION, Application, abbreviated, sync_failure
 from mergeops.integrations.argocd.tools.status import place, without_user_info
 from mergeops.kube.objects import Object
 

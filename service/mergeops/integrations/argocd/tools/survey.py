@@ -2,8 +2,7 @@
 
 from mergeops.apps.display import guarding
 from mergeops.contracts.survey import Survey
-from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application
-from mergeops.integrations.argocd.sync_faults import sync_failure
+from mergeops.integrations.argocd.client import API_VERSION, IN_CLUSTER, Application, sync_failure
 from mergeops.integrations.argocd.tools.status import without_user_info
 from mergeops.kube.cluster import Reader
 from mergeops.kube.live import Live
