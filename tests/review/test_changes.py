@@ -264,3 +264,12 @@ def test_a_finding_in_hundreds_of_targets_names_a_few_and_counts_the_rest():
     finding = Finding(rule="pods/privileged", severity="high", message="It is privileged.", targets=targets, **place)
     text = comment(Review(base="a" * 40, head="b" * 40, findings=[finding]))
     assert "300 apps in production</sub>" in text
+
+
+def test_an_object_whose_file_is_newly_listed_is_traced_to_that_entry(reviewed):
+    ports = [{"port": 80}]
+    service = dump(manifest("Service", "api", spec={"type": "LoadBalancer", "ports": ports}))
+    base = {"api/kustomization.yaml": kustomization("app.yaml"), "api/app.yaml": deployment(), "api/lb.yaml": service}
+    edited = deployment(replicas=3, image="api:2.0", args=["api"], env=[{"name": "name", "value": "api"}])
+    review = reviewed(base, {"api/kustomization.yaml": kustomization("app.yaml", "lb.yaml"), "api/app.yaml": edited})
+    assert [each.path for each in review.findings if each.resource == "Service/api"] == ["api/kustomization.yaml"]

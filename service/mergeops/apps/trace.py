@@ -3,6 +3,7 @@
 Where the lines alone leave a doubt, it takes one edit back and renders again.
 """
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -261,7 +262,26 @@ class Tracer:
             is_beside = cause.side == "head" and value is None and values["base"] is not None and not edit.removed
             return -(fit(cause.row, resource, steps, value) - 2 * is_superseded - is_beside), cause.path, cause.line
 
-        return sorted(candidates, key=score)
+        ranked = sorted(candidates, key=score)
+        if change.kind == "modified" or any(
+            {resource.kind, resource.name} <= each.document_names for _, each in ranked
+        ):
+            return ranked
+        # The object comes or goes while its own lines stay, so something starts or stops including them.
+        including = [each for each in self._inclusions if (each[1].side == "head") == bool(change.after)]
+        return [*including, *(each for each in ranked if each not in including)]
+
+    @cached_property
+    def _inclusions(self) -> list[tuple[Edit, Cause]]:
+        """The changed items of lists that name a file or a folder, from the folder of their own file."""
+
+        def names_file(cause: Cause) -> bool:
+            tree = self._head.tree if cause.side == "head" else self._shared.comparison.base.tree
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(cause.path), cause.row.value))
+            return path in tree.files or path in tree.folders
+
+        items = (each for each in self._all if each[1].row.value and not each[1].row.line.key)
+        return [each for each in items if names_file(each[1])][:MAX_SUSPECTS]
 
     def _matters(self, edit: Edit, change: ResourceChange, steps: Steps, *, is_important: bool) -> bool:
         shared, effect = self._shared, (edit, change.resource.kind, steps)
