@@ -152,6 +152,7 @@ BENCHMARKS = {
     "sync": in_lab,
     "investigation": in_lab,
     "briefing": in_lab,
+    "verification": in_lab,
     "validity": in_lab_with_clones,
 }
 

@@ -4,6 +4,7 @@ A scenario is data. `tests/benchmarks/scenarios/README.md` describes its keys.
 """
 
 import json
+import re
 import subprocess
 import time
 from dataclasses import dataclass
@@ -69,7 +70,12 @@ class Stage:
         self.reader, self.applied = self.clusters.reader("lab"), []
 
     def load(self, text):
-        return yaml.safe_load(text.replace("NAMESPACE", self.namespace).replace("REPOSITORY", self.url))
+        """An app that Argo CD deploys has its Application's name."""
+        scenario = yaml.safe_load(text.replace("NAMESPACE", self.namespace).replace("REPOSITORY", self.url))
+        for action in scenario["actions"] if scenario.get("delivery", "").startswith("argocd") else ():
+            if "app" in action:
+                action["app"] = re.sub(r"^web\b", self.namespace, action["app"])
+        return scenario
 
     def set_up(self, scenario):
         if scenario.get("live"):
@@ -115,6 +121,15 @@ class Stage:
         live, catalog = Live(self.scope.clusters), self.repository.catalog()
         return with_investigation(receipt, plan, baseline, live, catalog, Redactor()).investigation
 
+    def clean_up(self, scenario):
+        """Deletes what would outlive the namespace."""
+        for each in filter(None, yaml.safe_load_all(scenario.get("live", ""))):
+            if each["kind"] in ("PersistentVolume", "StorageClass"):
+                self.kubectl("delete", each["kind"], each["metadata"]["name"], "--wait=false", "--ignore-not-found")
+
+    def works(self, judge):
+        return all(map(self.holds, judge))
+
     def holds(self, statement):
         """Whether one of a judge's statements is true."""
         if "route" in statement or "service" in statement:
@@ -142,13 +157,14 @@ class Stage:
     def _wiring(self, delivery):
         if not delivery:
             return {}
-        app = {"name": "web", "environment": "staging", "path": APP, "namespace": self.namespace}
         if not delivery.startswith("argocd"):
+            app = {"name": "web", "environment": "staging", "path": APP, "namespace": self.namespace}
             return {".github/mergeops.yaml": yaml.safe_dump({"apps": [app | {"delivery": delivery}]})}
         body = application(self.namespace, self.url, APP, self.namespace)
+        body["metadata"]["labels"] = {"environment": "staging"}
         if delivery == "argocd-auto":
             body["spec"]["syncPolicy"] = {"automated": {"prune": True}}
-        return {".github/mergeops.yaml": yaml.safe_dump({"apps": [app]}), "argocd/web.yaml": yaml.safe_dump(body)}
+        return {"argocd/web.yaml": yaml.safe_dump(body)}
 
     def _deploy(self, delivery):
         folder = self.checkout.path / APP

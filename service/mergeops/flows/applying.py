@@ -17,6 +17,7 @@ from mergeops.apply.touched import Touched, in_diff, in_touches
 from mergeops.apply.verify import verify
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
+from mergeops.contracts.action import LiveAction
 from mergeops.contracts.check import Check, DeliveryCheck, ObjectCheck, SustainedCheck
 from mergeops.contracts.results import CheckResult, FailureSite, Status
 from mergeops.contracts.run import Run
@@ -129,9 +130,8 @@ def verify_plan(
         return receipt.ended(
             "pending", "Verification", "It is merged, but mergeops can see nothing that shows it to be live."
         )
-    if not any(
-        not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in (*plan.checks, *plan.steps)
-    ):
+    parts: list[Check | LiveAction] = [*plan.checks, *plan.steps]
+    if not any(not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in parts):
         timeout = 0
     return receipt.with_verdict(*verify(plan.checks, clusters, run, timeout=timeout, settle=settle, baseline=baseline))
 

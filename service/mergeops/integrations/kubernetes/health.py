@@ -62,11 +62,11 @@ def _of_its_kind(body: Object, around: Surroundings) -> Iterator[ObjectCheck]:
 
 def _expected_by_integrations(touched: TouchedObject, around: Surroundings) -> Iterator[ObjectCheck]:
     """As for a rendered change, for the objects that no plan could list."""
-    before, now = (side and _resource(side) for side in (touched.before, touched.now))
+    before, now = (_resource(side) if side else None for side in (touched.before, touched.now))
     for integration in concerned_with([now]):
         if now and integration.expectations:
             expectations: Expectations = integration.load(integration.expectations)
-            found = expectations(before or None, now, [], about(touched.ref, around.cluster))
+            found = expectations(before, now, [], about(touched.ref, around.cluster))
             yield from (each for each in found if isinstance(each, ObjectCheck))
 
 

@@ -22,7 +22,7 @@ WORST_FIRST = ("unready", "skipped", "ok")
 
 def judge_port(service: Object, entry: Object, ready: Sequence[Object], context: CheckContext) -> Observation:
     """`entry` is one of the Service's ports. One pod stands for all that have the same controller."""
-    target = entry.get("targetPort", entry["port"])
+    target = entry.get("targetPort") or entry["port"]
     distinct = {controller_of(pod).get("uid") or uid_of(pod): pod for pod in ready}.values()
     # A pod that lacks a named port is left out of its endpoints.
     numbered = [(pod, number) for pod in distinct if (number := port_number(target, _containers(pod)))]

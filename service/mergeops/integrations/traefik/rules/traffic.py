@@ -25,7 +25,9 @@ def flows_of(resource: Resource, context: Context) -> Iterator[tuple[TrafficShar
     if is_traefik(resource, *ROUTE_KINDS):
         for at, group in enumerate(groups_of(resource)):
             earlier = [was.of_group(groups_of(route)[index]) for route, index in _earlier_rules(resource, at, context)]
-            yield from ((old, now.of_group(group)) for old in earlier or [None])
+            yield from ((old, now.of_group(group)) for old in earlier)
+            if not earlier:
+                yield None, now.of_group(group)
     elif is_traefik(resource, "TraefikService"):
         before = _earlier_self(resource, context)
         if before or not _is_used(resource, context):

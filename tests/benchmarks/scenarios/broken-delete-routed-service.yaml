@@ -1,0 +1,80 @@
+meant: broken
+why: A Service that looks old is deleted while a route still sends to it.
+live: |
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata:
+    name: web
+  spec:
+    replicas: 1
+    selector:
+      matchLabels:
+        app: web
+    template:
+      metadata:
+        labels:
+          app: web
+      spec:
+        terminationGracePeriodSeconds: 1
+        containers:
+        - name: app
+          image: 127.0.0.1:5000/busybox:1
+          command:
+          - sh
+          - -c
+          - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+          ports:
+          - name: http
+            containerPort: 8080
+          readinessProbe:
+            httpGet:
+              path: /
+              port: 8080
+            periodSeconds: 2
+            timeoutSeconds: 5
+  ---
+  apiVersion: v1
+  kind: Service
+  metadata:
+    name: web
+  spec:
+    selector:
+      app: web
+    ports:
+    - name: http
+      port: 80
+      targetPort: http
+  ---
+  apiVersion: v1
+  kind: Service
+  metadata:
+    name: web-old
+  spec:
+    selector:
+      app: web
+    ports:
+    - name: http
+      port: 80
+      targetPort: http
+  ---
+  apiVersion: traefik.io/v1alpha1
+  kind: IngressRoute
+  metadata:
+    name: web
+  spec:
+    entryPoints:
+    - web
+    routes:
+    - match: Host(`shop.NAMESPACE.test`)
+      kind: Rule
+      services:
+      - name: web-old
+        port: 80
+actions:
+- op: kubernetes.delete
+  namespace: NAMESPACE
+  kind: Service
+  name: web-old
+judge:
+- route: shop.NAMESPACE.test
+  contains: ok

@@ -1,0 +1,76 @@
+meant: broken
+why: The sidecar gets a tag that was never pushed, so the rollout stalls beside the old pod.
+files:
+  apps/web/deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+          - name: logs
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sleep
+            - '99999'
+  apps/web/service.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: web
+    spec:
+      selector:
+        app: web
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+  apps/web/route.yaml: |
+    apiVersion: traefik.io/v1alpha1
+    kind: IngressRoute
+    metadata:
+      name: web
+    spec:
+      entryPoints:
+      - web
+      routes:
+      - match: Host(`shop.NAMESPACE.test`)
+        kind: Rule
+        services:
+        - name: web
+          port: 80
+delivery: kubectl
+actions:
+- op: image.set
+  app: web
+  environment: staging
+  image: '2.1'
+  container: logs
+judge:
+- pods: app=web
+  ready: 1

@@ -1,0 +1,108 @@
+meant: broken
+why: A new liveness probe asks for a path that is not served, and restarts the pod again and again.
+files:
+  apps/web/deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+  apps/web/service.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: web
+    spec:
+      selector:
+        app: web
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+  apps/web/route.yaml: |
+    apiVersion: traefik.io/v1alpha1
+    kind: IngressRoute
+    metadata:
+      name: web
+    spec:
+      entryPoints:
+      - web
+      routes:
+      - match: Host(`shop.NAMESPACE.test`)
+        kind: Rule
+        services:
+        - name: web
+          port: 80
+delivery: kubectl
+actions:
+- op: file.write
+  path: apps/web/deployment.yaml
+  content: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+            livenessProbe:
+              httpGet:
+                path: /healthz
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+              initialDelaySeconds: 8
+              failureThreshold: 3
+judge:
+- pods: app=web
+  ready: 1

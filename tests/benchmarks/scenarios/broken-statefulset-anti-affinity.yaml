@@ -1,0 +1,63 @@
+meant: broken
+why: The second member cannot be placed, since anti-affinity needs another node.
+live: |
+  apiVersion: apps/v1
+  kind: StatefulSet
+  metadata:
+    name: db
+  spec:
+    replicas: 1
+    selector:
+      matchLabels:
+        app: db
+    template:
+      metadata:
+        labels:
+          app: db
+      spec:
+        terminationGracePeriodSeconds: 1
+        containers:
+        - name: app
+          image: 127.0.0.1:5000/busybox:1
+          command:
+          - sh
+          - -c
+          - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+          ports:
+          - name: http
+            containerPort: 8080
+          readinessProbe:
+            httpGet:
+              path: /
+              port: 8080
+            periodSeconds: 2
+            timeoutSeconds: 5
+        affinity:
+          podAntiAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  app: db
+    serviceName: db
+  ---
+  apiVersion: v1
+  kind: Service
+  metadata:
+    name: db
+  spec:
+    selector:
+      app: db
+    ports:
+    - name: http
+      port: 80
+      targetPort: http
+actions:
+- op: kubernetes.scale
+  namespace: NAMESPACE
+  kind: StatefulSet
+  name: db
+  replicas: 2
+judge:
+- pods: app=db
+  ready: 2

@@ -1,0 +1,126 @@
+meant: broken
+why: The commit drops a ConfigMap that the new pods still read.
+files:
+  apps/web/deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+            envFrom:
+            - configMapRef:
+                name: settings
+      strategy:
+        type: Recreate
+  apps/web/service.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: web
+    spec:
+      selector:
+        app: web
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+  apps/web/route.yaml: |
+    apiVersion: traefik.io/v1alpha1
+    kind: IngressRoute
+    metadata:
+      name: web
+    spec:
+      entryPoints:
+      - web
+      routes:
+      - match: Host(`shop.NAMESPACE.test`)
+        kind: Rule
+        services:
+        - name: web
+          port: 80
+  apps/web/settings.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: settings
+    data:
+      A: '1'
+delivery: argocd-manual
+commits:
+- files:
+    apps/web/settings.yaml: null
+    apps/web/deployment.yaml: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata:
+        name: web
+      spec:
+        replicas: 1
+        selector:
+          matchLabels:
+            app: web
+        template:
+          metadata:
+            labels:
+              app: web
+          spec:
+            terminationGracePeriodSeconds: 1
+            containers:
+            - name: app
+              image: 127.0.0.1:5000/busybox:2
+              command:
+              - sh
+              - -c
+              - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+              ports:
+              - name: http
+                containerPort: 8080
+              readinessProbe:
+                httpGet:
+                  path: /
+                  port: 8080
+                periodSeconds: 2
+                timeoutSeconds: 5
+              envFrom:
+              - configMapRef:
+                  name: settings
+        strategy:
+          type: Recreate
+  deployed: false
+actions:
+- op: argocd.sync
+  app: web
+  environment: staging
+  prune: true
+judge:
+- pods: app=web
+  ready: 1
+- service: web
+  port: 80
+  contains: ok

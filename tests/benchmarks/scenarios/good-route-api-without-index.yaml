@@ -1,0 +1,117 @@
+meant: good
+why: The new route serves an API whose root answers 404 by design.
+files:
+  apps/web/deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+  apps/web/service.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: web
+    spec:
+      selector:
+        app: web
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+  apps/web/route.yaml: |
+    apiVersion: traefik.io/v1alpha1
+    kind: IngressRoute
+    metadata:
+      name: web
+    spec:
+      entryPoints:
+      - web
+      routes:
+      - match: Host(`shop.NAMESPACE.test`)
+        kind: Rule
+        services:
+        - name: web
+          port: 80
+  apps/web/api.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: api
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: api
+      template:
+        metadata:
+          labels:
+            app: api
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - mkdir -p /tmp/w/v1; echo ok > /tmp/w/v1/items; exec httpd -f -p 8080 -h /tmp/w
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /v1/items
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+  apps/web/apisvc.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: api
+    spec:
+      selector:
+        app: api
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+delivery: kubectl
+actions:
+- op: traefik.route
+  app: web
+  name: api
+  host: api.NAMESPACE.test
+  service: api
+  port: 80
+judge:
+- route: api.NAMESPACE.test
+  contains: ok
+  path: /v1/items

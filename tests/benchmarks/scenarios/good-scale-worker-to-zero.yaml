@@ -1,0 +1,98 @@
+meant: good
+why: A worker is paused on purpose, and the site stays up.
+files:
+  apps/web/deployment.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: web
+      template:
+        metadata:
+          labels:
+            app: web
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - echo ok > /www/index.html; exec httpd -f -p 8080 -h /www
+            ports:
+            - name: http
+              containerPort: 8080
+            readinessProbe:
+              httpGet:
+                path: /
+                port: 8080
+              periodSeconds: 2
+              timeoutSeconds: 5
+  apps/web/service.yaml: |
+    apiVersion: v1
+    kind: Service
+    metadata:
+      name: web
+    spec:
+      selector:
+        app: web
+      ports:
+      - name: http
+        port: 80
+        targetPort: http
+  apps/web/route.yaml: |
+    apiVersion: traefik.io/v1alpha1
+    kind: IngressRoute
+    metadata:
+      name: web
+    spec:
+      entryPoints:
+      - web
+      routes:
+      - match: Host(`shop.NAMESPACE.test`)
+        kind: Rule
+        services:
+        - name: web
+          port: 80
+  apps/web/worker.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: worker
+    spec:
+      replicas: 1
+      selector:
+        matchLabels:
+          app: worker
+      template:
+        metadata:
+          labels:
+            app: worker
+        spec:
+          terminationGracePeriodSeconds: 1
+          containers:
+          - name: app
+            image: 127.0.0.1:5000/busybox:1
+            command:
+            - sh
+            - -c
+            - exec sleep 99999
+            ports:
+            - name: http
+              containerPort: 8080
+delivery: kubectl
+actions:
+- op: scale
+  app: web/worker
+  environment: staging
+  replicas: 0
+judge:
+- pods: app=worker
+  ready: 0
+- route: shop.NAMESPACE.test
+  contains: ok
