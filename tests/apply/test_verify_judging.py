@@ -126,6 +126,11 @@ def deadline_of(name):
     return [{"type": "Progressing", "reason": "ProgressDeadlineExceeded", "message": f'ReplicaSet "{name}" timed out'}]
 
 
+def state_of(workload):
+    found = judge_workload(workload)
+    return "stuck" if found.is_stuck else found.state
+
+
 CRASHED = {"terminated": {"reason": "Error", "exitCode": 1}}
 DEFINITE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "CreateContainerConfigError")
 
@@ -139,16 +144,16 @@ DEFINITE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "CreateCont
         (rollout(pod("old"), pod("new", waiting("ContainerCreating"))), "unready"),
         (rollout(pod("old", waiting("CrashLoopBackOff")), pod("new")), "unready"),
         (rollout(pod("old"), pod("new", CRASHED)), "unready"),
-        (rollout(pod("old"), pod("new", CRASHED, restarts=3)), "failed"),
+        (rollout(pod("old"), pod("new", CRASHED, restarts=3)), "stuck"),
         (rollout(pod("old"), pod("new", waiting("CrashLoopBackOff"), restarts=2)), "unready"),
-        (rollout(pod("old"), pod("new", waiting("CrashLoopBackOff"), restarts=3)), "failed"),
-        *((rollout(pod("old"), pod("new", waiting(reason))), "failed") for reason in DEFINITE),
+        (rollout(pod("old"), pod("new", waiting("CrashLoopBackOff"), restarts=3)), "stuck"),
+        *((rollout(pod("old"), pod("new", waiting(reason))), "stuck") for reason in DEFINITE),
         (rollout(pod("old"), conditions=deadline_of("new")), "failed"),
         (rollout(pod("old"), conditions=deadline_of("old")), "unready"),
     ],
 )
 def test_only_the_new_pods_count(workload, state):
-    assert judge_workload(workload).state == state
+    assert state_of(workload) == state
 
 
 @pytest.mark.parametrize(
@@ -157,7 +162,7 @@ def test_only_the_new_pods_count(workload, state):
         ("Complete", None, "ok"),
         ("Failed", None, "failed"),
         ("None", waiting("CrashLoopBackOff"), "undelivered"),
-        ("None", waiting("ImagePullBackOff"), "failed"),
+        ("None", waiting("ImagePullBackOff"), "stuck"),
     ],
 )
 def test_a_job_must_complete(condition, container, state):
@@ -166,4 +171,4 @@ def test_a_job_must_complete(condition, container, state):
         "metadata": {"uid": "job"},
         "status": {"conditions": [{"type": condition, "status": "True"}]},
     }
-    assert judge_workload(WorkloadState(body, [pod("job", container)])).state == state
+    assert state_of(WorkloadState(body, [pod("job", container)])) == state

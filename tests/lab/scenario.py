@@ -29,7 +29,7 @@ from mergeops.integrations.traefik.objects import API_VERSION
 from mergeops.kube.cluster import Ref
 from mergeops.kube.live import Live
 from mergeops.kube.pods import is_ready, restarts_of
-from mergeops.plans.ops import parse_action
+from mergeops.plans.ops import parse_actions
 from mergeops.plans.receipt import Receipt
 from mergeops.plans.way_back import revert_id
 from mergeops.repo.commits import create_branch
@@ -98,7 +98,7 @@ class Stage:
     def change(self, actions, request=None, *, timeout, settle, plan_id=None):
         plan_id, before = plan_id or f"change-{len(self.applied)}-{time.time_ns()}", self.repository.catalog()
         try:
-            typed = [parse_action(each) if isinstance(each, dict) else each for each in actions]
+            typed = parse_actions(yaml.safe_dump(actions), "actions") if isinstance(actions[0], dict) else actions
             draft = draft_plan(Settings(), plan_id, request or "Make the change", typed, before, self.scope)
         except InputError as error:
             return Outcome("refused", str(error))
@@ -150,7 +150,7 @@ class Stage:
         if receipt.status == "ok":
             receipt = verify_plan(receipt, plan, self.clusters, run, timeout, settle, baseline)
         verdict = "in part" if receipt.status == "ok" and not receipt.complete else receipt.status
-        telling = (each for each in receipt.checks if each.status == ("skipped" if verdict == "in part" else verdict))
+        telling = (each for each in receipt.checks if each.status == ("skipped" if receipt.status == "ok" else verdict))
         why = " ".join(f"{each.name}: {each.detail}" for each in telling)
         return Outcome(verdict, why, receipt, time.monotonic() - started)
 

@@ -6,7 +6,8 @@ from tests.lab.cluster_fixtures import IMAGE
 PUBLIC_IMAGE = "busybox:1.37"
 
 
-def test_the_tutorial_ends_with_a_verified_change(tmp_path, kubectl):
+def test_the_tutorial_ends_with_a_verified_change(tmp_path, kubectl, monkeypatch):
+    monkeypatch.setenv("MERGEOPS_SETTLE_SECONDS", "1")
     reader = Reader(tmp_path)
     # The lab cannot pull, so it runs its own build of the same program.
     values = tmp_path / "mergeops/infra/tutorial/charts/web/values.yaml"

@@ -141,3 +141,23 @@ def test_a_port_with_no_probe_is_proven_only_by_a_request(stage, lab_cluster, cl
     stage.checkout.git("merge", planned["branch"])
     applied = cli("apply", planned["id"], "--repo", stage.checkout.path)
     assert applied.out.startswith(f"{planned['id']}: ok, but verified in part (1 not proven)"), applied.out
+
+
+def test_a_page_that_is_lost_behind_a_passing_probe_is_not_verified(stage):
+    pod = server()["spec"]["template"] | {"apiVersion": "v1", "kind": "Pod"}
+    pod["metadata"]["name"] = "web"
+    (container,) = pod["spec"]["containers"]
+    container["command"][-1] = f"touch /www/healthz; {SERVING}"
+    container["readinessProbe"]["httpGet"]["path"] = "/healthz"
+    stage.set_up({"live": yaml.safe_dump_all([pod, service("web")])})
+    remove = {
+        "op": "kubernetes.exec",
+        "pod": "web",
+        "namespace": stage.namespace,
+        "command": ["rm", "-f", "/www/index.html"],
+    }
+
+    lost = stage.change([remove], **SOON)
+
+    assert lost.verdict == "in part" and "with 404, as it did not before" in lost.why, lost
+    assert stage.change([remove], **SOON).verdict == "ok", "a 404 that was there before is how the app answers"

@@ -18,6 +18,8 @@ class Baseline(BaseModel):
     touched: list[Touched] = []
     faults: dict[str, list[str]] | None = None
     """By check. None if the cluster was not seen before the change, and only git says what the objects were."""
+    sound: list[str] = []
+    """The checks that held, with no sign of trouble."""
     findings: dict[str, list[str] | None] = {}
     """The keys of what the investigation's rules found, by cluster and namespace. None where they could not read."""
 
@@ -32,11 +34,12 @@ def take_baseline(checks: Sequence[Check], touched: Sequence[Touched], clusters:
         live = [(each, read(each, clusters.reader(each.cluster))) for each in touched]
         # Any of them may turn out to change, so each is looked at as if it had.
         by_kind = checks_by_kind([Touched(cluster=each.cluster, ref=each.ref) for each in touched], clusters)
-        observed = ((check, observe(check, clusters, run)) for check in by_kind.checks)
+        observed = [(check, observe(check, clusters, run)) for check in by_kind.checks]
         faulty = [(check, each) for check, each in observed if each.state in ("unready", "failed")]
         return Baseline(
             touched=[each.having_been(found.now, redactor) for each, found in live],
             faults={fault_key(check): list(each.faults) for check, each in faulty},
+            sound=[fault_key(check) for check, each in observed if each.state == "ok" and not each.if_new],
             findings={
                 each.place: None if each.unread else list(each.causes)
                 for each in findings_by_namespace(by_kind, clusters, redactor)

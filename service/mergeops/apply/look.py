@@ -42,7 +42,7 @@ def look(checks: Sequence[Check], baseline: Baseline, clusters: Clusters, run: R
 
     def observed(some: Iterable[Check]) -> Observations:
         found = ((check, observe(check, clusters, run, is_planned=check in checks)) for check in some)
-        return [(check, _unless_already_so(check, each, baseline)) for check, each in found]
+        return [(check, _beside_baseline(check, each, baseline)) for check, each in found]
 
     in_turn = observed(sorted(checks, key=_turn))
     planned = sorted(in_turn, key=lambda each: checks.index(each[0]))
@@ -86,8 +86,10 @@ def _replaces(planned: Check, by_kind: ObjectCheck) -> bool:
     return planned.type == by_kind.type or (planned.judges_health and by_kind.judges_health)
 
 
-def _unless_already_so(check: Check, found: Observation, baseline: Baseline) -> Observation:
+def _beside_baseline(check: Check, found: Observation, baseline: Baseline) -> Observation:
     """An old fault does not fail the change, and proves nothing about it either. It gets time to clear up."""
+    if found.if_new and fault_key(check) in baseline.sound:
+        return found.if_new
     earlier = (baseline.faults or {}).get(fault_key(check), ())
     if found.state in ("unready", "failed") and found.faults and set(found.faults) <= set(earlier):
         return Observation("skipped", f"It was already failing before the change. {found.detail}", restarts=0)

@@ -22,6 +22,8 @@ from mergeops.contracts.run import Run
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3
 LONGEST_SUSTAINED_PAUSE_SECONDS = 10
+# An app may crash until the database or the migration that came with it is up.
+PATIENCE_BESIDE_A_START = 4
 NOT_BEGUN = Observation("skipped", "Not checked, because the checks before it did not pass.")
 
 
@@ -65,21 +67,24 @@ def watch(
         if any(each.state == "failed" for each in observations):
             return seen, False
         is_time_up, is_stuck = moment - start >= timeout, any(each.is_stuck for each in observations)
-        settling = [
-            (each.restarts, each.is_stuck) for each in observations if each.restarts is not None or each.is_stuck
-        ]
+        signs = [(each.restarts, each.is_stuck) for each in observations if each.restarts is not None or each.is_stuck]
+        needed = _settling_time(observations, settle) if signs else 0
         if not is_stuck and not all(each.holds or each.state == "superseded" for each in observations):
             calm_since = None
-        elif calm_since is None or settling != calm_as:
+        elif calm_since is None or (signs, needed) != calm_as:
             if is_time_up and calm_since is not None:
                 return replace(seen, found=[(check, _unsettled(each)) for check, each in seen.found]), True
-            calm_since, calm_as = moment, settling
+            calm_since, calm_as = moment, (signs, needed)
         if is_time_up and (calm_since is None or is_stuck):
             return seen, True
         is_early = not is_time_up and any(each.is_early for each in observations)
-        if calm_since is not None and not is_early and (not settling or moment - calm_since >= settle):
+        if calm_since is not None and not is_early and moment - calm_since >= needed:
             return seen, is_stuck
         sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 10))
+
+
+def _settling_time(observations: Sequence[Observation], settle: float) -> float:
+    return settle * (PATIENCE_BESIDE_A_START if any(each.is_starting for each in observations) else 1)
 
 
 def _unsettled(observation: Observation) -> Observation:

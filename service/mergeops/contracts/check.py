@@ -43,6 +43,10 @@ class Observation:
     """It holds, but a pod has not yet run for long enough to show that it stays up."""
     is_stuck: bool = False
     """It is `unready`, and nothing is under way that would mend it. It fails once it has settled so."""
+    is_starting: bool = False
+    """Its pods are on their way, or its Job is running. What is stuck beside it may only be waiting for that."""
+    if_new: "Observation | None" = None
+    """It shows a sign that is normal for some objects. This takes its place if the object did not show it before."""
     faults: tuple[str, ...] = ()
     """A key for each thing that is wrong. If all of them were there before the change, the change is not blamed."""
 

@@ -195,6 +195,17 @@ def test_shares_are_worked_out_before_they_are_judged(planned, old, new, words):
 
 
 @pytest.mark.parametrize(
+    ("selected", "deletes_the_old", "is_denied"), [("web", True, False), ("web", False, True), ("next", True, True)]
+)
+def test_renaming_a_service_moves_no_traffic(planned, selected, deletes_the_old, is_denied):
+    renamed = service(selected) | {"metadata": {"name": "frontend"}}
+    actions = [writing(renamed), writing(route(backends(frontend=1)))]
+    actions += [{"op": "file.delete", "path": path_of(service("web"))}] * deletes_the_old
+    risk = planned(repository(route()), *actions).plan.risk
+    assert ("would go from 0% to 100%" in " ".join(risk.reasons), risk.denied) == (is_denied, is_denied)
+
+
+@pytest.mark.parametrize(
     ("action", "reason"),
     [
         (op("middleware", name="login"), "Middleware/login, which does not exist"),

@@ -82,6 +82,11 @@ def definite_failure(pod: Object, *, may_retry: bool = False) -> str | None:
     return None
 
 
+def stuck(cause: str) -> Observation:
+    """The kubelet tries again, and a Secret, a registry or a database may be there by then."""
+    return Observation("unready", cause, is_stuck=True)
+
+
 def staying_up(pods: Sequence[Object], detail: str) -> Observation:
     """Of pods that are ready now."""
     return Observation("ok", detail, restarts=restarts_of(*pods), is_early=any(map(_may_yet_be_restarted, pods)))
@@ -109,7 +114,7 @@ def judge_pod(pod: Object) -> Observation:
     if dig(pod, "status", "phase") in ("Succeeded", "Failed") or definite_failure(pod):
         return judge_outcome(pod)
     if not is_ready(pod):
-        return Observation("unready", f"It is not ready. {delay(pod)}")
+        return Observation("unready", f"It is not ready. {delay(pod)}", is_starting=True)
     if pod["spec"].get("restartPolicy", "Always") != "Always":
         return Observation("skipped", "Not checked to its end: it is still running.", restarts=restarts_of(pod))
     return staying_up([pod], "It is ready.")
@@ -126,7 +131,7 @@ def judge_outcome(pod: Object) -> Observation:
         code = f" with exit code {ended['exitCode']}" if ended else ""
         return Observation("failed", f"It failed{code} ({reason}). The pod is kept for its logs.")
     if cause := definite_failure(pod):
-        return Observation("failed", cause)
+        return stuck(cause)
     return Observation("undelivered", "It is still running." if phase == "Running" else delay(pod))
 
 

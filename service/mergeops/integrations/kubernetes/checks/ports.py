@@ -28,9 +28,14 @@ def judge_port(service: Object, entry: Object, ready: Sequence[Object], context:
     numbered = [(pod, number) for pod in distinct if (number := port_number(target, _containers(pod)))]
     found = [_judge_pod(service, entry, pod, number, context) for pod, number in numbered[:MAX_ASKED_PODS]]
     unnamed = Observation("unready", "which no pod has", is_stuck=True)
-    worst = min(found, key=lambda each: WORST_FIRST.index(each.state), default=unnamed)
-    detail = f"Port {entry['port']} leads to port {target}, {worst.detail}."
-    return replace(worst, detail=detail, faults=(f"port {target}",))
+
+    def about_the_port(verdict: Observation) -> Observation:
+        detail, if_new = f"Port {entry['port']} leads to port {target}, {verdict.detail}.", verdict.if_new
+        return replace(verdict, detail=detail, faults=(f"port {target}",), if_new=if_new and about_the_port(if_new))
+
+    return about_the_port(
+        min(found, key=lambda each: (WORST_FIRST.index(each.state), not each.if_new), default=unnamed)
+    )
 
 
 def _judge_pod(service: Object, entry: Object, pod: Object, number: int, context: CheckContext) -> Observation:
@@ -43,14 +48,10 @@ def _judge_pod(service: Object, entry: Object, pod: Object, number: int, context
 
     probes = ports.handlers_asking(number, containers)
     answer = None
-    if context.ask_port and probes <= {"tcpSocket"} and _speaks_http(entry):
+    if context.ask_port and "grpc" not in probes and _speaks_http(entry):
         answer = context.ask_port(pod["metadata"]["namespace"], name_of(pod), number)
-    if answer in SERVER_ERRORS:
-        return Observation("unready", f"where {name_of(pod)} answers a request for / with {answer}")
-    if answer == 404:
-        return Observation("skipped", "which is open, but answers a request for / with 404 and has no HTTP probe")
     if isinstance(answer, int):
-        return Observation("ok", f"which answers a request for / with {answer}")
+        return judge_answer(answer, has_http_probe="httpGet" in probes)
     if probes:
         return Observation("ok", "which the pods' probes ask")
 
@@ -64,6 +65,21 @@ def _judge_pod(service: Object, entry: Object, pod: Object, number: int, context
     if any(number in declared_ports(each) and _is_probed(each) for each in containers):
         return Observation("ok", "which is declared by a container that answers its probes")
     return Observation("skipped", "and nothing shows that the pods listen there: no probe asks it")
+
+
+def judge_answer(status: int, *, has_http_probe: bool) -> Observation:
+    """Many a sound API has nothing at `/`. So if its probe passes, an error there counts only if it is new."""
+    answers = f"which answers a request for / with {status}"
+    if status in SERVER_ERRORS:
+        if not has_http_probe:
+            return Observation("unready", answers)
+        return Observation("skipped", answers, if_new=Observation("unready", f"{answers}, as it did not before"))
+    if status == 404:
+        if not has_http_probe:
+            return Observation("skipped", f"{answers}, and has no HTTP probe")
+        is_lost = Observation("skipped", f"{answers}, as it did not before")
+        return Observation("ok", "which the pods' probes ask", if_new=is_lost)
+    return Observation("ok", answers)
 
 
 def _speaks_http(entry: Object) -> bool:

@@ -114,7 +114,9 @@ def _summed_up(found: Sequence[Observation]) -> Observation:
         is_stuck = any(each.is_stuck for each in faulty)
         return Observation("unready", " ".join(each.detail for each in faulty), is_stuck=is_stuck, faults=faults)
     unproven = [each for each in found if each.state == "skipped"]
-    return Observation("skipped" if unproven else "ok", " ".join(each.detail for each in unproven or found), restarts=0)
+    if_new = _summed_up([each.if_new or each for each in found]) if any(each.if_new for each in found) else None
+    detail = " ".join(each.detail for each in unproven or found)
+    return Observation("skipped" if unproven else "ok", detail, restarts=0, if_new=if_new)
 
 
 def _is_about_a_port(found: Observation) -> bool:

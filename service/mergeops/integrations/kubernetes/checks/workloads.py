@@ -6,7 +6,7 @@ from typing import Literal
 
 from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation, Readiness
 from mergeops.core.resources import dig
-from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, staying_up
+from mergeops.integrations.kubernetes.checks.pods import definite_failure, delay, staying_up, stuck
 from mergeops.kube.cluster import Reader
 from mergeops.kube.objects import (
     Object,
@@ -114,14 +114,19 @@ def judge_workload(workload: WorkloadState) -> Observation:
     count = f"{len(ready)} of {wanted} up-to-date pods are ready"
     if is_rolled_out and len(ready) >= wanted:
         return staying_up(pods, f"{count}.")
-    if cause := next(filter(None, map(definite_failure, pods)), None) or _refusal(workload, len(pods) < wanted):
-        return Observation("failed", cause)
+    cause = next(filter(None, map(definite_failure, pods)), None)
+    if refusal := _refusal(workload, len(pods) < wanted):
+        return Observation("failed", cause or refusal)
+    if cause:
+        return stuck(cause)
     if dig(body, "spec", "paused") or (
         dig(body, "spec", "updateStrategy", "type") == "OnDelete" and len(pods) < wanted
     ):
         return Observation("undelivered", f"{count}. It is paused, or updates its pods only when they are deleted.")
     reasons = [delay(pod) for pod in pods if not is_ready(pod)][:1] or _creation_failures(workload)
-    return Observation("unready", f"{count}. {reasons[0] if reasons else 'The rollout has not ended.'}")
+    return Observation(
+        "unready", f"{count}. {reasons[0] if reasons else 'The rollout has not ended.'}", is_starting=True
+    )
 
 
 def _judge_job(job: WorkloadState) -> Observation:
@@ -133,9 +138,11 @@ def _judge_job(job: WorkloadState) -> Observation:
         return Observation("skipped", "Not checked: it is suspended.")
     pods = _owned(job.pods, job.body)
     failures = (definite_failure(pod, may_retry=True) for pod in pods)
-    if cause := next(filter(None, failures), None) or _refusal(job, not pods):
-        return Observation("failed", cause)
-    return Observation("undelivered", "It has not completed yet.")
+    if refusal := _refusal(job, not pods):
+        return Observation("failed", refusal)
+    if cause := next(filter(None, failures), None):
+        return stuck(cause)
+    return Observation("undelivered", "It has not completed yet.", is_starting=True)
 
 
 def _progress(body: Object) -> tuple[int, bool]:

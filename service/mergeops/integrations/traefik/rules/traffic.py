@@ -1,13 +1,22 @@
 """How much traffic one change moves or copies, and what it exposes over TCP."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from mergeops.contracts.context import Context
 from mergeops.contracts.rule import RuleSet, Violation, needs_approval
 from mergeops.core.resources import Resource, dig
 from mergeops.integrations.traefik.matching import normal
-from mergeops.integrations.traefik.objects import ROUTE_KINDS, finder, groups_of, is_traefik, reference_to, rules_of
+from mergeops.integrations.traefik.objects import (
+    ROUTE_KINDS,
+    ObjectReference,
+    finder,
+    groups_of,
+    is_traefik,
+    reference_to,
+    rules_of,
+)
 from mergeops.integrations.traefik.traffic import Traffic, TrafficShares, percent, stable_backend
 
 MAX_STEP = Fraction(50, 100)
@@ -16,7 +25,7 @@ MAX_MIRRORED = Fraction(20, 100)
 
 def large_shifts(resource: Resource, context: Context) -> Iterator[Violation]:
     for old, new in flows_of(resource, context):
-        yield from _shift(old or _all_on_stable(new), new)
+        yield from _shift(_by_new_names(old, new, context) if old else _all_on_stable(new), new)
 
 
 def flows_of(resource: Resource, context: Context) -> Iterator[tuple[TrafficShares | None, TrafficShares]]:
@@ -94,6 +103,21 @@ def _shift(old: TrafficShares, new: TrafficShares) -> Iterator[Violation]:
         yield needs_approval(
             "traffic/large-shift", ("spec",), f"{reason} List {stable.name} first to keep it so.", "stable"
         )
+
+
+def _by_new_names(old: TrafficShares, new: TrafficShares, context: Context) -> TrafficShares:
+    """No traffic moves if a Service is deleted, and a new one with its selector takes its place."""
+
+    def selectors(backends: Iterable[ObjectReference], at: Context, absent_from: Context) -> dict[ObjectReference, Any]:
+        only_here = (each for each in backends if each.kind == "Service" and not absent_from.find(each.ref))
+        return {each: dig(found.body, "spec", "selector") for each in only_here if (found := at.find(each.ref))}
+
+    deleted, added = selectors(old.served, context.earlier, context), selectors(new.served, context, context.earlier)
+    renamed = {was: now for was in deleted for now in added if deleted[was] and deleted[was] == added[now]}
+    shares = TrafficShares()
+    for backend, share in old.served.items():
+        shares.served[renamed.get(backend, backend)] += share
+    return shares
 
 
 def _all_on_stable(flow: TrafficShares) -> TrafficShares:
