@@ -7,13 +7,16 @@ import yaml
 
 from mergeops.apps.comparison import Comparison
 from mergeops.contracts.scope import Scope
+from mergeops.core.clusters import Binding
+from mergeops.flows.planning import reverting_actions
 from mergeops.plans.build import build_plan
 from mergeops.plans.derive import derive
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import Intent
 from mergeops.repo.commits import commit_files
-from tests.integrations.traefik.edge import path_of, repository, route, service, writing
-from tests.planning import NOW
+from tests.fakes.kubernetes import FakeKubernetes
+from tests.integrations.traefik.edge import backends, path_of, repository, route, service, writing
+from tests.planning import NOW, scope_of
 
 SCOPE = Scope({}, lambda _: None)
 ROUTE = path_of(route())
@@ -71,3 +74,26 @@ def test_a_plan_file_that_only_claims_a_revert_is_denied(repaired, revert, claim
 
     assert risk.denied
     assert objection(82) in risk.reasons
+
+
+@pytest.mark.parametrize(("plan_id", "is_denied"), [("revert-shift", False), ("revert-another", True)])
+def test_only_the_recorded_undo_of_a_live_change_needs_no_approval(catalog_of, tmp_path, plan_id, is_denied):
+    def in_shop(body):
+        return body | {"metadata": body["metadata"] | {"namespace": "shop", "uid": "1"}}
+
+    def plan(name, request, action, catalog):
+        return build_plan(name, request, [action], catalog, scope, NOW, timedelta(hours=1))
+
+    before, after = route(backends(canary=1)), route(backends(web=1))
+    shift = {"op": "kubernetes.update", "kind": "IngressRoute", "name": "web", "namespace": "shop"}
+    with FakeKubernetes() as api:
+        api.add(*map(in_shop, (before, service("web"), service("canary"))))
+        scope = scope_of("staging", api.cluster(tmp_path), Binding(clusters=["staging"], namespaces=["shop"]))
+        first = catalog_of({"README.md": "Infrastructure"})
+        merged = plan("shift", "Send it 100%", parse_action(shift | {"patch": {"spec": after["spec"]}}), first)
+        api.add(in_shop(after))
+
+        (undo,) = reverting_actions(merged.plan, merged.commit)
+        risk = plan(plan_id, "Revert it", undo, first.at(first.tree.at(merged.commit))).plan.risk
+
+    assert risk.denied == is_denied and "canary would go from 0% to 100%" in " ".join(risk.reasons)

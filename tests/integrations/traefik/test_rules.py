@@ -194,6 +194,12 @@ def test_shares_are_worked_out_before_they_are_judged(planned, old, new, words):
     assert not words or f'does not say "{words}"' in " ".join(risk.reasons)
 
 
+def test_a_new_order_does_not_make_a_backend_the_stable_one_unasked(planned):
+    files = repository(route(backends(web=9, green=1)), service("green"))
+    risk = planned(files, writing(route(backends(green=1, web=9)))).plan.risk
+    assert risk.denied and "green would become the stable backend" in " ".join(risk.reasons)
+
+
 @pytest.mark.parametrize(
     ("selected", "deletes_the_old", "is_denied"), [("web", True, False), ("web", False, True), ("next", True, True)]
 )
