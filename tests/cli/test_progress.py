@@ -45,3 +45,19 @@ def test_a_pipe_and_quick_work_get_nothing(monkeypatch, is_terminal, quiet_secon
     with progress.progress("Reviewing"):
         stream.written.wait(0.05)
     assert stream.getvalue() == ""
+
+
+def test_the_line_is_gone_whenever_a_result_is_printed(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := Stream(is_terminal=True))
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+
+    def slow():
+        for result in ("first", "second"):
+            assert terminal.written.wait(30)
+            yield result
+
+    for result in progress.with_progress("Checking", slow()):
+        terminal.write(result)
+        terminal.written.clear()
+    for result in ("first", "second"):
+        assert f"\r{progress.CLEAR_LINE}\r{result}" in terminal.getvalue()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mergeops.cli.investigate import print_stored_briefing
+from mergeops.cli.progress import progress
 from mergeops.cli.terminal import (
     UNFINISHED,
     ContextOption,
@@ -31,7 +32,8 @@ def ask(
     from mergeops.flows.answer import ask_locally
 
     text = " ".join(question).encode(errors="replace").decode()
-    answer = ask_locally(load_services(), repo, text, thread, context=context)
+    with progress("Looking"):
+        answer = ask_locally(load_services(), repo, text, thread, context=context)
     if as_json:
         say_json(answer.model_dump(mode="json"))
     else:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.progress import with_progress
 from mergeops.cli.terminal import NEGATIVE_VERDICT, UNFINISHED, JsonOption, say, say_json
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def doctor(
     from mergeops.flows.doctor.examination import examine
 
     results = []
-    for result in examine(timeout):
+    for result in with_progress("Checking", examine(timeout)):
         results.append(result)
         if not as_json:
             _print(result)

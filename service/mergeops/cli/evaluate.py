@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mergeops.cli.progress import with_progress
 from mergeops.cli.terminal import (
     NEGATIVE_VERDICT,
     UNFINISHED,
@@ -52,7 +53,7 @@ def evaluate(
     if not evaluation.has_model and not as_json:
         say(f"{SEARCH_ALONE}\n")
     results = []
-    for result in evaluation.run(max_usd):
+    for result in with_progress("Asking", evaluation.run(max_usd)):
         results.append(result)
         if as_json:
             warn(f"{len(results)}/{len(evaluation.cases)} {result.verdict}")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from mergeops.cli.progress import progress
 from mergeops.cli.terminal import (
     NEGATIVE_VERDICT,
     UNFINISHED,
@@ -103,7 +104,8 @@ def _investigation(
 ) -> "Investigation":
     from mergeops.flows.investigate_locally import investigate_locally
 
-    return investigate_locally(load_settings(), repo, context, name, env, namespace)
+    with progress("Investigating"):
+        return investigate_locally(load_settings(), repo, context, name, env, namespace)
 
 
 def _print_culprit(culprit: "Culprit") -> None:

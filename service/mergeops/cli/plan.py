@@ -88,9 +88,9 @@ def apply(
 
     services = load_services()
     warn(f"Applying {plan_id}…")
-    receipt = apply_locally(
-        services, repo, context, plan_id, services.settings.verify_seconds if timeout is None else timeout
-    )
+    seconds = services.settings.verify_seconds if timeout is None else timeout
+    with progress("Applying and verifying"):
+        receipt = apply_locally(services, repo, context, plan_id, seconds)
     if as_json:
         say_json(receipt.model_dump(mode="json"))
     else:

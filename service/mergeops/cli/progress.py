@@ -3,12 +3,15 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 QUIET_SECONDS = 2.0
 REDRAW_SECONDS = 0.5
 CLEAR_LINE = "\x1b[K"
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -25,6 +28,18 @@ def progress(doing: str) -> Iterator[None]:
     finally:
         done.set()
         drawing.join()
+
+
+def with_progress(doing: str, results: Iterable[T]) -> Iterator[T]:
+    """For results that are printed one by one. The line shows while the next is awaited, and is gone when it comes."""
+    pending = iter(results)
+    while True:
+        with progress(doing):
+            try:
+                result = next(pending)
+            except StopIteration:
+                return
+        yield result
 
 
 def _draw(doing: str, done: threading.Event) -> None:

@@ -102,7 +102,8 @@ def review(
     if settings.has_model:
         from mergeops.flows.model_review import add_model_findings
 
-        add_model_findings(load_services(), result, comparison, before, f"local/review-{after.commit[:7]}")
+        with progress("Asking the model"):
+            add_model_findings(load_services(), result, comparison, before, f"local/review-{after.commit[:7]}")
     if sarif:
         from mergeops.report.sarif import as_sarif
 
