@@ -143,7 +143,7 @@ BENCHMARKS = {
     "wide_change": module(programs=RENDERERS),
     "terraform_plan": module(lambda needs: [needs.tofu(), needs.moto()]),
     "edit_requests": module(lambda needs: [needs.clones(*CHANGED)], RENDERERS),
-    "plan_speed": module(programs=RENDERERS),
+    "plan_speed": module(lambda needs: list(map(needs.clone, WITH_ONE_LINE_CHANGES)), RENDERERS),
     "operator_start": module(),
     "pod_listing": module(),
     "chart_index": module(),
