@@ -12,6 +12,7 @@ from typing import Any, Literal
 from mergeops.apps import equivalence
 from mergeops.apps.alignment import paired_items
 from mergeops.apps.fields import Selector, Step, Steps, merge_key
+from mergeops.core.caching import once_per_object
 from mergeops.core.resources import Resource
 
 # Stands for a key or an item that is not there, which a null is not.
@@ -208,10 +209,25 @@ def diff_resources(before: Sequence[Resource], after: Sequence[Resource]) -> lis
     changes = []
     for identity in sorted(old.keys() | new.keys()):
         was, now = old.get(identity), new.get(identity)
-        fields = list(diff_values(was.body, now.body, now)) if was and now else []
+        fields = list(changed_fields(was, now)) if was and now else []
         if fields or not (was and now):
             changes.append(ResourceChange(was, now, fields))
     return changes
+
+
+def changed_fields(before: Resource, after: Resource) -> Sequence[FieldChange]:
+    """A review asks several times for one pair, so each object keeps its latest difference."""
+    latest = _latest_difference(after)
+    if (fields := latest.get(before)) is None:
+        fields = tuple(diff_values(before.body, after.body, after))
+        latest.clear()
+        latest[before] = fields
+    return fields
+
+
+@once_per_object
+def _latest_difference(_after: Resource) -> dict[Resource, Sequence[FieldChange]]:
+    return {}
 
 
 def _by_identity(resources: Sequence[Resource]) -> dict[tuple[object, ...], Resource]:

@@ -193,12 +193,15 @@ def _environment(home: Path, programs: Mapping[str, Path]) -> dict[str, str]:
 
 def _write(root: Path, files: Mapping[str, bytes]) -> None:
     root.mkdir()
+    folders = {root}
     for path, content in files.items():
         if path.startswith("/") or ".." in path.split("/"):
             raise RenderError(f"{path} is outside the repository")
         try:
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_bytes(content)
+            if (file := root / path).parent not in folders:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                folders.add(file.parent)
+            file.write_bytes(content)
         except (OSError, ValueError) as error:
             raise RenderError(f"{path} is not a usable path") from error
 

@@ -11,8 +11,10 @@ from mergeops.apps.documents import load_mapping, plain_scalar
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import HelmSource
 from mergeops.apps.tree import Tree
+from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import MergeopsError
+from mergeops.core.recent import Recent
 from mergeops.core.resources import FieldPath, items_at
 from mergeops.integrations.helm.render.chart_dependencies import local_chart
 from mergeops.integrations.helm.render.chart_downloads import remote_chart
@@ -44,6 +46,10 @@ class Layer:
             if reach[:shared] == path[:shared] and (value != {} or reach != own):
                 return own
         return None
+
+
+# Every release of a chart has the same defaults. Sized by the text.
+_of_files = Recent[Layer](max_entries=64, max_size=1_000_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +130,10 @@ class LayeredRelease:
                 yield replace(self._file(path, chart.prefix), is_default=True)
 
     def _file(self, path: str, prefix: Keys = ()) -> Layer:
-        return replace(layer_of(load_mapping(self.tree.text(path)), prefix), path=self.tree.resolve(path))
+        text = self.tree.text(path)
+        key = results.generation(), text, prefix
+        layer = _of_files.get(key, lambda: layer_of(load_mapping(text), prefix), lambda _: len(text))
+        return replace(layer, path=self.tree.resolve(path))
 
 
 def layer_of(values: Any, prefix: Keys = ()) -> Layer:

@@ -4,11 +4,12 @@ They are recognised by their keys at any depth, so an operator's resource and a 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from mergeops.contracts.node import Node
 from mergeops.contracts.rule import RuleSet, Transition, Violation
+from mergeops.core.caching import once_per_object
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 from mergeops.integrations.kubernetes.rules.sections import own_sections, setting_name
@@ -101,11 +102,14 @@ def _is_wrong(amount: Node, text: str) -> bool:
     return judge(amount, quantity(text) or Decimal(0), text.lstrip("0123456789.")) is not None
 
 
-def _amounts(resource: Resource) -> Iterator[tuple[Part, Node]]:
+@once_per_object
+def _amounts(resource: Resource) -> Sequence[tuple[Part, Node]]:
+    found: list[tuple[Part, Node]] = []
     for section in own_sections(resource) if resource.kind not in TOTALS else ():
         path = section.node.path
         if len(path) > 1 and path[-1] in ("requests", "limits") and "resources" in str(path[-2]).lower():
-            yield from ((section, each) for each in section.node if each.key in ("cpu", *BYTE_KEYS))
+            found += ((section, each) for each in section.node if each.key in ("cpu", *BYTE_KEYS))
+    return found
 
 
 def _is_of_pod(resource: Resource, node: Node) -> bool:

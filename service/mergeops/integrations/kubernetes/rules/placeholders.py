@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mergeops.apps.diff import diff_values
+from mergeops.apps.diff import changed_fields
 from mergeops.apps.fields import path_in, spell
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 
@@ -22,7 +22,7 @@ def unreplaced(step: Transition) -> Iterator[Violation]:
     """Only where a real value gives way, as when an overlay loses the patch that filled in its base's placeholder."""
     if not step.before or not step.after or step.after.kind == "Secret":
         return
-    for field in diff_values(step.before.body, step.after.body, step.after):
+    for field in changed_fields(step.before, step.after):
         if not isinstance(field.before, str) or not isinstance(field.after, str) or re.search(r"\s", field.after):
             continue
         is_read_by_program = step.after.kind == "ConfigMap" or not READ_BY_PROGRAMS.isdisjoint(field.steps)

@@ -28,12 +28,12 @@ def impossible_schedules(step: Transition) -> Iterator[Violation]:
 
 
 def _schedules(resource: Resource | None) -> dict[str, Node]:
-    running = (each for each in own_sections(resource) if not each.node.at("suspend").is_true) if resource else ()
     return {
-        setting_name(section, each.key): each
-        for section in running
-        for each in section.node
-        if each.key.lower().endswith(("schedule", "cron")) and each.text
+        setting_name(section, key): section.node.at(key)
+        for section in (own_sections(resource) if resource else ())
+        for key in section.node.value
+        if str(key).lower().endswith(("schedule", "cron"))
+        if section.node.at(key).text and not section.node.at("suspend").is_true
     }
 
 

@@ -1,9 +1,9 @@
 """Walks the parts of an object, or of a chart's values, that are switched on."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from mergeops.contracts.node import Node, body
+from mergeops.core.caching import once_per_object
 from mergeops.core.resources import Resource, items_at
 from mergeops.integrations.kubernetes.rules.pod_parts import Part
 
@@ -18,11 +18,14 @@ def own_sections(resource: Resource) -> Sequence[Part]:
     return () if resource.kind in NOT_SETTINGS else sections(resource)
 
 
-# Many rules ask in turn, for the two sides of one change.
-@lru_cache(maxsize=8)
 def sections(values: Resource | None) -> Sequence[Part]:
     """Every mapping that is not under `enabled: false`, named like `server.extraVolumes[data]`."""
-    return tuple(_walk(body(values), ""))
+    return _sections(values) if values else ()
+
+
+@once_per_object
+def _sections(resource: Resource) -> Sequence[Part]:
+    return tuple(_walk(body(resource), ""))
 
 
 def setting_name(section: Part, key: str) -> str:
