@@ -12,6 +12,7 @@ from mergeops.core.environments import Environments
 from mergeops.core.settings import load_settings
 from mergeops.flows.planning import catalog_at
 from mergeops.flows.review import compare, review_by_rules
+from mergeops.plans import build
 from mergeops.repo.config import load_config
 from mergeops.repo.playbooks import load_playbooks
 from mergeops.repo.snapshot import Snapshot
@@ -162,3 +163,16 @@ def on_either_database(request):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     return Cli(capsys, monkeypatch)
+
+
+@pytest.fixture
+def plans_built(monkeypatch):
+    """The intent of each plan that is built. Checking a plan is not building one."""
+    intents, derive = [], build.derive
+
+    def counted(intent, *arguments, **options):
+        intents.append(intent)
+        return derive(intent, *arguments, **options)
+
+    monkeypatch.setattr(build, "derive", counted)
+    return intents

@@ -48,7 +48,7 @@ def main(folder):
     checkout = GitRepo(folder / "checkout")
     checkout.commit(files_in(EXAMPLE))
     workspace = local_workspace(Services(Settings()), checkout.path)
-    workspace = replace(workspace, planning=Planning("", local_scope(None)[0]))
+    workspace = replace(workspace, planning=Planning(local_scope(None)[0], preview=None))
     rows = []
     for name, operator in able_operators(workspace).items():
         first, *later = (anyio.run(in_process, operator, workspace) for _ in range(RUNS + 1))

@@ -56,10 +56,11 @@ def test_a_failed_dry_run_does_not_invite_a_merge(cli, monkeypatch):
     assert (result.code, "do not merge" in result.out) == (1, True)
 
 
-def test_a_free_form_request_goes_to_the_model(cli, model):
+def test_a_free_form_request_goes_to_the_model_and_is_built_once(cli, model, plans_built):
     action = {"op": "scale", "app": "catalog", "environment": "prod", "replicas": 8}
     model.script(call("propose", actions=[action]), say("Done."))
     assert cli("plan", "double the catalog in prod").out.startswith("Scale catalog to 8 in prod: high risk")
+    assert len(plans_built) == 1
 
 
 class TestApply:

@@ -159,6 +159,17 @@ class TestTheModel:
         bot.ask(issue.repo.open_issue("maintainer", "More"), f"what is db in {unknown.url}?")
         assert "/db-2.0.0.tgz" in unknown.requests
 
+    def test_a_proposal_that_it_replaced_does_not_count_against_the_next(self, github, bot, model, known, unknown):
+        repo = add_repo(github, app(known))
+        writes = (
+            {"op": "file.write", "path": "apps/db.yaml", "content": app(host, "2.0.0")["apps/db.yaml"]}
+            for host in (unknown, known)
+        )
+        model.script(*(call("propose", actions=[each]) for each in writes), say("Done."))
+        bot.ask(repo.open_issue("maintainer", "Upgrade"), "upgrade the database")
+        assert "second-edition" in repo.pulls[0].body
+        assert unknown.requests == []
+
     def test_its_plan_reads_only_what_people_have_named(self, github, bot, model, known, unknown):
         repo = add_repo(github, app(known))
         write = {"op": "file.write", "path": "apps/db.yaml", "content": app(unknown, "2.0.0")["apps/db.yaml"]}

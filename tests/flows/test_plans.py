@@ -138,13 +138,14 @@ class TestProposing:
 
 
 class TestTheModel:
-    def test_it_proposes_and_code_opens_the_pr(self, repo, plan, model):
+    def test_it_proposes_and_code_opens_the_pr_of_its_last_preview(self, repo, plan, model, plans_built):
         action = {"op": "scale", "app": "checkout", "replicas": 5}
         model.script(
             call("propose", actions=[action]), call("propose", actions=[action | {"environment": "stg"}]), say("Done.")
         )
         pull = plan("give staging's checkout five pods")
         assert "Which do you mean?" in model.tool_results(1)[0]
+        assert len(plans_built) == 1
         assert "replicaCount: 5" in on_branch(repo, pull, VALUES)
 
     @pytest.mark.parametrize(

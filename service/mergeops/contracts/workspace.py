@@ -1,8 +1,8 @@
 """Everything that one question may read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mergeops.apps.secret_flows.repository import RepositoryFlows
 from mergeops.contracts.extensions import Extensions
@@ -22,6 +22,7 @@ from mergeops.repo.snapshot import Snapshot
 if TYPE_CHECKING:
     from mergeops.apps.catalog.catalog import Catalog
     from mergeops.apps.catalog.feeds import Feeds
+    from mergeops.contracts.action import Action
     from mergeops.contracts.scope import Scope
 
 PULL = "pr"
@@ -29,8 +30,9 @@ PULL = "pr"
 
 @dataclass(frozen=True)
 class Planning:
-    request: str
     scope: "Scope"
+    preview: Callable[[Sequence["Action"]], Any]
+    """Builds the `DraftPlan` of some actions. That type belongs to a higher layer."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import anyio
 from anyio import to_thread
@@ -32,9 +31,6 @@ from mergeops.repo.search.passages import Passage
 from mergeops.repo.search.query import MAX_QUESTION_CHARS, standalone
 from mergeops.repo.snapshot import MAX_SCANNED_BYTES, Snapshot
 from mergeops.store.conversations import Exchange, Question
-
-if TYPE_CHECKING:
-    from mergeops.contracts.scope import Scope
 
 MAX_QUERY_CHARS = 2000
 
@@ -218,12 +214,10 @@ def ask_locally(
     thread_name: str | None,
     *,
     context: str | None = None,
-    scope: "Scope | None" = None,
+    planning: Planning | None = None,
 ) -> Answer:
-    """With a scope to plan in, the model may propose."""
-    workspace = replace(
-        local_workspace(services, directory, context, text), planning=Planning(text, scope) if scope else None
-    )
+    """With `planning`, the model may propose."""
+    workspace = replace(local_workspace(services, directory, context, text), planning=planning)
     return answer_locally(services, workspace, text, f"local/{thread_name or secrets.token_hex(4)}".lower())
 
 

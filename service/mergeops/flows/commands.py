@@ -13,7 +13,6 @@ from functools import partial
 import anyio
 
 from mergeops.answers.queries import Compare, Get, History, Query, Uses
-from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
 from mergeops.flows.access import judge_role
@@ -265,7 +264,7 @@ def _answer(request: CommentRequest) -> None:
         request.main, request.config, message, request.cluster, text if may_write else ""
     )
     if may_write:
-        workspace = replace(workspace, planning=Planning(text, request.proposer.scope))
+        workspace = replace(workspace, planning=request.proposer.planning(text))
     question = Question(key=message.key, thread=message.thread, asker=message.author, text=text)
     posts = thread.posts(message) if has_model else []
     may_wait = not services.is_action and request.waited_seconds < LONGEST_WAIT_FOR_MODEL_SECONDS

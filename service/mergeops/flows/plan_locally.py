@@ -1,7 +1,7 @@
 """Plans a change to a checkout, and leaves it on a local branch."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from mergeops.contracts.check import SustainedCheck
 from mergeops.contracts.results import CheckResult
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
+from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import InputError
 from mergeops.core.evidence import Answer
 from mergeops.core.settings import Settings
 from mergeops.flows.fetching import local_fetcher
-from mergeops.flows.planning import catalog_at, draft_plan, local_scope
+from mergeops.flows.planner import Planner
+from mergeops.flows.planning import catalog_at, local_scope
 from mergeops.plans.build import name_plan
 from mergeops.plans.commands import USAGE, action_for, names_nothing, parse_change
 from mergeops.plans.ops import parse_action
@@ -48,15 +50,19 @@ def plan_locally(
     """With no actions, they are taken from the request."""
     base = Snapshot.local(directory, Redactor(settings.secrets()))
     config, command, answer = load_config(base), None if actions else parse_change(request), None
-    catalog = catalog_at(settings, base, config, local_fetcher(settings, Trust.in_everything()))
     scope, clusters = local_scope(context, settings.clusters)
-    if command and not (settings.has_model and names_nothing(command, catalog)):
-        actions = [action_for(command, catalog, scope)]
+
+    def planner_with(trust: Callable[[], Trust]) -> Planner:
+        return Planner(settings, scope, lambda: catalog_at(settings, base, config, local_fetcher(settings, trust())))
+
+    planner, suffix = planner_with(Trust.in_everything), secrets.token_hex(3)
+    if command and not (settings.has_model and names_nothing(command, planner.catalog)):
+        actions = [action_for(command, planner.catalog, scope)]
     elif not actions:
-        answer = _ask_model(settings, directory, request, scope)
+        planner = planner_with(lambda: Trust.for_model(base, request))
+        answer = _ask_model(settings, directory, request, planner.planning(request, suffix))
         actions = list(map(parse_action, answer.proposed))
-        catalog = catalog_at(settings, base, config, local_fetcher(settings, Trust.for_model(base, request)))
-    draft = draft_plan(settings, name_plan(actions, secrets.token_hex(3)), request, actions, catalog, scope)
+    draft = planner.draft(name_plan(actions, suffix), request, actions)
     if not draft.commit:
         return LocalPlan(draft.plan, None, [], answer)
     create_branch(draft.commit, draft.branch)
@@ -72,13 +78,14 @@ def _unwatchable(plan: Plan, scope: Scope) -> list[str]:
     return [f"Check that {each.name}: its cluster has no `prometheus` address." for each in conditions]
 
 
-def _ask_model(settings: Settings, directory: Path | None, request: str, scope: Scope) -> Answer:
+def _ask_model(settings: Settings, directory: Path | None, request: str, planning: Planning) -> Answer:
     if not settings.has_model:
         raise InputError("With no model, a request must be one of:\n  " + "\n  ".join(USAGE))
     from mergeops.flows.answer import ask_locally
     from mergeops.flows.services import Services
 
-    answer = ask_locally(Services(settings), directory, request, None, context=scope.only_cluster, scope=scope)
+    context = planning.scope.only_cluster
+    answer = ask_locally(Services(settings), directory, request, None, context=context, planning=planning)
     if not answer.proposed:
         raise InputError(f"The model proposed no change. {answer.answer}")
     return answer

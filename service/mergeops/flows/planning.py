@@ -32,17 +32,20 @@ def draft_plan(
     actions: Sequence[Action],
     catalog: Catalog,
     scope: Scope,
-    evidence: Sequence[str] = (),
 ) -> DraftPlan:
     lifetime = timedelta(hours=settings.plan_hours)
-    draft = build_plan(plan_id, request, actions, catalog, scope, datetime.now(UTC), lifetime, evidence)
-    # Its check and its apply read every source, and must render what was planned. So none may be a model's choice.
-    if untrusted := sorted(map(str, catalog.fetcher.untrusted)):
+    draft = build_plan(plan_id, request, actions, catalog, scope, datetime.now(UTC), lifetime)
+    require_trusted_sources(draft)
+    return draft
+
+
+def require_trusted_sources(draft: DraftPlan) -> None:
+    """Its check and its apply read every source, and must render what was planned. So none may be a model's choice."""
+    if untrusted := sorted(map(str, draft.catalog.fetcher.untrusted)):
         raise InputError(
             f"The change reads from {', '.join(untrusted)}, which the default branch does not name. "
             "If that is what you want, ask again with the address in the request."
         )
-    return draft
 
 
 def reverting_actions(plan: Plan, landed: str) -> list[Action]:

@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from pydantic import BaseModel
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.contracts.action import Action
-from mergeops.core.caching import cached_property
+from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
 from mergeops.flows.hidden_state import PlanState
-from mergeops.flows.planning import catalog_at, draft_plan, server_scope
+from mergeops.flows.planner import Planner
+from mergeops.flows.planning import catalog_at, server_scope
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.commits import create_commit, delete_plan_branch, set_plan_branch
@@ -59,19 +61,25 @@ class Proposer:
         self._repo, self._job = thread.repo, thread.job
         is_private = self._repo.details.private
         self.scope, _ = server_scope(services.settings, self._repo.name, is_private=is_private, preferred=cluster)
-        self._trust = Trust.in_everything()
+        self._suffix = hashlib.sha256(self._job.key.encode()).hexdigest()[:6]
+        self._trust: Callable[[], Trust] = Trust.in_everything
+        self._planner = Planner(services.settings, self.scope, self._new_catalog)
 
-    @cached_property
-    def _catalog(self) -> Catalog:
-        fetcher = self._sources.fetcher(self._main, self._trust)
+    def _new_catalog(self) -> Catalog:
+        fetcher = self._sources.fetcher(self._main, self._trust())
         return catalog_at(self._services.settings, self._main, self._config, fetcher)
 
+    def planning(self, request: str) -> Planning:
+        """Lets the model propose."""
+        self._trust = partial(Trust.for_model, self._main, request)
+        return self._planner.planning(request, self._suffix)
+
     def on_command(self, request: str, change: ChangeRequest) -> None:
-        self.on_actions(request, lambda: [action_for(change, self._catalog, self.scope)])
+        self.on_actions(request, lambda: [action_for(change, self._planner.catalog, self.scope)])
 
     def on_answer(self, request: str, answer: Answer) -> None:
         """What the model found stands above the plan, in the same comment."""
-        self._trust = Trust.for_model(self._main, request)
+        self._trust = partial(Trust.for_model, self._main, request)
         warnings = [f"The model read text that looks like instructions to it, in {each}." for each in answer.flagged]
         self.on_actions(
             request,
@@ -92,7 +100,7 @@ class Proposer:
     ) -> None:
         def named() -> tuple[str, str, Sequence[Action]]:
             chosen = actions()
-            return name_plan(chosen, hashlib.sha256(self._job.key.encode()).hexdigest()[:6]), request, chosen
+            return name_plan(chosen, self._suffix), request, chosen
 
         author, number = self._job.author, self._job.number
         self._reply(lambda: self.open(named, [author], number, warnings=warnings, evidence=evidence), preface)
@@ -142,7 +150,7 @@ class Proposer:
         effects, key = self._services.effects, self._job.key
 
         def build() -> str:
-            draft = draft_plan(self._services.settings, *wanted(), self._catalog, self.scope, evidence)
+            draft = self._planner.draft(*wanted(), evidence)
             draft.plan.warnings += warnings
             return BuiltPlan(plan=draft.plan, commit=draft.commit and draft.commit.commit).model_dump_json()
 

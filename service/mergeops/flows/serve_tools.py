@@ -11,9 +11,9 @@ import yaml
 from mcp.server.stdio import stdio_server
 
 from mergeops.contracts.output import ToolResult
-from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import MergeopsError
 from mergeops.flows.answer import local_workspace
+from mergeops.flows.planner import Planner
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from mergeops.repo.snapshot import Snapshot
@@ -67,7 +67,8 @@ class CheckoutTools:
         self._stale_at = time.monotonic() + FRESH_SECONDS
         workspace = local_workspace(self._services, self._directory, self._context)
         scope, _ = local_scope(self._context, self._services.settings.clusters)
-        workspace = replace(workspace, planning=Planning("", scope))
+        planner = Planner(self._services.settings, scope, lambda: workspace.catalog)
+        workspace = replace(workspace, planning=planner.planning("", "preview"))
         propose = propose_tool((action for each in self._offers for action in each.actions), ProposeAsFile)
         tools = (tool for each in self._offers for tool in each.tools)
         return Toolbox(workspace, [*REPOSITORY_TOOLS, *tools, skill_tool(self.skills), DescribeOp, propose])

@@ -4,8 +4,8 @@ import difflib
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -59,10 +59,16 @@ class DraftPlan:
     """With the edits made."""
     commit: Snapshot | None
     """None for a denied plan."""
+    commit_with: Callable[[Plan], Snapshot]
+    """Commits the edits with a plan's file."""
 
     @property
     def branch(self) -> str:
         return branch_of(self.plan.id)
+
+    def citing(self, evidence: Sequence[str]) -> "DraftPlan":
+        plan = self.plan.model_copy(update={"evidence": [*self.plan.evidence, *evidence]})
+        return replace(self, plan=plan, commit=self.commit and self.commit_with(plan)) if evidence else self
 
 
 def branch_of(plan_id: str) -> str:
@@ -82,7 +88,6 @@ def build_plan(
     scope: Scope,
     now: datetime,
     lifetime: timedelta,
-    evidence: Sequence[str] = (),
 ) -> DraftPlan:
     base = catalog.tree.snapshot
     refuse_secrets(actions, base.redactor)
@@ -106,14 +111,13 @@ def build_plan(
         intent, Comparison(catalog, edited), scope, now.date(), [each for _, each in prepared if each], is_new=True
     )
     plan.warnings = base.redactor.json([*warnings, *plan.warnings])
-    plan.evidence += evidence
-    if plan.risk.denied:
-        return DraftPlan(plan, edited, None)
-    # A subject could otherwise close an issue or ping a team when it lands.
-    subject = re.sub(r"[#@]", "", plan.summary)
-    return DraftPlan(
-        plan, edited, commit_files(base, {**files, plan.path: plan_file(plan)}, f"{subject}\n\nPlan: {plan.id}\n", now)
-    )
+
+    def commit_with(plan: Plan) -> Snapshot:
+        # A subject could otherwise close an issue or ping a team when it lands.
+        subject = re.sub(r"[#@]", "", plan.summary)
+        return commit_files(base, {**files, plan.path: plan_file(plan)}, f"{subject}\n\nPlan: {plan.id}\n", now)
+
+    return DraftPlan(plan, edited, None if plan.risk.denied else commit_with(plan), commit_with)
 
 
 def refuse_secrets(actions: Sequence[Action], redactor: Redactor) -> None:

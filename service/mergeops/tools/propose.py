@@ -1,7 +1,6 @@
 """The one way in which the model can ask for a change. It returns typed actions, and does nothing."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any
 
@@ -12,7 +11,7 @@ from mergeops.contracts.action import Action, Trial
 from mergeops.contracts.output import DENIED, Output
 from mergeops.contracts.tool import Tool
 from mergeops.contracts.workspace import Workspace
-from mergeops.plans.build import build_plan
+from mergeops.plans.build import DraftPlan
 from mergeops.plans.ops import EDITS, AnyAction, action_class, one_of
 from mergeops.plans.plan import Plan
 from mergeops.registry import integrations
@@ -40,10 +39,8 @@ class Propose(Tool):
         return workspace.planning is not None
 
     def run(self, workspace: Workspace, output: Output) -> None:
-        planning = workspace.planning
-        assert planning
-        now, lifetime = datetime.now(UTC), timedelta(hours=1)
-        draft = build_plan("preview", planning.request, self.actions, workspace.catalog, planning.scope, now, lifetime)
+        assert workspace.planning
+        draft: DraftPlan = workspace.planning.preview(self.actions)
         notes = list(_trial_notes(draft.plan, workspace))
         _preview(draft.plan, output)
         for path in () if draft.plan.risk.denied else draft.plan.edited_files:
