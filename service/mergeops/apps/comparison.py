@@ -92,7 +92,7 @@ class TargetChange:
 
 
 class Comparison:
-    def __init__(self, base: Catalog, head: Catalog, on_rendered: OnRendered | None = None) -> None:
+    def __init__(self, base: Catalog, head: Catalog, *, on_rendered: OnRendered | None = None) -> None:
         self.base, self.head, self._on_rendered = base, head, on_rendered
         self.paths = changed_paths(base.tree.snapshot, head.tree.snapshot)
         self._changed = set(self.paths)

@@ -48,7 +48,7 @@ def compare(
 
     def compared() -> Comparison:
         before = Catalog(fork_point, config, fetcher, settings.schema_catalog, live)
-        return Comparison(before, before.at(fork_point.at(head)), head_start)
+        return Comparison(before, before.at(fork_point.at(head)), on_rendered=head_start)
 
     comparison = compared()
     is_behind = fetcher.learns_from(base.commit) and fork_point.snapshot.commit != base.commit

@@ -54,8 +54,14 @@ def _pattern(equal: Occurrences) -> Hashable:
 def _as_pattern(place: AppSite, row: ChangeRow) -> ChangeRow:
     plain = place.without_own_names
     was, now = (side and plain(side) for side in row.sides or (None, None))
-    texts = {"path": plain(row.path), "lines": plain(row.lines), "ahead_of": row.ahead_of and plain(row.ahead_of)}
-    return replace(row, sides=row.sides and (was, now), resources=tuple(map(plain, row.resources)), **texts)
+    return replace(
+        row,
+        path=plain(row.path),
+        sides=row.sides and (was, now),
+        ahead_of=row.ahead_of and plain(row.ahead_of),
+        lines=plain(row.lines),
+        resources=tuple(map(plain, row.resources)),
+    )
 
 
 def _told_once(occurrences: Occurrences) -> SharedRow:
