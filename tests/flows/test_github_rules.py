@@ -5,6 +5,7 @@ import pytest
 from mergeops.github.api import GitHubError
 from mergeops.github.commits import create_commit
 from mergeops.github.repository import GitHubRepo, open_pull
+from mergeops.jobs.timer import check_open_pulls
 from mergeops.repo.commits import draft_of
 from mergeops.repo.snapshot import Snapshot
 from tests.fakes.anthropic import say
@@ -67,6 +68,15 @@ def test_open_pulls_get_both_checks_at_installation_and_no_comment(bot, github, 
         bot.deliver(github.installed(other, repo, event=event))
     assert checks(repo, old) == checks(repo, seen) == BOTH
     assert (old.replies, old.reviews, model.requests, other.check_runs) == ([], [], [], [])
+
+
+def test_a_server_that_starts_before_the_installation_keeps_looking(bot, github, repo, monkeypatch):
+    monkeypatch.setenv("MERGEOPS_RECOVERY_MINUTES", "0.0001")
+    pull = repo.open_pull("maintainer", "Notes", {"NOTES": "x"})
+    github.fail("GET", "/installation$", status=404)
+    check_open_pulls(bot.services)
+    bot.run_jobs(bot.services)
+    assert checks(repo, pull) == BOTH
 
 
 def test_a_review_on_request_posts_both_checks(bot, repo):
