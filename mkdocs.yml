@@ -47,6 +47,7 @@ nav:
           - plans.md
           - verification.md
           - live-difference.md
+          - drift.md
           - investigations.md
           - alerts.md
       - Live systems:

@@ -150,6 +150,7 @@ BENCHMARKS = {
     "throughput": module(postgres=True),
     "fault_run": module(postgres=True),
     "sync": in_lab,
+    "drift": in_lab,
     "investigation": in_lab,
     "briefing": in_lab,
     "verification": in_lab,

@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from mergeops.apps.comparison import Comparison
+from mergeops.apps.live.reading import key_of
 from mergeops.contracts.action import LiveAction
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
@@ -18,7 +19,7 @@ from mergeops.core.wording import listed
 from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.live.assessment import assess_forecasts
 from mergeops.plans.live.forecast import Forecast, forecast
-from mergeops.plans.live.outcomes import Outcome, key_of
+from mergeops.plans.live.outcomes import Outcome
 from mergeops.plans.plan import Plan
 
 MAX_NAMED = 5

@@ -6,12 +6,15 @@ from typing import ClassVar, NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.targets import Target
 from mergeops.contracts.action import Action, LiveAction
 from mergeops.contracts.check import Check
-from mergeops.contracts.scope import Placement
+from mergeops.contracts.scope import Placement, Scope
 from mergeops.contracts.writes import Writes
+from mergeops.core.resources import Resource
 from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
 from mergeops.registry import integrations
 
 
@@ -46,6 +49,18 @@ class Deployer(ABC):
     def writes(self, change: TargetChange, head: Catalog, reader: Reader) -> Writes:
         """What it writes or prunes by itself after the merge. It is asked only if no step writes for it."""
         return Writes(unknown=f"mergeops does not know what {self.title} writes.")
+
+    def desired(self, target: Target, catalog: Catalog) -> list[DesiredObject]:
+        """The objects that it keeps in the cluster, as git has them."""
+        return []
+
+    def being_replaced(self, target: Target, catalog: Catalog, scope: Scope) -> Sequence[Resource] | None:
+        """While a change in git is on its way, the objects that it deployed last. None at any other time."""
+        return None
+
+    def redeploy(self, named: NamedTarget, drifted: Sequence[Object]) -> Action | None:
+        """An action that writes git's values over these live objects, and creates those that are missing."""
+        return None
 
     def checks_from_afar(self, checks: Sequence[Check]) -> list[Check]:
         """What is left of a delivery's checks when the workloads are in a cluster that mergeops cannot read."""

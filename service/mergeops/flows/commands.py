@@ -17,6 +17,7 @@ from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
 from mergeops.flows.access import judge_role
 from mergeops.flows.answer import answer_question
+from mergeops.flows.drift import drift_on_request
 from mergeops.flows.list_apps import list_apps
 from mergeops.flows.parsing import NAME, PLACE
 from mergeops.flows.request import CommentRequest
@@ -122,6 +123,10 @@ def _exact(request: CommentRequest, query: Query) -> None:
         request.thread.reply(exact_comment(result, sources.urls[""]))
 
 
+def _drift(request: CommentRequest, words: Words) -> None:
+    drift_on_request(request, words.get("name"), words.get("place"))
+
+
 def _investigate(request: CommentRequest, words: Words, *, only_timeline: bool = False) -> None:
     # It brings in the analysers, which most requests do not need.
     from mergeops.flows.investigate import investigate_on_request
@@ -192,6 +197,12 @@ COMMANDS = {
         "what refers to a Secret, ConfigMap, Service, image, host, module or variable",
         _sentence(rf"uses(?: +of)?(?= ){FIELD}{PLACE}"),
         lambda request, words: _exact(request, Uses(words.get("field", ""), words.get("place"))),
+    ),
+    "drift": CommentCommand(
+        "drift [NAME] [in ENV]",
+        "the live fields that differ from git, who changed them, and the commands that mend them",
+        _sentence(rf"drift(?: +(?!(?:in|on) ){NAME})?{PLACE}"),
+        _drift,
     ),
     "investigate": CommentCommand(
         "investigate NAME [in ENV]",

@@ -189,6 +189,18 @@ class Installed(RepoJob):
         return f"{self.repo}/installed/{self.delivery}"
 
 
+class DriftCheck(RepoJob):
+    """The config's schedule asks for git to be compared with the cluster."""
+
+    kind: Literal["drift"] = "drift"
+    next_at: int
+    """When its period ends, in seconds since the epoch."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.repo}/drift/{self.next_at}"
+
+
 Job = (
     Message
     | PullUpdate
@@ -198,6 +210,7 @@ Job = (
     | PullClosed
     | AlertPlaybook
     | ObservedFix
+    | DriftCheck
     | MergeGroup
     | Push
     | Rerun

@@ -18,6 +18,7 @@ from mergeops.flows.services import Services
 from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
+    DriftCheck,
     DryRunResult,
     Installed,
     Job,
@@ -127,6 +128,8 @@ def _route(job: Job) -> tuple[str, str]:
         return "questions", f"{job.repo}/open-pulls"
     if isinstance(job, Message | PullUpdate | DryRunResult | AlertPlaybook | ObservedFix):
         return "questions", job.thread
+    if isinstance(job, DriftCheck):
+        return "refresh", f"{job.repo}/drift"
     if isinstance(job, PullDryRun):
         # A lane of their own, so that a slow admission webhook holds up no merge.
         return "applier", f"{job.repo}/dry-runs"

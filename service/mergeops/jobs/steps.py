@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import structlog
 
 from mergeops.core.errors import MergeopsError, TransientError, in_words
-from mergeops.flows import check_plan, dry_run_pull, open_pulls, respond, review_pull, warm_up
+from mergeops.flows import check_plan, drift_issues, dry_run_pull, open_pulls, respond, review_pull, warm_up
 from mergeops.flows.alerts import follow_ups
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread, post_check_run
@@ -22,6 +22,7 @@ from mergeops.github.checks import PLAN_CHECK, REVIEW_CHECK, CheckRun
 from mergeops.github.jobs import (
     JOB,
     AlertPlaybook,
+    DriftCheck,
     DryRunResult,
     Installed,
     Job,
@@ -150,6 +151,8 @@ def _run_flow(services: Services, job: Job, event: StoredEvent) -> None:
             follow_ups.plan_fix(services, job)
         case Rerun() | Installed():
             open_pulls.start_checks(services, job)
+        case DriftCheck():
+            drift_issues.check_drift(services, job)
         case Push():
             warm_up.after_push(services, GitHubRepo(services.github, job.repo, job.installation_id))
 

@@ -12,6 +12,7 @@ import structlog
 
 from mergeops.core.errors import MergeopsError, TransientError
 from mergeops.flows import sources
+from mergeops.flows.drift_schedule import submit_due_check
 from mergeops.flows.missed_events import Redeliveries, submit_unanswered_merges
 from mergeops.flows.open_pulls import check_unseen_pulls
 from mergeops.flows.services import Services
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 ACKNOWLEDGE_SECONDS = 0.25
 PUBLISH_SECONDS = 1
 TAKEOVER_SECONDS = 2
+DRIFT_SCHEDULE_SECONDS = 30
 HOUR, DAY = 3600, 24 * 3600
 
 
@@ -53,6 +55,7 @@ def start_timers(services: Services, queues: "Queues", workers: Workers, name: s
         _start(_repeat, "recover deliveries", Redeliveries(services).request, settings.recovery_minutes * 60)
         _start(_repeat, "look for merged plans", partial(_find_merges, services), settings.recovery_minutes * 60)
         _start(check_open_pulls, services)
+        _start(_repeat, "schedule drift checks", partial(_schedule_drift_checks, services), DRIFT_SCHEDULE_SECONDS)
         _start(_repeat, "prune", partial(_prune, services, queues), HOUR)
 
     _start(_repeat, "take over jobs", partial(queues.take_over, workers), TAKEOVER_SECONDS)
@@ -115,6 +118,11 @@ def check_open_pulls(services: Services) -> None:
 
 def _find_merges(services: Services) -> None:
     _for_each(services, services.settings.repos, "look for merged plans", partial(submit_unanswered_merges, services))
+
+
+def _schedule_drift_checks(services: Services) -> None:
+    bound = services.settings.repos & services.settings.bindings.keys()
+    _for_each(services, bound, "schedule a drift check", partial(submit_due_check, services, now=time.time()))
 
 
 def _prune(services: Services, queues: "Queues") -> None:

@@ -30,6 +30,7 @@ MAX_COMMITS_SEARCHED = 10
 CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _APP = r"(?P<app>\w[\w./-]*)"
 _IN = r"(?: (?:in|on) (?P<environment>\w[\w./-]*))?"
+_OBJECT_OF = r"(?:(?P<object>\w+/\S+) of )?"
 
 Words = dict[str, str]
 """What the named groups of a grammar matched. A group that matched nothing is left out."""
@@ -82,6 +83,18 @@ def _rollback(words: Words, catalog: Catalog, scope: Scope) -> Action:
     return deployer_of(named.target).roll_back(named) or _revert_last_change(named.target, catalog)
 
 
+def _restore(words: Words, catalog: Catalog, scope: Scope) -> Action:
+    from mergeops.plans.mending import restoring
+
+    return restoring(_named_target(words, catalog, scope), words.get("object"), catalog, scope)
+
+
+def _adopt(words: Words, catalog: Catalog, scope: Scope) -> Action:
+    from mergeops.plans.mending import adopting
+
+    return adopting(_named_target(words, catalog, scope), words.get("object"), catalog, scope)
+
+
 def _revert(words: Words, catalog: Catalog, _scope: Scope) -> Revert:
     """With an app named, only what the commit did to that app's files."""
     landed = catalog.tree.snapshot.at(words["commit"].lower())
@@ -129,6 +142,8 @@ CHANGE_COMMANDS = {
         rf"revert (?:commit )?(?P<commit>[0-9a-f]{{7,40}})(?: for {_APP}{_IN})?",
         _revert,
     ),
+    "restore": ChangeCommand("restore [KIND/NAME of] APP [in ENV]", rf"restore {_OBJECT_OF}{_APP}{_IN}", _restore),
+    "adopt": ChangeCommand("adopt [KIND/NAME of] APP [in ENV]", rf"adopt {_OBJECT_OF}{_APP}{_IN}", _adopt),
 }
 USAGE = [each.usage for each in CHANGE_COMMANDS.values()]
 

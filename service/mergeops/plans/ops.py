@@ -13,6 +13,7 @@ from mergeops.contracts.action import Action
 from mergeops.core.errors import InputError
 from mergeops.core.typed_yaml import BARE, CURLY_QUOTED, TypedYaml
 from mergeops.core.yaml_mistakes import Location
+from mergeops.plans.adopt import Adopt
 from mergeops.plans.edits import (
     AppendValue,
     DeleteFile,
@@ -43,7 +44,8 @@ EDITS: tuple[type[Action], ...] = (
 )
 """The ops that edit git, whoever deploys it. Everyone may propose them."""
 _BUILT_IN: dict[str, type[Action]] = {each.model_fields["op"].default: each for each in EDITS} | {
-    "plugin.call": PluginCall
+    "adopt": Adopt,
+    "plugin.call": PluginCall,
 }
 
 

@@ -207,6 +207,13 @@ class ObservedNamespace(Section):
     )
 
 
+class DriftSchedule(Section):
+    every_minutes: int | None = Field(None, ge=1)
+    """How often the server compares git with the cluster, and updates each environment's issue. By default, never."""
+    environments: list[OneName] = []
+    """By default, all."""
+
+
 class RepoConfig(Section):
     """.github/mergeops.yaml"""
 
@@ -230,6 +237,7 @@ class RepoConfig(Section):
     review: ReviewPolicy = ReviewPolicy()
     approval: Approval = Approval()
     observe: list[ObservedNamespace] = Field([], max_length=MAX_OBSERVED)
+    drift: DriftSchedule = DriftSchedule()
 
     def environment_names(self) -> Environments:
         return Environments({name: each.aliases for name, each in self.environments.items()})

@@ -22,6 +22,7 @@ BROKEN_RENDER = "render/broken"
 MODEL_RULE = "playbook/judgement"
 ADMISSION_REJECTED = "admission/rejected"
 ADMISSION_WARNING = "admission/warning"
+OVERWRITTEN = "drift/overwritten"
 
 _verdicts = Recent[dict[StateRule, list[Violation]]](max_entries=2048, max_size=16_000_000)
 
@@ -37,6 +38,7 @@ def rule_descriptions() -> dict[str, str]:
         **RULE_IDS,
         ADMISSION_REJECTED: "The cluster rejects a changed object in a server-side dry run.",
         ADMISSION_WARNING: "The cluster warns about a changed object in a server-side dry run.",
+        OVERWRITTEN: "Deploying the change overwrites a field that was changed by hand in the cluster.",
         BROKEN_RENDER: "A target no longer renders.",
         MODEL_RULE: "The model's judgement, from the security playbook.",
     }

@@ -1,7 +1,7 @@
 """Judges each rendered change, and pins what it finds to the line that causes it."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mergeops.apps.comparison import Comparison, TargetChange
@@ -29,8 +29,12 @@ def hits_in(
     tracer: Tracer,
     redactor: Redactor,
     by_policy: Sequence[tuple[ResourceChange, Violation]] = (),
+    by_cluster: Iterable[PlacedViolation] = (),
 ) -> Iterator[Hit]:
-    """`by_policy` is what the team's own rules and the cluster's admission have found."""
+    """`by_policy` is what the team's own rules and the cluster's admission have found.
+
+    `by_cluster` is what the live objects show.
+    """
 
     def hit(placed: PlacedViolation, group: Hashable = None, suggestion: str | None = None) -> Hit:
         violation, resource, cause = placed
@@ -70,7 +74,7 @@ def hits_in(
     for violation, resource in generated_declaration_violations(context):
         cause = tracer.mentioning(str(dig(resource.body, *violation.field))) or tracer.nearest(None, None)
         yield hit(PlacedViolation(violation, resource, cause))
-    for placed in _target_violations(comparison, target, tracer):
+    for placed in (*_target_violations(comparison, target, tracer), *by_cluster):
         yield hit(placed, (placed.violation.rule, placed.cause.path, placed.cause.side, placed.cause.line))
 
 

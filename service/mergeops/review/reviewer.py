@@ -23,6 +23,7 @@ from mergeops.review.file_secrets import secrets_in_changed_files
 from mergeops.review.findings import Hit, fold, waiver_for
 from mergeops.review.hits import hits_in, team_violations_in
 from mergeops.review.idle_edits import IdleEdits
+from mergeops.review.overwritten import overwritten_edits
 from mergeops.review.result import Finding, NotReviewed, Review
 from mergeops.review.scanners import ScannerTable, scanned
 from mergeops.review.supplied.merging import SuppliedReview
@@ -83,7 +84,10 @@ def review_change(
         gaps += [] if target in supplied.proven else gaps_in(target)
         try:
             by_policy = [*by_team[target], *admission_violations(target, verdicts)]
-            hits += hits_in(comparison, target, contexts.of_target(target), tracer, redactor, by_policy)
+            context = contexts.of_target(target)
+            # A plan shows all that it will overwrite among its changes.
+            overwritten = () if contexts.is_plan else overwritten_edits(comparison, target, context, tracer)
+            hits += hits_in(comparison, target, context, tracer, redactor, by_policy, overwritten)
             gaps += unseen_by_integrations(comparison, target, tracer)
             written += written_secrets.hits_in(target)
             idle_edits.add(target, tracer)

@@ -14,6 +14,7 @@ from mergeops.apps.edit.goal import Candidate, Goal, SideEffect
 from mergeops.apps.edit.places import PLACEHOLDER, Assignment, LineLocation, Sources
 from mergeops.apps.edit.sharing import Sharing, changed_among, counterpart, others_than
 from mergeops.apps.edit.text.data_file import DataFile
+from mergeops.apps.edit.text.removal import REMOVED
 from mergeops.apps.edit.text.template_file import with_line
 from mergeops.apps.edit.workload_fields import BY_HAND, EditSubject, image_slots, replica_slots
 from mergeops.apps.render.rendered import Rendered
@@ -131,6 +132,8 @@ class Draft:
                 file = DataFile(place.file, files.get(place.file) or self.catalog.tree.content(place.file))
                 if isinstance(place, LineLocation):
                     files[place.file] = with_line(file.content, place.line, value)
+                elif value is REMOVED:
+                    files[place.file] = file.without(place.document, place.path).content
                 else:
                     files[place.file] = file.with_value(place.document, place.path, value).content
             return files

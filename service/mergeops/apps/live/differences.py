@@ -5,7 +5,7 @@ from dataclasses import replace
 from mergeops.apps.diff import FieldChange, ResourceChange, diff_values
 from mergeops.apps.fields import path_in
 from mergeops.apps.live.field_owners import FieldOwner, last_writer
-from mergeops.apps.live.prediction import Spared, WriteMethod, after_write
+from mergeops.apps.live.prediction import WriteMethod, after_write
 from mergeops.apps.live.server_habits import NOT_WRITTEN
 from mergeops.core.resources import Resource
 from mergeops.kube.objects import Object
@@ -19,13 +19,6 @@ def change_by_write(resource: Resource, live: Object, method: WriteMethod) -> Re
     sides = (live, after_write(live, resource.body, method))
     before, after = (replace(resource, body=without_bookkeeping(each), origins=None) for each in sides)
     return ResourceChange(before, after, list(diff_values(before.body, after.body, after)))
-
-
-def drift_of(resource: Resource, live: Object, ignored: Spared = lambda live: ()) -> ResourceChange:
-    """From the live object to what git says. What was added by hand counts, and an autoscaler's replicas do not."""
-    method = WriteMethod(previous=resource.body, spares=ignored, undoes_edits=True)
-    change = change_by_write(resource, live, method)
-    return replace(change, fields=[each for each in change.fields if not is_autoscaled(live, each)])
 
 
 def writer_of(live: Object, field: FieldChange) -> FieldOwner | None:

@@ -1,6 +1,7 @@
 """Reads an object's `managedFields`: which field managers own a field, and what kind of writer each is."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 from mergeops.core.resources import FieldPath, dig
@@ -9,7 +10,15 @@ from mergeops.kube.objects import Object, each_at
 # These own only what a person changed. A manager that applies a manifest from the client's side owns the defaults too.
 BY_HAND = frozenset(
     {"kubectl", "k9s", "Lens", "node-fetch", "headlamp", "dashboard", "Mozilla", "argocd-server"}
-    | {f"kubectl-{verb}" for verb in ("annotate", "edit", "label", "patch", "set")}
+    | {f"kubectl-{verb}" for verb in ("annotate", "edit", "label", "patch", "rollout", "set")}
+)
+# These write whole manifests.
+DEPLOYERS = frozenset(
+    {"argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller", "helm"}
+    | {"mergeops", "kubectl", "kubectl-client-side-apply", "kubectl-create", "kubectl-replace"}
+)
+CONTROLLER = re.compile(
+    r"controller|operator|injector|autoscaler|^(keda.*|flagger|pilot-discovery|reloader|manager)$", re.IGNORECASE
 )
 
 
@@ -25,6 +34,15 @@ class FieldOwner(NamedTuple):
     @property
     def is_by_hand(self) -> bool:
         return self.manager in BY_HAND and not self.is_apply
+
+    @property
+    def is_deployer(self) -> bool:
+        return self.manager in DEPLOYERS
+
+    @property
+    def is_controller(self) -> bool:
+        """It sets fields as part of its work, as an autoscaler does."""
+        return not self.is_deployer and bool(CONTROLLER.search(self.manager))
 
     @property
     def is_autoscaler(self) -> bool:

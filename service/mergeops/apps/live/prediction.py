@@ -17,7 +17,7 @@ from typing import Any
 
 from mergeops.apps.diff import ABSENT
 from mergeops.apps.live import server_habits as habits
-from mergeops.apps.live.field_owners import last_writer, owners_of
+from mergeops.apps.live.field_owners import FieldOwner, last_writer, owners_of
 from mergeops.apps.live.list_items import in_merged_order, matching_indexes
 from mergeops.apps.unordered_lists import BUILT_IN_GROUPS
 from mergeops.core.resources import FieldPath, dig
@@ -38,7 +38,7 @@ class WriteMethod:
     """The manifest that was written last."""
     spares: Spared = lambda live: ()
     undoes_edits: bool = False
-    """It also removes what was added by hand, as a replacement does."""
+    """It also removes what was added by hand or by another manifest, as a replacement does."""
     reads_last_applied: bool = True
     """On the client's side, it takes the previous manifest from kubectl's annotation where there is one."""
 
@@ -85,6 +85,8 @@ class _Write:
         """What the field will hold, or ABSENT."""
         if field.path in self.spared or habits.is_bookkeeping(field.path):
             return field.live
+        if written is None and field.previous is None and not self._is_undone(field):
+            return field.live  # It was null before too, so the server has filled it in, and will again.
         if written is None or written is ABSENT:
             return self._left_out(field)
         if field.live is ABSENT and not written:
@@ -104,7 +106,7 @@ class _Write:
             # A Job's selector is the server's.
             field = replace(field, is_replaced=bool(written))
         keys = [*(field.live if isinstance(field.live, dict) else ()), *written]
-        members = ((key, self.value(written.get(key), field.member(key))) for key in dict.fromkeys(keys))
+        members = ((key, self.value(written.get(key, ABSENT), field.member(key))) for key in dict.fromkeys(keys))
         merged = {key: each for key, each in members if each is not ABSENT}
         is_dropped = not merged and field.live is ABSENT and not self._is_stored_though_empty(field)
         return ABSENT if is_dropped else merged
@@ -135,13 +137,16 @@ class _Write:
             return self._mapping({}, field) or ABSENT
         return (self._list([], field) or ABSENT) if self._is_merged(field) else field.live
 
+    def _is_undone(self, field: _Field) -> bool:
+        return self.method.undoes_edits and bool((writer := last_writer(self.live, field.path)) and writer.is_by_hand)
+
     def _keeps_item(self, item: _Field) -> bool:
         return not item.is_replaced and not self._removes(item)
 
     def _removes(self, field: _Field) -> bool:
         """Whether a field that the manifest leaves out goes as a whole."""
         owners = owners_of(self.live, field.path) if self.method.manager or self.method.undoes_edits else []
-        if self.method.undoes_edits and self._was_added_by_hand(field, [each.is_by_hand for each in owners]):
+        if self.method.undoes_edits and self._was_added(field, owners):
             return True
         if not self.method.manager:
             return field.previous is not ABSENT
@@ -150,12 +155,17 @@ class _Write:
             owners = [each for each in owners if "." in each.members or not each.members]
         return bool(owners) and all(each.is_apply and each.manager == self.method.manager for each in owners)
 
-    def _was_added_by_hand(self, field: _Field, by_hand: list[bool]) -> bool:
-        if by_hand or dig(self.live, "metadata", "managedFields"):
-            return bool(by_hand and all(by_hand) and field.live != {})
+    def _was_added(self, field: _Field, owners: list[FieldOwner]) -> bool:
+        """Whether a person, or another manifest, put it there. The server's defaults and controllers' fields stay."""
         holder = next((each for each in reversed(field.path[:-1]) if isinstance(each, str)), None)
         is_member = isinstance(field.path[-1], int) or field.path[-2:-1] == (holder,)
-        return is_member and holder in habits.WITHOUT_DEFAULTS and self._is_built_in and self.live["kind"] != "Pod"
+        is_no_default = (
+            is_member and holder in habits.WITHOUT_DEFAULTS and self._is_built_in and self.live["kind"] != "Pod"
+        )
+        if not dig(self.live, "metadata", "managedFields"):
+            return is_no_default
+        added = (each.is_by_hand or (each.is_deployer and (each.is_apply or is_no_default)) for each in owners)
+        return bool(owners) and all(added) and field.live != {}
 
     def _comes_back(self, field: _Field) -> bool:
         """Whether a field inside a replaced value is a default, which the server will fill in again."""

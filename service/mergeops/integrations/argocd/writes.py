@@ -102,7 +102,7 @@ class ApplicationWrites:
 
     def __init__(self, catalog: Catalog, app: Application, declared: Application | None) -> None:
         self._catalog, self._app, self._declared = catalog, app, declared
-        self._deployed = cache(self._render_deployed)
+        self.last_deployed = cache(self._render_deployed)
 
     def of(self, rendered: Rendered, options: Sequence[str], target: Target | None) -> Writes:
         app, objects = self._app, self._placed(rendered)
@@ -130,7 +130,7 @@ class ApplicationWrites:
         if "RespectIgnoreDifferences=true" in general:
             method = replace(method, spares=partial(ignored_fields, self._app.body))
         if has("ServerSideApply") or has("Replace"):
-            previous = bodies_of(self._deployed()).get(resource.identity)
+            previous = bodies_of(self.last_deployed()).get(resource.identity)
             method = replace(method, manager=None if has("Replace") else FIELD_MANAGER, previous=previous)
         return method
 
@@ -142,7 +142,7 @@ class ApplicationWrites:
         synced = {resource_ref(each)[1:] for each in app.resources if each.get("status") == "Synced"}
         seen = [each for each in compared if {ref_of(each)[1:], (*ref_of(each)[1:3], None)} & synced]
         waiting = bodies_of(each for each in compared if each not in seen)
-        earlier = (each for each in self._deployed() if each.identity in waiting) if waiting else ()
+        earlier = (each for each in self.last_deployed() if each.identity in waiting) if waiting else ()
         return [*seen, *(each for each in earlier if any(diff_values(each.body, waiting[each.identity], each)))]
 
     def _render_deployed(self) -> list[Resource]:

@@ -141,7 +141,7 @@ def _not_ready(found: FluxObject) -> Observation:
 
 def judge_kustomization(body: Object, run: Run, artifact: Object | None = None) -> Observation:
     """The revision of an OCI artifact is its digest. The commit that it was built from is its origin."""
-    applied = _commit(dig(body, "status", "lastAppliedOriginRevision") or dig(body, "status", "lastAppliedRevision"))
+    applied = applied_commit(body)
     revision = dig(body, "status", "lastAttemptedRevision")
     origin = dig(artifact, "metadata", ORIGIN_ANNOTATION) if dig(artifact, "revision") == revision else None
     attempted = _commit(origin or revision)
@@ -152,6 +152,10 @@ def judge_kustomization(body: Object, run: Run, artifact: Object | None = None) 
         return Observation("failed", f"Flux reports {ready['reason']}: {ready.get('message')}")
     suspended = " It is suspended." if dig(body, "spec", "suspend") else ""
     return Observation("undelivered", f"Flux last applied {applied[:12] or 'nothing'}.{suspended}")
+
+
+def applied_commit(body: Object) -> str:
+    return _commit(dig(body, "status", "lastAppliedOriginRevision") or dig(body, "status", "lastAppliedRevision"))
 
 
 def _commit(revision: object) -> str:

@@ -39,6 +39,12 @@ DEPLOYING_API_VERSIONS = {
 REQUESTED_AT = "reconcile.fluxcd.io/requestedAt"
 OWNER_NAME_LABEL = "kustomize.toolkit.fluxcd.io/name"
 OWNER_NAMESPACE_LABEL = "kustomize.toolkit.fluxcd.io/namespace"
+# As a label or an annotation, each of these keeps a Kustomization from pruning an object.
+KEEPING_MARKS = {
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+    "kustomize.toolkit.fluxcd.io/reconcile": "disabled",
+    "kustomize.toolkit.fluxcd.io/ssa": "ignore",
+}
 LONG_DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28,}\b")
 
 
@@ -185,6 +191,14 @@ class FluxObject:
     def without_secrets(self, text: str) -> str:
         """A controller's message may quote the object's values, its variables, or a URL with a token in it."""
         return USER_INFO.sub(REDACTED, guarding(Redactor(), self.body).text(text))
+
+
+def has_keeping_mark(body: Object) -> bool:
+    return any(
+        str(dig(body, "metadata", place, key)).lower() == value
+        for place in ("labels", "annotations")
+        for key, value in KEEPING_MARKS.items()
+    )
 
 
 def served_kind(reader: Reader, kind: str) -> Kind | None:

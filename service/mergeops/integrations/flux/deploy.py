@@ -1,14 +1,21 @@
 """Waits for Flux, which delivers a target by itself. Only the `sync` command hurries it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.live.drift import DesiredObject
+from mergeops.apps.targets import Target
 from mergeops.contracts.action import Action
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
-from mergeops.contracts.scope import Placement
+from mergeops.contracts.run import COMMIT
+from mergeops.contracts.scope import Placement, Scope
 from mergeops.contracts.writes import Writes
 from mergeops.core.errors import InputError
+from mergeops.core.resources import Resource
 from mergeops.integrations.flux.actions.reconcile import Reconcile
-from mergeops.integrations.flux.checks import FluxApplied
+from mergeops.integrations.flux.checks import FluxApplied, applied_commit
 from mergeops.integrations.flux.client import FLUX_NAMESPACE, Address, read
 from mergeops.integrations.flux.writes import applied_by_kustomization, applied_by_release, pruned_by
 from mergeops.integrations.kubernetes.deploy import KubernetesDeployer, changed_object_checks
@@ -46,6 +53,25 @@ class FluxDeployer(KubernetesDeployer):
             prunes=pruned_by(live, own, reader) if live and not unknown else [],
             unknown=unknown,
         )
+
+    def as_kept(self, desired: DesiredObject, target: Target, catalog: Catalog) -> DesiredObject:
+        ((resource, method),) = applied_by_kustomization([desired.resource], [])
+        return replace(desired, resource=resource, ignored=method.spares)
+
+    def being_replaced(self, target: Target, catalog: Catalog, scope: Scope) -> Sequence[Resource] | None:
+        """Unless it is suspended or has failed, Flux is on its way from the commit that it applied last."""
+        if not (owner := target.controller) or not (
+            reader := scope.reader_for(scope.place(target, catalog.config).cluster)
+        ):
+            return None
+        live = read(reader, Address("Kustomization", owner.name, owner.namespace or FLUX_NAMESPACE))
+        if not live or live.is_suspended or live.readiness not in ("Ready", "Progressing"):
+            return None
+        if not COMMIT.fullmatch(commit := applied_commit(live.body)):
+            return None
+        earlier = catalog.at(catalog.tree.at(catalog.tree.snapshot.at(commit)))
+        was = earlier.by_key.get(target.key)
+        return [each.resource for each in self.desired(was, earlier)] if was else []
 
     def sync(self, named: NamedTarget) -> Action:
         if not (owner := named.target.controller):

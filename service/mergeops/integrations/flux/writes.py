@@ -7,8 +7,7 @@ from mergeops.apps.live.prediction import WriteMethod
 from mergeops.contracts.writes import Write
 from mergeops.core.errors import MergeopsError
 from mergeops.core.resources import Resource
-from mergeops.integrations.flux.actions.reach import has_keeping_mark
-from mergeops.integrations.flux.client import FluxObject, owner_of
+from mergeops.integrations.flux.client import FluxObject, has_keeping_mark, owner_of
 from mergeops.integrations.kubernetes.objects import annotation, ref_of
 from mergeops.integrations.kubernetes.writes import bodies_of, with_unknown_values, writing
 from mergeops.kube.cluster import Reader, Ref

@@ -83,6 +83,7 @@ INTEGRATION = Integration(
         "kubernetes.update": "actions.update:Update",
         "kubernetes.scale": "actions.update:ScaleWorkload",
         "kubernetes.restart": "actions.restart:Restart",
+        "kubernetes.restore": "actions.restore:Restore",
         "kubernetes.delete": "actions.delete:Delete",
         "kubernetes.run": "actions.commands:RunPod",
         "kubernetes.exec": "actions.commands:Exec",

@@ -3,21 +3,27 @@
 import hashlib
 import json
 from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
+from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.live.prediction import WriteMethod
 from mergeops.apps.render.rendered import Rendered
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
-from mergeops.contracts.action import needs_dry_run
+from mergeops.contracts.action import Action, needs_dry_run
 from mergeops.contracts.check import Check
-from mergeops.contracts.deployer import DeliveryPlan, Deployer
+from mergeops.contracts.deployer import DeliveryPlan, Deployer, NamedTarget
 from mergeops.contracts.scope import Placement
 from mergeops.contracts.writes import Writes
 from mergeops.integrations.kubernetes.actions.apply import Apply, DryRun, place_of
-from mergeops.integrations.kubernetes.expectations import object_checks
+from mergeops.integrations.kubernetes.expectations import is_checkable, object_checks
+from mergeops.integrations.kubernetes.objects import in_namespace
 from mergeops.integrations.kubernetes.writes import bodies_of, what_is_missing, writing
 from mergeops.kube.cluster import Reader
+from mergeops.kube.objects import Object
+from mergeops.kube.rollouts import autoscalers_of
 
 
 class KubernetesDeployer(Deployer):
@@ -37,6 +43,18 @@ class KubernetesDeployer(Deployer):
             steps = [dry_run, *steps]
         return DeliveryPlan(steps, checks)
 
+    def desired(self, target: Target, catalog: Catalog) -> list[DesiredObject]:
+        rendered = catalog.rendered(target.at_pin)
+        objects = list(filter(is_checkable, rendered.resources))
+        # Which namespace your own pipeline defaults to is not known.
+        objects = objects if target.delivery == "external" else in_namespace(objects, target.namespace or "default")
+        found = (self.as_kept(DesiredObject(each, is_certain=not rendered.gaps), target, catalog) for each in objects)
+        return [_without_replicas(each) if autoscalers_of(each.resource, objects) else each for each in found]
+
+    def as_kept(self, desired: DesiredObject, target: Target, catalog: Catalog) -> DesiredObject:
+        """With the fields that this deployer is told to leave alone."""
+        return desired
+
 
 class KubectlDeployer(KubernetesDeployer):
     title = "kubectl"
@@ -52,6 +70,9 @@ class KubectlDeployer(KubernetesDeployer):
             objects_digest=_digest_if_fetched(change.now),
         )
         return DeliveryPlan([step], changed_object_checks(change, place))
+
+    def redeploy(self, named: NamedTarget, drifted: Sequence[Object]) -> Action:
+        return Apply(cluster=named.place.cluster, app=named.name, environment=named.environment)
 
 
 class ExternalDeployer(KubernetesDeployer):
@@ -70,6 +91,10 @@ class ExternalDeployer(KubernetesDeployer):
 def changed_object_checks(change: TargetChange, place: Placement, via: str | None = None) -> list[Check]:
     """The checks on each added or modified object. `via` is the key of the check on the delivery itself."""
     return object_checks(change.changes, change.now.resources, place.cluster, via)
+
+
+def _without_replicas(desired: DesiredObject) -> DesiredObject:
+    return replace(desired, ignored=lambda live: [*desired.ignored(live), ("spec", "replicas")])
 
 
 def _digest_if_fetched(rendered: Rendered) -> str | None:

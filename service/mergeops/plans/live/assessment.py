@@ -11,6 +11,7 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
 from mergeops.apps.diff import ResourceChange
 from mergeops.apps.display import secrets_in
+from mergeops.apps.live.reading import key_of
 from mergeops.apps.live.shown import without_secrets
 from mergeops.contracts.action import Level, Touch
 from mergeops.contracts.policy import Effect
@@ -19,7 +20,6 @@ from mergeops.core.resources import Resource
 from mergeops.core.wording import listed
 from mergeops.plans.effects import contexts_for, live_effect, live_violations
 from mergeops.plans.live.forecast import Forecast
-from mergeops.plans.live.outcomes import key_of
 from mergeops.plans.plan import LiveRecord
 from mergeops.plans.risk import risks_of_effect
 from mergeops.review.changes import added_body, changed_field
@@ -114,7 +114,7 @@ def _shown_changes(forecast: Forecast, head: Catalog, redactor: Redactor) -> Ite
 
 def _effect(change: ResourceChange, forecast: Forecast, head: Catalog) -> Effect:
     resource, target = change.resource, forecast.writes.target
-    before, after = (side and side.body for side in (change.before, change.after))
+    before, after = (side.body if side else None for side in (change.before, change.after))
     kind, name, _ = key_of(resource)
     touch = Touch("apply" if after else "delete", kind, name, resource.namespace, body=after, before=before)
     return Effect(touch, target.environment, forecast.cluster) if target else live_effect(touch, forecast.cluster, head)

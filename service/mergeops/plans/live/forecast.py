@@ -48,7 +48,7 @@ def _writers(intent: Intent, deliveries: Deliveries, run: Run) -> Iterator[tuple
         steps = [step for step in each.steps if not step.is_told_by_touches]
         if not steps:
             ask = partial(deployer_of(target).writes, each.change, run.catalog)
-            yield Forecast(target.label, None, each, each.place and each.place.cluster), ask
+            yield Forecast(target.label, None, each, each.place.cluster if each.place else None), ask
         for step in (step for step in steps if step not in seen):
             seen.append(step)
             yield Forecast(target.label, step, each, step.cluster), partial(step.writes, run)
@@ -84,5 +84,5 @@ def _reader(cluster: str | None, scope: Scope) -> Reader:
 
 def _destination(writes: Writes, scope: Scope, run: Run) -> str | None:
     """The cluster to which a controller deploys from another, if it is one that mergeops knows."""
-    named = writes.target and scope.named_cluster(writes.target, run.catalog.config)
+    named = scope.named_cluster(writes.target, run.catalog.config) if writes.target else None
     return next((each for each in (writes.remote_cluster, named) if each in scope.clusters), None)

@@ -1,21 +1,15 @@
 """Reads the objects that one step writes, and works out what becomes of each."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from mergeops.apps.diff import FieldChange, ResourceChange, diff_values
 from mergeops.apps.live.differences import change_by_write, is_autoscaled
+from mergeops.apps.live.reading import key_of, read_all
 from mergeops.contracts.writes import Write, Writes
-from mergeops.core.errors import InputError, MergeopsError, UnreachableError
-from mergeops.core.resources import ObjectKey, Resource, dig
-from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import OutOfScopeError, Reader, Ref
-from mergeops.kube.discovery import UnknownKindError
+from mergeops.core.resources import ObjectKey, Resource
+from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.objects import Object
-
-MAX_OBJECTS = 2000
-READS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -33,10 +27,7 @@ class Outcome:
 
 def outcomes_of(writes: Writes, reader: Reader | None) -> tuple[list[Outcome], dict[str, str]]:
     """Also names each object that could not be compared, with the reason."""
-    if len(writes.objects) > MAX_OBJECTS:
-        raise InputError(f"It writes more than {MAX_OBJECTS:,} objects.")
-    with ThreadPoolExecutor(READS_AT_ONCE) as pool:
-        readings = list(pool.map(lambda each: _read(each.resource, reader), writes.objects))
+    readings = read_all([each.resource for each in writes.objects], reader)
     seen = _by_key(writes.last_seen() if any(isinstance(each, str) for each in readings) else ())
     start = _by_key(writes.starts_from or ())
     outcomes, unread = [], {}
@@ -51,33 +42,8 @@ def outcomes_of(writes: Writes, reader: Reader | None) -> tuple[list[Outcome], d
     return [*outcomes, *(_pruned(each, start, writes) for each in writes.prunes)], unread
 
 
-def key_of(resource: Resource) -> ObjectKey:
-    """With the hash that Kustomize gives a generated object, which `Resource.key` lacks."""
-    kind, name, namespace = resource.key
-    return kind, str(dig(resource.body, "metadata", "name") or name), namespace
-
-
 def _by_key(resources: Sequence[Resource]) -> dict[ObjectKey, Resource]:
     return {key_of(each): each for each in resources if each.family == "kubernetes"}
-
-
-def _read(resource: Resource, reader: Reader | None) -> Object | str | None:
-    """The live object, None if there is none, or why that cannot be told."""
-    if not reader:
-        return "mergeops cannot read the cluster that it goes to."
-    try:
-        kind = reader.kind(resource.kind, resource.body["apiVersion"])
-        if kind.namespaced and not resource.namespace:
-            return "The repository does not say which namespace it goes to."
-        return reader.get_named(kind, key_of(resource)[1], resource.namespace)
-    except UnknownKindError:
-        return None
-    except OutOfScopeError:
-        return "It is outside this repository's scope."
-    except UnreachableError:
-        raise
-    except MergeopsError as error:
-        return "mergeops may not read it." if isinstance(error, ApiError) and error.status == 403 else str(error)
 
 
 def _outcome(write: Write, live: Object | None, start: Resource | None, writes: Writes) -> Outcome:
@@ -107,8 +73,8 @@ def _sorted_out(change: ResourceChange, expected: Resource | None, writes: Write
     else:
         shown = [_essence(each) for each in diff_values(expected.body, after.body, after)] if expected else []
         asked, unasked = [], [each for each in change.fields if _essence(each) not in shown]
-    parts = (replace(change, fields=each) if each else None for each in (asked, unasked))
-    return Outcome(change, None, *parts)
+    asked_part, unasked_part = (replace(change, fields=each) if each else None for each in (asked, unasked))
+    return Outcome(change, asked=asked_part, unasked=unasked_part)
 
 
 def _essence(field: FieldChange) -> tuple[object, ...]:

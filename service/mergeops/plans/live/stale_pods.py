@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.diff import ResourceChange, diff_values
+from mergeops.apps.live.reading import key_of
 from mergeops.apps.live.server_habits import is_unknown
 from mergeops.apps.render.rendered import as_resources
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
@@ -22,7 +23,6 @@ from mergeops.core.resources import ObjectKey, Resource, dig, items_at, leaves
 from mergeops.core.wording import listed
 from mergeops.kube.start_up_reads import read_at_start
 from mergeops.plans.live.forecast import Forecast
-from mergeops.plans.live.outcomes import key_of
 from mergeops.plans.ops import parse_action
 
 LONG_RUNNING = ("Deployment", "StatefulSet", "DaemonSet")

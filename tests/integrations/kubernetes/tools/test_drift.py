@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from mergeops.apps.fields import spell
-from mergeops.apps.live.differences import drift_of
+from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.render.rendered import as_resources
 from tests.fakes.kubernetes import manifest
 
@@ -53,7 +53,8 @@ def repository(*objects, namespace="shop", **config):
 )
 def test_what_counts_as_drift(written, live, differing):
     in_git, running = ({"apiVersion": "apps/v1", "kind": "Deployment", **each} for each in (written, live))
-    assert [spell(each.steps) for each in drift_of(as_resources([in_git], None)[0], running).fields] == differing
+    drift = DesiredObject(as_resources([in_git], None)[0]).drift(running)
+    assert [spell(each.steps) for each in (drift.fields if drift else ())] == differing
 
 
 def test_the_cluster_is_never_guessed(api, tools_for):

@@ -11,20 +11,13 @@ from mergeops.apps.catalog.catalog import Catalog
 from mergeops.contracts.fields import PlanData
 from mergeops.contracts.run import COMMIT
 from mergeops.core.errors import InputError
-from mergeops.core.resources import dig
 from mergeops.integrations.flux.actions.declared import Declared, declared_child
-from mergeops.integrations.flux.client import Address, FluxObject, deploying_address, owner_of, read
+from mergeops.integrations.flux.client import Address, FluxObject, deploying_address, has_keeping_mark, owner_of, read
 from mergeops.integrations.kubernetes.objects import annotation, placed, ref_of
 from mergeops.kube.api import ApiError
 from mergeops.kube.cluster import Reader, Ref
 from mergeops.kube.objects import Object
 
-# As a label or an annotation, each of these keeps a Kustomization from pruning an object.
-KEEPING_MARKS = {
-    "kustomize.toolkit.fluxcd.io/prune": "disabled",
-    "kustomize.toolkit.fluxcd.io/reconcile": "disabled",
-    "kustomize.toolkit.fluxcd.io/ssa": "ignore",
-}
 CONTENT_FIELDS = (("values",), ("postRenderers",), ("patches",), ("components",), ("postBuild", "substitute"))
 
 
@@ -190,14 +183,6 @@ def _is_kept_by_helm(body: Object) -> bool:
     """Helm never deletes a CRD from a chart's `crds/` folder. Unlike those from templates, it bears no release name."""
     is_from_crds = body["kind"] == "CustomResourceDefinition" and not annotation(body, "meta.helm.sh/release-name")
     return is_from_crds or annotation(body, "helm.sh/resource-policy") == "keep"
-
-
-def has_keeping_mark(body: Object) -> bool:
-    return any(
-        str(dig(body, "metadata", place, key)).lower() == value
-        for place in ("labels", "annotations")
-        for key, value in KEEPING_MARKS.items()
-    )
 
 
 def _deletes_with_itself(found: FluxObject) -> bool:

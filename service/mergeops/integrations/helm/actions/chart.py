@@ -101,7 +101,8 @@ class ChartAction(ReleaseAction, DeliveryAction, ABC):
 
     def writes(self, run: Run, reader: Reader) -> Writes:
         running, goal = self._in(reader).running(), Rendering({}, {}, self._planned_objects(run.catalog, reader))
-        return release_writes(self._in(reader), running and running.number, goal, "upgrade" if running else "install")
+        start, event = (running.number, "upgrade") if running else (None, "install")
+        return release_writes(self._in(reader), start, goal, event)
 
     def rollback_note(self) -> str:
         return f"{undo.describe()}." if (undo := self.undo()) else f"Roll the release {self.release} back."

@@ -9,7 +9,8 @@ from mergeops.apps.catalog.lookup import find_target
 from mergeops.apps.diff import FieldChange
 from mergeops.apps.display import secrets_in
 from mergeops.apps.fields import spell
-from mergeops.apps.live.differences import drift_of, writer_of
+from mergeops.apps.live.differences import writer_of
+from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.live.prediction import Spared
 from mergeops.apps.live.shown import without_secrets
 from mergeops.apps.render.rendered import Rendered
@@ -123,7 +124,8 @@ def _rows(
     if not live:
         yield resource.label, "the whole object", "present", "absent", ""
         return
-    drift = drift_of(resource, live, ignored)
+    if not (drift := DesiredObject(resource, ignored).drift(live)):
+        return
     for each, visible in zip(drift.fields, without_secrets(drift, redactor).fields, strict=True):
         if not _is_filled_in_later(each, target):
             writer = writer_of(live, each)
