@@ -16,8 +16,8 @@ PATHS = {
     "VARS": "terraform/terraform.tfvars",
 }
 FILES = {
-    PATHS["BASE"]: "web:\n  replicas: 1\n\n  port: 80\n",
-    PATHS["NORTH"]: "web:\n  replicas: 5\n",
+    PATHS["BASE"]: "web:\n  replicas: 1\n\n  port: 80\nbeta: false\n",
+    PATHS["NORTH"]: "web:\n  replicas: 5\nname: north-1\nbeta: true\n",
     PATHS["STAGING"]: "web:\n  replicas: 2\nimage:\n  tag: v1.4.2\nautoscaling:\n  enabled: false\n",
     PATHS["PROD"]: """\
 web:

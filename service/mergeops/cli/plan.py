@@ -65,7 +65,7 @@ def plan(
     if as_json:
         dry_run = [each.model_dump() for each in result.dry_run]
         own = {"branch": result.branch, "dry_run": dry_run, "obstacles": result.obstacles}
-        said = {"answer": result.answer and result.answer.model_dump(mode="json")}
+        said = {"model_says": result.answer.answer if result.answer and result.answer.status == "answered" else None}
         say_json(result.plan.model_dump(mode="json") | own | said)
     else:
         _print(result)

@@ -48,7 +48,9 @@ class GrepTool(Tool):
     """RE2 syntax. Case is ignored unless it starts with (?-i)."""
     path: str = ""
     """Only this folder or file, or the paths that match a wildcard such as `*.tfvars` or `apps/*/values.yaml`."""
-    after: int = Field(0, ge=0, le=30)
+    before: int = Field(0, ge=0, le=100)
+    """Lines to show before each match, such as the patch above its target."""
+    after: int = Field(0, ge=0, le=100)
     """Lines to show after each match, such as the values under a key."""
     files_only: bool = False
     """Only name the files, to survey many. Read the lines before you cite them."""
@@ -81,12 +83,14 @@ class GrepTool(Tool):
     def _show(self, snapshot: Snapshot, path: str, matches: list[int], output: Output, *, in_full: bool) -> None:
         shown, lines = matches if in_full else matches[:MAX_MATCHES_PER_FILE], snapshot.lines(path)
         places, last_place = outline(path, lines), None
+        unshown = 1
         for number, following in pairwise([*shown, len(lines) + 1]):
             parent = places[number - 1].parent
             if (place := key_path(parent) if parent else "") != last_place:
                 output.say(_heading(snapshot, path, place))
-            output.file_lines(snapshot, path, range(number, min(number + self.after + 1, following)))
-            last_place = place
+            around = range(max(number - self.before, unshown), min(number + self.after + 1, following))
+            output.file_lines(snapshot, path, around)
+            last_place, unshown = place, around.stop
         if len(shown) < len(matches):
             output.say(f"({len(matches) - len(shown)} more; give this file as `path` to see them)")
 

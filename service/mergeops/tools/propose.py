@@ -100,10 +100,7 @@ def _preview(plan: Plan, output: Output) -> None:
     output.say(" ".join([f"{plan.summary}.", *clusters, f"Risk: {plan.risk.level}.", *plan.risk.reasons]))
     lines = [f"Environments: {', '.join(plan.blast_radius.environments) or 'none that mergeops knows'}."]
     for change in plan.changes[:MAX_CHANGES_SHOWN]:
-        fields = (
-            f"{each.path}: {each.diff or f'{each.before} -> {each.after}'}"[:400]
-            for each in change.fields[:MAX_FIELDS_SHOWN]
-        )
+        fields = (f"{each.path}: {each.in_words()}"[:400] for each in change.fields[:MAX_FIELDS_SHOWN])
         unasked = ", though that was not asked for" if change.unasked else ""
         subject = f"{change.app} in {change.environment}: {change.kind}/{change.name}"
         lines.append(f"{subject} is {change.change}{unasked}. {'; '.join(fields)}")

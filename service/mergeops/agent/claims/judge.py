@@ -27,7 +27,9 @@ def _is_only_mentioned(claim: Claim, fact: Fact, clause: Clause) -> bool:
     before = clause.before(fact)
     if claim.is_advice and (not fact.is_value or fact.in_snippet or fact.kind == "switch" or "```" in claim.text):
         return True
-    if claim.is_advice and fact.kind != "host" and (wording.SUGGESTS.search(before) or fact.text == "one"):
+    if claim.is_advice and fact.kind != "host" and wording.SUGGESTS.search(before):
+        return True
+    if fact.text == "one" and (claim.is_advice or (claim.is_borrowed and wording.CAVEAT.search(claim.text))):
         return True
     if fact.kind == "switch" and wording.SUPPOSES.search(before):
         return True

@@ -53,7 +53,7 @@ _FRACTION = rf"(?:(?:one|two|three)[ -])?(?:half|quarter|tenth)s?(?: of)?(?: an?
 # The "a" of "for a week", but not that of "twice a week".
 _ONE = (
     r"(?:(?<=for )|(?<=after )|(?<=within )|(?<= is ))an?"
-    r"(?= (?:minute|hour|day|week|month|year)(?:[.,;]| on | in |$))"
+    r"(?= (?:minute|hour|day|week|month|year)(?: *[.,;]| on | in |$))"
 )
 _IN_WORDS = rf"{_ONE}|{_FRACTION}|{_WORD}(?:(?:[ -]|(?<=hundred) and ){_WORD})*(?: and a half)?"
 _IN_DIGITS = r"\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+(?:\.\d+)?"

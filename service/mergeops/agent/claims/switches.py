@@ -22,7 +22,8 @@ def check_switch(claim: Claim, fact: Fact, clause: Clause) -> None:
     # The subject may be in an earlier clause, as in "it is on in staging and off in production".
     subjects = (clause.around(fact), claim.text[: clause.end], claim.question)
     valued = [each for each in claim.cited if each.scalar and not each.is_remark]
-    named = next(filter(None, (_named(meanings(each), claim.cited) for each in subjects)), None)
+    places = meanings(" ".join(claim.places.named_in(f"{claim.text} {claim.question}")))
+    named = next(filter(None, (_named(meanings(each) - places, claim.cited) for each in subjects)), None)
     named = named or (valued if all(each.state is not None for each in valued) else [])
     if not named and claim.is_borrowed and not claim.is_advice and not claim.computed:
         raise UnsupportedError("it cites nothing")
