@@ -67,6 +67,9 @@ rate_limit          = 300
 maintenance_window  = "wed:07:00-wed:09:00"
 idle_timeout        = 60
 read_only_root_filesystem = true
+address_pool        = "10.0.0.10-10.0.0.20"
+sample_rate         = 0.001
+drift_detection     = { mode = "enabled", history = 3 }
 """,
 }
 

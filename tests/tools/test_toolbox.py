@@ -31,8 +31,9 @@ def test_grep_takes_linear_time(workspace_of):
     assert use(workspace_of({"a": "a" * 5000 + "!"}), "grep", pattern="(a+)+$").text == "Nothing found."
 
 
-def test_grep_shows_what_follows_a_match_once(workspace):
-    output = use(workspace, "grep", pattern="web|replicas", path="apps/api", after=5)
+@pytest.mark.parametrize("pattern", ["web|replicas", "replicas"])
+def test_grep_shows_what_surrounds_a_match_once(workspace, pattern):
+    output = use(workspace, "grep", pattern=pattern, path="apps/api", before=5, after=5)
     assert [row[0] for row in output.text.split("\n") if "|" in row] == ["1", "2", "3"]
 
 

@@ -11,7 +11,7 @@ from mergeops.repo.search.outline import OutlineLine, is_prose, outline
 from mergeops.repo.search.words import words
 
 # Keys that say nothing by themselves: in `autoscaling.enabled` or a variable's `default`, the subject is above them.
-EMPTY_KEYS = frozenset({"", "value", "default", "enabled", "enable", "create"})
+EMPTY_KEYS = frozenset({"", "value", "default", "enabled", "enable", "create", "mode", "state", "status"})
 ON, OFF = ("true", "yes", "on", "enabled"), ("false", "no", "off", "disabled")
 # Unless the key or a comment gives a unit, these are counted in seconds or milliseconds.
 IN_SECONDS = frozenset({"timeout", "ttl", "delay"})

@@ -40,6 +40,8 @@ def has_version(text: str, version: str) -> bool:
 
 def has_host(text: str, host: str, *, as_domain: bool = False) -> bool:
     host = re.sub(r"^\w+://", "", host)
+    # A dash between addresses makes a range, and is no part of either.
+    text = re.sub(r"(?<=\d)-(?=\d+(?:\.\d+){3})", " ", text) if "-" not in host else text
     start = r"(?<![\w-])" if as_domain else r"(?<![\w-])(?<!\w\.)"
     return bool(re.search(rf"{start}{re.escape(host)}(?![\w-]|\.\w)", text, re.IGNORECASE))
 

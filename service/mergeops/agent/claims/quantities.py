@@ -57,8 +57,11 @@ _ONE = (
 )
 _IN_WORDS = rf"{_ONE}|{_FRACTION}|{_WORD}(?:(?:[ -]|(?<=hundred) and ){_WORD})*(?: and a half)?"
 _IN_DIGITS = r"\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+(?:\.\d+)?"
+# "One in ten", or "one trace in a thousand is kept", but not "one replica in two zones".
+_WHOLE = rf"(?:in|out of) (?:a |every )?(?:{_IN_DIGITS}|{_IN_WORDS})"
+_SHARE = rf"(?:one|1) (?:{_WHOLE}|[a-z]+ {_WHOLE}(?= *[.,;](?!\d)| is | gets ))"
 QUANTITY = re.compile(
-    rf"(?<![\w.])(?<![a-z]-)(?P<number>{_IN_DIGITS}|{_IN_WORDS})"
+    rf"(?<![\w.])(?<![a-z]-)(?P<number>{_SHARE}|{_IN_DIGITS}|{_IN_WORDS})"
     rf"(?:(?:[ -](?=\w\w|%))?(?P<unit>{UNIT})(?P<rest>(?:\d+[hms]| (?:and )?\d+ (?:minutes|seconds))*)|[x\u00d7])?"
     r"(?!\w|\.\w)",
     re.IGNORECASE,
@@ -102,7 +105,7 @@ def quantities_in(text: str) -> Iterator[Quantity]:
     for found in QUANTITY.finditer(text):
         yield parse_quantity(found)
         # In a file, `80,443` is more likely a list.
-        if "," in found["number"]:
+        if re.fullmatch(r"\d+(,\d+)+", found["number"]):
             yield from (Quantity(float(each)) for each in found["number"].split(","))
 
 
@@ -116,6 +119,8 @@ def parse_quantity(found: re.Match[str]) -> Quantity:
 
 
 def _number(text: str) -> float:
+    if share := re.search(r" (?:in|out of) (?:a |every )?(.+)", text):
+        return 1 / (_number(share[1]) or 1)
     if text[0].isdigit():
         return float(text.replace(",", ""))
     if text in ("a", "an"):
