@@ -70,6 +70,7 @@ read_only_root_filesystem = true
 address_pool        = "10.0.0.10-10.0.0.20"
 sample_rate         = 0.001
 drift_detection     = { mode = "enabled", history = 3 }
+quiet_hours         = "22:0-8:0"
 """,
 }
 

@@ -132,3 +132,14 @@ def test_a_merge_commit_has_its_diff_and_can_be_reverted(cli, checkout, model):
     assert cli("ask", "--repo", checkout.path, "Why did it grow?").out.startswith("It grew from 1 to 2")
     assert "-1| size: 1\n+1| size: 2" in model.tool_results()[0]
     assert cli("plan", "--repo", checkout.path, "--json", f"revert {merge}").json["edited_files"] == ["a.yaml"]
+
+
+def test_the_model_is_told_when_a_hit_is_in_a_folder_that_nothing_deploys(cli, checkout, model):
+    files = {"overlays/prod/kustomization.yaml": "resources: [../../base/shop]\n"}
+    for app in ("shop", "abacus"):
+        files[f"base/{app}/kustomization.yaml"] = "resources: [app.yaml]\n"
+        files[f"base/{app}/app.yaml"] = f"apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: {app}}}\n"
+    checkout.commit(files)
+    model.always(say("Unclear."))
+    cli("ask", "--repo", checkout.path, "is abacus backed up?")
+    assert "seems not to be deployed. Nothing deploys it: it lies in base" in model.first_message()

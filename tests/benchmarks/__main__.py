@@ -128,6 +128,7 @@ BENCHMARKS = {
     "answer_quality": module(lambda needs: [needs.clones(*ASKED_EVERYDAY)], RENDERERS),
     "search_quality": module(lambda needs: [needs.clones(*ASKED)]),
     "checked_claims": module(lambda needs: [needs.clones(*WITH_CLAIMS)]),
+    "played_model": module(lambda needs: [needs.clones(*WITH_CLAIMS)], RENDERERS),
     "ask_speed": module(lambda needs: [needs.clones(*ASKED)]),
     "warm_speed": module(lambda needs: [needs.clones(*ASKED_EVERYDAY)], RENDERERS),
     "webhook_latency": module(lambda needs: [needs.clone(ASKED[0])]),

@@ -2,8 +2,8 @@
 
 python -m tests.benchmarks.played_model CLONES
 
-A reply is a text, or a list of tool calls. A question must end in an answer that holds `expected` and has lost no
-statement. A change must end in a plan whose preview holds it.
+A reply is a text, or a list of tool calls. Each conversation must lose no statement, and `expected` must be in its
+answer or in the preview of its proposal.
 """
 
 import os
@@ -15,9 +15,9 @@ from pathlib import Path
 
 import yaml
 
-from mergeops.contracts.workspace import Planning
 from mergeops.core.settings import load_settings
 from mergeops.flows.answer import answer_locally, local_workspace
+from mergeops.flows.planner import Planner
 from mergeops.flows.planning import local_scope
 from mergeops.flows.services import Services
 from tests.benchmarks.measure import print_table
@@ -39,13 +39,13 @@ def play(case, clones, commit, data_dir):
         services = Services(load_settings().model_copy(update={"data_dir": data_dir, "deadline_seconds": 900}))
         text, is_change = case["request"], case["kind"] == "change"
         workspace = local_workspace(services, clones / case["repo"])
-        planning = Planning(text, local_scope(None, {})[0]) if is_change else None
-        workspace = replace(workspace, main=workspace.main.at(commit), planning=planning)
+        pinned = replace(workspace, main=workspace.main.at(commit))
+        planner = Planner(services.settings, local_scope(None)[0], lambda: pinned.catalog)
+        workspace = replace(pinned, planning=planner.planning(text, "played") if is_change else None)
         answer = answer_locally(services, workspace, text, f"local/{model.url.rpartition(':')[2]}")
-    if is_change:
-        return bool(answer.proposed) and case["expected"] in "".join(model.tool_results()), len(model.requests)
-    is_whole = answer.status == "answered" and not any("left out" in each for each in answer.notes)
-    return is_whole and case["expected"] in answer.answer, len(model.requests)
+    outcome = model.everything_sent.rpartition("</request>")[2] if answer.proposed else answer.answer
+    is_whole = not any("left out" in each for each in answer.notes)
+    return is_whole and case["expected"] in outcome, len(model.requests)
 
 
 def main(clones):

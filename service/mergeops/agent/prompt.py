@@ -1,5 +1,6 @@
 """What the model is told before it starts."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from mergeops.kube.live import Live
 from mergeops.repo import history
 from mergeops.repo.playbooks import Playbook
 from mergeops.repo.search.findings import Findings
-from mergeops.repo.snapshot import Snapshot
+from mergeops.repo.snapshot import Snapshot, is_within
 from mergeops.store.conversations import Exchange, Question, Turn
 from mergeops.tools.files import show_findings
 from mergeops.tools.investigations import show_investigation
@@ -81,6 +82,7 @@ def opening_turn(
         recap.say(f"{each.question.asker} asked: {each.question.text[:800]}\nYou answered: {answer}\n")
     _show_computed(computed, workspace.main, worked)
     show_findings(findings, workspace.main, found)
+    _mention_undeployed(question, findings, workspace, found)
     if investigation:
         show_investigation(investigation, looked)
     sections = [
@@ -110,6 +112,15 @@ def _show_computed(computed: Answer, snapshot: Snapshot, output: Output) -> None
         output.say(f"== {each.path}")
         output.file_lines(snapshot, each.path, [each.start_line])
     output.reads += [CommitRead(source=each.source, commit=each.commit) for each in computed.commits]
+
+
+def _mention_undeployed(question: Question, findings: Findings, workspace: Workspace, output: Output) -> None:
+    """A file that declares an app speaks for its folder, if the question names that."""
+    for orphan in workspace.feeds.undeployed if workspace.feeds else ():
+        folder = posixpath.dirname(orphan.path)
+        within = folder if posixpath.basename(folder) in re.findall(r"[\w-]+", question.query.lower()) else orphan.path
+        if any(is_within(each.path, within) for each in findings.passages):
+            output.say(f"{orphan.path} seems not to be deployed. {orphan.reason}")
 
 
 def inert(text: str) -> str:

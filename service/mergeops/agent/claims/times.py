@@ -34,6 +34,7 @@ def states_time(said: str, text: str) -> bool:
         return any(
             _date(said).items() <= _date(each).items() for each in DATE.findall(COMPACT_DATE.sub(r" \1-\2-\3", text))
         )
+    text = re.sub(r"(?<=\d:)(\d)\b", r"0\1", text)  # A file may have `8:0`.
     scheduled = (
         (hour, minute)
         for minutes, hours, *_ in map(str.split, CRON.findall(text.replace("@daily", "0 0 * * *")))

@@ -10,7 +10,7 @@ from mergeops.agent.claims.entries import Entry
 from mergeops.agent.claims.facts import HOST, VERSION, Fact, find_facts
 from mergeops.agent.claims.quantities import QUANTITY
 
-IS_DIFFERENCE = re.compile(rf"\W*(?:\w+ )?(?:{derived.COMPARATIVE})\b.*")
+IS_DIFFERENCE = re.compile(rf"\W*(?!or |and |nor )(?:\w+ )?(?:{derived.COMPARATIVE})\b.*")
 ENDS_NOUN = re.compile(r"[^\w\s`*-]|\b(?:in|on|for|of|with|to|at|per|each|that|are|is)\b")
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Set
 
 from mergeops.apps.catalog.catalog import Catalog
+from mergeops.apps.catalog.listing import listed_orphans
 from mergeops.apps.catalog.mentions import TOKEN, Names, Place
 from mergeops.apps.targets import NO_ENVIRONMENT
 from mergeops.core.recent import Recent
@@ -38,6 +39,7 @@ class Feeds:
             for app in fed:
                 self._files_of_app[app][path] = 1 if len(fed) <= MAX_APPS else SHARED_BY_APPS
             self._files_by_places[_meant_for(path, places[path])].append(path)
+        self.undeployed = listed_orphans(catalog)
         self.size = sum(map(len, apps.values()))
 
     def focus(self, question: str) -> Focus:
