@@ -56,6 +56,7 @@ TAGS = {"c/tags/dev/api": "v1", "c/tags/prod/api": "v2", "dev.yaml": "site: dev\
         (TAG, {"inline_values": "site: prod", "files_over_inline_values": 1}, "v1", True),
         (TAG.replace(".site", ".other.site"), {}, "v2", True),
         ('{{ $_ := mergeOverwrite . (dict "Stack" "live") }}{{ $_ := set .Values "size" 2 }}' + TAG, {}, "v1", True),
+        (TAG.replace('"api"', '"api" | replace "dev" "prod"'), {}, "v2", False),
         (TAG, {"parameters": (("--set", "site=prod"),)}, "v2", False),
         (TAG, {"unseen_values": ("$other/values.yaml",)}, "v1", False),
         ('{{ $_ := set .Values "site" "prod" }}' + TAG, {}, "v2", False),

@@ -17,9 +17,10 @@ USE = re.compile(rb"\.Files\b")
 # With a name, a pattern or a `printf` format, of which the start up to any wildcard is captured.
 NAMED_USE = re.compile(rb'\.Files\.(?:Get|GetBytes|Lines|Glob)\s+(?:\(\s*printf\s+)?\\?["`]([^"`*?{\[%\\]*)')
 FORMAT_USE = re.compile(rb"\.Files\.\w+\s+\(\s*printf\b.*\.Values\.")
-# A format whose first arguments are values, of the same `.` or `$` as the files.
+# A format whose first arguments are values, of the same `.` or `$` as the files, and whose result is not piped on.
 FORMAT = re.compile(
     rb'((?<![\w.$)])\$?)(\.Files\.\w+\s+\(\s*printf\s+)"([^"\\]*)"((?:\s+\1\.Values(?:\.\w+)+(?=[\s)]))+)'
+    rb'(?=(?:\s+(?:[\w.$]+|"[^"\\]*"|\([^()]*\)))*\s*\))'
 )
 FIRST_VERB = re.compile(rb"^([^%]*)%[sv]")
 PLAIN_WORD = re.compile(r"[\w.-]+", re.ASCII)
