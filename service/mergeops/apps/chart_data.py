@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from mergeops.apps.render.unstable import ACTION
+from mergeops.apps.template_actions import ACTION
 from mergeops.core.resources import dig
 
 USE = re.compile(rb"\.Files\b")

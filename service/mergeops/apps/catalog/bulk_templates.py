@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from mergeops.apps.catalog.declarations import MAY_DEPLOY
 from mergeops.apps.facts import fact
-from mergeops.apps.render.unstable import ACTION
 from mergeops.apps.targets import HelmSource, Source, Target
+from mergeops.apps.template_actions import ACTION
 from mergeops.apps.tree import Tree
 
 KIND = re.compile(rb"^kind:(.*)", re.MULTILINE)

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from mergeops.apps.template_actions import ACTION
+
 GENERATED = "<generated>"
-ACTION = re.compile(rb"\{\{.*?\}\}", re.DOTALL)
 UNSTABLE_FUNCTION = re.compile(
     rb"\b(?:rand[A-Z]\w+|uuidv4|shuffle|now|ago|gen(?:CA|PrivateKey|SelfSigned|Signed)\w*|htpasswd|bcrypt|encryptAES)\b"
 )

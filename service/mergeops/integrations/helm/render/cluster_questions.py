@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mergeops.apps.chart_archives import Files
-from mergeops.apps.render.unstable import ACTION
 from mergeops.apps.targets import HelmSource
+from mergeops.apps.template_actions import ACTION
 
 KINDS_BY_VERSION = {
     "admissionregistration.k8s.io/v1": """
