@@ -131,6 +131,8 @@ class TestEnvironmentVariables:
         unit = UNIT.replace('"../../../modules//db"', f'get_env("CI") == "1" ? "{released}" : "../../../modules//db"')
         review = reviewed(REPO | {PROD: unit}, {"modules/db/main.tf": MODULE.replace("var.name", '"other"')})
         assert [each for each, _ in changed(review)] == ["dev", "prod"]
+        review = reviewed(REPO | {PROD: unit}, {PROD: unit.replace("==", "!=")})
+        assert ["!=" in each.after for change in review.changes for each in change.fields] == [True]
 
     def test_one_that_is_only_a_login_leaves_the_source_known(self, catalog_of):
         source = 'git::https://ci:${get_env("TOKEN")}@example.com/modules//db?ref=v1'

@@ -38,7 +38,8 @@ def changed_settings(comparison: Comparison, target: TargetChange, tracer: Trace
         else:
             causes = set(_written_anew(change.resource, tracer))
         for name, path in sorted(causes):
-            if name not in INERT:
+            # A source that a run chooses is shown by how it is computed, as an input is.
+            if name not in (*INERT, "source"):
                 yield Unseen(
                     path, f"Terragrunt's `{name}` {EFFECTS.get(name, OTHER_EFFECT)}", [target.target.environment]
                 )

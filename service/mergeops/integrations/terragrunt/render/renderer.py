@@ -58,7 +58,9 @@ def evaluate_unit(tree: Tree, unit: TerragruntUnit, downloads: Downloads) -> Eva
     found.lacks_declarations = not is_read or any(map(_may_declare, unread_blocks.values()))
 
     add = partial(resource_of, sources)
-    found.resources.append(add(settings.KIND, settings.KIND, settings.settings_of(config, arguments, unread_blocks)))
+    chosen = source if source and is_read and not source.is_known else None
+    others = settings.settings_of(config, arguments, unread_blocks, chosen)
+    found.resources.append(add(settings.KIND, settings.KIND, others))
     if source and not is_read:
         found.resources.append(add("module", SOURCE, make(Arguments(all_inputs(layers), source=source), trace)))
         found.gaps += _unread_module(unit, source, fetched)

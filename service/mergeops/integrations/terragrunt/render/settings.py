@@ -12,7 +12,10 @@ KIND = "terragrunt"
 SEEN_ELSEWHERE = ("dependencies", "dependency", "feature", "generate", "inputs", "locals", "terraform")
 
 
-def settings_of(config: Config, arguments: ExtraArguments, unread_blocks: dict[str, Value]) -> Value:
+def settings_of(
+    config: Config, arguments: ExtraArguments, unread_blocks: dict[str, Value], chosen_source: Value | None
+) -> Value:
+    """`chosen_source` is one that a run decides, and for which this repository's module was taken."""
     sections, terraform = config.whole().data, config.section("terraform") or make({})
     settings = Arguments({name: value for name, value in sections.items() if name not in SEEN_ELSEWHERE})
     in_terraform = terraform.data if isinstance(terraform.data, dict) else {"terraform": terraform}
@@ -23,6 +26,8 @@ def settings_of(config: Config, arguments: ExtraArguments, unread_blocks: dict[s
         "mock_outputs": _mocks_that_may_be_applied(config.section("dependency") or make({})),
     }
     settings.update({name: make(members) for name, members in groups.items() if members})
+    if chosen_source:
+        settings["source"] = chosen_source
     if commands := config.reader.commands:
         settings["run_cmd"] = make([commands[each] for each in sorted(commands)])
     return make(settings, config.scope.at(1))
