@@ -36,6 +36,12 @@ SAID_BY_THE_STEP = {
     "rollouts.pause": r"spec\.paused",
     "rollouts.promote": r"spec\.paused",
 }
+# The Rollouts controller steers these to follow a Rollout's steps, and to take over from a migrated Deployment.
+STEERED_BY_A_ROLLOUT = {
+    "Service": r"spec\.selector\.rollouts-pod-template-hash",
+    "TraefikService": r"spec\.weighted\.services\[.*\]\.weight",
+    "Deployment": r"spec\.replicas",
+}
 
 
 @contextmanager
@@ -49,6 +55,7 @@ def nothing_more_than(plan, namespace):
 
 def unshown_changes(plan, before, after):
     said = [SAID_BY_THE_STEP[each["op"]] for each in plan["actions"] if each["op"] in SAID_BY_THE_STEP]
+    steered = STEERED_BY_A_ROLLOUT if any(each["op"].startswith("rollouts.") for each in plan["actions"]) else {}
     for key in before | after:
         old, new = before.get(key), after.get(key)
         shown = [each for each in plan["changes"] if _is_about(each, *key)]
@@ -61,6 +68,7 @@ def unshown_changes(plan, before, after):
             for real in diff_values(old, new):
                 path = spell(real.steps)
                 is_said = shown and any(re.fullmatch(each, path) for each in said)
+                is_said = is_said or re.fullmatch(steered.get(key[0], ""), path)
                 if not (NO_CHANGE.fullmatch(path) or is_said or any(_shows(each, real) for each in fields)):
                     yield f"{key} {path}: {real.before!r} -> {real.after!r}"
 

@@ -93,7 +93,8 @@ def test_a_helm_upgrade_says_that_pods_keep_the_old_value(desk, kubectl, namespa
         return kubectl("exec", name, "-n", namespace, "--", "sh", "-c", "echo $MODE").strip()
 
     kubectl("patch", "configmap/settings", "-n", namespace, "-p", json.dumps({"data": {"LEVEL": "debug"}}))
-    pull = applied(desk, "set mode=fast in charts/web/values-staging.yaml")
+    pull = desk.plan("set mode=fast in charts/web/values-staging.yaml")
+    assert desk.merge(pull).startswith("**Applied, and verified in part")
     assert shown(desk, unasked=True) == {"data.LEVEL": ("debug", "info")}
     assert "keep the old value" in pull.body and mode() == "slow"
 
