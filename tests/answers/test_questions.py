@@ -12,7 +12,7 @@ from tests.fakes.git import GitRepo
 WORKLOAD = """\
 apiVersion: apps/v1
 kind: Deployment
-metadata: {{name: {name}}}
+metadata: {{name: {name}, namespace: shop}}
 spec:
   replicas: {replicas}
   template:
@@ -24,6 +24,7 @@ spec:
             - {{name: LOG_LEVEL, value: info}}
             - {{name: READ_TIMEOUT, value: "5"}}
             - {{name: WRITE_TIMEOUT, value: "9"}}
+            - {{name: BACKEND, value: cache-eu-1.example.com}}
             - {{name: CACHE_ENABLED, value: "true"}}
           envFrom:
             - secretRef: {{name: db-login}}
@@ -144,6 +145,9 @@ def test_a_follow_up_to_another_kind_of_question_is_not_exact(shop):
         ("has the web from staging made it to prod yet", both("web", "version")),
         ("Before the freeze: which images are behind between staging and prod?", [Compare(None, "staging", "prod")]),
         ("We are rotating db-login tonight. Which apps read it?", [Uses("db-login")]),
+        ("I am about to break shop-ledger. Where is it deployed?", [Get("shop-ledger", "namespace")]),
+        ("which apps point at cache-eu in prod, roughly?", [Uses("cache-eu-1.example.com", "prod")]),
+        ("what is the rate limit of web?", []),
         ("how do I add an app?", []),
     ],
 )

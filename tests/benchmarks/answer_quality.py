@@ -41,16 +41,18 @@ def services_in(data):
 
 
 def verdict(label, answer, snapshot):
-    """A reply must show each labelled value. One that is not exact must also cite a labelled line, if there is one."""
+    """A reply must show each labelled value. One that is not exact must also cite a labelled line or commit."""
     shown = [re.sub(r"\[\S+:\d+\]", "", answer.answer)]
-    shown += [each.commit[:7] for each in answer.commits]
+    shown += [f"{each.label} {each.subject}" for each in answer.commits]
     for each in answer.citations:
         shown += [each.path, *([] if answer.exact else snapshot.lines(each.path)[each.start_line - 1 : each.end_line])]
     has_values = all(_has("\n".join(shown), str(each)) for each in label["values"])
     cites_line = any(_cites(answer, **each) for each in label["lines"])
+    has_evidence = cites_line or any(each.commit[:7] in label["answer"] for each in answer.commits)
     if answer.exact:
-        return "exact and right" if has_values and (label["values"] or cites_line) else "exact and wrong"
-    return "found" if has_values and (cites_line or not label["lines"]) else "missed"
+        is_right = has_values and (has_evidence or (label["values"] and label["kind"] != "history"))
+        return "exact and right" if is_right else "exact and wrong"
+    return "found" if has_values and has_evidence else "missed"
 
 
 def _has(text, value):

@@ -61,7 +61,8 @@ def row(services, clone, questions):
         assert result.status == "ambiguous"
         times["which do you mean?"].append(seconds)
     medians = {name: statistics.median(each) for name, each in times.items()}
-    cells = (f"{medians[each] * 1000:.0f} ms ({medians[each] / medians['grep']:.1f})" for each in COLUMNS)
+    shown = {name: f"{each * 1000:.0f} ms ({each / medians['grep']:.1f})" for name, each in medians.items()}
+    cells = (shown.get(each, "") for each in COLUMNS)
     return [f"{medians['grep'] * 1000:.0f} ms", *cells]
 
 
@@ -70,7 +71,7 @@ def main(clones):
         services = services_in(data)
         rows = [
             [repo, *row(services, clones / repo.split("/")[1], [each["question"] for each in questions])]
-            for repo, questions in labelled_questions("a").items()
+            for repo, questions in labelled_questions("c").items()
         ]
     print_table(["repository", "git grep", *COLUMNS], rows)
 

@@ -1,4 +1,9 @@
+import re
+
+from mergeops.answers.questions.attempt import attempt
+from tests.answers.test_questions import WORKLOAD
 from tests.fakes.anthropic import say
+from tests.harness import PROJECT
 from tests.samples import example
 
 REPLICAS = "how many replicas does catalog run in prod?"
@@ -37,3 +42,24 @@ def test_a_pull_request_that_changes_the_app_gets_no_exact_answer(bot, repo, mod
     model.script(say("Unclear."))
     bot.ask(pull, REPLICAS)
     assert model.requests
+
+
+def test_a_question_about_one_tier_of_a_chart_leads_with_the_line_that_sets_it(cli, checkout):
+    template = WORKLOAD.format(name="shop", replicas="{{ .Values.webTier.replicas }}", tag="1.0.0")
+    checkout.commit(
+        {
+            "charts/shop/Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+            "charts/shop/values.yaml": "webTier:\n  replicas: 2\n",
+            "charts/shop/templates/web.yaml": template.partition("          resources:")[0],
+        }
+    )
+    printed = cli("ask", "How many replicas does the shop web tier have?", "--repo", checkout.path).out
+    assert "replicas is `2` [charts/shop/values.yaml:2]" in printed
+
+
+def test_each_example_in_the_manual_is_exact(workspace_of):
+    manual = (PROJECT / "docs/questions.md").read_text().partition("## Exact answers")[2].partition("\n## ")[0]
+    rows = [line for line in manual.split("\n") if line.startswith('| "') and "The question before" not in line]
+    questions, workspace = re.findall('"(.*?)"', "".join(rows)), workspace_of(example())
+    assert len(questions) == 10
+    assert [each for each in questions if not attempt([each], each, workspace).is_exact] == []

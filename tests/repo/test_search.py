@@ -246,6 +246,17 @@ def test_a_hit_on_a_variable_is_followed_by_the_line_that_sets_it(workspace_of):
     assert (found[1].path, found[1].key_path) == ("env/prod.tfvars", "pinned")
 
 
+def test_two_apps_that_are_compared_each_get_a_passage(workspace_of):
+    files = {f"lists/{number}.yaml": f"web: {number}\nledger: {number}\nschedule: none\n" for number in range(6)}
+    for app in ("web", "ledger"):
+        files[f"{app}/kustomization.yaml"] = "resources: [job.yaml]\n"
+        files[f"{app}/job.yaml"] = (
+            f"apiVersion: batch/v1\nkind: CronJob\nmetadata:\n  name: {app}\nspec:\n  schedule: daily\n"
+        )
+    found = workspace_of(files).search("do web and ledger have the same schedule?").passages
+    assert [each.path for each in found[:2]] == ["web/job.yaml", "ledger/job.yaml"]
+
+
 def test_a_file_whose_path_says_it_all(best):
     assert best({"versions/web": "1.2.3\n", "a.yaml": "web: 1\n"}, "web version") == "versions/web:1"
 

@@ -1,5 +1,6 @@
 """Runs the queries that a question may mean, and judges whether their results answer it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,11 +19,13 @@ from mergeops.apps.catalog.lookup import targets_in
 from mergeops.apps.catalog.mentions import Names
 from mergeops.contracts.workspace import Workspace
 from mergeops.core.errors import InputError
+from mergeops.repo.commands import GitError
 
 MAX_GUESSES = 3
 # A guess is not worth rendering more targets than these.
 MAX_TARGETS_OF_APP = 8
 MAX_TARGETS_OF_THING = 40
+MAX_TARGETS_COMPARED = 200
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,10 @@ def attempt(thread: Sequence[str], standalone: str, workspace: Workspace) -> Att
     if not workspace.feeds:
         return Attempt()
     names = workspace.feeds.names
-    return _understood(thread, workspace, names) or _guessed(workspace.respelled(standalone), workspace, names)
+    try:
+        return _understood(thread, workspace, names) or _guessed(workspace.respelled(standalone), workspace, names)
+    except GitError:  # A history may be too long to walk, and search can still help.
+        return Attempt()
 
 
 def _understood(thread: Sequence[str], workspace: Workspace, names: Names) -> Attempt | None:
@@ -59,10 +65,19 @@ def _understood(thread: Sequence[str], workspace: Workspace, names: Names) -> At
 
 def _guessed(question: str, workspace: Workspace, names: Names) -> Attempt:
     for queries in islice(nearby_queries(question, names, workspace.environments), MAX_GUESSES):
-        results = {each: _run(each, workspace) for each in queries if _is_cheap(each, workspace)}
+        written = (_as_written(each, workspace) if isinstance(each, Uses) else each for each in queries)
+        results = {each: _run(each, workspace) for each in written if _is_cheap(each, workspace)}
         if answered := {query: each for query, each in results.items() if each.status == "answered"}:
             return Attempt(answered)
     return Attempt()
+
+
+def _as_written(query: Uses, workspace: Workspace) -> Uses:
+    """People say `web-cache` for the host `web-cache-1.example.com`, if no file has the shorter name by itself."""
+    name = re.compile(rf"(?<![\w.-]){re.escape(query.thing)}(?:[-.]\w+)*")
+    hits = workspace.search(f"{query.thing} {query.environment or ''}").passages
+    spellings = [found for each in hits for found in name.findall(each.snapshot.lines(each.path)[each.best_line - 1])]
+    return Uses(spellings[0], query.environment) if "-" in query.thing and len(set(spellings)) == 1 else query
 
 
 def _run(query: Query, workspace: Workspace) -> Result:
@@ -79,5 +94,6 @@ def _is_cheap(query: Query, workspace: Workspace) -> bool:
                 return len(targets_named(catalog, name, place)) <= MAX_TARGETS_OF_APP
             case Uses(thing, place):
                 return len(mentioning_targets(catalog, targets_in(catalog, place), thing)[0]) <= MAX_TARGETS_OF_THING
-        return True
+            case Compare(None, first, second):
+                return len(targets_in(catalog, first)) + len(targets_in(catalog, second)) <= MAX_TARGETS_COMPARED
     return False

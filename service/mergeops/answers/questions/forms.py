@@ -106,6 +106,8 @@ FORMS = [
     Form("value", "(when|how often|what time) DOES APP [job|cronjob|cron job] run", "schedule"),
     Form("value", "(when|how often|what time) DOES SUBJECT run", "{} schedule"),
     Form("value", "WHAT APP (are we (on|running)|do we run)", "version"),
+    Form("value", "WHAT APP [helm] chart (are we (on|running)|do we (run|use))", "chart version"),
+    Form("value", "WHAT APP version IS [on|running]", "version"),
     Form("value", "what IS APP (at|on|pinned to)", "version"),
     Form("value", "what IS [the value of] (FIELD SET OF OWNER|SUBJECT [SET])"),
     Form("value", "what DOES APP (set FIELD to|have FIELD set to|(use|have) (as|for) FIELD)"),

@@ -8,7 +8,7 @@ from mergeops.answers.questions.field_names import everyday_name
 from mergeops.answers.questions.sentence import MAX_PLACES, places_in, tokens_of
 from mergeops.apps.catalog.mentions import Mention, Names
 from mergeops.core.environments import Environments
-from mergeops.repo.search.intent import ASKS_HISTORY, ASKS_USES, asking_part
+from mergeops.repo.search.intent import ASKS_HISTORY, ASKS_USES, ASKS_WHERE_DEPLOYED, asking_part
 from mergeops.repo.search.query import IDENTIFIER
 from mergeops.repo.search.vocabulary import STOP_WORDS, WEAK_WORDS
 
@@ -16,6 +16,7 @@ MAX_FIELD_WORDS = 3
 # The field that a word hints at, where the question names none.
 HINTS = {
     "replicas": re.compile(r"\bhow many (\S+ ){0,3}(pods|instances|copies)\b|\bscaled?\b"),
+    "chart version": re.compile(r"\b(which|what) (\S+ ){0,2}chart\b"),
     "memory": re.compile(r"\boom"),
     "cpu": re.compile(r"\bthrottl|\bcores?\b"),
     "storage": re.compile(r"\bhow (big|large|much)\b.*\b(volume|disk|pvc|storage)|\b(disk|pvc)\b"),
@@ -32,6 +33,8 @@ FRAMING_WORDS = """
 """
 NO_SUBJECT = STOP_WORDS | {*WEAK_WORDS.split(), *FRAMING_WORDS.split()}
 AGAINST_LIVE = re.compile(r"\b(as|than|vs|behind|of|from|to) (what.?s |what is )?live\b")
+# A "rate limit" is not among an app's limits.
+TOO_GENERAL = frozenset({"limit", "request", "requests"})
 KINDS = ("secret", "configmap", "image", "module", "service", "variable", "chart", "issuer", "bucket", "role", "volume")
 
 
@@ -46,6 +49,9 @@ def nearby_queries(question: str, names: Names, environments: Environments) -> I
     asked = set(tokens_of(asking_part(question)))
     apps = [each for each in names.apps_in(unplaced) or names.apps_hinted_in(unplaced) if len(each.meant) == 1]
 
+    if ASKS_WHERE_DEPLOYED.search(lowered):
+        yield from ([Get(min(each.meant), "namespace")] for each in apps)
+        return
     if ASKS_USES.search(lowered):
         for thing in _things(unplaced, apps):
             yield [Uses(thing, places[0] if len(places) == 1 else None)]
@@ -88,7 +94,7 @@ def _fields(words: Sequence[str], topic: Sequence[str], question: str, *, is_com
     phrases = (" ".join(words[at : at + length]) for length in lengths for at in range(len(words) - length + 1))
     found = [
         *(each for each in words if IDENTIFIER.fullmatch(each) and "-" not in each and not OF_VERSIONS.fullmatch(each)),
-        *map(everyday_name, phrases),
+        *(everyday_name(each) for each in phrases if each.lower() not in TOO_GENERAL),
         *(field for field, hint in HINTS.items() if hint.search(question)),
         "version" if _is_about_versions(topic, question) else None,
         " ".join(topic) if is_compared else None,

@@ -30,7 +30,7 @@ OPENING = re.compile(
     re.IGNORECASE,
 )
 FILLER = re.compile(
-    r" (?:please|pls|plz|thanks|thank you|currently|current|right now|at the moment|these days|actually|exactly"
+    r" (?:please|pls|plz|rn|thanks|thank you|currently|current|right now|at the moment|these days|actually|exactly"
     r"|(?:in|on) (?:the|our|this) (?:cluster|repo|repository)|(?:now|today|again)(?= $))(?= )",
     re.IGNORECASE,
 )
@@ -44,7 +44,9 @@ EVERYWHERE = re.compile(rf" {_EACH} {_KIND}(?= )", re.IGNORECASE)
 BEFORE_PLACE = frozenset(
     {"in", "on", "at", "between", "and", "vs", "v", "versus", "than", "to", "from", "about", "as", "for", "behind"}
 )
-AFTER_PLACE = frozenset({"", "cluster", "environment", "env", "and", "vs", "v", "versus", APP})
+AFTER_PLACE = frozenset(
+    {"", "cluster", "environment", "env", "and", "vs", "v", "versus", "on", "running", "behind", APP}
+)
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,11 @@ class Names:
         """`edu` stands for `campus-edu` only where the sentence uses it as a place."""
         found = list(_longest(tokens, self._places))
         lowered = ["", *map(str.lower, tokens), ""]
-        for each in _longest(tokens, self._last_words):
+        short = list(_longest(tokens, self._last_words))
+        starts = {each.tokens.start for each in (*found, *short)}
+        for each in short:
             is_place = lowered[each.tokens.start] in BEFORE_PLACE or lowered[each.tokens.stop + 1] in AFTER_PLACE
+            is_place |= lowered[each.tokens.stop + 1] == "and" and each.tokens.stop + 1 in starts
             if is_place and not any(each.tokens.start in other.tokens for other in found):
                 found.append(each)
         return sorted(found, key=lambda each: each.tokens.start)

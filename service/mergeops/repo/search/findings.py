@@ -11,6 +11,7 @@ from mergeops.repo.history import Commit
 from mergeops.repo.search.commits import commits_about
 from mergeops.repo.search.focus import Focus
 from mergeops.repo.search.index import index_of
+from mergeops.repo.search.intent import ASKS_DIFFERENCE
 from mergeops.repo.search.passages import Passage, passages_around, search
 from mergeops.repo.search.query import SearchQuery, parse_query
 from mergeops.repo.search.shortlist import holders_of
@@ -21,7 +22,7 @@ from mergeops.repo.snapshot import Snapshot
 
 MAX_PASSAGES = 5
 MAX_MISSING = 8
-MAX_PLACES = 3
+MAX_SIDES = 3
 # Only the variables of the first few passages are looked up.
 MAX_FOLLOWED = 3
 
@@ -58,7 +59,7 @@ class Finder:
         fixes = corrections(question, snapshots)
         question = corrected(question, fixes)
         query = parse_query(question, self.environments, self.focus_of(question))
-        rankings = [self._passages(each) for each in _for_each_place(question, query.focus)]
+        rankings = [self._passages(each) for each in _for_each_side(question, query.focus)]
         passages = passages_around(snapshots[0], leads)
         for each in (each for row in zip_longest(*rankings) for each in row if each):
             if len(passages) < MAX_PASSAGES and not any(kept.holds_best_of(each) for kept in passages):
@@ -80,13 +81,15 @@ class Finder:
         return passages
 
 
-def _for_each_place(question: str, focus: Focus) -> Iterator[str]:
-    """A question about two environments is asked of each alone, or a file that merely lists both would win."""
-    if not 1 < len(focus.places) <= MAX_PLACES:
+def _for_each_side(question: str, focus: Focus) -> Iterator[str]:
+    """A question that compares environments or apps is asked of each alone, or a file that lists both would win."""
+    compares_apps = len(focus.places) < 2 and ASKS_DIFFERENCE.search(question.lower())
+    sides = list(dict.fromkeys(each.words for each in (focus.apps if compares_apps else focus.places)))
+    if not 1 < len(sides) <= MAX_SIDES:
         yield question
         return
-    for place in focus.places:
-        others = "|".join(re.escape(each.words) for each in focus.places if each is not place)
+    for side in sides:
+        others = "|".join(re.escape(each) for each in sides if each != side)
         yield re.sub(rf"(?<![\w-])({others})(?![\w-])", " ", question)
 
 

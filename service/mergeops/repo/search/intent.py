@@ -8,7 +8,7 @@ ASKS_HOW = re.compile(
     r"|\bwhat (do|should) (i|we)\b|\b(do|should|must) (i|we) (need|have) to\b|\bwhere (do|does|can|should)\b"
     r"|\bwhy\b|\bsupposed to\b|\bshould\b|\bcan (i|we)\b|\bwhat happen"
     r"|\bwho (owns|maintains|do i|should i|looks after)\b"
-    r"|\b(steps|runbook|process|procedure|docs|documented|guide|convention|command (to|for|do))\b"
+    r"|\b(steps|runbook|process|procedure|docs|documented|guide|convention|what order|command (to|for|do))\b"
 )
 ASKS_DEFAULT = re.compile(r"\bdefaults?\b|out of the box|\bunless\b|\bif (i|we) don")
 ASKS_HISTORY = re.compile(
@@ -18,9 +18,14 @@ ASKS_HISTORY = re.compile(
     r"|\b(last|latest|recent|recently) (\S+ ){0,3}(chang|bump|upgrad|updat|touch|modif)"
     r"|\b(chang|bump|upgrad|updat|touch|modif)\w+ (\S+ ){0,4}(recently|lately)\b"
 )
+ASKS_WHERE_DEPLOYED = re.compile(
+    r"\b(which|what) (envs?|environments?|clusters?) (has|have|gets?|runs?|is|are)\b"
+    r"|\bwhere('?s| is| are| does| do)\b.*\b(deployed|enabled|installed|running|(switched|turned) on)\b"
+)
 _USE = (
     r"(us(e|es|ing)|referenc\w+|refers?|mount\w*|read\w*|consum\w+|call\w*|talk\w*|connect\w*|depend\w*|rel(y|ies)"
-    r"|needs?|point\w*|sends?|pull\w*|loads?|shares?|hits?|runs|gets? (it|that)|(would |will )?breaks?)"
+    r"|loses?|exports?|writes?|needs?"
+    r"|point\w*|sends?|pull\w*|loads?|shares?|hits?|runs|gets? (it|that)|(would |will )?breaks?)"
 )
 _USERS = (
     r"(apps|applications|services|workloads|deployments|components|resources|things|pods|jobs|charts|releases"
@@ -31,8 +36,10 @@ ASKS_USES = re.compile(
     rf"( else| still| actually| all| (in|on) \S+)* {_USE}\b|\bblast radius\b|\b(rotating|decommissioning)\b"
     r"|\bwhere('?s| is| are| else)\b.*\b(used|referenced|mounted|consumed)\b"
     r"|\b(used|referenced|mounted) (by|anywhere)\b|\bstill (used|in use)\b"
+    rf"|\b(tak\w+|go\w*) (\S+ ){{0,3}}down\b|{ASKS_WHERE_DEPLOYED.pattern}"
     r"|\b(consumers|users|usages?) of\b|\b(safe to|can (i|we)) (delete|remove|drop)\b"
 )
+ASKS_DIFFERENCE = re.compile(r"\b(same|differ\w*|vs|versus|compar\w+|than|match\w*)\b")
 # In a question about the past, these say how it is asked and not what about.
 HISTORY_WORDS = re.compile(
     r"(?i)\b(last|latest|recent(ly)?|lately|most|since|history|chang(e[ds]?)|touched|modified|happened"

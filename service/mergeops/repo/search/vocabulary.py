@@ -10,7 +10,7 @@ STOP_WORDS = frozenset(
     then there these they this those to too under unless until up us use used uses using ve very want was way we
     were what whats when where whether which while who whom whose why will with would you your
     big large configured value actually exactly today somewhere anywhere everything already ever yet hey hi thanks
-    hiya plz hello morning folks pls quick question anybody moment isnt doesnt dont thats whos
+    hiya plz rn hello morning folks pls quick question anybody moment isnt doesnt dont thats whos
     wheres vs versus compared same
     """.split()  # noqa: SIM905
 )
@@ -77,7 +77,9 @@ SUGGESTIONS = {
     r"how (long|many)\b.*\b(keep|kept|hold|stor|retain)|\bretain": "retention expiration expire ttl",
     r"how long|times? out|giv\w+ up": "timeout duration ttl age",
     r"how (often|frequently)": "interval schedule cron frequency period",
-    r"\bwhen (does|do|is|are)\b": "schedule cron",
+    r"\bwhen (does|do|is|are)\b|\b(what|same) (time|hour|minute)\b": "schedule cron",
+    r"(\bnot|n'?t) (\w+ )?(running|deployed|installed)\b": "disabled suspend",
+    r"\bwhere\b.*\b(deployed|installed)\b|\bwhich (envs?|environments?) ha": "enabled true",
     r"how (big|large)|\b(space|capacity)\b": "size quota capacity",
     r"how many\b.*\b(pods|instances|copies|nodes)": "replicas count",
     r"\bwho\b.*\b(own|maintain|responsible|ping|review|contact|ask)|\bowners?\b": "maintainers owners codeowners",
