@@ -71,7 +71,7 @@ def main(clones):
         services = services_in(data)
         rows = [
             [repo, *row(services, clones / repo.split("/")[1], [each["question"] for each in questions])]
-            for repo, questions in labelled_questions("c").items()
+            for repo, questions in labelled_questions("d").items()
         ]
     print_table(["repository", "git grep", *COLUMNS], rows)
 

@@ -60,7 +60,7 @@ def nearby_queries(question: str, names: Names, environments: Environments) -> I
         name, rest = min(app.meant), [each for at, each in enumerate(unplaced) if at not in app.tokens]
         topic = _topic(rest, asked)
         for field in _fields(rest, topic, lowered, is_compared=len(places) > 1):
-            yield [Get(name, field, place) for place in places or [None]]
+            yield [Get(name, field, place) for place in places] or [Get(name, field)]
         if len(places) == 2 and not topic and not ASKS_HISTORY.search(lowered):
             yield [Compare(name, *places)]
     topic = _topic(unplaced, asked)
