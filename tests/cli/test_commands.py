@@ -80,7 +80,7 @@ def test_a_model_free_ask_loads_no_heavy_sdk(example):
     command = [sys.executable, "-X", "importtime", "-m", "mergeops", "ask", RETENTION]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "git" in loaded
+    assert "mergeops.repo.search.index" in loaded
     assert not loaded & {"anthropic", "mcp", "kubernetes", "dbos", "fastapi", "github"}
 
 
