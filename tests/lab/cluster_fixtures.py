@@ -22,6 +22,7 @@ from tests.integrations.kubernetes.actions.repository import Repository
 
 ACCOUNTS = "mergeops-tests"
 IMAGE = "127.0.0.1:5000/busybox"
+SERVING = "echo ok > /www/index.html; exec httpd -f -p 8080 -h /www"
 # Beyond the built-in `view`. Secrets are only for Helm's history, and are granted in each test's namespace.
 READER_RULES = [
     {"apiGroups": [group], "resources": resources, "verbs": ["get", "list"]}

@@ -23,14 +23,14 @@ from tests.integrations.rollouts.progressive import (
     weight,
 )
 from tests.integrations.traefik.edge import repository, route, service
-from tests.lab.cluster_fixtures import IMAGE, deployment, lab_state
+from tests.lab.cluster_fixtures import IMAGE, SERVING, deployment, lab_state
 from tests.lab.crds import install_kind
 from tests.lab.story import CHART
 from tests.samples import manifest
 
 OPERATOR = "app-operator"
 TRAEFIK = "traefik.io/v1alpha1"
-NEW_REVISION = {"spec": {"template": deployment(tag="2")["spec"]["template"]}}
+NEW_REVISION = {"spec": {"template": deployment(tag="2", script=SERVING)["spec"]["template"]}}
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_a_deployment_becomes_a_canary_that_is_promoted_aborted_and_retried(desk
     def split():
         return [each["weight"] for each in web.spec(TRAEFIK, "TraefikService", "web-rollout")["weighted"]["services"]]
 
-    web.deploy(desk, deployment(), route(match=f"Host(`{web.namespace}.example.com`)"))
+    web.deploy(desk, deployment(script=SERVING), route(match=f"Host(`{web.namespace}.example.com`)"))
     carry_out(in_git("migrate"), template(), canary(10, 50, analysis="errors", traefik=True))
     assert web.now().phase == "Healthy" and web.spec("apps/v1", "Deployment")["replicas"] == 1
 
@@ -100,7 +100,7 @@ def test_a_deployment_becomes_a_canary_that_is_promoted_aborted_and_retried(desk
 
 
 def test_blue_green_switches_only_when_promoted(desk, web):
-    body = deployment()
+    body = deployment(script=SERVING)
     del body["spec"]["replicas"]
     web.deploy(desk, body)
     desk.carry_out(OPERATOR, in_git("migrate"), in_git("blue_green"))

@@ -10,11 +10,10 @@ from mergeops.integrations.kubernetes.checks.services import ServiceServes
 from mergeops.store.database import Database
 from mergeops.store.effects import Effects
 from tests.integrations.traefik.edge import backends, path_of, route, service, split
-from tests.lab.cluster_fixtures import IMAGE, deployment, eventually
+from tests.lab.cluster_fixtures import IMAGE, SERVING, deployment, eventually
 from tests.lab.scenario import Stage, with_traefik
 
 SOON = {"timeout": 90, "settle": 1}
-SERVING = "echo ok > /www/index.html; exec httpd -f -p 8080 -h /www"
 
 
 @pytest.fixture(scope="module")

@@ -140,4 +140,5 @@ def delay(pod: Object) -> str:
     waiting = (dig(each, "state", "waiting", "reason") for each in container_statuses(pod))
     unmet = (condition(pod, name).get("message") for name in ("PodScheduled", "Ready"))
     reason = next(filter(None, (*waiting, *unmet)), dig(pod, "status", "phase"))
-    return f"{pod['metadata']['name']}: {reason}"
+    code = next(filter(None, (last_exit(each).get("exitCode") for each in container_statuses(pod))), None)
+    return f"{pod['metadata']['name']}: {reason}" + (f" (it last ended with exit code {code})" if code else "")
