@@ -336,6 +336,33 @@ class TestFromTheCommandLine:
         bot.deliver(pull.push(files | {VALUES: example()[VALUES]}))
         assert "someone who did not ask for it" in merged(bot, pull)
 
+    @pytest.mark.parametrize(
+        ("pusher", "replicas", "is_push_reported", "is_applied"),
+        [
+            ("colleague", 9, True, False),
+            ("colleague", 9, False, False),
+            ("maintainer", 9, True, True),
+            ("colleague", None, True, True),
+        ],
+    )
+    def test_replacing_a_pushed_plan_makes_nobody_a_second_person(
+        self, bot, repo, push, tmp_path, pusher, replicas, is_push_reported, is_applied
+    ):
+        repo.roles["colleague"] = "write"
+        repo.push({CONFIG: example()[CONFIG] + "approval: {second_person: low}\n"})
+        pull, files = push(SCALE), {}
+        if replicas:
+            draft = plan_locally(Settings(), tmp_path / "clone", None, f"scale checkout to {replicas} in staging", [])
+            repo.git.git("fetch", "--quiet", str(tmp_path / "clone"), draft.branch)
+            theirs = {path: repo.git.git("show", f"FETCH_HEAD:{path}") + "\n" for path in (VALUES, draft.plan.path)}
+            files = {plan_path(pull): None} | theirs
+        pushed = pull.push(files, user=pusher)
+        if is_push_reported:
+            bot.deliver(pushed)
+        else:
+            bot.ask(pull, "review")
+        assert ("**Applied" if is_applied else "someone who did not ask for it") in merged(bot, pull, "colleague")
+
 
 class TestAfterwards:
     def test_the_receipt_credits_only_those_who_may_approve(self, bot, plan):

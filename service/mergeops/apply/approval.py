@@ -37,7 +37,7 @@ class Merge:
     """Those who had approved the last commit when it was merged."""
     requesters: Collection[str]
     is_rewritten: bool
-    """mergeops proposed a plan in this pull request, and another one landed."""
+    """What landed is not the plan that mergeops, or else the pull request's author, proposed in it."""
 
 
 def judge_content(found: Rederived, scope: Scope, now: datetime) -> str | None:
@@ -92,7 +92,7 @@ def judge_people(plan: Plan, merge: Merge, config: RepoConfig, minimum: Role) ->
     if merge.is_rewritten:
         # Whoever rewrote it asked for the new plan, and may be the very person who approved or merged it.
         if merger.is_bot:
-            return "It was rewritten after mergeops proposed it, so a person must merge it, and not a bot."
+            return "It was rewritten after it was proposed, so a person must merge it, and not a bot."
         requesters.append(merger.login)
     threshold = config.approval.second_person
     if threshold and rank(plan.risk.level) >= rank(threshold) and not people - set(map(str.lower, requesters)):

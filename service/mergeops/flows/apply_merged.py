@@ -18,6 +18,7 @@ from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import baseline_of, execute_plan, run_at, verify_plan, with_investigation
+from mergeops.flows.plan_authors import is_brought_by_another
 from mergeops.flows.planning import catalog_at, reverting_actions, server_scope
 from mergeops.flows.propose import Proposer, end_plan, was_proposed
 from mergeops.flows.services import Services
@@ -165,13 +166,17 @@ class ClosedPull:
         here = [each for each in records if each.pull == job.number]
         # Whoever asked for this plan in another pull request has asked for its copy too.
         asked = (*here, *(each for each in records if each.plan_id == plan.id), self._record(plan.id))
-        is_ours = bool(here) or job.author == services.github.login
-        is_as_proposed = any(each.plan_id == plan.id for each in here) and was_proposed(services, job.repo, plan)
+        if here or job.author == services.github.login:
+            is_rewritten = not (
+                any(each.plan_id == plan.id for each in here) and was_proposed(services, job.repo, plan)
+            )
+        else:
+            is_rewritten = is_brought_by_another(services.effects, job.thread, self._pull, plan.digest)
         return Merge(
             self._person(merger),
             list(map(self._person, approvers)),
             {login for each in asked for login in each.requesters},
-            is_rewritten=is_ours and not is_as_proposed,
+            is_rewritten=is_rewritten,
         )
 
     def _propose_revert(self, receipt: Receipt, plan: Plan, record: PlanRecord) -> str:

@@ -14,6 +14,7 @@ from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import InputError
 from mergeops.core.roles import at_least
+from mergeops.flows.plan_authors import note_checked_plan
 from mergeops.flows.planning import server_scope
 from mergeops.flows.pull_trust import PullTrust
 from mergeops.flows.review import compare, review_by_rules
@@ -56,6 +57,8 @@ def check_pull(services: Services, job: PlanCheck) -> None:
         verdict = _judge(services, thread.repo, compare(services.settings, load_config(main), *sides, fetcher))
     except InputError as error:
         verdict = _failed(job.head, services, error)
+    if verdict.digest:
+        note_checked_plan(services.effects, job, verdict.digest)
     services.plans.record_check(job.repo, job.head, verdict.digest)
     thread.audit("plan_check", commit=job.head, digest=verdict.digest, conclusion=verdict.run.conclusion)
     post_check_run(services, thread.repo, verdict.run, job.key)

@@ -8,6 +8,7 @@ from mergeops.contracts.admission import ObjectVerdict
 from mergeops.core.roles import Role, at_least
 from mergeops.flows import access
 from mergeops.flows.model_review import add_model_findings
+from mergeops.flows.plan_authors import note_pusher
 from mergeops.flows.pull_trust import PullTrust, note_push
 from mergeops.flows.review import compare, review_by_rules
 from mergeops.flows.services import Services
@@ -40,6 +41,7 @@ def review_update(services: Services, update: PullUpdate) -> None:
     """The rules judge everyone's PRs. The model, which costs money, only those of people who may ask it."""
     thread = Thread(services, update)
     note_push(services, update)
+    note_pusher(services.effects, update)
     pull = GitHubPull(thread.repo, update.number).read()
     # After quick pushes, each job finds the last head, and one review of it is enough.
     reviewed = f"{update.thread}/reviewed/{pull.base.ref}/{pull.head.sha}"

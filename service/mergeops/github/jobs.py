@@ -57,6 +57,8 @@ class PullUpdate(ThreadJob):
     head: str
     cause: Literal["change", "rerun", "installation"] = "change"
     """One that was open before the installation gets its checks, but no comment and no model."""
+    pusher: str | None = None
+    """Who pushed `head`, if this job is for that push."""
 
     @property
     def key(self) -> str:

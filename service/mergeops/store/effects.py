@@ -70,8 +70,11 @@ class Effects(Store):
         """Under which an attempt was made, if one was."""
         return self._database.scalar(sa.select(effects.c.marker).where(effects.c.key == key))
 
+    def result(self, key: str) -> str | None:
+        return self._database.scalar(sa.select(effects.c.result).where(effects.c.key == key))
+
     def is_done(self, key: str) -> bool:
-        return self._database.scalar(sa.select(effects.c.result).where(effects.c.key == key)) is not None
+        return self.result(key) is not None
 
     def standing_marker(self, key: str) -> str | None:
         """The marker under which an effect may exist although this database knows nothing of it."""
