@@ -384,6 +384,15 @@ class TestAfterwards:
         assert "Seen live" not in receipt
         assert "Seen live" in json.dumps(bot.audited("apply"))
 
+    def test_a_public_receipt_names_no_object_that_was_found_live(self, bot, repo, plan, monkeypatch):
+        found = CheckResult(name="Port 80 of Service/unlisted serves Ingress/admin", status="skipped", detail="")
+        monkeypatch.setattr(applying, "verify", lambda *_, **__: ("ok", [found]))
+        repo.private = False
+        receipt = merged(bot, plan())
+        assert receipt.startswith("**Applied, and verified in part")
+        assert "unlisted" not in receipt
+        assert "unlisted" in json.dumps(bot.audited("apply"))
+
     def test_what_cannot_be_verified_is_not_called_verified(self, bot, plan):
         pull = plan("set log_retention_days=30 in terraform/environments/staging.tfvars")
         assert merged(bot, pull).startswith("**Not verified")

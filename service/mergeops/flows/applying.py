@@ -29,7 +29,7 @@ from mergeops.investigate.result import Subject
 from mergeops.kube.live import Live
 from mergeops.plans.plan import Plan
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.plans.receipt import Receipt
+from mergeops.plans.receipt import VERIFICATION, Receipt
 from mergeops.plans.way_back import is_own_revert
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
@@ -128,7 +128,7 @@ def verify_plan(
     is_unchecked = all(isinstance(each, SustainedCheck) for each in plan.checks)
     if is_unchecked and (deployed or plan.not_rendered) and not plan.is_proven_by_its_steps:
         return receipt.ended(
-            "pending", "Verification", "It is merged, but mergeops can see nothing that shows it to be live."
+            "pending", VERIFICATION, "It is merged, but mergeops can see nothing that shows it to be live."
         )
     parts: list[Check | LiveAction] = [*plan.checks, *plan.steps]
     if not any(not each.needs_kubernetes or clusters.reachable_reader(each.cluster) for each in parts):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, computed_field
 from mergeops.contracts.results import CheckResult, Status
 
 APPROVAL = "Approval"
+VERIFICATION = "Verification"
 
 
 class Receipt(BaseModel):

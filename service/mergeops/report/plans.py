@@ -6,7 +6,7 @@ from functools import partial
 from mergeops.contracts.results import CheckResult
 from mergeops.plans.plan import Plan
 from mergeops.plans.plugin_call import PluginCall
-from mergeops.plans.receipt import APPROVAL, Receipt
+from mergeops.plans.receipt import APPROVAL, VERIFICATION, Receipt
 from mergeops.report.changes import fitted_changes
 from mergeops.report.comments import Safe, render
 from mergeops.report.findings import fitted_findings
@@ -19,6 +19,7 @@ from mergeops.store.plans import PlanRecord
 VERIFIED = "Applied and verified"
 TOO_LONG = "The rest does not fit here. The plan file has all of it."
 HIDDEN = "What was read from the cluster is not shown in a public repository. It is in the audit log."
+UNNAMED = "A check of the live objects"
 
 
 def plan_description(plan: Plan, record: PlanRecord, repo_url: str, commit: str) -> str:
@@ -42,6 +43,7 @@ def check_summary(plan: Plan, dry_run: Sequence[CheckResult], shows_live_data: b
 def receipt_comment(
     receipt: Receipt, plan: Plan | None, pull: int, revert: str | None, repo_url: str, *, shows_live_data: bool
 ) -> str:
+    receipt = receipt if shows_live_data else _without_live_names(receipt, plan)
     receipt = receipt.model_copy(update={"checks": _shown(receipt.checks, shows_live_data)})
     summary = plan.summary if plan else receipt.plan_id
     briefing = None
@@ -63,6 +65,17 @@ def _success(plan: Plan, receipt: Receipt) -> str:
     if not plan.steps and not plan.checks:
         return "Merged, with nothing to deploy"
     return "Applied, and verified in part" if receipt.not_checked else VERIFIED
+
+
+def _without_live_names(receipt: Receipt, plan: Plan | None) -> Receipt:
+    """A check that the plan does not list is named after objects that were found in the cluster."""
+    planned = [*(each.describe() for each in plan.steps), *(each.name for each in plan.checks)] if plan else []
+
+    def shown(name: str) -> str:
+        return name if name in (APPROVAL, VERIFICATION, *planned) else UNNAMED
+
+    checks = [each.model_copy(update={"name": shown(each.name)}) for each in receipt.checks]
+    return receipt.model_copy(update={"checks": checks, "not_checked": list(map(shown, receipt.not_checked))})
 
 
 def _shown(results: Sequence[CheckResult], shows_live_data: bool) -> list[CheckResult]:
