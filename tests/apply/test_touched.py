@@ -31,13 +31,32 @@ def deployment(name, **container):
 WEB = deployment("web", envFrom=[{"configMapRef": {"name": "flags"}}])
 REPLICA_SET = thing("apps/v1", "ReplicaSet", "web-1", WEB)
 FLAGS, ROUTE = thing("v1", "ConfigMap", "flags", data={"a": "1"}), in_shop(route())
+BLUE_AND_GREEN = thing(
+    "traefik.io/v1alpha1",
+    "IngressRoute",
+    "split",
+    spec={
+        "routes": [
+            {
+                "match": "Path(`/`)",
+                "services": [{"name": "api", "namespace": each, "port": 80} for each in ("blue", "green")],
+            }
+        ]
+    },
+)
 
 
 @pytest.fixture(scope="module")
 def clusters(tmp_path_factory):
     with FakeKubernetes() as api:
         api.add(
-            WEB, REPLICA_SET, FLAGS, ROUTE, deployment("other"), *(in_shop(service(each)) for each in ("web", "other"))
+            WEB,
+            REPLICA_SET,
+            FLAGS,
+            ROUTE,
+            BLUE_AND_GREEN,
+            deployment("other"),
+            *(in_shop(service(each)) for each in ("web", "other")),
         )
         yield Clusters({"staging": api.cluster(tmp_path_factory.mktemp("cluster"))})
 
@@ -57,6 +76,11 @@ def checked(clusters, *touched):
 )
 def test_an_object_brings_the_checks_of_what_depends_on_it(clusters, body, checks):
     assert checked(clusters, Touched(cluster=None, ref=live_ref(body))) == checks
+
+
+def test_backends_of_one_name_are_each_checked(clusters):
+    checks = checks_by_kind([Touched(cluster=None, ref=live_ref(BLUE_AND_GREEN))], clusters).checks
+    assert [each.service.namespace for each in checks if each.type == "backend"] == ["blue", "green"]
 
 
 def test_what_a_deployer_holds_is_checked_only_if_it_changed(clusters):

@@ -58,7 +58,10 @@ class BackendServes(ObjectCheck):
 
     @property
     def name(self) -> str:
-        return f"Port {self.port} of Service/{self.service.name} serves {self.ref}"
+        """Checks are told apart by their names, and a route may have two backends that are called the same."""
+        elsewhere = f" in {self.service.namespace}" if self.service.namespace != self.namespace else ""
+        verb = "takes copies from" if self.is_mirror else "serves"
+        return f"Port {self.port} of Service/{self.service.name}{elsewhere} {verb} {self.ref}"
 
     @property
     def failure_site(self) -> FailureSite:
