@@ -46,6 +46,7 @@ nav:
           - supplied.md
           - plans.md
           - verification.md
+          - receipts.md
           - live-difference.md
           - drift.md
           - investigations.md

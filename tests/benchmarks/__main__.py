@@ -149,6 +149,7 @@ BENCHMARKS = {
     "pod_listing": module(),
     "chart_index": module(),
     "throughput": module(postgres=True),
+    "waiting_receipts": module(),
     "fault_run": module(postgres=True),
     "sync": in_lab,
     "drift": in_lab,

@@ -17,7 +17,7 @@ from tests.fakes.github import FakeGitHub
 from tests.postgres import Postgres
 
 
-def main(events=2000, seed=1):
+def main(events=10_000, seed=1):
     scratch = Path(tempfile.mkdtemp(prefix="fault-run-"))
     print(f"The servers log to {scratch}, which stays if the run fails.", file=sys.stderr)
     with FakeGitHub(scratch / "github") as github, FakeAnthropic() as model, Postgres() as postgres:

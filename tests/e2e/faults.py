@@ -1,6 +1,7 @@
 """The fault run: three real replicas on a real PostgreSQL get a seeded stream of events while things break.
 
 An apply is a silence in Alertmanager, which keeps every write that it is sent, so that a second one would show.
+People's merges and drift are in a repository of their own, with a cluster that can be read.
 """
 
 import json
@@ -18,13 +19,24 @@ from random import Random
 from mergeops.core.errors import TransientError
 from mergeops.core.settings import load_settings
 from mergeops.flows.services import Services
+from tests.e2e.watched_merges import WatchedMerges
 from tests.fakes.alertmanager import FakeAlertmanager
 from tests.fakes.anthropic import call, error, say
 from tests.harness import EXAMPLE, Server, eventually, files_in
 
 ROLES = ("reader", "all", "applier")
 VALUES = "charts/checkout/values-staging.yaml"
-MIX = {"question": 50, "help": 22, "chatter": 12, "silence": 6, "scale": 3, "pull": 3, "push": 4}
+MIX = {
+    "question": 48,
+    "help": 20,
+    "chatter": 12,
+    "silence": 6,
+    "scale": 3,
+    "pull": 3,
+    "push": 4,
+    "merge": 3,
+    "drift": 1,
+}
 FAULTS = ("kill -9 of a server", "kill -9 of a worker", "database crash", "GitHub 5xx", "rate limit", "model overload")
 WRITES = [("POST", "/comments$"), ("POST", "/pulls$"), ("POST", "/check-runs$"), ("POST", "/git/(commits|refs)$")]
 READS = [("GET", "/permission$"), ("GET", "/info/refs$"), ("GET", r"/pulls/\d+$"), ("GET", "/comments$")]
@@ -42,6 +54,7 @@ class FaultRun:
         self.repos = [github.add_repo(f"acme/{name}", files_in(EXAMPLE)) for name in ("infra", "platform")]
         for repo in self.repos:
             repo.roles["maintainer"] = "write"
+        self.watched = WatchedMerges(github)
         self.tally = Counter()
         self._asked, self._in_order = Counter(), defaultdict(list)
         self._reviewed, self._merged = [], []
@@ -50,12 +63,17 @@ class FaultRun:
     def settings(self):
         endpoint = {"url": self.alertmanager.url}
         cluster = {"reader": {"kubeconfig": str(self._folder / "absent")}, "alertmanager": endpoint}
-        binding = {"clusters": ["*"], "namespaces": ["shop-*"], "argocd_projects": ["shop"]}
+        binding = {"clusters": ["staging"], "namespaces": ["shop-*"], "argocd_projects": ["shop"]}
+        bindings = {repo.full_name: binding for repo in self.repos}
+        bindings[self.watched.repo.full_name] = binding | {"clusters": ["apps"]}
+        readable = self.watched.cluster.cluster(self._folder).model_dump(mode="json")
         return {
             "MERGEOPS_DATABASE_URL": self.postgres.new_database(),
-            "MERGEOPS_REPOS": ",".join(repo.full_name for repo in self.repos),
-            "MERGEOPS_CLUSTERS": json.dumps({"staging": cluster | {"alertmanager_applier": endpoint}}),
-            "MERGEOPS_BINDINGS": json.dumps({repo.full_name: binding for repo in self.repos}),
+            "MERGEOPS_REPOS": ",".join(bindings),
+            "MERGEOPS_CLUSTERS": json.dumps(
+                {"staging": cluster | {"alertmanager_applier": endpoint}, "apps": readable}
+            ),
+            "MERGEOPS_BINDINGS": json.dumps(bindings),
             "MERGEOPS_TAKEOVER_SECONDS": str(self._takeover_seconds),
             "MERGEOPS_RECOVERY_MINUTES": "0.05",
             "MERGEOPS_SHUTDOWN_SECONDS": "0",
@@ -70,7 +88,7 @@ class FaultRun:
             role: Server(self._folder / f"{role}.log", role=role, data_dir=self._folder / role) for role in ROLES
         }
         self.github.hook.server_url = lambda: self.servers[Random().choice(ROLES[:2])].url
-        with self.alertmanager, ThreadPoolExecutor(8) as background:
+        with self.alertmanager, self.watched.cluster, ThreadPoolExecutor(8) as background:
             try:
                 for server in [each.launch() for each in self.servers.values()]:
                     server.wait_until_up()
@@ -87,6 +105,7 @@ class FaultRun:
     def problems(self):
         """What was lost, repeated or out of order, and what crashed by itself."""
         problems = [*self._wrong_replies(), *self._wrong_pulls(), *self._wrong_applies(), *self._crashes()]
+        problems += self.watched.problems()
         if failed := self.services.inbox.counts().get("failed"):
             problems.append(f"{failed} events failed")
         return problems + list(filter(None, [self.services.audit.verify().problem]))
@@ -143,6 +162,9 @@ class FaultRun:
                 "replies": sum(len(thread.replies) for repo in self.repos for thread in repo.threads),
                 "plan PRs": sum(len(self._plans(repo)) for repo in self.repos),
                 "applies": len(self.alertmanager.writes),
+                "receipts of merges": sum(len(each.replies) for each in self.watched.pulls),
+                "drift reports": len(self.watched.issue.replies),
+                "drift issues": len(self.watched.drift_issues),
             }
         )
 
@@ -158,6 +180,7 @@ class FaultRun:
             if burst == 0:
                 eventually(lambda: self._open_events() <= backlog, timeout=300)
                 self._act_on_plans()
+                self.watched.deploy()
                 burst = random.randint(1, min(LONGEST_BURST, backlog))
             burst -= 1
             if fault := strikes.get(take):
@@ -179,6 +202,11 @@ class FaultRun:
             text = (EXAMPLE / VALUES).read_text() + f"securityContext:\n  privileged: true\n# {take}\n"
             self._reviewed.append(issue.repo.open_pull("maintainer", "Loosen it", {VALUES: text}))
             return self._reviewed[-1].opened
+        if kind == "merge":
+            return self.watched.merge(take, self._random.choice(["merge", "squash", "rebase"]))
+        if kind == "drift":
+            self._asked[self.watched.issue] += 1
+            return self.watched.issue.comment("maintainer", "/mergeops drift edited")
         if kind == "chatter":
             return issue.comment("maintainer", "Thanks, @colleague.")
         self._asked[issue] += 1
@@ -252,6 +280,7 @@ class FaultRun:
 
     def _has_settled(self):
         time.sleep(0.3)
+        self.watched.deploy()
         if self._open_events():
             return False
         before = self.tally["events"]
@@ -260,7 +289,8 @@ class FaultRun:
         missed = {each["guid"] for each in attempts} - {
             each["guid"] for each in attempts if 200 <= each["status_code"] < 300
         }
-        return self.tally["events"] == before and not missed and not self._open_events()
+        is_quiet = self.tally["events"] == before and not missed and not self._open_events()
+        return is_quiet and not self.services.watches.count()
 
     def _plans(self, repo):
         return [each for each in repo.pulls if each.branch.startswith("mergeops/")]

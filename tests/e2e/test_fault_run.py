@@ -13,3 +13,4 @@ def test_nothing_is_lost_or_repeated_under_every_kind_of_fault(github, model, po
     assert run.problems() == []
     figures = run.figures()
     assert figures["applies"] and figures["postponements"] and figures["redeliveries asked for"], figures
+    assert figures["receipts of merges"] and figures["drift reports"], figures

@@ -15,5 +15,5 @@ def test_a_later_commit_is_recognised_although_the_first_fetch_of_it_failed(cata
             raise outages.pop()
         git(checkout.path, "fetch", str(remote.path), "main")
 
-    run = run_at(SimpleNamespace(id="plan"), catalog, fetch)
+    run = run_at(SimpleNamespace(id="plan", passed_freezes=()), catalog, fetch)
     assert [run.contains_commit(later) for _ in range(2)] == [False, True]

@@ -5,5 +5,5 @@ judges who merged it. `execute` runs the live steps through the writers that `cl
 
 Verification knows no plan. `touched` says which objects a change is about, and which checks follow from their kinds.
 `baseline` notes how they were before it. `look` observes the checks once, and `outcome` turns a look into results, with
-what `rule_findings` adds. Only `verify` waits.
+what `rule_findings` adds. Only `verify` waits. `merges` does the same for a merge that is no plan.
 """

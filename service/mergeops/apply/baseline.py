@@ -22,6 +22,8 @@ class Baseline(BaseModel):
     """The checks that held, with no sign of trouble."""
     findings: dict[str, list[str] | None] = {}
     """The keys of what the investigation's rules found, by cluster and namespace. None where they could not read."""
+    keeps_to_diff: bool = False
+    """Other merges may arrive with this one, so an object that is merely seen to change is not its business."""
 
     def findings_in(self, place: str) -> list[str] | None:
         return None if self.faults is None else self.findings.get(place, [])

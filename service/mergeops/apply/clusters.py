@@ -19,10 +19,14 @@ class Clusters:
     It remembers which clusters answered, so make one for each job.
     """
 
-    def __init__(self, mapping: Mapping[str, Cluster], binding: Binding | None = None) -> None:
+    def __init__(
+        self, mapping: Mapping[str, Cluster], binding: Binding | None = None, *, keeps_to_binding: bool = False
+    ) -> None:
+        """A plan's policy has held its checks to the binding. For any other check, the readers must keep to it."""
         self.binding = binding
         self._clusters = dict(mapping)
-        self._readers = {name: Reader(name, cluster).unmasked() for name, cluster in mapping.items()}
+        limit = binding if keeps_to_binding else None
+        self._readers = {name: Reader(name, cluster, limit).unmasked() for name, cluster in mapping.items()}
         self._writers: dict[str, Writer] = {}
         self._reachable: dict[str, bool] = {}
 

@@ -51,7 +51,7 @@ def look(checks: Sequence[Check], baseline: Baseline, clusters: Clusters, run: R
 
     try:
         touched = with_those_of(checks, baseline.touched, clusters, run)
-        is_known = baseline.faults is not None
+        is_known = baseline.faults is not None and not baseline.keeps_to_diff
         by_kind = checks_by_kind([each for each in touched if is_known or not each.only_if_changed], clusters)
     except MergeopsError as error:
         unknown = [] if any(each.is_unread for _, each in planned) else [UnknownDependents(why=unread(error))]
@@ -92,5 +92,6 @@ def _beside_baseline(check: Check, found: Observation, baseline: Baseline) -> Ob
         return found.if_new
     earlier = (baseline.faults or {}).get(fault_key(check), ())
     if found.state in ("unready", "failed") and found.faults and set(found.faults) <= set(earlier):
-        return Observation("skipped", f"It was already failing before the change. {found.detail}", restarts=0)
+        detail = f"It was already failing before the change. {found.detail}"
+        return Observation("skipped", detail, restarts=0, is_old_fault=True)
     return found

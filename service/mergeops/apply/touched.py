@@ -18,7 +18,7 @@ from mergeops.contracts.health import HealthChecks, Surroundings, TouchedObject,
 from mergeops.contracts.run import Run
 from mergeops.core.resources import dig
 from mergeops.kube.api import ApiError
-from mergeops.kube.cluster import Reader, Ref
+from mergeops.kube.cluster import OutOfScopeError, Reader, Ref
 from mergeops.kube.discovery import OBJECT_NAME, UnknownKindError
 from mergeops.kube.kinds import built_in_kind
 from mergeops.kube.objects import Object, content_digest, deletion_time
@@ -94,7 +94,7 @@ def read(touched: Touched, reader: Reader) -> TouchedObject:
         body = reader.bound_to(None).get(ref)
     except UnknownKindError:
         body = None
-    except ApiError as error:
+    except (ApiError, OutOfScopeError) as error:
         if not is_refusal(error):
             raise
         # Its checks will say that they could not read it.

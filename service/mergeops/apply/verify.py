@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from pydantic import BaseModel
+
 from mergeops.apply.baseline import Baseline
 from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import reported
@@ -51,6 +53,38 @@ def verify(
     return overall(each.status for each in results), results
 
 
+class Settling(BaseModel):
+    """Says when the looks at a change may end. It holds what the earlier ones showed, and can be stored."""
+
+    start: float
+    calm_since: float | None = None
+    calm_as: str = ""
+
+    def end(self, seen: Look, moment: float, timeout: float, settle: float) -> tuple[Look, bool] | None:
+        """Gives the last look, and whether what is unready has had its time. None while another look is needed.
+
+        What holds when time is up still gets to settle.
+        """
+        observations = [each for _, each in seen.found]
+        if any(each.state == "failed" for each in observations):
+            return seen, False
+        is_time_up, is_stuck = moment - self.start >= timeout, any(each.is_stuck for each in observations)
+        signs = [(each.restarts, each.is_stuck) for each in observations if each.restarts is not None or each.is_stuck]
+        needed = _settling_time(observations, settle) if signs else 0
+        if not is_stuck and not all(each.holds or each.state == "superseded" for each in observations):
+            self.calm_since = None
+        elif self.calm_since is None or repr((signs, needed)) != self.calm_as:
+            if is_time_up and self.calm_since is not None:
+                return replace(seen, found=[(check, _unsettled(each)) for check, each in seen.found]), True
+            self.calm_since, self.calm_as = moment, repr((signs, needed))
+        if is_time_up and (self.calm_since is None or is_stuck):
+            return seen, True
+        is_early = not is_time_up and any(each.is_early for each in observations)
+        if self.calm_since is not None and not is_early and moment - self.calm_since >= needed:
+            return seen, is_stuck
+        return None
+
+
 def watch(
     one_look: Callable[[], Look],
     timeout: float,
@@ -58,29 +92,16 @@ def watch(
     now: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], None] = time.sleep,
 ) -> tuple[Look, bool]:
-    """Gives the last look, and whether what is unready has had its time. What holds by then still gets to settle."""
-    start = now()
-    calm_since, calm_as = None, None
+    settling = Settling(start=now())
     while True:
         seen, moment = one_look(), now()
-        observations = [each for _, each in seen.found]
-        if any(each.state == "failed" for each in observations):
-            return seen, False
-        is_time_up, is_stuck = moment - start >= timeout, any(each.is_stuck for each in observations)
-        signs = [(each.restarts, each.is_stuck) for each in observations if each.restarts is not None or each.is_stuck]
-        needed = _settling_time(observations, settle) if signs else 0
-        if not is_stuck and not all(each.holds or each.state == "superseded" for each in observations):
-            calm_since = None
-        elif calm_since is None or (signs, needed) != calm_as:
-            if is_time_up and calm_since is not None:
-                return replace(seen, found=[(check, _unsettled(each)) for check, each in seen.found]), True
-            calm_since, calm_as = moment, (signs, needed)
-        if is_time_up and (calm_since is None or is_stuck):
-            return seen, True
-        is_early = not is_time_up and any(each.is_early for each in observations)
-        if calm_since is not None and not is_early and moment - calm_since >= needed:
-            return seen, is_stuck
-        sleep(min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + (moment - start) / 10))
+        if ended := settling.end(seen, moment, timeout, settle):
+            return ended
+        sleep(pause_after(moment - settling.start))
+
+
+def pause_after(seconds: float) -> float:
+    return min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS + seconds / 10)
 
 
 def _settling_time(observations: Sequence[Observation], settle: float) -> float:

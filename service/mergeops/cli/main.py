@@ -27,6 +27,7 @@ from mergeops.cli import (
     serve,
     setup,
     tools,
+    verify,
 )
 from mergeops.cli.terminal import BAD_INPUT, UNFINISHED, load_settings, redactor_for, say, warn
 from mergeops.core.errors import InputError, MergeopsError
@@ -47,6 +48,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "plan": plan.plan,
     "apply": plan.apply,
     "drift": drift.drift,
+    "verify": verify.verify,
     "investigate": investigate.investigate,
     "timeline": investigate.timeline,
     "guard": tools.guard,

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from mergeops.core.evidence import Answer
     from mergeops.flows.plan_locally import LocalPlan
 
+TimeoutOption = Annotated[
+    float | None, typer.Option(metavar="SECONDS", min=0, help="How long to wait for the verdict.", show_default="600")
+]
+
 
 def plan(
     request: Annotated[
@@ -77,10 +81,7 @@ def apply(
     plan_id: Annotated[str, typer.Argument(metavar="PLAN_ID")],
     repo: RepoOption = None,
     context: ContextOption = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", min=0, help="How long to wait for the verdict.", show_default="600"),
-    ] = None,
+    timeout: TimeoutOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Apply a plan that is merged into the default branch, and wait for the verdict."""
@@ -96,7 +97,7 @@ def apply(
     else:
         in_part = f", but verified in part ({len(receipt.not_checked)} not proven)" if not receipt.complete else ""
         say(f"{plan_id}: {receipt.status}{in_part if receipt.status == 'ok' else ''}", bold=True)
-        _print_results(receipt.checks)
+        print_results(receipt.checks)
         if receipt.investigation:
             say()
             print_stored_briefing(receipt.investigation)
@@ -127,7 +128,7 @@ def _print(result: "LocalPlan") -> None:
     print_findings(Review(base="", head="", findings=plan.findings, not_reviewed=plan.not_rendered))
     if result.dry_run:
         say("\nAfter the merge", bold=True)
-        _print_results(result.dry_run)
+        print_results(result.dry_run)
     say("\nSuccess means", bold=True)
     for name in [each.name for each in plan.checks] or ["Nothing that mergeops can verify."]:
         say(f"  {name}")
@@ -151,6 +152,6 @@ def _print_models_words(answer: "Answer") -> None:
         warn(note)
 
 
-def _print_results(results: "list[CheckResult]") -> None:
+def print_results(results: "list[CheckResult]") -> None:
     for each in results:
         say(f"  [{each.status}] {each.name}: {each.detail}")

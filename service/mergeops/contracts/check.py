@@ -8,6 +8,7 @@ merge, `apply/verify` calls each check's `observe` again and again, until it has
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, SerializeAsAny
@@ -47,6 +48,8 @@ class Observation:
     """Its pods are on their way, or its Job is running. What is stuck beside it may only be waiting for that."""
     if_new: "Observation | None" = None
     """It shows a sign that is normal for some objects. This takes its place if the object did not show it before."""
+    is_old_fault: bool = False
+    """It is `skipped` because it was failing in the same way before the change."""
     faults: tuple[str, ...] = ()
     """A key for each thing that is wrong. If all of them were there before the change, the change is not blamed."""
 
@@ -114,6 +117,15 @@ class DeliveryCheck(Check):
         """What the checks on the delivered objects have in their `via`."""
 
     @property
+    def follows_commit(self) -> bool:
+        """Whether it holds only once the merged commit is deployed, whoever deployed it."""
+        return False
+
+    def obstacle(self, context: CheckContext) -> str | None:
+        """What keeps the deployer from going ahead by itself, as a sentence."""
+        return None
+
+    @property
     def is_last_step(self) -> bool:
         """Whether nothing more is on its way once this holds. An object that differs then will not change."""
         return False
@@ -151,6 +163,10 @@ class ObjectCheck(Check):
     @property
     def failure_site(self) -> FailureSite:
         return FailureSite(cluster=self.cluster, namespace=self.namespace, object=f"{self.kind}/{self.object}")
+
+    def worked_at(self, then: datetime, context: CheckContext) -> bool | None:
+        """Whether the object worked at an earlier time, if what is left from then still tells."""
+        return None
 
     def read(self, reader: Reader) -> Object | None:
         if self.api_version:

@@ -62,6 +62,16 @@ class Deployer(ABC):
         """An action that writes git's values over these live objects, and creates those that are missing."""
         return None
 
+    def awaited(self, target: Target) -> str:
+        """What a merge that is no plan waits for, as a sentence."""
+        if self.is_controller:
+            return f"{self.title} has not deployed it yet."
+        return f"It waits to be deployed with {self.title}. mergeops applies only its own plans."
+
+    def absence_checks(self, removed: Sequence[Resource], place: Placement) -> Sequence[Check]:
+        """That the objects which left git are gone."""
+        return ()
+
     def checks_from_afar(self, checks: Sequence[Check]) -> list[Check]:
         """What is left of a delivery's checks when the workloads are in a cluster that mergeops cannot read."""
         return []

@@ -34,10 +34,12 @@ class Run:
     """Only on the server."""
     passed_freezes: Collection[str] = ()
     """The descriptions of the steps that were approved as passing a freeze."""
+    merged_commit: str | None = None
+    """For a merge that is only watched. Its checks render nothing, so the catalog may be of any commit."""
 
     @property
     def commit(self) -> str:
-        return self.catalog.tree.snapshot.commit
+        return self.merged_commit or self.catalog.tree.snapshot.commit
 
     def containing(self, revisions: Iterable[str]) -> str | None:
         """The revision that is this commit or descends from it. The others may be chart versions or branch names."""

@@ -111,6 +111,9 @@ class Settings(BaseModel):
     plan_hours: PositiveFloat = Field(72, description="how long a plan may wait for its merge")
     verify_seconds: PositiveFloat = Field(600, description="how long to wait for a change to be live")
     settle_seconds: NonNegativeFloat = Field(30, description="how long new pods must stay ready")
+    receipt_hours: NonNegativeFloat = Field(
+        72, description="how long the [receipt of a merge](receipts.md) waits for its change; `0` turns those off"
+    )
 
     alerts: Alerting = Field(Alerting(), description="receivers and limits of [alerts](alerts.md#settings)")
     plugins: dict[PluginName, PluginSettings] = Field({}, description="[plugins](plugins.md#settings), by name")

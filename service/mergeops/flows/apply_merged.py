@@ -24,7 +24,7 @@ from mergeops.flows.propose import Proposer, end_plan, was_proposed
 from mergeops.flows.services import Services
 from mergeops.flows.sources import refresh
 from mergeops.flows.thread import Thread
-from mergeops.github.jobs import PullClosed
+from mergeops.github.jobs import PullClosed, PullMerged
 from mergeops.github.repository import GitHubPull
 from mergeops.github.webhooks import User
 from mergeops.plans.plan import PLAN_PATH, Plan
@@ -64,7 +64,10 @@ class ClosedPull:
         if not self._pull.merged:
             self._end_unmerged()
         # Only the merge's own job applies it, not an earlier closing that finds it reopened and merged.
-        if not self._pull.merged or not self._job.is_merged or not self._plan_path:
+        if not self._pull.merged or not self._job.is_merged:
+            return False
+        if not self._plan_path:
+            self._ask_for_receipt()
             return False
         with results.afresh():
             self._executed()
@@ -91,6 +94,12 @@ class ClosedPull:
             body += f"\n\n{render('action_limits')}"
         for number in dict.fromkeys(filter(None, (self._job.number, record.origin))):
             self._thread.other(number).reply(body, f"{self._job.thread}/receipt/{number}")
+
+    def _ask_for_receipt(self) -> None:
+        """A merge that is no plan is only watched, by a worker that reads."""
+        services, job = self._services, self._job
+        if self._scope.clusters and services.settings.receipt_hours and not services.is_action:
+            services.submit(PullMerged(**job.repo_fields(), number=job.number, author=job.author))
 
     def _stage(self, name: str, work: Callable[[], Progress]) -> Progress:
         key = f"{self._job.thread}/{name}"

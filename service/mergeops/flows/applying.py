@@ -33,6 +33,7 @@ from mergeops.plans.receipt import VERIFICATION, Receipt
 from mergeops.plans.way_back import is_own_revert
 from mergeops.repo.commands import GitError
 from mergeops.repo.commits import is_ancestor
+from mergeops.repo.snapshot import Snapshot
 from mergeops.secrets.redactor import Redactor
 from mergeops.store.effects import Effects
 
@@ -42,8 +43,16 @@ REPLAN_MERGED = "It needs a replan, which will show all that is waiting."
 
 
 def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
-    """`fetch` is asked for a revision that a controller reports and the clone does not have yet."""
-    snapshot, known = catalog.tree.snapshot, dict[str, bool]()
+    return Run(plan.id, catalog, containment_test(catalog.tree.snapshot, fetch, {}), passed_freezes=plan.passed_freezes)
+
+
+def containment_test(
+    snapshot: Snapshot, fetch: Callable[[str], object], known: dict[str, bool]
+) -> Callable[[str], bool]:
+    """Tells whether a revision contains the snapshot's commit, and keeps its answers in `known`.
+
+    `fetch` is asked for a revision that a controller reports and the clone does not have yet.
+    """
 
     def contains_commit(revision: str) -> bool:
         if revision not in known and re.fullmatch(r"[0-9a-f]{40}", revision):
@@ -57,7 +66,7 @@ def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
                     known[revision] = is_ancestor(snapshot, revision)
         return known.get(revision, False)
 
-    return Run(plan.id, catalog, contains_commit, passed_freezes=plan.passed_freezes)
+    return contains_commit
 
 
 def baseline_of(landed: Rederived, scope: Scope, clusters: Clusters, run: Run) -> Baseline:
@@ -149,7 +158,9 @@ def with_investigation(
     ]
     planned = [each.failure_site for each in plan.checks if each.failure_site]
     try:
-        if not (subject := _subject(failed, live, catalog) or _subject([*planned, *touched], live, catalog)):
+        if not (
+            subject := failure_subject(failed, live, catalog) or failure_subject([*planned, *touched], live, catalog)
+        ):
             return receipt
         found = anyio.run(investigate, subject, live, catalog, redactor)
     except Exception as error:
@@ -158,7 +169,7 @@ def with_investigation(
     return receipt.model_copy(update={"investigation": found.model_dump(mode="json")})
 
 
-def _subject(sites: Sequence[FailureSite], live: Live, catalog: Catalog) -> Subject | None:
+def failure_subject(sites: Sequence[FailureSite], live: Live, catalog: Catalog) -> Subject | None:
     """The change's own objects, or else its app. In a whole namespace, any other fault could take the blame."""
     known = [each for each in sites if (each.object or "").partition("/")[0] in (*KNOWN_KINDS, "Rollout")]
     for first in known:

@@ -22,6 +22,7 @@ from mergeops.flows.list_apps import list_apps
 from mergeops.flows.parsing import NAME, PLACE
 from mergeops.flows.request import CommentRequest
 from mergeops.flows.review_pull import review_on_request
+from mergeops.github.jobs import PullMerged
 from mergeops.kube.live import Live
 from mergeops.plans.commands import (
     CHANGE_COMMANDS,
@@ -101,6 +102,17 @@ def _review(request: CommentRequest, _words: Words) -> None:
         request.thread.reply(render("notice", text="There is nothing to review here. Ask in a pull request."))
 
 
+def _verify(request: CommentRequest, _words: Words) -> None:
+    services, message = request.services, request.message
+    if services.is_action or not services.settings.receipt_hours:
+        request.thread.reply(render("notice", text="No merge is watched here. Run `mergeops verify` in a checkout."))
+    elif not message.is_pull:
+        request.thread.reply(render("notice", text="There is nothing to verify here. Ask in a merged pull request."))
+    else:
+        about = message.repo_fields() | {"number": message.number, "author": message.author}
+        services.submit(PullMerged(**about, asked_in=message.delivery))
+
+
 def _apps(request: CommentRequest, words: Words) -> None:
     try:
         body = apps_comment(list_apps(request.catalog, words.get("name"), words.get("place")))
@@ -167,6 +179,12 @@ COMMANDS = {
         "in a pull request: a fresh review of what it would really change",
         _keyword(r"(please )?review( (this|again|it))?( (pr|pull request))?(,? please)?"),
         _review,
+    ),
+    "verify": CommentCommand(
+        "verify",
+        "in a merged pull request: a fresh look at whether its change is live",
+        _keyword(r"(please )?verify( (this|again|it))?(,? please)?"),
+        _verify,
     ),
     "apps": CommentCommand(
         "apps [NAME] [in ENV]",

@@ -16,6 +16,7 @@ from mergeops.store.effects import Effects
 from mergeops.store.inbox import Inbox
 from mergeops.store.leases import RateLimits
 from mergeops.store.plans import Plans
+from mergeops.store.watches import Watches
 from mergeops.tools.extensions import InstalledExtensions
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Services:
         self.effects = Effects(self.database)
         self.inbox = Inbox(self.database)
         self.plans = Plans(self.database)
+        self.watches = Watches(self.database)
         self.alerts = Alerts(self.database)
         self.usage = Usage(self.database)
         self.rate_limits = RateLimits(self.database)

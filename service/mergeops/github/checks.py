@@ -7,6 +7,7 @@ from mergeops.github.repository import GitHubRepo
 
 REVIEW_CHECK = "mergeops/review"
 PLAN_CHECK = "mergeops/plan"
+RECEIPT_CHECK = "mergeops/receipt"
 MAX_TITLE_CHARS = 200
 MAX_SUMMARY_BYTES = 65_000
 

@@ -117,6 +117,18 @@ class PullClosed(ThreadJob):
         return f"{self.thread}/closed/{'merged' if self.is_merged else self.delivery}"
 
 
+class PullMerged(ThreadJob):
+    """A merged pull request is to get a receipt, though mergeops applies nothing of it."""
+
+    kind: Literal["merged"] = "merged"
+    asked_in: str = ""
+    """The delivery that asked for it again."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.thread}/watch" + (f"/{self.asked_in}" if self.asked_in else "")
+
+
 class AlertPlaybook(ThreadJob):
     """The model is to follow a playbook in an alert's issue."""
 
@@ -210,6 +222,7 @@ Job = (
     | PullDryRun
     | DryRunResult
     | PullClosed
+    | PullMerged
     | AlertPlaybook
     | ObservedFix
     | DriftCheck

@@ -25,6 +25,7 @@ from mergeops.github.jobs import (
     Message,
     ObservedFix,
     PullDryRun,
+    PullMerged,
     PullUpdate,
     Push,
     Rerun,
@@ -130,6 +131,8 @@ def _route(job: Job) -> tuple[str, str]:
         return "questions", job.thread
     if isinstance(job, DriftCheck):
         return "refresh", f"{job.repo}/drift"
+    if isinstance(job, PullMerged):
+        return "refresh", f"{job.repo}/merges"
     if isinstance(job, PullDryRun):
         # A lane of their own, so that a slow admission webhook holds up no merge.
         return "applier", f"{job.repo}/dry-runs"

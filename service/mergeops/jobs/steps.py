@@ -32,6 +32,7 @@ from mergeops.github.jobs import (
     PlanCheck,
     PullClosed,
     PullDryRun,
+    PullMerged,
     PullUpdate,
     Push,
     Rerun,
@@ -120,6 +121,9 @@ def carry_out(services: Services, key: str, place: QueuePosition | None = None) 
     def work(job: Job, standing: EventStatus) -> bool:
         if not standing.is_seen and not see(services, key, job):
             return False
+        if isinstance(job, PullMerged):
+            _begin_receipt(services, job)
+            return False
         if not isinstance(job, PullClosed):
             _run_flow(services, job, standing.event)
             return False
@@ -185,6 +189,13 @@ def _closed(services: Services, job: PullClosed) -> "ClosedPull":
     return ClosedPull(services, job)
 
 
+def _begin_receipt(services: Services, job: PullMerged) -> None:
+    """The job ends here. What is left to wait for is stored, and a timer looks after it."""
+    from mergeops.flows.merges.begin import begin_receipt
+
+    begin_receipt(services, job)
+
+
 def _run(services: Services, key: str, place: QueuePosition | None, work: Callable[[Job, EventStatus], bool]) -> bool:
     """With no place on the queues, the job waits out an outage where it is."""
     event = (standing := patiently(lambda: services.inbox.standing(key))).event
@@ -229,7 +240,7 @@ def report_failure(services: Services, job: Job, problem: str) -> None:
     """The last resort, so that nothing ends in silence and no required check hangs."""
     body, key = render("failed", problem=problem, delivery=job.delivery), f"{job.key}/failure"
     services.audit.append(getattr(job, "thread", job.repo), job.key, "error", problem=problem)
-    if isinstance(job, Message | PullClosed | AlertPlaybook | ObservedFix):
+    if isinstance(job, Message | PullClosed | PullMerged | AlertPlaybook | ObservedFix):
         Thread(services, job).reply(body, key)
     elif isinstance(job, PullUpdate | PullDryRun | DryRunResult | PlanCheck | MergeGroup):
         repo = GitHubRepo(services.github, job.repo, job.installation_id)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 ACKNOWLEDGE_SECONDS = 0.25
 PUBLISH_SECONDS = 1
+WATCH_SECONDS = 1
 TAKEOVER_SECONDS = 2
 DRIFT_SCHEDULE_SECONDS = 30
 HOUR, DAY = 3600, 24 * 3600
@@ -51,6 +52,7 @@ def start_timers(services: Services, queues: "Queues", workers: Workers, name: s
         log.info("this worker keeps the timers")
         _start(_repeat, "acknowledge requests", Acknowledgements(services).send, ACKNOWLEDGE_SECONDS)
         _start(publish_alerts_forever, services)
+        _start(watch_merges_forever, services)
         _start(observe_forever, services)
         _start(_repeat, "recover deliveries", Redeliveries(services).request, settings.recovery_minutes * 60)
         _start(_repeat, "look for merged plans", partial(_find_merges, services), settings.recovery_minutes * 60)
@@ -89,6 +91,17 @@ def publish_alerts_forever(services: Services) -> None:
             PublishingRound(services, time.time).run()
 
     _repeat("publish alerts", partial(patiently, publish), PUBLISH_SECONDS)
+
+
+def watch_merges_forever(services: Services) -> None:
+    def look() -> None:
+        # A server with no open receipt does not load verification.
+        if services.watches.is_any_due(time.time()):
+            from mergeops.flows.merges.rounds import look_at_due_receipts
+
+            look_at_due_receipts(services, time.time)
+
+    _repeat("watch merges", look, WATCH_SECONDS)
 
 
 def observe_forever(services: Services) -> None:

@@ -6,7 +6,7 @@ Each is one entry in `CHANGE_COMMANDS`, which holds its usage, its grammar and t
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import ValidationError
 
@@ -96,9 +96,11 @@ def _adopt(words: Words, catalog: Catalog, scope: Scope) -> Action:
 
 
 def _revert(words: Words, catalog: Catalog, _scope: Scope) -> Revert:
-    """With an app named, only what the commit did to that app's files."""
+    """With an app named, only what the commit did to that app's files. `BASE..COMMIT` stands for all between them."""
     landed = catalog.tree.snapshot.at(words["commit"].lower())
     commit = history.describe(landed, [landed.commit])[landed.commit]
+    since = landed.at(words["since"].lower()).commit if "since" in words else None
+    commit = replace(commit, parent=since or commit.parent)
     if not commit.parent:
         raise InputError(f"{commit.sha[:7]} is the first commit, so there is nothing to go back to.")
     if "app" in words:
@@ -110,7 +112,7 @@ def _revert(words: Words, catalog: Catalog, _scope: Scope) -> Revert:
         paths, what = [path for path in changed if not PLAN_PATH.fullmatch(path)], "the repository"
     if not paths:
         raise InputError(f"{commit.sha[:7]} changed no file of {what}.")
-    return Revert(commit=commit.sha, paths=paths)
+    return Revert(commit=commit.sha, since=since, paths=paths)
 
 
 CHANGE_COMMANDS = {
@@ -139,7 +141,7 @@ CHANGE_COMMANDS = {
     "rollback": ChangeCommand("rollback NAME [in ENV]", rf"(?:rollback|roll back) {_APP}{_IN}", _rollback),
     "revert": ChangeCommand(
         "revert COMMIT [for NAME [in ENV]]",
-        rf"revert (?:commit )?(?P<commit>[0-9a-f]{{7,40}})(?: for {_APP}{_IN})?",
+        rf"revert (?:commit )?(?:(?P<since>[0-9a-f]{{7,40}})\.\.)?(?P<commit>[0-9a-f]{{7,40}})(?: for {_APP}{_IN})?",
         _revert,
     ),
     "restore": ChangeCommand("restore [KIND/NAME of] APP [in ENV]", rf"restore {_OBJECT_OF}{_APP}{_IN}", _restore),

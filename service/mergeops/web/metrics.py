@@ -31,6 +31,7 @@ class StoredMetrics(Collector):
         for name, meaning, value in (
             ("queue_age_seconds", "Age of the oldest event that waits or runs", inbox.oldest_seconds()),
             ("alerts_waiting", "Alert groups and storms with news for GitHub", self._services.alerts.waiting()),
+            ("receipts_open", "Merges whose receipts have no verdict yet", self._services.watches.count()),
             ("rate_limited_repositories", "Repositories that wait for GitHub", self._services.rate_limits.count()),
         ):
             yield GaugeMetricFamily(f"mergeops_{name}", meaning, value)

@@ -1,6 +1,7 @@
 """Checks that Argo CD has synced an Application to the merged commit, and that one which was changed is healthy."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -19,6 +20,7 @@ from mergeops.integrations.argocd.client import (
     application_ref,
     resource_ref,
 )
+from mergeops.integrations.argocd.sync_windows import freeze_of
 from mergeops.kube.cluster import Ref
 from mergeops.kube.objects import content_digest
 
@@ -44,6 +46,17 @@ class ArgoSynced(DeliveryCheck):
         if self.revisions:
             return f"Argo CD has rolled {self.app} back to {abbreviated(self.revisions)}"
         return f"Argo CD has synced {self.app}" + (" to the merged commit" if self.at_commit else "")
+
+    @property
+    def follows_commit(self) -> bool:
+        return self.at_commit
+
+    def obstacle(self, context: CheckContext) -> str | None:
+        if not (app := self._read(context)):
+            return None
+        if (freeze := freeze_of(app, context.reader, datetime.now(UTC))) and freeze.is_in_force:
+            return freeze.description
+        return None if app.auto_sync else "It waits for a manual sync in Argo CD."
 
     @property
     def is_last_step(self) -> bool:

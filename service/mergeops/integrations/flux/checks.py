@@ -34,6 +34,10 @@ class FluxApplied(DeliveryCheck):
     def name(self) -> str:
         return f"Flux has applied the merged commit to {self.kustomization}"
 
+    @property
+    def follows_commit(self) -> bool:
+        return True
+
     def deployed(self, context: CheckContext) -> Sequence[Ref]:
         return _inventory(Address("Kustomization", self.kustomization, self.namespace), context)
 

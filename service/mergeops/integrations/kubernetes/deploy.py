@@ -17,8 +17,10 @@ from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import DeliveryPlan, Deployer, NamedTarget
 from mergeops.contracts.scope import Placement
 from mergeops.contracts.writes import Writes
+from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.actions.apply import Apply, DryRun, place_of
-from mergeops.integrations.kubernetes.expectations import is_checkable, object_checks
+from mergeops.integrations.kubernetes.checks.objects import ObjectAbsent
+from mergeops.integrations.kubernetes.expectations import is_checkable, located, object_checks
 from mergeops.integrations.kubernetes.objects import in_namespace
 from mergeops.integrations.kubernetes.writes import bodies_of, what_is_missing, writing
 from mergeops.kube.cluster import Reader
@@ -54,6 +56,9 @@ class KubernetesDeployer(Deployer):
     def as_kept(self, desired: DesiredObject, target: Target, catalog: Catalog) -> DesiredObject:
         """With the fields that this deployer is told to leave alone."""
         return desired
+
+    def absence_checks(self, removed: Sequence[Resource], place: Placement) -> Sequence[Check]:
+        return [ObjectAbsent(**located(each, place.cluster, None)) for each in removed if is_checkable(each)]
 
 
 class KubectlDeployer(KubernetesDeployer):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import Literal
 
 from mergeops.contracts.check import MISSING, CheckContext, ObjectCheck, Observation, Readiness
@@ -18,6 +19,7 @@ from mergeops.kube.objects import (
     is_owned_by,
     last_seen,
     last_written,
+    moment,
 )
 from mergeops.kube.pods import is_ready
 from mergeops.kube.workloads import REVISION
@@ -35,6 +37,8 @@ WORKLOADS = {
 BUILT_IN_KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job")
 # A quota may free up as old pods go, and a service account may be on its way. These will not pass.
 ADMISSION_REFUSALS = ("violates PodSecurity", "denied the request", "denied request", "is invalid", "must specify")
+# What had been unready for less than this may only have been starting.
+TIME_TO_START = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,12 @@ class WorkloadReady(ObjectCheck):
                     readiness: Readiness = integration.load(integration.readiness)
                     found = readiness(body, found, context.reader) or found
         return found or Observation("skipped", f"Not checked: mergeops cannot tell when a {body['kind']} is ready.")
+
+    def worked_at(self, then: datetime, context: CheckContext) -> bool | None:
+        body = self.read(context.reader)
+        if not body or not dig(body, "spec", "selector", "matchLabels"):
+            return None
+        return worked_at(WorkloadState.read(body, context.reader), then)
 
 
 class CronJobRuns(ObjectCheck):
@@ -127,6 +137,22 @@ def judge_workload(workload: WorkloadState) -> Observation:
     return Observation(
         "unready", f"{count}. {reasons[0] if reasons else 'The rollout has not ended.'}", is_starting=True
     )
+
+
+def worked_at(workload: WorkloadState, then: datetime) -> bool | None:
+    """A rollout whose new pods fail leaves the old ones standing, and they show how things were."""
+
+    def was_down(status: Object, since: datetime) -> bool:
+        return status.get("status") == "False" and moment(status.get("lastTransitionTime")) < since
+
+    older = [pod for pod in workload.pods if created(pod) < then and not deletion_time(pod)]
+    for pod in (pod for pod in older if dig(pod, "status", "phase") not in ("Succeeded", "Failed")):
+        since = then if definite_failure(pod) else then - TIME_TO_START
+        if was_down(condition(pod, "Ready") or condition(pod, "PodScheduled"), since):
+            return False
+    if was_down(condition(workload.body, "Available"), then - TIME_TO_START):
+        return False
+    return True if any(map(is_ready, older)) else None
 
 
 def _judge_job(job: WorkloadState) -> Observation:
