@@ -8,6 +8,7 @@ import pytest
 
 from tests.fakes.charts import FakeChartHost
 from tests.lab.cluster_fixtures import IMAGE, create, lab_state
+from tests.lab.desk import IN_PART
 from tests.lab.story import TEMPLATE
 
 OPERATOR = "helm-operator"
@@ -114,8 +115,7 @@ def test_a_generated_chart_runs_where_only_restricted_pods_may(desk, namespace, 
     desk.carry_out(OPERATOR, described, outcome="**Merged, with nothing to deploy")
     assert kubectl("get", "deployments", "-n", namespace, "-o=name") == ""
 
-    desk.carry_out(
-        OPERATOR, {"op": "helm.install", "release": "orders", "namespace": namespace, "chart": "charts/orders"}
-    )
+    install = {"op": "helm.install", "release": "orders", "namespace": namespace, "chart": "charts/orders"}
+    assert "Not proven: A controller serves Ingress/orders" in desk.carry_out(OPERATOR, install, outcome=IN_PART)
     assert kubectl("get", "deployment/orders", "-n", namespace, "-o=jsonpath={.status.readyReplicas}") == "1"
     assert len(kubectl("get", "service,ingress,hpa,pdb", "-n", namespace, "-o=name").split()) == 4

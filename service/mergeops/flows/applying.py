@@ -80,7 +80,13 @@ def baseline_of(landed: Rederived, scope: Scope, clusters: Clusters, run: Run) -
                 touched += in_diff(change, place.cluster, redactor)
     for action in (each for each in plan.live_actions if each.needs_kubernetes and not isinstance(each, PluginCall)):
         with suppress(MergeopsError):
-            touched += in_touches(action.touches(run.catalog, clusters.bound_reader(action.cluster)), action.cluster)
+            reader = clusters.bound_reader(action.cluster)
+            # A repository's registration is for Argo CD alone, and the Application's sync shows that it works.
+            registration = ("Secret", reader.argocd_namespace)
+            touches = (
+                each for each in action.touches(run.catalog, reader) if (each.kind, each.namespace) != registration
+            )
+            touched += in_touches(touches, action.cluster)
     if _may_have_begun(plan, clusters, run):
         return Baseline(touched=touched)
     return take_baseline(plan.checks, touched, clusters, run)
