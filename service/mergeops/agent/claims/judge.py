@@ -35,8 +35,12 @@ def _is_only_mentioned(claim: Claim, fact: Fact, clause: Clause) -> bool:
         return True
     if not fact.is_value:
         return bool(wording.NEGATION.search(clause.text)) and not wording.INTRODUCES_VALUE.search(before)
-    is_denied = fact.kind != "switch" and wording.ends_in_negation(before)
-    return is_denied and names.has_name(claim.question, fact.text) and not values.holding(fact, clause, claim.cited)
+    if fact.kind == "switch" or not wording.ends_in_negation(before):
+        return False
+    # In "production keeps 90 days, not 14", the 14 may well be another environment's.
+    if found := values.holding(fact, clause, claim.cited):
+        return all(claim.places.is_elsewhere(each, claim.environments(clause)[0]) for each in found)
+    return names.has_name(claim.question, fact.text)
 
 
 def _check_fact(claim: Claim, fact: Fact, clause: Clause) -> None:
