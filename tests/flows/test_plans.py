@@ -251,6 +251,17 @@ class TestApproval:
             pull.approve(approver)
         assert ("someone who did not ask for it" not in merged(bot, pull)) == is_applied == bool(cluster.executed)
 
+    @pytest.mark.parametrize("is_edited", [True, False])
+    def test_whoever_edits_a_plan_before_its_replan_is_no_second_person(self, bot, repo, plan, is_edited):
+        repo.roles["colleague"] = "write"
+        repo.push({CONFIG: example()[CONFIG] + "approval: {second_person: low}\n"})
+        path = plan_path(pull := plan())
+        edited = on_branch(repo, pull, path).replace("replicas: 5", "replicas: 9")
+        bot.deliver(pull.push({path: edited} if is_edited else {}, user="colleague"))
+        assert "Planned in" in bot.ask(pull, "replan")
+        assert ("to 9" in pull.title) == is_edited
+        assert ("someone who did not ask for it" if is_edited else "**Applied") in merged(bot, pull, "colleague")
+
     def test_an_expired_plan(self, bot, plan, cluster, monkeypatch):
         pull, has_expired = plan(), Intent.has_expired
         monkeypatch.setattr(Intent, "has_expired", lambda self, now: has_expired(self, now + timedelta(hours=73)))

@@ -19,9 +19,14 @@ def note_checked_plan(effects: Effects, check: PlanCheck, digest: str) -> None:
     effects.remember(f"{check.thread}/first-commit/{digest}", check.key, lambda: check.head)
 
 
+def pusher_of(effects: Effects, thread: str, commit: str) -> str | None:
+    """Known only for the last commit of a person's push."""
+    return effects.result(f"{thread}/pusher/{commit}")
+
+
 def is_brought_by_another(effects: Effects, thread: str, pull: Pull, digest: str) -> bool:
     """Than the pull request's author. Where the push was never heard of, only the first plan is taken to be theirs."""
     commit = effects.result(f"{thread}/first-commit/{digest}") or pull.head.sha
-    if pusher := effects.result(f"{thread}/pusher/{commit}"):
+    if pusher := pusher_of(effects, thread, commit):
         return pusher != pull.author
     return effects.result(f"{thread}/first-plan") not in (None, digest)

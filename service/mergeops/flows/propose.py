@@ -12,6 +12,7 @@ from mergeops.contracts.workspace import Planning
 from mergeops.core.errors import ChoiceNeededError, InputError
 from mergeops.core.evidence import Answer
 from mergeops.flows.hidden_state import PlanState
+from mergeops.flows.plan_authors import pusher_of
 from mergeops.flows.planner import Planner
 from mergeops.flows.planning import catalog_at, server_scope
 from mergeops.flows.services import Services
@@ -24,6 +25,7 @@ from mergeops.plans.commands import ChangeRequest, action_for
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import PLAN_PATH, Plan, plan_path, read_plan_file
 from mergeops.remote.trust import Trust
+from mergeops.repo import history
 from mergeops.repo.commits import draft_of, has_commit
 from mergeops.repo.config import RepoConfig
 from mergeops.repo.snapshot import Snapshot
@@ -113,12 +115,22 @@ class Proposer:
             pull = GitHubPull(self._repo, record.pull).read()
             _, head = self._sources.pull_sides(self._main, pull)
             old = read_plan_file(head.content(plan_path(record.plan_id)), plan_path(record.plan_id))
-            requesters = sorted({*record.requesters, self._job.author})
+            editor = self._editor_of(head, old.path, record.pull)
+            requesters = sorted({*record.requesters, self._job.author, *filter(None, [editor])})
             return self.open(
                 lambda: (old.id, old.request, old.actions), requesters, record.origin, reverts=record.reverts
             )
 
         self._reply(refresh)
+
+    def _editor_of(self, head: Snapshot, path: str, pull: int) -> str | None:
+        """A replan takes its actions from the file, so whoever last wrote that by hand has asked for them."""
+        effects, thread = self._services.effects, self._thread.other(pull).job.thread
+        written = history.log(head, path, limit=1)[0].sha
+        if pusher := pusher_of(effects, thread, written):
+            return pusher
+        is_checked = self._services.plans.checked_digest(self._repo.name, written)
+        return None if is_checked else pusher_of(effects, thread, head.commit)
 
     def cancel(self) -> None:
         def close() -> str:

@@ -58,7 +58,7 @@ class PullUpdate(ThreadJob):
     cause: Literal["change", "rerun", "installation"] = "change"
     """One that was open before the installation gets its checks, but no comment and no model."""
     pusher: str | None = None
-    """Who pushed `head`, if this job is for that push."""
+    """The person who pushed `head`, if this job is for that push."""
 
     @property
     def key(self) -> str:

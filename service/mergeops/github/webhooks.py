@@ -190,8 +190,8 @@ def _pull_job(event: PullEvent, delivery: str) -> PullUpdate | PullClosed | None
     pull = event.pull_request
     fields = {**event.job_fields(delivery), "number": pull.number, "author": pull.author}
     if event.action in ("opened", "synchronize", "reopened", "ready_for_review") or "base" in event.changes:
-        pusher = event.sender.login if event.sender and event.action == "synchronize" else None
-        return PullUpdate(**fields, head=pull.head.sha, pusher=pusher)
+        pusher = event.sender if event.action == "synchronize" else None
+        return PullUpdate(**fields, head=pull.head.sha, pusher=pusher.login if pusher and not pusher.is_bot else None)
     return PullClosed(**fields, is_merged=bool(pull.merged)) if event.action == "closed" else None
 
 
