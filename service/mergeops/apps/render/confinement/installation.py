@@ -44,7 +44,8 @@ def installation_of(program: Path) -> Installation:
 
 def version_stamp(program: Path) -> list[tuple[str, object]]:
     """Changes whenever the program is replaced, or a package is installed among its libraries."""
-    installation, stamp = installation_of(program), []
+    installation = installation_of(program)
+    stamp: list[tuple[str, object]] = []
     for path in sorted({program, *installation.executable, *installation.readable}):
         with suppress(OSError):
             status = path.stat()
