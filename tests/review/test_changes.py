@@ -273,3 +273,15 @@ def test_an_object_whose_file_is_newly_listed_is_traced_to_that_entry(reviewed):
     edited = deployment(replicas=3, image="api:2.0", args=["api"], env=[{"name": "name", "value": "api"}])
     review = reviewed(base, {"api/kustomization.yaml": kustomization("app.yaml", "lb.yaml"), "api/app.yaml": edited})
     assert [each.path for each in review.findings if each.resource == "Service/api"] == ["api/kustomization.yaml"]
+
+
+def test_a_generated_file_is_traced_to_itself_among_many_edits(reviewed):
+    generator = [{"name": "config", "files": ["config.json"]}]
+
+    def files(text, variables):
+        workload = deployment(env=[{"name": f"config{each}", "value": "config"} for each in range(variables)])
+        listing = kustomization("app.yaml", configMapGenerator=generator)
+        return {"api/kustomization.yaml": listing, "api/app.yaml": workload, "api/config.json": text}
+
+    review = reviewed(files('{"a": 1}\n', 1), files('{"a": 1\n', 40))
+    assert [each.path for each in review.findings if each.rule == "harm/broken-file"] == ["api/config.json"]

@@ -263,6 +263,9 @@ class Tracer:
             return -(fit(cause.row, resource, steps, value) - 2 * is_superseded - is_beside), cause.path, cause.line
 
         ranked = sorted(candidates, key=score)
+        # A generator puts a whole file under the file's name.
+        if file := [each for each in self._all if posixpath.basename(each[1].path) == steps[-1]][:FEW_ROWS]:
+            return [*sorted(file, key=score), *(each for each in ranked if each not in file)]
         if change.kind == "modified" or any(
             {resource.kind, resource.name} <= each.document_names for _, each in ranked
         ):
