@@ -7,6 +7,9 @@ k8s-gitops:
   f02b6ac23: Renovate's config.
   "324118433": An app whose entry is commented out.
   2433e5e33: An archived app that no Kustomization reaches.
+  dd3295453: An app whose entry is commented out.
+  9caf418e5: An app whose entry is commented out.
+  a4bc6bd02: An app whose entry is commented out.
 home-ops:
   bb2000e1a: Renovate's config.
   ec42c4326: Renovate's config.
@@ -58,6 +61,7 @@ storetheindex:
   87d4a09e5: The program's Go dependencies.
   cd449a319: The program's Go dependencies.
 govuk-infrastructure:
+  fe4346bea: Docs.
   dec8e3252: The same number, written as 0.0.
   041230b0d: The version of a pre-commit hook.
   4672c7c58: READMEs.
