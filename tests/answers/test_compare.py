@@ -57,6 +57,16 @@ def test_with_no_name_the_older_side_is_behind(catalog_of):
     ]
 
 
+def test_with_no_name_another_image_or_a_missing_tag_is_a_difference(catalog_of):
+    images = {"a": ("a:2.0", "a"), "b": ("valkey:8.0", "redis:7.0")}
+    files = {}
+    for app, sides in images.items():
+        files |= overlays(*(deployment(app, each) for each in sides), app)
+    versions = compare(catalog_of(files), None).versions
+    assert {each.app: (each.first.value, each.second.value) for each in versions} == images
+    assert not any(each.behind for each in versions)
+
+
 def test_a_side_that_does_not_render_is_not_compared(catalog_of):
     assert compare(catalog_of(overlays(deployment(), "kind: [")), "api").status == "not_rendered"
 

@@ -1,5 +1,5 @@
 from tests.answers.asking import history
-from tests.samples import application, chart, claim, deployment
+from tests.samples import application, chart, claim, deployment, dump, manifest
 
 
 def changes(result):
@@ -87,3 +87,27 @@ def test_it_stops_where_git_did_not_hold_the_value(checkout, catalog_of):
     result = history(catalog_of({}), "db", "size")
     assert [each[1:] for each in changes(result)] == [("(unknown: var.size)", 2)]
     assert result.stopped.endswith("as git does not hold the value from before it.")
+
+
+def test_an_argument_that_later_moved_into_a_secret_stays_hidden(checkout, catalog_of):
+    checkout.commit({"api/a.yaml": deployment(args=["serve", "xyzzy-0815-plugh"])})
+    secret = dump(manifest("Secret", "db") | {"stringData": {"key": "xyzzy-0815-plugh"}})
+    checkout.commit({"api/a.yaml": deployment(args=["serve"]), "api/secret.yaml": secret})
+    for field in ("args", None):
+        result = history(catalog_of({}), "api", field)
+        assert result.commits and "xyzzy" not in result.model_dump_json()
+
+
+def test_a_file_may_have_a_space_in_its_name(checkout, catalog_of):
+    for replicas in (1, 2):
+        checkout.commit({"api/my app.yaml": deployment(replicas=replicas)})
+    assert [each[1:] for each in changes(history(catalog_of({}), "api", "replicas"))] == [(1, 2), (None, 1)]
+
+
+def test_a_search_that_stopped_does_not_claim_that_nothing_changed(checkout, catalog_of):
+    for replicas in (1, 2):
+        checkout.commit({"api/a.yaml": deployment(replicas=replicas)})
+    catalog = catalog_of({})
+    (catalog.tree.snapshot.directory / ".git/shallow").write_text(f"{catalog.tree.snapshot.commit}\n")
+    result = history(catalog, "api", "replicas")
+    assert result.status == "not_rendered" and "shallow" in result.stopped

@@ -75,3 +75,11 @@ def test_a_use_in_a_list_has_its_own_items_line(catalog_of):
     catalog = catalog_of({"api/a.yaml": deployment(args=["--quiet", "--peer=shop.example.com"])})
     (use,) = uses(catalog, "shop.example.com").uses
     assert (use.value, source(catalog, use)[1]) == ("--peer=shop.example.com", "- --peer=shop.example.com")
+
+
+def test_the_wording_of_a_kind_never_makes_a_thing_look_unused(catalog_of):
+    catalog = catalog_of({"api/a.yaml": deployment(**READS_DB)})
+    for thing in ("secrets db", "secrets/db", "Secrets/db", "db secret", "the db secret", "the db", "secret `db`"):
+        assert [each.app for each in uses(catalog, thing).uses] == ["api"], thing
+    assert uses(catalog, "secert db").status == "ambiguous"
+    assert uses(catalog, "db config map").status == uses(catalog, "Issuer/gone").status == "not_found"

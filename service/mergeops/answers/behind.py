@@ -8,9 +8,10 @@ from mergeops.answers.fields import Field
 from mergeops.answers.get import values_of
 from mergeops.answers.queries import Compare
 from mergeops.answers.results import Differences, Version
-from mergeops.answers.versions import older, version_fields
+from mergeops.answers.versions import image_fields, older, version_fields
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import targets_in
+from mergeops.apps.edit.images import Image
 from mergeops.apps.targets import Target
 from mergeops.core.errors import InputError
 from mergeops.core.wording import counted
@@ -37,11 +38,11 @@ def compare_versions(query: Compare, catalog: Catalog) -> Differences:
     differing: dict[tuple[str, str, str, str], tuple[Field, Field]] = {}
     for name in unlike:
         for sides in pairs_of([apps[each] for each in ones[name]], [apps[each] for each in others[name]]):
-            for one, other in _differing(sides):
+            for one, other in (*_differing(sides), *_unlike_images(sides)):
                 differing.setdefault((name, one.where, one.value, other.value), (one, other))
     values = iter(values_of(catalog, [each for pair in differing.values() for each in pair]))
     for (name, *_), (one, other) in differing.items():
-        is_sure = not (one.app.hidden_versions or other.app.hidden_versions)
+        is_sure = one.what != "image" and not (one.app.hidden_versions or other.app.hidden_versions)
         oldest = older(str(one.value), str(other.value)) if is_sure else None
         behind = {one.value: query.first, other.value: query.second}.get(oldest)
         of = one.app.redactor.text(f"{one.what} of {one.where}")
@@ -69,6 +70,16 @@ def _differing(sides: Sides) -> Iterator[tuple[Field, Field]]:
                 (left[min(at, len(left) - 1)], right[min(at, len(right) - 1)])
                 for at in range(max(len(left), len(right)))
             )
+
+
+def _unlike_images(sides: Sides) -> Iterator[tuple[Field, Field]]:
+    """The containers whose tags have no counterpart: one side runs another image, or gives no tag."""
+    ones, others = ({each.where: each for each in image_fields(app) if not each.note} for app in sides)
+    for one, other in ((field, others[where]) for where, field in ones.items() if where in others):
+        first, second = Image.parse(one.value), Image.parse(other.value)
+        is_same_image = one.app.neutral(first.name) == other.app.neutral(second.name)
+        if first.version != second.version and not (is_same_image and first.version and second.version):
+            yield one, other
 
 
 def _versions(app: Deployed) -> dict[tuple[str, str], dict[str, Field]]:

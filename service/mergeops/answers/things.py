@@ -1,7 +1,7 @@
 """What `uses` looks for, and which values refer to it."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from mergeops.answers.fields import keys_of, variable_name
@@ -9,10 +9,7 @@ from mergeops.answers.mentions import whole_name
 from mergeops.apps.fields import Steps
 from mergeops.core.resources import Resource
 
-WITH_KIND = re.compile(
-    r"(?P<kind>[A-Z]\w+|secret|configmap|service|svc|pvc|cm|sa)/(?P<name>[\w.:-]+)"
-    r"|(?:the )?(?P<words>[\w ]+?) +(?P<last>\S+)"
-)
+WITH_KIND = re.compile(r"([A-Z]\w+|(?:secret|configmap|service|svc|pvc|cm|sa)s?)/([\w.:-]+)")
 KIND_WORDS = {
     "cm": "configmap",
     "svc": "service",
@@ -21,6 +18,7 @@ KIND_WORDS = {
     **dict.fromkeys(("hostname", "domain", "url"), "host"),
     **dict.fromkeys(("var", "env", "envvar", "environmentvariable"), "variable"),
 }
+EVERYDAY_KINDS = frozenset({"secret", "image", "module", "chart", *KIND_WORDS.values()})
 # For each kind, the keys under which its name refers to it. Any other kind of object is known by its own name.
 KEYS = {
     "image": "image|repository",
@@ -43,10 +41,13 @@ class Thing:
 
     @classmethod
     def parse(cls, text: str) -> "Thing":
-        if not (found := WITH_KIND.fullmatch(text.strip())):
-            return cls(text.strip())
-        kind = (found["kind"] or found["words"]).lower().replace(" ", "")
-        return cls(found["name"] or found["last"], KIND_WORDS.get(kind, kind))
+        """`db`, `Secret/db`, `secret db` or `the db secret`."""
+        words = text.replace("`", "").strip().removeprefix("the ").split() or [""]
+        if len(words) == 1 and (found := WITH_KIND.fullmatch(words[0])):
+            words = list(found.groups())
+        before, after = _kind(words[:-1]), _kind(words[1:])
+        is_kind_last = after in EVERYDAY_KINDS and before not in EVERYDAY_KINDS
+        return cls(words[0], after) if is_kind_last else cls(words[-1], before)
 
     def may_be(self, kind: str) -> bool:
         return self.kind in ("", kind.lower())
@@ -84,3 +85,9 @@ class Thing:
             if not labels and (found["lead"] or found["port"]):
                 return True
         return False
+
+
+def _kind(words: Sequence[str]) -> str:
+    kind = "".join(words).lower()
+    spellings = (KIND_WORDS.get(each, each) for each in (kind, kind.removesuffix("s")))
+    return next((each for each in spellings if each in EVERYDAY_KINDS), kind)

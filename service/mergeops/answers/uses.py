@@ -11,7 +11,7 @@ from mergeops.answers.mentions import mentioning_targets, whole_name
 from mergeops.answers.naming_lines import naming_lines
 from mergeops.answers.queries import Uses
 from mergeops.answers.results import Unread, Usages, Use
-from mergeops.answers.things import Thing
+from mergeops.answers.things import EVERYDAY_KINDS, Thing
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.catalog.lookup import targets_in
 from mergeops.apps.fields import steps_to
@@ -45,6 +45,8 @@ def uses(query: Uses, catalog: Catalog) -> Usages:
         result.definitions += _distinct(list(_as_uses(defining[app], lines)))
     for use in (each for each in (*result.uses, *result.definitions) if each.path):
         use.owners = owners.of(str(use.path))
+    if not (result.uses or result.definitions) and thing.kind and thing.kind not in EVERYDAY_KINDS:
+        _refuse_if_used_otherwise(apps, thing)
     over = f"It was not rendered, since more than {MAX_TARGETS} targets may hold the name. Name an environment."
     # No module or chart from elsewhere can read a variable of a Terraform root.
     is_terraform_variable = thing.name.startswith("var.")
@@ -54,6 +56,12 @@ def uses(query: Uses, catalog: Catalog) -> Usages:
     result.unread += [Unread(target=each.label, reason=remote) for each in unsearched if not is_terraform_variable]
     _sum_up(result, catalog.tree.snapshot.redactor.text(thing.name))
     return result
+
+
+def _refuse_if_used_otherwise(apps: Sequence[Deployed], thing: Thing) -> None:
+    """The kind may be misspelt, and that must not make a name look unused."""
+    if any(field for app in apps for field in _referring(app, Thing(thing.name))):
+        raise InputError(f"`{thing.name}` is used, but not as a `{thing.kind}`. Leave out the kind to see where.")
 
 
 def _referring(app: Deployed, thing: Thing) -> Iterator[Field]:

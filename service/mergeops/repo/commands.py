@@ -56,7 +56,8 @@ def read_blobs(directory: Path, blobs: Sequence[str]) -> Iterator[bytes]:
             assert process.stdout
             for blob in blobs:
                 header = process.stdout.readline().split()
-                if len(header) != 3:
+                # A missing object's name is echoed, and may have spaces.
+                if len(header) != 3 or not header[2].isdigit():
                     raise GitError(f"The repository lacks the object {blob}.")
                 yield process.stdout.read(int(header[2]))
                 process.stdout.read(1)

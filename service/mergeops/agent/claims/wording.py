@@ -16,13 +16,14 @@ _NO_VERBS = (
     "|if|when|while|once|since|because|and|but|so|yet|only|all|both|half|even|also|then|there|here"
     "|today|now|not|(?:un)?like"
 )
-# An imperative, words addressed to the reader, or a condition with something to do about it.
+# An imperative, what the reader may do, or a condition with something to do about it. What the reader has is a fact.
 ADVICE = re.compile(
     rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b"
     r"(?! (?:is|are|\w+s are|(?<!look )(?:in(?! mind)|at|by|to))\b)"
     rf"|^(?!(?:{_NO_VERBS}|\w+(?:s|ed|ly))\b)[a-z]+ (?:an?|the|them|with)\b"
     r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|\?\W*$"
-    r"|\b(?:you|your|please|should|would|recommend\w*|suggest|worth|sensible|advisable|prudent)\b"
+    r"|\byou\b(?! (?:are|have(?! to)|run|use|currently)\b|['\u2019][rv]e)|\bif you\b"
+    r"|\b(?:please|should|would|recommend\w*|suggest|worth|sensible|advisable|prudent)\b"
     r"|\b(?:best|wise|idea|sense|happy|safer|needs?) to\b",
     re.IGNORECASE,
 )

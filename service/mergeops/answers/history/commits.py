@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from mergeops.answers.deployed import Deployed, add_limits
 from mergeops.answers.fields import Field, fields_in
@@ -69,7 +70,8 @@ def value_history(query: History, catalog: Catalog) -> Commits:
         where = f" in {places}" if len(apps) > 1 else ""
         result.summary = f"{subject} was last changed{where} by {last.author} on {last.date:%Y-%m-%d}."
     elif any(map(find, apps)):
-        result.status, result.summary = "not_found", f"No change to {subject} was found."
+        result.status = "not_found" if result.complete and not result.stopped else "not_rendered"
+        result.summary = f"No change to {subject} was found."
     else:
         say_not_found(result, apps, query.name, query.field)
     return result
@@ -131,9 +133,16 @@ def _changes(app: Deployed, step: Step, redactor: Redactor, *, is_whole: bool) -
     for pair in pairs:
         field = next(each.field for each in reversed(pair) if each)
         sides = (each and each.shown for each in pair)
-        before, after = shortened(*(redactor.without_known(each) if isinstance(each, str) else each for each in sides))
+        before, after = shortened(*(_without_secrets(each, redactor) for each in sides))
         resource = redactor.text(field.resource.label)
         yield ValueChange(**place, resource=resource, field=field.path, label=labels[field], before=before, after=after)
+
+
+def _without_secrets(value: Any, redactor: Redactor) -> Any:
+    """Another commit may be the only one to show that a text is secret."""
+    if isinstance(value, list):
+        return [_without_secrets(each, redactor) for each in value]
+    return redactor.without_known(value) if isinstance(value, str) else value
 
 
 def _described(catalog: Catalog, landed: Commit, changes: list[ValueChange], redactor: Redactor) -> ChangingCommit:
