@@ -181,3 +181,9 @@ def test_an_app_that_was_not_rendered_in_full_gets_only_a_lead(workspace_of):
     }
     found = tried(workspace_of(files), "how many replicas does web have?")
     assert (found.is_exact, list(found.results)) == (False, [Get("web", "replicas")])
+
+
+def test_a_change_between_environments_is_not_the_history_of_each(shop):
+    for places in ("between staging and prod", "from staging to prod", "in prod compared to staging"):
+        assert not tried(shop, f"what changed in web {places}?").is_exact, places
+    assert tried(shop, "what changed in web in staging and prod?").is_exact

@@ -37,7 +37,9 @@ def readings(thread: Sequence[str], names: Names, environments: Environments) ->
 def _in_first_form(sentence: Sentence) -> Iterator[Reading]:
     for form in FORMS if LIVE_USAGE.field_in(sentence.text) is None else ():
         if (field := form.field_in(sentence.text)) is not None:
-            yield Reading(form.asks, sentence.app, field, sentence.places)
+            # "What changed between staging and production?" does not ask for the history of each.
+            if not (form.asks == "history" and sentence.is_between):
+                yield Reading(form.asks, sentence.app, field, sentence.places)
             return
 
 

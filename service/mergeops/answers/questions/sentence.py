@@ -39,6 +39,7 @@ _ONE = rf"(?:(?:the|our) )?(?:{_KIND} )?{PLACE}(?: {_KIND})?"
 _AND = r"(?:and|vs|v|versus|to|with|against|than|compared (?:to|with))"
 _BEFORE = r"(?:in|on|for|at|between|across|from|(?:as|than)(?: in| on)?)"
 PLACES = re.compile(rf" (?:{_BEFORE} )?{_ONE}(?: (?:{_AND} )?(?:(?:in|on) )?{_ONE})*(?= )", re.IGNORECASE)
+BETWEEN = re.compile(rf" (?:between {_ONE} and|{_ONE} (?!and ){_AND}) (?:(?:in|on) )?{_ONE}", re.IGNORECASE)
 _EACH = r"(?:(?:in|on|for|across) (?:each|every|all(?: the| our)?)|per|across)"
 EVERYWHERE = re.compile(rf" {_EACH} {_KIND}(?= )", re.IGNORECASE)
 BEFORE_PLACE = frozenset(
@@ -58,6 +59,8 @@ class Sentence:
     """As a query takes them."""
     is_everywhere: bool = False
     """It says "in each environment", or the like."""
+    is_between: bool = False
+    """It sets one environment against another, as in "from staging to production"."""
 
 
 def sentences(question: str, names: Names, environments: Environments) -> Iterator[Sentence]:
@@ -73,8 +76,10 @@ def sentences(question: str, names: Names, environments: Environments) -> Iterat
         for span in reversed(located):
             marked = [*marked[: span.start], PLACE, *marked[span.stop :]]
         text = FILLER.sub("", f" {OPENING.sub('', ' '.join(marked))} ")
+        is_between = bool(BETWEEN.search(text))
         text, everywhere = EVERYWHERE.subn("", PLACES.sub("", text))
-        yield Sentence(text.strip(), app and min(app.meant), tuple(dict.fromkeys(filter(None, places))), everywhere > 0)
+        named = tuple(dict.fromkeys(filter(None, places)))
+        yield Sentence(text.strip(), app and min(app.meant), named, everywhere > 0, is_between)
 
 
 def tokens_of(question: str) -> list[str]:
