@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from mergeops.apply.clusters import Clusters
-from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError
+from mergeops.contracts.action import DeliveryAction, LiveAction, NotYetError, PiledUpError
 from mergeops.contracts.results import CheckResult, Status
 from mergeops.contracts.run import Run
 from mergeops.core.errors import MergeopsError, TransientError, UnreachableError
@@ -59,36 +59,38 @@ def preflight(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effec
 
 
 def execute(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: "Effects") -> list[CheckResult]:
-    """One result for each action. Those after one that is "failed" or "pending" are "skipped"."""
+    """One result for each action. Those after one that did not succeed are "skipped"."""
     results: list[CheckResult] = []
     for index, action in enumerate(actions):
         outcome: tuple[StepStatus, str]
-        if any(each.status in ("failed", "pending") for each in results):
+        if any(each.status in ("refused", "failed", "pending") for each in results):
             outcome = "skipped", "Not run, because an earlier step did not succeed."
         elif _is_left_to_others(action, clusters):
             outcome = "skipped", f"Left to others, because its cluster has no {action.writer_name}."
         else:
             outcome = _executed(action, _key(run, index), clusters, run, effects)
+        if outcome[0] == "refused" and any(each.status == "ok" for each in results):
+            outcome = "failed", f"{outcome[1]} The steps before it have run."
         results.append(reported(action.describe(), *outcome, run))
     return results
 
 
 def steps_left(actions: Sequence[LiveAction], clusters: Clusters, run: Run, effects: "Effects") -> list[LiveAction]:
-    """Those that `execute` would still write with."""
+    """Those that `execute` would still write with, and that may do more than their description says.
+
+    Raises MergeopsError if it cannot be told how an earlier attempt ended.
+    """
 
     def is_over(action: LiveAction, key: str) -> bool:
         if effects.is_done(key) or was_done_elsewhere(action, key, clusters, run):
             return True
         if not (marker := effects.marker(key)):
             return False
-        try:
-            return bool(action.find(clusters.reader(action.cluster), run, _shared_marker(action, key) or marker))
-        except MergeopsError:
-            return True  # `execute` will meet the same error, and report it.
+        return bool(action.find(clusters.reader(action.cluster), run, _shared_marker(action, key) or marker))
 
     in_clusters = ((index, each) for index, each in enumerate(actions) if not isinstance(each, PluginCall))
     ours = ((index, each) for index, each in in_clusters if not _is_left_to_others(each, clusters))
-    return [each for index, each in ours if not is_over(each, _key(run, index))]
+    return [each for index, each in ours if not each.is_told_by_touches and not is_over(each, _key(run, index))]
 
 
 def has_begun(actions: Sequence[LiveAction], run: Run, effects: "Effects") -> bool:
@@ -181,6 +183,8 @@ def _executed(action: LiveAction, key: str, clusters: Clusters, run: Run, effect
         raise
     except (_out_of_reach(action), NotYetError) as error:
         return "pending", str(error)
+    except PiledUpError as error:
+        return "refused", str(error)
     except MergeopsError as error:
         return "failed", str(error)
 

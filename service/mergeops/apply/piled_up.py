@@ -20,23 +20,33 @@ from mergeops.plans.deliveries import Deliveries, without_released
 from mergeops.plans.live.assessment import assess_forecasts
 from mergeops.plans.live.forecast import Forecast, forecast
 from mergeops.plans.live.outcomes import Outcome
-from mergeops.plans.plan import Plan
+from mergeops.plans.plan import Plan, read_plan_file
 
 MAX_NAMED = 5
 SETTLE_SECONDS = 60
 POLL_SECONDS = 1
+REPLAN = "It needs a replan, which will show all that is waiting."
+MORE_IN_PUBLIC = "It would change more in the cluster than the plan showed."
+WAY_IN_PUBLIC = (
+    "A replan cannot show that in a public repository. Sync the app first, or use `mergeops plan`, "
+    "which reads the cluster with your own credentials and writes what it finds into the plan."
+)
 
 
 def piled_up_before_merge(plan: Plan, comparison: Comparison, scope: Scope, run: Run) -> str | None:
     """Says what the plan did not show. A cluster that is out of reach is looked at again after the merge."""
     forecasts = [each for each in _forecasts(plan, comparison, scope, run) if not each.is_out_of_reach]
-    return _excess(plan, forecasts, comparison, scope)
+    excess = _excess(plan, forecasts, comparison, scope)
+    return f"{MORE_IN_PUBLIC} {WAY_IN_PUBLIC}" if excess and not scope.shows_live_data else excess
 
 
 def piled_up_after_merge(
     plan: Plan, comparison: Comparison, scope: Scope, run: Run, steps: Sequence[LiveAction]
 ) -> str | None:
-    """Of the `steps` that are still to run. Raises UnreachableError if a cluster that the plan read is out of reach."""
+    """Of the `steps` that are still to run. Raises UnreachableError if a cluster that the plan read is out of reach.
+
+    It names live objects even for a public repository, whose receipt leaves that to the audit log.
+    """
     if all(each.is_told_by_touches for each in steps):
         return None
     deadline = time.monotonic() + SETTLE_SECONDS
@@ -51,9 +61,13 @@ def piled_up_after_merge(
         time.sleep(POLL_SECONDS)
 
 
+def way_forward(scope: Scope) -> str:
+    return REPLAN if scope.shows_live_data else WAY_IN_PUBLIC
+
+
 def _forecasts(plan: Plan, comparison: Comparison, scope: Scope, run: Run) -> list[Forecast]:
     deliveries = Deliveries(plan, without_released(comparison, plan), scope)
-    found = forecast(plan, deliveries, scope, run)
+    found = forecast(plan, deliveries, scope.for_guards, run)
     return [replace(each, outcomes=list(map(_without_autoscaling, each.outcomes))) for each in found]
 
 
@@ -85,7 +99,11 @@ def _was_known(plan: Plan, *names: str) -> bool:
 
 def _excess(plan: Plan, forecasts: Sequence[Forecast], comparison: Comparison, scope: Scope) -> str | None:
     now = assess_forecasts(forecasts, comparison, scope, plan.path, datetime.now(UTC).date())
-    shown = set(plan.live.shown if plan.live else ())
+    # The approver reads the file's changes and not its fingerprints, so a change must be in both.
+    tree = comparison.head.tree
+    in_file = read_plan_file(tree.content(plan.path), plan.path).changes if plan.path in tree.files else plan.changes
+    shown = {fingerprint for each in now.shown for fingerprint in each.listed_in(in_file)}
+    shown &= set(plan.live.shown if plan.live else ())
     # Where the plan said that it did not know, what was asked for was approved unseen. Nothing else was.
     unseen = [
         name
@@ -98,6 +116,8 @@ def _excess(plan: Plan, forecasts: Sequence[Forecast], comparison: Comparison, s
         return f"It would now change more in the cluster than the plan showed: {listed(unseen, MAX_NAMED)}."
     if unknown := next(_newly_unknown(plan, forecasts), None):
         return unknown
+    if not scope.shows_live_data:
+        return None  # No replan could count the risk of what it may not read.
     higher = (each for each in now.record.risks if plan.live and rank(each[0]) > rank(plan.risk.level))
     return next((f"It was planned as {plan.risk.level} risk, and is now {level}. {why}" for level, why in higher), None)
 

@@ -35,6 +35,10 @@ class NotYetError(MergeopsError):
     """Nothing is broken, but the step could not be finished. Applying again later may work."""
 
 
+class PiledUpError(MergeopsError):
+    """The step has deployed nothing, because it would have done more than its plan showed."""
+
+
 class AppEvent(NamedTuple):
     """An app that an action brings into the repository, or takes out of it."""
 

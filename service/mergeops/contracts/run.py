@@ -36,6 +36,8 @@ class Run:
     """The descriptions of the steps that were approved as passing a freeze."""
     merged_commit: str | None = None
     """For a merge that is only watched. Its checks render nothing, so the catalog may be of any commit."""
+    look_again: Callable[[], None] = lambda: None
+    """For a step that has learned more since it began. Raises PiledUpError if the plan did not show what it will do."""
 
     @property
     def commit(self) -> str:

@@ -1,7 +1,7 @@
 """Where a repository's plans and reviews may reach, and which cluster a target is in."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from mergeops.apps.targets import NO_ENVIRONMENT, Target
@@ -34,6 +34,12 @@ class Scope:
     plugins: Mapping[str, str | None] = field(default_factory=dict)
     """Those whose tools a plan may call, each with its commit if it is from git."""
     shows_live_data: bool = True
+    """If not, it gives no reader: what planning reads from a cluster goes into the plan file."""
+
+    @property
+    def for_guards(self) -> "Scope":
+        """Reads even where live data may not be shown. Whoever uses it must keep what it reads out of GitHub."""
+        return replace(self, shows_live_data=True)
 
     @property
     def only_cluster(self) -> str | None:
@@ -45,7 +51,7 @@ class Scope:
 
     def reader_for(self, cluster: str | None) -> Reader | None:
         """None if it is out of reach. The reader raises OutOfScopeError for what is outside the binding."""
-        reader = self._connect(cluster) if self.holds(cluster) else None
+        reader = self._connect(cluster) if self.holds(cluster) and self.shows_live_data else None
         return reader and reader.bound_to(self.binding).unmasked()
 
     def reader_of(self, action: "LiveAction") -> Reader | None:

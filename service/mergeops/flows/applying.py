@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import anyio
 
@@ -11,18 +12,18 @@ from mergeops.apply.clusters import Clusters
 from mergeops.apply.execute import any_done_elsewhere, execute, has_begun, preflight, reported, steps_left
 from mergeops.apply.merged_plan import Rederived
 from mergeops.apply.observing import observe
-from mergeops.apply.piled_up import piled_up_after_merge
+from mergeops.apply.piled_up import piled_up_after_merge, way_forward
 from mergeops.apply.rule_findings import KNOWN_KINDS
 from mergeops.apply.touched import Touched, in_diff, in_touches
 from mergeops.apply.verify import verify
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import Comparison
-from mergeops.contracts.action import LiveAction
+from mergeops.contracts.action import LiveAction, NotYetError, PiledUpError
 from mergeops.contracts.check import Check, DeliveryCheck, ObjectCheck, SustainedCheck
 from mergeops.contracts.results import CheckResult, FailureSite, Status
 from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
-from mergeops.core.errors import InputError, MergeopsError, UnreachableError
+from mergeops.core.errors import InputError, MergeopsError, TransientError, UnreachableError
 from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
@@ -39,7 +40,6 @@ from mergeops.store.effects import Effects
 
 SETBACKS: tuple[Status, ...] = ("refused", "failed", "pending")
 LIVE_STATE = "The difference from what is live"
-REPLAN_MERGED = "It needs a replan, which will show all that is waiting."
 
 
 def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
@@ -105,9 +105,15 @@ def execute_plan(
     receipt: Receipt, plan: Plan, landed: Comparison, scope: Scope, clusters: Clusters, run: Run, effects: Effects
 ) -> Receipt:
     """Nothing is written unless the live state is what every step assumed, and the plan showed all its effects."""
+
+    def look_again() -> None:
+        excess = piled_up_after_merge(plan, landed, scope, run, steps_left(plan.steps, clusters, run, effects))
+        if excess and not is_own_revert(plan, landed):
+            raise PiledUpError(f"{excess} {way_forward(scope)}")
+
     results = preflight(plan.steps, clusters, run, effects) or _piled_up(plan, landed, scope, clusters, run, effects)
     if all(each.status == "ok" for each in results):
-        results += execute(plan.steps, clusters, run, effects)
+        results += execute(plan.steps, clusters, replace(run, look_again=look_again), effects)
     statuses = {each.status for each in results}
     return receipt.with_results(next((each for each in SETBACKS if each in statuses), "ok"), results)
 
@@ -118,15 +124,20 @@ def _piled_up(
     """Empty if the steps will do no more than the plan showed."""
     try:
         excess = piled_up_after_merge(plan, landed, scope, run, steps_left(plan.steps, clusters, run, effects))
-    except UnreachableError as error:
+    except TransientError:
+        raise
+    except (UnreachableError, NotYetError) as error:
         return [reported(LIVE_STATE, "pending", str(error), run)]
+    except MergeopsError as error:
+        return [reported(LIVE_STATE, "failed", str(error), run)]
     if not excess:
         return []
     if is_own_revert(plan, landed):
         return [reported(LIVE_STATE, "ok", f"{excess} A revert is not held up for that.", run)]
     if has_begun(plan.steps, run, effects):
-        return [reported(LIVE_STATE, "failed", f"{excess} An earlier attempt had already begun. {REPLAN_MERGED}", run)]
-    return [reported(LIVE_STATE, "refused", f"{excess} {REPLAN_MERGED}", run)]
+        detail = f"{excess} An earlier attempt had already begun. {way_forward(scope)}"
+        return [reported(LIVE_STATE, "failed", detail, run)]
+    return [reported(LIVE_STATE, "refused", f"{excess} {way_forward(scope)}", run)]
 
 
 def verify_plan(

@@ -60,11 +60,10 @@ def server_scope(
 ) -> tuple[Scope, Clusters]:
     binding, bound = settings.bindings.get(repo), settings.bound_clusters(repo)
     clusters = Clusters(bound, binding)
-    # What planning reads from a cluster goes into the plan file.
     may_read = settings.shows_live_data(repo, is_private=is_private)
-    reader_for = clusters.reachable_reader if may_read else lambda _: None
     plugins = {name: each.commit for name, each in settings.plugins.items() if may_read and matches(repo, each.repos)}
-    return Scope(bound, reader_for, binding, preferred=preferred, plugins=plugins, shows_live_data=may_read), clusters
+    connect = clusters.reachable_reader
+    return Scope(bound, connect, binding, preferred=preferred, plugins=plugins, shows_live_data=may_read), clusters
 
 
 def local_scope(context: str | None, configured: Mapping[str, Cluster] = {}) -> tuple[Scope, Clusters]:

@@ -9,8 +9,10 @@ from mergeops.apps.tree import Tree
 from mergeops.contracts.action import LiveAction
 from mergeops.contracts.rule import Violation
 from mergeops.core.errors import InputError
+from mergeops.plans.digest import edits_digest, plan_checksum
 from mergeops.plans.edits import Revert
-from mergeops.plans.plan import PLAN_PATH, Intent, read_plan_file
+from mergeops.plans.plan import PLAN_PATH, Intent, Plan, read_plan_file
+from mergeops.repo.history import changed_paths
 
 
 def revert_id(plan_id: str) -> str:
@@ -27,14 +29,40 @@ def on_the_way_back(violations: Iterable[Violation], intent: Intent, comparison:
 
 
 def is_own_revert(intent: Intent, comparison: Comparison) -> bool:
-    """Whether it is named as the revert of a merged plan, and does nothing but go back."""
-    merged = filter(None, map(PLAN_PATH.fullmatch, comparison.base.tree.files))
-    return any(revert_id(each[1]) == intent.id for each in merged) and _goes_back(intent, comparison)
+    """Whether it takes back the merged plan that it is named after, and does nothing else.
+
+    The server and the command line share no records, and each applies the other's reverts. So git alone must tell.
+    """
+    base = comparison.base.tree
+    undoes = (_undoes(intent, merged, base) for merged in _namesakes(intent, base))
+    return any(undoes) and _goes_back(intent, comparison)
+
+
+def _undoes(intent: Intent, merged: Plan, base: Tree) -> bool:
+    reverts = [each for each in intent.actions if isinstance(each, Revert)]
+    is_in_git = all(_reverts_merge_of(merged, each, base) for each in reverts)
+    return is_in_git and [each.unpinned() for each in intent.live_actions] == _undos(merged)
+
+
+def _reverts_merge_of(merged: Plan, revert: Revert, base: Tree) -> bool:
+    """Whether its commits are those that brought the plan and its edits, and nothing more."""
+    try:
+        before, after = (
+            base.at(base.snapshot.at(each)) for each in (revert.since or f"{revert.commit}^", revert.commit)
+        )
+    except InputError:
+        return False
+    if set(changed_paths(before.snapshot, after.snapshot)) != {merged.path, *revert.paths}:
+        return False
+    # An older plan has no checksum.
+    is_its_edit = merged.checksum in ("", plan_checksum(merged, edits_digest(before, after, revert.paths)))
+    return is_its_edit and merged.path not in before.files
 
 
 def _goes_back(intent: Intent, comparison: Comparison) -> bool:
     """A plan file may claim any action, so the reverts are run again, and must give every edit."""
-    reverted, undoing = comparison.base.tree, list(_recorded_undos(intent, comparison.base.tree))
+    reverted = comparison.base.tree
+    undoing = [each for merged in _namesakes(intent, reverted) for each in _undos(merged)]
     for action in intent.actions:
         if isinstance(action, Revert):
             try:
@@ -47,10 +75,13 @@ def _goes_back(intent: Intent, comparison: Comparison) -> bool:
     return all(reverted.files.get(path) == comparison.head.tree.files.get(path) for path in edited)
 
 
-def _recorded_undos(intent: Intent, base: Tree) -> Iterator[LiveAction]:
-    """What takes back the live actions of the merged plan that this one is named as the revert of."""
+def _undos(merged: Plan) -> list[LiveAction]:
+    return [undo.unpinned() for each in reversed(merged.live_actions) if (undo := each.undo())]
+
+
+def _namesakes(intent: Intent, base: Tree) -> Iterator[Plan]:
+    """The merged plans that this one is named as the revert of."""
     for path in base.files:
         if (named := PLAN_PATH.fullmatch(path)) and revert_id(named[1]) == intent.id:
             with suppress(InputError):
-                undos = (each.undo() for each in read_plan_file(base.content(path), path).live_actions)
-                yield from (each.unpinned() for each in undos if each)
+                yield read_plan_file(base.content(path), path)

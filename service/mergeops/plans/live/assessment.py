@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from mergeops.apps.catalog.catalog import Catalog
@@ -46,6 +46,19 @@ class ShownChange:
         parts = parts or {f"{touch}, which is {change.change}": change.body}
         texts = {name: json.dumps([self.forecast.subject, name, part], default=str) for name, part in parts.items()}
         return {hashlib.sha256(text.encode()).hexdigest()[:12]: name for name, text in texts.items()}
+
+    def listed_in(self, changes: Sequence[Change]) -> set[str]:
+        """The fingerprints of the parts that are among the changes in a plan's file."""
+        place = {"app", "environment", "cluster", "kind", "namespace", "name", "change"}
+        same = [each for each in changes if all(getattr(each, key) == getattr(self.change, key) for key in place)]
+        if not self.change.fields:
+            # A large plan's file leaves the bodies out.
+            return set(self.fingerprints) if any(each.body in (None, self.change.body) for each in same) else set()
+        said = {"path", "before", "after", "diff"}
+        in_file = [each.model_dump(mode="json", include=said) for change in same for each in change.fields]
+        fields = [each for each in self.change.fields if each.model_dump(mode="json", include=said) in in_file]
+        listed_part = replace(self, change=self.change.model_copy(update={"fields": fields}))
+        return set(listed_part.fingerprints) if fields else set()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Has Argo CD refresh and sync an Application now, with no wait for its poll."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -45,6 +46,7 @@ from mergeops.kube.writer import Writer
 MAX_REFRESHES = 5
 REFRESH_PAUSE_SECONDS = 1
 ASK_AGAIN_SECONDS = 5
+COMMIT_OR_VERSION = re.compile(r"[0-9a-f]{7,64}|v?\d+\.\d+\.\d+([-+][\w.+-]+)?")
 
 
 class Sync(ApplicationAction, DeliveryAction):
@@ -95,9 +97,11 @@ class Sync(ApplicationAction, DeliveryAction):
             return Writes()
         revisions = _revisions_after_merge(live, run) if live else []
         own = ApplicationWrites(run.catalog, app, declared)
+        is_current = live and (not self.awaits_spec or (declared and has_spec_of(live, declared)))
         if (
             target
             and is_declared
+            and not (is_current and _adds_floating_source(app, revisions, run))
             and (self.at_commit or not revisions or self.awaits_spec)
             and not run.later_commit(revisions)
         ):
@@ -162,6 +166,9 @@ class Sync(ApplicationAction, DeliveryAction):
                 return f"{self._name} is already synced to {abbreviated([live])}."
             self._refuse_unplanned_prunes(app)
             revisions = _revisions_to_sync(app, run)
+            # The refresh may have moved them. If they move again, the patch is turned down as out of date.
+            if _floating(app, revisions, run):
+                run.look_again()
             patch = app.sync_patch(revisions, run.plan_id, marker, prune=self.prune, is_manual=self._is_manual(run))
             if self._started(writer, app, patch, run):
                 return f"Started a sync of {self._name} to {abbreviated(revisions)}."
@@ -255,6 +262,21 @@ def _already_live(app: Application, run: Run, *, must_be_synced: bool) -> str | 
 def _has_the_merge(app: Application, run: Run) -> bool:
     """Whether Argo CD has deployed the merge, or has seen it and so deploys it by itself."""
     return bool(run.containing(app.deployed) or (app.auto_sync and run.containing(app.compared)))
+
+
+def _floating(app: Application, revisions: list[str], run: Run) -> list[str]:
+    """The revisions of the sources that move with no merge here, as another branch or a range of versions does."""
+    return [
+        revision
+        for source, revision in zip(app.sources, revisions, strict=False)
+        if not COMMIT_OR_VERSION.fullmatch(str(source.get("targetRevision") or "")) and not run.containing([revision])
+    ]
+
+
+def _adds_floating_source(app: Application, revisions: list[str], run: Run) -> bool:
+    """Whether it combines the merge with a floating source from elsewhere, which Argo CD resolves and not mergeops."""
+    floating = _floating(app, revisions, run)
+    return run.commit in revisions and len(floating) > len(own_commits(run.catalog.tree.snapshot, floating))
 
 
 def _revisions_after_merge(app: Application, run: Run) -> list[str]:
