@@ -12,6 +12,8 @@ from mergeops.core.settings import Settings
 from mergeops.core.window import Window
 from mergeops.integrations.loki.client import Loki
 from mergeops.integrations.prometheus.client import Prometheus
+from mergeops.integrations.prometheus.scoped import ScopedMetrics
+from mergeops.integrations.prometheus.tools.discovery import GetCardinality
 from mergeops.integrations.tempo.client import Tempo
 from tests import telemetry
 from tests.fakes.monitoring import FakeMonitoring
@@ -52,6 +54,15 @@ def test_every_selector_of_a_metrics_query_asks_for_the_cluster():
         assert [each.labels for each in client.targets()] == [{"cluster": "a.1"}]
 
 
+def test_the_series_of_a_shared_store_are_counted_for_one_cluster():
+    counted = {"query": {"result": [{"metric": {"__name__": "up"}, "value": [0, "3"]}]}, "metadata": {}}
+    with FakeMonitoring(counted) as fake:
+        metrics = ScopedMetrics(Prometheus(Endpoint(url=fake.url, labels={"cluster": "a"})), None, None)
+        reading = GetCardinality().read(metrics)
+        asked = fake.requests[-1][1]["query"][0]
+    assert 'cluster=~"a"' in asked and "3 series." in str(reading)
+
+
 @pytest.mark.parametrize("namespaces", [None, ["shop"]])
 def test_logs_and_traces_are_those_of_one_cluster(tmp_path, namespaces):
     at, recent = time.time() - 100, Window.last(timedelta(minutes=10))
@@ -68,5 +79,5 @@ def test_logs_and_traces_are_those_of_one_cluster(tmp_path, namespaces):
 
 
 def test_labels_are_refused_where_they_would_do_nothing():
-    with pytest.raises(ValidationError, match="only prometheus, loki, tempo"):
-        Cluster(reader={}, alertmanager={"url": "http://a", "labels": {"cluster": "a"}})
+    with pytest.raises(ValidationError, match="only prometheus, alertmanager, loki, tempo"):
+        Cluster(reader={}, traefik={"url": "http://a", "labels": {"cluster": "a"}})

@@ -12,7 +12,7 @@ from mergeops.core.lists import Listed
 
 LABEL_NAME = r"^[A-Za-z_][A-Za-z0-9_]*$"
 ATTRIBUTE_NAME = r"^[A-Za-z_][A-Za-z0-9_.]*$"
-STORES = ("prometheus", "loki", "tempo")
+STORES = ("prometheus", "alertmanager", "loki", "tempo")
 
 
 class Section(BaseModel):
@@ -83,7 +83,7 @@ class Cluster(Section):
     tempo: TempoEndpoint | None = None
     traefik: Endpoint | None = None
 
-    @field_validator("alertmanager", "alertmanager_applier", "traefik")
+    @field_validator("alertmanager_applier", "traefik")
     @classmethod
     def _without_labels(cls, endpoint: Endpoint | None) -> Endpoint | None:
         if endpoint and endpoint.labels:

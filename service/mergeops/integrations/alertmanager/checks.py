@@ -6,7 +6,7 @@ from typing import Literal
 from mergeops.contracts.check import Check, CheckContext, Observation
 from mergeops.contracts.run import Run
 from mergeops.integrations.alertmanager.client import PLAN_LABEL, ScopedAlerts
-from mergeops.integrations.alertmanager.matchers import Matcher, parse_matcher
+from mergeops.integrations.alertmanager.matchers import Matcher, parse_matcher, with_labels
 
 
 class AlertmanagerCheck(Check):
@@ -23,7 +23,7 @@ class SilenceActive(AlertmanagerCheck):
 
     def observe(self, context: CheckContext) -> Observation:
         alertmanager = ScopedAlerts.through(context.reader)
-        matchers = list(map(parse_matcher, self.matchers))
+        matchers = with_labels(list(map(parse_matcher, self.matchers)), alertmanager.cluster_labels)
         ours = (each for each in alertmanager.silences() if each.created_by == author(context.run))
         silence = max(
             (each for each in ours if set(each.matchers) == set(matchers)), key=lambda e: e.ends_at, default=None
@@ -72,7 +72,7 @@ class AlertReceived(AlertmanagerCheck):
 
     def observe(self, context: CheckContext) -> Observation:
         alertmanager = ScopedAlerts.through(context.reader)
-        labels = self.labels | {PLAN_LABEL: context.run.plan_id}
+        labels = {**self.labels, **alertmanager.cluster_labels, PLAN_LABEL: context.run.plan_id}
         found = alertmanager.alerts([Matcher(name, "=", value) for name, value in labels.items()])
         if not (alert := next((each for each in found if each.labels == labels), None)):
             return Observation("undelivered", "Alertmanager does not have it, or it has already ended.")

@@ -10,7 +10,15 @@ from pydantic import AliasPath, AwareDatetime, BaseModel, Field, TypeAdapter
 from mergeops.core.clusters import Endpoint, covers, matches
 from mergeops.core.errors import InputError
 from mergeops.core.http_api import TIMEOUT_SECONDS, HttpApi
-from mergeops.integrations.alertmanager.matchers import EVERYWHERE, NAMESPACE, Labels, Matcher, all_match, namespaces_of
+from mergeops.integrations.alertmanager.matchers import (
+    EVERYWHERE,
+    NAMESPACE,
+    Labels,
+    Matcher,
+    all_match,
+    namespaces_of,
+    with_labels,
+)
 from mergeops.integrations.alertmanager.routing import Routing, parse_routing
 from mergeops.kube.cluster import Reader
 
@@ -82,6 +90,13 @@ class StoredSilence(BaseModel):
     def has_ended(self) -> bool:
         return self.state == "expired"
 
+    def requires(self, labels: Labels) -> bool:
+        """Whether it mutes only alerts that have these labels."""
+        return all(
+            any(each.name == name and each.values == [value] for each in self.matchers)
+            for name, value in labels.items()
+        )
+
 
 class _ServerStatus(BaseModel):
     config: str = Field(validation_alias=AliasPath("config", "original"))
@@ -95,13 +110,17 @@ _STATUS = TypeAdapter(_ServerStatus)
 class Alertmanager:
     def __init__(self, endpoint: Endpoint, seconds: float = TIMEOUT_SECONDS) -> None:
         self._api = HttpApi("Alertmanager", endpoint, seconds)
+        self.cluster_labels = endpoint.labels
+        """What marks this cluster's alerts, if others send theirs here too."""
 
     def alerts(self, labels: Mapping[str, str]) -> list[ActiveAlert]:
         """Those that are firing and have all these labels, suppressed or not."""
         return self.matching(Matcher(name, "=", value) for name, value in labels.items())
 
     def matching(self, matchers: Iterable[Matcher]) -> list[ActiveAlert]:
-        return self._api.get("/api/v2/alerts", {"filter": list(map(str, matchers))}, _ALERTS)
+        asked = with_labels(list(matchers), self.cluster_labels)
+        found = self._api.get("/api/v2/alerts", {"filter": list(map(str, asked))}, _ALERTS)
+        return [each for each in found if self.cluster_labels.items() <= each.labels.items()]
 
     def silences(self) -> list[StoredSilence]:
         """Also those that ended in the last few days."""
@@ -132,6 +151,10 @@ class ScopedAlerts:
     def sees_all(self) -> bool:
         return EVERYWHERE in self._patterns
 
+    @property
+    def cluster_labels(self) -> Labels:
+        return self._client.cluster_labels
+
     def may_see(self, labels: Labels) -> bool:
         return matches(labels.get(NAMESPACE, ""), self._patterns)
 
@@ -146,10 +169,12 @@ class ScopedAlerts:
 
     def silences(self) -> list[StoredSilence]:
         """Not those that reach further, whose matchers and comments are other people's."""
-        return [each for each in self._client.silences() if self.holds(each.matchers)]
+        in_cluster = (each for each in self._client.silences() if each.requires(self.cluster_labels))
+        return [each for each in in_cluster if self.holds(each.matchers)]
 
     def silences_of(self, labels: Labels) -> list[StoredSilence]:
         """Those that mute an alert in scope now. They may reach further, so show only their ids and times."""
+        labels = {**labels, **self.cluster_labels}
         found = self._client.silences() if self.may_see(labels) else []
         return [each for each in found if each.state == "active" and all_match(each.matchers, labels)]
 

@@ -94,6 +94,12 @@ def matchers_from(written: Labels) -> list[Matcher]:
     ]
 
 
+def with_labels(matchers: Sequence[Matcher], labels: Labels) -> list[Matcher]:
+    """Narrowed to the alerts that have these labels."""
+    required = (Matcher(name, "=", value) for name, value in labels.items())
+    return [*matchers, *(each for each in required if each not in matchers)]
+
+
 def all_match(matchers: Iterable[Matcher], labels: Labels) -> bool:
     """A missing label counts as an empty one."""
     return all(each.accepts(labels.get(each.name, "")) for each in matchers)

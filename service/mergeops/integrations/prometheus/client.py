@@ -158,8 +158,13 @@ class Prometheus:
                 rule.alerts = [each for each in rule.alerts if not self._endpoint.is_foreign(each.labels)]
         return [each for each in groups if each.rules]
 
-    def head_series(self) -> tuple[int, dict[str, int]]:
-        """How many series it holds in memory: in all, and of the metrics that have the most."""
+    def head_series(self) -> tuple[int, dict[str, int]] | None:
+        """How many series it holds in memory: in all, and of the metrics that have the most.
+
+        None for a shared store, whose statistics cannot be kept to one cluster.
+        """
+        if self._endpoint.labels:
+            return None
         found = self._get("status/tsdb", {"limit": TOP_METRICS}, _Reply[_Storage])
         return found.head_stats.num_series, {each.name: each.value for each in found.series_count_by_metric_name}
 

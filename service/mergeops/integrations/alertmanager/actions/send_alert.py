@@ -67,7 +67,10 @@ class SendTestAlert(AlertmanagerAction):
         with suppress(MergeopsError):
             if reader and (alertmanager := ScopedAlerts.through(reader)).may_see(self.labels):
                 routing = alertmanager.routing()
-                receivers, obstacle = self._receivers(routing), self._obstacle(alertmanager, routing, "planned")
+                receivers, obstacle = (
+                    self._receivers(alertmanager, routing),
+                    self._obstacle(alertmanager, routing, "planned"),
+                )
         if obstacle:
             raise InputError(obstacle)
         return self.model_copy(update={"receivers": receivers})
@@ -84,7 +87,7 @@ class SendTestAlert(AlertmanagerAction):
 
     def moved(self, reader: Reader, run: Run) -> str | None:
         routing = (alertmanager := ScopedAlerts.through(reader)).routing()
-        if self.receivers and self.receivers != (now := self._receivers(routing)):
+        if self.receivers and self.receivers != (now := self._receivers(alertmanager, routing)):
             return f"It would now go to {', '.join(now)}, and its plan says {', '.join(self.receivers)}."
         return self._obstacle(alertmanager, routing, run.plan_id)
 
@@ -108,17 +111,25 @@ class SendTestAlert(AlertmanagerAction):
     def _done(self) -> str:
         return f"Fired the test alert, for {self.duration}."
 
-    def _receivers(self, routing: Routing) -> list[str]:
-        return list(map(routing.described, routing.receivers_of(self._named | {PLAN_LABEL: "planned"})))
+    def _as_sent(self, alertmanager: ScopedAlerts, plan: str) -> dict[str, str]:
+        return {**self._named, **alertmanager.cluster_labels, PLAN_LABEL: plan}
+
+    def _receivers(self, alertmanager: ScopedAlerts, routing: Routing) -> list[str]:
+        return list(map(routing.described, routing.receivers_of(self._as_sent(alertmanager, "planned"))))
 
     def _obstacle(self, alertmanager: ScopedAlerts, routing: Routing, plan: str) -> str | None:
         """An alert that inhibits others is a silence by another name."""
-        labels = self._named | {PLAN_LABEL: plan}
+        labels = self._as_sent(alertmanager, plan)
+        if foreign := next((name for name, value in self._named.items() if labels[name] != value), None):
+            return f"The alerts of this cluster have {foreign}={labels[foreign]}. Leave that label out."
         rules = [each for each in routing.inhibitions if all_match(each.source, labels)]
         # Under its own name, and a rule that compares names, it can inhibit only other tests.
         harmless = {NAMESPACE, "alertname"} if labels["alertname"] == NAME else {NAMESPACE}
         if not alertmanager.sees_all and any(harmless.isdisjoint(each.equal) for each in rules):
             return "With these labels it could inhibit alerts outside this repository's namespaces. Choose others."
+        spares_others = {*alertmanager.cluster_labels, *(harmless - {NAMESPACE})}
+        if alertmanager.cluster_labels and any(spares_others.isdisjoint(each.equal) for each in rules):
+            return "With these labels it could inhibit the alerts of other clusters. Choose others."
         firing = alertmanager.alerts() if rules else []
         if muted := [each for each in firing if any(rule.mutes(labels, each.labels) for rule in rules)]:
             return f"With these labels it would inhibit {counted(muted, 'real alert')}. Choose others."

@@ -220,6 +220,7 @@ class ExpireSilence(AlertmanagerAction):
         alertmanager = ScopedAlerts.through(reader)
         if found := next((each for each in alertmanager.silences() if each.id == self.id), None):
             return found
-        if alertmanager.sees_all:
+        if alertmanager.sees_all and not alertmanager.cluster_labels:
             raise InputError(f"There is no silence {self.id}.")
-        raise OutOfScopeError(f"There is no silence {self.id} that is confined to this repository's namespaces.")
+        bounds = "this repository's namespaces" + (" in this cluster" if alertmanager.cluster_labels else "")
+        raise OutOfScopeError(f"There is no silence {self.id} that is confined to {bounds}.")

@@ -63,9 +63,9 @@ class GetCardinality(PrometheusTool):
     def read(self, metrics: ScopedMetrics) -> Reading:
         if self.selector:
             return Reading(f"cardinality of {self.selector}", _by_label(metrics, self.selector))
-        if metrics.namespaces is None:
-            # Counting every series of a large Prometheus would time out.
-            total, counts = metrics.client.head_series()
+        # Counting every series of a large Prometheus would time out.
+        if metrics.namespaces is None and (statistics := metrics.client.head_series()):
+            total, counts = statistics
         else:
             found = metrics.query(f"count by (__name__) ({EVERY_SERIES})")
             counts = {each.metric["__name__"]: int(each.number) for each in found}
