@@ -16,6 +16,7 @@ from mergeops.flows.applying import execute_plan, run_at
 from mergeops.flows.planning import reverting_actions, server_scope
 from mergeops.integrations.argocd.actions.sync import Sync
 from mergeops.integrations.argocd.client import REFRESH
+from mergeops.integrations.kubernetes.actions.restore import Restore
 from mergeops.plans.build import build_plan
 from mergeops.plans.ops import parse_action
 from mergeops.plans.plan import plan_file
@@ -205,3 +206,21 @@ def test_a_plan_that_only_has_the_name_of_a_revert_is_none(shop, instead):
     landed = shop.merge(shop.plan(action, name="revert-resize"))
 
     assert not is_own_revert(landed.derived, landed.comparison)
+
+
+@pytest.mark.parametrize(
+    ("begins", "manual_sync", "status"),
+    [("before planning", True, "ok"), ("before planning", False, "pending"), ("after planning", True, "pending")],
+)
+def test_a_restore_keeps_to_sync_windows_as_a_sync_does(shop, monkeypatch, begins, manual_sync, status):
+    window = {"kind": "deny", "schedule": "* * * * *", "duration": "1h", "applications": ["*"]}
+    frozen, restored = project(syncWindows=[window | {"manualSync": manual_sync}]), []
+    monkeypatch.setattr(Restore, "apply", lambda *_: restored.append(True) or "Restored.")
+    shop.set_up().drift()
+    shop.api.add(frozen if begins == "before planning" else project())
+    draft = shop.plan(Restore(app="web", objects=["ConfigMap/settings"]))
+    shop.api.add(frozen)
+
+    assert ("A sync window blocks web" in " ".join(draft.plan.warnings)) == (begins == "before planning")
+    assert ("passes a freeze" in " ".join(draft.plan.risk.reasons)) == (status == "ok")
+    assert (shop.apply(shop.merge(draft)).status, bool(restored)) == (status, status == "ok")

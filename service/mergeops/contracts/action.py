@@ -226,6 +226,10 @@ class LiveAction(Action):
     def freeze(self, catalog: Catalog, reader: Reader, now: datetime) -> Freeze | None:
         return None
 
+    def bypassed_target(self, catalog: Catalog) -> Target | None:
+        """The target whose objects it writes without its deployer. That deployer's freezes then hold for it too."""
+        return None
+
     def moved(self, reader: Reader, run: Run) -> str | None:
         """How the live state now differs from what the plan assumed."""
         return None

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.targets import Target
-from mergeops.contracts.action import Action, LiveAction
+from mergeops.contracts.action import Action, Freeze, LiveAction
 from mergeops.contracts.check import Check
 from mergeops.contracts.scope import Placement, Scope
 from mergeops.contracts.writes import Writes
@@ -56,6 +57,10 @@ class Deployer(ABC):
 
     def being_replaced(self, target: Target, catalog: Catalog, scope: Scope) -> Sequence[Resource] | None:
         """While a change in git is on its way, the objects that it deployed last. None at any other time."""
+        return None
+
+    def freeze(self, target: Target, catalog: Catalog, scope: Scope, now: datetime) -> Freeze | None:
+        """Its own limit on when it deploys the target."""
         return None
 
     def redeploy(self, named: NamedTarget, drifted: Sequence[Object]) -> Action | None:

@@ -28,6 +28,7 @@ from mergeops.investigate.graph import investigate
 from mergeops.investigate.locate import locate, locate_in
 from mergeops.investigate.result import Subject
 from mergeops.kube.live import Live
+from mergeops.plans.live.freezes import freeze_against_bypass
 from mergeops.plans.plan import Plan
 from mergeops.plans.plugin_call import PluginCall
 from mergeops.plans.receipt import VERIFICATION, Receipt
@@ -40,6 +41,7 @@ from mergeops.store.effects import Effects
 
 SETBACKS: tuple[Status, ...] = ("refused", "failed", "pending")
 LIVE_STATE = "The difference from what is live"
+FREEZE = "The deployer's freezes"
 
 
 def run_at(plan: Plan, catalog: Catalog, fetch: Callable[[str], object]) -> Run:
@@ -111,19 +113,22 @@ def execute_plan(
         if excess and not is_own_revert(plan, landed):
             raise PiledUpError(f"{excess} {way_forward(scope)}")
 
-    results = preflight(plan.steps, clusters, run, effects) or _piled_up(plan, landed, scope, clusters, run, effects)
+    results = preflight(plan.steps, clusters, run, effects) or _surprises(plan, landed, scope, clusters, run, effects)
     if all(each.status == "ok" for each in results):
         results += execute(plan.steps, clusters, replace(run, look_again=look_again), effects)
     statuses = {each.status for each in results}
     return receipt.with_results(next((each for each in SETBACKS if each in statuses), "ok"), results)
 
 
-def _piled_up(
+def _surprises(
     plan: Plan, landed: Comparison, scope: Scope, clusters: Clusters, run: Run, effects: Effects
 ) -> list[CheckResult]:
-    """Empty if the steps will do no more than the plan showed."""
+    """Empty if the steps will do no more than the plan showed, and pass no freeze that it did not name."""
     try:
-        excess = piled_up_after_merge(plan, landed, scope, run, steps_left(plan.steps, clusters, run, effects))
+        steps = steps_left(plan.steps, clusters, run, effects)
+        if freeze := freeze_against_bypass(steps, run, scope):
+            return [reported(FREEZE, "pending", f"{freeze} Nothing was written. Apply the plan again afterwards.", run)]
+        excess = piled_up_after_merge(plan, landed, scope, run, steps)
     except TransientError:
         raise
     except (UnreachableError, NotYetError) as error:

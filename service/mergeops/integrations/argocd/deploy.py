@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.apps.comparison import TargetChange
 from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.targets import Controller, Target
-from mergeops.contracts.action import Action
+from mergeops.contracts.action import Action, Freeze
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import DeliveryPlan, NamedTarget
 from mergeops.contracts.scope import Placement, Scope
@@ -68,6 +69,12 @@ class ArgoCdDeployer(KubernetesDeployer):
             return None
         deployed = ApplicationWrites(catalog, app, declared_application(catalog, target)).last_deployed()
         return deployed if deployed or not app.history else None
+
+    def freeze(self, target: Target, catalog: Catalog, scope: Scope, now: datetime) -> Freeze | None:
+        owner, reader = target.controller, scope.reader_for(scope.place(target, catalog.config).argocd)
+        if not owner or not reader:
+            return None
+        return Sync(app=owner.name, application=owner.name, namespace=owner.namespace).freeze(catalog, reader, now)
 
     def redeploy(self, named: NamedTarget, drifted: Sequence[Object]) -> Action:
         return self.sync(named)

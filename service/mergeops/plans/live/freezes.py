@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from mergeops.apps.catalog.catalog import Catalog
 from mergeops.contracts.action import DeliveryAction, Freeze, GitAction, Level, LiveAction
+from mergeops.contracts.deployer import deployer_of
+from mergeops.contracts.run import Run
 from mergeops.contracts.scope import Scope
 from mergeops.core.errors import MergeopsError
 from mergeops.plans.edits import Revert
@@ -27,7 +29,7 @@ def freezes_in_the_way(intent: Intent, steps: Sequence[LiveAction], catalog: Cat
     edits = [each for each in intent.actions if isinstance(each, GitAction)]
     only_reverts = all(isinstance(each, Revert) for each in edits)
     found = Freezes([], [])
-    for step in (each for each in steps if each.heeds_freezes):
+    for step in steps:
         if not (freeze := _freeze_of(step, catalog, scope)):
             continue
         may_pass = only_reverts or not (isinstance(step, DeliveryAction) and step.follows_merge)
@@ -43,9 +45,21 @@ def freezes_in_the_way(intent: Intent, steps: Sequence[LiveAction], catalog: Cat
 
 
 def _freeze_of(step: LiveAction, catalog: Catalog, scope: Scope) -> Freeze | None:
-    """One that cannot be read now still holds the step back later."""
+    """None if it cannot be read. A step that goes through its deployer is then still held back later."""
     with suppress(MergeopsError):
-        return step.freeze(catalog, reader, datetime.now(UTC)) if (reader := scope.reader_of(step)) else None
+        if target := step.bypassed_target(catalog):
+            return deployer_of(target).freeze(target, catalog, scope, datetime.now(UTC))
+        if step.heeds_freezes and (reader := scope.reader_of(step)):
+            return step.freeze(catalog, reader, datetime.now(UTC))
+    return None
+
+
+def freeze_against_bypass(steps: Sequence[LiveAction], run: Run, scope: Scope) -> str | None:
+    """Describes a freeze that holds back a step which writes without its deployer, as no deployer will stop that."""
+    for step in (each for each in steps if each.bypassed_target(run.catalog)):
+        freeze = _freeze_of(step, run.catalog, scope.for_guards)
+        if freeze and freeze.is_in_force and not (freeze.lets_people_pass and step.describe() in run.passed_freezes):
+            return freeze.description
     return None
 
 

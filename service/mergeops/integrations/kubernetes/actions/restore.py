@@ -10,6 +10,7 @@ from mergeops.apps.live.drift import DesiredObject
 from mergeops.apps.live.prediction import after_write
 from mergeops.apps.live.server_habits import is_unknown
 from mergeops.apps.merge_patch import patch_between
+from mergeops.apps.targets import Target
 from mergeops.contracts.action import LiveAction, Touch
 from mergeops.contracts.check import Check
 from mergeops.contracts.deployer import deployer_of
@@ -52,6 +53,9 @@ class Restore(LiveAction):
     def writes(self, run: Run, reader: Reader) -> Writes:
         objects = [Write(each.resource, each.restoring) for each in self._desired(run.catalog)]
         return Writes(objects, target=find_target(run.catalog, self.app, self.environment))
+
+    def bypassed_target(self, catalog: Catalog) -> Target:
+        return find_target(catalog, self.app, self.environment)
 
     def checks(self, catalog: Catalog) -> list[Check]:
         return presence_checks(self._resources(catalog), self.cluster)
