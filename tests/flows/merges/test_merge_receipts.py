@@ -71,6 +71,17 @@ def test_a_controller_that_prunes_gets_time_to(repo, merge, cluster, rounds):
     assert "**Left git, and still runs**" in receipt(pull)
 
 
+@pytest.mark.parametrize("environment", ["staging", "qa"])
+def test_an_app_that_left_git_is_live_only_once_it_is_gone(repo, merge, rounds, environment):
+    files = web_in(environment) | {f"argocd/{environment}.yaml": yaml.safe_dump(application(environment))}
+    repo.push(files)
+    pull = merge(dict.fromkeys(files))
+    rounds.after()
+    is_running = environment == "staging"
+    assert ("Deployment/web in shop-" in receipt(pull).partition("still runs")[2]) == is_running
+    assert ("web: Not arrived" if is_running else "**Live in qa") in receipt(pull)
+
+
 def test_a_sync_window_is_named(merge, cluster, rounds):
     window = {"kind": "deny", "schedule": "* * * * *", "duration": "1h", "applications": ["*"]}
     project = {

@@ -6,6 +6,7 @@ full one, as for a plan.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from mergeops.apply.baseline import take_baseline
@@ -17,7 +18,7 @@ from mergeops.apply.merges.verdict import give_verdict, left_running
 from mergeops.apply.merges.watch import MergeWatch, TargetWatch
 from mergeops.apply.observing import fault_key, observe
 from mergeops.apply.verify import Settling
-from mergeops.contracts.check import Check, DeliveryCheck, ObjectCheck, Observation
+from mergeops.contracts.check import MISSING, Check, DeliveryCheck, ObjectCheck, Observation
 from mergeops.contracts.health import is_refusal
 from mergeops.core.errors import MergeopsError, TransientError
 from mergeops.plans.merge_receipt import State
@@ -62,8 +63,7 @@ class _TargetLook:
         if not watch.has_begun:
             self._begin()
         if not watch.signs:
-            watch.receipt.left_running = left_running(watch, self._clusters, self._run)
-            self._say("unknown", " ".join([NO_SIGN, *(each.detail for each in watch.refused[:1])]), is_final=True)
+            self._end_without_signs()
         elif not watch.receipt.arrived_at and (missing := self._missing_sign()):
             self._wait_for_arrival(missing)
         else:
@@ -82,6 +82,8 @@ class _TargetLook:
         watch.checks = [each for each in watch.checks if each.name not in refusals]
         watch.removals = [each for each in watch.removals if each.name not in refusals]
 
+        if watch.removals and not watch.checks and not left_running(watch, self._clusters, self._run):
+            watch.awaits_removals = True
         if watch.previous_commit:
             earlier = self._vantage.run_at(watch.previous_commit, {})
             deployers = (each for each in watch.checks if isinstance(each, DeliveryCheck) and each.follows_commit)
@@ -91,6 +93,14 @@ class _TargetLook:
             if self._missing_sign():
                 watch.baseline = baseline.model_copy(update={"keeps_to_diff": True})
         watch.has_begun = True
+
+    def _end_without_signs(self) -> None:
+        watch = self._watch
+        watch.receipt.left_running = left_running(watch, self._clusters, self._run)
+        if watch.receipt.left_running and not watch.checks and not watch.refused:
+            self._say("not_arrived", "Nothing is set to delete what left git.", is_final=True)
+        else:
+            self._say("unknown", " ".join([NO_SIGN, *(each.detail for each in watch.refused[:1])]), is_final=True)
 
     def _refusal(self, check: Check) -> str | None:
         try:
@@ -103,7 +113,7 @@ class _TargetLook:
 
     def _missing_sign(self) -> Observation | None:
         """What the first sign says, if none of them shows that the change has begun to arrive."""
-        found = [self._observe(each) for each in self._watch.signs[:MAX_SIGNS_READ]]
+        found = [_with_subject(each, self._observe(each)) for each in self._watch.signs[:MAX_SIGNS_READ]]
         return found[0] if found and all(each.state == "undelivered" for each in found) else None
 
     def _wait_for_arrival(self, missing: Observation) -> None:
@@ -165,7 +175,7 @@ class _TargetLook:
                 else:
                     give_verdict(self._merge, watch, *ended, self._vantage, self._run)
                 return
-        self._say(*_progress([each for _, each in seen.found]))
+        self._say(*_progress([_with_subject(check, each) for check, each in seen.found]))
 
     def _not_yet_pruned(self) -> ObjectCheck | None:
         """A controller may report the commit before it has deleted all that left git."""
@@ -181,6 +191,13 @@ class _TargetLook:
         result = reported(ARRIVAL, "superseded" if state == "superseded" else "pending", detail, self._run)
         receipt = self._watch.receipt
         receipt.state, receipt.detail, receipt.is_final, receipt.checks = state, result.detail, is_final, [result]
+
+
+def _with_subject(check: Check, found: Observation) -> Observation:
+    """A row shows the detail without the check's name."""
+    if isinstance(check, ObjectCheck):
+        return replace(found, detail=f"{check.ref}: {found.detail}")
+    return replace(found, detail="The cluster lacks the object that deploys it.") if found == MISSING else found
 
 
 def _is_absent(sign: Observation) -> bool:
