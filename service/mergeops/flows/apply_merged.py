@@ -7,32 +7,25 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 
 from mergeops.apply import approval, merged_plan
-from mergeops.apply.approval import Merge, Person
 from mergeops.apply.baseline import Baseline
 from mergeops.apply.plugins import Plugins
-from mergeops.apps.catalog.catalog import Catalog
-from mergeops.apps.comparison import Comparison
 from mergeops.contracts.action import DeliveryAction, LiveAction
 from mergeops.contracts.run import Run
 from mergeops.core import results
-from mergeops.core.caching import cached_property
 from mergeops.core.errors import InputError, MergeopsError, TransientError
 from mergeops.flows.applying import baseline_of, execute_plan, run_at, verify_plan, with_investigation
-from mergeops.flows.plan_authors import is_brought_by_another
-from mergeops.flows.planning import catalog_at, reverting_actions, server_scope
-from mergeops.flows.propose import Proposer, end_plan, was_proposed
+from mergeops.flows.merged_pull import MergedPull
+from mergeops.flows.plan_pulls import end_plan
+from mergeops.flows.planning import reverting_actions, server_scope
+from mergeops.flows.propose import Proposer
 from mergeops.flows.services import Services
 from mergeops.flows.sources import refresh
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import PullClosed, PullMerged
 from mergeops.github.repository import GitHubPull
-from mergeops.github.webhooks import User
 from mergeops.plans.plan import PLAN_PATH, Plan
 from mergeops.plans.receipt import APPROVAL, Receipt
 from mergeops.plans.way_back import revert_id
-from mergeops.repo.config import load_config
-from mergeops.repo.history import changed_paths, merge_base
-from mergeops.repo.snapshot import Snapshot
 from mergeops.report.comments import render
 from mergeops.report.plans import receipt_comment
 from mergeops.store.plans import PlanRecord
@@ -53,8 +46,8 @@ class ClosedPull:
     def __init__(self, services: Services, job: PullClosed) -> None:
         self._services, self._job, self._thread = services, job, Thread(services, job)
         self._repo, self._sources = self._thread.repo, self._thread.sources
-        self._github = GitHubPull(self._repo, job.number)
-        self._pull = self._github.read()
+        self._pull = GitHubPull(self._repo, job.number).read()
+        self._merged = MergedPull(services, job, self._thread, self._pull)
         self._scope, self._clusters = server_scope(services.settings, job.repo, is_private=self._repo.details.private)
 
     def execute(self) -> bool:
@@ -66,7 +59,7 @@ class ClosedPull:
         # Only the merge's own job applies it, not an earlier closing that finds it reopened and merged.
         if not self._pull.merged or not self._job.is_merged:
             return False
-        if not self._plan_path:
+        if not self._merged.plan_path:
             self._ask_for_receipt()
             return False
         with results.afresh():
@@ -76,7 +69,7 @@ class ClosedPull:
     def finish(self) -> None:
         """The part that waits."""
         receipt, plan = (progress := self._stage("verified", self._verify)).receipt, progress.plan
-        record = self._record(receipt.plan_id)
+        record = self._merged.record(receipt.plan_id)
         self._services.plans.save(record.model_copy(update={"state": "merged"}))
         self._thread.audit("apply", **receipt.model_dump(mode="json"))
         revert = None
@@ -112,7 +105,7 @@ class ClosedPull:
                 return approved
             if self._services.is_action:
                 return Progress(receipt=_left_to_others(receipt, plan), plan=plan)
-            where = self._comparison, self._scope, self._clusters
+            where = self._merged.comparison, self._scope, self._clusters
             return Progress(
                 receipt=execute_plan(receipt, plan, *where, self._run(plan), self._services.effects), plan=plan
             )
@@ -132,10 +125,10 @@ class ClosedPull:
 
     def _investigate(self, receipt: Receipt, plan: Plan) -> Progress:
         live, redactor = self._sources.live(), self._services.redactor
-        return Progress(receipt=with_investigation(receipt, plan, self._baseline(), live, self._tip, redactor))
+        return Progress(receipt=with_investigation(receipt, plan, self._baseline(), live, self._merged.tip, redactor))
 
     def _approve(self) -> Progress:
-        named = PLAN_PATH.fullmatch(self._plan_path)
+        named = PLAN_PATH.fullmatch(self._merged.plan_path)
         assert named
         receipt = Receipt(plan_id=named[1], status="ok", commit=self._pull.merge_commit_sha)
         try:
@@ -144,13 +137,13 @@ class ClosedPull:
             return Progress(receipt=receipt.ended("refused", APPROVAL, self._services.redactor.text(str(error))))
 
     def _judge(self, receipt: Receipt) -> Progress:
-        pull, now, tip = self._pull, datetime.now(UTC), self._tip
+        pull, now, tip = self._pull, datetime.now(UTC), self._merged.tip
         if pull.base.ref != self._repo.details.default_branch:
             raise InputError(f"It was merged into {pull.base.ref}, which is not the default branch.")
-        landed = merged_plan.rederive(self._comparison, self._plan_path, self._scope, now.date())
+        landed = merged_plan.rederive(self._merged.comparison, self._merged.plan_path, self._scope, now.date())
         merged_plan.require_sources(landed)
         plan, minimum = landed.derived, self._services.settings.min_permission
-        merge = self._merge_of(plan)
+        merge = self._merged.people_behind(plan)
         refusal = (
             approval.judge_people(plan, merge, tip.config, minimum)
             or approval.judge_content(landed, self._scope, now)
@@ -168,32 +161,12 @@ class ClosedPull:
         baseline = baseline_of(landed, self._scope, self._clusters, self._run(plan))
         return Progress(receipt=receipt, plan=plan, baseline=baseline)
 
-    def _merge_of(self, plan: Plan) -> Merge:
-        services, job = self._services, self._job
-        merger, approvers = self._github.merger(self._pull), self._github.approvers(self._pull)
-        records = services.plans.of(job.repo)
-        here = [each for each in records if each.pull == job.number]
-        # Whoever asked for this plan in another pull request has asked for its copy too.
-        asked = (*here, *(each for each in records if each.plan_id == plan.id), self._record(plan.id))
-        if here or job.author == services.github.login:
-            is_rewritten = not (
-                any(each.plan_id == plan.id for each in here) and was_proposed(services, job.repo, plan)
-            )
-        else:
-            is_rewritten = is_brought_by_another(services.effects, job.thread, self._pull, plan.digest)
-        return Merge(
-            self._person(merger),
-            list(map(self._person, approvers)),
-            {login for each in asked for login in each.requesters},
-            is_rewritten=is_rewritten,
-        )
-
     def _propose_revert(self, receipt: Receipt, plan: Plan, record: PlanRecord) -> str:
         actions = reverting_actions(plan, receipt.commit or "")
         if not actions or record.reverts:
             return render("notice", text=f"There is no revert to propose. {plan.rollback}")
         request = f"Revert {plan.id}, which failed"
-        proposer = Proposer(self._services, self._thread, self._main, self._tip.config)
+        proposer = Proposer(self._services, self._thread, self._merged.main, self._merged.tip.config)
         try:
             # Nobody asked for it, so whoever may merge is a second person.
             return proposer.open(lambda: (revert_id(plan.id), request, actions), [], record.origin, reverts=plan.id)
@@ -211,55 +184,9 @@ class ClosedPull:
                     )
                 end_plan(self._services, self._thread, record)
 
-    @cached_property
-    def _plan_path(self) -> str:
-        """Empty for a PR that is no plan."""
-        return next(filter(PLAN_PATH.fullmatch, self._github.added_paths()), "")
-
-    @cached_property
-    def _main(self) -> Snapshot:
-        main = self._sources.default_branch()
-        self._sources.pull_sides(main, self._pull)
-        return main
-
-    @cached_property
-    def _tip(self) -> Catalog:
-        # With the access that the plan's check had, which its own edits could not widen.
-        fetcher = self._sources.fetcher(self._main.at(self._pull.base.sha))
-        return catalog_at(self._services.settings, self._main, load_config(self._main), fetcher)
-
-    @cached_property
-    def _landed(self) -> Catalog:
-        if self._pull.merge_commit_sha == self._main.commit:
-            return self._tip
-        try:
-            return self._tip.at(self._tip.tree.at(self._main.at(self._pull.merge_commit_sha or "")))
-        except InputError as error:
-            raise TransientError("The merge has not reached GitHub's git remote yet.") from error
-
-    @cached_property
-    def _comparison(self) -> Comparison:
-        """What the merge changed."""
-        pull, tip, head = self._pull, self._tip, self._main.at(self._pull.head.sha)
-        proposed = changed_paths(merge_base(head.at(pull.base.sha), head), head)
-        before = merged_plan.just_before(self._landed.tree.snapshot, pull.commits, proposed)
-        return Comparison(tip.at(tip.tree.at(before)), self._landed)
-
     def _run(self, plan: Plan) -> Run:
-        run = run_at(plan, self._landed, lambda _: refresh(self._services, self._repo))
+        run = run_at(plan, self._merged.landed, lambda _: refresh(self._services, self._repo))
         return replace(run, plugins=Plugins(self._services.settings, self._services.redactor))
-
-    def _record(self, plan_id: str) -> PlanRecord:
-        """For a plan that a person pushed themselves, the PR's author asked for it."""
-        known = self._services.plans.get(self._job.repo, plan_id)
-        is_this_one = known and known.pull == self._job.number
-        own = PlanRecord(repo=self._job.repo, plan_id=plan_id, requesters=[self._job.author], pull=self._job.number)
-        return known if known and is_this_one else own
-
-    def _person(self, user: User | None) -> Person:
-        if not user or user.is_bot:
-            return Person(user.login if user else "nobody known", None, is_bot=True)
-        return Person(user.login, self._repo.role(user.login))
 
 
 def _left_to_others(receipt: Receipt, plan: Plan) -> Receipt:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mergeops.core.evidence import Answer
 from mergeops.core.roles import at_least
 from mergeops.flows.hidden_state import AT_END, PlanState, ThreadState
-from mergeops.flows.propose import note_proposal
+from mergeops.flows.plan_pulls import note_proposal
 from mergeops.flows.services import Services
 from mergeops.flows.thread import Thread
 from mergeops.github.jobs import Job, Message, PlanCheck, PullClosed, PullUpdate, ThreadJob
