@@ -27,6 +27,8 @@ class SyncingCluster(FakeKubernetes):
         self._sync(git.head)
 
     def respond(self, request):
+        if request.path.endswith("/proxy/"):
+            return Response(200)
         if request.method != "PATCH":
             return super().respond(request)
         assert request.path.endswith(f"/applications/{self._app['metadata']['name']}"), request.path
