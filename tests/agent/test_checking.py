@@ -71,6 +71,17 @@ address_pool        = "10.0.0.10-10.0.0.20"
 sample_rate         = 0.001
 drift_detection     = { mode = "enabled", history = 3 }
 quiet_hours         = "22:0-8:0"
+target_revision     = "main"
+source_commit       = "8120465be1c07d9a3f52e6b48c0d17a9e3f4b265"
+CACHE_ENABLED       = "1"
+pdb                 = { enabled = true, min_available = 2 }
+http2push           = true
+access_logs         = false
+LOG_SINK_ADDRESS    = "collector.logs.svc.cluster.local"
+LOG_SINK_FORMAT     = "json_lines"
+LOG_SERVICE_NAME    = "shop"
+no_telemetry        = true
+insecure_skip_verify = false
 """,
 }
 

@@ -69,6 +69,13 @@ class Claim:
         named = qualifiers(self.clauses, clause, places.named_in) or places.named_in(self.text)
         return [named or places.named_in(f"{self.question}\n{self.earlier}")]
 
+    def spoken(self, text: str) -> frozenset[str]:
+        """The words that may name a key. The domain of a cited host names none: `db.svc.local` is about no service."""
+        for host in (each.text for each in self.facts if each.kind == "host"):
+            if any(host in each.value for each in self.cited):
+                text = text.replace(host, host.partition(".")[0])
+        return keys.spoken(text)
+
     def missing(self, fact: Fact) -> UnsupportedError:
         where = "it cites nothing for {}" if self.is_borrowed else "{} is not in what it cites"
         return UnsupportedError(where.format(fact.text))

@@ -63,7 +63,10 @@ class Entry:
     @property
     def state(self) -> bool | None:
         """None unless it is a switch."""
-        return self.scalar.lower() in ON if self.scalar.lower() in (*ON, *OFF) and not self.is_remark else None
+        value = self.scalar.lower()
+        if re.search("(?:en|dis)able", self.key, re.IGNORECASE):
+            value = {"1": "on", "0": "off"}.get(value, value)
+        return value in ON if value in (*ON, *OFF) and not self.is_remark else None
 
     @property
     def path(self) -> str:

@@ -23,9 +23,12 @@ def judge(claim: Claim) -> None:
 
 
 def _is_only_mentioned(claim: Claim, fact: Fact, clause: Clause) -> bool:
-    """Advice may name a command or a new value. An answer may suppose something, or deny what the question did."""
+    """A proposal may name a command or a new value. An answer may suppose something, or deny what the question did."""
     before = clause.before(fact)
-    if claim.is_advice and (not fact.is_value or fact.in_snippet or fact.kind == "switch" or "```" in claim.text):
+    if claim.is_advice and "```" in claim.text:
+        return True
+    is_proposed = claim.is_advice and (wording.has_proposal(claim.text, clause.end) or wording.SUPPOSES.search(before))
+    if is_proposed and (not fact.is_value or fact.in_snippet or fact.kind == "switch"):
         return True
     if claim.is_advice and fact.kind != "host" and wording.SUGGESTS.search(before):
         return True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from mergeops.agent.claims.clauses import Clause, qualifiers
 from mergeops.agent.claims.entries import Entry
@@ -17,6 +18,7 @@ PARAPHRASES = {
     r"reserv\w+|guarantee\w*|asks? for": "request",
     r"pods?|copies": "replicas",
     r"every": "interval period schedule",
+    r"tracks?|follows?|branch": "target revision branch",
     r"times? out": "timeout",
     r"keeps?|kept|retain\w*": "retention",
 }
@@ -40,6 +42,14 @@ def meanings(text: str) -> frozenset[str]:
 def spoken(text: str) -> frozenset[str]:
     implied = (word for phrase, word in PARAPHRASES.items() if re.search(rf"\b(?:{phrase})\b", text, re.IGNORECASE))
     return meanings(" ".join([text, *implied]))
+
+
+def contractions(text: str) -> frozenset[str]:
+    """How a key may shorten them: "L2 announcements" to `l2announcements`, and "pod disruption budget" to `pdb`."""
+    said = words(text)
+    joined = map("".join, pairwise(said))
+    initials = ("".join(word[0] for word in said[start : start + 3]) for start in range(len(said) - 2))
+    return meanings(" ".join([*joined, *initials]))
 
 
 def key_words(entry: Entry) -> frozenset[str]:

@@ -33,6 +33,12 @@ def has_name(text: str, name: str) -> bool:
     return name.lower() in text.lower() and bool(re.search(rf"(?<![^\W_]){re.escape(name)}{end}", text, re.IGNORECASE))
 
 
+def has_hash(text: str, start: str) -> bool:
+    """The start of a hash may be all digits, and so look like a number."""
+    hashes = re.findall(r"\b(?=\d*[a-f])[0-9a-f]{12,}\b", text)
+    return bool(HASH.match(start)) and any(each.startswith(start) for each in hashes)
+
+
 def has_version(text: str, version: str) -> bool:
     """`1.29` is a true name for `v1.29.3`."""
     return bool(re.search(rf"(?<![\d.]){re.escape(version.lower().removeprefix('v'))}(?!\d)", text.lower()))

@@ -8,12 +8,16 @@ from mergeops.agent.claims.claim import Claim, UnsupportedError
 from mergeops.agent.claims.clauses import Clause
 from mergeops.agent.claims.entries import EMPTY_KEYS, Entry
 from mergeops.agent.claims.facts import Fact
-from mergeops.agent.claims.keys import FILLER, key_words, meanings, share_named
+from mergeops.agent.claims.keys import FILLER, contractions, key_words, meanings, share_named
+from mergeops.repo.search.words import stems
 
 OFF = re.compile(r"dis|de|in|false|off", re.IGNORECASE)
 # With `skip_backup: true`, the backup is off.
-NEGATIVE_KEY = meanings("disable skip suspend pause ignore exclude insecure deny no non")
-PREVENTS = re.compile(r"\b(?:forbid|block|prevent|den[iy]|disallow|drop|refus|manual|unset|left|leav)", re.IGNORECASE)
+NEGATIVE_KEY = frozenset(stems("disable skip suspend pause ignore exclude insecure deny no non"))
+PREVENTS = re.compile(
+    r"\b(?:forbid|block|prevent|den[iy]|disallow|drop|refus|manual|unset|left|leav|skip|bypass|hid|omit|suppress|ignor)",
+    re.IGNORECASE,
+)
 OPPOSITES = {r"write?able|read-write": "not read-only", r"mutable": "not immutable", r"unprivileged": "not privileged"}
 YES_OR_NO = re.compile(r"\W*(?:yes|no)[,.:]", re.IGNORECASE)
 
@@ -23,9 +27,10 @@ def check_switch(claim: Claim, fact: Fact, clause: Clause) -> None:
     subjects = (clause.around(fact), claim.text[: clause.end], claim.question)
     valued = [each for each in claim.cited if each.scalar and not each.is_remark]
     places = meanings(" ".join(claim.places.named_in(f"{claim.text} {claim.question}")))
-    named = next(filter(None, (_named(meanings(each) - places, claim.cited) for each in subjects)), None)
+    spellings = ((meanings(each) | contractions(each)) - places for each in subjects)
+    named = next(filter(None, (_named(each, claim.cited) for each in spellings)), None)
     named = named or (valued if all(each.state is not None for each in valued) else [])
-    if not named and claim.is_borrowed and not claim.is_advice and not claim.computed:
+    if not named and claim.is_borrowed and not claim.computed:
         raise UnsupportedError("it cites nothing")
     for environments in claim.environments(clause) if named else ():
         if not (here := [each for each in named if not claim.places.is_elsewhere(each, environments)]):
@@ -50,7 +55,8 @@ def check_implied(claim: Claim) -> None:
         for word, opposite in OPPOSITES.items():
             text = re.sub(rf"\b(?:{word})\b", opposite, text)
         here = [each for each in claim.cited if not claim.places.is_elsewhere(each, claim.environments(clause)[0])]
-        named = [each for each in _named(meanings(text), here) if share_named(each, meanings(text)) >= enough]
+        said = meanings(text)
+        named = [each for each in _named(said, here) if share_named(each, said | NEGATIVE_KEY) >= enough]
         if named and all(_implies(text, each, is_direct=enough < 1) == (not each.state) for each in named):
             raise UnsupportedError(f"the evidence says {named[0].quoted}")
 
@@ -64,7 +70,7 @@ def _named(said: frozenset[str], entries: Sequence[Entry]) -> list[Entry]:
 
 def _agrees(fact: Fact, clause: Clause, entry: Entry) -> bool:
     says_on = bool(OFF.match(fact.text)) == wording.ends_in_negation(clause.before(fact))
-    negative = meanings(entry.key or entry.subject) & NEGATIVE_KEY
+    negative = NEGATIVE_KEY.intersection(stems(entry.key or entry.subject))
     of_the_key = fact.text.lower() in ("true", "false") or negative & meanings(clause.around(fact))
     return entry.state == (says_on if of_the_key or not negative else not says_on)
 
@@ -72,9 +78,9 @@ def _agrees(fact: Fact, clause: Clause, entry: Entry) -> bool:
 def _implies(text: str, entry: Entry, *, is_direct: bool) -> bool | None:
     """Whether the words say that the entry is true. None if they leave it open."""
     own, tokens = meanings(entry.subject) - FILLER, text.split()
-    # "Yes, it runs as root" says that `runAsNonRoot` is false.
-    is_inverted = bool(own & NEGATIVE_KEY - meanings(text))
-    if f"{entry.key}`" in text or (is_inverted and not is_direct):
+    # "It runs as root" says that `runAsNonRoot` is false.
+    is_inverted = not NEGATIVE_KEY.isdisjoint(stems(entry.subject)) and NEGATIVE_KEY.isdisjoint(meanings(text))
+    if f"{entry.key}`" in text:
         return None
     last = max((position for position, token in enumerate(tokens) if meanings(token) & own), default=0)
     reach = last + 3 if is_direct or re.search(r"\b(?:allowed|permitted)\b", text) else last + 1

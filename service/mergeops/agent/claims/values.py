@@ -32,7 +32,8 @@ def check_literal(claim: Claim, fact: Fact, clause: Clause) -> None:
     is_asked = not is_value and fact.kind in ("name", "host") and names.has_name(claim.question, fact.text)
     is_place = any(names.has_name(" ".join([each.location, each.key, *each.above]), fact.text) for each in claim.cited)
     found = holding(fact, clause, claim.entries)
-    if fact.kind == "name" and (is_asked or is_place or claim.places.is_environment(fact.text)):
+    is_environment = claim.places.is_environment(fact.text) and not replaced_by(claim, fact, clause)
+    if fact.kind == "name" and (is_asked or is_place or is_environment):
         claim.deciding += found[:1] if is_value else []
     elif found:
         _check_place(claim, fact, clause)
@@ -56,7 +57,7 @@ def holding(fact: Fact, clause: Clause, entries: Sequence[Entry]) -> list[Entry]
 def _holds_quantity(entry: Entry, fact: Fact, before: str) -> bool:
     assert fact.quantity
     may_be_version = "." in fact.text or re.search(r"(?:version|\w [A-Z]\w+|^[A-Z]\w+SQL)\W*$", before)
-    if may_be_version and names.has_version(entry.value, fact.text):
+    if (may_be_version and names.has_version(entry.value, fact.text)) or names.has_hash(entry.value, fact.text):
         return True
     if (word := re.search(r"[A-Z]\w+ $", before)) and f"{word[0].strip()}{fact.text}".lower() in entry.text.lower():
         return True  # Route 53 is `route53`.
@@ -151,8 +152,8 @@ def _objection(
                 return f"{fact.text} is overridden by {rival.quoted}"
     if not fact.is_value and not wording.INTRODUCES_VALUE.search(clause.before(fact)):
         return None
-    said = keys.spoken(clause.text if fact.quantity else clause.around(fact))
-    context = [keys.spoken(each) for each in (claim.text[: clause.end], f"{claim.question}\n{claim.earlier}")]
+    said = claim.spoken(clause.text if fact.quantity else clause.around(fact))
+    context = [claim.spoken(each) for each in (claim.text[: clause.end], f"{claim.question}\n{claim.earlier}")]
     # The wider context may well speak of a rival whose value the answer gives too, or of all in a range.
     given = rivals if " between " in claim.text else _given_in(f"{claim.earlier}\n{claim.text}", rivals)
     meant = (each for each in rivals if keys.is_meant_instead(entry, each, said, [] if each in given else context))

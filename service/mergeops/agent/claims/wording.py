@@ -17,16 +17,21 @@ _NO_VERBS = (
     "|today|now|not|(?:un)?like"
 )
 # An imperative, what the reader may do, or a condition with something to do about it. What the reader has is a fact.
-ADVICE = re.compile(
+PROPOSAL = re.compile(
     rf"(?:^\W*|[,;:] )(?:(?:then|so|also|first|and|just) )*(?:{_VERBS})\b"
     r"(?! (?:is|are|\w+s are|(?<!look )(?:in(?! mind)|at|by|to))\b)"
     rf"|^(?!(?:{_NO_VERBS}|\w+(?:s|ed|ly))\b)[a-z]+ (?:an?|the|them|with)\b"
-    r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|\?\W*$"
-    r"|\byou\b(?! (?:are|have(?! to)|run|use|currently)\b|['\u2019][rv]e)|\bif you\b"
-    r"|\b(?:please|should|would|recommend\w*|suggest|worth|sensible|advisable|prudent)\b"
+    r"|^\W*to \w|^\W*if .*(?:,.* to \w+\W*$|\b(?:can|could|may|might|place|start|first)\b)|^.*\?\W*$"
+    r"|\byou\b(?! (?:are|have(?! to)|run|use|currently|\w+ould (?:see|get|find))\b|['\u2019][rv]e)|\bif you\b"
+    r"|^\W*(?:`\w+ |(?:add|sett|enabl|disabl|turn|switch|chang|us|runn|remov)ing\b).*\bwould\b"
+    r"|\b(?:please|recommend\w*|suggest|worth|sensible|advisable|prudent)\b"
     r"|\b(?:best|wise|idea|sense|happy|safer|needs?) to\b",
     re.IGNORECASE,
 )
+# These give advice as often as they soften a fact, as in "the issuer should be `acme`".
+ADVICE = re.compile(rf"{PROPOSAL.pattern}|\b(?:should|would)\b", re.IGNORECASE)
+# What follows "you should know that" is no proposal.
+PREAMBLE = re.compile(r"^[\w ']*\b(?:know|note|noting|aware|in mind|remember)(?: that\b|:)", re.IGNORECASE)
 # What the model says about its own knowledge, or about how git relates to what runs.
 CAVEAT = re.compile(
     r"\b(?:I|may|might|could|unknown|unclear|unconfirmed|can differ|not necessarily|no playbook|hope)\b"
@@ -49,8 +54,17 @@ SUPPOSES = re.compile(r"\b(?:if|when|whenever|once|unless|until|can be)\b", re.I
 APPROXIMATES = re.compile(
     r"(?:\b(?:about|around|roughly|approximately|nearly|almost|(?:just|little) (?:over|under))|~)\W*$", re.I
 )
-INTRODUCES_VALUE = re.compile(r"(?:\b(?:is|are|be|to|as|at|uses?|using|named|called)(?: the| an?)?|[:=])[ `*\"“]*$")
+INTRODUCES_VALUE = re.compile(
+    r"(?:\b(?:is|are|be|to|as|at|uses?|using|tracks?|follows?|named|called)(?: the| an?)?|[:=])[ `*\"“]*$"
+)
 SPEAKS_OF_DEFAULT = re.compile(r"\b(?:defaults?|base|overrid\w+|chart|otherwise|instead|from|shared)\b", re.IGNORECASE)
+
+
+def has_proposal(text: str, end: int) -> bool:
+    """Whether a proposal has begun before `end`. In "it is off, so ask the team", the first clause has none."""
+    skipped = preamble.end() if (preamble := PREAMBLE.match(text)) else 0
+    found = PROPOSAL.search(text[skipped:])
+    return found is not None and skipped + found.start() < end
 
 
 def ends_in_negation(text: str) -> bool:
