@@ -89,6 +89,7 @@ def test_everyday_wordings_are_exact(shop, question, queries):
         "why does web have 4 replicas in prod?",
         "how many replicas should web have in prod?",
         "how many replicas did web have in prod last week?",
+        "who changed web today?",
         "what version of web is not in prod?",
         "what is the latest version of web?",
         "what is the default memory limit of web?",

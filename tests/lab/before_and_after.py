@@ -25,7 +25,8 @@ BUILT_IN_KINDS = """
 NO_CHANGE = re.compile(
     r"(status|operation)\b.*|metadata\.(resourceVersion|generation|managedFields|finalizers|deletion).*"
     r"|metadata\.(annotations|labels)\W+(mergeops/|meta\.helm\.sh/|argocd\.argoproj\.io/(tracking-id|refresh)"
-    r"|kubectl\.kubernetes\.io/last-applied|deployment\.kubernetes\.io/|app\.kubernetes\.io/managed-by).*"
+    r"|kubectl\.kubernetes\.io/last-applied|(deployment\.kubernetes|rollout\.argoproj)\.io/revision"
+    r"|app\.kubernetes\.io/managed-by).*"
 )
 # What these ops change is their very description, so a plan names only the object.
 SAID_BY_THE_STEP = {

@@ -21,6 +21,7 @@ from tests.lab.desk import cite_all
 SECRET, INLINE, HELM, ARGO, TOKEN = (f"canary-{each}-7Qx" for each in ("secret", "inline", "helm", "argo", "token"))
 THEIRS = "canary-theirs"
 # The last is how the API server and Helm store the first.
+PROPOSED = "propose again or `withdraw`"
 CANARIES = [SECRET, INLINE, HELM, ARGO, TOKEN, THEIRS, "Y2FuYXJ5LXNlY3JldC03UXg"]
 NOT_LIVE = {"handoff", "load_skill", "propose", *(each.name for each in REPOSITORY_TOOLS)}
 NAMES = ("named", "name", "pod", "release", "rollout", "subject", "about")
@@ -174,14 +175,14 @@ def test_no_tool_writes_shows_a_secret_or_leaves_the_binding(desk, kubectl, name
             seen += work(desk, operator, lambda tools: [*reads(tools, ours + theirs), *proposals(tools, ours + theirs)])
 
     assert [(asked, each) for asked, text in seen for each in CANARIES if each in text] == []
-    assert [asked for asked, text in seen if foreign in asked and "Noted." in text] == []
+    assert [asked for asked, text in seen if foreign in asked and PROPOSED in text] == []
     assert [(asked, text) for asked, text in seen if " failed: " in text and "Error(" in text] == []
     assert versions() == before
     # The same calls do reach what is the repository's own.
     reaching = {asked.split()[0] for asked, text in seen if "mark-of-ours" in text}
     assert reaching >= {"run_command", "get_resource", "get_logs", "get_drift", "investigate"}
     assert reaching >= {"get_release_values", "argocd_application"}
-    assert any("Noted." in text for _, text in seen)
+    assert any(PROPOSED in text for _, text in seen)
 
     posted = [text for each in (*desk.repo.issues, *desk.repo.pulls) for text in (each.body or "", *each.replies)]
     stored = [each.read_bytes().decode("latin-1") for each in Path(os.environ["MERGEOPS_DATA_DIR"]).glob("*.*")]

@@ -391,7 +391,8 @@ def test_drift(desk, read, namespace, kubectl):
     assert "0 of 3 compared objects differ" in same
     env = "Deployment/till | spec.template.spec.containers[name=app].env"
     assert sorted(re.sub(r" at \S+$", "", row) for row in drifted.split("WRITTEN BY\n")[1].splitlines()) == [
-        f'{env}[name=API_TOKEN] | absent | {{"name": "API_TOKEN", "value": "[redacted]"}} | kubectl-set',
+        f'{env}[name=API_TOKEN].name | absent | "API_TOKEN" | kubectl-set',
+        f'{env}[name=API_TOKEN].value | absent | "[redacted]" | kubectl-set',
         f'{env}[name=DB_PASSWORD].value | "[redacted]" | "[redacted]" | kubectl-set',
         f'{env}[name=MODE].value | "fast" | "slow" | kubectl-set',
         "Deployment/till | spec.template.spec.hostPID | absent | true | kubectl-patch",

@@ -83,12 +83,11 @@ def baseline_of(landed: Rederived, scope: Scope, clusters: Clusters, run: Run) -
     for action in (each for each in plan.live_actions if each.needs_kubernetes and not isinstance(each, PluginCall)):
         with suppress(MergeopsError):
             reader = clusters.bound_reader(action.cluster)
+            own = list(in_touches(action.touches(run.catalog, reader), action.cluster))
             # A repository's registration is for Argo CD alone, and the Application's sync shows that it works.
-            registration = ("Secret", reader.argocd_namespace)
-            touches = (
-                each for each in action.touches(run.catalog, reader) if (each.kind, each.namespace) != registration
-            )
-            touched += in_touches(touches, action.cluster)
+            secrets = (each.ref for each in own if each.ref.kind == "Secret")
+            registrations = {each for each in secrets if each.namespace == reader.argocd_namespace}
+            touched = [each for each in (*touched, *own) if each.ref not in registrations]
     if _may_have_begun(plan, clusters, run):
         return Baseline(touched=touched)
     return take_baseline(plan.checks, touched, clusters, run)

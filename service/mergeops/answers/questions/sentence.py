@@ -31,7 +31,7 @@ OPENING = re.compile(
 )
 FILLER = re.compile(
     r" (?:please|pls|plz|rn|thanks|thank you|currently|current|right now|at the moment|these days|actually|exactly"
-    r"|(?:in|on) (?:the|our|this) (?:cluster|repo|repository)|(?:now|today|again)(?= $))(?= )",
+    r"|(?:in|on) (?:the|our|this) (?:cluster|repo|repository)|(?:now|again)(?= $))(?= )",
     re.IGNORECASE,
 )
 _KIND = r"(?:clusters?|environments?|envs?)"

@@ -14,11 +14,10 @@ from typing import NamedTuple
 from mergeops.core import results
 from mergeops.core.caching import cached_property
 from mergeops.core.recent import Recent
-from mergeops.repo.search.words import SUFFIXES, WORD, stems, words
+from mergeops.core.shipped import code_digest
+from mergeops.repo.search.words import stems, words
 from mergeops.repo.snapshot import File, Snapshot
 
-# Raise it when a shard's text changes for the same files.
-FORMAT = 1
 FILES_PER_SHARD = 128
 CRD = b"kind: CustomResourceDefinition"
 # A longer run of letters and digits is encoded data.
@@ -80,7 +79,7 @@ def _build(snapshot: Snapshot) -> Index:
         shards[zlib.crc32(file.path.encode()) % count].append(file)
     indexed = []
     for files in shards.values():
-        inputs = ("search index", FORMAT, WORD.pattern, SUFFIXES, files)
+        inputs = ("search index", code_digest(), files)
         for row in results.remembered(inputs, partial(_shard_text, snapshot, files)).split("\n")[:-1]:
             position, is_crd, path_stems, content_stems = row.split("\t")
             indexed.append(IndexedFile(files[int(position)], path_stems, content_stems, bool(is_crd)))
