@@ -34,6 +34,7 @@ SAID_BY_THE_STEP = {
     "kubernetes.cordon": r"spec\.(unschedulable|taints.*)",
     "kubernetes.uncordon": r"spec\.(unschedulable|taints.*)",
     "kubernetes.drain": r"spec\.(unschedulable|taints.*)",
+    "rollouts.abort": r"spec\.paused",
     "rollouts.pause": r"spec\.paused",
     "rollouts.promote": r"spec\.paused",
 }

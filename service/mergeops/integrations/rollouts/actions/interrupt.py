@@ -71,7 +71,8 @@ class Abort(Switch):
 
     def warnings(self) -> list[str]:
         return [
-            f"Git still asks for the aborted revision, so {self.ref} stays Degraded until that is fixed or reverted."
+            f"Git still asks for the aborted revision, so {self.ref} stays Degraded until that is fixed or reverted.",
+            "An abort also lifts a pause, since the controller leaves a paused Rollout's pods as they are.",
         ]
 
     def pins(self, rollout: Rollout) -> Object:
