@@ -95,13 +95,17 @@ def test_no_expression_is_pasted_into_the_actions_shell():
     assert not [step for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")]
 
 
+def step_named(name):
+    return next(each for each in ACTION["runs"]["steps"] if each.get("name") == name)
+
+
 def test_both_steps_let_python_find_its_library_as_a_self_hosted_runner_needs(tmp_path):
     (python := tmp_path / "tool cache/bin/python").parent.mkdir(parents=True)
     (tmp_path / "mergeops/bin").mkdir(parents=True)
     for program in (python, tmp_path / "mergeops/bin/python", tmp_path / "mergeops/bin/mergeops"):
         program.write_text(f"#!/bin/sh\ntest \"$LD_LIBRARY_PATH\" = '{tmp_path}/tool cache/lib'\n")
         program.chmod(0o755)
-    for step in (ACTION["runs"]["steps"][at] for at in (1, -1)):
+    for step in map(step_named, ("Install mergeops", "Run mergeops")):
         environment = {name: str(python) if name == "PYTHON" else "" for name in step["env"]}
         shell = ["bash", "-eo", "pipefail", "-c", step["run"]]
         subprocess.run(shell, cwd=tmp_path, env={"PATH": os.environ["PATH"], **environment}, check=True)

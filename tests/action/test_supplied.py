@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.action.test_files import ACTION
+from tests.action.test_files import step_named
 from tests.action.test_pulls import READER, verdicts
 from tests.integrations.terraform.plan.test_plans import BASE, HEAD, PLAN, SECRETS
 from tests.review.test_supplied_manifests import SOURCE, edited, rendering
@@ -61,7 +61,7 @@ def test_the_shell_step_hands_on_each_line_as_one_option(tmp_path):
     (tmp_path / "mergeops/bin/mergeops").chmod(0o755)
     given = {"PLANS": " a b.json \r\n\nqa=$(x).json\n", "BASE": "one", "HEAD": "two", "COVERS": "*", "MINUTES": "5"}
     environment = os.environ | {f"INPUT_{name}": value for name, value in given.items()}
-    shell = ["bash", "-eo", "pipefail", "-c", ACTION["runs"]["steps"][-1]["run"]]
+    shell = ["bash", "-eo", "pipefail", "-c", step_named("Run mergeops")["run"]]
     said = subprocess.run(shell, cwd=tmp_path, env=environment, check=True, capture_output=True, text=True).stdout
     assert said.splitlines()[3:] == [
         *("--terraform-plan=a b.json", "--terraform-plan=qa=$(x).json", "--covers=*", "--rendered", "one", "two")

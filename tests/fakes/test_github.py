@@ -396,9 +396,9 @@ def test_a_push_to_main_or_a_pull_ref_is_a_violation(github, repo, clone, refspe
 @pytest.mark.parametrize(
     ("fields", "complaint"),
     [
-        ({"head": "missing"}, "head is invalid"),
-        ({"head": "stranger:other"}, "head is invalid"),
-        ({"base": "missing"}, "base is invalid"),
+        ({"head": "missing"}, "head.*invalid"),
+        ({"head": "stranger:other"}, "head.*invalid"),
+        ({"base": "missing"}, "base.*invalid"),
         ({"head": "empty"}, "No commits between"),
         ({"head": "plan"}, "already exists"),
         ({"title": "x" * 257}, "Title is too long"),

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from mergeops.integrations.argocd import client
 from mergeops.investigate import delivery
 from tests.harness import PROJECT
 
@@ -28,7 +29,8 @@ def named_in(node):
 def test_the_published_table_is_current():
     modules = (PROJECT / "service/mergeops/investigate").rglob("*.py")
     rules = {rule for each in modules for node in ast.walk(ast.parse(each.read_text())) for rule in named_in(node)}
-    rules |= {each for each in vars(delivery).values() if isinstance(each, str) and each.startswith("argocd-")}
+    constants = [*vars(delivery).values(), *vars(client).values()]
+    rules |= {each for each in constants if isinstance(each, str) and each.startswith("argocd-")}
     section = (PROJECT / "docs/investigations.md").read_text().partition("## Rules")[2].partition("\n## ")[0]
     first_cells = "".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE))
     assert set(re.findall(r"`(.*?)`", first_cells)) == rules | BY_KIND

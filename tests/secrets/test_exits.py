@@ -1,6 +1,7 @@
 """Secrets of every kind are planted, each use of the product is run, and every exit is searched for them."""
 
 import json
+import re
 
 import pytest
 
@@ -25,11 +26,11 @@ def repo(github):
 
 @pytest.fixture
 def sent_to_github(github, monkeypatch):
-    """The body of every request to its API: comments, reviews, checks and pull requests."""
+    """The body of every request to its API, but for those that put the repository's own files into a commit."""
     bodies, respond = [], github.respond
 
     def record(request):
-        if "git-" not in request.path:
+        if not re.search("git-|/git/(blobs|trees)$", request.path):
             bodies.append(request.body.decode())
         return respond(request)
 

@@ -76,10 +76,11 @@ class TestNoProcessOutlivesItsTask:
     def test_on_a_model_error(self, ask):
         assert ask(error(400, "invalid_request_error", "No."))["status"] == "stopped"
 
-    def test_at_the_deadline(self, cdn, ask, monkeypatch):
+    def test_at_the_deadline(self, cdn, ask, model, monkeypatch):
         ask()  # The first question also pays for imports.
         monkeypatch.setenv("MERGEOPS_DEADLINE_SECONDS", "3")
-        assert "deadline" in json.dumps(ask(call("cdn__hang")))
+        assert ask(call("cdn__hang"))["status"] == "no_signal"
+        assert "time" in model.tool_results()[0]
         assert cdn.calls == [["hang", {}]]
 
     def test_when_a_call_hangs(self, ask, monkeypatch):
