@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import yaml
 
 from tests.harness import eventually
+from tests.lab.before_and_after import nothing_more_than
 from tests.lab.cluster_fixtures import IMAGE, application, create, deployment
 
 PORTS = [{"name": "http", "port": 80, "targetPort": 8080}]
@@ -314,7 +315,8 @@ class Fleet:
         self.checkout.git("merge", planned.json["branch"])
         if app.delivery == "external" and planned.json["edited_files"]:
             self.deploy(app)
-        receipt = self.cli("apply", planned.json["id"], "--timeout", "60", *where).json
+        with nothing_more_than(planned.json, self.namespace):
+            receipt = self.cli("apply", planned.json["id"], "--timeout", "60", *where).json
         return None if receipt["status"] == "ok" else json.dumps(receipt)
 
     def _application(self, app, url):

@@ -65,6 +65,27 @@ def test_a_sync_shows_what_it_brings_along(desk, kubectl, namespace):
     assert kubectl("get", "deployment/web", "-n", namespace, "-o", "jsonpath={.spec.replicas}") == "0"
 
 
+def test_edits_of_files_change_only_what_their_plans_show(desk, kubectl, namespace):
+    app = {"name": "web", "environment": "staging", "delivery": "kubectl", "namespace": namespace, "path": "web"}
+    kept = settings(a="b") | {"metadata": {"name": "kept"}}
+    files = {".github/mergeops.yaml": yaml.safe_dump({"apps": [app]}), "web/kept.yaml": yaml.safe_dump(kept)}
+    desk.repo.push(files | dict.fromkeys(CHART))
+    spec = {"type": "ExternalName", "externalName": "db.example.com", "ports": [{"name": "one", "port": 80}]}
+    metadata = {"name": "db", "labels": {"a": "b", "c": "d"}}
+    content = yaml.safe_dump({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
+
+    def carry_out(*actions, outcome="**Applied"):
+        desk.carry_out("k8s-operator", *(each | {"path": "web/db.yaml"} for each in actions), outcome=outcome)
+
+    carry_out({"op": "file.write", "content": content})
+    append = {"op": "value.append", "key": "spec.ports", "value": "{name: two, port: 81}"}
+    carry_out(append, {"op": "value.remove", "key": "metadata.labels.c"})
+    live = json.loads(kubectl("get", "service/db", "-n", namespace, "-o", "json"))
+    assert (live["metadata"]["labels"], len(live["spec"]["ports"])) == ({"a": "b"}, 2)
+    # kubectl does not prune, so nothing changes.
+    carry_out({"op": "file.delete"}, outcome="**Not verified")
+
+
 def test_an_apply_shows_the_keys_that_it_removes(desk, kubectl, namespace):
     def apply(**data):
         action = {"op": "kubernetes.apply", "namespace": namespace, "manifest": settings(**data)}

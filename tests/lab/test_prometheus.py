@@ -229,3 +229,15 @@ def test_a_condition_passes_one_plan_and_fails_another(kinds, desk, lab_cluster,
     receipt = desk.merge(failing := desk.repo.pulls[-1])
     assert "does not hold for 1 of 1 series" in receipt
     assert desk.repo.pulls[-1] is not failing and desk.repo.pulls[-1].title.startswith("Revert")
+
+    # The exporter's image is not in the lab, but the merge must still change only what its plan shows.
+    others = [
+        {"op": "prometheus.drop_labels", "labels": ["user"]},
+        {"op": "prometheus.exporter", "exporter": "blackbox"},
+        {"op": "prometheus.probe", "name": "front", "targets": ["https://example.com"]},
+        {"op": "prometheus.rules", "rules": RULES},
+    ]
+    reply = desk.propose("observability-operator", *(each | {"app": "api"} for each in others))
+    assert reply.startswith("**Planned in"), desk.model.tool_results()
+    desk.merge(desk.repo.pulls[-1])
+    assert len(desk.kubectl("get", "probes,prometheusrules", "-n", desk.namespace, "-o", "name").split()) == 2
