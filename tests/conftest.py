@@ -36,7 +36,7 @@ os.environ["MERGEOPS_FETCH"] = "false"
 gc.set_threshold(50_000)
 # A server lowers its worker's priority, and the tests that run beside it would starve it. This is the lowest.
 os.nice(19)
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
 
 

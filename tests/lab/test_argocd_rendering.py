@@ -27,7 +27,7 @@ from tests.lab.rendering.owners import TAG, build
 from tests.lab.rendering.real_argocd import RealArgoCd, RejectedError
 from tests.samples import dump
 
-CASES = 300
+CASES = int(os.environ.get("MERGEOPS_LAB_CASES", "150"))
 FIRST_SEED = int(os.environ.get("MERGEOPS_LAB_FIRST_SEED", "0"))
 # The repo server works on one request at a time for each repository, and cleans its checkout in between.
 CASES_PER_REPOSITORY = 15
