@@ -130,8 +130,10 @@ class Tracer:
         self._files = target.paths or sorted(target.target.defined_by)
         self._undone: dict[Edit, Rendered] = {}
         self._by_word: dict[str, list[tuple[Edit, Cause]]] = {}
+        self._by_file_name: dict[str, list[tuple[Edit, Cause]]] = {}
         self._all = [(edit, cause) for edit in self._edits for cause in edit.causes]
         for edit, cause in self._all:
+            self._by_file_name.setdefault(posixpath.basename(cause.path), []).append((edit, cause))
             for word in {cause.row.line.key, cause.row.value}:
                 self._by_word.setdefault(word, []).append((edit, cause))
 
@@ -264,7 +266,7 @@ class Tracer:
 
         ranked = sorted(candidates, key=score)
         # A generator puts a whole file under the file's name.
-        if file := [each for each in self._all if posixpath.basename(each[1].path) == steps[-1]][:FEW_ROWS]:
+        if file := self._by_file_name.get(str(steps[-1]), [])[:FEW_ROWS]:
             return [*sorted(file, key=score), *(each for each in ranked if each not in file)]
         if change.kind == "modified" or any(
             {resource.kind, resource.name} <= each.document_names for _, each in ranked

@@ -8,7 +8,7 @@ from mergeops.contracts.references import each_at
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.rules.listening_ports import MOVED_PORT
-from mergeops.integrations.kubernetes.rules.pod_parts import Pod, pod_of
+from mergeops.integrations.kubernetes.rules.pod_parts import Pod, pod_of, settings_of
 
 LOST_RIGHTS = "harm/lost-rights"
 LOST_TOLERATION = "harm/lost-toleration"
@@ -28,6 +28,10 @@ def lost_needs(step: Transition) -> Iterator[Violation]:
 
 def _lost_rights(old: Pod, new: Pod, step: Transition) -> Iterator[Violation]:
     account, now = _account(old), new.spec.node
+    mounted = now.at("automountServiceAccountToken")
+    loses_token = mounted.is_false and not old.spec.node.at(mounted.key).is_false
+    if _account(new) == account and not loses_token:
+        return
     pods = (pod_of(each) for each in step.all_after)
     grants = [each for each in step.all_after if _binds(each, account)]
     roles = [
@@ -39,8 +43,6 @@ def _lost_rights(old: Pod, new: Pod, step: Transition) -> Iterator[Violation]:
         giver = (grants or roles)[0].label
         message = f"The pod now runs as `default`, and no longer has the rights that {giver} gives to `{account}`."
         yield Violation(LOST_RIGHTS, "medium", now.at("serviceAccountName").path, message, in_plan="warning")
-    mounted = now.at("automountServiceAccountToken")
-    loses_token = mounted.is_false and not old.spec.node.at(mounted.key).is_false
     if loses_token and grants and "serviceAccountToken" not in str(now.at("volumes").value):
         message = f"The pod gets no token any more, so it cannot use the rights that {grants[0].label} gives it."
         yield Violation(LOST_RIGHTS, "medium", mounted.path, message, "token", in_plan="warning")
@@ -79,19 +81,15 @@ def _tolerates(toleration: Node, earlier: Node) -> bool:
 
 def _moved_to_loopback(old: Pod, new: Pod) -> Iterator[Violation]:
     """On the node's network, the kubelet reaches a loopback address too."""
-    earlier = {each.name: [word.text for word in _settings(each.node)] for each in old.containers}
+    earlier = {each.name: [word.text for word in settings_of(each.node)] for each in old.containers}
     for container in () if new.spec.node.at("hostNetwork").is_true else new.containers:
         ports = {each.text for each in each_at(container.node, "ports.*.containerPort")}
-        for setting in _settings(container.node):
+        for setting in settings_of(container.node):
             found = re.fullmatch(r"(.*)(?:127\.0\.0\.1|localhost)(:(\d+))", setting.text)
             was = found and re.compile(re.escape(found[1]) + EVERY_ADDRESS + found[2])
             if found and was and found[3] in ports and any(map(was.fullmatch, earlier.get(container.name, ()))):
                 message = f"{container.label} now listens on loopback, where no Service or probe reaches {found[3]}."
                 yield Violation(LOOPBACK, "medium", setting.path, message, container.name, in_plan="warning")
-
-
-def _settings(container: Node) -> list[Node]:
-    return [*container.at("command"), *container.at("args"), *each_at(container, "env.*.value")]
 
 
 def _lost_scrape_port(old: Pod, new: Pod) -> Iterator[Violation]:

@@ -44,17 +44,19 @@ def _differences(claim: Node, volume: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def wrong_protocols(objects: Sequence[Resource]) -> Iterator[Conflict]:
+    pods = ((each, pod) for each in objects if (pod := pod_of(each)))
+    workloads = [(each, [port for one in pod.containers for port in one.node.at("ports")]) for each, pod in pods]
     for service in (each for each in objects if each.kind == "Service"):
-        for workload in (each for each in objects if _serves(service, each)):
-            pod = pod_of(workload)
-            declared = [port for each in (pod.containers if pod else ()) for port in each.node.at("ports")]
-            for port in each_at(body(service), "spec.ports.*"):
+        ports = list(each_at(body(service), "spec.ports.*"))
+        for workload, declared in workloads:
+            # Nearly all ports are TCP, and matching selectors costs far more than seeing that.
+            if len(set(map(_protocol, (*ports, *declared)))) < 2 or not _serves(service, workload):
+                continue
+            for port in ports:
                 target = (port.at("targetPort") or port.at("port")).text
                 meant = [each for each in declared if target in (each.at("containerPort").text, each.at("name").text)]
                 # A container that serves both protocols on one port often declares only one.
-                twins = [
-                    each for each in each_at(body(service), "spec.ports.*.port") if each.text == port.at("port").text
-                ]
+                twins = [each for each in ports if each.at("port").text == port.at("port").text]
                 if meant and _protocol(port) not in map(_protocol, meant) and len(twins) == 1:
                     message = (
                         f"{service.label} sends {_protocol(port)} to port {target}, "
@@ -66,7 +68,7 @@ def wrong_protocols(objects: Sequence[Resource]) -> Iterator[Conflict]:
 
 def _serves(service: Resource, workload: Resource) -> bool:
     wanted = body(service).at("spec", "selector").value
-    if not wanted or not isinstance(wanted, dict) or workload.kind == "Service":
+    if not wanted or not isinstance(wanted, dict):
         return False
     labels = Node(template_of(workload.body)).at("metadata", "labels").value
     return workload.namespace == service.namespace and selects({"matchLabels": wanted}, labels or {})

@@ -10,7 +10,7 @@ from mergeops.contracts.references import each_at, keys_in, names_in
 from mergeops.contracts.rule import RuleSet, Transition, Violation
 from mergeops.core.resources import Resource
 from mergeops.integrations.kubernetes.rules.conflicts import Conflict, Setting, introduced
-from mergeops.integrations.kubernetes.rules.pod_parts import Part, pod_of
+from mergeops.integrations.kubernetes.rules.pod_parts import Part, pod_of, settings_of
 from mergeops.integrations.kubernetes.rules.removals import claim_templates
 from mergeops.kube.pod_specs import POD_SPEC_PATHS
 from mergeops.repo.snapshot import is_within
@@ -127,8 +127,7 @@ def _mount_at(path: str, mounts: Sequence[Mount]) -> Mount | None:
 
 def _named_paths(container: Part) -> Iterator[tuple[str, Node]]:
     """A script is passed over, since it may create a file or test whether one is there."""
-    node = container.node
-    for setting in (*node.at("command"), *node.at("args"), *(each.at("value") for each in node.at("env"))):
+    for setting in settings_of(container.node):
         if not re.search(r"[\n|&;]", setting.text):
             yield from ((posixpath.normpath(path), setting) for path in PATH.findall(setting.text))
 

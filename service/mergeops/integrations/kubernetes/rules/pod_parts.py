@@ -46,6 +46,12 @@ def pod_of(resource: Resource) -> Pod | None:
     )
 
 
+def settings_of(container: Node) -> list[Node]:
+    """The words of its command, and the values of its variables."""
+    values = (each.at("value") for each in container.at("env"))
+    return [*container.at("command"), *container.at("args"), *values]
+
+
 def _container(node: Node) -> Part:
     name = node.at("name").text
     return Part(name, f"Container `{name}`", node)
